@@ -1,0 +1,71 @@
+cmake_minimum_required(VERSION 3.21)
+project(ontic VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Declare an entity once, as a plain struct, and run it in any ECS")
+
+option(ONTIC_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(ONTIC_BUILD_TESTS "Build the tests (GoogleTest, RapidCheck)" OFF)
+option(ONTIC_BUILD_BENCHMARKS "Build the benchmarks (Google Benchmark, EnTT)" OFF)
+option(ONTIC_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
+option(ONTIC_WARNINGS_AS_ERRORS "Build Ontic's own code with -Werror" OFF)
+option(ONTIC_REQUIRE_ALL "Fail where an optional part would be skipped" OFF)
+
+include(GNUInstallDirs)
+include(cmake/helpers.cmake)
+
+add_library(ontic
+  src/backend/change_queue.cpp
+  src/backend/command_buffer.cpp
+  src/backend/commands.cpp
+  src/backend/context.cpp
+  src/backend/deferral.cpp
+  src/backend/errors.cpp
+  src/backend/hash.cpp
+  src/core/check.cpp
+  src/core/entity.cpp
+  src/core/error.cpp
+  src/core/hash_table.cpp
+  src/world/catalog.cpp
+  src/world/chunk_store.cpp
+  src/world/entity_index.cpp
+  src/world/query_cache.cpp
+  src/world/rows.cpp
+  src/world/storage.cpp
+  src/world/structure_lock.cpp
+  src/world/validate.cpp
+  src/world/world.cpp)
+add_library(ontic::ontic ALIAS ontic)
+target_compile_features(ontic PUBLIC cxx_std_20)
+target_include_directories(ontic PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# Position-independent, so that a game's plug-ins can link it too.
+set_target_properties(ontic PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(ontic PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+if(BUILD_SHARED_LIBS)
+  set_target_properties(ontic PROPERTIES CXX_VISIBILITY_PRESET default WINDOWS_EXPORT_ALL_SYMBOLS ON)
+endif()
+ontic_own_target(ontic)
+
+add_library(ontic_testing INTERFACE)
+add_library(ontic::testing ALIAS ontic_testing)
+set_target_properties(ontic_testing PROPERTIES EXPORT_NAME testing)
+target_link_libraries(ontic_testing INTERFACE ontic::ontic)
+
+include(cmake/adapters.cmake)
+if(PROJECT_IS_TOP_LEVEL AND NOT TARGET ontic::entt)
+  ontic_skip("the EnTT adapter" "EnTT 3.16: install conda-forge's entt package, or set EnTT_ROOT")
+endif()
+
+if(ONTIC_INSTALL)
+  include(cmake/install.cmake)
+endif()
+if(ONTIC_BUILD_EXAMPLES OR ONTIC_BUILD_TESTS)
+  add_subdirectory(examples)
+endif()
+if(ONTIC_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(ONTIC_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,17 @@
+find_package(benchmark CONFIG QUIET)
+if(NOT benchmark_FOUND OR NOT TARGET ontic::entt)
+  ontic_skip("the benchmarks" "Google Benchmark (libbenchmark-dev) and EnTT 3.16")
+  return()
+endif()
+
+add_executable(ontic_bench main.cpp on_entt.cpp on_floor.cpp on_world.cpp)
+target_link_libraries(ontic_bench PRIVATE ontic::entt benchmark::benchmark)
+ontic_own_target(ontic_bench)
+
+# The second copy has file-local components, for which the adapter makes one more check.
+foreach(target adapter_cost adapter_cost_local)
+  add_executable(${target} adapter_cost.cpp)
+  target_link_libraries(${target} PRIVATE ontic::entt)
+  ontic_own_target(${target})
+endforeach()
+target_compile_definitions(adapter_cost_local PRIVATE FILE_LOCAL_COMPONENTS)

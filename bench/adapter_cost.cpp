@@ -1,0 +1,184 @@
+// Usage: adapter_cost WORK ontic|entt
+// Does one piece of work on a registry, through Ontic or by hand, inside a function named
+// `measured` for callgrind to count. It prints a hash of the outcome. adapter_cost.sh compares the
+// two.
+
+#include <ontic/adapters/entt.hpp>
+#include <ontic/ontic.hpp>
+
+#include <cinttypes>
+#include <cstdio>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#ifdef FILE_LOCAL_COMPONENTS
+namespace {
+#else
+inline namespace game {
+#endif
+
+struct Position {
+    float x, y, z;
+};
+struct Velocity {
+    float x, y, z;
+};
+struct Burning {
+    int heat;
+};
+struct Frozen {};
+
+struct Mover {
+    Position position;
+    Velocity velocity;
+    int health;
+    std::optional<Burning> burning;
+};
+
+} // namespace game
+
+namespace {
+
+using Health = ontic::Field<Mover, "health">;
+using Tag = ontic::Kind<Mover>;
+using Registry = entt::registry;
+using Ids = std::vector<entt::entity>;
+
+constexpr std::size_t entities = 20'000;
+
+Mover make(std::size_t i) {
+    Mover mover{{static_cast<float>(i), 1, 2}, {1, 2, 3}, static_cast<int>(i), std::nullopt};
+    if (i % 2 == 0) mover.burning = Burning{3};
+    return mover;
+}
+
+void advance(Position& at, const Velocity& by) { at = {at.x + by.x, at.y + by.y, at.z + by.z}; }
+
+void spawn_by_hand(Registry& registry, Ids& ids) {
+    for (std::size_t i = 0; i != entities; ++i) {
+        const Mover mover = make(i);
+        const entt::entity id = ids[i] = registry.create();
+        registry.emplace<Position>(id, mover.position);
+        registry.emplace<Velocity>(id, mover.velocity);
+        registry.emplace<Health>(id, mover.health);
+        if (mover.burning) registry.emplace<Burning>(id, *mover.burning);
+        registry.emplace<Tag>(id);
+    }
+}
+
+void spawn_by_ontic(Registry& registry, Ids& ids) {
+    for (std::size_t i = 0; i != entities; ++i) ids[i] = *ontic::spawn_into(registry, make(i));
+}
+
+void spawn_n_by_hand(Registry& registry, Ids& ids) {
+    auto& positions = registry.storage<Position>();
+    auto& velocities = registry.storage<Velocity>();
+    auto& healths = registry.storage<Health>();
+    auto& fires = registry.storage<Burning>();
+    auto& tags = registry.storage<Tag>();
+    for (std::size_t i = 0; i != entities; ++i) {
+        const Mover mover = make(i);
+        const entt::entity id = ids[i] = registry.create();
+        positions.emplace(id, mover.position);
+        velocities.emplace(id, mover.velocity);
+        healths.emplace(id, mover.health);
+        if (mover.burning) fires.emplace(id, *mover.burning);
+        tags.emplace(id);
+    }
+}
+
+void spawn_n_by_ontic(Registry& registry, Ids& ids) {
+    ontic::spawn_n(registry, ids, [](std::size_t i) { return make(i); }).value();
+}
+
+void update_by_hand(Registry& registry, Ids& ids) {
+    for (std::size_t i = 0; i != entities; ++i) {
+        const Mover mover = make(i + i / 2);
+        const entt::entity id = ids[i];
+        if (!registry.valid(id)) continue;
+        registry.emplace_or_replace<Position>(id, mover.position);
+        registry.emplace_or_replace<Velocity>(id, mover.velocity);
+        registry.emplace_or_replace<Health>(id, mover.health);
+        if (mover.burning) {
+            registry.emplace_or_replace<Burning>(id, *mover.burning);
+        } else {
+            registry.remove<Burning>(id);
+        }
+    }
+}
+
+void update_by_ontic(Registry& registry, Ids& ids) {
+    for (std::size_t i = 0; i != entities; ++i) ontic::update_in(registry, ids[i], make(i + i / 2));
+}
+
+void each_by_hand(Registry& registry, Ids& /*ids*/) {
+    registry.view<Position, const Velocity>().each(
+        [](Position& at, const Velocity& by) { advance(at, by); });
+}
+
+void each_by_ontic(Registry& registry, Ids& /*ids*/) {
+    ontic::each(registry, [](Position& at, const Velocity& by) { advance(at, by); });
+}
+
+void each_one_by_hand(Registry& registry, Ids& /*ids*/) {
+    registry.view<Position>().each([](Position& at) { at.y += 1; });
+}
+
+void each_one_by_ontic(Registry& registry, Ids& /*ids*/) {
+    ontic::each(registry, [](Position& at) { at.y += 1; });
+}
+
+void each_filtered_by_hand(Registry& registry, Ids& /*ids*/) {
+    const auto& fires = registry.storage<Burning>();
+    registry.view<Health, Tag>(entt::exclude<Frozen>).each([&](entt::entity id, Health& health) {
+        health.value -= fires.contains(id) ? fires.get(id).heat : 1;
+    });
+}
+
+void each_filtered_by_ontic(Registry& registry, Ids& /*ids*/) {
+    ontic::each(registry,
+                [](Health& health, const Burning* fire, ontic::With<Tag>, ontic::Without<Frozen>) {
+                    health.value -= fire != nullptr ? fire->heat : 1;
+                });
+}
+
+using Work = void (*)(Registry&, Ids&);
+
+struct Pair {
+    std::string_view name;
+    Work by_ontic;
+    Work by_hand;
+};
+
+constexpr Pair pairs[] = {{"spawn", &spawn_by_ontic, &spawn_by_hand},
+                          {"spawn_n", &spawn_n_by_ontic, &spawn_n_by_hand},
+                          {"update", &update_by_ontic, &update_by_hand},
+                          {"each", &each_by_ontic, &each_by_hand},
+                          {"each_one", &each_one_by_ontic, &each_one_by_hand},
+                          {"each_filtered", &each_filtered_by_ontic, &each_filtered_by_hand}};
+
+} // namespace
+
+extern "C" [[gnu::noinline]] void measured(Work work, Registry& registry, Ids& ids) {
+    work(registry, ids);
+    asm volatile("" ::: "memory"); // no tail call, so that callgrind sees this function end
+}
+
+int main(int count, char** arguments) {
+    for (const Pair& pair : pairs) {
+        if (count == 1) std::printf("%s\n", pair.name.data()); // NOLINT: they are literals
+        if (count != 3 || pair.name != arguments[1]) continue;
+        Registry registry;
+        Ids ids(entities);
+        if (!pair.name.starts_with("spawn")) {
+            spawn_by_hand(registry, ids);
+            for (std::size_t i = 0; i < entities; i += 10) registry.emplace<Frozen>(ids[i]);
+        }
+        measured(std::string_view{arguments[2]} == "ontic" ? pair.by_ontic : pair.by_hand, registry,
+                 ids);
+        std::printf("%016" PRIx64 "\n", ontic::hash(registry, ontic::schema<Mover>()));
+        return 0;
+    }
+    return count == 1 ? 0 : 2;
+}

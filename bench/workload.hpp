@@ -1,0 +1,122 @@
+#pragma once
+
+#include <bit>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+// The work that every contender does, and how a round of it is timed and checked.
+
+namespace bench {
+
+inline constexpr std::size_t entities = 100'000;
+inline constexpr unsigned tag_count = 8; ///< Their combinations make 256 archetypes.
+
+struct Position {
+    float x, y, z;
+};
+struct Velocity {
+    float x, y, z;
+};
+struct Health {
+    std::int32_t points;
+};
+struct Burning {
+    std::int32_t heat;
+};
+template <unsigned N>
+struct Tag {};
+
+inline Position position_of(std::size_t i) { return {static_cast<float>(i), 1, 2}; }
+inline Velocity velocity_of(std::size_t i) { return {1, static_cast<float>(i % 16), 0.5F}; }
+inline Health health_of(std::size_t i) { return {static_cast<std::int32_t>(i)}; }
+
+inline void advance(Position& at, const Velocity& by) {
+    at.x += by.x;
+    at.y += by.y;
+    at.z += by.z;
+}
+
+/// The numbers below `entities`, shuffled the same way each time.
+const std::vector<std::uint32_t>& shuffled();
+
+/// True for a random half of the entities.
+inline bool in_half(std::size_t i) { return shuffled()[i] % 2 == 0; }
+
+template <class Id>
+std::vector<Id> in_random_order(const std::vector<Id>& ids) {
+    std::vector<Id> result;
+    result.reserve(ids.size());
+    for (const std::uint32_t i : shuffled()) result.push_back(ids[i]);
+    return result;
+}
+
+/// Calls `add(Tag<N>{})` for each bit N that is set in `i`.
+template <class F>
+void for_each_tag(std::size_t i, F add) {
+    [&]<unsigned... N>(std::integer_sequence<unsigned, N...>) {
+        (((i >> N) % 2 != 0 ? void(add(Tag<N>{})) : void()), ...);
+    }(std::make_integer_sequence<unsigned, tag_count>{});
+}
+
+/// A hash of a set of entities, in any order.
+struct Digest {
+    std::uint64_t value = 0;
+
+    void add(const Position& at, const Velocity& by, Health health) {
+        std::uint64_t hash = static_cast<std::uint32_t>(health.points);
+        for (const float part : {at.x, at.y, at.z, by.x, by.y, by.z}) {
+            hash = (hash ^ std::bit_cast<std::uint32_t>(part)) * 0x9e3779b97f4a7c15ULL;
+            hash ^= hash >> 29U;
+        }
+        value += hash;
+    }
+};
+
+struct Round {
+    double seconds; ///< For one pass over the entities.
+    std::uint64_t digest;
+};
+
+/// A compiler barrier: what was written before it has to be in memory.
+void keep_writes();
+
+template <class F>
+double time_once(F&& work) {
+    keep_writes();
+    const auto begin = std::chrono::steady_clock::now();
+    work();
+    keep_writes();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
+}
+
+/// For work that can be repeated: one pass to warm the caches, then the mean of ten.
+template <class F>
+double time_passes(F&& work) {
+    constexpr int passes = 10;
+    double total = 0;
+    for (int pass = 0; pass <= passes; ++pass) {
+        const double seconds = time_once(work);
+        if (pass != 0) total += seconds;
+    }
+    return total / passes;
+}
+
+/// One way of doing one row's work. `run` sets up, times the work, and digests the outcome.
+struct Contender {
+    std::string_view row;
+    std::string_view route;
+    Round (*run)();
+};
+
+std::vector<Contender> world_contenders();
+std::vector<Contender> entt_contenders();
+std::vector<Contender> floor_contenders();
+
+/// What a World holds beyond its components' own bytes, with a million entities of one kind.
+double world_overhead_bytes();
+
+} // namespace bench

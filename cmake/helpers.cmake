@@ -1,0 +1,24 @@
+# Settings for a target of Ontic's own. None of them reaches a consumer.
+function(ontic_own_target target)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
+  if(PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow
+                           $<$<BOOL:${ONTIC_WARNINGS_AS_ERRORS}>:-Werror>)
+  endif()
+endfunction()
+
+# Precompiles the given headers for a target, in a way that ccache can store.
+function(ontic_precompile target)
+  target_precompile_headers(${target} PRIVATE ${ARGN})
+  target_compile_options(${target} PRIVATE
+    $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endfunction()
+
+# Says that an optional part is left out, and how to get it.
+function(ontic_skip part remedy)
+  if(ONTIC_REQUIRE_ALL)
+    message(FATAL_ERROR "Ontic can't build ${part}. It needs ${remedy}.")
+  endif()
+  message(NOTICE "Ontic: skipping ${part}. It needs ${remedy}.")
+endfunction()

@@ -1,0 +1,16 @@
+include("${CMAKE_CURRENT_LIST_DIR}/onticTargets.cmake")
+
+set(_ontic_installed TRUE)
+include("${CMAKE_CURRENT_LIST_DIR}/adapters.cmake")
+unset(_ontic_installed)
+
+foreach(_ontic_part IN LISTS ontic_FIND_COMPONENTS)
+  if(TARGET ontic::${_ontic_part})
+    set(ontic_${_ontic_part}_FOUND TRUE)
+  elseif(ontic_FIND_REQUIRED_${_ontic_part})
+    set(ontic_FOUND FALSE)
+    set(ontic_NOT_FOUND_MESSAGE
+        "ontic::${_ontic_part} is not available. The parts are testing, and entt with EnTT 3.16.")
+  endif()
+endforeach()
+unset(_ontic_part)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "battle.hpp"
+#include "run.hpp"
+
+#include <chrono>
+
+namespace arena {
+
+template <class Backend>
+ontic::Result<Outcome> run_on(const Settings& settings) {
+    Backend backend;
+    Battle battle{backend, settings.units, settings.seed};
+    if (auto started = battle.start(); !started) return started.error();
+
+    const auto begin = std::chrono::steady_clock::now();
+    for (std::uint32_t frame = 0; frame != settings.frames; ++frame) {
+        if (auto stepped = battle.step(); !stepped) return stepped.error();
+    }
+    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - begin;
+
+    const Score& score = *ontic::resource<Score>(backend);
+    return Outcome{settings.frames != 0 ? time.count() / settings.frames : 0,
+                   score.deaths[0] + score.deaths[1], ontic::hash(backend, schema)};
+}
+
+} // namespace arena

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <ontic/backend/command_buffer.hpp>
+#include <ontic/core/entity.hpp>
+#include <ontic/core/guard.hpp>
+#include <ontic/core/hash_table.hpp>
+#include <ontic/core/result.hpp>
+
+#include <memory_resource>
+#include <utility>
+
+namespace ontic::detail {
+
+/// The structural changes that wait for a backend's outermost query to end, in order, and indexed
+/// by entity. A change is a callable that returns a `Result<void>`.
+class ChangeQueue {
+public:
+    /// Tells of a change that failed.
+    using Report = void (*)(void* backend, Entity entity, const Error& error) noexcept;
+
+    explicit ChangeQueue(std::pmr::memory_resource* memory) noexcept;
+    ChangeQueue(ChangeQueue&&) noexcept = default;
+    ChangeQueue& operator=(ChangeQueue&&) = delete;
+    ~ChangeQueue();
+
+    [[nodiscard]] bool empty() const noexcept { return buffer_.first() == nullptr; }
+    [[nodiscard]] bool has_changes(Entity entity) const noexcept;
+
+    /// Whether `entity` is the handle of a spawn that is still queued.
+    [[nodiscard]] bool awaits_spawn(Entity entity) const noexcept;
+
+    /// The newest queued change of this type for `entity`, or null.
+    template <class Change>
+    [[nodiscard]] Change* find(Entity entity) const noexcept {
+        return static_cast<Change*>(find(entity, type_info_of<Change>));
+    }
+
+    template <class Change>
+    Result<void> push(Entity entity, Change change, bool spawns = false) {
+        return catch_bad_alloc([&] {
+            newest_.reserve_one();
+            Header header;
+            header.entity = entity;
+            header.type = &type_info_of<Change>;
+            header.run = [](void* held) -> Result<void> { return (*static_cast<Change*>(held))(); };
+            index(buffer_.push(header, std::move(change)), spawns);
+        });
+    }
+
+    /// Drops the changes queued for `entity`.
+    void cancel(Entity entity) noexcept;
+
+    /// Applies every change, including those queued meanwhile. A call from inside one does nothing.
+    void flush(Report report, void* backend) noexcept;
+
+    /// Drops every change and frees the memory.
+    void release() noexcept;
+
+    /// Frees the memory if no change is using it.
+    void trim() noexcept {
+        if (empty()) release();
+    }
+
+private:
+    struct Header : CommandBuffer::Command {
+        Entity entity;
+        const TypeInfo* type = nullptr;
+        Result<void> (*run)(void*) = nullptr; ///< Null once begun or cancelled.
+        Header* earlier = nullptr;            ///< The same entity's previous change.
+        Header* spawn = nullptr;              ///< The same entity's spawn, if that is queued too.
+    };
+
+    [[nodiscard]] Header* newest(Entity entity) const noexcept;
+    [[nodiscard]] void* find(Entity entity, const TypeInfo& type) const noexcept;
+    void index(Header& header, bool spawns);
+
+    CommandBuffer buffer_;
+    HashTable newest_;
+    bool flushing_ = false;
+};
+
+} // namespace ontic::detail

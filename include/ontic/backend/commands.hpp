@@ -1,0 +1,223 @@
+#pragma once
+
+#include <ontic/backend/command_buffer.hpp>
+#include <ontic/backend/operations.hpp>
+#include <ontic/backend/skipped.hpp>
+#include <ontic/backend/spawn.hpp>
+#include <ontic/core/entity.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <type_traits>
+#include <utility>
+
+namespace ontic {
+
+namespace detail {
+class CommandList;
+} // namespace detail
+
+/// Stands for an entity that `Commands::spawn` will make. Later commands of the same batch accept
+/// it; anywhere else it is refused.
+class SpawnToken {
+private:
+    friend class detail::CommandList;
+
+    void* command_ = nullptr;
+    std::uint64_t batch_ = 0;
+};
+
+namespace detail {
+
+/// The part of `Commands` that doesn't depend on its types.
+class CommandList {
+public:
+    /// Whom a command is for.
+    struct Target {
+        Target(Entity handle) noexcept : entity(handle) {}
+        Target(SpawnToken spawned) noexcept : token(spawned), is_token(true) {}
+
+        Entity entity;
+        SpawnToken token;
+        bool is_token = false;
+    };
+
+    /// Runs one command. A spawn writes its new handle to `entity`.
+    using Step = Result<void> (*)(void* backend, Entity& entity, void* payload);
+
+    struct Header : CommandBuffer::Command {
+        Entity entity;
+        const Header* spawn = nullptr; ///< The command that makes the entity, if it is a token's.
+        std::uint32_t step = 0;
+        bool stale = false; ///< Its token was from another batch.
+    };
+
+    explicit CommandList(std::pmr::memory_resource* memory) noexcept : buffer_(memory) {}
+    CommandList(CommandList&& other) noexcept;
+    CommandList& operator=(CommandList&& other) noexcept;
+    ~CommandList() = default;
+
+    template <class Payload>
+    Header& push(std::size_t step, const Target& target, Payload&& payload) {
+        Header& command = buffer_.push(header_for(step, target), std::forward<Payload>(payload));
+        ++size_;
+        return command;
+    }
+
+    SpawnToken token(Header& spawn) noexcept;
+
+    Result<void> apply(void* backend, const Step* steps);
+    void clear() noexcept;
+
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+    [[nodiscard]] const SkippedCommands& skipped() const noexcept { return skipped_; }
+
+private:
+    [[nodiscard]] Header header_for(std::size_t step, const Target& target) const noexcept;
+    static Result<void> run(Header& command, void* backend, const Step* steps);
+
+    CommandBuffer buffer_;
+    SkippedCommands skipped_;
+    std::size_t size_ = 0;
+    std::uint64_t batch_ = 0; ///< Drawn for the batch's first token; 0 until then.
+    const Header* running_ = nullptr;
+    bool applying_ = false;
+};
+
+ONTIC_COLD Error unsupported_command(const Action& action) noexcept;
+
+} // namespace detail
+
+/// Changes to make later, to any backend: `destroy`, and `spawn`, `set` and `erase` for the listed
+/// kinds and components. They are listed because the queue doesn't know the backend until `apply`.
+/// Queueing throws if memory runs out, and then queues nothing. Not thread-safe: use one a thread.
+template <class... Types>
+class Commands {
+    using Target = detail::CommandList::Target;
+
+public:
+    Commands() noexcept : Commands(std::pmr::get_default_resource()) {}
+    explicit Commands(std::pmr::memory_resource* memory) noexcept : list_(memory) {}
+
+    template <class K>
+    SpawnToken spawn(K kind) {
+        if constexpr (!check_listed<K>()) {
+            return {};
+        } else if constexpr (!detail::check_kind<K>()) {
+            return {};
+        } else {
+            return list_.token(list_.push(step<K>(0), Entity{}, std::move(kind)));
+        }
+    }
+
+    /// `target` is an `Entity` or a `SpawnToken`, here and below.
+    template <class C>
+    void set(Target target, C value) {
+        if constexpr (detail::check_component<C>()) {
+            if constexpr (check_listed<C>()) list_.push(step<C>(1), target, std::move(value));
+        }
+    }
+
+    template <class C>
+    void erase(Target target) {
+        if constexpr (detail::check_component<C>()) {
+            if constexpr (check_listed<C>()) list_.push(step<C>(2), target, NoPayload{});
+        }
+    }
+
+    void destroy(Target target) { list_.push(0, target, NoPayload{}); }
+
+    /// Runs the commands in order, exactly as the same calls would run one by one, and empties the
+    /// queue. One that fails is skipped and the rest still run; the result is then the first error,
+    /// and `skipped` has them all. An exception drops the remaining commands and is passed on.
+    template <class B>
+    Result<void> apply(B& backend) {
+        if constexpr (detail::check_mutable<B>()) {
+            static constexpr auto steps = steps_for<B>(std::index_sequence_for<Types...>{});
+            return list_.apply(std::addressof(backend), steps.data());
+        } else {
+            return detail::ill_formed();
+        }
+    }
+
+    /// The commands that the latest `apply` skipped.
+    [[nodiscard]] const SkippedCommands& skipped() const noexcept { return list_.skipped(); }
+
+    [[nodiscard]] std::size_t size() const noexcept { return list_.size(); }
+    [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+
+    /// Drops the commands without running them.
+    void clear() noexcept { list_.clear(); }
+
+private:
+    struct NoPayload {};
+    static constexpr std::size_t steps_a_type = 3;
+
+    template <class T>
+    static constexpr bool check_listed() noexcept {
+        constexpr bool listed = detail::List<Types...>::template contains<T>;
+        static_assert(listed, "ontic: add this type to the list in Commands<...>");
+        return listed;
+    }
+
+    template <class T>
+    static constexpr std::size_t step(std::size_t operation) noexcept {
+        return 1 + steps_a_type * detail::first_true<std::is_same_v<T, Types>...> + operation;
+    }
+
+    template <class B, std::size_t... I>
+    static constexpr auto steps_for(std::index_sequence<I...> /*types*/) noexcept {
+        std::array<detail::CommandList::Step, 1 + steps_a_type * sizeof...(I)> steps = {};
+        steps[0] = [](void* backend, Entity& entity, void*) {
+            return ontic::remove_from(*static_cast<B*>(backend), entity);
+        };
+        ((steps[step<Types>(0)] = &run_spawn<B, Types>, steps[step<Types>(1)] = &run_set<B, Types>,
+          steps[step<Types>(2)] = &run_erase<B, Types>),
+         ...);
+        return steps;
+    }
+
+    // A listed type may be meant as a kind or as a component, so both steps are compiled, and what
+    // the backend can't hold is refused when it is run. The casts undo those of `apply` and `push`.
+
+    template <class B, class K>
+    static Result<void> run_spawn([[maybe_unused]] void* backend, [[maybe_unused]] Entity& entity,
+                                  [[maybe_unused]] void* payload) {
+        if constexpr (detail::HoldsKind<B, K>) {
+            auto id =
+                ontic::spawn_into(*static_cast<B*>(backend), std::move(*static_cast<K*>(payload)));
+            if (!id) return std::move(id).error();
+            entity = detail::Ids<B>::to_entity(*id);
+            return {};
+        } else {
+            return detail::unsupported_command(detail::spawn_kind_action<K>);
+        }
+    }
+
+    template <class B, class C>
+    static Result<void> run_set([[maybe_unused]] void* backend, [[maybe_unused]] Entity& entity,
+                                [[maybe_unused]] void* payload) {
+        if constexpr (detail::Component<C> && detail::Raw<B>::template supports<C>) {
+            return ontic::set(*static_cast<B*>(backend), entity,
+                              std::move(*static_cast<C*>(payload)));
+        } else {
+            return detail::unsupported_command(detail::set_action<C>);
+        }
+    }
+
+    template <class B, class C>
+    static Result<void> run_erase([[maybe_unused]] void* backend, [[maybe_unused]] Entity& entity,
+                                  void* /*payload*/) {
+        if constexpr (detail::Component<C>) {
+            return ontic::erase<C>(*static_cast<B*>(backend), entity);
+        } else {
+            return {};
+        }
+    }
+
+    detail::CommandList list_;
+};
+
+} // namespace ontic

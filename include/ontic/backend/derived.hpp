@@ -1,0 +1,205 @@
+#pragma once
+
+#include <ontic/backend/extract.hpp>
+#include <ontic/backend/operations.hpp>
+#include <ontic/backend/rows.hpp>
+#include <ontic/backend/update.hpp>
+#include <ontic/backend/writers.hpp>
+#include <ontic/kind/specs.hpp>
+
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+// The components that a kind makes by itself: computed fields, lazy fields and its tags.
+
+namespace ontic {
+
+namespace detail {
+
+template <class... F>
+auto computed_fields(List<F...>) -> Concat<ListIf<F::computed, F>...>;
+template <class K>
+using ComputedFields = decltype(computed_fields(OrderedFields<K>{}));
+
+template <class K, FixedString... Name>
+auto required_inputs(Names<Name...>)
+    -> Concat<ListIf<!FieldNamed<K, Name>::optional, FieldNamed<K, Name>>...>;
+
+template <class K, class F>
+inline constexpr Action compute_action = action_on<K, F>("compute");
+
+/// Works out field `F` from the components that the entity has now, and stores it.
+template <class K, class F, class B, class R>
+Result<void> compute_stored(B& backend, IdOf<B> id, R& rollback) {
+    using C = typename F::Component;
+    using Inputs = decltype(required_inputs<K>(InputsOf<F>{}));
+    if (auto whole = check_present<K>(backend, id, "compute from", Inputs{}); !whole) return whole;
+    const auto input = [&]<class G>(G) -> decltype(auto) {
+        const auto found = Raw<B>::template peek<typename G::Component>(backend, id);
+        if constexpr (std::is_pointer_v<decltype(found)> && !G::optional) {
+            return G::unwrap(*found);
+        } else {
+            return copy_field<G>(found);
+        }
+    };
+    typename F::Type value = compute<K, F>(input, InputsOf<F>{});
+    rollback.template remember<C>(!F::custom && (!F::optional || given_if(value) != nullptr));
+    if (auto* given = given_if(value)) {
+        if (auto met = check_needs(backend, id, compute_action<K, F>, FieldNeeds<F>{}); !met) {
+            return met;
+        }
+        DirectWriters<B> writers{&backend};
+        return explained(compute_action<K, F>, write_field<F>(backend, id, writers, *given));
+    }
+    return explained(compute_action<K, F>, Raw<B>::template erase<C>(backend, id));
+}
+
+template <class K, class B>
+Result<void> recompute_now(B& backend, IdOf<B> id) {
+    if (!Raw<B>::alive(backend, id)) {
+        return dead_entity({"recompute", label_of<K>}, Ids<B>::to_entity(id));
+    }
+    Rollback<B, ComponentsOf<ComputedFields<K>>> rollback{backend, id};
+    Result<void> done = try_each(ComputedFields<K>{}, [&]<class F>(F) {
+        return compute_stored<K, F>(backend, id, rollback);
+    });
+    if (done) rollback.dismiss();
+    return done;
+}
+
+template <class K, class B>
+Result<void> recompute_one(B& backend, IdOf<B> id) {
+    const auto structural = [&] {
+        return [&]<class... F>(List<F...>) {
+            return ((F::optional || F::custom ||
+                     !Raw<B>::template has<typename F::Component>(backend, id)) ||
+                    ...);
+        }(ComputedFields<K>{});
+    };
+    if (must_wait(backend, id, structural)) {
+        return do_later(backend, id, {"recompute", label_of<K>}, &recompute_now<K, B>);
+    }
+    return recompute_now<K>(backend, id);
+}
+
+template <class K, class B>
+Result<void> adopt_now(B& backend, Handle<B> handle) {
+    if (auto passes = check_passes_for<K>(backend, handle, "adopt"); !passes) return passes;
+    const IdOf<B> id = handle.id();
+    Rollback<B, Concat<ComponentsOf<ComputedFields<K>>, TagsOf<K>>> rollback{backend, id};
+    Result<void> done = try_each(ComputedFields<K>{}, [&]<class F>(F) -> Result<void> {
+        if (Raw<B>::template has<typename F::Component>(backend, id)) return {};
+        return compute_stored<K, F>(backend, id, rollback);
+    });
+    if (!done) return done;
+    done = try_each(TagsOf<K>{}, [&]<class Tag>(Tag tag) -> Result<void> {
+        if (Raw<B>::template has<Tag>(backend, id)) return {};
+        rollback.template remember<Tag>(false);
+        return explained({"adopt", label_of<K>},
+                         Raw<B>::template set<Tag>(backend, id, std::move(tag)));
+    });
+    if (done) rollback.dismiss();
+    return done;
+}
+
+/// Field `F`'s component where it is stored, or where it waits to be.
+template <class F, class B>
+typename F::Component* find_or_queued(B& backend, Handle<B> handle) {
+    using C = typename F::Component;
+    if (C* stored = ontic::find<C>(backend, handle)) return stored;
+    if (!handle.fits() || !Deferral<B>::active(backend)) return nullptr;
+    const ChangeQueue* queue = Deferral<B>::existing_queue(backend);
+    auto* queued = queue != nullptr ? queue->find<QueuedSet<B, C>>(handle.entity()) : nullptr;
+    return queued != nullptr ? std::addressof(queued->value) : nullptr;
+}
+
+template <class K, class F, class B>
+Result<typename F::Component*> ensure_field(B& backend, Handle<B> handle) {
+    using C = typename F::Component;
+    if (C* made = find_or_queued<F>(backend, handle)) return made;
+    constexpr Action action = action_on<K, F>("ensure");
+    const bool waits = must_wait(backend, handle, [] { return false; });
+    if (!waits && !exists(backend, handle)) return dead_entity(action, handle.entity());
+
+    // With changes queued the entity's components aren't known yet, and `set` checks them later.
+    const auto present = [&]<class G>(G) {
+        return waits || G::lazy ||
+               Raw<B>::template has<typename G::Component>(backend, handle.id());
+    };
+    Result<void> ready = check_optional_needs<K, F>("ensure", present, FieldsOf<K>{});
+    if (!ready) return std::move(ready).error();
+    ready = try_each(OrderedFields<K>{}, [&]<class G>(G) -> Result<void> {
+        if constexpr (G::lazy && depends_on<F, G>()) {
+            return as_result([&] { return ensure_field<K, G>(backend, handle); });
+        } else {
+            return {};
+        }
+    });
+    if (!ready) return std::move(ready).error();
+
+    typename F::Value value = F::template function<SourceTag>();
+    ready = ontic::set<C>(backend, handle, to_component<F>(value));
+    if (!ready) return explain(action, ready.error());
+    if (C* made = find_or_queued<F>(backend, handle)) return made;
+    return missing_component(action, handle.entity(), component_label<C>);
+}
+
+} // namespace detail
+
+/// Works out the computed fields of every `K` again, in dependency order. An entity for which that
+/// fails, such as one that has lost an input, stays as it was; the others are still done, and the
+/// first error is returned.
+template <class K, class B>
+Result<void> recompute(B& backend) {
+    Result<void> outcome;
+    if constexpr (detail::check_holds<B, K>()) {
+        // The ids come first, so that an optional field that appears is there for the next to read.
+        std::vector<IdOf<B>> ids;
+        detail::visit_rows<Term<const Kind<K>, Match::with>>(
+            backend, [&](IdOf<B> id, const Kind<K>*) { ids.push_back(id); });
+        for (const IdOf<B>& id : ids) {
+            Result<void> done = detail::recompute_one<K>(backend, id);
+            if (!done && outcome) outcome = std::move(done);
+        }
+    }
+    return outcome;
+}
+
+/// Makes an entity that the engine's own code built count as a `K`: adds the `Kind` tags, and any
+/// computed field that is absent. Fails if it lacks a component that `K` requires.
+template <class K, class B>
+Result<void> adopt(B& backend, detail::Handle<B> entity) {
+    if constexpr (detail::check_holds<B, K>()) {
+        const auto passes = [&] {
+            return detail::check_passes_for<K>(backend, entity, "adopt").has_value();
+        };
+        if (detail::must_wait(backend, entity, passes)) {
+            return detail::do_later(
+                backend, entity.id(), {"adopt", detail::label_of<K>},
+                [](B& target, IdOf<B> id) { return detail::adopt_now<K>(target, id); });
+        }
+        return detail::adopt_now<K>(backend, entity);
+    } else {
+        return detail::ill_formed();
+    }
+}
+
+/// The component of the lazy field `Name`, which the first call makes and stores. In a query, a new
+/// one is queued like any other, and the pointer is good until the query ends.
+template <class K, detail::FixedString Name, class B>
+Result<Field<K, Name>*> ensure(B& backend, detail::Handle<B> entity) {
+    if constexpr (!detail::check_field<K, Name>()) {
+        return detail::ill_formed();
+    } else if constexpr (!detail::FieldNamed<K, Name>::lazy) {
+        static_assert(detail::never<K>,
+                      "ontic: ensure is for a field marked lazy; use ontic::find");
+        return detail::ill_formed();
+    } else if constexpr (detail::check_holds<B, K>()) {
+        return detail::ensure_field<K, detail::FieldNamed<K, Name>>(backend, entity);
+    } else {
+        return detail::ill_formed();
+    }
+}
+
+} // namespace ontic

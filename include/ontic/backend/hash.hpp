@@ -1,0 +1,206 @@
+#pragma once
+
+#include <ontic/backend/raw.hpp>
+#include <ontic/backend/resources.hpp>
+#include <ontic/backend/schema.hpp>
+#include <ontic/core/mix.hpp>
+#include <ontic/core/value.hpp>
+
+#include <bit>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+#include <vector>
+
+// A hash of a backend's state that ignores handles and order.
+//
+// A first pass gives each entity a shallow hash, in which every reference counts alike. A second
+// pass, over the entities that hold references, counts each as its target's shallow hash. Sums make
+// the order of components, of entities and of the elements of sets and maps irrelevant.
+
+namespace ontic {
+
+namespace detail {
+
+/// The shallow hash of each entity that the schema covers.
+class ShallowHashes {
+public:
+    void add(Entity entity, std::uint64_t hash);
+
+    /// Call between the last `add` and the first `find`.
+    void seal() noexcept;
+
+    /// 0 for an entity that is null, dead or outside the schema.
+    [[nodiscard]] std::uint64_t find(Entity entity) const noexcept;
+
+private:
+    struct Item {
+        Entity entity;
+        std::uint64_t hash;
+    };
+    std::vector<Item> items_;
+};
+
+/// A visitor for `visit_value`.
+struct ValueHasher {
+    std::uint64_t state;
+    const ShallowHashes* targets; ///< Null in the first pass.
+    bool saw_reference = false;
+
+    void add(std::uint64_t bits) noexcept { state = combine(state, bits); }
+
+    template <class T>
+    void number(T value) noexcept {
+        if constexpr (std::is_floating_point_v<T>) {
+            // Every NaN counts alike, since processors differ in the bits that they give one.
+            const auto wide = static_cast<double>(value);
+            const auto bits = std::bit_cast<std::uint64_t>(wide);
+            constexpr std::uint64_t infinity = 0x7ff0000000000000ULL;
+            add((bits << 1U) > (infinity << 1U) ? infinity + 1 : bits);
+        } else if constexpr (std::is_same_v<T, char>) { // signed on some platforms only
+            add(static_cast<unsigned char>(value));
+        } else {
+            add(static_cast<std::uint64_t>(value));
+            if constexpr (sizeof(T) > sizeof(std::uint64_t))
+                add(static_cast<std::uint64_t>(value >> 64U));
+        }
+    }
+
+    template <class T>
+    void enumeration(T value) noexcept {
+        number(static_cast<std::underlying_type_t<T>>(value));
+    }
+
+    void reference(Entity entity) noexcept {
+        saw_reference = true;
+        add(targets != nullptr ? targets->find(entity) : 0);
+    }
+
+    template <class T>
+    void optional(const T* value) {
+        add(value != nullptr ? 1 : 0);
+        if (value != nullptr) visit_value(*this, *value);
+    }
+
+    template <class T>
+    void alternative(std::size_t index, const T& value) {
+        add(index);
+        visit_value(*this, value);
+    }
+
+    template <class Range>
+    void sequence(const Range& range) {
+        std::uint64_t count = 0;
+        for (const auto& element : range) {
+            if constexpr (requires { requires std::is_same_v<typename Range::value_type, bool>; }) {
+                number(static_cast<bool>(element)); // std::vector<bool> may give a proxy
+            } else {
+                visit_value(*this, element);
+            }
+            ++count;
+        }
+        add(count);
+    }
+
+    template <class Range>
+    void unordered(const Range& range) {
+        const std::uint64_t before = state;
+        std::uint64_t sum = 0;
+        for (const auto& element : range) {
+            state = 1;
+            visit_value(*this, element);
+            sum += state;
+        }
+        state = combine(before, sum);
+    }
+
+    template <class... T>
+    void tuple(const T&... elements) {
+        (visit_value(*this, elements), ...);
+    }
+
+    template <class T>
+    void record(const T& value) {
+        for_each_member(value,
+                        [&](std::string_view, const auto& member) { visit_value(*this, member); });
+    }
+
+    template <class T>
+    void opaque(const T& /*value*/) noexcept {
+        static_assert(never<T>, "ontic: hash can't see inside this type; list its data with the "
+                                "attribute ontic::members(...), or hold an Entity, not a pointer");
+    }
+};
+
+template <class C>
+inline constexpr std::uint64_t name_hash = hash_text(ComponentTraits<C>::saved);
+template <class K>
+inline constexpr std::uint64_t name_hash<Kind<K>> = combine(hash_text(saved_name<K>), 1);
+
+struct EntityHash {
+    std::uint64_t sum = 0;
+    bool covered = false;
+    bool has_reference = false;
+};
+
+template <class B, class... C>
+EntityHash hash_entity([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id,
+                       [[maybe_unused]] const ShallowHashes* targets, List<C...> /*components*/) {
+    EntityHash total;
+    [[maybe_unused]] const auto add = [&](std::uint64_t name, const auto& found) {
+        if (!found) return;
+        ValueHasher hasher{name, targets};
+        visit_value(hasher, *found);
+        total.sum += mix(hasher.state);
+        total.covered = true;
+        total.has_reference = total.has_reference || hasher.saw_reference;
+    };
+    (add(name_hash<C>, Raw<B>::template peek<C>(backend, id)), ...);
+    return total;
+}
+
+template <class B, class... T>
+std::uint64_t hash_resources([[maybe_unused]] const B& backend,
+                             [[maybe_unused]] const ShallowHashes& targets,
+                             List<T...> /*resources*/) {
+    [[maybe_unused]] const auto one = [&](std::string_view name, const auto* value) {
+        if (value == nullptr) return std::uint64_t{0};
+        ValueHasher hasher{hash_text(name), &targets};
+        visit_value(hasher, *value);
+        return mix(hasher.state);
+    };
+    return (std::uint64_t{0} + ... + one(saved_name<T>, ontic::resource<T>(backend)));
+}
+
+} // namespace detail
+
+/// A hash of every component and resource in `schema`, the same on every backend, compiler and
+/// platform for the same state. Handles and iteration order don't count: a reference counts as its
+/// target's kind and non-reference values, or as null if the target is dead or has nothing that the
+/// schema lists. It detects divergence and is no defence against tampering.
+template <class B, class... Entry>
+[[nodiscard]] std::uint64_t hash(const B& backend, Schema<Entry...> /*schema*/) {
+    constexpr detail::SchemaComponents<Entry...> components;
+    B& readable = detail::for_reading(backend);
+    detail::ShallowHashes shallow;
+    std::vector<IdOf<B>> referring;
+    std::uint64_t entities = 0;
+    detail::Raw<B>::for_each_id(readable, [&](IdOf<B> id) {
+        const detail::EntityHash first = detail::hash_entity(readable, id, nullptr, components);
+        if (!first.covered) return;
+        shallow.add(detail::Ids<B>::to_entity(id), detail::mix(first.sum));
+        if (first.has_reference) {
+            referring.push_back(id);
+        } else {
+            entities += detail::mix(first.sum);
+        }
+    });
+    shallow.seal();
+    for (const IdOf<B>& id : referring) {
+        entities += detail::mix(detail::hash_entity(readable, id, &shallow, components).sum);
+    }
+    return detail::combine(
+        entities, detail::hash_resources(backend, shallow, detail::SchemaResources<Entry...>{}));
+}
+
+} // namespace ontic

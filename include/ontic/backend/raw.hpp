@@ -1,0 +1,222 @@
+#pragma once
+
+#include <ontic/backend/binding.hpp>
+#include <ontic/core/result.hpp>
+#include <ontic/kind/component.hpp>
+#include <ontic/kind/diagnosis.hpp>
+
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+// One uniform face over every adapter, with defaults for the optional members. Nothing here checks
+// needs or queues a change: the portable operations do, and then call this.
+
+namespace ontic::detail {
+
+template <class B>
+struct Raw {
+    using Bound = BindingOf<B>;
+    using A = typename Bound::Type;
+    using Engine = typename Bound::Engine;
+    using Id = typename A::Id;
+
+    template <class C>
+    static constexpr bool supports = [] {
+        if constexpr (requires { A::template supports<C>; }) {
+            return static_cast<bool>(A::template supports<C>);
+        } else {
+            return true;
+        }
+    }();
+
+    /// False for a component that the engine keeps in another form, and gives only through `read`.
+    template <class C>
+    static constexpr bool addressable =
+        !supports<C> ||
+        requires(A& adapter, Engine& engine, Id id) { adapter.template find<C>(engine, id); };
+
+    static constexpr bool accepts_dead_ids = requires { requires A::finds_dead_ids; };
+
+    static constexpr bool own_context =
+        requires(A& adapter, Engine& engine) { adapter.context(engine); };
+    static constexpr bool has_context =
+        own_context || requires(B& backend) { Bound::spare_context(backend); };
+
+    ONTIC_INLINE static Result<Id> create(B& backend) {
+        if constexpr (requires { Bound::adapter(backend).create(Bound::engine(backend)); }) {
+            return Bound::adapter(backend).create(Bound::engine(backend));
+        } else {
+            return Bound::adapter(backend).spawn(Bound::engine(backend));
+        }
+    }
+
+    ONTIC_INLINE static void destroy(B& backend, Id id) {
+        Bound::adapter(backend).destroy(Bound::engine(backend), id);
+    }
+
+    ONTIC_INLINE static bool alive(B& backend, Id id) {
+        return Bound::adapter(backend).alive(Bound::engine(backend), id);
+    }
+
+    /// Whether `find`, `peek` and `has` may be called with this handle.
+    ONTIC_INLINE static bool searchable(B& backend, Handle<B> handle) {
+        return handle.fits() && (accepts_dead_ids || alive(backend, handle.id()));
+    }
+
+    template <class C>
+    ONTIC_INLINE static C* find([[maybe_unused]] B& backend, [[maybe_unused]] Id id) {
+        if constexpr (!supports<C>) {
+            return nullptr;
+        } else if constexpr (is_tag<C>) {
+            return has<C>(backend, id) ? shared_instance<C>() : nullptr;
+        } else {
+            return Bound::adapter(backend).template find<C>(Bound::engine(backend), id);
+        }
+    }
+
+    /// A `const C*`, or a `std::optional<C>` for a component without an address.
+    template <class C>
+    ONTIC_INLINE static auto peek(B& backend, Id id) {
+        if constexpr (addressable<C> || is_tag<C>) {
+            return static_cast<const C*>(find<C>(backend, id));
+        } else {
+            return std::optional<C>{
+                Bound::adapter(backend).template read<C>(Bound::engine(backend), id)};
+        }
+    }
+
+    template <class C>
+    ONTIC_INLINE static bool has([[maybe_unused]] B& backend, [[maybe_unused]] Id id) {
+        [[maybe_unused]] auto&& adapter = Bound::adapter(backend);
+        [[maybe_unused]] Engine& engine = Bound::engine(backend);
+        if constexpr (!supports<C>) {
+            return false;
+        } else if constexpr (requires { adapter.template has<C>(engine, id); }) {
+            return adapter.template has<C>(engine, id);
+        } else if constexpr (addressable<C>) {
+            return adapter.template find<C>(engine, id) != nullptr;
+        } else {
+            return static_cast<bool>(adapter.template read<C>(engine, id));
+        }
+    }
+
+    /// Sets and erases one component type through the adapter's plain members.
+    template <class C>
+    struct PlainWriter {
+        B* backend;
+
+        ONTIC_INLINE auto set(Id id, C&& value) const {
+            return Bound::adapter(*backend).template set<C>(Bound::engine(*backend), id,
+                                                            std::move(value));
+        }
+        ONTIC_INLINE auto erase(Id id) const {
+            return Bound::adapter(*backend).template erase<C>(Bound::engine(*backend), id);
+        }
+    };
+
+    /// A `Result` of something like `PlainWriter`, good until the calling operation ends.
+    template <class C>
+    ONTIC_INLINE static auto writer(B& backend) {
+        auto&& adapter = Bound::adapter(backend);
+        Engine& engine = Bound::engine(backend);
+        if constexpr (!requires { adapter.template writer<C>(engine); }) {
+            return Result<PlainWriter<C>>{PlainWriter<C>{&backend}};
+        } else if constexpr (is_result<decltype(adapter.template writer<C>(engine))>) {
+            return adapter.template writer<C>(engine);
+        } else {
+            return Result<decltype(adapter.template writer<C>(engine))>{
+                adapter.template writer<C>(engine)};
+        }
+    }
+
+    template <class C>
+    ONTIC_INLINE static Result<void> set(B& backend, Id id, std::type_identity_t<C>&& value) {
+        return as_result([&] { return PlainWriter<C>{&backend}.set(id, std::move(value)); });
+    }
+
+    template <class C>
+    ONTIC_INLINE static Result<void> erase([[maybe_unused]] B& backend, [[maybe_unused]] Id id) {
+        if constexpr (supports<C>) {
+            return as_result([&] { return PlainWriter<C>{&backend}.erase(id); });
+        } else {
+            return {};
+        }
+    }
+
+    template <class F>
+    static void for_each_id(B& backend, F&& visit) {
+        Bound::adapter(backend).for_each_id(Bound::engine(backend), [&](Id id) { visit(id); });
+    }
+
+    static Context& context(B& backend) {
+        if constexpr (own_context) {
+            return Bound::adapter(backend).context(Bound::engine(backend));
+        } else {
+            return Bound::spare_context(backend);
+        }
+    }
+
+    /// The context, without making one where the adapter does that on first use.
+    static Context* find_context(B& backend) {
+        if constexpr (requires { Bound::adapter(backend).find_context(Bound::engine(backend)); }) {
+            return Bound::adapter(backend).find_context(Bound::engine(backend));
+        } else {
+            return &context(backend);
+        }
+    }
+};
+
+/// Whether `B` may be changed. If not, this also says so to the programmer; likewise below.
+template <class B>
+constexpr bool check_mutable() noexcept {
+    static_assert(!std::is_const_v<B>,
+                  "ontic: this operation changes the backend; pass one that is not const");
+    return !std::is_const_v<B>;
+}
+
+template <class B, class C>
+constexpr bool check_supported() noexcept {
+    static_assert(Raw<B>::template supports<C>,
+                  "ontic: this backend can't hold this component; see its adapter's notes, and "
+                  "wrap the value in a struct, mark the field by_name or install it with custom");
+    return Raw<B>::template supports<C>;
+}
+
+template <class B, class... C>
+constexpr bool supports_all(List<C...> /*components*/) noexcept {
+    return (Raw<B>::template supports<C> && ...);
+}
+
+template <class K, class... F>
+auto adapter_components(List<F...>)
+    -> Concat<ListIf<!F::custom, typename F::Component>..., TagsOf<K>>;
+
+/// The components of a `K` that go through the adapter.
+template <class K>
+using AdapterComponents = decltype(adapter_components<K>(OrderedFields<K>{}));
+
+template <class B, class K>
+concept HoldsKind = ValidKind<K> && supports_all<B>(AdapterComponents<K>{});
+
+/// Whether `K` is a kind that can be written to `B`.
+template <class B, class K>
+constexpr bool check_holds() noexcept {
+    if constexpr (!check_mutable<B>()) {
+        return false;
+    } else if constexpr (!check_kind<K>()) {
+        return false;
+    } else if constexpr (HoldsKind<B, K>) {
+        return true;
+    } else {
+        return []<class... C>(List<C...> all) {
+            constexpr std::size_t first = first_true<!Raw<B>::template supports<C>...>;
+            return check_supported<B, TypeAt<first, decltype(all)>>();
+        }(AdapterComponents<K>{});
+    }
+}
+
+/// Returned by an operation that did not compile, in place of a second error.
+ONTIC_COLD Error ill_formed() noexcept;
+
+} // namespace ontic::detail

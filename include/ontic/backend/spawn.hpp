@@ -1,0 +1,263 @@
+#pragma once
+
+#include <ontic/backend/deferral.hpp>
+#include <ontic/backend/raw.hpp>
+#include <ontic/backend/writers.hpp>
+#include <ontic/core/guard.hpp>
+#include <ontic/kind/parts.hpp>
+
+#include <cstddef>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+// Spawning. An adapter with `spawn` takes a kind's parts in one call, and only the fields that are
+// custom, or need one that is, follow. Any other gets an empty entity and then one component at a
+// time, with the Kind tags last, so that whoever watches for a tag finds the entity whole.
+
+namespace ontic {
+
+namespace detail {
+
+template <class K>
+inline constexpr Action spawn_kind_action = {"spawn", label_of<K>};
+
+template <class B, class... Part>
+constexpr bool takes_parts(List<Part...> /*parts*/) noexcept {
+    return requires(typename Raw<B>::A& adapter, typename Raw<B>::Engine& engine) {
+        adapter.spawn(engine, std::declval<Part>()...);
+    };
+}
+
+template <class B, class K, class W, class... F>
+ONTIC_INLINE Result<void> write_fields(B& backend, IdOf<B> id, K& kind, W& writers,
+                                       List<F...> fields) {
+    return try_each(fields, [&]<class G>(G) -> Result<void> {
+        if constexpr (!G::lazy) {
+            if (auto* value = given_value<G>(kind)) {
+                return explained(spawn_action<K, G>, write_field<G>(backend, id, writers, *value));
+            }
+        }
+        return {};
+    });
+}
+
+template <class B, class K, class W>
+ONTIC_INLINE Result<void> write_whole(B& backend, IdOf<B> id, K& kind, W& writers) {
+    if (auto written = write_fields(backend, id, kind, writers, OrderedFields<K>{}); !written) {
+        return written;
+    }
+    return try_each(TagsOf<K>{}, [&]<class Tag>(Tag tag) {
+        return explained(spawn_kind_action<K>, writers.template set<Tag>(id, std::move(tag)));
+    });
+}
+
+/// Calls `fill`, and destroys the new entity if that fails or throws.
+template <class B, class Fill>
+ONTIC_INLINE Result<void> fill_or_abandon(B& backend, IdOf<B> id, Fill&& fill) {
+    Guard abandon{[&backend, id] { Deferral<B>::abandon(backend, id); }};
+    Result<void> filled = fill();
+    if (filled) abandon.dismiss();
+    return filled;
+}
+
+/// Spawns a prepared `kind` while no query runs.
+template <class B, class K, class W>
+ONTIC_INLINE Result<IdOf<B>> spawn_now(B& backend, K& kind, W& writers) {
+    using Bound = BindingOf<B>;
+    constexpr bool at_once = takes_parts<B>(PartsOf<K>{});
+    const Result<IdOf<B>> id = [&]() -> Result<IdOf<B>> {
+        if constexpr (at_once) {
+            return with_parts(kind, [&]<class... Part>(Part&&... parts) {
+                return Bound::adapter(backend).spawn(Bound::engine(backend),
+                                                     std::forward<Part>(parts)...);
+            });
+        } else {
+            return Raw<B>::create(backend);
+        }
+    }();
+    if (!id) [[unlikely]] {
+        return explain(spawn_kind_action<K>, id.error());
+    }
+    if constexpr (!at_once || LateFields<K>::size != 0) {
+        Result<void> filled = fill_or_abandon(backend, *id, [&] {
+            if constexpr (at_once) {
+                return write_fields(backend, *id, kind, writers, LateFields<K>{});
+            } else {
+                return write_whole(backend, *id, kind, writers);
+            }
+        });
+        if (!filled) return std::move(filled).error();
+    }
+    return *id;
+}
+
+/// Applies a queued spawn to the handle that was reserved for it.
+template <class B, class K>
+Result<void> spawn_reserved(B& backend, IdOf<B> id, K& kind) {
+    return fill_or_abandon(backend, id, [&]() -> Result<void> {
+        DirectWriters<B> writers{&backend};
+        if constexpr (requires { Deferral<B>::place(backend, id); }) {
+            const Result<void> placed = with_parts(kind, [&]<class... Part>(Part&&... parts) {
+                return Deferral<B>::place(backend, id, std::forward<Part>(parts)...);
+            });
+            if (!placed) return explain(spawn_kind_action<K>, placed.error());
+            return write_fields(backend, id, kind, writers, LateFields<K>{});
+        } else {
+            if (!Raw<B>::alive(backend, id)) {
+                return dead_entity(spawn_kind_action<K>, Ids<B>::to_entity(id));
+            }
+            return write_whole(backend, id, kind, writers);
+        }
+    });
+}
+
+/// Reserves a handle and queues `spawn(backend, id)`.
+template <class B, class Spawn>
+ONTIC_NOINLINE Result<IdOf<B>> spawn_later(B& backend, const Action& action, Spawn spawn) {
+    const Result<IdOf<B>> id = Deferral<B>::reserve(backend);
+    if (!id) return explain(action, id.error());
+    const Result<void> queued = fill_or_abandon(backend, *id, [&] {
+        auto change = [target = &backend, reserved = *id, apply = std::move(spawn)]() mutable {
+            return apply(*target, reserved);
+        };
+        return enqueue(backend, Ids<B>::to_entity(*id), std::move(change), true);
+    });
+    if (!queued) return explain(action, queued.error());
+    return *id;
+}
+
+template <class B, class K, class W>
+ONTIC_INLINE Result<IdOf<B>> spawn_kind(B& backend, K& kind, W& writers) {
+    if (auto ready = prepare_spawn(kind, OrderedFields<K>{}); !ready)
+        return std::move(ready).error();
+    if (Deferral<B>::active(backend)) [[unlikely]] {
+        return spawn_later(backend, spawn_kind_action<K>,
+                           [held = std::move(kind)](B& target, IdOf<B> id) mutable {
+                               return spawn_reserved(target, id, held);
+                           });
+    }
+    return spawn_now(backend, kind, writers);
+}
+
+/// Takes back a spawn of the running operation, queued or applied.
+template <class B>
+void take_back_spawn(B& backend, IdOf<B> id) {
+    if (Deferral<B>::active(backend)) {
+        if (ChangeQueue* queue = Deferral<B>::existing_queue(backend)) {
+            queue->cancel(Ids<B>::to_entity(id));
+        }
+    }
+    Deferral<B>::abandon(backend, id);
+}
+
+template <class K, class B, class Make>
+Result<void> spawn_one_by_one(B& backend, std::size_t count, Make& make, IdOf<B>* out) {
+    Writers<B, AdapterComponents<K>> writers{backend};
+    if (auto status = writers.status(); !status)
+        return explain(spawn_kind_action<K>, status.error());
+    std::vector<IdOf<B>> own_ids;
+    if (out == nullptr) {
+        const Result<void> room = count <= own_ids.max_size()
+                                      ? catch_bad_alloc([&] { own_ids.reserve(count); })
+                                      : out_of_memory();
+        if (!room) return explain(spawn_kind_action<K>, room.error());
+    }
+    std::size_t made = 0;
+    Guard take_back{[&] {
+        const IdOf<B>* ids = out != nullptr ? out : own_ids.data();
+        while (made != 0) take_back_spawn(backend, ids[--made]);
+    }};
+    for (; made != count; ++made) {
+        K kind = make(std::size_t{made});
+        Result<IdOf<B>> id = spawn_kind(backend, kind, writers);
+        if (!id) return std::move(id).error();
+        if (out != nullptr) {
+            out[made] = *id;
+        } else {
+            own_ids.push_back(*id);
+        }
+    }
+    take_back.dismiss();
+    return {};
+}
+
+template <class K, class B, class Make, class... Part>
+Result<void> spawn_many(B& backend, std::size_t count, Make& make, IdOf<B>* out,
+                        List<Part...> /*parts*/) {
+    auto&& adapter = BindingOf<B>::adapter(backend);
+    auto& engine = BindingOf<B>::engine(backend);
+    bool kind_refused = false;
+    [[maybe_unused]] const auto give = [&](std::size_t index, auto&& sink) -> Result<void> {
+        K kind = make(index);
+        if (auto ready = prepare_spawn(kind, OrderedFields<K>{}); !ready) {
+            kind_refused = true;
+            return ready;
+        }
+        return as_result([&] { return with_parts(kind, sink); });
+    };
+    if constexpr (LateFields<K>::size == 0 &&
+                  requires { adapter.template spawn_n<Part...>(engine, count, out, give); }) {
+        if (!Deferral<B>::active(backend)) {
+            Result<void> result = adapter.template spawn_n<Part...>(engine, count, out, give);
+            return kind_refused ? result : explained(spawn_kind_action<K>, result);
+        }
+    }
+    return spawn_one_by_one<K>(backend, count, make, out);
+}
+
+template <class B, class Make>
+Result<void> spawn_made(B& backend, std::size_t count, Make& make, IdOf<B>* out) {
+    if constexpr (!std::is_invocable_v<Make&, std::size_t>) {
+        static_assert(never<Make>, "ontic: spawn_n needs a function from an index to a kind: "
+                                   "[](std::size_t i) { return Player{...}; }");
+        return ill_formed();
+    } else {
+        using K = std::remove_cvref_t<std::invoke_result_t<Make&, std::size_t>>;
+        if constexpr (check_holds<B, K>()) {
+            return spawn_many<K>(backend, count, make, out, PartsOf<K>{});
+        } else {
+            return ill_formed();
+        }
+    }
+}
+
+ONTIC_COLD Error too_few_ids() noexcept;
+
+} // namespace detail
+
+/// Makes an entity from `kind` and gives the backend's own id for it. In a query the id is final
+/// at once, and the entity appears when the query ends.
+template <class B, class K>
+ONTIC_INLINE Result<IdOf<B>> spawn_into(B& backend, K kind) {
+    if constexpr (detail::check_holds<B, K>()) {
+        detail::DirectWriters<B> writers{&backend};
+        return detail::spawn_kind(backend, kind, writers);
+    } else {
+        return detail::ill_formed();
+    }
+}
+
+/// Spawns `make(0)` to `make(count - 1)`, in that order: all of them or, on an error or an
+/// exception, none.
+template <class B, class Make>
+Result<void> spawn_n(B& backend, std::size_t count, Make&& make) {
+    return detail::spawn_made(backend, count, make, nullptr);
+}
+
+/// The same, and writes the ids to the first `count` places of `ids`. After a failure those places
+/// hold nothing of use.
+template <class B, class Make>
+Result<void> spawn_n(B& backend, std::size_t count, Make&& make, std::span<IdOf<B>> ids) {
+    if (ids.size() < count) return detail::too_few_ids();
+    return detail::spawn_made(backend, count, make, ids.data());
+}
+
+/// The same, with one entity for each place in `ids`.
+template <class B, class Make>
+Result<void> spawn_n(B& backend, std::span<IdOf<B>> ids, Make&& make) {
+    return detail::spawn_made(backend, ids.size(), make, ids.data());
+}
+
+} // namespace ontic

@@ -1,0 +1,222 @@
+#pragma once
+
+#include <ontic/backend/extract.hpp>
+#include <ontic/backend/operations.hpp>
+#include <ontic/backend/writers.hpp>
+#include <ontic/kind/parts.hpp>
+
+#include <type_traits>
+#include <utility>
+
+// update_in works in two steps. First it settles every field's final value inside the incoming
+// struct, running the kind's computed and merge functions. Only then does it write to the entity,
+// and where a write can fail it remembers what it replaces.
+
+namespace ontic {
+
+namespace detail {
+
+template <class... F>
+auto required_fields(List<F...>)
+    -> Concat<ListIf<F::strategy == Strategy::required && !F::custom, F>...>;
+
+/// The fields whose components an entity must have to pass for a `K`.
+template <class K>
+using RequiredFields = decltype(required_fields(FieldsOf<K>{}));
+
+template <class B, class K>
+class Updater {
+public:
+    ONTIC_INLINE Updater(B& backend, IdOf<B> id, K& kind) noexcept
+        : backend_(backend), id_(id), kind_(kind) {}
+
+    /// Whether the update might add or erase a component.
+    bool structural() const {
+        return [&]<class... F>(List<F...>) { return (structural<F>() || ...); }(Fields{});
+    }
+
+    ONTIC_INLINE Result<void> run() { return run(Fields{}); }
+
+private:
+    template <class... F>
+    static auto stored_fields(List<F...>) -> Concat<ListIf<!F::lazy, F>...>;
+    using Fields = decltype(stored_fields(OrderedFields<K>{}));
+
+    template <class... F>
+    ONTIC_INLINE Result<void> run(List<F...> fields) {
+        (settle<F>(), ...);
+        const auto present = [&]<class G>(G) {
+            if constexpr (G::lazy) {
+                return has<G>();
+            } else {
+                return kept<G>() || given_value<G>(kind_) != nullptr;
+            }
+        };
+        if (auto met = check_optional_needs<K>("update", present); !met) return met;
+
+        using Through = Writers<B, Concat<ListIf<!F::custom, typename F::Component>...>>;
+        Through writers{backend_};
+        if (auto status = writers.status(); !status) return explain(action, status.error());
+
+        constexpr bool can_fail = Through::can_fail || (F::custom || ...);
+        std::conditional_t<can_fail, Rollback<B, ComponentsOf<Fields>>, NoRollback> rollback{
+            backend_, id_};
+        if (auto done = try_each(fields, [&]<class G>(G) { return write<G>(writers, rollback); });
+            !done) {
+            return done;
+        }
+        if constexpr ((F::optional || ...)) {
+            // Last, and dependants first. The final erasure has nothing after it that could fail.
+            int left = can_fail ? (0 + ... + int{erases<F>() && has<F>()}) : 0;
+            using Reversed = decltype(reversed(std::index_sequence_for<F...>{}));
+            const auto step = [&]<class G>(G) { return erase<G>(writers, rollback, left); };
+            if (auto done = try_each(Reversed{}, step); !done) return done;
+        }
+        rollback.dismiss();
+        return {};
+    }
+
+    template <std::size_t... I>
+    static auto reversed(std::index_sequence<I...>)
+        -> List<TypeAt<sizeof...(I) - 1 - I, Fields>...>;
+
+    template <class F>
+    ONTIC_INLINE bool has() const {
+        return Raw<B>::template has<typename F::Component>(backend_, id_);
+    }
+    template <class F>
+    ONTIC_INLINE bool kept() const {
+        return F::update == Update::keep && has<F>();
+    }
+    template <class F>
+    ONTIC_INLINE bool erases() const {
+        return F::optional && F::update != Update::keep && given_value<F>(kind_) == nullptr;
+    }
+
+    template <class F>
+    bool structural() const {
+        if (kept<F>()) return false;
+        if (F::custom || (F::computed && F::optional)) return true;
+        return has<F>() != (given_value<F>(kind_) != nullptr);
+    }
+
+    /// Field `F` as it will be after the update.
+    template <class F>
+    ONTIC_INLINE decltype(auto) final_value() const {
+        const typename F::Type& incoming = F::in(kind_);
+        if constexpr (F::update != Update::keep) {
+            return incoming;
+        } else {
+            const auto found = Raw<B>::template peek<typename F::Component>(backend_, id_);
+            if constexpr (std::is_pointer_v<decltype(found)> && !F::optional) {
+                return found ? F::unwrap(*found) : incoming;
+            } else {
+                return typename F::Type(found ? copy_field<F>(found) : incoming);
+            }
+        }
+    }
+
+    template <class F>
+    ONTIC_INLINE void settle() {
+        if (kept<F>()) return;
+        compute_field<F>(kind_, [&]<class Input>(Input) -> decltype(auto) {
+            return this->template final_value<Input>();
+        });
+        if constexpr (F::update == Update::merge) {
+            auto* incoming = given_value<F>(kind_);
+            auto found = Raw<B>::template peek<typename F::Component>(backend_, id_);
+            if (incoming == nullptr || !found) return;
+            // Sound: the backend is not const, and neither is what it stores.
+            merge_into<F>(const_cast<typename F::Value&>(F::unwrap(*found)), *incoming);
+        }
+    }
+
+    /// Leaves the merged value in `incoming`. `current` stays as it is if its type can be copied.
+    template <class F, class T>
+    static void merge_into(T& current, T& incoming) {
+        constexpr auto& function = F::template function<UpdateTag>;
+        if constexpr (!std::is_void_v<decltype(function(current, std::move(incoming)))>) {
+            T merged = function(current, std::move(incoming));
+            detail::overwrite(incoming, merged);
+        } else {
+            using Source = std::conditional_t<std::is_copy_constructible_v<T>, const T&, T&&>;
+            T merged(static_cast<Source>(current));
+            function(merged, std::move(incoming));
+            detail::overwrite(incoming, merged);
+        }
+    }
+
+    template <class F, class W, class R>
+    ONTIC_INLINE Result<void> write(W& writers, R& rollback) {
+        auto* value = given_value<F>(kind_);
+        if (value == nullptr || kept<F>()) return {};
+        rollback.template remember<typename F::Component>(!F::custom);
+        return explained(update_action<K, F>, write_field<F>(backend_, id_, writers, *value));
+    }
+
+    template <class F, class W, class R>
+    ONTIC_INLINE Result<void> erase(W& writers, R& rollback, int& left) {
+        if constexpr (F::optional) {
+            using C = typename F::Component;
+            if (!erases<F>()) return {};
+            if (left > 1 && has<F>()) {
+                --left;
+                rollback.template remember<C>(true);
+            }
+            if constexpr (F::custom) {
+                return explained(update_action<K, F>, Raw<B>::template erase<C>(backend_, id_));
+            } else {
+                return explained(update_action<K, F>, writers.template erase<C>(id_));
+            }
+        } else {
+            return {};
+        }
+    }
+
+public:
+    static constexpr Action action = {"update", label_of<K>};
+
+private:
+    B& backend_;
+    IdOf<B> id_;
+    K& kind_;
+};
+
+/// For an entity without the `Kind<K>` tag: whether it is alive and has what `K` requires.
+template <class K, class B>
+ONTIC_NOINLINE Result<void> check_passes_for(B& backend, Handle<B> handle, std::string_view verb) {
+    if (!exists(backend, handle)) return dead_entity({verb, label_of<K>}, handle.entity());
+    return check_present<K>(backend, handle.id(), verb, RequiredFields<K>{});
+}
+
+template <class B, class K>
+ONTIC_INLINE Result<void> update_now(B& backend, Handle<B> handle, K& kind) {
+    if (!ontic::has<Kind<K>>(backend, handle)) [[unlikely]] {
+        if (auto passes = check_passes_for<K>(backend, handle, "update"); !passes) return passes;
+    }
+    return Updater<B, K>{backend, handle.id(), kind}.run();
+}
+
+} // namespace detail
+
+/// Gives the entity the values in `kind`, following each field's `keep`, `merge` and `computed`. An
+/// empty optional erases its component, and lazy fields are left alone. The entity must be a `K`,
+/// or have every component that one requires.
+template <class B, class K>
+ONTIC_INLINE Result<void> update_in(B& backend, detail::Handle<B> entity, K kind) {
+    if constexpr (detail::check_holds<B, K>()) {
+        using Updater = detail::Updater<B, K>;
+        const auto structural = [&] { return Updater{backend, entity.id(), kind}.structural(); };
+        if (detail::must_wait(backend, entity, structural)) {
+            return detail::do_later(backend, entity.id(), Updater::action,
+                                    [held = std::move(kind)](B& target, IdOf<B> id) mutable {
+                                        return detail::update_now(target, id, held);
+                                    });
+        }
+        return detail::update_now(backend, entity, kind);
+    } else {
+        return detail::ill_formed();
+    }
+}
+
+} // namespace ontic

@@ -1,0 +1,183 @@
+#pragma once
+
+#include <ontic/backend/operations.hpp>
+#include <ontic/backend/raw.hpp>
+#include <ontic/core/guard.hpp>
+#include <ontic/core/meta.hpp>
+#include <ontic/kind/parts.hpp>
+
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+// Ways of writing several components: each looked up when it is needed, all looked up beforehand,
+// or all-or-nothing.
+
+namespace ontic::detail {
+
+/// Goes to the adapter for each component.
+template <class B>
+struct DirectWriters {
+    B* backend;
+
+    template <class C>
+    ONTIC_INLINE Result<void> set(IdOf<B> id, std::type_identity_t<C>&& value) const {
+        return Raw<B>::template set<C>(*backend, id, std::move(value));
+    }
+};
+
+/// Holds the adapter's writer for each component, so that a refusal comes before the first change
+/// and many entities share one lookup.
+template <class B, class Components>
+class Writers;
+
+template <class B, class... Component>
+class Writers<B, List<Component...>> {
+    template <class C>
+    using Held = decltype(Raw<B>::template writer<C>(std::declval<B&>()));
+    template <class C>
+    using Writer = typename Held<C>::value_type;
+
+    template <class C>
+    static constexpr bool write_can_fail =
+        !std::is_nothrow_move_constructible_v<C> ||
+        (std::is_move_assignable_v<C> && !std::is_nothrow_move_assignable_v<C>) ||
+        is_result<decltype(std::declval<Writer<C>&>().set(std::declval<IdOf<B>>(),
+                                                          std::declval<C>()))> ||
+        is_result<decltype(std::declval<Writer<C>&>().erase(std::declval<IdOf<B>>()))>;
+
+public:
+    static constexpr bool can_fail = (write_can_fail<Component> || ...);
+
+    ONTIC_INLINE explicit Writers([[maybe_unused]] B& backend)
+        : held_{{Raw<B>::template writer<Component>(backend)}...} {}
+
+    /// The first refusal. Nothing else may be called after one.
+    [[nodiscard]] ONTIC_INLINE Result<void> status() {
+        return try_each(List<List<Component>...>{}, [&]<class C>(List<C>) -> Result<void> {
+            if (held<C>()) return {};
+            return held<C>().error();
+        });
+    }
+
+    template <class C>
+    ONTIC_INLINE Result<void> set(IdOf<B> id, std::type_identity_t<C>&& value) {
+        return as_result([&] { return held<C>()->set(id, std::move(value)); });
+    }
+    template <class C>
+    ONTIC_INLINE Result<void> erase(IdOf<B> id) {
+        return as_result([&] { return held<C>()->erase(id); });
+    }
+
+private:
+    template <class C>
+    ONTIC_INLINE Held<C>& held() noexcept {
+        return at<first_true<std::is_same_v<C, Component>...>>(held_);
+    }
+
+    Pack<Held<Component>...> held_;
+};
+
+/// Remembers what one entity had, and puts it back at the end of the scope unless dismissed. The
+/// components are listed with the needed ones first.
+template <class B, class Components>
+class Rollback;
+
+template <class B, class... Component>
+class Rollback<B, List<Component...>> {
+public:
+    Rollback(B& backend, IdOf<B> id) noexcept : backend_(backend), id_(id) {}
+    Rollback(const Rollback&) = delete;
+    Rollback& operator=(const Rollback&) = delete;
+    ~Rollback() {
+        if (armed_) restore(std::index_sequence_for<Component...>{});
+    }
+
+    void dismiss() noexcept { armed_ = false; }
+
+    /// Call before `C` is set or erased. A plain value is copied; any other is moved out of the
+    /// entity, since copying it may not compile, and only if `may_move`.
+    template <class C>
+    ONTIC_INLINE void remember(bool may_move) {
+        Before<C>& before = at<first_true<std::is_same_v<C, Component>...>>(before_);
+        auto current = Raw<B>::template peek<C>(backend_, id_);
+        if (!current) {
+            before.absent = true;
+        } else if (may_move || std::is_trivially_copyable_v<C>) {
+            // Sound: the backend is not const, and neither is what it stores.
+            before.value.emplace(std::move(const_cast<C&>(*current)));
+        }
+    }
+
+private:
+    template <class C>
+    struct Before {
+        std::optional<C> value;
+        bool absent = false;
+    };
+
+    template <std::size_t... I>
+    ONTIC_COLD void restore(std::index_sequence<I...> /*indices*/) noexcept {
+        if (!Raw<B>::alive(backend_, id_)) return;
+        (put_back(at<I>(before_)), ...);
+        (take_away(at<sizeof...(I) - 1 - I>(before_)), ...);
+    }
+
+    template <class C>
+    void put_back([[maybe_unused]] Before<C>& before) noexcept {
+        if constexpr (Raw<B>::template supports<C>) {
+            if (!before.value) return;
+            C& value = *before.value;
+            static_cast<void>(catch_all(
+                [&] { return Raw<B>::template set<C>(backend_, id_, std::move(value)); }));
+        }
+    }
+
+    template <class C>
+    void take_away(const Before<C>& before) noexcept {
+        if (!before.absent) return;
+        static_cast<void>(catch_all([&] { return Raw<B>::template erase<C>(backend_, id_); }));
+    }
+
+    B& backend_;
+    IdOf<B> id_;
+    Pack<Before<Component>...> before_ = {};
+    bool armed_ = true;
+};
+
+/// Takes `Rollback`'s place where no write can fail.
+struct NoRollback {
+    template <class B>
+    NoRollback(B& /*backend*/, IdOf<B> /*id*/) noexcept {}
+    void dismiss() noexcept {}
+    template <class C>
+    void remember(bool /*may_move*/) noexcept {}
+};
+
+/// Puts `value` on the entity as field `F`, through the field's `custom` function if it has one.
+template <class F, class B, class W, class V>
+ONTIC_INLINE Result<void> write_field([[maybe_unused]] B& backend, IdOf<B> id,
+                                      [[maybe_unused]] W& writers, V& value) {
+    if constexpr (!F::custom) {
+        return writers.template set<typename F::Component>(id, to_component<F>(value));
+    } else if constexpr (requires {
+                             F::template function<CustomTag>(backend, id, std::move(value));
+                         }) {
+        return as_result(
+            [&] { return F::template function<CustomTag>(backend, id, std::move(value)); });
+    } else if constexpr (requires { F::template function<CustomTag>(backend, id, value); }) {
+        return as_result([&] { return F::template function<CustomTag>(backend, id, value); });
+    } else {
+        static_assert(never<F>,
+                      "ontic: custom(fn) needs a function that takes this backend, its id "
+                      "and the field's value: [](auto& backend, auto id, T value)");
+        return {};
+    }
+}
+
+template <class K, class F>
+inline constexpr Action spawn_action = action_on<K, F>("spawn");
+template <class K, class F>
+inline constexpr Action update_action = action_on<K, F>("update");
+
+} // namespace ontic::detail

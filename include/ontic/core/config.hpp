@@ -1,0 +1,32 @@
+#pragma once
+
+// The compiler-specific spellings that the rest of the library uses.
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#define ONTIC_INLINE __forceinline
+#define ONTIC_NOINLINE __declspec(noinline)
+#define ONTIC_COLD __declspec(noinline)
+#define ONTIC_PURE
+#define ONTIC_SIGNATURE __FUNCSIG__
+#else
+#define ONTIC_INLINE [[gnu::always_inline]] inline
+#define ONTIC_NOINLINE [[gnu::noinline]]
+#define ONTIC_COLD [[gnu::cold, gnu::noinline]]
+#define ONTIC_PURE [[gnu::pure]]
+#define ONTIC_SIGNATURE __PRETTY_FUNCTION__
+#endif
+
+// A variable with one copy in each shared library, and one that the loader merges where it can.
+#if defined(_WIN32)
+#define ONTIC_PER_LIBRARY
+#define ONTIC_PER_PROCESS
+#else
+#define ONTIC_PER_LIBRARY [[gnu::visibility("hidden")]]
+#define ONTIC_PER_PROCESS [[gnu::visibility("default")]]
+#endif
+
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#define ONTIC_EXCEPTIONS 1
+#else
+#define ONTIC_EXCEPTIONS 0
+#endif

@@ -1,0 +1,152 @@
+#pragma once
+
+#include <ontic/core/meta.hpp>
+#include <ontic/core/type_name.hpp>
+
+#include <cstddef>
+#include <string_view>
+#include <type_traits>
+
+// How a type describes itself: its list of attributes, its name, and its members where reflection
+// can't see them. Attributes are inert values of structural types; each names its purpose as `Tag`.
+
+namespace ontic {
+
+namespace detail {
+
+template <class T>
+concept Attribute = requires { typename T::Tag; };
+
+template <class T>
+inline constexpr bool is_attribute_list = false;
+template <class Indices, class... A>
+inline constexpr bool is_attribute_list<IndexedPack<Indices, A...>> = (Attribute<A> && ...);
+
+template <class Tag, class Indices, class... A>
+constexpr std::size_t attribute_position(const IndexedPack<Indices, A...>* /*list*/) noexcept {
+    return first_true<std::is_same_v<typename A::Tag, Tag>...>;
+}
+
+template <class Tag, class Attributes>
+inline constexpr bool has_attribute =
+    attribute_position<Tag>(static_cast<const Attributes*>(nullptr)) < Attributes::size;
+
+/// The first attribute with this tag. Precondition: there is one.
+template <class Tag, class Attributes>
+constexpr const auto& attribute(const Attributes& list) noexcept {
+    return at<attribute_position<Tag>(static_cast<const Attributes*>(nullptr))>(list);
+}
+
+/// The `value` of the first attribute with this tag, or else `fallback`.
+template <class Tag, class Attributes, class T>
+constexpr T attribute_or(const Attributes& list, T fallback) noexcept {
+    if constexpr (has_attribute<Tag, Attributes>) {
+        return attribute<Tag>(list).value;
+    } else {
+        return fallback;
+    }
+}
+
+template <class Purpose, FixedString Text>
+struct TextAttribute {
+    using Tag = Purpose;
+    static constexpr std::string_view value = Text.view();
+};
+
+struct NameTag;
+struct MembersTag;
+
+template <FixedString Name, class Pointer>
+struct Member {
+    static constexpr std::string_view name = Name.view();
+    Pointer pointer;
+};
+
+template <class... M>
+struct Members {
+    using Tag = MembersTag;
+    Pack<M...> list;
+};
+
+template <class T>
+constexpr auto own_attributes() {
+    if constexpr (requires { T::ontic_attributes(); }) {
+        return T::ontic_attributes();
+    } else if constexpr (requires { T::ontic_attributes; }) {
+        return T::ontic_attributes;
+    } else {
+        return Pack<>{};
+    }
+}
+
+} // namespace detail
+
+/// Gathers a type's attributes, for its `ontic_attributes` or for `attributes_of`.
+template <class... A>
+constexpr auto attributes(A... list) {
+    if constexpr ((detail::Attribute<A> && ...)) {
+        return detail::make_pack(list...);
+    } else {
+        static_assert(detail::never<A...>,
+                      "ontic: attributes(...) takes only attributes, such as field<\"x\">(keep)");
+        return detail::Pack<>{};
+    }
+}
+
+/// A type's attributes: its static member `ontic_attributes`, a variable or a function. Specialise
+/// this, before the type's first use, for a type that you can't edit.
+template <class T>
+inline constexpr auto attributes_of = detail::own_attributes<T>();
+
+/// The stable name of a type or field, which outlives a rename in the source.
+template <detail::FixedString Text>
+inline constexpr detail::TextAttribute<detail::NameTag, Text> name{};
+
+template <detail::FixedString Name, class Pointer>
+constexpr detail::Member<Name, Pointer> member(Pointer pointer) noexcept {
+    static_assert(std::is_member_object_pointer_v<Pointer>,
+                  "ontic: member<\"x\">(...) takes a pointer to a data member, such as &Vec::x");
+    return {pointer};
+}
+
+/// Lists the data of a type that reflection can't see inside, each as `member<"x">(&Vec::x)`.
+template <class... M>
+constexpr detail::Members<M...> members(M... list) noexcept {
+    return {detail::make_pack(list...)};
+}
+
+namespace detail {
+
+template <class T>
+constexpr auto checked_attributes() {
+    if constexpr (is_attribute_list<std::remove_const_t<decltype(attributes_of<T>)>>) {
+        return attributes_of<T>;
+    } else {
+        static_assert(never<T>, "ontic: wrap a type's attributes in ontic::attributes(...)");
+        return Pack<>{};
+    }
+}
+
+template <class T>
+inline constexpr auto type_attributes = checked_attributes<T>();
+
+template <class Tag, class T>
+inline constexpr bool type_has = has_attribute<Tag, decltype(type_attributes<T>)>;
+
+/// A type's `name<>`, else its identifier, followed by any template arguments.
+template <class T>
+inline constexpr std::string_view label_of =
+    attribute_or<NameTag>(type_attributes<T>, unqualified(type_name<T>));
+
+/// Compilers spell template arguments differently, so a name that has any is not portable.
+template <class T>
+inline constexpr bool has_portable_name = type_has<NameTag, T> || !contains(label_of<T>, "<");
+
+/// The name in hashes and saves: the same from every compiler.
+template <class T>
+inline constexpr std::string_view saved_name =
+    has_portable_name<T> ? label_of<T> : label_of<T>.substr(0, label_of<T>.find('<'));
+
+} // namespace detail
+
+} // namespace ontic

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <ontic/core/description.hpp>
+#include <ontic/core/meta.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+// The attributes of a kind's fields. One that stands on a component type holds in every kind that
+// uses the type, unless the field says otherwise.
+
+namespace ontic {
+
+/// How a field's component comes to be on an entity.
+enum class Strategy : std::uint8_t { required, optional, lazy, computed };
+
+/// What `update_in` does with a component that the entity already has.
+enum class Update : std::uint8_t { replace, keep, merge };
+
+namespace detail {
+
+struct CategoryTag;
+struct DescriptionTag;
+struct VersionTag;
+struct ByNameTag;
+struct FlattenTag;
+struct NeedsTag;
+struct SourceTag; ///< `computed` or `lazy`
+struct UpdateTag; ///< `keep` or `merge`
+struct CustomTag;
+struct FieldTag;
+
+template <class Purpose>
+struct Flag {
+    using Tag = Purpose;
+};
+
+template <std::uint32_t N>
+struct Version {
+    using Tag = VersionTag;
+    static constexpr std::uint32_t value = N;
+};
+
+template <class ComponentList, class CategoryNames>
+struct Needs {
+    using Tag = NeedsTag;
+    using Components = ComponentList;
+    using Categories = CategoryNames;
+};
+
+template <class F, FixedString... Input>
+struct Computed {
+    using Tag = SourceTag;
+    using Inputs = Names<Input...>;
+    F function;
+};
+
+template <class Purpose, class F>
+struct FunctionAttribute {
+    using Tag = Purpose;
+    F function;
+};
+
+template <FixedString Name, class Attributes>
+struct FieldAttributes {
+    using Tag = FieldTag;
+    static constexpr auto name = Name;
+    Attributes list;
+};
+
+template <class A, class... All>
+inline constexpr bool repeated = !std::is_same_v<typename A::Tag, NeedsTag> &&
+                                 (0 + ... + std::is_same_v<typename A::Tag, typename All::Tag>) > 1;
+
+} // namespace detail
+
+/// Puts attributes on the field called `Name`, which may belong to a flattened kind.
+template <detail::FixedString Name, class... A>
+constexpr auto field(A... list) {
+    if constexpr ((detail::Attribute<A> && ...)) {
+        static_assert(!(detail::repeated<A, A...> || ...),
+                      "ontic: a field has an attribute twice, both lazy and computed, or both keep "
+                      "and merge; leave one");
+    }
+    return detail::FieldAttributes<Name, decltype(attributes(list...))>{attributes(list...)};
+}
+
+/// "transform", "physics", "rendering", "audio", "gameplay", "ai", or any other word.
+template <detail::FixedString Text>
+inline constexpr detail::TextAttribute<detail::CategoryTag, Text> category{};
+
+template <detail::FixedString Text>
+inline constexpr detail::TextAttribute<detail::DescriptionTag, Text> description{};
+
+/// The version of a field's layout. Without it, 1.
+template <std::uint32_t N>
+inline constexpr detail::Version<N> version{};
+
+/// Stores the field as `Named<"field", T>`, so that several fields can have the type `T`.
+inline constexpr detail::Flag<detail::ByNameTag> by_name{};
+
+/// The field is itself a kind, whose fields join this one's.
+inline constexpr detail::Flag<detail::FlattenTag> flatten{};
+
+/// The kind must have these components, and they are added first. On a component type it is also
+/// checked by `set`, and on `World` by `erase`.
+template <class... Component>
+inline constexpr detail::Needs<detail::List<Component...>, detail::Names<>> needs{};
+
+/// The kind must have another field of this category. All such fields are added first.
+template <detail::FixedString Category>
+inline constexpr detail::Needs<detail::List<>, detail::Names<Category>> needs_category{};
+
+/// The field is `function(inputs...)`, worked out at spawn, at `update_in` and by `recompute`.
+/// Each input is passed as a const reference to that field's declared type.
+template <detail::FixedString... Input, class F>
+constexpr detail::Computed<F, Input...> computed(F function) {
+    return {function};
+}
+
+/// The field is absent until the first `ensure` stores `function()`.
+template <class F>
+constexpr detail::FunctionAttribute<detail::SourceTag, F> lazy(F function) {
+    return {function};
+}
+
+/// `update_in` leaves a value that the entity already has.
+inline constexpr detail::Flag<detail::UpdateTag> keep{};
+
+/// `update_in` stores `function(current, incoming)`. A function that returns nothing takes
+/// `current` by reference and changes it.
+template <class F>
+constexpr detail::FunctionAttribute<detail::UpdateTag, F> merge(F function) {
+    return {function};
+}
+
+/// `function(backend, id, value)` installs the field in place of the adapter, after the fields that
+/// it needs. It may return a `Result<void>`.
+template <class F>
+constexpr detail::FunctionAttribute<detail::CustomTag, F> custom(F function) {
+    return {function};
+}
+
+} // namespace ontic

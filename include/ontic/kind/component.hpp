@@ -1,0 +1,106 @@
+#pragma once
+
+#include <ontic/core/description.hpp>
+#include <ontic/core/entity.hpp>
+#include <ontic/core/meta.hpp>
+#include <ontic/kind/attributes.hpp>
+
+#include <new>
+#include <string_view>
+#include <type_traits>
+
+// What counts as a component, and what is known about one from its type alone.
+
+namespace ontic {
+
+/// The component of a field whose type says too little by itself: a number, a `std::` type, an
+/// `Entity`, or anything marked `by_name`.
+template <detail::FixedString Name, class T>
+struct Named {
+    T value;
+};
+
+/// The empty tag that spawning a `K`, or a kind that flattens one, adds to the entity.
+template <class K>
+struct Kind {};
+
+namespace detail {
+
+template <class T>
+inline constexpr bool is_own_type =
+    (std::is_class_v<T> || std::is_union_v<T> || std::is_enum_v<T>) && !from_std<T> &&
+    !std::is_same_v<T, Entity>;
+
+template <class T>
+concept Movable = std::is_move_constructible_v<T>;
+
+template <class T>
+concept Component = is_own_type<T> && Movable<T>;
+
+/// Whether `C` is a component. If it isn't, this also says so to the programmer.
+template <class C>
+constexpr bool check_component() noexcept {
+    static_assert(is_own_type<C>,
+                  "ontic: a number, pointer, std:: type or Entity is not a component by itself; "
+                  "use ontic::Field<Kind, \"name\">, ontic::Named<\"name\", T> or a struct");
+    static_assert(!is_own_type<C> || Movable<C>,
+                  "ontic: a component must be movable; give it a move constructor, or hold it in a "
+                  "std::unique_ptr");
+    return Component<C>;
+}
+
+/// A component with nothing to store: it is only present or absent.
+template <class C>
+inline constexpr bool is_tag = std::is_empty_v<C> && std::is_trivially_copyable_v<C>;
+
+template <class C>
+struct EmptyStorage {
+    alignas(C) static inline unsigned char bytes[sizeof(C)] = {};
+};
+
+/// The one object that stands for every value of an empty type.
+template <class C>
+ONTIC_INLINE C* shared_instance() noexcept {
+    static_assert(std::is_empty_v<C>);
+    // Sound: the bytes are aligned for a C, and an empty type has no state to read or construct.
+    return reinterpret_cast<C*>(EmptyStorage<C>::bytes);
+}
+
+template <class A>
+struct NeedsIn {
+    using Components = List<>;
+    using Categories = Names<>;
+};
+template <class C, class N>
+struct NeedsIn<Needs<C, N>> : Needs<C, N> {};
+
+template <class Indices, class... A>
+auto needed_components(const IndexedPack<Indices, A...>&)
+    -> Concat<typename NeedsIn<A>::Components...>;
+
+template <class C>
+struct ComponentTraits {
+    using Value = C;
+    static constexpr std::string_view label = label_of<C>;
+    static constexpr std::string_view saved = saved_name<C>;
+    static constexpr bool portable = has_portable_name<C>;
+};
+template <FixedString Name, class T>
+struct ComponentTraits<Named<Name, T>> {
+    using Value = T;
+    static constexpr std::string_view label = Name.view();
+    static constexpr std::string_view saved = label;
+    static constexpr bool portable = true;
+};
+
+/// How messages name a component.
+template <class C>
+inline constexpr std::string_view component_label = ComponentTraits<C>::label;
+
+/// The components that `C`'s own type `needs`.
+template <class C>
+using NeedsOf = decltype(needed_components(type_attributes<typename ComponentTraits<C>::Value>));
+
+} // namespace detail
+
+} // namespace ontic

@@ -1,0 +1,24 @@
+#pragma once
+
+// All of Ontic that needs only the standard library.
+
+#include <ontic/backend/adapter.hpp>
+#include <ontic/backend/commands.hpp>
+#include <ontic/backend/compose.hpp>
+#include <ontic/backend/derived.hpp>
+#include <ontic/backend/extract.hpp>
+#include <ontic/backend/hash.hpp>
+#include <ontic/backend/operations.hpp>
+#include <ontic/backend/resources.hpp>
+#include <ontic/backend/schema.hpp>
+#include <ontic/backend/spawn.hpp>
+#include <ontic/backend/update.hpp>
+#include <ontic/core/check.hpp>
+#include <ontic/core/entity.hpp>
+#include <ontic/core/result.hpp>
+#include <ontic/kind/attributes.hpp>
+#include <ontic/kind/impute.hpp>
+#include <ontic/kind/specs.hpp>
+#include <ontic/query/each.hpp>
+#include <ontic/query/query.hpp>
+#include <ontic/world/world.hpp>

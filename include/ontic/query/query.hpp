@@ -1,0 +1,116 @@
+#pragma once
+
+#include <ontic/backend/deferral.hpp>
+#include <ontic/backend/rows.hpp>
+#include <ontic/query/each.hpp>
+#include <ontic/query/parameter.hpp>
+
+#include <cstddef>
+#include <iterator>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+// Queries as ranges.
+
+namespace ontic {
+
+namespace detail {
+
+template <class B, class Positions, class... P>
+class QueryIterator;
+
+template <class B, std::size_t... I, class... P>
+class QueryIterator<B, std::index_sequence<I...>, P...> {
+    using Cursor = decltype(open_cursor<B, TermOf<P>...>(std::declval<B&>()));
+    template <std::size_t Position>
+    using ParameterAt = TypeAt<Position, List<P...>>;
+
+public:
+    using value_type = std::tuple<ValueOf<B, ParameterAt<I>>...>;
+    using reference = value_type;
+    using pointer = void;
+    using difference_type = std::ptrdiff_t;
+    using iterator_category = std::input_iterator_tag;
+    using iterator_concept = std::conditional_t<requires { requires Cursor::single_pass; },
+                                                std::input_iterator_tag, std::forward_iterator_tag>;
+
+    QueryIterator() = default;
+    explicit QueryIterator(B& backend)
+        : running_(backend), cursor_(open_cursor<B, TermOf<P>...>(backend)) {
+        next_run();
+    }
+
+    ONTIC_INLINE reference operator*() const {
+        return reference{Parameter<ParameterAt<I>>::template get<B>(
+            ids_[row_], in_row<TermOf<ParameterAt<I>>>(at<I>(first_), row_))...};
+    }
+
+    ONTIC_INLINE QueryIterator& operator++() {
+        if (++row_ == count_) next_run();
+        return *this;
+    }
+    QueryIterator operator++(int) {
+        QueryIterator before = *this;
+        ++*this;
+        return before;
+    }
+
+    ONTIC_INLINE friend bool operator==(const QueryIterator& a, const QueryIterator& b) noexcept {
+        if (a.count_ == 0 || b.count_ == 0) return a.count_ == b.count_;
+        return Ids<B>::to_entity(a.ids_[a.row_]) == Ids<B>::to_entity(b.ids_[b.row_]);
+    }
+
+private:
+    ONTIC_INLINE void next_run() {
+        row_ = count_ = 0;
+        cursor_.next(
+            [&](std::size_t count, const IdOf<B>* ids, typename TermOf<P>::Pointer... first) {
+                count_ = count;
+                ids_ = ids;
+                first_ = {{first}...};
+            });
+    }
+
+    typename Deferral<B>::Scope running_; // first, so that it outlives the cursor
+    Cursor cursor_;
+    const IdOf<B>* ids_ = nullptr;
+    Pack<typename TermOf<P>::Pointer...> first_ = {};
+    std::size_t row_ = 0;
+    std::size_t count_ = 0; ///< 0 at the end.
+};
+
+/// What `query` gives. It only refers to the backend, so it can be kept and walked again.
+template <class B, class... P>
+class QueryRange {
+public:
+    using iterator = QueryIterator<B, WithoutFilters<P...>, P...>;
+
+    explicit QueryRange(B& backend) noexcept : backend_(std::addressof(backend)) {}
+
+    [[nodiscard]] iterator begin() const { return iterator{*backend_}; }
+    [[nodiscard]] iterator end() const noexcept { return {}; }
+
+private:
+    B* backend_;
+};
+
+} // namespace detail
+
+/// The entities that match `Listed`, as a range of tuples, in the order of `each`. The types are
+/// those of `each` without the `&`; filters add nothing to the tuple. The query runs, and
+/// structural changes wait, while any of its iterators lives.
+///
+///     for (auto [entity, transform] : ontic::query<Entity, Transform, Without<Frozen>>(backend))
+template <class... Listed, class B>
+[[nodiscard]] auto query(B& backend) {
+    using Backend = std::remove_const_t<B>;
+    if constexpr (detail::check_terms<B, detail::TermOf<std::remove_reference_t<Listed>>...>()) {
+        return detail::QueryRange<Backend, std::remove_reference_t<Listed>...>{
+            detail::for_reading(backend)};
+    } else {
+        return std::span<const std::tuple<std::remove_reference_t<Listed>...>>{};
+    }
+}
+
+} // namespace ontic

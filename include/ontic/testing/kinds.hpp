@@ -1,0 +1,129 @@
+#pragma once
+
+#include <ontic/backend/operations.hpp>
+#include <ontic/backend/schema.hpp>
+#include <ontic/kind/attributes.hpp>
+#include <ontic/kind/specs.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+
+// The kinds and components that the conformance suite stores. An adapter that maps or registers
+// types needs to know them.
+
+namespace ontic::testing {
+
+struct Position {
+    float x = 0;
+    float y = 0;
+};
+
+struct Velocity {
+    float x = 0;
+    float y = 0;
+};
+
+struct Label {
+    std::string text;
+};
+
+struct Frozen {};
+
+/// Its own type needs a Position.
+struct Collider {
+    float radius = 1;
+    static constexpr auto ontic_attributes = attributes(needs<Position>);
+};
+
+struct Actor {
+    Position position;
+    int health = 100;
+    Label label;
+    std::optional<Velocity> velocity;
+    std::optional<int> shield;
+    Entity target;
+};
+
+struct Rock {
+    Position position;
+};
+
+struct Bounds {
+    float right = 0;
+};
+
+struct Mesh {
+    int triangles = 0;
+};
+
+struct Secret {
+    int code = 0;
+};
+
+/// Counts the calls of the suite's lazy function.
+inline thread_local int meshes_built = 0;
+
+/// Has a field of each strategy and each update behaviour, declared out of dependency order.
+struct Crate {
+    float area = 0;
+    Bounds bounds;
+    Collider collider;
+    Rock rock;
+    Mesh mesh;
+    int serial = 0;
+    int score = 0;
+
+    static constexpr auto ontic_attributes = attributes(
+        field<"rock">(flatten),
+        field<"area">(computed<"bounds", "serial">(
+            [](const Bounds& box, int number) { return box.right * static_cast<float>(number); })),
+        field<"bounds">(computed<"position", "collider">(
+            [](const Position& at, const Collider& shape) { return Bounds{at.x + shape.radius}; })),
+        field<"mesh">(lazy([] { return Mesh{++meshes_built}; })), field<"serial">(keep),
+        field<"score">(merge([](int current, int incoming) { return current + incoming; })));
+};
+
+/// Its secret is stored doubled and with the position added, and a negative one is refused.
+struct Vault {
+    Secret secret;
+    Position position;
+    Label label;
+
+    static constexpr auto ontic_attributes = attributes(field<"secret">(
+        needs<Position, Label>, custom([](auto& backend, auto id, Secret value) -> Result<void> {
+            const std::optional<Position> at = ontic::read<Position>(backend, id);
+            if (value.code < 0 || !at) return Error{ErrorCode::invalid_argument, "bad secret"};
+            return ontic::set(backend, id, Secret{value.code * 2 + static_cast<int>(at->x)});
+        })));
+};
+
+/// Can only be moved, and counts the live values that own the counter.
+class Owner {
+public:
+    explicit Owner(int& count) noexcept : count_(&count) { ++count; }
+    Owner(Owner&& other) noexcept : count_(std::exchange(other.count_, nullptr)) {}
+    Owner& operator=(Owner&& other) noexcept {
+        if (count_ != nullptr) --*count_;
+        count_ = std::exchange(other.count_, nullptr);
+        return *this;
+    }
+    ~Owner() {
+        if (count_ != nullptr) --*count_;
+    }
+
+private:
+    int* count_;
+};
+
+struct Keeper {
+    Owner owner;
+    bool awake = false;
+};
+
+struct Score {
+    std::int64_t points = 0;
+};
+
+} // namespace ontic::testing

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <ontic/core/hash_table.hpp>
+#include <ontic/core/mix.hpp>
+#include <ontic/world/cell.hpp>
+#include <ontic/world/layout.hpp>
+
+#include <array>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+namespace ontic::detail {
+
+struct PartInfo {
+    const ComponentInfo* component;
+    bool optional;
+};
+
+/// The parts that one sort of spawn brings. Its address and hash find its SpawnSite.
+struct SpawnLayout {
+    std::span<const PartInfo> parts;
+    std::uint64_t hash;
+};
+
+template <class... Part>
+inline constexpr std::array<PartInfo, sizeof...(Part)> part_infos = {
+    PartInfo{&component_info<WithoutOptional<Part>>, is_optional<Part>}...};
+
+template <class... Part>
+inline constexpr SpawnLayout spawn_layout = {part_infos<Part...>, [] {
+                                                 std::uint64_t hash = 0;
+                                                 ((hash = combine(hash, signature_of<Part>)), ...);
+                                                 return hash;
+                                             }()};
+
+/// Where one sort of spawn lands.
+struct SpawnSite {
+    Pool* pool;
+    std::pmr::vector<std::uint32_t> columns; ///< For each part, its place among a chunk's columns.
+};
+
+/// Everything about a World that doesn't depend on its entities: the types, archetypes, pools and
+/// spawn sites that it has met. Each is made on first use and keeps its address.
+///
+/// The members that make something throw what the allocator throws, and leave the catalog sound.
+class Catalog {
+public:
+    explicit Catalog(std::pmr::memory_resource* memory) noexcept;
+    Catalog(Catalog&& other) noexcept;
+    Catalog& operator=(Catalog&&) = delete;
+    ~Catalog();
+
+    template <class C>
+    [[nodiscard]] ONTIC_INLINE StoredType* find_type() const noexcept {
+        return static_cast<StoredType*>(type_index_.find_type<C>());
+    }
+    [[nodiscard]] StoredType* find_type(const TypeInfo& type) const noexcept {
+        return static_cast<StoredType*>(type_index_.find_type(type));
+    }
+    [[nodiscard]] ONTIC_INLINE SpawnSite* find_site(const SpawnLayout& layout) const noexcept {
+        return static_cast<SpawnSite*>(site_index_.find_address(layout.hash, &layout));
+    }
+
+    StoredType& type(const ComponentInfo& info);
+    SpawnSite& site(const SpawnLayout& layout);
+    Pool& pool(Archetype& archetype, std::span<const std::uint32_t> key);
+
+    /// The pool with the key of `from` and with `type` added, or taken away if `from` has it.
+    Pool& neighbour(const Pool& from, StoredType& type);
+
+    /// Attaches `hooks` to a type, in place of any that it had.
+    void watch(const ComponentInfo& info, const Hooks& hooks);
+
+    /// In the order in which they were made, which is the order of iteration.
+    [[nodiscard]] std::span<Archetype* const> archetypes() const noexcept { return archetypes_; }
+
+private:
+    using Columns = std::pmr::vector<Archetype::Column>;
+
+    StoredType& new_type(const ComponentInfo& info);
+    Archetype& archetype(Columns columns);
+
+    HashTable type_index_;
+    HashTable site_index_;
+    HashTable archetype_index_;
+    HashTable pool_index_;
+    std::pmr::vector<StoredType*> types_;
+    std::pmr::vector<Archetype*> archetypes_;
+    std::pmr::vector<SpawnSite*> sites_;
+    std::pmr::memory_resource* memory_;
+};
+
+} // namespace ontic::detail

@@ -1,0 +1,185 @@
+#pragma once
+
+#include <ontic/core/config.hpp>
+#include <ontic/core/entity.hpp>
+#include <ontic/world/cell.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <vector>
+
+// The World's memory: archetypes hold pools, pools hold chunks, and chunks hold columns.
+//
+// An Archetype is a set of component types, each required or optional. A Pool is those of its
+// entities that have one key; the key is the entity's share values, and is empty if it has none. A
+// pool's rows are dense and are split over a list of Chunks, so that growing copies nothing. A
+// chunk is one allocation:
+//
+//     Chunk | ChunkColumn... | entities | [presence words] cells | [presence words] cells | ...
+//
+// Invariants, which Storage::validate checks:
+// - Chunks before a pool's `tail` are full, and those after it are empty.
+// - The entity index points at each row, and StoredType::columns at each column.
+// - A cell is constructed exactly when its row is below `size` and, if optional, its bit is set.
+// - Presence bits at or beyond `size` are clear.
+
+namespace ontic::detail {
+
+inline constexpr std::size_t column_alignment = 64;
+inline constexpr std::uint32_t rows_a_word = 64;
+
+/// One column of one chunk, or none, in a single word: the address of its first cell, plus 1 if it
+/// is optional. The presence words lie just below that address, running downwards.
+class ColumnRef {
+public:
+    ColumnRef() noexcept = default;
+    ONTIC_INLINE ColumnRef(std::byte* data, bool optional) noexcept
+        : marked_(optional ? data + 1 : data) {}
+
+    ONTIC_INLINE explicit operator bool() const noexcept { return marked_ != nullptr; }
+    [[nodiscard]] ONTIC_INLINE bool optional() const noexcept {
+        return (reinterpret_cast<std::uintptr_t>(marked_) & 1U) != 0;
+    }
+    [[nodiscard]] ONTIC_INLINE std::byte* data() const noexcept {
+        return optional() ? marked_ - 1 : marked_;
+    }
+
+    /// The presence word that covers `row`. Precondition: `optional()`.
+    [[nodiscard]] ONTIC_INLINE std::uint64_t& word(std::uint32_t row) const noexcept {
+        // Sound: the chunk has a word below the cells for each 64 rows of its capacity.
+        return *(reinterpret_cast<std::uint64_t*>(marked_ - 1) - 1 - row / rows_a_word);
+    }
+    [[nodiscard]] ONTIC_INLINE static std::uint64_t bit(std::uint32_t row) noexcept {
+        return std::uint64_t{1} << (row % rows_a_word);
+    }
+
+    [[nodiscard]] ONTIC_INLINE bool holds(std::uint32_t row) const noexcept {
+        return optional() ? (word(row) & bit(row)) != 0 : marked_ != nullptr;
+    }
+
+    friend bool operator==(ColumnRef, ColumnRef) noexcept = default;
+
+private:
+    std::byte* marked_ = nullptr;
+};
+
+/// When a component was added and last set, by Storage's clock.
+struct Ticks {
+    std::uint32_t added = 0;
+    std::uint32_t changed = 0;
+};
+
+/// Where observers attach. Each is called while the value is on the entity and structural changes
+/// are being queued. Any may be null.
+struct Hooks {
+    using Hook = void (*)(void* user, Entity entity) noexcept;
+    void* user = nullptr;
+    Hook added = nullptr;
+    Hook changed = nullptr;
+    Hook removing = nullptr;
+};
+
+/// A component type as one World knows it.
+struct StoredType {
+    StoredType(const ComponentInfo& description, std::uint32_t number,
+               std::pmr::memory_resource* memory) noexcept
+        : columns(memory), order(number), info(description) {}
+
+    /// This type's column in that chunk, if any. `chunk` may be any Location's.
+    [[nodiscard]] ONTIC_INLINE ColumnRef column(std::uint64_t chunk) const noexcept {
+        return chunk < columns.size() ? columns[static_cast<std::size_t>(chunk)] : ColumnRef{};
+    }
+
+    std::pmr::vector<ColumnRef> columns; ///< By chunk id.
+    bool watched = false;                ///< It has hooks or ticks.
+    bool needed = false;                 ///< In some archetype, another type needs it.
+    std::uint32_t order;                 ///< Types are numbered as the World meets them.
+    ComponentInfo info;
+    Hooks hooks;
+    StoredType* ticks = nullptr;
+    /// One spare cell. A value waits here until the row that it left is in order again, so that its
+    /// destructor meets a sound World.
+    void* spare = nullptr;
+    StoredType* next_dying = nullptr;
+};
+
+struct Pool;
+
+struct Archetype {
+    struct Column {
+        StoredType* type;
+        bool optional;
+        friend bool operator==(const Column&, const Column&) noexcept = default;
+    };
+    struct Edge {
+        const StoredType* type;
+        Archetype* neighbour; ///< This archetype with `type` added, or taken away if it is here.
+    };
+    struct Need {
+        const StoredType* needed;
+        const StoredType* dependant;
+    };
+
+    explicit Archetype(std::pmr::memory_resource* memory) noexcept
+        : columns(memory), pools(memory), edges(memory), needs(memory) {}
+
+    [[nodiscard]] const Column* find(const StoredType* type) const noexcept;
+
+    bool inert = true;    ///< Moving or destroying a row runs none of the user's code.
+    bool watched = false; ///< One of its types is.
+    bool has_optional = false;
+    std::pmr::vector<Column> columns; ///< By StoredType::order; with tags and tick columns.
+    std::pmr::vector<Pool*> pools;    ///< The first has the empty key.
+    std::pmr::vector<Edge> edges;
+    std::pmr::vector<Need> needs;
+    std::uint64_t hash = 0;
+};
+
+/// A column that has cells or presence bits: everything but a required tag.
+struct ChunkColumn {
+    std::byte* data;
+    StoredType* type;
+    std::size_t size;    ///< Of a cell.
+    std::uint32_t order; ///< The type's; all bits set in the entry that ends the list.
+    bool optional;
+    bool inert;
+
+    [[nodiscard]] ONTIC_INLINE ColumnRef ref() const noexcept { return {data, optional}; }
+    [[nodiscard]] ONTIC_INLINE std::byte* cell(std::uint32_t row) const noexcept {
+        return data + size * row;
+    }
+};
+
+struct Chunk {
+    std::uint32_t size = 0;
+    std::uint32_t capacity = 0;
+    std::uint32_t id = 0;
+    Entity* entities = nullptr;
+    Pool* pool = nullptr;
+    Chunk* previous = nullptr;
+    Chunk* next = nullptr;
+    std::size_t bytes = 0;
+    std::size_t alignment = 0;
+
+    /// In the archetype's order, and ended by an entry without a type.
+    [[nodiscard]] ONTIC_INLINE ChunkColumn* columns() noexcept {
+        return reinterpret_cast<ChunkColumn*>(this + 1); // Sound: they are built right there.
+    }
+};
+
+struct Pool {
+    Pool(Archetype& owner, std::pmr::memory_resource* memory) noexcept
+        : archetype(&owner), key(memory) {}
+
+    [[nodiscard]] ONTIC_INLINE bool has_room() const noexcept {
+        return tail != nullptr && tail->size != tail->capacity;
+    }
+
+    Chunk* tail = nullptr; ///< Where the next row goes, if it has room. It may be empty.
+    Archetype* archetype;
+    Chunk* first = nullptr;
+    std::pmr::vector<std::uint32_t> key;
+};
+
+} // namespace ontic::detail

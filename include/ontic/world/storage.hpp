@@ -1,0 +1,109 @@
+#pragma once
+
+#include <ontic/backend/context.hpp>
+#include <ontic/core/result.hpp>
+#include <ontic/world/catalog.hpp>
+#include <ontic/world/chunk_store.hpp>
+#include <ontic/world/entity_index.hpp>
+#include <ontic/world/query_cache.hpp>
+#include <ontic/world/structure_lock.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <string_view>
+
+namespace ontic::detail {
+
+/// The World's state, and every structural change that doesn't need to know a component's type.
+/// layout.hpp describes the memory; typed_storage.hpp has the part that does know the types.
+///
+/// Changes happen at once: it is the portable operations that queue them while the lock is held.
+/// Each makes room first and only then moves anything, so one that fails has changed no entity.
+class Storage {
+public:
+    Storage(std::pmr::memory_resource* resource, HandleLimits limits) noexcept;
+    Storage(Storage&& other) noexcept;
+    Storage& operator=(Storage&&) = delete;
+    ~Storage();
+
+    [[nodiscard]] std::size_t size() const noexcept { return index.size() - reserved_; }
+
+    /// Makes room for `count` spawns of `layout`, and for `handles` new handles.
+    Result<SpawnSite*> prepare_spawn(const SpawnLayout& layout, std::size_t count,
+                                     std::size_t handles);
+
+    /// A handle that is not alive until a spawn is placed at it, or it is abandoned.
+    Result<Entity> reserve_handle();
+    void place_reserved(Entity entity, Location location) noexcept;
+
+    /// Takes back a spawn, whether its handle is still reserved, alive, or dead already.
+    void abandon(Entity entity) noexcept;
+
+    /// Gives a living entity a cell for a type that it has no column for, by moving it to another
+    /// archetype. The caller holds the lock, and constructs the cell at the new Location.
+    Result<void> add_column(Entity entity, StoredType& type);
+
+    /// Precondition: the entity is alive and has a `type`.
+    Result<void> erase(Entity entity, StoredType& type);
+
+    /// Moves a living entity to the pool of its archetype that has this key.
+    Result<void> regroup(Entity entity, std::span<const std::uint32_t> key);
+
+    /// Precondition: the entity is alive.
+    void destroy(Entity entity) noexcept;
+
+    /// Destroys the last `count` rows of `pool`, or all if it has fewer. The caller holds the lock.
+    void destroy_last(Pool& pool, std::size_t count) noexcept;
+
+    /// Stamps the ticks and calls the hooks of a watched type, or of all that a new entity has.
+    void announce_set(Entity entity, StoredType& type, bool added) noexcept;
+    void announce_spawn(Entity entity) noexcept;
+
+    /// Good while the lock is held.
+    Matches matches(const QueryLayout& layout);
+
+    Result<void> shrink_to_fit();
+
+    /// The first invariant that doesn't hold, or nothing. It takes time in the size of the World.
+    [[nodiscard]] std::string_view validate() const noexcept;
+
+    /// Calls `visit(chunk)` for each chunk, in storage order.
+    template <class F>
+    void for_each_chunk(F&& visit) const {
+        for (const Archetype* archetype : catalog.archetypes()) {
+            for (const Pool* pool : archetype->pools) {
+                for (Chunk* chunk = pool->first; chunk != nullptr; chunk = chunk->next)
+                    visit(*chunk);
+            }
+        }
+    }
+
+    std::pmr::memory_resource* memory;
+    EntityIndex index;
+    Catalog catalog;
+    ChunkStore chunks;
+    Context context;
+    StructureLock lock;
+    std::uint32_t tick = 0; ///< What Ticks are stamped with.
+
+private:
+    /// Finds the pool with `flipped` added or taken away, or else with `key`, and makes room in it.
+    Result<void> make_way(const Pool& from, StoredType* flipped, std::span<const std::uint32_t> key,
+                          Pool*& to);
+    void move(Entity entity, Chunk& from, std::uint32_t row, Pool& to) noexcept;
+    template <bool Inert>
+    void move_row(Entity entity, Chunk& from, std::uint32_t row, Chunk& to) noexcept;
+    template <bool Inert>
+    void close_gap(Chunk& chunk, std::uint32_t row) noexcept;
+    void destroy_slowly(Entity entity, Location location) noexcept;
+    void retire(const ChunkColumn& column, std::uint32_t row) noexcept;
+    void destroy_retired() noexcept;
+
+    QueryCache queries_;
+    StoredType* dying_ = nullptr; ///< The types whose spare cells hold a value.
+    std::size_t reserved_ = 0;
+};
+
+} // namespace ontic::detail

@@ -1,0 +1,207 @@
+#pragma once
+
+#include <ontic/core/guard.hpp>
+#include <ontic/kind/parts.hpp>
+#include <ontic/world/cell.hpp>
+#include <ontic/world/storage.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+// The thin layer that knows components' types: it finds and constructs cells, and leaves every
+// other part of a change to Storage. Only the common case of each operation is inlined.
+
+namespace ontic::detail {
+
+ONTIC_COLD Error died_meanwhile(Entity entity) noexcept;
+
+/// A place for one component of one entity. Its column is null if the entity is dead, or of an
+/// archetype without that type.
+struct CellRef {
+    StoredType* type = nullptr;
+    ColumnRef column;
+    std::uint32_t row = 0;
+
+    [[nodiscard]] ONTIC_INLINE bool occupied() const noexcept { return column.holds(row); }
+    ONTIC_INLINE void mark_present() const noexcept {
+        if (column.optional()) column.word(row) |= ColumnRef::bit(row);
+    }
+};
+
+template <class C>
+ONTIC_INLINE CellRef find_cell(const Storage& storage, Entity entity) noexcept {
+    StoredType* type = storage.catalog.find_type<C>();
+    if (type == nullptr) [[unlikely]] {
+        return {};
+    }
+    const Location location = storage.index.locate(entity);
+    return {type, type->column(location.chunk()), location.row()};
+}
+
+template <class C>
+ONTIC_INLINE C* find_component(const Storage& storage, Entity entity) noexcept {
+    const CellRef cell = find_cell<C>(storage, entity);
+    if (cell.column.optional()) [[unlikely]] {
+        return cell.occupied() ? component_at<C>(cell.column.data(), cell.row) : nullptr;
+    }
+    return cell.column ? component_at<C>(cell.column.data(), cell.row) : nullptr;
+}
+
+template <class C>
+Result<void> replace_component(Storage& storage, const CellRef& cell, C& value) {
+    if constexpr (is_boxed<C> && !std::is_move_assignable_v<C>) {
+        Staged<C> staged{std::addressof(value), storage.memory};
+        if (staged.failed()) return out_of_memory();
+        staged.replace(cell.column.data(), cell.row);
+    } else if constexpr (!is_tag<C>) {
+        detail::overwrite(*component_at<C>(cell.column.data(), cell.row), value);
+    }
+    return {};
+}
+
+template <class C>
+ONTIC_NOINLINE Result<void> set_component_slowly(Storage& storage, Entity entity, C value) {
+    // An operation on several components can lose its entity to a destructor or a hook halfway.
+    if (!storage.index.locate(entity)) return died_meanwhile(entity);
+    const StructureLock::Hold hold{storage.lock};
+    CellRef cell = find_cell<C>(storage, entity);
+    const bool adds = !cell.occupied();
+    if (adds) {
+        Staged<C> staged{std::addressof(value), storage.memory};
+        if (staged.failed()) return out_of_memory();
+        if (cell.type == nullptr) {
+            auto met =
+                catch_bad_alloc([&] { cell.type = &storage.catalog.type(component_info<C>); });
+            if (!met) return met;
+        }
+        if (!cell.column) {
+            if (auto moved = storage.add_column(entity, *cell.type); !moved) return moved;
+            const Location location = storage.index.locate(entity);
+            cell = {cell.type, cell.type->column(location.chunk()), location.row()};
+        }
+        staged.commit(cell.column.data(), cell.row);
+        cell.mark_present();
+    } else if (auto replaced = replace_component(storage, cell, value); !replaced) {
+        return replaced;
+    }
+    if (cell.type->watched) storage.announce_set(entity, *cell.type, adds);
+    return {};
+}
+
+template <class C>
+ONTIC_INLINE Result<void> set_component(Storage& storage, Entity entity, C& value) {
+    if constexpr (is_inert<C>) {
+        const CellRef cell = find_cell<C>(storage, entity);
+        if (cell.column && !cell.type->watched) [[likely]] {
+            cell.mark_present();
+            Staged<C>{std::addressof(value), nullptr}.commit(cell.column.data(), cell.row);
+            return {};
+        }
+    }
+    return set_component_slowly(storage, entity, std::move(value));
+}
+
+template <class C>
+ONTIC_INLINE Result<void> erase_component(Storage& storage, Entity entity) {
+    const CellRef cell = find_cell<C>(storage, entity);
+    if (is_inert<C> && cell.column.optional() && !cell.type->watched && !cell.type->needed) {
+        cell.column.word(cell.row) &= ~ColumnRef::bit(cell.row);
+        return {};
+    }
+    if (!cell.occupied()) return {};
+    return storage.erase(entity, *cell.type);
+}
+
+struct NoHold {
+    ONTIC_INLINE explicit NoHold(StructureLock& /*lock*/) noexcept {}
+};
+
+/// Spawns entities from `Part...`: each a component, or a `std::optional` of one.
+template <class... Part>
+class Spawner {
+public:
+    /// With `reserved`, the entity takes that handle in place of a new one.
+    ONTIC_INLINE static Result<Entity> spawn(Storage& storage, Entity reserved, Part&... parts) {
+        const Hold hold{storage.lock};
+        return append(storage, storage.catalog.find_site(layout), reserved, Positions{}, parts...);
+    }
+
+    /// See `spawn_n` in the adapter contract.
+    template <class Give>
+    static Result<void> spawn_n(Storage& storage, std::size_t count, Entity* out, Give& give) {
+        const StructureLock::Hold hold{storage.lock};
+        const Result<SpawnSite*> prepared = storage.prepare_spawn(layout, count, count);
+        if (!prepared) return prepared.error();
+        SpawnSite* const site = *prepared;
+        std::size_t made = 0;
+        Guard take_back{[&] { storage.destroy_last(*site->pool, made); }};
+        const auto sink = [&](Part&&... parts) -> Result<void> {
+            Result<Entity> entity = append(storage, site, Entity{}, Positions{}, parts...);
+            if (!entity) [[unlikely]] {
+                return std::move(entity).error();
+            }
+            if (out != nullptr) out[made] = *entity;
+            return {};
+        };
+        for (; made != count; ++made) {
+            if (Result<void> done = give(made, sink); !done) [[unlikely]] {
+                return done;
+            }
+        }
+        take_back.dismiss();
+        return {};
+    }
+
+    static constexpr const SpawnLayout& layout = spawn_layout<Part...>;
+
+private:
+    using Positions = std::index_sequence_for<Part...>;
+    using Hold =
+        std::conditional_t<(is_inert<WithoutOptional<Part>> && ...), NoHold, StructureLock::Hold>;
+
+    template <std::size_t... I>
+    ONTIC_INLINE static Result<Entity> append(Storage& storage, SpawnSite* site, Entity reserved,
+                                              std::index_sequence<I...> /*positions*/,
+                                              Part&... parts) {
+        [[maybe_unused]] Pack<Staged<WithoutOptional<Part>>...> staged{
+            {{given_if(parts), storage.memory}}...};
+        if ((at<I>(staged).failed() || ...)) return out_of_memory();
+        if (site == nullptr || !site->pool->has_room() || !(reserved || storage.index.has_room()))
+            [[unlikely]] {
+            Result<SpawnSite*> prepared = storage.prepare_spawn(layout, 1, reserved ? 0 : 1);
+            if (!prepared) return std::move(prepared).error();
+            site = *prepared;
+        }
+        const Pool& pool = *site->pool;
+        Chunk& chunk = *pool.tail;
+        const std::uint32_t row = chunk.size;
+        (commit<Part>(at<I>(staged), chunk, site->columns[I], row), ...);
+        chunk.size = row + 1;
+        const Location location{chunk.id, row};
+        if (reserved) storage.place_reserved(reserved, location);
+        const Entity entity = reserved ? reserved : storage.index.acquire(location);
+        chunk.entities[row] = entity;
+        if (pool.archetype->watched) [[unlikely]] {
+            storage.announce_spawn(entity);
+        }
+        return entity;
+    }
+
+    template <class P, class C>
+    ONTIC_INLINE static void
+    commit([[maybe_unused]] Staged<C>& staged, [[maybe_unused]] Chunk& chunk,
+           [[maybe_unused]] std::uint32_t column, [[maybe_unused]] std::uint32_t row) noexcept {
+        if constexpr (is_optional<P>) {
+            if (!staged.present()) return;
+            std::byte* data = chunk.columns()[column].data;
+            staged.commit(data, row);
+            ColumnRef{data, true}.word(row) |= ColumnRef::bit(row);
+        } else if constexpr (!is_tag<C>) {
+            staged.commit(chunk.columns()[column].data, row);
+        }
+    }
+};
+
+} // namespace ontic::detail

@@ -1,0 +1,216 @@
+#pragma once
+
+#include <ontic/backend/adapter.hpp>
+#include <ontic/backend/rows.hpp>
+#include <ontic/core/meta.hpp>
+#include <ontic/world/cell.hpp>
+#include <ontic/world/query_cache.hpp>
+#include <ontic/world/storage.hpp>
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+// Walks a query's matches.
+//
+// Where no term that decides the match is an optional column, a chunk is one counted loop over
+// plain pointers, which the compiler can vectorise. Otherwise presence bits are combined 64 rows at
+// a time: a full word takes that same loop, and any other is walked bit by bit.
+
+namespace ontic::detail {
+
+/// One chunk as a query sees it.
+template <class Positions, class... Terms>
+class ChunkView;
+
+template <std::size_t... I, class... Terms>
+class ChunkView<std::index_sequence<I...>, Terms...> {
+public:
+    ONTIC_INLINE ChunkView(const Matches& matches, std::size_t position) noexcept
+        : entities_(matches.chunks[position]->entities), size_(matches.chunks[position]->size),
+          columns_{matches.columns[position * sizeof...(Terms) + I]...} {}
+
+    [[nodiscard]] ONTIC_INLINE std::uint32_t size() const noexcept { return size_; }
+
+    /// Calls `take(entity, pointers...)` for the matching rows from `row` up to `end`.
+    template <class Take>
+    ONTIC_INLINE void visit(std::uint32_t row, std::uint32_t end, Take& take) const {
+        const bool masked = has_mask();
+        while (row < end) {
+            std::uint32_t stop = end;
+            if (masked) {
+                const std::uint32_t word_end = (row / rows_a_word + 1) * rows_a_word;
+                stop = word_end < end ? word_end : end;
+                const std::uint64_t wanted = low_bits(stop - row);
+                std::uint64_t rows = matching(row) & wanted;
+                if (rows != wanted) {
+                    visit_bits(row, rows, take, columns_[I].data()...);
+                    row = stop;
+                    continue;
+                }
+            }
+            visit_all(row, stop, take, columns_[I].data()...);
+            row = stop;
+        }
+    }
+
+    /// Calls `take(count, entities, pointers...)` for the first run at or after `row`, and moves
+    /// `row` past it. False if there is none.
+    template <class Take>
+    ONTIC_INLINE bool take_run(std::uint32_t& row, Take& take) const {
+        const bool masked = has_mask();
+        if (masked) row = skip(row, [&](std::uint32_t at) { return matching(at); });
+        if (row >= size_) return false;
+        const std::uint32_t first = row;
+        if constexpr ((apart<Terms> || ...)) {
+            ++row;
+        } else if (masked || (varies<Terms>(columns_[I]) || ...)) {
+            row = skip(first, [&](std::uint32_t at) {
+                return (~matching(at) | ... | differing<Terms>(columns_[I], first, at));
+            });
+        } else {
+            row = size_;
+        }
+        take(std::size_t{row - first}, entities_ + first,
+             pointer<Terms>(columns_[I], columns_[I].data(), first)...);
+        return true;
+    }
+
+private:
+    template <class T>
+    static constexpr bool decides = T::required || T::match == Match::without;
+    /// Boxed components don't lie side by side.
+    template <class T>
+    static constexpr bool apart = T::fetched && is_boxed<typename T::Component>;
+
+    ONTIC_INLINE static std::uint64_t low_bits(std::uint32_t count) noexcept {
+        return ~std::uint64_t{0} >> (rows_a_word - count);
+    }
+
+    [[nodiscard]] ONTIC_INLINE bool has_mask() const noexcept {
+        return ((decides<Terms> && columns_[I].optional()) || ...);
+    }
+
+    /// A bit for `row` and for each later row of its word, set where the row matches.
+    [[nodiscard]] ONTIC_INLINE std::uint64_t matching(std::uint32_t row) const noexcept {
+        return (~std::uint64_t{0} & ... & accepted<Terms>(columns_[I], row)) >> (row % rows_a_word);
+    }
+
+    template <class T>
+    ONTIC_INLINE static std::uint64_t accepted(ColumnRef column, std::uint32_t row) noexcept {
+        if (!decides<T> || !column.optional()) return ~std::uint64_t{0};
+        return T::required ? column.word(row) : ~column.word(row);
+    }
+
+    template <class T>
+    ONTIC_INLINE static bool varies(ColumnRef column) noexcept {
+        return T::match == Match::maybe && column.optional();
+    }
+
+    /// Like `matching`, set where a `maybe` term is present in only one of that row and `first`.
+    template <class T>
+    ONTIC_INLINE static std::uint64_t differing(ColumnRef column, std::uint32_t first,
+                                                std::uint32_t row) noexcept {
+        if (!varies<T>(column)) return 0;
+        return (column.holds(first) ? ~column.word(row) : column.word(row)) >> (row % rows_a_word);
+    }
+
+    /// The first row at or after `row` whose bit is set, or `size_`.
+    template <class Bits>
+    ONTIC_INLINE std::uint32_t skip(std::uint32_t row, Bits&& bits) const noexcept {
+        while (row < size_) {
+            const std::uint32_t left = rows_a_word - row % rows_a_word;
+            if (const std::uint64_t found = bits(row) & low_bits(left)) {
+                row += static_cast<std::uint32_t>(std::countr_zero(found));
+                break;
+            }
+            row += left;
+        }
+        return row < size_ ? row : size_;
+    }
+
+    template <class T>
+    ONTIC_INLINE static typename T::Pointer pointer([[maybe_unused]] ColumnRef column,
+                                                    [[maybe_unused]] std::byte* data,
+                                                    [[maybe_unused]] std::size_t row) noexcept {
+        if constexpr (!T::fetched) {
+            return nullptr;
+        } else {
+            if constexpr (T::match == Match::maybe) {
+                if (!column.holds(static_cast<std::uint32_t>(row))) return nullptr;
+            }
+            return component_at<typename T::Component>(data, row);
+        }
+    }
+
+    template <class Take>
+    ONTIC_INLINE void visit_all(std::size_t row, std::size_t end, Take& take,
+                                Repeat<I, std::byte*>... data) const {
+        for (; row != end; ++row) take(entities_[row], pointer<Terms>(columns_[I], data, row)...);
+    }
+
+    template <class Take>
+    ONTIC_INLINE void visit_bits(std::size_t first, std::uint64_t rows, Take& take,
+                                 Repeat<I, std::byte*>... data) const {
+        for (; rows != 0; rows &= rows - 1) {
+            const std::size_t row = first + static_cast<unsigned>(std::countr_zero(rows));
+            take(entities_[row], pointer<Terms>(columns_[I], data, row)...);
+        }
+    }
+
+    const Entity* entities_;
+    std::uint32_t size_;
+    ColumnRef columns_[sizeof...(Terms) + 1];
+};
+
+/// A query's rows in one Storage, which must stay locked while this is used. It is also the World's
+/// cursor.
+template <class... Terms>
+class Walk {
+    using View = ChunkView<std::index_sequence_for<Terms...>, Terms...>;
+
+public:
+    Walk() noexcept = default;
+    ONTIC_INLINE explicit Walk(Storage& storage)
+        : matches_(storage.matches(query_layout<Terms...>)) {}
+
+    /// The rows that the query looks at, those that a presence bit rules out among them.
+    [[nodiscard]] std::size_t extent() const noexcept {
+        std::size_t rows = 0;
+        for (std::size_t i = 0; i != matches_.count; ++i) rows += matches_.chunks[i]->size;
+        return rows;
+    }
+
+    /// Calls `take(entity, pointers...)` for each matching row from `first` up to `last`, of
+    /// `extent()`. Ranges that don't overlap may be visited by different threads.
+    template <class Take>
+    ONTIC_INLINE void visit(Take& take, std::size_t first = 0,
+                            std::size_t last = ~std::size_t{0}) const {
+        const Matches matches = matches_;
+        for (std::size_t i = 0; i != matches.count && last != 0; ++i) {
+            const View view{matches, i};
+            const auto begin =
+                static_cast<std::uint32_t>(first < view.size() ? first : view.size());
+            const auto end = static_cast<std::uint32_t>(last < view.size() ? last : view.size());
+            view.visit(begin, end, take);
+            first -= begin;
+            last -= end;
+        }
+    }
+
+    template <class Take>
+    ONTIC_INLINE bool next(Take&& take) {
+        for (; chunk_ != matches_.count; ++chunk_, row_ = 0) {
+            if (View{matches_, chunk_}.take_run(row_, take)) return true;
+        }
+        return false;
+    }
+
+private:
+    Matches matches_;
+    std::size_t chunk_ = 0;
+    std::uint32_t row_ = 0;
+};
+
+} // namespace ontic::detail

@@ -1,0 +1,111 @@
+# shellcheck shell=bash
+# Finds what ./dev needs, and installs it on Debian and Ubuntu. Source it from the project's root.
+
+say() { printf 'dev: %s\n' "$*" >&2; }
+have() { command -v "$1" >/dev/null 2>&1; }
+in_ci() { [[ ${CI:-} == true ]]; }
+
+# Whether the compiler finds a header, also under the prefixes that CMake will search.
+has_header() {
+    local flags=(-I build/deps/include) prefixes=() prefix
+    IFS=: read -r -a prefixes <<<"${CMAKE_PREFIX_PATH:-}:${EnTT_ROOT:-}"
+    for prefix in "${prefixes[@]}"; do
+        if [[ -n $prefix ]]; then flags+=(-I "$prefix/include"); fi
+    done
+    printf '#include <%s>\n%s\n' "$1" "${2:-}" |
+        "${CXX:-c++}" -std=c++20 "${flags[@]}" -E -x c++ - >/dev/null 2>&1
+}
+
+is_present() {
+    case $1 in
+        compiler) have "${CXX:-c++}" && { have make || have ninja; } ;;
+        clang) have clang++-19 ;;
+        clang-format | clang-tidy) have "$1-19" ;;
+        sanitizers) have clang++-19 &&
+            echo 'int main() {}' | clang++-19 -fsanitize=address -x c++ - -o /dev/null 2>/dev/null ;;
+        gtest) has_header gtest/gtest.h ;;
+        rapidcheck) has_header rapidcheck.h ;;
+        benchmark) has_header benchmark/benchmark.h ;;
+        entt) has_header entt/config/version.h \
+            $'#if ENTT_VERSION_MAJOR != 3 || ENTT_VERSION_MINOR < 16\n#error\n#endif' ;;
+        *) have "$1" ;;
+    esac
+}
+
+debian_packages() {
+    case $1 in
+        compiler) echo g++ make ;;
+        clang | clang-format | clang-tidy) echo "$1-19" ;;
+        sanitizers) echo libclang-rt-19-dev ;;
+        gtest) echo libgtest-dev libgmock-dev ;;
+        rapidcheck | benchmark) echo "lib$1-dev" ;;
+        ninja) echo ninja-build ;;
+        *) echo "$1" ;;
+    esac
+}
+
+how_to_get() {
+    if [[ $1 == entt ]]; then
+        echo "EnTT 3.16: put micromamba, mamba or conda on PATH, or set EnTT_ROOT to an installed copy"
+    else
+        echo "$1: on Debian and Ubuntu the packages are $(debian_packages "$1")"
+    fi
+}
+
+apt_updated=false
+
+install_with_apt() {
+    local run=(env DEBIAN_FRONTEND=noninteractive apt-get -qq) packages
+    have apt-get || return 1
+    if ((EUID != 0)); then
+        have sudo || return 1
+        run=(sudo "${run[@]}")
+    fi
+    read -r -a packages <<<"$(debian_packages "$1")"
+    say "installing ${packages[*]}"
+    if ! $apt_updated; then
+        "${run[@]}" update || true # one broken source needn't stop the others
+        apt_updated=true
+    fi
+    "${run[@]}" install -y --no-install-recommends "${packages[@]}" >/dev/null
+}
+
+# Debian 12 has no EnTT. Its headers go to build/deps, where the presets look.
+install_entt() {
+    local tool
+    for tool in micromamba mamba conda; do
+        have "$tool" || continue
+        say "installing EnTT 3.16 from conda-forge into build/deps, with $tool"
+        "$tool" create --yes --quiet --no-deps --prefix "$PWD/build/deps" \
+            --override-channels --channel conda-forge entt=3.16 >/dev/null
+        return
+    done
+    return 1
+}
+
+provide() {
+    if is_present "$1"; then return; fi
+    if [[ $1 == entt ]]; then install_entt; else install_with_apt "$1"; fi
+    is_present "$1"
+}
+
+# Installs each of these that is missing, and ends the run if one can't be had.
+need() {
+    local name missing=false
+    for name in "$@"; do
+        if ! provide "$name"; then
+            say "missing $(how_to_get "$name")"
+            missing=true
+        fi
+    done
+    if $missing; then exit 1; fi
+}
+
+# Like need, but outside CI the run goes on without it.
+want() {
+    local name
+    if in_ci; then need "$@"; fi
+    for name in "$@"; do
+        provide "$name" || say "going on without $(how_to_get "$name")"
+    done
+}

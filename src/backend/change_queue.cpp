@@ -1,0 +1,84 @@
+#include <ontic/backend/change_queue.hpp>
+#include <ontic/core/mix.hpp>
+
+// `mix` is a bijection, so an entity's mixed bits are both its hash and its key in `newest_`.
+
+namespace ontic::detail {
+
+ChangeQueue::ChangeQueue(std::pmr::memory_resource* memory) noexcept
+    : buffer_(memory), newest_(memory) {}
+
+ChangeQueue::~ChangeQueue() { release(); }
+
+ChangeQueue::Header* ChangeQueue::newest(Entity entity) const noexcept {
+    if (empty()) return nullptr;
+    const HashTable::Entry* entry = newest_.find(mix(entity.bits()));
+    return entry != nullptr ? static_cast<Header*>(entry->value) : nullptr;
+}
+
+bool ChangeQueue::has_changes(Entity entity) const noexcept {
+    const Header* change = newest(entity);
+    return change != nullptr && change->run != nullptr;
+}
+
+bool ChangeQueue::awaits_spawn(Entity entity) const noexcept {
+    const Header* change = newest(entity);
+    return change != nullptr && change->spawn != nullptr && change->spawn->run != nullptr;
+}
+
+void* ChangeQueue::find(Entity entity, const TypeInfo& type) const noexcept {
+    for (const Header* change = newest(entity); change != nullptr && change->run != nullptr;
+         change = change->earlier) {
+        if (same_type(*change->type, type)) return change->payload;
+    }
+    return nullptr;
+}
+
+void ChangeQueue::index(Header& header, bool spawns) {
+    const std::uint64_t hash = mix(header.entity.bits());
+    if (HashTable::Entry* entry = newest_.find(hash)) {
+        header.earlier = static_cast<Header*>(std::exchange(entry->value, &header));
+        header.spawn = header.earlier->spawn;
+    } else {
+        newest_.insert(hash, nullptr, &header);
+    }
+    if (spawns) header.spawn = &header;
+}
+
+void ChangeQueue::cancel(Entity entity) noexcept {
+    for (Header* change = newest(entity); change != nullptr && change->run != nullptr;
+         change = change->earlier) {
+        change->run = nullptr;
+        CommandBuffer::drop(*change);
+    }
+}
+
+void ChangeQueue::flush(Report report, void* backend) noexcept {
+    if (std::exchange(flushing_, true)) return;
+    for (CommandBuffer::Command* command = buffer_.first(); command != nullptr;
+         command = command->next) {
+        auto& change = static_cast<Header&>(*command); // Sound: `push` makes nothing else.
+        if (const auto run = std::exchange(change.run, nullptr)) {
+            const Result<void> done = catch_all([&] { return run(change.payload); });
+            if (!done) report(backend, change.entity, done.error());
+            CommandBuffer::drop(change);
+        }
+        HashTable::Entry* entry = newest_.find(mix(change.entity.bits()));
+        if (entry != nullptr && entry->value == &change) newest_.erase(*entry);
+    }
+    buffer_.reset();
+    flushing_ = false;
+}
+
+void ChangeQueue::release() noexcept {
+    // A payload's destructor may look at the queue, so no change is left looking alive.
+    for (CommandBuffer::Command* command = buffer_.first(); command != nullptr;
+         command = command->next) {
+        static_cast<Header*>(command)->run = nullptr;
+        CommandBuffer::drop(*command);
+    }
+    buffer_.release();
+    newest_.reset();
+}
+
+} // namespace ontic::detail

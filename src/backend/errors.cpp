@@ -1,0 +1,19 @@
+#include <ontic/backend/commands.hpp>
+#include <ontic/backend/raw.hpp>
+#include <ontic/backend/spawn.hpp>
+
+// The errors that the portable operations' templates share.
+
+namespace ontic::detail {
+
+Error ill_formed() noexcept { return {ErrorCode::invalid_argument, "the call is ill-formed"}; }
+
+Error too_few_ids() noexcept {
+    return {ErrorCode::invalid_argument, "spawn_n: the span of ids is shorter than the count"};
+}
+
+Error unsupported_command(const Action& action) noexcept {
+    return explain(action, {ErrorCode::unsupported, "this backend can't hold it"});
+}
+
+} // namespace ontic::detail

@@ -1,0 +1,186 @@
+#include "cells.hpp"
+
+#include <ontic/core/guard.hpp>
+#include <ontic/world/catalog.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace ontic::detail {
+
+namespace {
+
+using Allocator = std::pmr::polymorphic_allocator<>;
+
+std::uint32_t order_of(const Archetype::Column& column) noexcept { return column.type->order; }
+
+void free_type(StoredType* type, std::pmr::memory_resource* memory) noexcept {
+    if (type->spare != nullptr)
+        memory->deallocate(type->spare, type->info.size, type->info.alignment);
+    Allocator{memory}.delete_object(type);
+}
+
+void note_flags(Archetype& archetype) noexcept {
+    for (const Archetype::Column& column : archetype.columns) {
+        archetype.has_optional = archetype.has_optional || column.optional;
+        archetype.watched = archetype.watched || column.type->watched;
+        archetype.inert = archetype.inert && column.type->info.destroy == nullptr;
+    }
+    archetype.inert = archetype.inert && !archetype.watched;
+}
+
+/// A type brings its tick column wherever it goes.
+void add_column(std::pmr::vector<Archetype::Column>& columns, StoredType& type, bool optional) {
+    columns.push_back({&type, optional});
+    if (type.ticks != nullptr) columns.push_back({type.ticks, false});
+}
+
+} // namespace
+
+const Archetype::Column* Archetype::find(const StoredType* type) const noexcept {
+    if (type == nullptr) return nullptr;
+    const auto found = std::ranges::lower_bound(columns, type->order, {}, order_of);
+    return found != columns.end() && found->type == type ? &*found : nullptr;
+}
+
+Catalog::Catalog(std::pmr::memory_resource* memory) noexcept
+    : type_index_(memory), site_index_(memory), archetype_index_(memory), pool_index_(memory),
+      types_(memory), archetypes_(memory), sites_(memory), memory_(memory) {}
+
+Catalog::Catalog(Catalog&& other) noexcept = default;
+
+Catalog::~Catalog() {
+    Allocator allocator{memory_};
+    for (SpawnSite* site : sites_) allocator.delete_object(site);
+    for (Archetype* archetype : archetypes_) {
+        for (Pool* pool : archetype->pools) allocator.delete_object(pool);
+        allocator.delete_object(archetype);
+    }
+    for (StoredType* type : types_) free_type(type, memory_);
+}
+
+StoredType& Catalog::new_type(const ComponentInfo& info) {
+    reserve_one(types_);
+    auto* type = Allocator{memory_}.new_object<StoredType>(
+        info, static_cast<std::uint32_t>(types_.size()), memory_);
+    Guard unfinished{[&] { free_type(type, memory_); }};
+    if (info.destroy != nullptr) type->spare = memory_->allocate(info.size, info.alignment);
+    unfinished.dismiss();
+    types_.push_back(type);
+    return *type;
+}
+
+StoredType& Catalog::type(const ComponentInfo& info) {
+    if (StoredType* known = find_type(*info.type)) return *known;
+    type_index_.reserve_one();
+    StoredType* ticks = info.ticks ? &new_type(component_info<Ticks>) : nullptr;
+    StoredType& type = new_type(info);
+    type.ticks = ticks;
+    type.watched = ticks != nullptr;
+    type_index_.insert(info.type->signature, info.type, &type);
+    return type;
+}
+
+Archetype& Catalog::archetype(Columns columns) {
+    std::ranges::sort(columns, {}, order_of);
+    std::uint64_t hash = 0;
+    for (const Archetype::Column& column : columns) {
+        hash = combine(hash, std::uint64_t{order_of(column)} * 2 + (column.optional ? 1 : 0));
+    }
+    const HashTable::Entry* known = archetype_index_.find(hash, [&](const HashTable::Entry& entry) {
+        return static_cast<const Archetype*>(entry.value)->columns == columns;
+    });
+    if (known != nullptr) return *static_cast<Archetype*>(known->value);
+
+    archetype_index_.reserve_one();
+    reserve_one(archetypes_);
+    Allocator allocator{memory_};
+    auto* archetype = allocator.new_object<Archetype>(memory_);
+    Guard unfinished{[&] { allocator.delete_object(archetype); }};
+    archetype->columns = std::move(columns);
+    archetype->hash = hash;
+    note_flags(*archetype);
+    for (const Archetype::Column& column : archetype->columns) {
+        for (const TypeInfo* need : column.type->info.needs) {
+            const Archetype::Column* needed = archetype->find(find_type(*need));
+            if (needed == nullptr) continue;
+            archetype->needs.push_back({needed->type, column.type});
+            needed->type->needed = true;
+        }
+    }
+    reserve_one(archetype->pools);
+    archetype->pools.push_back(allocator.new_object<Pool>(*archetype, memory_));
+    unfinished.dismiss();
+    archetypes_.push_back(archetype);
+    archetype_index_.insert(hash, nullptr, archetype);
+    return *archetype;
+}
+
+Pool& Catalog::pool(Archetype& archetype, std::span<const std::uint32_t> key) {
+    if (key.empty()) return *archetype.pools.front();
+    std::uint64_t hash = archetype.hash;
+    for (const std::uint32_t value : key) hash = combine(hash, value);
+    const HashTable::Entry* known = pool_index_.find(hash, [&](const HashTable::Entry& entry) {
+        return entry.key == &archetype &&
+               std::ranges::equal(static_cast<const Pool*>(entry.value)->key, key);
+    });
+    if (known != nullptr) return *static_cast<Pool*>(known->value);
+
+    pool_index_.reserve_one();
+    reserve_one(archetype.pools);
+    Pool fresh{archetype, memory_};
+    fresh.key.assign(key.begin(), key.end());
+    Pool* pool = Allocator{memory_}.new_object<Pool>(std::move(fresh));
+    archetype.pools.push_back(pool);
+    pool_index_.insert(hash, &archetype, pool);
+    return *pool;
+}
+
+Pool& Catalog::neighbour(const Pool& from, StoredType& type) {
+    Archetype& source = *from.archetype;
+    for (const Archetype::Edge& edge : source.edges) {
+        if (edge.type == &type) return pool(*edge.neighbour, from.key);
+    }
+    Columns columns{source.columns, memory_};
+    if (source.find(&type) == nullptr) {
+        add_column(columns, type, false);
+    } else {
+        std::erase_if(columns, [&](const Archetype::Column& column) {
+            return column.type == &type || column.type == type.ticks;
+        });
+    }
+    Archetype& target = archetype(std::move(columns));
+    source.edges.push_back({&type, &target});
+    return pool(target, from.key);
+}
+
+SpawnSite& Catalog::site(const SpawnLayout& layout) {
+    if (SpawnSite* known = find_site(layout)) return *known;
+    Columns columns{memory_};
+    for (const PartInfo& part : layout.parts)
+        add_column(columns, type(*part.component), part.optional);
+    Archetype& target = archetype(std::move(columns));
+
+    SpawnSite fresh{target.pools.front(), std::pmr::vector<std::uint32_t>{memory_}};
+    fresh.columns.reserve(layout.parts.size());
+    for (const PartInfo& part : layout.parts) {
+        const Archetype::Column* column = target.find(find_type(*part.component->type));
+        const Archetype::Column* first = target.columns.data();
+        fresh.columns.push_back(
+            static_cast<std::uint32_t>(std::count_if(first, column, is_stored)));
+    }
+    site_index_.reserve_one();
+    reserve_one(sites_);
+    sites_.push_back(Allocator{memory_}.new_object<SpawnSite>(std::move(fresh)));
+    site_index_.insert(layout.hash, &layout, sites_.back());
+    return *sites_.back();
+}
+
+void Catalog::watch(const ComponentInfo& info, const Hooks& hooks) {
+    StoredType& watched = type(info);
+    watched.hooks = hooks;
+    watched.watched = true;
+    for (Archetype* archetype : archetypes_) note_flags(*archetype);
+}
+
+} // namespace ontic::detail

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <ontic/core/config.hpp>
+#include <ontic/world/layout.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <memory_resource>
+
+// Moving cells without knowing their type, for the World's source files.
+
+namespace ontic::detail {
+
+/// Copies `Width` to `2 * Width` bytes as a head and a tail, which may overlap.
+template <std::size_t Width>
+ONTIC_INLINE void copy_ends(std::byte* to, const std::byte* from, std::size_t size) noexcept {
+    std::memcpy(to, from, Width);
+    std::memcpy(to + size - Width, from + size - Width, Width);
+}
+
+/// `memcpy` for one cell. Most are so small that the call would cost more than the copy.
+ONTIC_INLINE void copy_cell(std::byte* to, const std::byte* from, std::size_t size) noexcept {
+    if (size - 8 <= 8) {
+        copy_ends<8>(to, from, size);
+    } else if (size - 4 < 4) {
+        copy_ends<4>(to, from, size);
+    } else if (size - 16 <= 16) {
+        copy_ends<16>(to, from, size);
+    } else if (size < 4) {
+        if (size != 0) copy_ends<1>(to, from, size);
+        if (size == 3) to[1] = from[1];
+    } else {
+        std::memcpy(to, from, size);
+    }
+}
+
+ONTIC_INLINE void relocate_cell(const StoredType& type, void* to, void* from) noexcept {
+    if (type.info.relocate != nullptr) {
+        type.info.relocate(to, from);
+    } else {
+        std::memcpy(to, from, type.info.size);
+    }
+}
+
+/// Clears the row's presence bit, and tells whether the cell held a value.
+ONTIC_INLINE bool take_presence(const ChunkColumn& column, std::uint32_t row) noexcept {
+    if (!column.optional) return true;
+    std::uint64_t& word = column.ref().word(row);
+    const bool present = (word & ColumnRef::bit(row)) != 0;
+    word &= ~ColumnRef::bit(row);
+    return present;
+}
+
+/// Moves a cell and its presence bit to a different, vacant row of a column of the same type. With
+/// `Inert`, the caller knows that the column is.
+template <bool Inert>
+ONTIC_INLINE void transfer(const ChunkColumn& to, std::uint32_t to_row, const ChunkColumn& from,
+                           std::uint32_t from_row) noexcept {
+    const std::size_t size = from.size;
+    std::byte* const target = to.data + size * to_row;
+    std::byte* const source = from.cell(from_row);
+    const bool present = take_presence(from, from_row);
+    if (from.optional) to.ref().word(to_row) |= std::uint64_t{present} << (to_row % rows_a_word);
+    if (Inert || from.inert) {
+        copy_cell(target, source, size); // an absent cell's bytes do no harm, and a branch would
+    } else if (present) {
+        relocate_cell(*from.type, target, source);
+    }
+}
+
+/// Whether chunks have a ChunkColumn for it.
+inline bool is_stored(const Archetype::Column& column) noexcept {
+    return column.optional || column.type->info.size != 0;
+}
+
+/// Makes sure that the next `push_back` can't throw.
+template <class T>
+void reserve_one(std::pmr::vector<T>& vector) {
+    if (vector.size() == vector.capacity())
+        vector.reserve(std::max<std::size_t>(2 * vector.size(), 1));
+}
+
+} // namespace ontic::detail

@@ -1,0 +1,209 @@
+#include "cells.hpp"
+
+#include <ontic/core/guard.hpp>
+#include <ontic/world/chunk_store.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <utility>
+
+namespace ontic::detail {
+
+namespace {
+
+constexpr std::size_t largest_chunk_bytes = std::size_t{1} << 20U;
+/// Below this many rows, one longer run is worth more than the copying that it takes.
+constexpr std::uint32_t small_chunk_rows = 1024;
+constexpr std::size_t fewest_rows = 4;
+
+constexpr std::size_t round_up(std::size_t value, std::size_t step) noexcept {
+    return (value + step - 1) / step * step;
+}
+
+constexpr std::size_t presence_bytes(std::uint32_t rows) noexcept {
+    return round_up(rows, rows_a_word) / rows_a_word * sizeof(std::uint64_t);
+}
+
+std::uint32_t most_rows(const Archetype& archetype) noexcept {
+    std::size_t row_bytes = sizeof(Entity);
+    for (const Archetype::Column& column : archetype.columns) row_bytes += column.type->info.size;
+    return static_cast<std::uint32_t>(
+        std::clamp<std::size_t>(largest_chunk_bytes / row_bytes, 1, Location::max_rows));
+}
+
+struct ChunkPlan {
+    std::size_t entities = 0; ///< An offset.
+    std::size_t bytes = 0;
+    std::size_t alignment = column_alignment;
+};
+
+/// Lays out a chunk, and calls `place(column, offset)` for each stored column.
+template <class Place>
+ChunkPlan plan_chunk(const Archetype& archetype, std::uint32_t capacity, Place&& place) {
+    const auto stored =
+        static_cast<std::size_t>(std::ranges::count_if(archetype.columns, is_stored));
+    ChunkPlan plan;
+    plan.entities = round_up(sizeof(Chunk) + (stored + 1) * sizeof(ChunkColumn), column_alignment);
+    plan.bytes = plan.entities + capacity * sizeof(Entity);
+    for (const Archetype::Column& column : archetype.columns) {
+        if (!is_stored(column)) continue;
+        const ComponentInfo& info = column.type->info;
+        // Large columns are often whole pages long. A line between them keeps the same row of each
+        // from competing for one set of the cache.
+        if (capacity >= small_chunk_rows) plan.bytes += column_alignment;
+        if (column.optional) plan.bytes += presence_bytes(capacity);
+        plan.alignment = std::max(plan.alignment, info.alignment);
+        plan.bytes = round_up(plan.bytes, std::max(column_alignment, info.alignment));
+        place(column, plan.bytes);
+        plan.bytes += std::max<std::size_t>(capacity * info.size, 1);
+    }
+    return plan;
+}
+
+} // namespace
+
+ChunkStore::ChunkStore(std::pmr::memory_resource* memory) noexcept
+    : chunks_(memory), free_ids_(memory), memory_(memory) {}
+
+ChunkStore::ChunkStore(ChunkStore&& other) noexcept = default;
+
+ChunkStore::~ChunkStore() {
+    for (Chunk* chunk : chunks_) {
+        if (chunk != nullptr) memory_->deallocate(chunk, chunk->bytes, chunk->alignment);
+    }
+}
+
+Chunk& ChunkStore::allocate(Pool& pool, std::uint32_t capacity, std::uint32_t id) {
+    const Archetype& archetype = *pool.archetype;
+    for (const Archetype::Column& column : archetype.columns) {
+        if (column.type->columns.size() <= id) column.type->columns.resize(std::size_t{id} + 1);
+    }
+    const ChunkPlan plan = plan_chunk(archetype, capacity, [](auto&&...) {});
+    auto* bytes = static_cast<std::byte*>(memory_->allocate(plan.bytes, plan.alignment));
+
+    // Sound: the plan gave each of these its own aligned stretch of `bytes`.
+    Chunk& chunk = *::new (bytes) Chunk;
+    chunk.capacity = capacity;
+    chunk.id = id;
+    chunk.entities = reinterpret_cast<Entity*>(bytes + plan.entities);
+    chunk.pool = &pool;
+    chunk.bytes = plan.bytes;
+    chunk.alignment = plan.alignment;
+    ChunkColumn* next = chunk.columns();
+    plan_chunk(archetype, capacity, [&](const Archetype::Column& column, std::size_t offset) {
+        StoredType* type = column.type;
+        ::new (next++) ChunkColumn{bytes + offset,  type,
+                                   type->info.size, type->order,
+                                   column.optional, type->info.destroy == nullptr};
+        const std::size_t words = column.optional ? presence_bytes(capacity) : 0;
+        std::memset(bytes + offset - words, 0, words);
+    });
+    ::new (next) ChunkColumn{nullptr, nullptr, 0, ~std::uint32_t{0}, false, true};
+    return chunk;
+}
+
+void ChunkStore::publish(Chunk& chunk) noexcept {
+    const ChunkColumn* stored = chunk.columns();
+    // A required tag needs only some aligned address that isn't null.
+    const ColumnRef present{reinterpret_cast<std::byte*>(chunk.entities), false};
+    for (const Archetype::Column& column : chunk.pool->archetype->columns) {
+        column.type->columns[chunk.id] = is_stored(column) ? (stored++)->ref() : present;
+    }
+    (chunk.previous != nullptr ? chunk.previous->next : chunk.pool->first) = &chunk;
+    chunks_[chunk.id] = &chunk;
+    ++version_;
+}
+
+Chunk& ChunkStore::append(Pool& pool, Chunk* last, std::uint32_t capacity) {
+    if (free_ids_.empty()) {
+        if (chunks_.empty()) chunks_.push_back(nullptr);
+        reserve_one(chunks_);
+        free_ids_.reserve(chunks_.capacity());
+        free_ids_.push_back(static_cast<std::uint32_t>(chunks_.size()));
+        chunks_.push_back(nullptr);
+    }
+    Chunk& chunk = allocate(pool, capacity, free_ids_.back());
+    free_ids_.pop_back();
+    chunk.previous = last;
+    if (last == nullptr) pool.tail = &chunk;
+    publish(chunk);
+    return chunk;
+}
+
+Chunk& ChunkStore::resize(Chunk& chunk, std::uint32_t capacity) {
+    Pool& pool = *chunk.pool;
+    Chunk& resized = allocate(pool, capacity, chunk.id);
+    resized.size = chunk.size;
+    resized.previous = chunk.previous;
+    std::uninitialized_copy_n(chunk.entities, chunk.size, resized.entities);
+    const ChunkColumn* to = resized.columns();
+    for (const ChunkColumn* from = chunk.columns(); from->type != nullptr; ++from, ++to) {
+        if (from->type->info.relocate != nullptr) {
+            for (std::uint32_t row = 0; row != chunk.size; ++row)
+                transfer<false>(*to, row, *from, row);
+        } else {
+            const std::size_t words = from->optional ? presence_bytes(chunk.size) : 0;
+            std::memcpy(to->data - words, from->data - words, words + from->size * chunk.size);
+        }
+    }
+    if (pool.tail == &chunk) pool.tail = &resized;
+    publish(resized);
+    memory_->deallocate(&chunk, chunk.bytes, chunk.alignment);
+    return resized;
+}
+
+void ChunkStore::free_last(Chunk& chunk) noexcept {
+    Pool& pool = *chunk.pool;
+    for (const Archetype::Column& column : pool.archetype->columns)
+        column.type->columns[chunk.id] = {};
+    (chunk.previous != nullptr ? chunk.previous->next : pool.first) = nullptr;
+    if (pool.tail == &chunk) pool.tail = chunk.previous;
+    chunks_[chunk.id] = nullptr;
+    free_ids_.push_back(chunk.id);
+    ++version_;
+    memory_->deallocate(&chunk, chunk.bytes, chunk.alignment);
+}
+
+Result<void> ChunkStore::reserve(Pool& pool, std::size_t count) {
+    std::size_t room = 0;
+    Chunk* last = nullptr;
+    for (Chunk* chunk = pool.tail; chunk != nullptr && room < count; chunk = chunk->next) {
+        room += chunk->capacity - chunk->size;
+        last = chunk;
+    }
+    Result<void> grown = catch_bad_alloc([&]() -> Result<void> {
+        const std::uint32_t most = room < count ? most_rows(*pool.archetype) : 0;
+        const auto limited = [&](std::size_t rows) {
+            return static_cast<std::uint32_t>(std::min<std::size_t>(rows, most));
+        };
+        while (room < count) {
+            const std::size_t before = last != nullptr ? last->capacity : 0;
+            if (last != nullptr && before < std::min(small_chunk_rows, most)) {
+                last = &resize(*last, limited(before + std::max(before, count - room)));
+                room += last->capacity - before;
+            } else if (free_ids_.empty() && chunks_.size() == Location::max_chunks) {
+                return Error{ErrorCode::out_of_capacity, "the World has no more chunks to give"};
+            } else {
+                last =
+                    &append(pool, last, limited(std::max({2 * before, count - room, fewest_rows})));
+                room += last->capacity;
+            }
+        }
+        return {};
+    });
+    if (pool.tail != nullptr && !pool.has_room() && pool.tail->next != nullptr) {
+        pool.tail = pool.tail->next;
+    }
+    return grown;
+}
+
+Result<void> ChunkStore::shrink_to_fit(Pool& pool) {
+    Chunk* last = pool.tail;
+    while (last != nullptr && last->next != nullptr) last = last->next;
+    while (last != nullptr && last->size == 0) free_last(*std::exchange(last, last->previous));
+    if (last == nullptr || last->size == last->capacity) return {};
+    return catch_bad_alloc([&] { resize(*last, last->size); });
+}
+
+} // namespace ontic::detail

@@ -1,0 +1,119 @@
+#include <ontic/core/check.hpp>
+#include <ontic/core/guard.hpp>
+#include <ontic/world/storage.hpp>
+#include <ontic/world/typed_storage.hpp>
+
+#include <utility>
+
+// Storage's lifetime, handles and capacity. rows.cpp has the changes that move rows.
+
+namespace ontic::detail {
+
+namespace {
+
+Storage& idle(Storage& storage) {
+    ONTIC_CHECK(!storage.lock.held(), "ontic: a World was moved or destroyed while a query was "
+                                      "running on it; let the query's iterators end first");
+    return storage;
+}
+
+} // namespace
+
+Error died_meanwhile(Entity entity) noexcept {
+    return Error::join(ErrorCode::dead_entity,
+                       {EntityText{entity}.view(), " was destroyed meanwhile"});
+}
+
+Storage::Storage(std::pmr::memory_resource* resource, HandleLimits limits) noexcept
+    : memory(resource), index(resource, limits), catalog(resource), chunks(resource),
+      context(resource), lock(resource, context), queries_(resource) {}
+
+Storage::Storage(Storage&& other) noexcept
+    : memory(idle(other).memory), index(std::move(other.index)), catalog(std::move(other.catalog)),
+      chunks(std::move(other.chunks)), context(std::move(other.context)),
+      lock(std::move(other.lock), context), tick(other.tick), queries_(std::move(other.queries_)) {}
+
+Storage::~Storage() {
+    // Destructors may call back. Entities go first, while resources are still there, and whatever
+    // any of them queues is dropped.
+    const StructureLock::Hold hold{idle(*this).lock};
+    for (const Archetype* archetype : catalog.archetypes()) {
+        if (archetype->inert) continue;
+        for (Pool* pool : archetype->pools) destroy_last(*pool, ~std::size_t{0});
+    }
+    lock.queue().release();
+    ContextAccess::resources(context).clear();
+    lock.queue().release();
+}
+
+Result<SpawnSite*> Storage::prepare_spawn(const SpawnLayout& layout, std::size_t count,
+                                          std::size_t handles) {
+    SpawnSite* site = nullptr;
+    Result<void> ready = index.reserve(handles);
+    if (ready) ready = catch_bad_alloc([&] { site = &catalog.site(layout); });
+    if (ready) ready = chunks.reserve(*site->pool, count);
+    // Growing a chunk moves components, and a move constructor may have reserved handles.
+    if (ready) ready = index.reserve(handles);
+    if (!ready) return std::move(ready).error();
+    return site;
+}
+
+Result<Entity> Storage::reserve_handle() {
+    if (auto room = index.reserve(1); !room) return std::move(room).error();
+    ++reserved_;
+    return index.acquire(EntityIndex::reserved);
+}
+
+void Storage::place_reserved(Entity entity, Location location) noexcept {
+    index.relocate(entity, location);
+    --reserved_;
+}
+
+void Storage::abandon(Entity entity) noexcept {
+    if (index.is_reserved(entity)) {
+        index.release(entity);
+        --reserved_;
+    } else if (index.locate(entity)) {
+        destroy(entity);
+    }
+}
+
+void Storage::announce_set(Entity entity, StoredType& type, bool added) noexcept {
+    if (type.ticks != nullptr) {
+        const Location location = index.locate(entity);
+        Ticks& ticks =
+            *component_at<Ticks>(type.ticks->column(location.chunk()).data(), location.row());
+        ticks = {added ? tick : ticks.added, tick};
+    }
+    const Hooks::Hook hook = added ? type.hooks.added : type.hooks.changed;
+    if (hook != nullptr) hook(type.hooks.user, entity);
+}
+
+void Storage::announce_spawn(Entity entity) noexcept {
+    const StructureLock::Hold hold{lock};
+    const Location location = index.locate(entity);
+    for (const Archetype::Column& column : chunks.at(location).pool->archetype->columns) {
+        if (column.type->watched && column.type->column(location.chunk()).holds(location.row())) {
+            announce_set(entity, *column.type, true);
+        }
+    }
+}
+
+Matches Storage::matches(const QueryLayout& layout) {
+    return queries_.matches(layout, catalog, chunks.version());
+}
+
+Result<void> Storage::shrink_to_fit() {
+    queries_.clear();
+    lock.queue().trim();
+    const StructureLock::Hold hold{lock};
+    Result<void> outcome = index.shrink_to_fit();
+    for (const Archetype* archetype : catalog.archetypes()) {
+        for (Pool* pool : archetype->pools) {
+            if (auto shrunk = chunks.shrink_to_fit(*pool); !shrunk) outcome = std::move(shrunk);
+        }
+    }
+    return outcome;
+}
+
+} // namespace ontic::detail

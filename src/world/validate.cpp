@@ -1,0 +1,69 @@
+#include "cells.hpp"
+
+#include <ontic/world/storage.hpp>
+
+#include <algorithm>
+
+// Checks the invariants that layout.hpp lists.
+
+namespace ontic::detail {
+
+namespace {
+
+std::string_view validate_columns(Chunk& chunk) noexcept {
+    const ChunkColumn* stored = chunk.columns();
+    for (const Archetype::Column& column : chunk.pool->archetype->columns) {
+        const ColumnRef ref = column.type->column(chunk.id);
+        if (!ref || ref.optional() != column.optional) return "a type doesn't know its column";
+        if (!is_stored(column)) continue;
+        if (stored->type != column.type || stored->ref() != ref) return "a column is out of place";
+        const std::size_t alignment = std::max(column_alignment, column.type->info.alignment);
+        if (reinterpret_cast<std::uintptr_t>(stored->data) % alignment != 0) {
+            return "a column is misaligned";
+        }
+        for (std::uint32_t row = chunk.size; column.optional && row != chunk.capacity; ++row) {
+            if (ref.holds(row)) return "a presence bit is set beyond the last row";
+        }
+        ++stored;
+    }
+    return stored->type == nullptr ? "" : "a chunk has a column that its archetype lacks";
+}
+
+std::string_view validate_place(const Chunk& chunk, bool past_tail) noexcept {
+    const Pool& pool = *chunk.pool;
+    if ((chunk.previous != nullptr ? chunk.previous->next : pool.first) != &chunk) {
+        return "a pool's list of chunks is broken";
+    }
+    if (chunk.size > chunk.capacity) return "a chunk is overfull";
+    if (past_tail && chunk.size != 0) return "a chunk after the tail has rows";
+    if (!past_tail && &chunk != pool.tail && chunk.size != chunk.capacity) {
+        return "a chunk before the tail has a gap";
+    }
+    return {};
+}
+
+} // namespace
+
+std::string_view Storage::validate() const noexcept {
+    std::string_view fault;
+    std::size_t rows = 0;
+    bool past_tail = false;
+    for_each_chunk([&](Chunk& chunk) {
+        past_tail = chunk.previous != nullptr && (past_tail || chunk.previous == chunk.pool->tail);
+        if (fault.empty()) fault = validate_place(chunk, past_tail);
+        if (fault.empty()) fault = validate_columns(chunk);
+        for (std::uint32_t row = 0; fault.empty() && row != chunk.size; ++row) {
+            const Location location = index.locate(chunk.entities[row]);
+            if (!location || &chunks.at(location) != &chunk || location.row() != row) {
+                fault = "the index doesn't point at a row";
+            }
+        }
+        rows += chunk.size;
+    });
+    if (fault.empty() && rows != size()) fault = "a living handle has no row";
+    if (fault.empty() && dying_ != nullptr && !lock.held())
+        fault = "a retired value was not destroyed";
+    return fault;
+}
+
+} // namespace ontic::detail

@@ -1,0 +1,56 @@
+#include <ontic/world/world.hpp>
+
+#include <memory>
+
+namespace ontic {
+
+namespace {
+
+Error busy(std::string_view operation) noexcept {
+    return detail::explain({operation},
+                           {ErrorCode::busy, "it would move the rows of a running query"});
+}
+
+} // namespace
+
+World::World(std::pmr::memory_resource* memory, detail::HandleLimits limits) noexcept
+    : storage_(memory != nullptr ? memory : std::pmr::get_default_resource(), limits) {}
+
+World::World(World&& other) noexcept = default;
+World::~World() = default;
+
+World& World::operator=(World&& other) noexcept {
+    if (this != &other) {
+        detail::Storage taken{std::move(other.storage_)};
+        std::destroy_at(&storage_);
+        std::construct_at(&storage_, std::move(taken));
+    }
+    return *this;
+}
+
+Entity World::create() {
+    if (!storage_.lock.held()) return Adapter<World>::spawn(*this).value_or(Entity{});
+    const auto place = [](World& world, Entity entity) {
+        return detail::fill_or_abandon(
+            world, entity, [&] { return detail::Deferral<World>::place(world, entity); });
+    };
+    return detail::spawn_later(*this, {"create"}, place).value_or(Entity{});
+}
+
+Result<void> World::destroy(Entity entity) { return remove_from(*this, entity); }
+
+Result<void> World::reserve(const detail::SpawnLayout* layout, std::size_t count) {
+    if (storage_.lock.held()) return busy("reserve");
+    const detail::StructureLock::Hold hold{storage_.lock};
+    return detail::explained(
+        {"reserve"}, layout == nullptr ? storage_.index.reserve(count) : detail::as_result([&] {
+            return storage_.prepare_spawn(*layout, count, count);
+        }));
+}
+
+Result<void> World::shrink_to_fit() {
+    if (storage_.lock.held()) return busy("shrink_to_fit");
+    return detail::explained({"shrink_to_fit"}, storage_.shrink_to_fit());
+}
+
+} // namespace ontic
