@@ -32,6 +32,7 @@ add_library(ontic
   src/world/storage.cpp
   src/world/structure_lock.cpp
   src/world/validate.cpp
+  src/world/walk.cpp
   src/world/world.cpp)
 add_library(ontic::ontic ALIAS ontic)
 target_compile_features(ontic PUBLIC cxx_std_20)

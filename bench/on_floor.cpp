@@ -154,12 +154,15 @@ Round spawn_bulk() {
     Arrays arrays;
     const auto work = [&] {
         Table& table = arrays.tables[0];
-        arrays.records.reserve(entities);
-        table.slots.reserve(entities);
-        table.positions.reserve(entities);
-        table.velocities.reserve(entities);
-        table.healths.reserve(entities);
-        for (std::size_t i = 0; i != entities; ++i) arrays.spawn(i);
+        const auto fill = [](auto& column, auto make) {
+            column.reserve(entities);
+            for (std::uint32_t i = 0; i != entities; ++i) column.push_back(make(i));
+        };
+        fill(arrays.records, [](std::uint32_t i) { return Record{0, i & 0x7fffffffU, 0}; });
+        fill(table.slots, [](std::uint32_t i) { return i; });
+        fill(table.positions, [](std::uint32_t i) { return position_of(i); });
+        fill(table.velocities, [](std::uint32_t i) { return velocity_of(i); });
+        fill(table.healths, [](std::uint32_t i) { return health_of(i); });
     };
     return {time_once(work), arrays.digest()};
 }

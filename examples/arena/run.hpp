@@ -8,7 +8,7 @@ namespace arena {
 
 struct Settings {
     std::uint32_t units = 100'000;
-    std::uint32_t frames = 40;
+    std::uint32_t frames = 20;
     std::uint64_t seed = 1;
 };
 

@@ -12,7 +12,7 @@ namespace {
 
 using Allocator = std::pmr::polymorphic_allocator<>;
 
-std::uint32_t order_of(const Archetype::Column& column) noexcept { return column.type->order; }
+std::uint64_t order_of(const Archetype::Column& column) noexcept { return column.type->order; }
 
 void free_type(StoredType* type, std::pmr::memory_resource* memory) noexcept {
     if (type->spare != nullptr)
@@ -20,13 +20,24 @@ void free_type(StoredType* type, std::pmr::memory_resource* memory) noexcept {
     Allocator{memory}.delete_object(type);
 }
 
+/// Gives a plain archetype a GapCloser that is known to fit its cells.
+void offer_closer(Archetype& archetype, GapCloser closer) noexcept {
+    if (archetype.close_gap == &close_any_gap<Cells::plain> && closer != nullptr)
+        archetype.close_gap = closer;
+}
+
 void note_flags(Archetype& archetype) noexcept {
     for (const Archetype::Column& column : archetype.columns) {
-        archetype.has_optional = archetype.has_optional || column.optional;
-        archetype.watched = archetype.watched || column.type->watched;
-        archetype.inert = archetype.inert && column.type->info.destroy == nullptr;
+        const StoredType& type = *column.type;
+        archetype.watched = archetype.watched || type.watched;
+        if (column.optional) archetype.cells = std::max(archetype.cells, Cells::inert);
+        if (type.watched || type.info.destroy != nullptr) archetype.cells = Cells::any;
     }
-    archetype.inert = archetype.inert && !archetype.watched;
+    if (archetype.cells != Cells::plain) {
+        archetype.close_gap = nullptr;
+    } else if (archetype.close_gap == nullptr) {
+        archetype.close_gap = &close_any_gap<Cells::plain>;
+    }
 }
 
 /// A type brings its tick column wherever it goes.
@@ -85,7 +96,7 @@ Archetype& Catalog::archetype(Columns columns) {
     std::ranges::sort(columns, {}, order_of);
     std::uint64_t hash = 0;
     for (const Archetype::Column& column : columns) {
-        hash = combine(hash, std::uint64_t{order_of(column)} * 2 + (column.optional ? 1 : 0));
+        hash = combine(hash, order_of(column) * 2 + (column.optional ? 1 : 0));
     }
     const HashTable::Entry* known = archetype_index_.find(hash, [&](const HashTable::Entry& entry) {
         return static_cast<const Archetype*>(entry.value)->columns == columns;
@@ -150,6 +161,7 @@ Pool& Catalog::neighbour(const Pool& from, StoredType& type) {
         });
     }
     Archetype& target = archetype(std::move(columns));
+    if (type.info.size == 0) offer_closer(target, source.close_gap);
     source.edges.push_back({&type, &target});
     return pool(target, from.key);
 }
@@ -160,6 +172,7 @@ SpawnSite& Catalog::site(const SpawnLayout& layout) {
     for (const PartInfo& part : layout.parts)
         add_column(columns, type(*part.component), part.optional);
     Archetype& target = archetype(std::move(columns));
+    offer_closer(target, layout.close_gap);
 
     SpawnSite fresh{target.pools.front(), std::pmr::vector<std::uint32_t>{memory_}};
     fresh.columns.reserve(layout.parts.size());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/core/config.hpp>
+#include <ontic/world/gap.hpp>
 #include <ontic/world/layout.hpp>
 
 #include <algorithm>
@@ -20,19 +21,22 @@ ONTIC_INLINE void copy_ends(std::byte* to, const std::byte* from, std::size_t si
     std::memcpy(to + size - Width, from + size - Width, Width);
 }
 
-/// `memcpy` for one cell. Most are so small that the call would cost more than the copy.
+/// `memcpy` for one cell. Most are so small that a call, and the registers saved around it, would
+/// cost more than the copy.
 ONTIC_INLINE void copy_cell(std::byte* to, const std::byte* from, std::size_t size) noexcept {
-    if (size - 8 <= 8) {
+    if (size - 8 <= 8) [[likely]] {
         copy_ends<8>(to, from, size);
-    } else if (size - 4 < 4) {
+    } else if (size == 4) {
+        std::memcpy(to, from, 4);
+    } else if (size > 16) {
+        for (std::size_t done = 0; done < size - 16; done += 16)
+            std::memcpy(to + done, from + done, 16);
+        std::memcpy(to + size - 16, from + size - 16, 16);
+    } else if (size > 4) {
         copy_ends<4>(to, from, size);
-    } else if (size - 16 <= 16) {
-        copy_ends<16>(to, from, size);
-    } else if (size < 4) {
-        if (size != 0) copy_ends<1>(to, from, size);
-        if (size == 3) to[1] = from[1];
-    } else {
-        std::memcpy(to, from, size);
+    } else if (size != 0) {
+        copy_ends<1>(to, from, size);
+        to[size / 2] = from[size / 2];
     }
 }
 
@@ -53,21 +57,34 @@ ONTIC_INLINE bool take_presence(const ChunkColumn& column, std::uint32_t row) no
     return present;
 }
 
-/// Moves a cell and its presence bit to a different, vacant row of a column of the same type. With
-/// `Inert`, the caller knows that the column is.
-template <bool Inert>
-ONTIC_INLINE void transfer(const ChunkColumn& to, std::uint32_t to_row, const ChunkColumn& from,
-                           std::uint32_t from_row) noexcept {
+/// Moves a cell and its presence bit to a different, vacant row of a column of the same type.
+template <Cells Sort>
+ONTIC_INLINE void transfer(const ChunkColumn& to, std::size_t to_row, const ChunkColumn& from,
+                           std::size_t from_row) noexcept {
     const std::size_t size = from.size;
     std::byte* const target = to.data + size * to_row;
-    std::byte* const source = from.cell(from_row);
-    const bool present = take_presence(from, from_row);
-    if (from.optional) to.ref().word(to_row) |= std::uint64_t{present} << (to_row % rows_a_word);
-    if (Inert || from.inert) {
+    std::byte* const source = from.data + size * from_row;
+    bool present = true;
+    if (Sort != Cells::plain && from.optional) {
+        const auto row = static_cast<std::uint32_t>(to_row);
+        present = take_presence(from, static_cast<std::uint32_t>(from_row));
+        to.ref().word(row) |= std::uint64_t{present} << (row % rows_a_word);
+    }
+    if (Sort != Cells::any || from.inert) {
         copy_cell(target, source, size); // an absent cell's bytes do no harm, and a branch would
     } else if (present) {
         relocate_cell(*from.type, target, source);
     }
+}
+
+template <Cells Sort>
+void close_any_gap(EntityIndex& index, Entity gone, Chunk& chunk, std::size_t row) noexcept {
+    close_gap(index, gone, chunk, row, [&](Chunk& last, std::size_t last_row) ONTIC_INLINE_LAMBDA {
+        const ChunkColumn* from = last.columns();
+        for (const ChunkColumn* to = chunk.columns(); to->type != nullptr; ++to, ++from) {
+            transfer<Sort>(*to, row, *from, last_row);
+        }
+    });
 }
 
 /// Whether chunks have a ChunkColumn for it.

@@ -77,7 +77,9 @@ ChunkStore::~ChunkStore() {
 Chunk& ChunkStore::allocate(Pool& pool, std::uint32_t capacity, std::uint32_t id) {
     const Archetype& archetype = *pool.archetype;
     for (const Archetype::Column& column : archetype.columns) {
-        if (column.type->columns.size() <= id) column.type->columns.resize(std::size_t{id} + 1);
+        StoredType& type = *column.type;
+        if (type.column_count <= id) type.columns.resize(std::size_t{id} + 1);
+        type.column_count = type.columns.size();
     }
     const ChunkPlan plan = plan_chunk(archetype, capacity, [](auto&&...) {});
     auto* bytes = static_cast<std::byte*>(memory_->allocate(plan.bytes, plan.alignment));
@@ -94,12 +96,12 @@ Chunk& ChunkStore::allocate(Pool& pool, std::uint32_t capacity, std::uint32_t id
     plan_chunk(archetype, capacity, [&](const Archetype::Column& column, std::size_t offset) {
         StoredType* type = column.type;
         ::new (next++) ChunkColumn{bytes + offset,  type,
-                                   type->info.size, type->order,
+                                   type->order,     static_cast<std::uint32_t>(type->info.size),
                                    column.optional, type->info.destroy == nullptr};
         const std::size_t words = column.optional ? presence_bytes(capacity) : 0;
         std::memset(bytes + offset - words, 0, words);
     });
-    ::new (next) ChunkColumn{nullptr, nullptr, 0, ~std::uint32_t{0}, false, true};
+    ::new (next) ChunkColumn{nullptr, nullptr, ~std::uint64_t{0}, 0, false, true};
     return chunk;
 }
 
@@ -141,10 +143,11 @@ Chunk& ChunkStore::resize(Chunk& chunk, std::uint32_t capacity) {
     for (const ChunkColumn* from = chunk.columns(); from->type != nullptr; ++from, ++to) {
         if (from->type->info.relocate != nullptr) {
             for (std::uint32_t row = 0; row != chunk.size; ++row)
-                transfer<false>(*to, row, *from, row);
+                transfer<Cells::any>(*to, row, *from, row);
         } else {
             const std::size_t words = from->optional ? presence_bytes(chunk.size) : 0;
-            std::memcpy(to->data - words, from->data - words, words + from->size * chunk.size);
+            std::memcpy(to->data - words, from->data - words,
+                        words + std::size_t{from->size} * chunk.size);
         }
     }
     if (pool.tail == &chunk) pool.tail = &resized;

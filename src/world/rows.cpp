@@ -9,19 +9,11 @@
 //
 // Both empty the row's cells and then close the gap with the pool's last row. A value that has to
 // be destroyed is first retired to its type's spare cell, so that its destructor runs when every
-// invariant holds again. `Inert` selects the copy of a routine that runs none of the user's code.
+// invariant holds again.
 
 namespace ontic::detail {
 
 namespace {
-
-/// The chunk with the pool's last row. Precondition: there is one.
-ONTIC_INLINE Chunk& last_chunk(Pool& pool) noexcept {
-    if (pool.tail->size == 0) [[unlikely]] {
-        pool.tail = pool.tail->previous;
-    }
-    return *pool.tail;
-}
 
 /// The destination by an edge that has been used before, if it has room.
 ONTIC_INLINE Pool* known_way(const Pool& from, const StoredType& type) noexcept {
@@ -54,49 +46,27 @@ void Storage::destroy_retired() noexcept {
     }
 }
 
-template <bool Inert>
-ONTIC_INLINE void Storage::close_gap(Chunk& chunk, std::uint32_t row) noexcept {
-    Chunk& last = last_chunk(*chunk.pool);
-    const std::uint32_t last_row = --last.size;
-    const Entity moved = last.entities[last_row];
-    if (&last == &chunk && last_row == row) return;
-    chunk.entities[row] = moved;
-    index.relocate(moved, {chunk.id, row});
-    const ChunkColumn* from = last.columns();
-    for (const ChunkColumn* to = chunk.columns(); to->type != nullptr; ++to, ++from) {
-        transfer<Inert>(*to, row, *from, last_row);
-    }
-}
-
-void Storage::destroy(Entity entity) noexcept {
-    const Location location = index.locate(entity);
-    Chunk& chunk = chunks.at(location);
+void Storage::destroy_slowly(Entity entity, Chunk& chunk, std::uint32_t row) noexcept {
     const Archetype& archetype = *chunk.pool->archetype;
-    if (!archetype.inert) return destroy_slowly(entity, location);
-    if (archetype.has_optional) {
+    if (archetype.cells == Cells::inert) {
+        index.release(entity);
         for (const ChunkColumn* column = chunk.columns(); column->type != nullptr; ++column) {
-            take_presence(*column, location.row());
+            take_presence(*column, row);
         }
+        return close_any_gap<Cells::inert>(index, entity, chunk, row);
     }
-    index.release(entity);
-    close_gap<true>(chunk, location.row());
-}
 
-ONTIC_NOINLINE void Storage::destroy_slowly(Entity entity, Location location) noexcept {
     const StructureLock::Hold hold{lock};
-    Chunk& chunk = chunks.at(location);
-    if (const Archetype& archetype = *chunk.pool->archetype; archetype.watched) {
+    if (archetype.watched) {
         for (const Archetype::Column& column : archetype.columns) {
-            if (column.type->column(chunk.id).holds(location.row())) {
-                announce_removal(*column.type, entity);
-            }
+            if (column.type->column(chunk.id).holds(row)) announce_removal(*column.type, entity);
         }
     }
     index.release(entity);
     for (const ChunkColumn* column = chunk.columns(); column->type != nullptr; ++column) {
-        retire(*column, location.row());
+        retire(*column, row);
     }
-    close_gap<false>(chunk, location.row());
+    close_any_gap<Cells::any>(index, entity, chunk, row);
     destroy_retired();
 }
 
@@ -107,23 +77,37 @@ void Storage::destroy_last(Pool& pool, std::size_t count) noexcept {
     }
 }
 
-template <bool Inert>
-ONTIC_INLINE void Storage::move_row(Entity entity, Chunk& from, std::uint32_t row,
-                                    Chunk& to) noexcept {
+template <Cells Sort>
+ONTIC_NOINLINE Location Storage::move_row(Entity entity, Chunk& from, std::uint32_t row,
+                                          Chunk& to) noexcept {
     const std::uint32_t to_row = to.size++;
+    const Location location{to.id, to_row};
     to.entities[to_row] = entity;
-    index.relocate(entity, {to.id, to_row});
+    index.relocate(entity, location);
     const ChunkColumn* target = to.columns();
     for (const ChunkColumn* source = from.columns(); source->type != nullptr; ++source) {
         while (target->order < source->order) ++target;
-        if (target->order == source->order) {
-            transfer<Inert>(*target++, to_row, *source, row);
-        } else if constexpr (!Inert) { // the column that is left behind is never an optional one
+        if (target->order == source->order) [[likely]] {
+            transfer<Sort>(*target++, to_row, *source, row);
+        } else if constexpr (Sort == Cells::any) { // a column left behind is never an optional one
             retire(*source, row);
         }
     }
-    close_gap<Inert>(from, row);
-    if constexpr (!Inert) destroy_retired();
+    const GapCloser close =
+        Sort == Cells::plain ? from.pool->archetype->close_gap : &close_any_gap<Sort>;
+    close(index, entity, from, row);
+    return location;
+}
+
+Location Storage::move_quickly(Entity entity, const StoredType& type) noexcept {
+    const Location location = index.locate(entity);
+    if (!location) return {};
+    Chunk& from = chunks.at(location);
+    const Cells cells = from.pool->archetype->cells;
+    const Pool* to = known_way(*from.pool, type);
+    if (to == nullptr || cells == Cells::any) return {};
+    return cells == Cells::plain ? move_row<Cells::plain>(entity, from, location.row(), *to->tail)
+                                 : move_row<Cells::inert>(entity, from, location.row(), *to->tail);
 }
 
 Result<void> Storage::make_way(const Pool& from, StoredType* flipped,
@@ -136,11 +120,8 @@ Result<void> Storage::make_way(const Pool& from, StoredType* flipped,
 }
 
 void Storage::move(Entity entity, Chunk& from, std::uint32_t row, Pool& to) noexcept {
-    if (from.pool->archetype->inert) {
-        move_row<true>(entity, from, row, *to.tail);
-    } else {
-        move_row<false>(entity, from, row, *to.tail);
-    }
+    move_row<Cells::any>(entity, from, row, *to.tail);
+    destroy_retired();
 }
 
 Result<void> Storage::add_column(Entity entity, StoredType& type) {

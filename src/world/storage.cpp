@@ -38,7 +38,7 @@ Storage::~Storage() {
     // any of them queues is dropped.
     const StructureLock::Hold hold{idle(*this).lock};
     for (const Archetype* archetype : catalog.archetypes()) {
-        if (archetype->inert) continue;
+        if (archetype->cells != Cells::any) continue;
         for (Pool* pool : archetype->pools) destroy_last(*pool, ~std::size_t{0});
     }
     lock.queue().release();

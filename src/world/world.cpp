@@ -37,8 +37,6 @@ Entity World::create() {
     return detail::spawn_later(*this, {"create"}, place).value_or(Entity{});
 }
 
-Result<void> World::destroy(Entity entity) { return remove_from(*this, entity); }
-
 Result<void> World::reserve(const detail::SpawnLayout* layout, std::size_t count) {
     if (storage_.lock.held()) return busy("reserve");
     const detail::StructureLock::Hold hold{storage_.lock};

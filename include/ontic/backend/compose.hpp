@@ -50,13 +50,7 @@ public:
 
     template <class B>
     Result<IdOf<B>> spawn_into(B& backend) const& {
-        if constexpr (std::is_copy_constructible_v<K>) {
-            return ontic::spawn_into(backend, kind_);
-        } else {
-            static_assert(detail::never<K>, "ontic: this kind can't be copied; write "
-                                            "std::move(composer).spawn_into(backend)");
-            return detail::ill_formed();
-        }
+        return ontic::spawn_into(backend, kind_);
     }
     template <class B>
     Result<IdOf<B>> spawn_into(B& backend) && {

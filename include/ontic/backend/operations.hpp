@@ -88,10 +88,11 @@ ONTIC_INLINE bool exists(B& backend, Handle<B> handle) {
 template <class B, class... Needed>
 ONTIC_INLINE Result<void> check_needs([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id,
                                       const Action& action, List<Needed...> /*needs*/) {
-    return try_each(List<List<Needed>...>{}, [&]<class N>(List<N>) -> Result<void> {
-        if (Raw<B>::template has<N>(backend, id)) return {};
-        return unmet_need(action, component_label<N>);
-    });
+    return try_each(List<List<Needed>...>{},
+                    [&]<class N>(List<N>) ONTIC_INLINE_LAMBDA -> Result<void> {
+                        if (Raw<B>::template has<N>(backend, id)) return {};
+                        return unmet_need(action, component_label<N>);
+                    });
 }
 
 ONTIC_INLINE Result<void> explained(const Action& action, const Result<void>& result) {
@@ -174,7 +175,9 @@ ONTIC_INLINE Result<void> set(B& backend, detail::Handle<B> entity, C value) {
     } else if constexpr (!detail::check_supported<B, C>()) {
         return detail::ill_formed();
     } else {
-        const auto adds = [&] { return !detail::Raw<B>::template has<C>(backend, entity.id()); };
+        const auto adds = [&]() ONTIC_INLINE_LAMBDA {
+            return !detail::Raw<B>::template has<C>(backend, entity.id());
+        };
         if (detail::must_wait(backend, entity, adds)) {
             return detail::set_later(backend, entity.id(), std::move(value));
         }
@@ -188,7 +191,7 @@ template <class C, class B>
 ONTIC_INLINE Result<void> erase(B& backend, detail::Handle<B> entity) {
     using Stored = std::remove_const_t<C>;
     if constexpr (detail::check_mutable<B>() && detail::check_component<Stored>()) {
-        const auto takes = [&] {
+        const auto takes = [&]() ONTIC_INLINE_LAMBDA {
             return detail::Raw<B>::template has<Stored>(backend, entity.id());
         };
         if (detail::must_wait(backend, entity, takes)) {

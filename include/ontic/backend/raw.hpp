@@ -43,8 +43,11 @@ struct Raw {
     static constexpr bool has_context =
         own_context || requires(B& backend) { Bound::spare_context(backend); };
 
+    static constexpr bool creates =
+        requires(A& adapter, Engine& engine) { adapter.create(engine); };
+
     ONTIC_INLINE static Result<Id> create(B& backend) {
-        if constexpr (requires { Bound::adapter(backend).create(Bound::engine(backend)); }) {
+        if constexpr (creates) {
             return Bound::adapter(backend).create(Bound::engine(backend));
         } else {
             return Bound::adapter(backend).spawn(Bound::engine(backend));
@@ -132,13 +135,16 @@ struct Raw {
 
     template <class C>
     ONTIC_INLINE static Result<void> set(B& backend, Id id, std::type_identity_t<C>&& value) {
-        return as_result([&] { return PlainWriter<C>{&backend}.set(id, std::move(value)); });
+        return as_result([&]() ONTIC_INLINE_LAMBDA {
+            return PlainWriter<C>{&backend}.set(id, std::move(value));
+        });
     }
 
     template <class C>
     ONTIC_INLINE static Result<void> erase([[maybe_unused]] B& backend, [[maybe_unused]] Id id) {
         if constexpr (supports<C>) {
-            return as_result([&] { return PlainWriter<C>{&backend}.erase(id); });
+            return as_result(
+                [&]() ONTIC_INLINE_LAMBDA { return PlainWriter<C>{&backend}.erase(id); });
         } else {
             return {};
         }
@@ -146,7 +152,8 @@ struct Raw {
 
     template <class F>
     static void for_each_id(B& backend, F&& visit) {
-        Bound::adapter(backend).for_each_id(Bound::engine(backend), [&](Id id) { visit(id); });
+        Bound::adapter(backend).for_each_id(Bound::engine(backend),
+                                            [&](Id id) ONTIC_INLINE_LAMBDA { visit(id); });
     }
 
     static Context& context(B& backend) {

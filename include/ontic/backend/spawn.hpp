@@ -12,9 +12,13 @@
 #include <utility>
 #include <vector>
 
-// Spawning. An adapter with `spawn` takes a kind's parts in one call, and only the fields that are
-// custom, or need one that is, follow. Any other gets an empty entity and then one component at a
-// time, with the Kind tags last, so that whoever watches for a tag finds the entity whole.
+// Spawning. An adapter with `spawn` takes a kind's parts in one call. Any other gets an empty
+// entity and then one component at a time. Either way the Kind tags come last, so that whoever
+// watches for a tag finds the entity whole.
+//
+// A field that is custom, or needs one that is, has to wait for an entity to exist. Such a kind
+// goes one component at a time if the adapter has `create`, and otherwise those fields follow the
+// parts.
 
 namespace ontic {
 
@@ -33,7 +37,7 @@ constexpr bool takes_parts(List<Part...> /*parts*/) noexcept {
 template <class B, class K, class W, class... F>
 ONTIC_INLINE Result<void> write_fields(B& backend, IdOf<B> id, K& kind, W& writers,
                                        List<F...> fields) {
-    return try_each(fields, [&]<class G>(G) -> Result<void> {
+    return try_each(fields, [&]<class G>(G) ONTIC_INLINE_LAMBDA -> Result<void> {
         if constexpr (!G::lazy) {
             if (auto* value = given_value<G>(kind)) {
                 return explained(spawn_action<K, G>, write_field<G>(backend, id, writers, *value));
@@ -48,7 +52,7 @@ ONTIC_INLINE Result<void> write_whole(B& backend, IdOf<B> id, K& kind, W& writer
     if (auto written = write_fields(backend, id, kind, writers, OrderedFields<K>{}); !written) {
         return written;
     }
-    return try_each(TagsOf<K>{}, [&]<class Tag>(Tag tag) {
+    return try_each(TagsOf<K>{}, [&]<class Tag>(Tag tag) ONTIC_INLINE_LAMBDA {
         return explained(spawn_kind_action<K>, writers.template set<Tag>(id, std::move(tag)));
     });
 }
@@ -56,7 +60,7 @@ ONTIC_INLINE Result<void> write_whole(B& backend, IdOf<B> id, K& kind, W& writer
 /// Calls `fill`, and destroys the new entity if that fails or throws.
 template <class B, class Fill>
 ONTIC_INLINE Result<void> fill_or_abandon(B& backend, IdOf<B> id, Fill&& fill) {
-    Guard abandon{[&backend, id] { Deferral<B>::abandon(backend, id); }};
+    Guard abandon{[&backend, id]() ONTIC_INLINE_LAMBDA { Deferral<B>::abandon(backend, id); }};
     Result<void> filled = fill();
     if (filled) abandon.dismiss();
     return filled;
@@ -66,10 +70,11 @@ ONTIC_INLINE Result<void> fill_or_abandon(B& backend, IdOf<B> id, Fill&& fill) {
 template <class B, class K, class W>
 ONTIC_INLINE Result<IdOf<B>> spawn_now(B& backend, K& kind, W& writers) {
     using Bound = BindingOf<B>;
-    constexpr bool at_once = takes_parts<B>(PartsOf<K>{});
-    const Result<IdOf<B>> id = [&]() -> Result<IdOf<B>> {
+    constexpr bool at_once =
+        takes_parts<B>(PartsOf<K>{}) && (LateFields<K>::size == 0 || !Raw<B>::creates);
+    const Result<IdOf<B>> id = [&]() ONTIC_INLINE_LAMBDA -> Result<IdOf<B>> {
         if constexpr (at_once) {
-            return with_parts(kind, [&]<class... Part>(Part&&... parts) {
+            return with_parts(kind, [&]<class... Part>(Part&&... parts) ONTIC_INLINE_LAMBDA {
                 return Bound::adapter(backend).spawn(Bound::engine(backend),
                                                      std::forward<Part>(parts)...);
             });
@@ -81,7 +86,7 @@ ONTIC_INLINE Result<IdOf<B>> spawn_now(B& backend, K& kind, W& writers) {
         return explain(spawn_kind_action<K>, id.error());
     }
     if constexpr (!at_once || LateFields<K>::size != 0) {
-        Result<void> filled = fill_or_abandon(backend, *id, [&] {
+        Result<void> filled = fill_or_abandon(backend, *id, [&]() ONTIC_INLINE_LAMBDA {
             if constexpr (at_once) {
                 return write_fields(backend, *id, kind, writers, LateFields<K>{});
             } else {
@@ -96,12 +101,13 @@ ONTIC_INLINE Result<IdOf<B>> spawn_now(B& backend, K& kind, W& writers) {
 /// Applies a queued spawn to the handle that was reserved for it.
 template <class B, class K>
 Result<void> spawn_reserved(B& backend, IdOf<B> id, K& kind) {
-    return fill_or_abandon(backend, id, [&]() -> Result<void> {
+    return fill_or_abandon(backend, id, [&]() ONTIC_INLINE_LAMBDA -> Result<void> {
         DirectWriters<B> writers{&backend};
         if constexpr (requires { Deferral<B>::place(backend, id); }) {
-            const Result<void> placed = with_parts(kind, [&]<class... Part>(Part&&... parts) {
-                return Deferral<B>::place(backend, id, std::forward<Part>(parts)...);
-            });
+            const Result<void> placed =
+                with_parts(kind, [&]<class... Part>(Part&&... parts) ONTIC_INLINE_LAMBDA {
+                    return Deferral<B>::place(backend, id, std::forward<Part>(parts)...);
+                });
             if (!placed) return explain(spawn_kind_action<K>, placed.error());
             return write_fields(backend, id, kind, writers, LateFields<K>{});
         } else {
@@ -118,7 +124,7 @@ template <class B, class Spawn>
 ONTIC_NOINLINE Result<IdOf<B>> spawn_later(B& backend, const Action& action, Spawn spawn) {
     const Result<IdOf<B>> id = Deferral<B>::reserve(backend);
     if (!id) return explain(action, id.error());
-    const Result<void> queued = fill_or_abandon(backend, *id, [&] {
+    const Result<void> queued = fill_or_abandon(backend, *id, [&]() ONTIC_INLINE_LAMBDA {
         auto change = [target = &backend, reserved = *id, apply = std::move(spawn)]() mutable {
             return apply(*target, reserved);
         };
@@ -159,13 +165,14 @@ Result<void> spawn_one_by_one(B& backend, std::size_t count, Make& make, IdOf<B>
         return explain(spawn_kind_action<K>, status.error());
     std::vector<IdOf<B>> own_ids;
     if (out == nullptr) {
-        const Result<void> room = count <= own_ids.max_size()
-                                      ? catch_bad_alloc([&] { own_ids.reserve(count); })
-                                      : out_of_memory();
+        const Result<void> room =
+            count <= own_ids.max_size()
+                ? catch_bad_alloc([&]() ONTIC_INLINE_LAMBDA { own_ids.reserve(count); })
+                : out_of_memory();
         if (!room) return explain(spawn_kind_action<K>, room.error());
     }
     std::size_t made = 0;
-    Guard take_back{[&] {
+    Guard take_back{[&]() ONTIC_INLINE_LAMBDA {
         const IdOf<B>* ids = out != nullptr ? out : own_ids.data();
         while (made != 0) take_back_spawn(backend, ids[--made]);
     }};
@@ -189,13 +196,14 @@ Result<void> spawn_many(B& backend, std::size_t count, Make& make, IdOf<B>* out,
     auto&& adapter = BindingOf<B>::adapter(backend);
     auto& engine = BindingOf<B>::engine(backend);
     bool kind_refused = false;
-    [[maybe_unused]] const auto give = [&](std::size_t index, auto&& sink) -> Result<void> {
+    [[maybe_unused]] const auto give = [&](std::size_t index, auto&& sink)
+                                           ONTIC_INLINE_LAMBDA -> Result<void> {
         K kind = make(index);
         if (auto ready = prepare_spawn(kind, OrderedFields<K>{}); !ready) {
             kind_refused = true;
             return ready;
         }
-        return as_result([&] { return with_parts(kind, sink); });
+        return as_result([&]() ONTIC_INLINE_LAMBDA { return with_parts(kind, sink); });
     };
     if constexpr (LateFields<K>::size == 0 &&
                   requires { adapter.template spawn_n<Part...>(engine, count, out, give); }) {
@@ -230,10 +238,11 @@ ONTIC_COLD Error too_few_ids() noexcept;
 /// Makes an entity from `kind` and gives the backend's own id for it. In a query the id is final
 /// at once, and the entity appears when the query ends.
 template <class B, class K>
-ONTIC_INLINE Result<IdOf<B>> spawn_into(B& backend, K kind) {
-    if constexpr (detail::check_holds<B, K>()) {
+ONTIC_INLINE Result<IdOf<B>> spawn_into(B& backend, K&& kind) {
+    if constexpr (detail::check_holds<B, std::remove_cvref_t<K>>()) {
+        decltype(auto) owned = detail::own(std::forward<K>(kind));
         detail::DirectWriters<B> writers{&backend};
-        return detail::spawn_kind(backend, kind, writers);
+        return detail::spawn_kind(backend, owned, writers);
     } else {
         return detail::ill_formed();
     }

@@ -32,7 +32,8 @@ public:
 
     /// Whether the update might add or erase a component.
     bool structural() const {
-        return [&]<class... F>(List<F...>) { return (structural<F>() || ...); }(Fields{});
+        return [&]<class... F>(List<F...>)
+                   ONTIC_INLINE_LAMBDA { return (structural<F>() || ...); }(Fields{});
     }
 
     ONTIC_INLINE Result<void> run() { return run(Fields{}); }
@@ -45,7 +46,7 @@ private:
     template <class... F>
     ONTIC_INLINE Result<void> run(List<F...> fields) {
         (settle<F>(), ...);
-        const auto present = [&]<class G>(G) {
+        const auto present = [&]<class G>(G) ONTIC_INLINE_LAMBDA {
             if constexpr (G::lazy) {
                 return has<G>();
             } else {
@@ -61,7 +62,9 @@ private:
         constexpr bool can_fail = Through::can_fail || (F::custom || ...);
         std::conditional_t<can_fail, Rollback<B, ComponentsOf<Fields>>, NoRollback> rollback{
             backend_, id_};
-        if (auto done = try_each(fields, [&]<class G>(G) { return write<G>(writers, rollback); });
+        if (auto done =
+                try_each(fields, [&]<class G>(G)
+                                     ONTIC_INLINE_LAMBDA { return write<G>(writers, rollback); });
             !done) {
             return done;
         }
@@ -69,7 +72,8 @@ private:
             // Last, and dependants first. The final erasure has nothing after it that could fail.
             int left = can_fail ? (0 + ... + int{erases<F>() && has<F>()}) : 0;
             using Reversed = decltype(reversed(std::index_sequence_for<F...>{}));
-            const auto step = [&]<class G>(G) { return erase<G>(writers, rollback, left); };
+            const auto step = [&]<class G>(G)
+                                  ONTIC_INLINE_LAMBDA { return erase<G>(writers, rollback, left); };
             if (auto done = try_each(Reversed{}, step); !done) return done;
         }
         rollback.dismiss();
@@ -119,7 +123,7 @@ private:
     template <class F>
     ONTIC_INLINE void settle() {
         if (kept<F>()) return;
-        compute_field<F>(kind_, [&]<class Input>(Input) -> decltype(auto) {
+        compute_field<F>(kind_, [&]<class Input>(Input) ONTIC_INLINE_LAMBDA -> decltype(auto) {
             return this->template final_value<Input>();
         });
         if constexpr (F::update == Update::merge) {
@@ -199,14 +203,18 @@ ONTIC_INLINE Result<void> update_now(B& backend, Handle<B> handle, K& kind) {
 
 } // namespace detail
 
-/// Gives the entity the values in `kind`, following each field's `keep`, `merge` and `computed`. An
+/// Gives the entity the values of a kind, following each field's `keep`, `merge` and `computed`. An
 /// empty optional erases its component, and lazy fields are left alone. The entity must be a `K`,
 /// or have every component that one requires.
-template <class B, class K>
-ONTIC_INLINE Result<void> update_in(B& backend, detail::Handle<B> entity, K kind) {
+template <class B, class Given>
+ONTIC_INLINE Result<void> update_in(B& backend, detail::Handle<B> entity, Given&& given) {
+    using K = std::remove_cvref_t<Given>;
     if constexpr (detail::check_holds<B, K>()) {
+        decltype(auto) kind = detail::own(std::forward<Given>(given));
         using Updater = detail::Updater<B, K>;
-        const auto structural = [&] { return Updater{backend, entity.id(), kind}.structural(); };
+        const auto structural = [&]() ONTIC_INLINE_LAMBDA {
+            return Updater{backend, entity.id(), kind}.structural();
+        };
         if (detail::must_wait(backend, entity, structural)) {
             return detail::do_later(backend, entity.id(), Updater::action,
                                     [held = std::move(kind)](B& target, IdOf<B> id) mutable {

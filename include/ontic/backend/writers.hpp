@@ -54,19 +54,21 @@ public:
 
     /// The first refusal. Nothing else may be called after one.
     [[nodiscard]] ONTIC_INLINE Result<void> status() {
-        return try_each(List<List<Component>...>{}, [&]<class C>(List<C>) -> Result<void> {
-            if (held<C>()) return {};
-            return held<C>().error();
-        });
+        return try_each(List<List<Component>...>{},
+                        [&]<class C>(List<C>) ONTIC_INLINE_LAMBDA -> Result<void> {
+                            if (held<C>()) return {};
+                            return held<C>().error();
+                        });
     }
 
     template <class C>
     ONTIC_INLINE Result<void> set(IdOf<B> id, std::type_identity_t<C>&& value) {
-        return as_result([&] { return held<C>()->set(id, std::move(value)); });
+        return as_result([&]()
+                             ONTIC_INLINE_LAMBDA { return held<C>()->set(id, std::move(value)); });
     }
     template <class C>
     ONTIC_INLINE Result<void> erase(IdOf<B> id) {
-        return as_result([&] { return held<C>()->erase(id); });
+        return as_result([&]() ONTIC_INLINE_LAMBDA { return held<C>()->erase(id); });
     }
 
 private:
@@ -128,15 +130,17 @@ private:
         if constexpr (Raw<B>::template supports<C>) {
             if (!before.value) return;
             C& value = *before.value;
-            static_cast<void>(catch_all(
-                [&] { return Raw<B>::template set<C>(backend_, id_, std::move(value)); }));
+            static_cast<void>(catch_all([&]() ONTIC_INLINE_LAMBDA {
+                return Raw<B>::template set<C>(backend_, id_, std::move(value));
+            }));
         }
     }
 
     template <class C>
     void take_away(const Before<C>& before) noexcept {
         if (!before.absent) return;
-        static_cast<void>(catch_all([&] { return Raw<B>::template erase<C>(backend_, id_); }));
+        static_cast<void>(catch_all(
+            [&]() ONTIC_INLINE_LAMBDA { return Raw<B>::template erase<C>(backend_, id_); }));
     }
 
     B& backend_;
@@ -163,10 +167,13 @@ ONTIC_INLINE Result<void> write_field([[maybe_unused]] B& backend, IdOf<B> id,
     } else if constexpr (requires {
                              F::template function<CustomTag>(backend, id, std::move(value));
                          }) {
-        return as_result(
-            [&] { return F::template function<CustomTag>(backend, id, std::move(value)); });
+        return as_result([&]() ONTIC_INLINE_LAMBDA {
+            return F::template function<CustomTag>(backend, id, std::move(value));
+        });
     } else if constexpr (requires { F::template function<CustomTag>(backend, id, value); }) {
-        return as_result([&] { return F::template function<CustomTag>(backend, id, value); });
+        return as_result([&]() ONTIC_INLINE_LAMBDA {
+            return F::template function<CustomTag>(backend, id, value);
+        });
     } else {
         static_assert(never<F>,
                       "ontic: custom(fn) needs a function that takes this backend, its id "

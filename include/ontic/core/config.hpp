@@ -7,12 +7,16 @@
 #define ONTIC_NOINLINE __declspec(noinline)
 #define ONTIC_COLD __declspec(noinline)
 #define ONTIC_PURE
+#define ONTIC_FLATTEN
+#define ONTIC_INLINE_LAMBDA
 #define ONTIC_SIGNATURE __FUNCSIG__
 #else
 #define ONTIC_INLINE [[gnu::always_inline]] inline
 #define ONTIC_NOINLINE [[gnu::noinline]]
 #define ONTIC_COLD [[gnu::cold, gnu::noinline]]
 #define ONTIC_PURE [[gnu::pure]]
+#define ONTIC_FLATTEN [[gnu::flatten]]
+#define ONTIC_INLINE_LAMBDA __attribute__((always_inline))
 #define ONTIC_SIGNATURE __PRETTY_FUNCTION__
 #endif
 

@@ -20,6 +20,13 @@ constexpr std::uint64_t combine(std::uint64_t seed, std::uint64_t value) noexcep
     return mix(seed * 0x9e3779b97f4a7c15ULL + value + 1);
 }
 
+template <class... Value>
+constexpr std::uint64_t combine_all(Value... values) noexcept {
+    std::uint64_t hash = 0;
+    ((hash = combine(hash, values)), ...);
+    return hash;
+}
+
 /// FNV-1a, then mixed.
 constexpr std::uint64_t hash_text(std::string_view text) noexcept {
     std::uint64_t state = 0xcbf29ce484222325ULL;

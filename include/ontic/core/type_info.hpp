@@ -26,9 +26,8 @@ struct TypeInfo {
 
 template <class T>
 inline constexpr std::uint64_t signature_of =
-    combine(combine(combine(hash_text(type_name<T>), sizeof(T)), alignof(T)),
-            (std::is_trivially_copyable_v<T> ? 1U : 0U) | (std::is_empty_v<T> ? 2U : 0U) |
-                (std::is_nothrow_move_constructible_v<T> ? 4U : 0U));
+    combine_all(hash_text(type_name<T>), sizeof(T), alignof(T), std::is_trivially_copyable_v<T>,
+                std::is_empty_v<T>, std::is_nothrow_move_constructible_v<T>);
 
 // Not const, so that no linker folds the descriptions of two types into one.
 template <class T>

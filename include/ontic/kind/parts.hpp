@@ -18,6 +18,20 @@ constexpr Action action_on(std::string_view verb) noexcept {
     return {verb, label_of<K>, F::name.view()};
 }
 
+/// A kind that may be taken apart: an rvalue where it stands, or else a copy.
+template <class K>
+ONTIC_INLINE constexpr decltype(auto) own(K&& kind) {
+    using Value = std::remove_cvref_t<K>;
+    if constexpr (std::is_same_v<K, Value>) {
+        return static_cast<Value&>(kind);
+    } else if constexpr (std::is_copy_constructible_v<Value>) {
+        return Value(kind);
+    } else {
+        static_assert(never<K>, "ontic: this kind can't be copied; pass it with std::move");
+        return const_cast<Value&>(kind);
+    }
+}
+
 /// The innermost element of an array, counting across all its dimensions.
 template <class T>
 constexpr auto& flat_element(T& array, std::size_t index) noexcept {
@@ -47,7 +61,7 @@ ONTIC_INLINE constexpr decltype(auto) to_component(V& value) {
         detail::assign(component.value, std::move(value));
         return component;
     } else {
-        return [&]<std::size_t... I>(std::index_sequence<I...>) {
+        return [&]<std::size_t... I>(std::index_sequence<I...>) ONTIC_INLINE_LAMBDA {
             return C{{std::move(flat_element(value, I))...}};
         }(Indices<flat_size<V>>{});
     }
@@ -145,12 +159,12 @@ ONTIC_INLINE Result<void> check_optional_needs([[maybe_unused]] std::string_view
                                                List<All...> /*fields*/) {
     if constexpr (has_attribute<NeedsTag, typename F::Attributes>) {
         std::string_view lacking;
-        const auto check = [&]<class Other>(Other other) {
+        const auto check = [&]<class Other>(Other other) ONTIC_INLINE_LAMBDA {
             if constexpr (FieldNeeds<F>::template contains<typename Other::Component>) {
                 if (!present(other)) lacking = component_label<typename Other::Component>;
             } else if constexpr (!std::is_same_v<F, Other> &&
                                  needs_category_of(F::attributes, Other::category)) {
-                const auto offers = [&]<class Any>(Any any) {
+                const auto offers = [&]<class Any>(Any any) ONTIC_INLINE_LAMBDA {
                     return !std::is_same_v<F, Any> && Any::category == Other::category &&
                            present(any);
                 };
@@ -167,7 +181,7 @@ ONTIC_INLINE Result<void> check_optional_needs([[maybe_unused]] std::string_view
 template <class Step, class... F>
 ONTIC_INLINE Result<void> try_each(List<F...> /*types*/, [[maybe_unused]] Step&& step) {
     Result<void> outcome;
-    [[maybe_unused]] const auto succeeds = [&](Result<void> result) {
+    [[maybe_unused]] const auto succeeds = [&](Result<void> result) ONTIC_INLINE_LAMBDA {
         if (result) [[likely]] {
             return true;
         }
@@ -180,7 +194,7 @@ ONTIC_INLINE Result<void> try_each(List<F...> /*types*/, [[maybe_unused]] Step&&
 
 template <class K, class Present>
 ONTIC_INLINE Result<void> check_optional_needs(std::string_view verb, Present&& present) {
-    return try_each(FieldsOf<K>{}, [&]<class F>(F) {
+    return try_each(FieldsOf<K>{}, [&]<class F>(F) ONTIC_INLINE_LAMBDA {
         return check_optional_needs<K, F>(verb, present, FieldsOf<K>{});
     });
 }
@@ -188,10 +202,13 @@ ONTIC_INLINE Result<void> check_optional_needs(std::string_view verb, Present&& 
 /// Readies `kind` to be spawned: works out its computed fields and checks its optional needs.
 template <class K, class... F>
 ONTIC_INLINE Result<void> prepare_spawn(K& kind, List<F...> /*ordered*/) {
-    (compute_field<F>(kind, [&]<class Input>(Input) -> const auto& { return Input::in(kind); }),
+    (compute_field<F>(kind,
+                      [&]<class Input>(Input)
+                          ONTIC_INLINE_LAMBDA -> const auto& { return Input::in(kind); }),
      ...);
-    return check_optional_needs<K>(
-        "spawn", [&]<class G>(G) { return !G::lazy && given_value<G>(kind) != nullptr; });
+    return check_optional_needs<K>("spawn", [&]<class G>(G) ONTIC_INLINE_LAMBDA {
+        return !G::lazy && given_value<G>(kind) != nullptr;
+    });
 }
 
 } // namespace ontic::detail

@@ -3,6 +3,7 @@
 #include <ontic/core/hash_table.hpp>
 #include <ontic/core/mix.hpp>
 #include <ontic/world/cell.hpp>
+#include <ontic/world/gap.hpp>
 #include <ontic/world/layout.hpp>
 
 #include <array>
@@ -22,6 +23,7 @@ struct PartInfo {
 struct SpawnLayout {
     std::span<const PartInfo> parts;
     std::uint64_t hash;
+    GapCloser close_gap;
 };
 
 template <class... Part>
@@ -29,11 +31,8 @@ inline constexpr std::array<PartInfo, sizeof...(Part)> part_infos = {
     PartInfo{&component_info<WithoutOptional<Part>>, is_optional<Part>}...};
 
 template <class... Part>
-inline constexpr SpawnLayout spawn_layout = {part_infos<Part...>, [] {
-                                                 std::uint64_t hash = 0;
-                                                 ((hash = combine(hash, signature_of<Part>)), ...);
-                                                 return hash;
-                                             }()};
+inline constexpr SpawnLayout spawn_layout = {
+    part_infos<Part...>, combine_all(signature_of<Part>...), gap_closer<Part...>()};
 
 /// Where one sort of spawn lands.
 struct SpawnSite {

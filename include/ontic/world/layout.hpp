@@ -84,17 +84,19 @@ struct Hooks {
 struct StoredType {
     StoredType(const ComponentInfo& description, std::uint32_t number,
                std::pmr::memory_resource* memory) noexcept
-        : columns(memory), order(number), info(description) {}
+        : columns(memory), order(std::uint64_t{description.size} << 32U | number),
+          info(description) {}
 
     /// This type's column in that chunk, if any. `chunk` may be any Location's.
     [[nodiscard]] ONTIC_INLINE ColumnRef column(std::uint64_t chunk) const noexcept {
-        return chunk < columns.size() ? columns[static_cast<std::size_t>(chunk)] : ColumnRef{};
+        return chunk < column_count ? columns[static_cast<std::size_t>(chunk)] : ColumnRef{};
     }
 
     std::pmr::vector<ColumnRef> columns; ///< By chunk id.
+    std::uint64_t column_count = 0;      ///< `columns.size()`, without the arithmetic.
     bool watched = false;                ///< It has hooks or ticks.
     bool needed = false;                 ///< In some archetype, another type needs it.
-    std::uint32_t order;                 ///< Types are numbered as the World meets them.
+    std::uint64_t order; ///< Of columns: by cell size, then as the World meets the types.
     ComponentInfo info;
     Hooks hooks;
     StoredType* ticks = nullptr;
@@ -104,7 +106,20 @@ struct StoredType {
     StoredType* next_dying = nullptr;
 };
 
+/// What moving or destroying a row involves. Each sort has its own copy of those routines.
+enum class Cells : std::uint8_t {
+    plain, ///< Copying bytes.
+    inert, ///< That, and presence bits.
+    any,   ///< The user's code too: moves, destructors or hooks.
+};
+
 struct Pool;
+struct Chunk;
+
+class EntityIndex;
+
+/// See gap.hpp.
+using GapCloser = void (*)(EntityIndex& index, Entity gone, Chunk& chunk, std::size_t row) noexcept;
 
 struct Archetype {
     struct Column {
@@ -126,9 +141,9 @@ struct Archetype {
 
     [[nodiscard]] const Column* find(const StoredType* type) const noexcept;
 
-    bool inert = true;    ///< Moving or destroying a row runs none of the user's code.
-    bool watched = false; ///< One of its types is.
-    bool has_optional = false;
+    GapCloser close_gap = nullptr; ///< Set exactly when `cells` is plain.
+    Cells cells = Cells::plain;
+    bool watched = false;             ///< One of its types is.
     std::pmr::vector<Column> columns; ///< By StoredType::order; with tags and tick columns.
     std::pmr::vector<Pool*> pools;    ///< The first has the empty key.
     std::pmr::vector<Edge> edges;
@@ -140,14 +155,14 @@ struct Archetype {
 struct ChunkColumn {
     std::byte* data;
     StoredType* type;
-    std::size_t size;    ///< Of a cell.
-    std::uint32_t order; ///< The type's; all bits set in the entry that ends the list.
+    std::uint64_t order; ///< The type's; all bits set in the entry that ends the list.
+    std::uint32_t size;  ///< Of a cell.
     bool optional;
     bool inert;
 
     [[nodiscard]] ONTIC_INLINE ColumnRef ref() const noexcept { return {data, optional}; }
     [[nodiscard]] ONTIC_INLINE std::byte* cell(std::uint32_t row) const noexcept {
-        return data + size * row;
+        return data + std::size_t{size} * row;
     }
 };
 

@@ -32,13 +32,8 @@ inline constexpr std::array<TermInfo, sizeof...(T)> term_infos = {
 
 template <class... T>
 inline constexpr QueryLayout query_layout = {
-    term_infos<T...>, [] {
-        std::uint64_t hash = 0;
-        ((hash =
-              combine(hash + static_cast<unsigned>(T::match), signature_of<typename T::Component>)),
-         ...);
-        return hash;
-    }()};
+    term_infos<T...>,
+    combine_all(signature_of<typename T::Component> + static_cast<unsigned>(T::match)...)};
 
 /// The chunks that may hold a query's rows, in storage order; some may be empty.
 struct Matches {

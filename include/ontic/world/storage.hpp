@@ -45,6 +45,12 @@ public:
     /// archetype. The caller holds the lock, and constructs the cell at the new Location.
     Result<void> add_column(Entity entity, StoredType& type);
 
+    /// Moves an entity to the archetype with `type` added or taken away, and gives its new
+    /// Location, in the common case that this needs no allocation and runs none of the user's code.
+    /// Otherwise, and for a dead entity, it does nothing and gives nowhere. `type` must be inert
+    /// and unwatched.
+    Location move_quickly(Entity entity, const StoredType& type) noexcept;
+
     /// Precondition: the entity is alive and has a `type`.
     Result<void> erase(Entity entity, StoredType& type);
 
@@ -52,7 +58,14 @@ public:
     Result<void> regroup(Entity entity, std::span<const std::uint32_t> key);
 
     /// Precondition: the entity is alive.
-    void destroy(Entity entity) noexcept;
+    ONTIC_INLINE void destroy(Entity entity) noexcept {
+        const Location location = index.locate(entity);
+        Chunk& chunk = chunks.at(location);
+        const GapCloser close = chunk.pool->archetype->close_gap;
+        if (close == nullptr) return destroy_slowly(entity, chunk, location.row());
+        index.release(entity);
+        close(index, entity, chunk, location.row());
+    }
 
     /// Destroys the last `count` rows of `pool`, or all if it has fewer. The caller holds the lock.
     void destroy_last(Pool& pool, std::size_t count) noexcept;
@@ -93,11 +106,9 @@ private:
     Result<void> make_way(const Pool& from, StoredType* flipped, std::span<const std::uint32_t> key,
                           Pool*& to);
     void move(Entity entity, Chunk& from, std::uint32_t row, Pool& to) noexcept;
-    template <bool Inert>
-    void move_row(Entity entity, Chunk& from, std::uint32_t row, Chunk& to) noexcept;
-    template <bool Inert>
-    void close_gap(Chunk& chunk, std::uint32_t row) noexcept;
-    void destroy_slowly(Entity entity, Location location) noexcept;
+    template <Cells Sort>
+    Location move_row(Entity entity, Chunk& from, std::uint32_t row, Chunk& to) noexcept;
+    void destroy_slowly(Entity entity, Chunk& chunk, std::uint32_t row) noexcept;
     void retire(const ChunkColumn& column, std::uint32_t row) noexcept;
     void destroy_retired() noexcept;
 

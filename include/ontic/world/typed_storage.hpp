@@ -30,14 +30,17 @@ struct CellRef {
     }
 };
 
+ONTIC_INLINE CellRef cell_at(StoredType* type, Location location) noexcept {
+    return {type, type->column(location.chunk()), location.row()};
+}
+
 template <class C>
 ONTIC_INLINE CellRef find_cell(const Storage& storage, Entity entity) noexcept {
     StoredType* type = storage.catalog.find_type<C>();
     if (type == nullptr) [[unlikely]] {
         return {};
     }
-    const Location location = storage.index.locate(entity);
-    return {type, type->column(location.chunk()), location.row()};
+    return cell_at(type, storage.index.locate(entity));
 }
 
 template <class C>
@@ -78,8 +81,7 @@ ONTIC_NOINLINE Result<void> set_component_slowly(Storage& storage, Entity entity
         }
         if (!cell.column) {
             if (auto moved = storage.add_column(entity, *cell.type); !moved) return moved;
-            const Location location = storage.index.locate(entity);
-            cell = {cell.type, cell.type->column(location.chunk()), location.row()};
+            cell = cell_at(cell.type, storage.index.locate(entity));
         }
         staged.commit(cell.column.data(), cell.row);
         cell.mark_present();
@@ -93,11 +95,14 @@ ONTIC_NOINLINE Result<void> set_component_slowly(Storage& storage, Entity entity
 template <class C>
 ONTIC_INLINE Result<void> set_component(Storage& storage, Entity entity, C& value) {
     if constexpr (is_inert<C>) {
-        const CellRef cell = find_cell<C>(storage, entity);
-        if (cell.column && !cell.type->watched) [[likely]] {
-            cell.mark_present();
-            Staged<C>{std::addressof(value), nullptr}.commit(cell.column.data(), cell.row);
-            return {};
+        CellRef cell = find_cell<C>(storage, entity);
+        if (cell.type != nullptr && !cell.type->watched) [[likely]] {
+            if (!cell.column) cell = cell_at(cell.type, storage.move_quickly(entity, *cell.type));
+            if (cell.column) [[likely]] {
+                cell.mark_present();
+                Staged<C>{std::addressof(value), nullptr}.commit(cell.column.data(), cell.row);
+                return {};
+            }
         }
     }
     return set_component_slowly(storage, entity, std::move(value));
@@ -106,9 +111,12 @@ ONTIC_INLINE Result<void> set_component(Storage& storage, Entity entity, C& valu
 template <class C>
 ONTIC_INLINE Result<void> erase_component(Storage& storage, Entity entity) {
     const CellRef cell = find_cell<C>(storage, entity);
-    if (is_inert<C> && cell.column.optional() && !cell.type->watched && !cell.type->needed) {
-        cell.column.word(cell.row) &= ~ColumnRef::bit(cell.row);
-        return {};
+    if (is_inert<C> && cell.column && !cell.type->watched && !cell.type->needed) [[likely]] {
+        if (cell.column.optional()) {
+            cell.column.word(cell.row) &= ~ColumnRef::bit(cell.row);
+            return {};
+        }
+        if (storage.move_quickly(entity, *cell.type)) return {};
     }
     if (!cell.occupied()) return {};
     return storage.erase(entity, *cell.type);

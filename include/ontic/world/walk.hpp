@@ -15,10 +15,23 @@
 // Walks a query's matches.
 //
 // Where no term that decides the match is an optional column, a chunk is one counted loop over
-// plain pointers, which the compiler can vectorise. Otherwise presence bits are combined 64 rows at
-// a time: a full word takes that same loop, and any other is walked bit by bit.
+// plain pointers, which the compiler can vectorise. Otherwise presence bits are combined for a
+// batch of rows. A batch in which all match takes that same loop. Any other is first turned into a
+// list of rows, without a branch for each, since such a branch is one that the processor can't
+// predict.
 
 namespace ontic::detail {
+
+struct RowBatch {
+    static constexpr std::uint32_t words = 4;
+    static constexpr std::uint32_t rows = words * rows_a_word;
+
+    /// Writes the positions of the bits of `matches` to `offsets`, in order, and counts them.
+    std::size_t list() noexcept;
+
+    std::uint64_t matches[words];
+    std::uint8_t offsets[rows];
+};
 
 /// One chunk as a query sees it.
 template <class Positions, class... Terms>
@@ -40,12 +53,11 @@ public:
         while (row < end) {
             std::uint32_t stop = end;
             if (masked) {
-                const std::uint32_t word_end = (row / rows_a_word + 1) * rows_a_word;
-                stop = word_end < end ? word_end : end;
-                const std::uint64_t wanted = low_bits(stop - row);
-                std::uint64_t rows = matching(row) & wanted;
-                if (rows != wanted) {
-                    visit_bits(row, rows, take, columns_[I].data()...);
+                const std::uint32_t start = row / RowBatch::rows * RowBatch::rows;
+                stop = start + RowBatch::rows < end ? start + RowBatch::rows : end;
+                RowBatch batch;
+                if (!fill(batch, start, row, stop)) {
+                    visit_listed(start, batch, take, columns_[I].data()...);
                     row = stop;
                     continue;
                 }
@@ -151,12 +163,29 @@ private:
     }
 
     template <class Take>
-    ONTIC_INLINE void visit_bits(std::size_t first, std::uint64_t rows, Take& take,
-                                 Repeat<I, std::byte*>... data) const {
-        for (; rows != 0; rows &= rows - 1) {
-            const std::size_t row = first + static_cast<unsigned>(std::countr_zero(rows));
+    ONTIC_INLINE void visit_listed(std::size_t start, RowBatch& batch, Take& take,
+                                   Repeat<I, std::byte*>... data) const {
+        for (std::size_t i = 0, count = batch.list(); i != count; ++i) {
+            const std::size_t row = start + batch.offsets[i];
             take(entities_[row], pointer<Terms>(columns_[I], data, row)...);
         }
+    }
+
+    /// Marks the matching rows from `row` up to `stop` in the batch that begins at `start`, and
+    /// tells whether that is all of them.
+    ONTIC_INLINE bool fill(RowBatch& batch, std::uint32_t start, std::uint32_t row,
+                           std::uint32_t stop) const noexcept {
+        bool all = true;
+        for (std::uint64_t& word : batch.matches) word = 0;
+        while (row < stop) {
+            const std::uint32_t left = rows_a_word - row % rows_a_word;
+            const std::uint64_t wanted = low_bits(stop - row < left ? stop - row : left);
+            const std::uint64_t found = matching(row) & wanted;
+            batch.matches[(row - start) / rows_a_word] = found << (row % rows_a_word);
+            all = all && found == wanted;
+            row += left;
+        }
+        return all;
     }
 
     const Entity* entities_;

@@ -137,12 +137,12 @@ public:
 
     /// Null on failure.
     template <class K>
-    ONTIC_INLINE Entity spawn(K kind) {
-        return try_spawn(std::move(kind)).value_or(Entity{});
+    ONTIC_INLINE Entity spawn(K&& kind) {
+        return ontic::spawn_into(*this, std::forward<K>(kind)).value_or(Entity{});
     }
     template <class K>
-    ONTIC_INLINE Result<Entity> try_spawn(K kind) {
-        return ontic::spawn_into(*this, std::move(kind));
+    ONTIC_INLINE Result<Entity> try_spawn(K&& kind) {
+        return ontic::spawn_into(*this, std::forward<K>(kind));
     }
 
     /// An entity without components; null on failure.
@@ -156,7 +156,7 @@ public:
     ONTIC_INLINE Result<void> erase(Entity entity) {
         return ontic::erase<C>(*this, entity);
     }
-    Result<void> destroy(Entity entity);
+    ONTIC_INLINE Result<void> destroy(Entity entity) { return ontic::remove_from(*this, entity); }
 
     template <class C>
     [[nodiscard]] ONTIC_INLINE bool has(Entity entity) const noexcept {

@@ -1,0 +1,163 @@
+#pragma once
+
+#include <ontic/adapters/entt/storage.hpp>
+#include <ontic/core/guard.hpp>
+#include <ontic/kind/parts.hpp>
+
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+// Spawning into a registry.
+
+namespace ontic::detail {
+
+template <class Registry>
+ONTIC_INLINE std::size_t entt_ids_left(Registry& registry) noexcept {
+    using Id = typename Registry::entity_type;
+    return entt::entt_traits<Id>::entity_mask - registry.template storage<Id>().free_list();
+}
+
+ONTIC_COLD inline Error entt_out_of_ids() noexcept {
+    return {ErrorCode::out_of_capacity, "the registry's id type has no more ids"};
+}
+
+/// Whether adding to this storage runs code of the game's.
+template <class Storage>
+ONTIC_INLINE bool entt_is_heard(Storage& storage) noexcept {
+    if constexpr (requires { storage.on_construct(); }) {
+        return !storage.on_construct().empty();
+    } else {
+        return false;
+    }
+}
+
+/// Spawns entities from `Part...`: each a component, or a `std::optional` of one.
+///
+/// A listener may give the new entity one of its later parts, or destroy it. Looking for that costs
+/// a lookup a part, so it is done only where one of the storages has a listener.
+template <class Registry, class Positions, class... Part>
+class EnttSpawner;
+
+template <class Registry, std::size_t... I, class... Part>
+class EnttSpawner<Registry, std::index_sequence<I...>, Part...> {
+    using Id = typename Registry::entity_type;
+
+public:
+    ONTIC_INLINE static Result<Id> spawn(Registry& registry, Part&... parts) {
+        Storages storages{{given_if(parts) != nullptr
+                               ? entt_storage<WithoutOptional<Part>>(registry)
+                               : nullptr}...};
+        if (((conflicts<Part>(at<I>(storages)) && given_if(parts) != nullptr) || ...))
+            [[unlikely]] {
+            return conflict(registry);
+        }
+        if (entt_ids_left(registry) == 0) [[unlikely]] {
+            return entt_out_of_ids();
+        }
+        if (entt_is_heard(registry.template storage<Id>()) ||
+            ((given_if(parts) != nullptr && entt_is_heard(*at<I>(storages))) || ...)) [[unlikely]] {
+            return spawn_carefully(registry, storages, std::move(parts)...);
+        }
+        return spawn_unheard(registry, storages, parts...);
+    }
+
+    /// See `spawn_n` in the adapter contract.
+    template <class Give>
+    static Result<void> spawn_n(Registry& registry, std::size_t count, Id* out, Give& give) {
+        Storages storages{{entt_storage<WithoutOptional<Part>>(registry)}...};
+        if ((conflicts<Part>(at<I>(storages)) || ...)) return conflict(registry);
+        if (count > entt_ids_left(registry)) return entt_out_of_ids();
+        std::vector<Id> own_ids(out == nullptr ? count : 0);
+        Id* const ids = out != nullptr ? out : own_ids.data();
+        make_room(registry.template storage<Id>(), count);
+        (make_room(*at<I>(storages), is_optional<Part> ? 0 : count), ...);
+
+        const bool heard = entt_is_heard(registry.template storage<Id>()) ||
+                           (entt_is_heard(*at<I>(storages)) || ...);
+        std::size_t made = 0;
+        Guard take_back{[&]() ONTIC_INLINE_LAMBDA { destroy(registry, ids, made); }};
+        const auto sink = [&](Part&&... parts) ONTIC_INLINE_LAMBDA -> Result<void> {
+            if (entt_ids_left(registry) == 0) [[unlikely]] {
+                return entt_out_of_ids();
+            }
+            if (heard) [[unlikely]] {
+                return spawn_carefully(registry, storages, std::move(parts)...)
+                    .transform([place = ids + made](Id id) { *place = id; });
+            }
+            ids[made] = spawn_unheard(registry, storages, parts...);
+            return {};
+        };
+        for (; made != count; ++made) {
+            if (Result<void> done = give(made, sink); !done) [[unlikely]] {
+                return done;
+            }
+        }
+        take_back.dismiss();
+        return {};
+    }
+
+private:
+    using Storages = Pack<EnttStorage<Registry, WithoutOptional<Part>>*...>;
+
+    template <class P>
+    ONTIC_INLINE static bool conflicts(const void* storage) noexcept {
+        return file_local<WithoutOptional<P>> && storage == nullptr;
+    }
+
+    ONTIC_COLD static Error conflict(Registry& registry) {
+        return try_each(List<List<WithoutOptional<Part>>...>{},
+                        [&]<class C>(List<C>) -> Result<void> {
+                            if (entt_storage<C>(registry) != nullptr) return {};
+                            return entt_type_conflict<C>();
+                        })
+            .error();
+    }
+
+    /// Reserves only what doubling would not reach at once, so that many small batches stay cheap.
+    template <class Storage>
+    static void make_room(Storage& storage, std::size_t count) {
+        if (count > storage.size()) storage.reserve(storage.size() + count);
+    }
+
+    ONTIC_COLD static void destroy(Registry& registry, const Id* ids, std::size_t count) {
+        while (count != 0) abandon(registry, ids[--count]);
+    }
+    ONTIC_COLD static void abandon(Registry& registry, Id id) {
+        if (registry.valid(id)) registry.destroy(id);
+    }
+
+    ONTIC_INLINE static Id spawn_unheard(Registry& registry, [[maybe_unused]] Storages& storages,
+                                         Part&... parts) {
+        const Id id = registry.create();
+        Guard unfinished{[&registry, id]() ONTIC_INLINE_LAMBDA { abandon(registry, id); }};
+        ((given_if(parts) != nullptr ? writer_of(at<I>(storages)).add(id, *given_if(parts))
+                                     : void()),
+         ...);
+        unfinished.dismiss();
+        return id;
+    }
+
+    ONTIC_NOINLINE static Result<Id>
+    spawn_carefully(Registry& registry, [[maybe_unused]] Storages storages, Part... parts) {
+        const Id id = registry.create();
+        Guard unfinished{[&] { abandon(registry, id); }};
+        [[maybe_unused]] const auto set = [&](auto* storage, auto* value) {
+            if (value != nullptr) writer_of(storage).set(id, std::move(*value));
+            return registry.valid(id);
+        };
+        if (!(registry.valid(id) && ... && set(at<I>(storages), given_if(parts)))) {
+            return Error{ErrorCode::dead_entity,
+                         "a listener destroyed the entity before it was whole"};
+        }
+        unfinished.dismiss();
+        return id;
+    }
+
+    template <class Storage>
+    ONTIC_INLINE static EnttWriter<Storage> writer_of(Storage* storage) noexcept {
+        return {storage};
+    }
+};
+
+} // namespace ontic::detail

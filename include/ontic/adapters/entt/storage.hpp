@@ -1,0 +1,149 @@
+#pragma once
+
+#include <ontic/core/meta.hpp>
+#include <ontic/core/result.hpp>
+#include <ontic/core/type_name.hpp>
+#include <ontic/kind/component.hpp>
+
+#include <entt/entity/registry.hpp>
+
+#include <atomic>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+// Finding, reading and writing one of a registry's storages.
+
+namespace ontic::detail {
+
+template <class Registry, class C>
+using EnttStorage = typename Registry::template storage_for_type<C>;
+
+/// Spares `type_id` its test for the first call. It is null until static initialisation reaches it.
+template <class C>
+inline const entt::type_info* const entt_type = &entt::type_id<C>();
+
+/// EnTT names a storage by its type's name, so file-local types of one name would share one.
+/// Their `type_id` objects still differ.
+template <class C, class Set>
+ONTIC_INLINE bool entt_holds_other_type([[maybe_unused]] const Set& storage) noexcept {
+    if constexpr (file_local<C>) {
+        return &storage.info() != entt_type<C> && &storage.info() != &entt::type_id<C>();
+    } else {
+        return false;
+    }
+}
+
+template <class C>
+ONTIC_COLD Error entt_type_conflict() noexcept {
+    return Error::join(
+        ErrorCode::type_conflict,
+        {"EnTT gives one id to two file-local types named ", type_name<C>, "; rename one of them"});
+}
+
+/// Where in a registry's list of storages that of `C` was last seen. Trying that place is cheaper
+/// than the registry's hash map. It is only a guess, so registries and threads can share it.
+template <class C>
+inline constinit std::atomic<std::size_t> entt_usual_place{0};
+
+template <class Registry>
+ONTIC_NOINLINE auto* entt_search(Registry& registry, entt::id_type id,
+                                 std::atomic<std::size_t>& usual_place) noexcept {
+    auto* storage = registry.storage(id);
+    // Only now and then, since the place takes a scan and two registries may disagree on it. The
+    // period is prime, so that each type in a repeating sequence gets its turn.
+    static constinit thread_local unsigned misses = 0;
+    if (storage != nullptr && ++misses % 251 == 0) {
+        std::size_t place = 0;
+        for (auto next = registry.storage().begin(); (*next).first != id; ++next) ++place;
+        usual_place.store(place, std::memory_order_relaxed);
+    }
+    return storage;
+}
+
+/// The storage of `C`, or null. It never makes one, so it is safe on a const registry.
+template <class C, class Registry>
+ONTIC_INLINE EnttStorage<Registry, C>* entt_find_storage(Registry& registry) noexcept {
+    const entt::id_type id = entt::type_hash<C>::value();
+    const auto all = registry.storage();
+    const auto place =
+        static_cast<std::ptrdiff_t>(entt_usual_place<C>.load(std::memory_order_relaxed));
+    auto* storage = place < all.end() - all.begin() && all.begin()[place].first == id
+                        ? &all.begin()[place].second
+                        : entt_search(registry, id, entt_usual_place<C>);
+    if (storage == nullptr || entt_holds_other_type<C>(*storage)) return nullptr;
+    return static_cast<EnttStorage<Registry, C>*>(storage); // Sound: the registry does the same.
+}
+
+/// EnTT stores nothing for an empty type.
+template <class Storage>
+inline constexpr bool entt_stores_nothing = std::is_void_v<typename Storage::value_type>;
+
+template <class Storage>
+ONTIC_INLINE auto* entt_get([[maybe_unused]] Storage& storage,
+                            [[maybe_unused]] typename Storage::entity_type id) noexcept {
+    if constexpr (entt_stores_nothing<Storage>) {
+        return shared_instance<typename Storage::element_type>();
+    } else {
+        return std::addressof(storage.get(id));
+    }
+}
+
+/// Null if the entity has none. Flattened, so that the test and the fetch share one lookup.
+template <class Storage>
+ONTIC_FLATTEN auto* entt_try_get(Storage& storage, typename Storage::entity_type id) noexcept {
+    return storage.contains(id) ? entt_get(storage, id) : nullptr;
+}
+
+/// Whether this is EnTT's usual storage, whose `patch` only writes and tells its listeners.
+template <class Storage>
+inline constexpr bool entt_is_usual =
+    std::is_same_v<Storage, entt::sigh_mixin<entt::basic_storage<
+                                typename Storage::element_type, typename Storage::entity_type,
+                                typename Storage::allocator_type>>>;
+
+template <class C, class Registry>
+ONTIC_COLD EnttStorage<Registry, C>* entt_make_storage(Registry& registry) {
+    if (registry.storage(entt::type_hash<C>::value()) != nullptr) return nullptr;
+    return &registry.template storage<C>();
+}
+
+/// The storage of `C`, made if need be. Null only if it is another file-local type's.
+template <class C, class Registry>
+ONTIC_INLINE EnttStorage<Registry, C>* entt_storage(Registry& registry) {
+    auto* storage = entt_find_storage<C>(registry);
+    return storage != nullptr ? storage : entt_make_storage<C>(registry);
+}
+
+template <class Storage>
+struct EnttWriter {
+    using Id = typename Storage::entity_type;
+    using C = typename Storage::element_type;
+
+    Storage* storage;
+
+    ONTIC_INLINE void set(Id id, C&& value) const {
+        C* current = entt_try_get(*storage, id);
+        if (current == nullptr) return add(id, value);
+        if constexpr (entt_stores_nothing<Storage>) {
+            storage->patch(id);
+        } else {
+            if constexpr (entt_is_usual<Storage>) {
+                if (storage->on_update().empty()) return detail::overwrite(*current, value);
+            }
+            storage->patch(id, [&](C& stored) { detail::overwrite(stored, value); });
+        }
+    }
+    ONTIC_INLINE void erase(Id id) const { storage->remove(id); }
+
+    /// Precondition: the entity has none. Flattening this pays for the checks around it.
+    ONTIC_FLATTEN void add(Id id, [[maybe_unused]] C& value) const {
+        if constexpr (entt_stores_nothing<Storage>) {
+            storage->emplace(id);
+        } else {
+            storage->emplace(id, std::move(value));
+        }
+    }
+};
+
+} // namespace ontic::detail
