@@ -43,6 +43,7 @@ template <class Identifier, class Allocator>
 struct Adapter<entt::basic_registry<Identifier, Allocator>> {
     using Registry = entt::basic_registry<Identifier, Allocator>;
     using Id = Identifier;
+    using Null = entt::null_t;
 
     static constexpr bool finds_dead_ids = true;
 
@@ -77,28 +78,16 @@ struct Adapter<entt::basic_registry<Identifier, Allocator>> {
 
     template <class C>
     ONTIC_INLINE static auto writer(Registry& registry) {
-        using Writer = detail::EnttWriter<detail::EnttStorage<Registry, C>>;
-        auto* storage = detail::entt_storage<C>(registry);
-        if constexpr (detail::file_local<C>) {
-            if (storage == nullptr) [[unlikely]] {
-                return Result<Writer>{detail::entt_type_conflict<C>()};
-            }
-            return Result<Writer>{Writer{storage}};
-        } else {
-            return Writer{storage};
-        }
+        return detail::EnttWriter<detail::EnttStorage<Registry, C>>{
+            detail::entt_storage<C>(registry)};
     }
 
     template <class C>
-    ONTIC_INLINE static auto set(Registry& registry, Id id, C value) {
+    ONTIC_INLINE static Result<void> set(Registry& registry, Id id, C value) {
         const auto through = writer<C>(registry);
-        if constexpr (detail::file_local<C>) {
-            if (!through) return Result<void>{through.error()};
-            through->set(id, std::move(value));
-            return Result<void>{};
-        } else {
-            through.set(id, std::move(value));
-        }
+        if (Result<void> status = through.status(); !status) return status;
+        through.set(id, std::move(value));
+        return {};
     }
 
     template <class C>

@@ -125,6 +125,14 @@ struct Ids {
     }
 };
 
+template <class A>
+struct NullOf {
+    struct type {};
+};
+template <class A>
+    requires requires { typename A::Null; }
+struct NullOf<A> : std::type_identity<typename A::Null> {};
+
 /// An operation's entity argument: the backend's own id, or an `Entity`.
 template <class B>
 class BasicHandle {
@@ -135,6 +143,10 @@ public:
         requires(std::is_convertible_v<T, Id> && !std::is_same_v<T, Entity>)
     ONTIC_INLINE BasicHandle(T id) noexcept
         : id_(static_cast<Id>(id)), entity_(Ids<B>::to_entity(id_)) {}
+
+    /// An engine's null constant may convert to anything, so only an exact overload can take it.
+    BasicHandle(const typename NullOf<typename Ids<B>::A>::type& /*null*/) noexcept
+        : BasicHandle(Entity{}) {}
 
     ONTIC_INLINE BasicHandle(Entity entity) noexcept : id_(Ids<B>::to_id(entity)), entity_(entity) {
         // Narrowing must not turn null, or another backend's handle, into an id that is alive.

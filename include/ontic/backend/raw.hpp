@@ -118,18 +118,15 @@ struct Raw {
         }
     };
 
-    /// A `Result` of something like `PlainWriter`, good until the calling operation ends.
+    /// Something like `PlainWriter`, good until the calling operation ends.
     template <class C>
     ONTIC_INLINE static auto writer(B& backend) {
-        auto&& adapter = Bound::adapter(backend);
-        Engine& engine = Bound::engine(backend);
-        if constexpr (!requires { adapter.template writer<C>(engine); }) {
-            return Result<PlainWriter<C>>{PlainWriter<C>{&backend}};
-        } else if constexpr (is_result<decltype(adapter.template writer<C>(engine))>) {
-            return adapter.template writer<C>(engine);
+        if constexpr (requires {
+                          Bound::adapter(backend).template writer<C>(Bound::engine(backend));
+                      }) {
+            return Bound::adapter(backend).template writer<C>(Bound::engine(backend));
         } else {
-            return Result<decltype(adapter.template writer<C>(engine))>{
-                adapter.template writer<C>(engine)};
+            return PlainWriter<C>{&backend};
         }
     }
 

@@ -34,9 +34,7 @@ class Writers;
 template <class B, class... Component>
 class Writers<B, List<Component...>> {
     template <class C>
-    using Held = decltype(Raw<B>::template writer<C>(std::declval<B&>()));
-    template <class C>
-    using Writer = typename Held<C>::value_type;
+    using Writer = decltype(Raw<B>::template writer<C>(std::declval<B&>()));
 
     template <class C>
     static constexpr bool write_can_fail =
@@ -56,28 +54,30 @@ public:
     [[nodiscard]] ONTIC_INLINE Result<void> status() {
         return try_each(List<List<Component>...>{},
                         [&]<class C>(List<C>) ONTIC_INLINE_LAMBDA -> Result<void> {
-                            if (held<C>()) return {};
-                            return held<C>().error();
+                            if constexpr (requires(Writer<C>& writer) { writer.status(); }) {
+                                return this->template held<C>().status();
+                            } else {
+                                return {};
+                            }
                         });
     }
 
     template <class C>
     ONTIC_INLINE Result<void> set(IdOf<B> id, std::type_identity_t<C>&& value) {
-        return as_result([&]()
-                             ONTIC_INLINE_LAMBDA { return held<C>()->set(id, std::move(value)); });
+        return as_result([&]() ONTIC_INLINE_LAMBDA { return held<C>().set(id, std::move(value)); });
     }
     template <class C>
     ONTIC_INLINE Result<void> erase(IdOf<B> id) {
-        return as_result([&]() ONTIC_INLINE_LAMBDA { return held<C>()->erase(id); });
+        return as_result([&]() ONTIC_INLINE_LAMBDA { return held<C>().erase(id); });
     }
 
 private:
     template <class C>
-    ONTIC_INLINE Held<C>& held() noexcept {
+    ONTIC_INLINE Writer<C>& held() noexcept {
         return at<first_true<std::is_same_v<C, Component>...>>(held_);
     }
 
-    Pack<Held<Component>...> held_;
+    Pack<Writer<Component>...> held_;
 };
 
 /// Remembers what one entity had, and puts it back at the end of the scope unless dismissed. The

@@ -24,6 +24,7 @@ namespace ontic::detail {
 enum class AggregateFault : std::uint8_t {
     none,
     not_aggregate,
+    tuple_like,
     base_class,
     bit_field,
     reference,
@@ -266,6 +267,8 @@ template <class T>
 constexpr AggregateShape count_fields() noexcept {
     if constexpr (!std::is_class_v<T> || !std::is_aggregate_v<T>) {
         return {0, AggregateFault::not_aggregate};
+    } else if constexpr (requires { std::tuple_size<T>::value; }) {
+        return {0, AggregateFault::tuple_like}; // a structured binding would not name its fields
     } else if constexpr (takes_braces<T, 0>()) {
         return count_by_braces<T>();
     } else {

@@ -3,21 +3,30 @@
 // The compiler-specific spellings that the rest of the library uses.
 
 #if defined(_MSC_VER) && !defined(__clang__)
-#define ONTIC_INLINE __forceinline
 #define ONTIC_NOINLINE __declspec(noinline)
 #define ONTIC_COLD __declspec(noinline)
 #define ONTIC_PURE
-#define ONTIC_FLATTEN
-#define ONTIC_INLINE_LAMBDA
 #define ONTIC_SIGNATURE __FUNCSIG__
 #else
-#define ONTIC_INLINE [[gnu::always_inline]] inline
 #define ONTIC_NOINLINE [[gnu::noinline]]
 #define ONTIC_COLD [[gnu::cold, gnu::noinline]]
 #define ONTIC_PURE [[gnu::pure]]
-#define ONTIC_FLATTEN [[gnu::flatten]]
-#define ONTIC_INLINE_LAMBDA __attribute__((always_inline))
 #define ONTIC_SIGNATURE __PRETTY_FUNCTION__
+#endif
+
+// Inlining is forced only when optimising: in a debug build it would double the time to compile.
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#define ONTIC_INLINE [[gnu::always_inline]] inline
+#define ONTIC_INLINE_LAMBDA __attribute__((always_inline))
+#define ONTIC_FLATTEN [[gnu::flatten]]
+#else
+#if defined(_MSC_VER)
+#define ONTIC_INLINE __forceinline
+#else
+#define ONTIC_INLINE inline
+#endif
+#define ONTIC_INLINE_LAMBDA
+#define ONTIC_FLATTEN
 #endif
 
 // A variable with one copy in each shared library, and one that the loader merges where it can.

@@ -26,6 +26,9 @@ inline constexpr bool is_owning_pointer<std::shared_ptr<T>> = !std::is_array_v<T
 template <class T>
 concept Iterable = std::is_array_v<T> || requires(const T& range) { range.begin() != range.end(); };
 
+template <class T>
+concept OwnRecord = !from_std<T> && Reflectable<T>;
+
 /// Calls `visit(name, member)` for each of a record's members, in order.
 template <class T, class F>
 void for_each_member(T& record, F&& visit) {
@@ -65,7 +68,7 @@ void visit_value(Visitor& visitor, const T& value) {
         visitor.reference(value);
     } else if constexpr (is_optional<T> || is_owning_pointer<T>) {
         visitor.optional(value ? std::addressof(*value) : nullptr);
-    } else if constexpr (!from_std<T> && Reflectable<T>) {
+    } else if constexpr (OwnRecord<T>) {
         visitor.record(value);
     } else if constexpr (requires { value.valueless_by_exception(); }) {
         visit([&](const auto& held) { visitor.alternative(value.index(), held); }, value);

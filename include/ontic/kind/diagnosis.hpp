@@ -16,6 +16,7 @@ namespace ontic::detail {
 enum class KindFault : std::uint8_t {
     none,
     not_aggregate,
+    tuple_like,
     base_class,
     bit_field,
     reference,
@@ -225,6 +226,8 @@ constexpr bool report(Diagnosis<Fault, Concerning...> /*diagnosis*/) noexcept {
         Fault != not_aggregate,
         "ontic: a kind must be a plain struct, with no constructors, virtual functions or "
         "private fields; make this type a field of one");
+    static_assert(Fault != tuple_like,
+                  "ontic: a kind can't specialise std::tuple_size; make this type a field of one");
     static_assert(Fault != base_class,
                   "ontic: a kind can't have a base class; make the base a field marked flatten");
     static_assert(Fault != bit_field,

@@ -100,12 +100,12 @@ void dead_and_null_handles_are_refused(Checker& check, B& backend) {
         ONTIC_REQUIRE(!ontic::alive(backend, bad) && !ontic::has<Position>(backend, bad));
         ONTIC_REQUIRE(!ontic::read<Position>(backend, bad));
         ONTIC_REQUIRE(ontic::find<Kind<Actor>>(backend, bad) == nullptr);
-        ONTIC_REQUIRE(fails(ontic::set(backend, bad, Position{}), dead, "Position"));
-        ONTIC_REQUIRE(fails(ontic::erase<Position>(backend, bad), dead, "Position"));
-        ONTIC_REQUIRE(fails(update_in(backend, bad, actor(3)), dead, "Actor"));
-        ONTIC_REQUIRE(fails(extract<Actor>(backend, bad), dead, "Actor"));
-        ONTIC_REQUIRE(fails(adopt<Rock>(backend, bad), dead, "Rock"));
-        ONTIC_REQUIRE(fails(remove_from(backend, bad), dead));
+        ONTIC_REQUIRE(refused(ontic::set(backend, bad, Position{}), dead, "Position"));
+        ONTIC_REQUIRE(refused(ontic::erase<Position>(backend, bad), dead, "Position"));
+        ONTIC_REQUIRE(refused(update_in(backend, bad, actor(3)), dead, "Actor"));
+        ONTIC_REQUIRE(refused(extract<Actor>(backend, bad), dead, "Actor"));
+        ONTIC_REQUIRE(refused(adopt<Rock>(backend, bad), dead, "Rock"));
+        ONTIC_REQUIRE(refused(remove_from(backend, bad), dead));
     }
     ONTIC_REQUIRE(state_of(backend) == before && population(backend) == 1);
 }
@@ -144,13 +144,14 @@ void spawn_n_makes_all_or_none(Checker& check, B& backend) {
         ONTIC_REQUIRE(health_of(backend, ids[i]) == static_cast<int>(i));
     }
     const std::uint64_t before = state_of(backend);
-    ONTIC_REQUIRE(fails(spawn_n(backend, count + 1, make, ids), ErrorCode::invalid_argument));
+    ONTIC_REQUIRE(refused(spawn_n(backend, count + 1, make, ids), ErrorCode::invalid_argument));
     const auto vaults = [](std::size_t i) { return Vault{{i == 20 ? -1 : 1}, {}, {}}; };
-    ONTIC_REQUIRE(fails(spawn_n(backend, 40, vaults), ErrorCode::invalid_argument, "Vault.secret"));
+    ONTIC_REQUIRE(
+        refused(spawn_n(backend, 40, vaults), ErrorCode::invalid_argument, "Vault.secret"));
 #if ONTIC_EXCEPTIONS
     const auto throwing = [](std::size_t i) { return i == 70 ? throw std::exception{} : actor(1); };
     ONTIC_REQUIRE(
-        fails(catch_all([&] { return spawn_n(backend, 99, throwing); }), ErrorCode::exception));
+        refused(catch_all([&] { return spawn_n(backend, 99, throwing); }), ErrorCode::exception));
 #endif
     ONTIC_REQUIRE(state_of(backend) == before && population(backend) == count);
 }
@@ -207,7 +208,7 @@ void hash_is_the_same_as_on_every_backend(Checker& check, B& backend) {
     hunter.target = entity_of(backend, *prey);
     const auto id = spawn_into(backend, hunter);
     ONTIC_REQUIRE(id && ontic::set(backend, *id, Frozen{}));
-    ONTIC_REQUIRE(state_of(backend) == 0x0ULL);
+    ONTIC_REQUIRE(state_of(backend) == 0x547261aed36a90cdULL);
 
     ONTIC_REQUIRE(remove_from(backend, *prey));
     const std::uint64_t dangling = state_of(backend);
@@ -230,7 +231,7 @@ void commands_run_in_order_and_report_what_they_skip(Checker& check, B& backend)
     commands.set(heir, Health{3});
     ONTIC_REQUIRE(commands.size() == 7 && !ontic::has<Frozen>(backend, entity));
 
-    ONTIC_REQUIRE(fails(commands.apply(backend), ErrorCode::dead_entity, "health"));
+    ONTIC_REQUIRE(refused(commands.apply(backend), ErrorCode::dead_entity, "health"));
     ONTIC_REQUIRE(commands.empty() && commands.skipped().total() == 1);
     ONTIC_REQUIRE(commands.skipped().begin()->entity == entity && population(backend) == 1);
     bool as_expected = false;

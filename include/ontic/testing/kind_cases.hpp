@@ -25,7 +25,8 @@ void extract_gives_back_what_was_stored(Checker& check, B& backend) {
     ONTIC_REQUIRE(back->position.x == 4 && back->health == 4 &&
                   back->label.text == stored.label.text);
     ONTIC_REQUIRE(back->shield == 2 && !back->velocity && !back->target);
-    ONTIC_REQUIRE(fails(extract<Crate>(backend, *id), ErrorCode::missing_component, "Crate.area"));
+    ONTIC_REQUIRE(
+        refused(extract<Crate>(backend, *id), ErrorCode::missing_component, "Crate.area"));
 }
 
 template <class B>
@@ -42,7 +43,7 @@ void update_replaces_adds_and_erases(Checker& check, B& backend) {
     ONTIC_REQUIRE(ontic::has<Frozen>(backend, *id));
 
     const std::uint64_t before = state_of(backend);
-    ONTIC_REQUIRE(fails(update_in(backend, *id, Crate{}), ErrorCode::missing_component, "Crate"));
+    ONTIC_REQUIRE(refused(update_in(backend, *id, Crate{}), ErrorCode::missing_component, "Crate"));
     ONTIC_REQUIRE(state_of(backend) == before);
 }
 
@@ -79,7 +80,7 @@ void a_lazy_field_is_made_once(Checker& check, B& backend) {
         ONTIC_REQUIRE(update_in(backend, *id, Crate{}));
         ONTIC_REQUIRE(extract<Crate>(backend, *id).value_or(Crate{}).mesh.triangles == 2);
         ONTIC_REQUIRE(
-            fails(ensure<Crate, "mesh">(backend, Entity{}), ErrorCode::dead_entity, "mesh"));
+            refused(ensure<Crate, "mesh">(backend, Entity{}), ErrorCode::dead_entity, "mesh"));
         ONTIC_REQUIRE(meshes_built == 2);
     }
 }
@@ -92,10 +93,9 @@ void custom_runs_after_its_needs_and_can_refuse(Checker& check, B& backend) {
     ONTIC_REQUIRE(ontic::read<Secret>(backend, *id).value_or(Secret{}).code == 212);
 
     const std::uint64_t before = state_of(backend);
-    const Vault refused{{-1}, {300, 0}, {"third"}};
-    ONTIC_REQUIRE(fails(spawn_into(backend, refused), ErrorCode::invalid_argument, "Vault.secret"));
-    ONTIC_REQUIRE(
-        fails(update_in(backend, *id, refused), ErrorCode::invalid_argument, "bad secret"));
+    const Vault bad{{-1}, {300, 0}, {"third"}};
+    ONTIC_REQUIRE(refused(spawn_into(backend, bad), ErrorCode::invalid_argument, "Vault.secret"));
+    ONTIC_REQUIRE(refused(update_in(backend, *id, bad), ErrorCode::invalid_argument, "bad secret"));
     ONTIC_REQUIRE(state_of(backend) == before && population(backend) == 1);
 }
 
@@ -103,7 +103,7 @@ template <class B>
 void set_checks_what_a_component_needs(Checker& check, B& backend) {
     const auto id = spawn_into(backend, Rock{});
     ONTIC_REQUIRE(id && ontic::erase<Position>(backend, *id));
-    ONTIC_REQUIRE(fails(ontic::set(backend, *id, Collider{}), ErrorCode::unmet_need, "Position"));
+    ONTIC_REQUIRE(refused(ontic::set(backend, *id, Collider{}), ErrorCode::unmet_need, "Position"));
     ONTIC_REQUIRE(!ontic::has<Collider>(backend, *id));
     ONTIC_REQUIRE(ontic::set(backend, *id, Position{}) && ontic::set(backend, *id, Collider{}));
 }
@@ -112,7 +112,7 @@ template <class B>
 void adopt_tags_an_entity_that_has_the_components(Checker& check, B& backend) {
     const auto id = spawn_into(backend, actor(3));
     ONTIC_REQUIRE(id);
-    ONTIC_REQUIRE(fails(adopt<Crate>(backend, *id), ErrorCode::missing_component, "Collider"));
+    ONTIC_REQUIRE(refused(adopt<Crate>(backend, *id), ErrorCode::missing_component, "Collider"));
     ONTIC_REQUIRE(!ontic::has<Kind<Rock>>(backend, *id));
     ONTIC_REQUIRE(ontic::set(backend, *id, Collider{}));
     ONTIC_REQUIRE(ontic::set(backend, *id, Field<Crate, "serial">{2}));

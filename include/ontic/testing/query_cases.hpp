@@ -139,7 +139,7 @@ void changes_in_a_query_wait_and_keep_their_order(Checker& check, B& backend) {
         ONTIC_REQUIRE(spawn_n(backend, 3, [](std::size_t) { return Rock{}; }));
 
         ONTIC_REQUIRE(remove_from(backend, *doomed) && ontic::set(backend, *doomed, Health{0}));
-        ONTIC_REQUIRE(fails(remove_from(backend, Entity{}), ErrorCode::dead_entity));
+        ONTIC_REQUIRE(refused(remove_from(backend, Entity{}), ErrorCode::dead_entity));
     }
     ONTIC_REQUIRE(ontic::has<Frozen>(backend, *id) && health_of(backend, *id) == 7);
     ONTIC_REQUIRE(health_of(backend, born) == 8 && ontic::has<Shield>(backend, born));

@@ -68,7 +68,7 @@ private:
 
 /// Whether `result` failed with `code`, and its message has `mention` in it.
 template <class T>
-bool fails(const Result<T>& result, ErrorCode code, std::string_view mention = {}) {
+bool refused(const Result<T>& result, ErrorCode code, std::string_view mention = {}) {
     return !result && result.error().code() == code &&
            result.error().message().find(mention) != std::string::npos;
 }

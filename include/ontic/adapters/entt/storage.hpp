@@ -7,8 +7,6 @@
 
 #include <entt/entity/registry.hpp>
 
-#include <atomic>
-#include <cstddef>
 #include <type_traits>
 #include <utility>
 
@@ -41,36 +39,10 @@ ONTIC_COLD Error entt_type_conflict() noexcept {
         {"EnTT gives one id to two file-local types named ", type_name<C>, "; rename one of them"});
 }
 
-/// Where in a registry's list of storages that of `C` was last seen. Trying that place is cheaper
-/// than the registry's hash map. It is only a guess, so registries and threads can share it.
-template <class C>
-inline constinit std::atomic<std::size_t> entt_usual_place{0};
-
-template <class Registry>
-ONTIC_NOINLINE auto* entt_search(Registry& registry, entt::id_type id,
-                                 std::atomic<std::size_t>& usual_place) noexcept {
-    auto* storage = registry.storage(id);
-    // Only now and then, since the place takes a scan and two registries may disagree on it. The
-    // period is prime, so that each type in a repeating sequence gets its turn.
-    static constinit thread_local unsigned misses = 0;
-    if (storage != nullptr && ++misses % 251 == 0) {
-        std::size_t place = 0;
-        for (auto next = registry.storage().begin(); (*next).first != id; ++next) ++place;
-        usual_place.store(place, std::memory_order_relaxed);
-    }
-    return storage;
-}
-
 /// The storage of `C`, or null. It never makes one, so it is safe on a const registry.
 template <class C, class Registry>
 ONTIC_INLINE EnttStorage<Registry, C>* entt_find_storage(Registry& registry) noexcept {
-    const entt::id_type id = entt::type_hash<C>::value();
-    const auto all = registry.storage();
-    const auto place =
-        static_cast<std::ptrdiff_t>(entt_usual_place<C>.load(std::memory_order_relaxed));
-    auto* storage = place < all.end() - all.begin() && all.begin()[place].first == id
-                        ? &all.begin()[place].second
-                        : entt_search(registry, id, entt_usual_place<C>);
+    auto* storage = registry.storage(entt::type_hash<C>::value());
     if (storage == nullptr || entt_holds_other_type<C>(*storage)) return nullptr;
     return static_cast<EnttStorage<Registry, C>*>(storage); // Sound: the registry does the same.
 }
@@ -121,6 +93,13 @@ struct EnttWriter {
     using C = typename Storage::element_type;
 
     Storage* storage;
+
+    [[nodiscard]] ONTIC_INLINE Result<void> status() const noexcept {
+        if (file_local<C> && storage == nullptr) [[unlikely]] {
+            return entt_type_conflict<C>();
+        }
+        return {};
+    }
 
     ONTIC_INLINE void set(Id id, C&& value) const {
         C* current = entt_try_get(*storage, id);

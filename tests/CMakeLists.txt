@@ -1,0 +1,60 @@
+find_package(GTest REQUIRED)
+find_package(Threads REQUIRED)
+find_package(rapidcheck CONFIG QUIET)
+include(GoogleTest)
+
+add_executable(ontic_tests
+  backend/adapter_test.cpp
+  backend/attributes_test.cpp
+  backend/commands_test.cpp
+  backend/hash_test.cpp
+  core/hash_table_test.cpp
+  core/reflect_test.cpp
+  core/result_test.cpp
+  kind/kind_test.cpp
+  query/query_test.cpp
+  support/elsewhere.cpp
+  world/conformance_test.cpp
+  world/extension_test.cpp
+  world/failure_test.cpp
+  world/handles_test.cpp
+  world/memory_test.cpp
+  world/reentry_test.cpp
+  world/storage_test.cpp
+  world/types_test.cpp)
+target_include_directories(ontic_tests PRIVATE . ${PROJECT_SOURCE_DIR}/examples)
+target_link_libraries(ontic_tests PRIVATE ontic::testing GTest::gtest_main Threads::Threads ${CMAKE_DL_LIBS})
+ontic_own_target(ontic_tests)
+ontic_precompile(ontic_tests <gtest/gtest.h> <ontic/ontic.hpp>)
+
+if(TARGET ontic::entt)
+  target_sources(ontic_tests PRIVATE adapters/entt_conformance_test.cpp adapters/entt_test.cpp)
+  target_link_libraries(ontic_tests PRIVATE ontic::entt)
+  target_compile_definitions(ontic_tests PRIVATE TEST_HAS_ENTT)
+endif()
+
+if(TARGET rapidcheck)
+  target_sources(ontic_tests PRIVATE backend/model_test.cpp)
+  target_link_libraries(ontic_tests PRIVATE rapidcheck)
+else()
+  ontic_skip("the property tests" "RapidCheck (librapidcheck-dev)")
+endif()
+
+add_library(test_plugin MODULE world/plugin.cpp)
+target_include_directories(test_plugin PRIVATE .)
+target_link_libraries(test_plugin PRIVATE ontic::ontic)
+set_target_properties(test_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+ontic_own_target(test_plugin)
+add_dependencies(ontic_tests test_plugin)
+set_source_files_properties(world/types_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS "TEST_PLUGIN_PATH=\"$<TARGET_FILE:test_plugin>\"")
+
+gtest_discover_tests(ontic_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+  PROPERTIES ENVIRONMENT "RC_PARAMS=seed=20 max_success=60 max_size=24")
+
+add_test(NAME example.custom_ecs COMMAND custom_ecs)
+add_test(NAME example.arena
+         COMMAND ${CMAKE_COMMAND} -DARENA=$<TARGET_FILE:arena> -P ${CMAKE_CURRENT_SOURCE_DIR}/arena.cmake)
+
+add_subdirectory(compile_fail)
+add_subdirectory(package)

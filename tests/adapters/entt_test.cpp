@@ -1,0 +1,238 @@
+#include "support/elsewhere.hpp"
+#include "support/results.hpp"
+#include "support/types.hpp"
+
+#include <ontic/adapters/entt.hpp>
+
+#include <string>
+#include <vector>
+
+namespace {
+struct State {
+    int low;
+    int high;
+};
+} // namespace
+
+namespace entt_test {
+
+using namespace test;
+using ontic::Entity;
+using ontic::ErrorCode;
+
+TEST(Entt, APlainViewAndGroupSeeWhatOnticSpawned) {
+    entt::registry registry;
+    const auto group = registry.group<Transform, Sprite>();
+    const entt::entity hero =
+        *ontic::compose<Player>().impute(Transform{1, 2, 0}).spawn_into(registry);
+    ASSERT_TRUE(ok(ontic::spawn_n(registry, 2, [](std::size_t) { return Player{}; })));
+    EXPECT_EQ(registry.view<Transform>().size(), 3U);
+    EXPECT_EQ(group.size(), 3U);
+    EXPECT_EQ(registry.view<Transform>().get<Transform>(hero).y, 2);
+    EXPECT_EQ(registry.get<Health>(hero).value, 100);
+    EXPECT_TRUE(registry.all_of<ontic::Kind<Player>>(hero) && !registry.all_of<RigidBody>(hero));
+}
+
+TEST(Entt, OnticSeesWhatEnttMadeNewestFirst) {
+    entt::registry registry;
+    for (int i = 0; i != 3; ++i) registry.emplace<Number>(registry.create(), i);
+    std::vector<int> seen;
+    ontic::each(registry, [&](const Number& number) { seen.push_back(number.value); });
+    EXPECT_EQ(seen, (std::vector{2, 1, 0}));
+
+    const entt::entity first{0};
+    EXPECT_TRUE(ok(ontic::update_in(registry, first, Numbered{{7}})));
+    EXPECT_TRUE(ok(ontic::adopt<Numbered>(registry, first)));
+    EXPECT_EQ(registry.view<ontic::Kind<Numbered>>().front(), first);
+    EXPECT_EQ(registry.get<Number>(first).value, 7);
+}
+
+struct Signals {
+    std::string log;
+
+    template <char Letter>
+    void note() {
+        log += Letter;
+    }
+    template <class C>
+    void connect(entt::registry& registry) {
+        registry.on_construct<C>().template connect<&Signals::note<'+'>>(*this);
+        registry.on_update<C>().template connect<&Signals::note<'~'>>(*this);
+        registry.on_destroy<C>().template connect<&Signals::note<'-'>>(*this);
+    }
+};
+
+TEST(Entt, SetAndUpdateFireSignals) {
+    Signals body;
+    Signals frozen;
+    entt::registry registry;
+    body.connect<RigidBody>(registry);
+    frozen.connect<Frozen>(registry);
+    const Player heavy{{}, 1, {}, RigidBody{2}};
+    const entt::entity id = *ontic::spawn_into(registry, heavy);
+    ontic::set(registry, id, RigidBody{3});
+    ontic::update_in(registry, id, heavy);
+    ontic::update_in(registry, id, Player{});
+    ontic::update_in(registry, id, heavy);
+    ontic::set(registry, id, Frozen{});
+    ontic::set(registry, id, Frozen{});
+    ontic::remove_from(registry, id);
+    EXPECT_EQ(body.log, "+~~-+-");
+    EXPECT_EQ(frozen.log, "+~-");
+}
+
+void expect_whole(entt::registry& registry, entt::entity id) {
+    EXPECT_TRUE(ok(ontic::extract<Player>(registry, id)));
+}
+
+void destroy_second(entt::registry& registry, entt::entity id) {
+    if (registry.view<Sprite>().size() == 2) registry.destroy(id);
+}
+
+TEST(Entt, ListenersMayAddALaterComponentOrDestroyTheEntity) {
+    entt::registry registry;
+    registry.on_construct<Transform>().connect<&entt::registry::emplace_or_replace<Sprite>>();
+    registry.on_construct<ontic::Kind<Player>>().connect<&expect_whole>();
+    const Player player{{}, 1, {"mine"}, {}};
+    const entt::entity id = *ontic::spawn_into(registry, player);
+    EXPECT_EQ(registry.get<Sprite>(id).path, "mine");
+
+    struct Marked {
+        Sprite sprite;
+        Frozen frozen;
+        Number number;
+    };
+    registry.on_construct<Frozen>().connect<&destroy_second>();
+    EXPECT_TRUE(fails(ontic::spawn_into(registry, Marked{}), ErrorCode::dead_entity, "listener"));
+    EXPECT_TRUE(registry.view<Number>().empty());
+}
+
+class Shape {
+public:
+    Shape() = default;
+    Shape(const Shape&) = default;
+    Shape& operator=(const Shape&) = default;
+    virtual ~Shape() = default;
+    [[nodiscard]] virtual int sides() const { return 0; }
+};
+
+class Polygon : public Shape {
+public:
+    explicit Polygon(int sides) : sides_(sides) {}
+    [[nodiscard]] int sides() const override { return sides_; }
+
+private:
+    int sides_;
+};
+
+/// It can't be assigned, so EnTT leaves a hole where one is erased.
+struct Pinned {
+    const int value;
+};
+
+TEST(Entt, AGamesOwnComponentsWorkAsTheyAre) {
+    struct Tile {
+        Polygon polygon;
+        Frozen frozen;
+        Pinned pinned;
+    };
+    entt::registry registry;
+    std::vector<entt::entity> ids(3);
+    ASSERT_TRUE(
+        ok(ontic::spawn_n(registry, ids, [](std::size_t) { return Tile{Polygon{3}, {}, {1}}; })));
+    EXPECT_TRUE(ok(ontic::update_in(registry, ids[0], Tile{Polygon{4}, {}, {10}})));
+    registry.destroy(ids[1]);
+    int total = 0;
+    ontic::each(registry, [&](const Pinned& pinned) { total += pinned.value; });
+    for (auto [pinned] : ontic::query<const Pinned>(registry)) total += pinned.value;
+    ontic::each(registry, [&](const Polygon& polygon, Frozen&) { total += polygon.sides(); });
+    EXPECT_EQ(total, 11 + 11 + 7);
+    EXPECT_EQ(ontic::find<Frozen>(registry, ids[0]), ontic::find<Frozen>(registry, ids[2]));
+}
+
+TEST(Entt, TwoFileLocalTypesOfOneNameAreReported) {
+    struct Stateful {
+        Number number;
+        State state;
+    };
+    entt::registry registry;
+    const Entity entity = ontic::entity_of(registry, registry.create());
+    ASSERT_TRUE(ok(set_other_state(registry, entity, 0.5)));
+    EXPECT_TRUE(fails(ontic::set(registry, entity, State{}), ErrorCode::type_conflict, "State"));
+    EXPECT_TRUE(
+        fails(ontic::spawn_into(registry, Stateful{}), ErrorCode::type_conflict, "Stateful"));
+    EXPECT_TRUE(fails(ontic::spawn_n(registry, 2, [](std::size_t) { return Stateful{}; }),
+                      ErrorCode::type_conflict));
+    EXPECT_EQ(ontic::find<State>(registry, entity), nullptr);
+    ontic::each(registry, [](const State&) { FAIL() << "one was read as the other"; });
+    EXPECT_TRUE(ok(ontic::erase<State>(registry, entity)));
+    EXPECT_EQ(other_state(registry, entity), 0.5);
+    EXPECT_EQ(registry.storage<entt::entity>().free_list(), 1U);
+}
+
+TEST(Entt, ReadingAConstRegistryMakesNothing) {
+    entt::registry registry;
+    const entt::entity id = registry.create();
+    const entt::registry& readable = registry;
+    EXPECT_FALSE(ontic::has<Number>(readable, id) || ontic::extract<Player>(readable, id));
+    EXPECT_EQ(ontic::resource<Number>(readable), nullptr);
+    ontic::each(readable, [](const Number&, const Sprite*, ontic::Without<Frozen>) { FAIL(); });
+    EXPECT_EQ(readable.storage().begin(), readable.storage().end());
+    EXPECT_FALSE(readable.ctx().contains<ontic::Context>());
+}
+
+TEST(Entt, NullIsNullInBothDirections) {
+    entt::registry registry;
+    EXPECT_TRUE(ontic::entity_of(registry, registry.create()));
+    EXPECT_FALSE(ontic::entity_of(registry, entt::null));
+    EXPECT_TRUE(ontic::id_of(registry, Entity{}) == entt::null);
+    EXPECT_TRUE(fails(ontic::set(registry, entt::null, Number{}), ErrorCode::dead_entity));
+}
+
+TEST(Entt, AThrowingComponentLeavesNoEntity) {
+    struct Risky {
+        Counted counted;
+        Bomb bomb;
+    };
+    for (int step = 1;; ++step) {
+        const Balanced balanced;
+        entt::registry registry;
+        Census::fuse = step;
+        try {
+            ontic::spawn_n(registry, 3, [](std::size_t) {
+                return Risky{Counted{}, Bomb{}};
+            }).value();
+            Census::fuse = 0;
+            EXPECT_GT(step, 3);
+            break;
+        } catch (const std::runtime_error&) {
+            ASSERT_EQ(registry.storage<entt::entity>().free_list(), 0U) << "step " << step;
+            ASSERT_TRUE(Census::live.empty()) << "step " << step;
+        }
+    }
+}
+
+enum class Tiny : std::uint32_t {};
+struct TinyTraits {
+    using value_type = Tiny;
+    using entity_type = std::uint32_t;
+    using version_type = std::uint8_t;
+    static constexpr entity_type entity_mask = 0xff;
+    static constexpr entity_type version_mask = 0xff;
+};
+
+} // namespace entt_test
+
+template <>
+struct entt::entt_traits<entt_test::Tiny> : entt::basic_entt_traits<entt_test::TinyTraits> {
+    static constexpr std::size_t page_size = 256;
+};
+
+TEST(Entt, RunningOutOfIdsIsAnError) {
+    using namespace entt_test;
+    entt::basic_registry<Tiny> registry;
+    const auto make = [](std::size_t) { return Numbered{}; };
+    EXPECT_TRUE(fails(ontic::spawn_n(registry, 256, make), ErrorCode::out_of_capacity));
+    EXPECT_TRUE(ok(ontic::spawn_n(registry, 255, make)));
+    EXPECT_TRUE(fails(ontic::spawn_into(registry, Numbered{}), ErrorCode::out_of_capacity));
+}

@@ -1,0 +1,145 @@
+#include "support/results.hpp"
+#include "support/types.hpp"
+
+#include <array>
+#include <bit>
+#include <bitset>
+#include <chrono>
+#include <complex>
+#include <cstring>
+#include <filesystem>
+#include <limits>
+#include <map>
+#include <unordered_map>
+#include <variant>
+
+namespace hash_test {
+
+using namespace test;
+using ontic::Entity;
+using ontic::World;
+
+template <class T>
+struct Holder {
+    T held;
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::name<"Holder">);
+};
+
+template <class T>
+std::uint64_t hash_of(T value) {
+    World world;
+    world.spawn(Holder<T>{std::move(value)});
+    return ontic::hash(world, ontic::schema<Holder<T>>());
+}
+
+template <class T>
+void expect_distinct(T a, T b) {
+    EXPECT_EQ(hash_of(a), hash_of(a));
+    EXPECT_NE(hash_of(a), hash_of(b)) << ontic::detail::type_name<T>;
+}
+
+TEST(Hash, SeesInsideStandardTypes) {
+    using Texts = std::vector<std::string>;
+    expect_distinct<Texts>({"ab", "c"}, {"a", "bc"});
+    expect_distinct<std::vector<bool>>({true, false}, {false, true});
+    expect_distinct<std::array<std::optional<int>, 2>>({0, {}}, {std::nullopt, 0});
+    expect_distinct<std::variant<std::monostate, int, unsigned>>(1, 1U);
+    expect_distinct<std::tuple<int, std::complex<float>>>({1, {2, 3}}, {1, {3, 2}});
+    expect_distinct<std::map<int, int>>({{1, 2}, {3, 4}}, {{1, 4}, {3, 2}});
+    expect_distinct<std::pair<std::bitset<3>, std::chrono::seconds>>({1, {}}, {2, {}});
+    expect_distinct<std::filesystem::path>("a/b", "a/c");
+    expect_distinct(std::make_shared<int>(1), std::make_shared<int>(2));
+}
+
+TEST(Hash, IgnoresBucketOrderPaddingAndTheBitsOfANaN) {
+    std::unordered_map<int, int> rising;
+    std::unordered_map<int, int> falling(1000);
+    for (int i = 0; i != 50; ++i) rising[i] = falling[49 - i] = 1;
+    EXPECT_EQ(hash_of(rising), hash_of(falling));
+
+    struct Padded {
+        char small;
+        double large;
+    };
+    Padded dirty;
+    std::memset(&dirty, 0xff, sizeof dirty);
+    dirty.small = 1;
+    dirty.large = 2;
+    EXPECT_EQ(hash_of(dirty), hash_of(Padded{1, 2}));
+    EXPECT_EQ(hash_of(std::numeric_limits<float>::quiet_NaN()),
+              hash_of(std::bit_cast<float>(0xffc00001U)));
+    EXPECT_NE(hash_of(0.F), hash_of(-0.F));
+}
+
+struct Base {
+    int inherited = 0;
+};
+
+class Sealed : public Base {
+public:
+    Sealed(int base, int hidden, int cache) : Base{base}, hidden_(hidden), cache_(cache) {}
+    [[nodiscard]] int cache() const { return cache_; }
+
+    static constexpr auto ontic_attributes() {
+        return ontic::attributes(ontic::members(ontic::member<"inherited">(&Base::inherited),
+                                                ontic::member<"hidden">(&Sealed::hidden_)));
+    }
+
+private:
+    int hidden_;
+    int cache_;
+};
+
+TEST(Hash, ReadsTheListedMembersOfAClass) {
+    expect_distinct(Sealed{1, 2, 3}, Sealed{0, 2, 3});
+    expect_distinct(Sealed{1, 2, 3}, Sealed{1, 0, 3});
+    EXPECT_EQ(hash_of(Sealed{1, 2, 3}), hash_of(Sealed{1, 2, 0}));
+}
+
+struct Hunter {
+    int number = 0;
+    Entity prey;
+};
+
+/// Three hunters, spawned in the given order, of which the first hunts the one numbered `prey`.
+std::uint64_t hunt(std::array<std::size_t, 3> order, std::size_t prey) {
+    World world;
+    std::array<Entity, 3> hunters;
+    for (const std::size_t i : order) hunters.at(i) = world.spawn(Hunter{static_cast<int>(i), {}});
+    world.set(hunters[0], ontic::Field<Hunter, "prey">{hunters.at(prey)});
+    return ontic::hash(world, ontic::schema<Hunter>());
+}
+
+TEST(Hash, AReferenceCountsAsItsTargetsValues) {
+    EXPECT_EQ(hunt({0, 1, 2}, 1), hunt({2, 0, 1}, 1));
+    EXPECT_NE(hunt({0, 1, 2}, 1), hunt({0, 1, 2}, 2));
+    EXPECT_NE(hunt({0, 1, 2}, 0), hunt({0, 1, 2}, 1));
+}
+
+TEST(Hash, CoversWhatTheSchemaListsInAnyOrder) {
+    struct Twin {
+        Number number;
+    };
+    constexpr auto listed = ontic::schema<Numbered, Twin, Frozen>();
+    World world;
+    const Entity entity = world.spawn(Numbered{});
+    const std::uint64_t one = ontic::hash(world, listed);
+    EXPECT_EQ(ontic::hash(world, ontic::schema<Frozen, Twin, Number, Numbered>()), one);
+
+    world.set(entity, Velocity{});
+    world.set(world.create(), Velocity{});
+    EXPECT_EQ(ontic::hash(world, listed), one);
+
+    world.set(entity, Frozen{});
+    EXPECT_NE(ontic::hash(world, listed), one);
+
+    World other;
+    other.spawn(Twin{});
+    EXPECT_NE(ontic::hash(other, listed), one) << "the kind counts";
+    const std::uint64_t single = ontic::hash(other, listed);
+    other.spawn(Twin{});
+    other.spawn(Twin{});
+    EXPECT_NE(ontic::hash(other, listed), single) << "equal entities don't cancel";
+}
+
+} // namespace hash_test

@@ -1,0 +1,23 @@
+# What must not compile. Each `#ifdef FAULT_name // text | text...` in these files is one test: with
+# that macro defined there must be exactly one error, ours, and the output must have each text in
+# it. With none defined, the `#else` twins are built as part of the project.
+
+set(sources kinds.cpp operations.cpp queries.cpp)
+add_library(compile_fail_twins OBJECT ${sources})
+target_link_libraries(compile_fail_twins PRIVATE ontic::ontic)
+ontic_own_target(compile_fail_twins)
+
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  return()
+endif()
+foreach(source IN LISTS sources)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(STRINGS ${source} faults REGEX "^#ifdef FAULT_")
+  foreach(line IN LISTS faults)
+    string(REGEX MATCH "FAULT_([a-z_]+) // (.+)" _ "${line}")
+    add_test(NAME compile_fail.${CMAKE_MATCH_1} COMMAND ${CMAKE_COMMAND}
+      -DCOMPILER=${CMAKE_CXX_COMPILER} -DINCLUDE=${PROJECT_SOURCE_DIR}/include
+      -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/${source} -DFAULT=${CMAKE_MATCH_1}
+      "-DEXPECTED=${CMAKE_MATCH_2}" -P ${CMAKE_CURRENT_SOURCE_DIR}/expect_error.cmake)
+  endforeach()
+endforeach()

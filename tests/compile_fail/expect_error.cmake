@@ -1,0 +1,22 @@
+execute_process(
+  COMMAND ${CMAKE_COMMAND} -E env LC_ALL=C
+          ${COMPILER} -std=c++20 -fsyntax-only -w -I${INCLUDE} -DFAULT_${FAULT} ${SOURCE}
+  OUTPUT_VARIABLE output ERROR_VARIABLE output)
+
+string(REPLACE ";" "," text "${output}")
+string(REGEX MATCHALL "error: [^\n]*" errors "${text}")
+string(REGEX MATCHALL "error: " marks "${text}")
+list(LENGTH marks count)
+if(NOT count EQUAL 1 OR NOT errors MATCHES "static.assert.*ontic: ")
+  message(FATAL_ERROR "Wanted one static_assert of Ontic's, got ${count} errors:\n${output}")
+endif()
+
+# Quoted source lines don't count: the compiler itself has to name each text.
+string(REGEX REPLACE "\n *[0-9]* \\|[^\n]*" "" text "${text}")
+string(REPLACE " | " ";" wanted "${EXPECTED}")
+foreach(part IN LISTS wanted)
+  string(FIND "${text}" "${part}" at)
+  if(at EQUAL -1)
+    message(FATAL_ERROR "The error doesn't mention '${part}':\n${output}")
+  endif()
+endforeach()

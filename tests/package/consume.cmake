@@ -1,0 +1,43 @@
+function(run)
+  execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+# Writes the first C++ block of a page to the consumer, as the page has it.
+function(copy_example page name)
+  file(READ ${SOURCE}/${page} text)
+  if(NOT text MATCHES "```cpp\n([^`]*)```")
+    message(FATAL_ERROR "${page} has no C++ example")
+  endif()
+  file(WRITE ${SCRATCH}/consumer/${name} "${CMAKE_MATCH_1}")
+endfunction()
+
+file(REMOVE_RECURSE ${SCRATCH})
+file(COPY ${CMAKE_CURRENT_LIST_DIR}/consumer DESTINATION ${SCRATCH})
+copy_example(README.md readme.cpp)
+copy_example(docs/entt.md with_entt.cpp)
+
+if(ROUTE STREQUAL "find_package")
+  run(${CMAKE_COMMAND} --install ${BUILD} --config "${CONFIG}" --prefix ${SCRATCH}/first)
+  file(RENAME ${SCRATCH}/first ${SCRATCH}/moved) # an installed package can be moved
+  set(options -DCMAKE_PREFIX_PATH=${SCRATCH}/moved)
+else()
+  # A repository of the files as they are now, committed or not.
+  file(COPY ${SOURCE}/CMakeLists.txt ${SOURCE}/cmake ${SOURCE}/include ${SOURCE}/src
+       DESTINATION ${SCRATCH}/origin)
+  set(git ${GIT} -C ${SCRATCH}/origin -c user.name=test -c user.email=test@example.com
+          -c commit.gpgsign=false)
+  run(${git} init --quiet)
+  run(${git} checkout --quiet -b main)
+  run(${git} add .)
+  run(${git} commit --quiet --message "A copy")
+  set(options -DONTIC_URL=file://${SCRATCH}/origin)
+  string(APPEND FLAGS " -fno-exceptions -fno-rtti") # this route builds the library too
+endif()
+if(ENTT)
+  list(APPEND options -DEnTT_DIR=${ENTT} -DEXPECT_ENTT=ON)
+endif()
+
+run(${CMAKE_COMMAND} -S ${SCRATCH}/consumer -B ${SCRATCH}/build -G ${GENERATOR} ${options}
+    -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_FLAGS=${FLAGS} -DCMAKE_CXX_COMPILER_LAUNCHER=${LAUNCHER})
+run(${CMAKE_COMMAND} --build ${SCRATCH}/build --parallel 2)
+run(${CMAKE_CTEST_COMMAND} --test-dir ${SCRATCH}/build --output-on-failure --no-tests=error)
