@@ -85,26 +85,13 @@ void expect_whole(entt::registry& registry, entt::entity id) {
     EXPECT_TRUE(ok(ontic::extract<Player>(registry, id)));
 }
 
-void destroy_second(entt::registry& registry, entt::entity id) {
-    if (registry.view<Sprite>().size() == 2) registry.destroy(id);
-}
-
-TEST(Entt, ListenersMayAddALaterComponentOrDestroyTheEntity) {
+TEST(Entt, ListenersMayAddALaterComponent) {
     entt::registry registry;
     registry.on_construct<Transform>().connect<&entt::registry::emplace_or_replace<Sprite>>();
     registry.on_construct<ontic::Kind<Player>>().connect<&expect_whole>();
     const Player player{{}, 1, {"mine"}, {}};
     const entt::entity id = *ontic::spawn_into(registry, player);
     EXPECT_EQ(registry.get<Sprite>(id).path, "mine");
-
-    struct Marked {
-        Sprite sprite;
-        Frozen frozen;
-        Number number;
-    };
-    registry.on_construct<Frozen>().connect<&destroy_second>();
-    EXPECT_TRUE(fails(ontic::spawn_into(registry, Marked{}), ErrorCode::dead_entity, "listener"));
-    EXPECT_TRUE(registry.view<Number>().empty());
 }
 
 class Shape {

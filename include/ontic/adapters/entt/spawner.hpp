@@ -34,7 +34,7 @@ ONTIC_INLINE bool entt_is_heard(Storage& storage) noexcept {
 
 /// Spawns entities from `Part...`: each a component, or a `std::optional` of one.
 ///
-/// A listener may give the new entity one of its later parts, or destroy it. Looking for that costs
+/// A listener may give the new entity one of its later parts. Looking for that costs
 /// a lookup a part, so it is done only where one of the storages has a listener.
 template <class Registry, class Positions, class... Part>
 class EnttSpawner;
@@ -57,9 +57,9 @@ public:
         }
         if (entt_is_heard(registry.template storage<Id>()) ||
             ((given_if(parts) != nullptr && entt_is_heard(*at<I>(storages))) || ...)) [[unlikely]] {
-            return spawn_carefully(registry, storages, std::move(parts)...);
+            return build_heard(registry, storages, std::move(parts)...);
         }
-        return spawn_unheard(registry, storages, parts...);
+        return build<false>(registry, storages, parts...);
     }
 
     /// See `spawn_n` in the adapter contract.
@@ -81,11 +81,8 @@ public:
             if (entt_ids_left(registry) == 0) [[unlikely]] {
                 return entt_out_of_ids();
             }
-            if (heard) [[unlikely]] {
-                return spawn_carefully(registry, storages, std::move(parts)...)
-                    .transform([place = ids + made](Id id) { *place = id; });
-            }
-            ids[made] = spawn_unheard(registry, storages, parts...);
+            ids[made] = heard ? build_heard(registry, storages, std::move(parts)...)
+                              : build<false>(registry, storages, parts...);
             return {};
         };
         for (; made != count; ++made) {
@@ -127,36 +124,25 @@ private:
         if (registry.valid(id)) registry.destroy(id);
     }
 
-    ONTIC_INLINE static Id spawn_unheard(Registry& registry, [[maybe_unused]] Storages& storages,
-                                         Part&... parts) {
+    template <bool Heard>
+    ONTIC_INLINE static Id build(Registry& registry, [[maybe_unused]] Storages& storages,
+                                 Part&... parts) {
         const Id id = registry.create();
         Guard unfinished{[&registry, id]() ONTIC_INLINE_LAMBDA { abandon(registry, id); }};
-        ((given_if(parts) != nullptr ? writer_of(at<I>(storages)).add(id, *given_if(parts))
-                                     : void()),
-         ...);
+        (put<Heard>(at<I>(storages), id, given_if(parts)), ...);
         unfinished.dismiss();
         return id;
     }
 
-    ONTIC_NOINLINE static Result<Id>
-    spawn_carefully(Registry& registry, [[maybe_unused]] Storages storages, Part... parts) {
-        const Id id = registry.create();
-        Guard unfinished{[&] { abandon(registry, id); }};
-        [[maybe_unused]] const auto set = [&](auto* storage, auto* value) {
-            if (value != nullptr) writer_of(storage).set(id, std::move(*value));
-            return registry.valid(id);
-        };
-        if (!(registry.valid(id) && ... && set(at<I>(storages), given_if(parts)))) {
-            return Error{ErrorCode::dead_entity,
-                         "a listener destroyed the entity before it was whole"};
-        }
-        unfinished.dismiss();
-        return id;
+    ONTIC_NOINLINE static Id build_heard(Registry& registry, Storages storages, Part... parts) {
+        return build<true>(registry, storages, parts...);
     }
 
-    template <class Storage>
-    ONTIC_INLINE static EnttWriter<Storage> writer_of(Storage* storage) noexcept {
-        return {storage};
+    template <bool Heard, class Storage, class C>
+    ONTIC_INLINE static void put(Storage* storage, Id id, C* value) {
+        if (value == nullptr) return;
+        const EnttWriter<Storage> writer{storage};
+        Heard ? writer.set(id, std::move(*value)) : writer.add(id, *value);
     }
 };
 
