@@ -53,6 +53,7 @@ template <class B, class WithBackend>
     ONTIC_RUN(query_and_each_block_agree_with_each);
     ONTIC_RUN(entities_destroyed_in_a_query_go_when_it_ends);
     ONTIC_RUN(changes_in_a_query_wait_and_keep_their_order);
+    ONTIC_RUN(spawns_wait_in_a_query_and_in_spawn_n);
     ONTIC_RUN(ensure_in_a_query_makes_the_field_once);
 #undef ONTIC_RUN
     return report;

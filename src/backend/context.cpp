@@ -28,18 +28,26 @@ ResourceSet::ResourceSet(ResourceSet&& other) noexcept
 ResourceSet::~ResourceSet() { clear(); }
 
 void ResourceSet::adopt(Node& node, const TypeInfo& type) {
+    Node* replaced = static_cast<Node*>(index_.find_type(type));
+    if (replaced != nullptr) unlist(*replaced);
     node.type = &type;
     node.older = std::exchange(newest_, &node);
     index_.insert(type.signature, &type, &node);
+    if (replaced != nullptr) replaced->destroy(replaced, Allocator{memory_});
+}
+
+void ResourceSet::unlist(Node& node) noexcept {
+    Node** link = &newest_;
+    while (*link != &node) link = &(*link)->older;
+    *link = node.older;
+    HashTable::Entry* entry = index_.find(
+        node.type->signature, [&](const HashTable::Entry& held) { return held.value == &node; });
+    if (entry != nullptr) index_.erase(*entry);
 }
 
 void ResourceSet::clear() noexcept {
     while (Node* node = newest_) {
-        newest_ = node->older;
-        HashTable::Entry* entry =
-            index_.find(node->type->signature,
-                        [&](const HashTable::Entry& held) { return held.value == node; });
-        if (entry != nullptr) index_.erase(*entry);
+        unlist(*node);
         node->destroy(node, Allocator{memory_});
     }
 }

@@ -94,6 +94,24 @@ TEST(Entt, ListenersMayAddALaterComponent) {
     EXPECT_EQ(registry.get<Sprite>(id).path, "mine");
 }
 
+void expect_path(entt::registry& registry, entt::entity id) {
+    EXPECT_EQ(registry.get<Sprite>(id).path, "intact");
+}
+
+TEST(Entt, AListenerSeesTheValueThatAnUpdateErases) {
+    struct Dressed {
+        Bomb bomb;
+        std::optional<Number> number;
+        std::optional<Sprite> sprite;
+    };
+    entt::registry registry;
+    registry.on_destroy<Sprite>().connect<&expect_path>();
+    const entt::entity id =
+        *ontic::spawn_into(registry, Dressed{Bomb{}, Number{}, Sprite{"intact"}});
+    EXPECT_TRUE(ok(ontic::update_in(registry, id, Dressed{Bomb{}, {}, {}})));
+    EXPECT_FALSE(registry.all_of<Sprite>(id));
+}
+
 class Shape {
 public:
     Shape() = default;

@@ -164,6 +164,8 @@ TEST(Adapter, QueriesWriteBackConvertedComponentsAndAnnounceWrites) {
         break;
     }
     EXPECT_EQ(Converting::find<Converting::Native>(ecs, id)->x, 3);
+    ontic::each(backend, [&](Position&) { ontic::set(backend, id, Position{9, 0}); });
+    EXPECT_EQ(Converting::find<Converting::Native>(ecs, id)->x, 9) << "a stale copy came back";
 
     ontic::each(backend, [](const Number&, Frozen*) {});
     EXPECT_EQ(backend.adapter().writes, 0);

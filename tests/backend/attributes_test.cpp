@@ -93,6 +93,48 @@ TYPED_TEST(Attributes, AQueuedUpdateMergesWithWhatCameBeforeIt) {
     EXPECT_EQ(ontic::extract<Ledger>(on, id)->entries, (std::vector{1, 2, 3}));
 }
 
+struct Looter {
+    using Items = std::vector<std::unique_ptr<int>>;
+    Items items;
+    std::size_t count = 0;
+    Rider rider;
+    static constexpr auto ontic_attributes = attributes(
+        field<"rider">(ontic::flatten),
+        field<"count">(ontic::computed<"items">([](const Items& all) { return all.size(); })),
+        field<"items">(ontic::merge([](Items& current, Items more) {
+            for (auto& item : more) current.push_back(std::move(item));
+        })));
+};
+
+TYPED_TEST(Attributes, AValueThatCannotBeCopiedIsMergedInPlaceAndNeverLost) {
+    auto& on = this->backend;
+    const auto loot = [](int value, Rider rider) {
+        Looter looter{{}, 0, rider};
+        looter.items.push_back(std::make_unique<int>(value));
+        return looter;
+    };
+    const auto id = *ontic::spawn_into(on, loot(1, {}));
+    ASSERT_TRUE(ok(ontic::update_in(on, id, loot(2, {}))));
+    EXPECT_EQ((ontic::find<ontic::Field<Looter, "count">>(on, id)->value), 2U);
+    EXPECT_TRUE(fails(ontic::update_in(on, id, loot(3, {{}, RigidBody{}})), ErrorCode::unmet_need));
+    const auto& items = ontic::find<ontic::Field<Looter, "items">>(on, id)->value;
+    EXPECT_EQ(*items.at(0) + *items.at(1), 3);
+}
+
+TYPED_TEST(Attributes, AComponentWithoutAssignmentIsReplacedOnlyAfterTheQuery) {
+    struct Label {
+        const std::string text;
+    };
+    auto& on = this->backend;
+    const auto id = *ontic::spawn_into(on, Numbered{});
+    ASSERT_TRUE(ok(ontic::set(on, id, Label{"old"})));
+    ontic::each(on, [&](const Label& label) {
+        EXPECT_TRUE(ok(ontic::set(on, id, Label{"new"})));
+        EXPECT_EQ(label.text, "old");
+    });
+    EXPECT_EQ(ontic::find<Label>(on, id)->text, "new");
+}
+
 struct Shadowed {
     Transform transform;
     float shadow = 0;
@@ -133,6 +175,8 @@ TYPED_TEST(Attributes, EnsureMakesALazyFieldsLazyNeedsFirst) {
     EXPECT_EQ(*(*ontic::ensure<Model, "mesh">(on, id))->value, 3);
     EXPECT_EQ(ontic::find<Sprite>(on, id)->path, "made");
     EXPECT_TRUE(fails(ontic::ensure<Model, "mesh">(on, bare), ErrorCode::unmet_need, "Transform"));
+    const auto other = *ontic::spawn_into(on, Numbered{});
+    EXPECT_TRUE(fails(ontic::ensure<Model, "mesh">(on, other), ErrorCode::missing_component));
 }
 
 struct Disguised {

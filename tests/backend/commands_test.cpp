@@ -63,6 +63,23 @@ TEST(Commands, PayloadsAreDestroyedOnEveryRoute) {
     commands.set(entity, Counted{});
 }
 
+TEST(Commands, TakeAComponentThatIsNoKind) {
+    struct Vector {
+        union {
+            struct {
+                float x, y;
+            } named;
+            float both[2];
+        };
+    };
+    World world;
+    const Entity entity = world.create();
+    ontic::Commands<Vector> commands;
+    commands.set(entity, Vector{});
+    EXPECT_TRUE(ok(commands.apply(world)));
+    EXPECT_TRUE(world.has<Vector>(entity));
+}
+
 TEST(Commands, TheLogOfSkipsIsBounded) {
     World world;
     ontic::Commands<> commands;

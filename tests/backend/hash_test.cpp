@@ -142,4 +142,42 @@ TEST(Hash, CoversWhatTheSchemaListsInAnyOrder) {
     EXPECT_NE(ontic::hash(other, listed), single) << "equal entities don't cancel";
 }
 
+TEST(Hash, AComponentsOwnMembersCoverNoOtherEntity) {
+    struct Waypoint {
+        Number number;
+    };
+    World world;
+    const std::uint64_t empty = ontic::hash(world, ontic::schema<Waypoint>());
+    world.spawn(Numbered{});
+    EXPECT_EQ(ontic::hash(world, ontic::schema<Waypoint>()), empty);
+}
+
+template <int>
+struct Stat {
+    int value;
+};
+struct Before {
+    int hp;
+    Stat<0> attack;
+    Stat<1> defence;
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::name<"Mage">);
+};
+struct After {
+    int health;
+    Stat<0> attack;
+    Stat<1> defence;
+    static constexpr auto ontic_attributes =
+        ontic::attributes(ontic::name<"Mage">, ontic::field<"health">(ontic::name<"hp">));
+};
+
+TEST(Hash, GoesByStableNames) {
+    const auto of = []<class K>(K kind) {
+        World world;
+        world.spawn(kind);
+        return ontic::hash(world, ontic::schema<K>());
+    };
+    EXPECT_EQ(of(Before{1, {2}, {3}}), of(After{1, {2}, {3}}));
+    EXPECT_NE(of(Before{1, {2}, {3}}), of(Before{1, {3}, {2}}));
+}
+
 } // namespace hash_test

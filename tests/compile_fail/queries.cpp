@@ -23,6 +23,11 @@ void use(ontic::World& world) {
 #else
     ontic::each(world, [](ontic::Named<"health", float>&) {});
 #endif
+#ifdef FAULT_moves_component // const C&
+    ontic::each(world, [](Position&&) {});
+#else
+    ontic::each(world, [](Position) {});
+#endif
 #ifdef FAULT_write_through_const // through a const backend
     ontic::each(std::as_const(world), [](Position*) {});
 #else

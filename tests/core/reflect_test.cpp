@@ -79,7 +79,7 @@ TEST(Reflect, CountsArraysBesideFieldsWithoutADefault) {
     struct Awkward {
         int first[3];
         NeedsValue needed;
-        std::unique_ptr<int> pointer;
+        std::vector<std::unique_ptr<int>> pointer;
         NeedsValue several[2];
         Empty empty;
         char big[1000];

@@ -101,6 +101,21 @@ TEST(Memory, AMovedWorldTakesEverythingAlong) {
     // NOLINTEND(bugprone-use-after-move)
 }
 
+TEST(Memory, AResourceWithoutAssignmentSurvivesAThrowingReplacement) {
+    struct Sealed {
+        const Bomb bomb;
+    };
+    const Balanced balanced;
+    World world;
+    ontic::set_resource(world, Sealed{Bomb{1}});
+    Census::fuse = 2;
+    EXPECT_THROW(ontic::set_resource(world, Sealed{Bomb{2}}), std::runtime_error);
+    EXPECT_EQ(ontic::resource<Sealed>(world)->bomb.value, 1);
+    ontic::set_resource(world, Sealed{Bomb{3}});
+    EXPECT_EQ(ontic::resource<Sealed>(world)->bomb.value, 3);
+    EXPECT_EQ(Census::live.size(), 1U);
+}
+
 TEST(MemoryDeathTest, MovingAWorldUnderAQueryFailsACheck) {
     World world;
     world.create();

@@ -57,19 +57,23 @@ concept CompleteAdapter = requires(A& adapter, Engine& engine, typename A::Id id
     requires requires { adapter.create(engine); } || requires { adapter.spawn(engine); };
 } && (std::is_integral_v<typename A::Id> || std::is_enum_v<typename A::Id> || ConvertsIds<A>);
 
-/// Takes a missing adapter's place, so that one error is not followed by more.
 template <class B>
-struct MissingBinding {
-    static constexpr bool specialised = requires { typename Adapter<B>::Id; };
+constexpr bool report_adapter() noexcept {
+    constexpr bool specialised = requires { typename Adapter<B>::Id; };
     static_assert(specialised,
                   "ontic: this type is not a backend; include its adapter's header, or "
                   "specialise ontic::Adapter for it");
     static_assert(!specialised,
                   "ontic: this adapter is incomplete; it needs create, destroy, alive and "
                   "for_each_id, and to_bits and from_bits unless Id is an integer or enum");
+    return true;
+}
 
+/// Takes a missing adapter's place, so that one error is not followed by more.
+template <class B>
+struct MissingBinding {
     struct Type {
-        using Id = std::uint64_t;
+        using Id = std::enable_if_t<report_adapter<B>(), std::uint64_t>;
         static Id create(B&) { return 0; }
         static void destroy(B&, Id) {}
         static bool alive(const B&, Id) { return false; }

@@ -13,7 +13,8 @@ namespace ontic {
 
 namespace detail {
 
-/// At most one value of each type, each at an address that never changes.
+/// At most one value of each type, each at an address that doesn't change unless it is
+/// replaced and is not Overwritable.
 class ResourceSet {
 public:
     explicit ResourceSet(std::pmr::memory_resource* memory) noexcept;
@@ -30,9 +31,11 @@ public:
 
     template <class T>
     Result<void> set(T& value) {
-        if (T* current = find<T>()) {
-            detail::overwrite(*current, value);
-            return {};
+        if constexpr (Overwritable<T>) {
+            if (T* current = find<T>()) {
+                detail::overwrite(*current, value);
+                return {};
+            }
         }
         return catch_bad_alloc([&] {
             index_.reserve_one();
@@ -62,7 +65,9 @@ private:
         T value;
     };
 
+    /// Lists `node`, and destroys the value that its type had.
     void adopt(Node& node, const TypeInfo& type);
+    void unlist(Node& node) noexcept;
 
     HashTable index_;
     Node* newest_ = nullptr;

@@ -73,6 +73,7 @@ Result<void> recompute_one(B& backend, IdOf<B> id) {
     const auto structural = [&] {
         return [&]<class... F>(List<F...>) {
             return ((F::optional || F::custom ||
+                     !Raw<B>::template replaces_in_place<typename F::Component> ||
                      !Raw<B>::template has<typename F::Component>(backend, id)) ||
                     ...);
         }(ComputedFields<K>{});
@@ -120,7 +121,11 @@ Result<typename F::Component*> ensure_field(B& backend, Handle<B> handle) {
     if (C* made = find_or_queued<F>(backend, handle)) return made;
     constexpr Action action = action_on<K, F>("ensure");
     const bool waits = must_wait(backend, handle, [] { return false; });
-    if (!waits && !exists(backend, handle)) return dead_entity(action, handle.entity());
+    if (!waits && !ontic::has<Kind<K>>(backend, handle)) {
+        if (!exists(backend, handle)) return dead_entity(action, handle.entity());
+        if (auto passes = check_passes_for<K>(backend, handle, "ensure"); !passes)
+            return std::move(passes).error();
+    }
 
     // With changes queued the entity's components aren't known yet, and `set` checks them later.
     const auto present = [&]<class G>(G) {

@@ -60,7 +60,9 @@ private:
             return group;
         } else {
             return [&]<std::size_t... J>(std::index_sequence<J...>) {
+                ONTIC_BEGIN_BRACE_ELISION
                 return Group{initialiser<Group, 0, J>()...};
+                ONTIC_END_BRACE_ELISION
             }(Indices<total>{});
         }
     }

@@ -132,10 +132,10 @@ struct ValueHasher {
     }
 };
 
-template <class C>
-inline constexpr std::uint64_t name_hash = hash_text(ComponentTraits<C>::saved);
-template <class K>
-inline constexpr std::uint64_t name_hash<Kind<K>> = combine(hash_text(saved_name<K>), 1);
+template <class C, class... Entry>
+inline constexpr std::uint64_t name_hash = hash_text(schema_name<C, Entry...>);
+template <class K, class... Entry>
+inline constexpr std::uint64_t name_hash<Kind<K>, Entry...> = combine(hash_text(saved_name<K>), 1);
 
 struct EntityHash {
     std::uint64_t sum = 0;
@@ -143,19 +143,21 @@ struct EntityHash {
     bool has_reference = false;
 };
 
-template <class B, class... C>
+template <class... Entry, class B, class... C>
 EntityHash hash_entity([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id,
                        [[maybe_unused]] const ShallowHashes* targets, List<C...> /*components*/) {
     EntityHash total;
-    [[maybe_unused]] const auto add = [&](std::uint64_t name, const auto& found) {
+    [[maybe_unused]] const auto add = [&](std::uint64_t name, bool covers, const auto& found) {
         if (!found) return;
         ValueHasher hasher{name, targets};
         visit_value(hasher, *found);
         total.sum += mix(hasher.state);
-        total.covered = true;
+        total.covered = total.covered || covers;
         total.has_reference = total.has_reference || hasher.saw_reference;
     };
-    (add(name_hash<C>, Raw<B>::template peek<C>(backend, id)), ...);
+    (add(name_hash<C, Entry...>, SchemaCovering<Entry...>::template contains<C>,
+         Raw<B>::template peek<C>(backend, id)),
+     ...);
     return total;
 }
 
@@ -186,7 +188,8 @@ template <class B, class... Entry>
     std::vector<IdOf<B>> referring;
     std::uint64_t entities = 0;
     detail::Raw<B>::for_each_id(readable, [&](IdOf<B> id) {
-        const detail::EntityHash first = detail::hash_entity(readable, id, nullptr, components);
+        const detail::EntityHash first =
+            detail::hash_entity<Entry...>(readable, id, nullptr, components);
         if (!first.covered) return;
         shallow.add(detail::Ids<B>::to_entity(id), detail::mix(first.sum));
         if (first.has_reference) {
@@ -197,7 +200,8 @@ template <class B, class... Entry>
     });
     shallow.seal();
     for (const IdOf<B>& id : referring) {
-        entities += detail::mix(detail::hash_entity(readable, id, &shallow, components).sum);
+        entities +=
+            detail::mix(detail::hash_entity<Entry...>(readable, id, &shallow, components).sum);
     }
     return detail::combine(
         entities, detail::hash_resources(backend, shallow, detail::SchemaResources<Entry...>{}));

@@ -176,7 +176,8 @@ ONTIC_INLINE Result<void> set(B& backend, detail::Handle<B> entity, C value) {
         return detail::ill_formed();
     } else {
         const auto adds = [&]() ONTIC_INLINE_LAMBDA {
-            return !detail::Raw<B>::template has<C>(backend, entity.id());
+            return !detail::Raw<B>::template replaces_in_place<C> ||
+                   !detail::Raw<B>::template has<C>(backend, entity.id());
         };
         if (detail::must_wait(backend, entity, adds)) {
             return detail::set_later(backend, entity.id(), std::move(value));

@@ -36,6 +36,12 @@ struct Raw {
         !supports<C> ||
         requires(A& adapter, Engine& engine, Id id) { adapter.template find<C>(engine, id); };
 
+    /// Whether `set` can replace a `C` under a running query. Without an assignment the value may
+    /// get a new address, and without an address the query's copy would be written back over it.
+    template <class C>
+    static constexpr bool replaces_in_place =
+        is_tag<C> || (std::is_move_assignable_v<C> && addressable<C>);
+
     static constexpr bool accepts_dead_ids = requires { requires A::finds_dead_ids; };
 
     static constexpr bool own_context =
@@ -117,6 +123,10 @@ struct Raw {
             return Bound::adapter(*backend).template erase<C>(Bound::engine(*backend), id);
         }
     };
+
+    template <class C>
+    static constexpr bool erase_can_fail =
+        is_result<decltype(std::declval<PlainWriter<C>>().erase(std::declval<Id>()))>;
 
     /// Something like `PlainWriter`, good until the calling operation ends.
     template <class C>

@@ -34,7 +34,8 @@ constexpr bool check_context() noexcept {
 
 } // namespace detail
 
-/// Gives the backend `value` as its one `T`. A replaced resource keeps its address.
+/// Gives the backend `value` as its one `T`. A replaced resource keeps its address, unless its
+/// type has no assignment and a move that may throw.
 template <class T, class B>
 Result<void> set_resource(B& backend, T value) {
     if constexpr (detail::check_mutable<B>() && detail::check_context<std::remove_const_t<B>>()) {

@@ -11,8 +11,8 @@
 // A schema lists the types that make up a game's state.
 //
 // A kind and a component are both plain structs, so the list can't tell them apart. Each entry
-// therefore counts as a component and, where it is well-formed as one, as a kind too. The reading
-// that wasn't meant matches no entity.
+// therefore counts as a component and, where it is well-formed as one, as a kind too. An entity is
+// covered if it has an entry or an entry's Kind tag, so the reading that wasn't meant covers none.
 
 namespace ontic {
 
@@ -20,19 +20,23 @@ namespace detail {
 
 template <class T>
 struct SchemaEntry {
-    static constexpr bool is_kind = [] {
-        if constexpr (type_has<MembersTag, T>) {
-            return false;
-        } else {
-            return ValidKind<T>;
-        }
-    }();
+    static constexpr bool is_kind = ValidKind<T>;
 
-    static constexpr auto components() noexcept {
+    template <class K = T>
+    static constexpr auto fields() noexcept {
         if constexpr (is_kind) {
-            return Concat<List<T>, TagsOf<T>, ComponentsOf<FieldsOf<T>>>{};
+            return FieldsOf<K>{};
         } else {
-            return List<T>{};
+            return List<>{};
+        }
+    }
+
+    template <class K = T>
+    static constexpr auto tags() noexcept {
+        if constexpr (is_kind) {
+            return TagsOf<K>{};
+        } else {
+            return List<>{};
         }
     }
 
@@ -44,7 +48,9 @@ struct SchemaEntry {
         return check_component<T>();
     }
 
-    using Components = decltype(components());
+    using Fields = decltype(fields());
+    using Covering = Concat<List<T>, ListIf<is_kind, Kind<T>>>;
+    using Components = Concat<List<T>, decltype(tags()), ComponentsOf<Fields>>;
     using Resources = List<>;
     static constexpr bool portable = ComponentTraits<T>::portable;
 };
@@ -53,6 +59,8 @@ template <class T>
 struct SchemaEntry<Resource<T>> {
     static constexpr bool check() noexcept { return true; }
 
+    using Fields = List<>;
+    using Covering = List<>;
     using Components = List<>;
     using Resources = List<std::remove_const_t<T>>;
     static constexpr bool portable = has_portable_name<std::remove_const_t<T>>;
@@ -84,6 +92,21 @@ namespace detail {
 
 template <class... Entry>
 using SchemaComponents = Unique<Concat<typename SchemaEntry<Entry>::Components...>>;
+
+/// An entity that has one of these is covered by the schema.
+template <class... Entry>
+using SchemaCovering = Concat<typename SchemaEntry<Entry>::Covering...>;
+
+/// The stable name of `C`: that which a listed kind's field gives it, or else its own.
+template <class C, class... Entry>
+inline constexpr std::string_view schema_name = []<class... F>(List<F...> fields) {
+    constexpr std::size_t field = first_true<std::is_same_v<C, typename F::Component>...>;
+    if constexpr (field != sizeof...(F)) {
+        return TypeAt<field, decltype(fields)>::saved;
+    } else {
+        return ComponentTraits<C>::saved;
+    }
+}(Concat<typename SchemaEntry<Entry>::Fields...>{});
 
 template <class... Entry>
 using SchemaResources = Unique<Concat<typename SchemaEntry<Entry>::Resources...>>;

@@ -177,7 +177,10 @@ Result<void> spawn_one_by_one(B& backend, std::size_t count, Make& make, IdOf<B>
         while (made != 0) take_back_spawn(backend, ids[--made]);
     }};
     for (; made != count; ++made) {
-        K kind = make(std::size_t{made});
+        K kind = [&] {
+            const typename Deferral<B>::Scope running{backend};
+            return K(make(std::size_t{made}));
+        }();
         Result<IdOf<B>> id = spawn_kind(backend, kind, writers);
         if (!id) return std::move(id).error();
         if (out != nullptr) {
@@ -208,6 +211,7 @@ Result<void> spawn_many(B& backend, std::size_t count, Make& make, IdOf<B>* out,
     if constexpr (LateFields<K>::size == 0 &&
                   requires { adapter.template spawn_n<Part...>(engine, count, out, give); }) {
         if (!Deferral<B>::active(backend)) {
+            const typename Deferral<B>::Scope running{backend};
             Result<void> result = adapter.template spawn_n<Part...>(engine, count, out, give);
             return kind_refused ? result : explained(spawn_kind_action<K>, result);
         }
@@ -249,7 +253,7 @@ ONTIC_INLINE Result<IdOf<B>> spawn_into(B& backend, K&& kind) {
 }
 
 /// Spawns `make(0)` to `make(count - 1)`, in that order: all of them or, on an error or an
-/// exception, none.
+/// exception, none. Structural changes that `make` asks for are queued, as in a query.
 template <class B, class Make>
 Result<void> spawn_n(B& backend, std::size_t count, Make&& make) {
     return detail::spawn_made(backend, count, make, nullptr);

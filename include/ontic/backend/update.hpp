@@ -70,7 +70,7 @@ private:
         }
         if constexpr ((F::optional || ...)) {
             // Last, and dependants first. The final erasure has nothing after it that could fail.
-            int left = can_fail ? (0 + ... + int{erases<F>() && has<F>()}) : 0;
+            int left = erase_can_fail<Through> ? (0 + ... + int{erases<F>() && has<F>()}) : 0;
             using Reversed = decltype(reversed(std::index_sequence_for<F...>{}));
             const auto step = [&]<class G>(G)
                                   ONTIC_INLINE_LAMBDA { return erase<G>(writers, rollback, left); };
@@ -79,6 +79,10 @@ private:
         rollback.dismiss();
         return {};
     }
+
+    template <class Through>
+    static constexpr bool erase_can_fail =
+        Through::erase_can_fail || Raw<B>::template erase_can_fail<Kind<K>>;
 
     template <std::size_t... I>
     static auto reversed(std::index_sequence<I...>)
@@ -101,17 +105,19 @@ private:
     bool structural() const {
         if (kept<F>()) return false;
         if (F::custom || (F::computed && F::optional)) return true;
-        return has<F>() != (given_value<F>(kind_) != nullptr);
+        if (given_value<F>(kind_) == nullptr) return has<F>();
+        return !has<F>() || !Raw<B>::template replaces_in_place<typename F::Component>;
     }
 
     /// Field `F` as it will be after the update.
     template <class F>
     ONTIC_INLINE decltype(auto) final_value() const {
         const typename F::Type& incoming = F::in(kind_);
-        if constexpr (F::update != Update::keep) {
+        if constexpr (F::update != Update::keep && !merges_in_place<F>()) {
             return incoming;
         } else {
-            const auto found = Raw<B>::template peek<typename F::Component>(backend_, id_);
+            auto found = Raw<B>::template peek<typename F::Component>(backend_, id_);
+            if (erases<F>()) found = {};
             if constexpr (std::is_pointer_v<decltype(found)> && !F::optional) {
                 return found ? F::unwrap(*found) : incoming;
             } else {
@@ -130,22 +136,41 @@ private:
             auto* incoming = given_value<F>(kind_);
             auto found = Raw<B>::template peek<typename F::Component>(backend_, id_);
             if (incoming == nullptr || !found) return;
-            // Sound: the backend is not const, and neither is what it stores.
-            merge_into<F>(const_cast<typename F::Value&>(F::unwrap(*found)), *incoming);
+            merge_into<F>(writable<F>(found), *incoming);
         }
     }
 
-    /// Leaves the merged value in `incoming`. `current` stays as it is if its type can be copied.
+    template <class F, class Found>
+    static typename F::Value& writable(Found& found) noexcept {
+        // Sound: the backend is not const, and neither is what it stores.
+        return const_cast<typename F::Value&>(F::unwrap(*found));
+    }
+
+    /// A function that changes `current` is given a copy, unless that might not compile.
+    template <class F>
+    static constexpr bool merges_in_place() noexcept {
+        if constexpr (F::update == Update::merge) {
+            using T = typename F::Value;
+            return std::is_void_v<std::invoke_result_t<
+                       const typename F::template Function<UpdateTag>&, T&, T&&>> &&
+                   !surely_copyable<T>() && Raw<B>::template addressable<typename F::Component>;
+        } else {
+            return false;
+        }
+    }
+
+    /// Leaves the merged value in `incoming`, or in `current` if that is merged in place.
     template <class F, class T>
     static void merge_into(T& current, T& incoming) {
         constexpr auto& function = F::template function<UpdateTag>;
-        if constexpr (!std::is_void_v<decltype(function(current, std::move(incoming)))>) {
-            T merged = function(current, std::move(incoming));
+        if constexpr (merges_in_place<F>()) {
+            function(current, std::move(incoming));
+        } else if constexpr (std::is_void_v<decltype(function(current, std::move(incoming)))>) {
+            T merged(std::as_const(current));
+            function(merged, std::move(incoming));
             detail::overwrite(incoming, merged);
         } else {
-            using Source = std::conditional_t<std::is_copy_constructible_v<T>, const T&, T&&>;
-            T merged(static_cast<Source>(current));
-            function(merged, std::move(incoming));
+            T merged = function(current, std::move(incoming));
             detail::overwrite(incoming, merged);
         }
     }
@@ -154,7 +179,12 @@ private:
     ONTIC_INLINE Result<void> write(W& writers, R& rollback) {
         auto* value = given_value<F>(kind_);
         if (value == nullptr || kept<F>()) return {};
-        rollback.template remember<typename F::Component>(!F::custom);
+        if constexpr (merges_in_place<F>()) {
+            // It is set again all the same, so that the engine learns of the change.
+            auto found = Raw<B>::template peek<typename F::Component>(backend_, id_);
+            if (found) detail::overwrite(*value, writable<F>(found));
+        }
+        rollback.template remember<typename F::Component>(!F::custom && !merges_in_place<F>());
         return explained(update_action<K, F>, write_field<F>(backend_, id_, writers, *value));
     }
 

@@ -37,15 +37,17 @@ class Writers<B, List<Component...>> {
     using Writer = decltype(Raw<B>::template writer<C>(std::declval<B&>()));
 
     template <class C>
-    static constexpr bool write_can_fail =
+    static constexpr bool set_can_fail =
         !std::is_nothrow_move_constructible_v<C> ||
         (std::is_move_assignable_v<C> && !std::is_nothrow_move_assignable_v<C>) ||
         is_result<decltype(std::declval<Writer<C>&>().set(std::declval<IdOf<B>>(),
-                                                          std::declval<C>()))> ||
-        is_result<decltype(std::declval<Writer<C>&>().erase(std::declval<IdOf<B>>()))>;
+                                                          std::declval<C>()))>;
 
 public:
-    static constexpr bool can_fail = (write_can_fail<Component> || ...);
+    static constexpr bool erase_can_fail =
+        (is_result<decltype(std::declval<Writer<Component>&>().erase(std::declval<IdOf<B>>()))> ||
+         ...);
+    static constexpr bool can_fail = erase_can_fail || (set_can_fail<Component> || ...);
 
     ONTIC_INLINE explicit Writers([[maybe_unused]] B& backend)
         : held_{{Raw<B>::template writer<Component>(backend)}...} {}

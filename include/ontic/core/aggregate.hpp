@@ -67,9 +67,9 @@ struct Nothing {
     template <class T>
     static constexpr bool accepts = false;
 };
-struct AnyClass {
+struct NamedClass {
     template <class T>
-    static constexpr bool accepts = std::is_class_v<T>;
+    static constexpr bool accepts = std::is_class_v<T> && !is_unnamed(type_name<T>);
 };
 struct UnnamedUnion {
     template <class T>
@@ -89,7 +89,7 @@ constexpr AggregateFault fault_at() noexcept {
     if constexpr (Site::template accepts<Only<BaseOf<T>>>) {
         if (!Site::template accepts<Only<Nothing>>) return AggregateFault::base_class;
     } else if constexpr (Site::template accepts<Only<UnnamedUnion>>) {
-        if (!Site::template accepts<Only<AnyClass>>) return AggregateFault::anonymous_union;
+        if (!Site::template accepts<Only<NamedClass>>) return AggregateFault::anonymous_union;
     }
     return AggregateFault::none;
 }
@@ -187,7 +187,10 @@ constexpr std::size_t most_after() noexcept {
 
 template <class T, std::size_t At, std::size_t Total>
 constexpr std::size_t field_width() noexcept {
-    if constexpr (takes_braced<T, At, 1, Total - At - 1>) {
+    // `{}` goes first: `{value}` can make a compiler instantiate a container's copy.
+    if constexpr (takes_braced<T, At, 0, Total - At - 1>) {
+        return 1;
+    } else if constexpr (takes_braced<T, At, 1, Total - At - 1>) {
         return 1;
     } else if constexpr (takes_braced<T, At, 1, 0>) {
         return Total - At - most_after<T, At, 0, Total - At - 1>();

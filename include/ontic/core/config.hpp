@@ -38,6 +38,16 @@
 #define ONTIC_PER_PROCESS [[gnu::visibility("default")]]
 #endif
 
+// For aggregate initialisation that gives an array its elements without braces of their own.
+#if defined(__GNUC__)
+#define ONTIC_BEGIN_BRACE_ELISION                                                                  \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wmissing-braces\"")
+#define ONTIC_END_BRACE_ELISION _Pragma("GCC diagnostic pop")
+#else
+#define ONTIC_BEGIN_BRACE_ELISION
+#define ONTIC_END_BRACE_ELISION
+#endif
+
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
 #define ONTIC_EXCEPTIONS 1
 #else

@@ -23,7 +23,8 @@ struct FixedString {
     constexpr FixedString(const char (&literal)[N]) noexcept
         : FixedString(std::string_view{literal, N - 1}) {}
     constexpr explicit FixedString(std::string_view view) noexcept {
-        for (std::size_t i = 0; i + 1 < N; ++i) text[i] = view[i];
+        // Clang prints the array as text only if the last element, too, has been assigned.
+        for (std::size_t i = 0; i != N; ++i) text[i] = i + 1 < N ? view[i] : '\0';
     }
     [[nodiscard]] constexpr std::string_view view() const noexcept { return {text, N - 1}; }
 };
@@ -153,18 +154,20 @@ ONTIC_INLINE constexpr void assign(T& to, U&& from) {
     }
 }
 
-/// Gives `to` the value of `from`, also when `T` has no assignment.
+/// Whether `overwrite` can replace a `T`. One that has no assignment is destroyed and built again,
+/// which is safe only if that can't throw.
+template <class T>
+concept Overwritable = std::is_move_assignable_v<T> || std::is_nothrow_move_constructible_v<T>;
+
 template <class T>
 ONTIC_INLINE void overwrite(T& to, T& from) {
+    static_assert(Overwritable<T>, "ontic: this value is replaced in place; give its type an "
+                                   "assignment, or a move constructor that is noexcept");
     if constexpr (std::is_move_assignable_v<T>) {
         to = std::move(from);
     } else {
-        // noexcept: a throw between these two lines would leave a dead object to be destroyed
-        // again.
-        [&]() noexcept {
-            to.~T();
-            ::new (static_cast<void*>(std::addressof(to))) T(std::move(from));
-        }();
+        to.~T();
+        ::new (static_cast<void*>(std::addressof(to))) T(std::move(from));
     }
 }
 

@@ -49,6 +49,20 @@ constexpr bool check_component() noexcept {
     return Component<C>;
 }
 
+/// Whether copying a `T` is known to compile. A container, and any struct that holds one, claims to
+/// be copyable whatever its elements are.
+template <class T>
+constexpr bool surely_copyable() noexcept {
+    if constexpr (from_std<T> && requires { typename T::allocator_type; }) {
+        return surely_copyable<typename T::value_type>();
+    } else if constexpr (from_std<T> && requires { typename T::second_type; }) {
+        return surely_copyable<std::remove_const_t<typename T::first_type>>() &&
+               surely_copyable<typename T::second_type>();
+    } else {
+        return std::is_trivially_copy_constructible_v<T>;
+    }
+}
+
 /// A component with nothing to store: it is only present or absent.
 template <class C>
 inline constexpr bool is_tag = std::is_empty_v<C> && std::is_trivially_copyable_v<C>;

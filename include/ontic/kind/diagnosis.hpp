@@ -23,6 +23,7 @@ enum class KindFault : std::uint8_t {
     anonymous_union,
     too_many_fields,
     uncountable,
+    lists_members,
     flatten_optional,
     flatten_attribute,
     unknown_field,
@@ -96,7 +97,9 @@ constexpr auto diagnose_field_entries(const IndexedPack<Indices, A...>& /*list*/
 /// Whether `K`'s fields can be listed at all.
 template <class K>
 constexpr auto diagnose_structure() noexcept {
-    if constexpr (!Reflectable<K>) {
+    if constexpr (type_has<MembersTag, K>) {
+        return Diagnosis<KindFault::lists_members, K>{};
+    } else if constexpr (!Reflectable<K>) {
         // KindFault starts with the values of AggregateFault.
         return Diagnosis<static_cast<KindFault>(aggregate_shape<K>.fault), K>{};
     } else {
@@ -231,7 +234,7 @@ constexpr bool report(Diagnosis<Fault, Concerning...> /*diagnosis*/) noexcept {
     static_assert(Fault != base_class,
                   "ontic: a kind can't have a base class; make the base a field marked flatten");
     static_assert(Fault != bit_field,
-                  "ontic: a kind can't have a bit-field; move it into a struct of its own");
+                  "ontic: a kind can't have a bit-field; give the field a whole integer type");
     static_assert(Fault != reference,
                   "ontic: a kind can't have a reference field; use a pointer or an ontic::Entity");
     static_assert(Fault != anonymous_union,
@@ -242,6 +245,9 @@ constexpr bool report(Diagnosis<Fault, Concerning...> /*diagnosis*/) noexcept {
     static_assert(Fault != uncountable,
                   "ontic: this kind's fields can't be counted; remove any reference field, and put "
                   "large arrays after the fields that have no default constructor");
+    static_assert(
+        Fault != lists_members,
+        "ontic: a type with members(...) is a component, not a kind; make it a field of one");
     static_assert(Fault != flatten_optional,
                   "ontic: a flattened field can't be optional; make the fields inside it optional");
     static_assert(
@@ -292,19 +298,17 @@ constexpr bool check_kind() noexcept {
     return ValidKind<K>;
 }
 
-/// Whether `Fields` has one called `Name`. If not, this also says so to the programmer.
-template <class K, class Name, class Existing>
-struct CheckedName;
 template <class K, FixedString Name, FixedString... Existing>
-struct CheckedName<K, Names<Name>, Names<Existing...>> {
-    static constexpr bool value = lists(Names<Existing...>{}, Name.view());
-    static_assert(value, "ontic: this kind has no field of that name; use one of the names listed");
-};
+constexpr void report_name(Names<Name> /*wanted*/, Names<Existing...> /*existing*/) noexcept {
+    static_assert(lists(Names<Existing...>{}, Name.view()),
+                  "ontic: this kind has no field of that name; use one of the names listed");
+}
 
+/// Whether `K` has a field called `Name`. If not, this also says so to the programmer.
 template <class K, FixedString Name>
 constexpr bool check_field() noexcept {
     if constexpr (check_kind<K>()) {
-        static_cast<void>(sizeof(CheckedName<K, Names<Name>, NamesOf<FieldsOf<K>>>));
+        report_name<K>(Names<Name>{}, NamesOf<FieldsOf<K>>{});
         return position_of<Name>(FieldsOf<K>{}) < FieldsOf<K>::size;
     } else {
         return false;

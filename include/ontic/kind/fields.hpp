@@ -14,9 +14,7 @@
 // Turns a kind into a flat list of FieldInfo, each with its component and its merged attributes.
 // Everything here assumes a well-formed kind; diagnosis.hpp finds out whether it is one.
 
-namespace ontic {
-
-namespace detail {
+namespace ontic::detail {
 
 template <FixedString Name, class A>
 constexpr auto attributes_if_named(const A& entry) {
@@ -151,6 +149,11 @@ struct FieldInfo : Path {
 
     using Component = std::conditional_t<named, Named<Path::name, Value>, Value>;
 
+    /// The component's stable name. Where its type has none, that is the field's.
+    static constexpr std::string_view saved =
+        named || !has_portable_name<Value> ? attribute_or<NameTag>(Path::own, Path::name.view())
+                                           : saved_name<Value>;
+
     /// The function of `computed` or `lazy` (SourceTag), `merge` (UpdateTag) or `custom`.
     template <class Tag>
     using Function = decltype(attribute<Tag>(attributes).function);
@@ -208,6 +211,4 @@ auto components_of(List<F...>) -> List<typename F::Component...>;
 template <class Fields>
 using ComponentsOf = decltype(components_of(Fields{}));
 
-} // namespace detail
-
-} // namespace ontic
+} // namespace ontic::detail

@@ -32,19 +32,21 @@ ONTIC_INLINE constexpr decltype(auto) own(K&& kind) {
     }
 }
 
+template <class T>
+inline constexpr std::size_t flat_size = 1;
+template <class T, std::size_t N>
+inline constexpr std::size_t flat_size<T[N]> = N * flat_size<T>;
+
 /// The innermost element of an array, counting across all its dimensions.
 template <class T>
 constexpr auto& flat_element(T& array, std::size_t index) noexcept {
     if constexpr (std::is_array_v<T>) {
-        constexpr std::size_t stride = sizeof(array[0]) / sizeof(std::remove_all_extents_t<T>);
+        constexpr std::size_t stride = flat_size<std::remove_extent_t<T>>;
         return flat_element(array[index / stride], index % stride);
     } else {
         return array;
     }
 }
-
-template <class T>
-inline constexpr std::size_t flat_size = sizeof(T) / sizeof(std::remove_all_extents_t<T>);
 
 /// Moves `value` into the component of field `F`. Where it is that already, gives a reference.
 template <class F, class V>
@@ -62,7 +64,9 @@ ONTIC_INLINE constexpr decltype(auto) to_component(V& value) {
         return component;
     } else {
         return [&]<std::size_t... I>(std::index_sequence<I...>) ONTIC_INLINE_LAMBDA {
+            ONTIC_BEGIN_BRACE_ELISION
             return C{{std::move(flat_element(value, I))...}};
+            ONTIC_END_BRACE_ELISION
         }(Indices<flat_size<V>>{});
     }
 }

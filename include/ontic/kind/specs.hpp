@@ -54,7 +54,7 @@ constexpr std::array<FieldSpec, sizeof...(F)> make_specs(List<F...> /*fields*/) 
     return {FieldSpec{
         .name = attribute_or<NameTag>(F::own, F::name.view()),
         .identifier = F::name.view(),
-        .component = ComponentTraits<typename F::Component>::saved,
+        .component = F::saved,
         .category = F::category,
         .description = attribute_or<DescriptionTag>(F::attributes, std::string_view{}),
         .version = attribute_or<VersionTag>(F::attributes, std::uint32_t{1}),

@@ -49,7 +49,10 @@ template <bool Deduced, class F, class Values, class... P>
 constexpr auto passed_positions() {
     constexpr std::index_sequence_for<P...> all;
     if constexpr (Deduced) {
-        return all;
+        static_assert(callable_with<F>(Values{}, all),
+                      "ontic: take each component as C&, const C& or a pointer; it stays in the "
+                      "backend, so it can't be moved from");
+        if constexpr (callable_with<F>(Values{}, all)) return all;
     } else if constexpr (callable_with<F>(Values{}, WithoutFilters<P...>{})) {
         return WithoutFilters<P...>{};
     } else if constexpr (callable_with<F>(Values{}, all)) {

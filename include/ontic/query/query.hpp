@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <iterator>
+#include <span>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -50,10 +51,14 @@ public:
         if (++row_ == count_) next_run();
         return *this;
     }
-    QueryIterator operator++(int) {
-        QueryIterator before = *this;
-        ++*this;
-        return before;
+    auto operator++(int) {
+        if constexpr (std::is_same_v<iterator_concept, std::forward_iterator_tag>) {
+            QueryIterator before = *this;
+            ++*this;
+            return before;
+        } else {
+            ++*this; // the row before has been written back, so nothing may refer to it
+        }
     }
 
     ONTIC_INLINE friend bool operator==(const QueryIterator& a, const QueryIterator& b) noexcept {
@@ -114,3 +119,8 @@ template <class... Listed, class B>
 }
 
 } // namespace ontic
+
+template <class B, class... P>
+inline constexpr bool std::ranges::enable_view<ontic::detail::QueryRange<B, P...>> = true;
+template <class B, class... P>
+inline constexpr bool std::ranges::enable_borrowed_range<ontic::detail::QueryRange<B, P...>> = true;

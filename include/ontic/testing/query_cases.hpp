@@ -127,7 +127,9 @@ void changes_in_a_query_wait_and_keep_their_order(Checker& check, B& backend) {
     {
         const auto running = query<With<Health>>(backend).begin();
         ONTIC_REQUIRE(ontic::set(backend, *id, Health{5}) && health_of(backend, *id) == 5);
-        ONTIC_REQUIRE(update_in(backend, *id, actor(6)) && health_of(backend, *id) == 6);
+        ONTIC_REQUIRE(Raw<B>::template addressable<Position> ? update_in(backend, *id, actor(6))
+                                                             : ontic::set(backend, *id, Health{6}));
+        ONTIC_REQUIRE(health_of(backend, *id) == 6);
         ONTIC_REQUIRE(ontic::set(backend, *id, Frozen{}) && !ontic::has<Frozen>(backend, *id));
         ONTIC_REQUIRE(ontic::set(backend, *id, Health{7}) && health_of(backend, *id) == 6);
 
@@ -150,6 +152,28 @@ void changes_in_a_query_wait_and_keep_their_order(Checker& check, B& backend) {
                       skipped.begin()->entity == entity_of(backend, *doomed));
         ONTIC_REQUIRE(skipped.begin()->error.code() == ErrorCode::dead_entity);
     }
+}
+
+template <class B>
+void spawns_wait_in_a_query_and_in_spawn_n(Checker& check, B& backend) {
+    const auto id = spawn_into(backend, actor(1));
+    ONTIC_REQUIRE(id);
+    ontic::each(backend, [&](Health& health) {
+        ONTIC_REQUIRE(spawn_n(backend, 100, [](std::size_t) { return actor(0); }));
+        if constexpr (Raw<B>::template addressable<Health>) {
+            ONTIC_REQUIRE(&health == ontic::find<Health>(backend, *id));
+        }
+        health.value = 2;
+    });
+    ONTIC_REQUIRE(health_of(backend, *id) == 2);
+
+    int queued = 0;
+    ONTIC_REQUIRE(spawn_n(backend, 2, [&](std::size_t) {
+        const auto rock = spawn_into(backend, Rock{});
+        queued += rock && !ontic::alive(backend, *rock);
+        return actor(0);
+    }));
+    ONTIC_REQUIRE(queued == 2 && population(backend) == 105);
 }
 
 template <class B>

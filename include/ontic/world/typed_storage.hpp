@@ -54,7 +54,7 @@ ONTIC_INLINE C* find_component(const Storage& storage, Entity entity) noexcept {
 
 template <class C>
 Result<void> replace_component(Storage& storage, const CellRef& cell, C& value) {
-    if constexpr (is_boxed<C> && !std::is_move_assignable_v<C>) {
+    if constexpr (!Overwritable<C>) {
         Staged<C> staged{std::addressof(value), storage.memory};
         if (staged.failed()) return out_of_memory();
         staged.replace(cell.column.data(), cell.row);

@@ -106,6 +106,9 @@ struct EnttWriter {
         if (current == nullptr) return add(id, value);
         if constexpr (entt_stores_nothing<Storage>) {
             storage->patch(id);
+        } else if constexpr (!Overwritable<C>) {
+            erase(id);
+            add(id, value);
         } else {
             if constexpr (entt_is_usual<Storage>) {
                 if (storage->on_update().empty()) return detail::overwrite(*current, value);
