@@ -20,17 +20,19 @@ add_library(ontic
   src/backend/deferral.cpp
   src/backend/errors.cpp
   src/backend/hash.cpp
+  src/backend/structure_lock.cpp
   src/core/check.cpp
   src/core/entity.cpp
   src/core/error.cpp
   src/core/hash_table.cpp
+  src/table/counted_ids.cpp
+  src/table/table.cpp
   src/world/catalog.cpp
   src/world/chunk_store.cpp
   src/world/entity_index.cpp
   src/world/query_cache.cpp
   src/world/rows.cpp
   src/world/storage.cpp
-  src/world/structure_lock.cpp
   src/world/validate.cpp
   src/world/walk.cpp
   src/world/world.cpp)

@@ -4,7 +4,7 @@ if(NOT benchmark_FOUND OR NOT TARGET ontic::entt)
   return()
 endif()
 
-add_executable(ontic_bench main.cpp on_entt.cpp on_floor.cpp on_world.cpp)
+add_executable(ontic_bench main.cpp on_entt.cpp on_floor.cpp on_table.cpp on_world.cpp)
 target_link_libraries(ontic_bench PRIVATE ontic::entt benchmark::benchmark)
 ontic_own_target(ontic_bench)
 
@@ -15,3 +15,7 @@ foreach(target adapter_cost adapter_cost_local)
   ontic_own_target(${target})
 endforeach()
 target_compile_definitions(adapter_cost_local PRIVATE FILE_LOCAL_COMPONENTS)
+
+add_executable(table_cost table_cost.cpp)
+target_link_libraries(table_cost PRIVATE ontic::ontic)
+ontic_own_target(table_cost)

@@ -1,13 +1,10 @@
-// Usage: adapter_cost WORK ontic|entt
-// Does one piece of work on a registry, through Ontic or by hand, inside a function named
-// `measured` for callgrind to count. It prints a hash of the outcome. adapter_cost.sh compares the
-// two.
+// Work on a registry, through Ontic and by hand.
+
+#include "counted.hpp"
 
 #include <ontic/adapters/entt.hpp>
 #include <ontic/ontic.hpp>
 
-#include <cinttypes>
-#include <cstdio>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -143,42 +140,34 @@ void each_filtered_by_ontic(Registry& registry, Ids& /*ids*/) {
                 });
 }
 
-using Work = void (*)(Registry&, Ids&);
+struct State {
+    explicit State(std::string_view work) {
+        if (work.starts_with("spawn")) return;
+        spawn_by_hand(registry, ids);
+        for (std::size_t i = 0; i < entities; i += 10) registry.emplace<Frozen>(ids[i]);
+    }
+    [[nodiscard]] std::uint64_t hash(bool /*by_ontic*/) const {
+        return ontic::hash(registry, ontic::schema<Mover>());
+    }
 
-struct Pair {
-    std::string_view name;
-    Work by_ontic;
-    Work by_hand;
+    Registry registry;
+    Ids ids = Ids(entities);
 };
 
-constexpr Pair pairs[] = {{"spawn", &spawn_by_ontic, &spawn_by_hand},
-                          {"spawn_n", &spawn_n_by_ontic, &spawn_n_by_hand},
-                          {"update", &update_by_ontic, &update_by_hand},
-                          {"each", &each_by_ontic, &each_by_hand},
-                          {"each_one", &each_one_by_ontic, &each_one_by_hand},
-                          {"each_filtered", &each_filtered_by_ontic, &each_filtered_by_hand}};
+template <auto Work>
+void on(State& state) {
+    Work(state.registry, state.ids);
+}
+
+constexpr bench::Counted<State> works[] = {
+    {"spawn", &on<spawn_by_ontic>, &on<spawn_by_hand>},
+    {"spawn_n", &on<spawn_n_by_ontic>, &on<spawn_n_by_hand>},
+    {"update", &on<update_by_ontic>, &on<update_by_hand>},
+    {"each", &on<each_by_ontic>, &on<each_by_hand>},
+    {"each_one", &on<each_one_by_ontic>, &on<each_one_by_hand>},
+    {"each_filtered", &on<each_filtered_by_ontic>, &on<each_filtered_by_hand>},
+};
 
 } // namespace
 
-extern "C" [[gnu::noinline]] void measured(Work work, Registry& registry, Ids& ids) {
-    work(registry, ids);
-    asm volatile("" ::: "memory"); // no tail call, so that callgrind sees this function end
-}
-
-int main(int count, char** arguments) {
-    for (const Pair& pair : pairs) {
-        if (count == 1) std::printf("%s\n", pair.name.data()); // NOLINT: they are literals
-        if (count != 3 || pair.name != arguments[1]) continue;
-        Registry registry;
-        Ids ids(entities);
-        if (!pair.name.starts_with("spawn")) {
-            spawn_by_hand(registry, ids);
-            for (std::size_t i = 0; i < entities; i += 10) registry.emplace<Frozen>(ids[i]);
-        }
-        measured(std::string_view{arguments[2]} == "ontic" ? pair.by_ontic : pair.by_hand, registry,
-                 ids);
-        std::printf("%016" PRIx64 "\n", ontic::hash(registry, ontic::schema<Mover>()));
-        return 0;
-    }
-    return count == 1 ? 0 : 2;
-}
+int main(int count, char** arguments) { return bench::run_counted<State>(works, count, arguments); }

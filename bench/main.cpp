@@ -127,6 +127,14 @@ void print_table(const Results& results) {
         }
         std::printf("\n");
     }
+    std::printf("\n%-22s %6s %8s %14s %7s\n", "", "Table", "vectors", "Table/vectors", "target");
+    for (const char* row : {"table_insert", "table_insert_reserved"}) {
+        const double table = results.median(row, "ontic");
+        const double vectors = results.median(row, "vectors");
+        if (table == 0 || vectors == 0) continue;
+        std::printf("%-22s %6.2f %8.2f %14.2f %7.1f  %s\n", row, table, vectors, table / vectors,
+                    1.5, table <= 1.5 * vectors ? "met" : "MISSED");
+    }
     std::printf("\nBytes an entity beyond its components: %.2f (target 24)\n",
                 world_overhead_bytes());
 }
@@ -145,8 +153,8 @@ int main(int count, char** given) {
     if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
 
     bench::Results results;
-    for (const auto& contenders :
-         {bench::world_contenders(), bench::entt_contenders(), bench::floor_contenders()}) {
+    for (const auto& contenders : {bench::world_contenders(), bench::entt_contenders(),
+                                   bench::floor_contenders(), bench::table_contenders()}) {
         for (const bench::Contender& contender : contenders)
             bench::register_rounds(contender, results);
     }

@@ -14,6 +14,9 @@ add_executable(ontic_tests
   kind/kind_test.cpp
   query/query_test.cpp
   support/elsewhere.cpp
+  table/family_test.cpp
+  table/path_test.cpp
+  table/tables_test.cpp
   world/conformance_test.cpp
   world/extension_test.cpp
   world/failure_test.cpp
@@ -53,6 +56,7 @@ gtest_discover_tests(ontic_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
   PROPERTIES ENVIRONMENT "RC_PARAMS=seed=20 max_success=60 max_size=24")
 
 add_test(NAME example.custom_ecs COMMAND custom_ecs)
+add_test(NAME example.particles COMMAND particles)
 add_test(NAME example.arena
          COMMAND ${CMAKE_COMMAND} -DARENA=$<TARGET_FILE:arena> -P ${CMAKE_CURRENT_SOURCE_DIR}/arena.cmake)
 

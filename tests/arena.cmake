@@ -8,7 +8,7 @@ function(expect status pattern)
 endfunction()
 
 # The hash and the deaths are the same from every compiler and in every build type.
-expect(0 "world .* 282  f459de0add4e3ddb\n.*custom .* 282  f459de0add4e3ddb\n\nAll backends agree" --size 300 --frames 40)
+expect(0 "world .* 282  f459de0add4e3ddb\ntables [^\n]* f459de0add4e3ddb\n.*custom .* 282  f459de0add4e3ddb\n\nAll backends agree" --size 300 --frames 40)
 expect(0 "seed 2\n\nbackend[^\n]*\nworld [^\n]* 82a624cdd3ae84f5\n$" --size=300 --frames=40 --seed=2 --backend=world)
 expect(0 "All backends agree" --size 0)
 expect(0 "All backends agree" --size 1 --frames 0)

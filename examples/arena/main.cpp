@@ -25,6 +25,7 @@ struct Backend {
 
 constexpr Backend backends[] = {
     {"world", &arena::run_on_world},
+    {"tables", &arena::run_on_tables},
 #ifdef ARENA_HAS_ENTT
     {"entt", &arena::run_on_entt},
 #endif

@@ -21,4 +21,7 @@
 #include <ontic/kind/specs.hpp>
 #include <ontic/query/each.hpp>
 #include <ontic/query/query.hpp>
+#include <ontic/table/queries.hpp>
+#include <ontic/table/table.hpp>
+#include <ontic/table/tables.hpp>
 #include <ontic/world/world.hpp>

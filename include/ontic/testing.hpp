@@ -34,6 +34,7 @@ template <class B, class WithBackend>
 #define ONTIC_RUN(test) run(#test, &detail::conformance::test<B>)
     ONTIC_RUN(spawn_gives_each_field_a_component);
     ONTIC_RUN(set_adds_or_replaces_and_erase_takes_away);
+    ONTIC_RUN(a_component_outside_the_kind_is_held_or_refused);
     ONTIC_RUN(dead_and_null_handles_are_refused);
     ONTIC_RUN(a_dead_handle_does_not_find_the_next_entity);
     ONTIC_RUN(an_entity_stands_for_an_id);

@@ -1,5 +1,7 @@
 #include <ontic/core/hash_table.hpp>
 
+#include <algorithm>
+#include <bit>
 #include <memory>
 #include <utility>
 
@@ -14,6 +16,13 @@ HashTable::Entry no_entries;
 
 HashTable::HashTable(std::pmr::memory_resource* memory) noexcept
     : entries_(&no_entries), memory_(memory) {}
+
+HashTable::HashTable(const HashTable& other) : HashTable(other.memory_) {
+    reserve(other.size_);
+    for (std::size_t i = 0; i <= other.mask_; ++i) {
+        if (other.entries_[i].value != nullptr) place(other.entries_[i]);
+    }
+}
 
 HashTable::HashTable(HashTable&& other) noexcept
     : entries_(std::exchange(other.entries_, &no_entries)), mask_(std::exchange(other.mask_, 0)),
@@ -37,12 +46,12 @@ void* HashTable::search_address(std::uint64_t hash, const void* key) const noexc
     return found != nullptr ? found->value : nullptr;
 }
 
-void HashTable::reserve_one() {
+void HashTable::reserve(std::size_t count) {
     // At most a quarter full, so that nearly every lookup ends at its first, inlined probe.
     const std::size_t capacity = mask_ + 1;
-    if ((size_ + 1) * 4 <= capacity) return;
+    if ((size_ + count) * 4 <= capacity) return;
 
-    const std::size_t grown = mask_ == 0 ? 32 : capacity * 2;
+    const std::size_t grown = std::bit_ceil(std::max<std::size_t>((size_ + count) * 4, 32));
     Entry* entries = std::pmr::polymorphic_allocator<Entry>{memory_}.allocate(grown);
     std::uninitialized_value_construct_n(entries, grown);
     const HashTable old{std::move(*this)};

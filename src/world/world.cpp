@@ -34,7 +34,7 @@ Entity World::create() {
         return detail::fill_or_abandon(
             world, entity, [&] { return detail::Deferral<World>::place(world, entity); });
     };
-    return detail::spawn_later(*this, {"create"}, place).value_or(Entity{});
+    return detail::spawn_later<void>(*this, {"create"}, place).value_or(Entity{});
 }
 
 Result<void> World::reserve(const detail::SpawnLayout* layout, std::size_t count) {

@@ -54,7 +54,8 @@ concept CompleteAdapter = requires(A& adapter, Engine& engine, typename A::Id id
     adapter.destroy(engine, id);
     adapter.alive(engine, id);
     adapter.for_each_id(engine, IgnoreId{});
-    requires requires { adapter.create(engine); } || requires { adapter.spawn(engine); };
+    requires requires { adapter.create(engine); } || requires { adapter.spawn(engine); } ||
+                 requires { requires A::fixed_kinds; };
 } && (std::is_integral_v<typename A::Id> || std::is_enum_v<typename A::Id> || ConvertsIds<A>);
 
 template <class B>

@@ -185,7 +185,7 @@ private:
     template <class B, class K>
     static Result<void> run_spawn([[maybe_unused]] void* backend, [[maybe_unused]] Entity& entity,
                                   [[maybe_unused]] void* payload) {
-        if constexpr (detail::HoldsKind<B, K>) {
+        if constexpr (detail::SpawnsKind<B, K>) {
             auto id =
                 ontic::spawn_into(*static_cast<B*>(backend), std::move(*static_cast<K*>(payload)));
             if (!id) return std::move(id).error();

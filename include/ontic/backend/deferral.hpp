@@ -87,7 +87,10 @@ struct Deferral {
     static ChangeQueue* queue(B& backend) noexcept { return scope(backend)->queue(); }
 
     /// A queued spawn's handle is an entity that is made at once and left empty until its turn.
-    static Result<Id> reserve(B& backend) { return Raw<B>::create(backend); }
+    template <class K>
+    static Result<Id> reserve(B& backend) {
+        return Raw<B>::create(backend);
+    }
     static void abandon(B& backend, Id id) {
         if (Raw<B>::alive(backend, id)) Raw<B>::destroy(backend, id);
     }

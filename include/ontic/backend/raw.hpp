@@ -42,6 +42,9 @@ struct Raw {
     static constexpr bool replaces_in_place =
         is_tag<C> || (std::is_move_assignable_v<C> && addressable<C>);
 
+    /// Entities keep their kind, and are spawned as whole structs through `spawn_kind`.
+    static constexpr bool fixed_kinds = requires { requires A::fixed_kinds; };
+
     static constexpr bool accepts_dead_ids = requires { requires A::finds_dead_ids; };
 
     static constexpr bool own_context =
@@ -227,6 +230,24 @@ constexpr bool check_holds() noexcept {
             constexpr std::size_t first = first_true<!Raw<B>::template supports<C>...>;
             return check_supported<B, TypeAt<first, decltype(all)>>();
         }(AdapterComponents<K>{});
+    }
+}
+
+template <class B, class K>
+concept SpawnsKind =
+    HoldsKind<B, K> &&
+    (!Raw<B>::fixed_kinds || requires(typename Raw<B>::A& adapter, typename Raw<B>::Engine& engine,
+                                      K& kind) { adapter.spawn_kind(engine, kind); });
+
+/// Whether a `K` can be spawned into `B`.
+template <class B, class K>
+constexpr bool check_spawns() noexcept {
+    if constexpr (check_holds<B, K>()) {
+        static_assert(SpawnsKind<B, K>, "ontic: this backend holds that kind only as a part of "
+                                        "others; add it to the backend's list of kinds");
+        return SpawnsKind<B, K>;
+    } else {
+        return false;
     }
 }
 

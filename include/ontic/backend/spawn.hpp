@@ -66,14 +66,25 @@ ONTIC_INLINE Result<void> fill_or_abandon(B& backend, IdOf<B> id, Fill&& fill) {
     return filled;
 }
 
+template <class... F>
+auto custom_fields(List<F...>) -> Concat<ListIf<F::custom, F>...>;
+
+/// The fields that are still to be written after the adapter has taken a kind in one call.
+template <class B, class K>
+using FieldsAfter = std::conditional_t<Raw<B>::fixed_kinds,
+                                       decltype(custom_fields(OrderedFields<K>{})), LateFields<K>>;
+
 /// Spawns a prepared `kind` while no query runs.
 template <class B, class K, class W>
 ONTIC_INLINE Result<IdOf<B>> spawn_now(B& backend, K& kind, W& writers) {
     using Bound = BindingOf<B>;
     constexpr bool at_once =
-        takes_parts<B>(PartsOf<K>{}) && (LateFields<K>::size == 0 || !Raw<B>::creates);
+        Raw<B>::fixed_kinds ||
+        (takes_parts<B>(PartsOf<K>{}) && (LateFields<K>::size == 0 || !Raw<B>::creates));
     const Result<IdOf<B>> id = [&]() ONTIC_INLINE_LAMBDA -> Result<IdOf<B>> {
-        if constexpr (at_once) {
+        if constexpr (Raw<B>::fixed_kinds) {
+            return Bound::adapter(backend).spawn_kind(Bound::engine(backend), kind);
+        } else if constexpr (at_once) {
             return with_parts(kind, [&]<class... Part>(Part&&... parts) ONTIC_INLINE_LAMBDA {
                 return Bound::adapter(backend).spawn(Bound::engine(backend),
                                                      std::forward<Part>(parts)...);
@@ -85,10 +96,10 @@ ONTIC_INLINE Result<IdOf<B>> spawn_now(B& backend, K& kind, W& writers) {
     if (!id) [[unlikely]] {
         return explain(spawn_kind_action<K>, id.error());
     }
-    if constexpr (!at_once || LateFields<K>::size != 0) {
+    if constexpr (!at_once || FieldsAfter<B, K>::size != 0) {
         Result<void> filled = fill_or_abandon(backend, *id, [&]() ONTIC_INLINE_LAMBDA {
             if constexpr (at_once) {
-                return write_fields(backend, *id, kind, writers, LateFields<K>{});
+                return write_fields(backend, *id, kind, writers, FieldsAfter<B, K>{});
             } else {
                 return write_whole(backend, *id, kind, writers);
             }
@@ -103,13 +114,17 @@ template <class B, class K>
 Result<void> spawn_reserved(B& backend, IdOf<B> id, K& kind) {
     return fill_or_abandon(backend, id, [&]() ONTIC_INLINE_LAMBDA -> Result<void> {
         DirectWriters<B> writers{&backend};
-        if constexpr (requires { Deferral<B>::place(backend, id); }) {
+        if constexpr (Raw<B>::fixed_kinds) {
+            const Result<void> placed = Deferral<B>::place_kind(backend, id, kind);
+            if (!placed) return explain(spawn_kind_action<K>, placed.error());
+            return write_fields(backend, id, kind, writers, FieldsAfter<B, K>{});
+        } else if constexpr (requires { Deferral<B>::place(backend, id); }) {
             const Result<void> placed =
                 with_parts(kind, [&]<class... Part>(Part&&... parts) ONTIC_INLINE_LAMBDA {
                     return Deferral<B>::place(backend, id, std::forward<Part>(parts)...);
                 });
             if (!placed) return explain(spawn_kind_action<K>, placed.error());
-            return write_fields(backend, id, kind, writers, LateFields<K>{});
+            return write_fields(backend, id, kind, writers, FieldsAfter<B, K>{});
         } else {
             if (!Raw<B>::alive(backend, id)) {
                 return dead_entity(spawn_kind_action<K>, Ids<B>::to_entity(id));
@@ -119,10 +134,10 @@ Result<void> spawn_reserved(B& backend, IdOf<B> id, K& kind) {
     });
 }
 
-/// Reserves a handle and queues `spawn(backend, id)`.
-template <class B, class Spawn>
+/// Reserves a handle for a `K` and queues `spawn(backend, id)`.
+template <class K, class B, class Spawn>
 ONTIC_NOINLINE Result<IdOf<B>> spawn_later(B& backend, const Action& action, Spawn spawn) {
-    const Result<IdOf<B>> id = Deferral<B>::reserve(backend);
+    const Result<IdOf<B>> id = Deferral<B>::template reserve<K>(backend);
     if (!id) return explain(action, id.error());
     const Result<void> queued = fill_or_abandon(backend, *id, [&]() ONTIC_INLINE_LAMBDA {
         auto change = [target = &backend, reserved = *id, apply = std::move(spawn)]() mutable {
@@ -139,10 +154,10 @@ ONTIC_INLINE Result<IdOf<B>> spawn_kind(B& backend, K& kind, W& writers) {
     if (auto ready = prepare_spawn(kind, OrderedFields<K>{}); !ready)
         return std::move(ready).error();
     if (Deferral<B>::active(backend)) [[unlikely]] {
-        return spawn_later(backend, spawn_kind_action<K>,
-                           [held = std::move(kind)](B& target, IdOf<B> id) mutable {
-                               return spawn_reserved(target, id, held);
-                           });
+        return spawn_later<K>(backend, spawn_kind_action<K>,
+                              [held = std::move(kind)](B& target, IdOf<B> id) mutable {
+                                  return spawn_reserved(target, id, held);
+                              });
     }
     return spawn_now(backend, kind, writers);
 }
@@ -227,7 +242,7 @@ Result<void> spawn_made(B& backend, std::size_t count, Make& make, IdOf<B>* out)
         return ill_formed();
     } else {
         using K = std::remove_cvref_t<std::invoke_result_t<Make&, std::size_t>>;
-        if constexpr (check_holds<B, K>()) {
+        if constexpr (check_spawns<B, K>()) {
             return spawn_many<K>(backend, count, make, out, PartsOf<K>{});
         } else {
             return ill_formed();
@@ -243,7 +258,7 @@ ONTIC_COLD Error too_few_ids() noexcept;
 /// at once, and the entity appears when the query ends.
 template <class B, class K>
 ONTIC_INLINE Result<IdOf<B>> spawn_into(B& backend, K&& kind) {
-    if constexpr (detail::check_holds<B, std::remove_cvref_t<K>>()) {
+    if constexpr (detail::check_spawns<B, std::remove_cvref_t<K>>()) {
         decltype(auto) owned = detail::own(std::forward<K>(kind));
         detail::DirectWriters<B> writers{&backend};
         return detail::spawn_kind(backend, owned, writers);

@@ -20,6 +20,7 @@ public:
     };
 
     explicit HashTable(std::pmr::memory_resource* memory) noexcept;
+    HashTable(const HashTable& other);
     HashTable(HashTable&& other) noexcept;
     HashTable& operator=(HashTable&&) = delete;
     ~HashTable();
@@ -59,8 +60,9 @@ public:
     }
     [[nodiscard]] ONTIC_PURE void* find_type(const TypeInfo& type) const noexcept;
 
-    /// Makes sure that the next `insert` allocates nothing. Throws what the allocator throws.
-    void reserve_one();
+    /// Makes sure that the next `count` inserts allocate nothing. Throws what the allocator throws.
+    void reserve(std::size_t count);
+    void reserve_one() { reserve(1); }
     void insert(std::uint64_t hash, const void* key, void* value);
 
     /// Removes an entry that `find` gave. Other entries may move.

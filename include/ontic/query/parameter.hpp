@@ -114,7 +114,7 @@ constexpr bool check_terms() noexcept {
     if constexpr (odd != sizeof...(T)) {
         return check_component<typename TypeAt<odd, List<T...>>::Component>();
     } else if constexpr (constexpr std::size_t refused = first_true<(
-                             T::match != Match::any &&
+                             (Raw<Backend>::fixed_kinds ? T::required : T::match != Match::any) &&
                              !Raw<Backend>::template supports<typename T::Component>)...>;
                          refused != sizeof...(T)) {
         return check_supported<Backend, typename TypeAt<refused, List<T...>>::Component>();

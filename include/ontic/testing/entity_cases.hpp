@@ -87,6 +87,23 @@ void set_adds_or_replaces_and_erase_takes_away(Checker& check, B& backend) {
 }
 
 template <class B>
+void a_component_outside_the_kind_is_held_or_refused(Checker& check, B& backend) {
+    const auto id = spawn_into(backend, actor(1));
+    ONTIC_REQUIRE(id);
+    if constexpr (Raw<B>::fixed_kinds) {
+        ONTIC_REQUIRE(
+            refused(ontic::set(backend, *id, Secret{3}), ErrorCode::unsupported, "Actor"));
+        ONTIC_REQUIRE(refused(ontic::erase<Label>(backend, *id), ErrorCode::unsupported, "Actor"));
+        ONTIC_REQUIRE(!ontic::has<Secret>(backend, *id) && ontic::has<Label>(backend, *id));
+    } else {
+        ONTIC_REQUIRE(ontic::set(backend, *id, Secret{3}) && ontic::erase<Label>(backend, *id));
+        ONTIC_REQUIRE(!ontic::has<Label>(backend, *id) && update_in(backend, *id, actor(2)));
+        ONTIC_REQUIRE(ontic::read<Secret>(backend, *id).value_or(Secret{}).code == 3);
+        ONTIC_REQUIRE(ontic::has<Label>(backend, *id));
+    }
+}
+
+template <class B>
 void dead_and_null_handles_are_refused(Checker& check, B& backend) {
     const auto first = spawn_into(backend, actor(1));
     const auto gone = spawn_into(backend, actor(2));
@@ -165,14 +182,15 @@ void a_component_is_released_exactly_once(Checker& check, B& backend) {
     const auto a = spawn_into(backend, Keeper{Owner{first}});
     const auto b = spawn_into(backend, Keeper{Owner{second}});
     ONTIC_REQUIRE(a && b && first == 1 && second == 1);
-    ONTIC_REQUIRE(ontic::set(backend, *b, Frozen{}));
+    ONTIC_REQUIRE(Raw<B>::fixed_kinds || ontic::set(backend, *b, Frozen{}));
     ONTIC_REQUIRE(remove_from(backend, *a));
     ONTIC_REQUIRE(first == 0 && second == 1);
     ONTIC_REQUIRE(update_in(backend, *b, Keeper{Owner{first}}));
     ONTIC_REQUIRE(first == 1 && second == 0);
     ONTIC_REQUIRE(ontic::set(backend, *b, Owner{second}));
     ONTIC_REQUIRE(first == 0 && second == 1);
-    ONTIC_REQUIRE(ontic::erase<Owner>(backend, *b));
+    ONTIC_REQUIRE(Raw<B>::fixed_kinds ? remove_from(backend, *b)
+                                      : ontic::erase<Owner>(backend, *b));
     ONTIC_REQUIRE(first == 0 && second == 0);
 }
 
@@ -212,7 +230,7 @@ void hash_is_the_same_as_on_every_backend(Checker& check, B& backend) {
 
     ONTIC_REQUIRE(remove_from(backend, *prey));
     const std::uint64_t dangling = state_of(backend);
-    ONTIC_REQUIRE(update_in(backend, *id, actor(2)));
+    ONTIC_REQUIRE(ontic::set(backend, *id, Field<Actor, "target">{}));
     ONTIC_REQUIRE(state_of(backend) == dangling);
 }
 

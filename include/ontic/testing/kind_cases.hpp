@@ -34,13 +34,12 @@ void update_replaces_adds_and_erases(Checker& check, B& backend) {
     Actor start = actor(1);
     start.velocity = Velocity{1, 1};
     const auto id = spawn_into(backend, start);
-    ONTIC_REQUIRE(id && ontic::set(backend, *id, Frozen{}));
+    ONTIC_REQUIRE(id);
     Actor next = actor(2);
     next.shield = 8;
     ONTIC_REQUIRE(update_in(backend, *id, next));
     const Result<Actor> back = extract<Actor>(backend, *id);
     ONTIC_REQUIRE(back && back->health == 2 && back->shield == 8 && !back->velocity);
-    ONTIC_REQUIRE(ontic::has<Frozen>(backend, *id));
 
     const std::uint64_t before = state_of(backend);
     ONTIC_REQUIRE(refused(update_in(backend, *id, Crate{}), ErrorCode::missing_component, "Crate"));
@@ -101,6 +100,7 @@ void custom_runs_after_its_needs_and_can_refuse(Checker& check, B& backend) {
 
 template <class B>
 void set_checks_what_a_component_needs(Checker& check, B& backend) {
+    if (Raw<B>::fixed_kinds) return check.skip("an entity can't change its kind");
     const auto id = spawn_into(backend, Rock{});
     ONTIC_REQUIRE(id && ontic::erase<Position>(backend, *id));
     ONTIC_REQUIRE(refused(ontic::set(backend, *id, Collider{}), ErrorCode::unmet_need, "Position"));
@@ -110,6 +110,7 @@ void set_checks_what_a_component_needs(Checker& check, B& backend) {
 
 template <class B>
 void adopt_tags_an_entity_that_has_the_components(Checker& check, B& backend) {
+    if (Raw<B>::fixed_kinds) return check.skip("an entity can't change its kind");
     const auto id = spawn_into(backend, actor(3));
     ONTIC_REQUIRE(id);
     ONTIC_REQUIRE(refused(adopt<Crate>(backend, *id), ErrorCode::missing_component, "Collider"));

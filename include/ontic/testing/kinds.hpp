@@ -11,7 +11,7 @@
 #include <utility>
 
 // The kinds and components that the conformance suite stores. An adapter that maps or registers
-// types needs to know them.
+// types needs to know them. The kinds are Actor, Rock, Crate, Vault and Keeper.
 
 namespace ontic::testing {
 
@@ -43,6 +43,7 @@ struct Actor {
     Label label;
     std::optional<Velocity> velocity;
     std::optional<int> shield;
+    std::optional<Frozen> frozen;
     Entity target;
 };
 

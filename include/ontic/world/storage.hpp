@@ -1,12 +1,12 @@
 #pragma once
 
 #include <ontic/backend/context.hpp>
+#include <ontic/backend/structure_lock.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/world/catalog.hpp>
 #include <ontic/world/chunk_store.hpp>
 #include <ontic/world/entity_index.hpp>
 #include <ontic/world/query_cache.hpp>
-#include <ontic/world/structure_lock.hpp>
 
 #include <cstddef>
 #include <cstdint>

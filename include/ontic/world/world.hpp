@@ -94,7 +94,10 @@ struct detail::Deferral<World> {
     static ChangeQueue* existing_queue(World& world) noexcept { return queue(world); }
     static ChangeQueue* queue(World& world) noexcept { return &storage_of(world).lock.queue(); }
 
-    static Result<Entity> reserve(World& world) { return storage_of(world).reserve_handle(); }
+    template <class K>
+    static Result<Entity> reserve(World& world) {
+        return storage_of(world).reserve_handle();
+    }
     static void abandon(World& world, Entity entity) noexcept { storage_of(world).abandon(entity); }
     /// A reserved handle has no row, so it isn't alive in the first place.
     ONTIC_INLINE static bool reserved(World& /*world*/, Entity /*entity*/) noexcept {

@@ -1,4 +1,4 @@
-#include <ontic/world/structure_lock.hpp>
+#include <ontic/backend/structure_lock.hpp>
 
 #include <utility>
 

@@ -10,14 +10,14 @@
 
 namespace ontic::detail {
 
-/// Keeps a World's rows where they are. While it is held, structural changes go to its queue, and
+/// Keeps a storage's rows where they are. While it is held, structural changes go to its queue, and
 /// whoever lets go last applies them. It blocks no thread.
 ///
 /// Queries hold it, and so does the storage whenever it runs the user's code (a move, a destructor,
-/// a hook), which makes calling back into the World from there safe.
+/// a hook), which makes calling back into it from there safe.
 class StructureLock {
 public:
-    /// For the storage itself, which has the World to itself.
+    /// For the storage itself, while nothing else is using it.
     class Hold {
     public:
         ONTIC_INLINE explicit Hold(StructureLock& lock) noexcept : lock_(lock) {

@@ -1,0 +1,332 @@
+#pragma once
+
+#include <ontic/backend/adapter.hpp>
+#include <ontic/backend/deferral.hpp>
+#include <ontic/backend/structure_lock.hpp>
+#include <ontic/table/components.hpp>
+#include <ontic/table/table.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+namespace ontic {
+
+namespace detail {
+
+ONTIC_COLD Error not_in_kind(std::string_view kind, bool adding) noexcept;
+
+template <class Positions, class... K>
+struct TablesState;
+
+template <std::size_t... I, class... K>
+struct TablesState<std::index_sequence<I...>, K...> {
+    TablesState() noexcept : tables{{Table<K>{static_cast<std::uint8_t>(I)}}...} {}
+    TablesState(TablesState&& other) noexcept
+        : context(std::move(other.context)), lock(std::move(other.lock), context),
+          tables(std::move(other.tables)) {}
+
+    ~TablesState() {
+        // Destructors may call back, and whatever they queue is dropped.
+        (store<I>().expect_idle(), ...);
+        const StructureLock::Hold hold{lock};
+        (store<I>().clear(), ...);
+        lock.queue().release();
+        ContextAccess::resources(context).clear();
+        lock.queue().release();
+    }
+
+    template <std::size_t Table>
+    ONTIC_INLINE auto& store() noexcept {
+        return TableAccess::store(at<Table>(tables));
+    }
+    template <class Kind>
+    ONTIC_INLINE auto& store_of() noexcept {
+        return store<first_true<std::is_same_v<Kind, K>...>>();
+    }
+
+    /// `visit(List<Kind>{}, store, row)` for a living entity, or else `otherwise`.
+    template <class R, class F>
+    ONTIC_INLINE R with_row(Entity id, R otherwise, F&& visit) {
+        const auto in = [&](auto kind, auto& rows) ONTIC_INLINE_LAMBDA {
+            if (const std::optional<std::uint32_t> row = rows.row_of(id)) {
+                R found = visit(kind, rows, *row);
+                detail::overwrite(otherwise, found);
+            }
+            return true;
+        };
+        static_cast<void>(((EntityLayout::table(id) == I && in(List<K>{}, store<I>())) || ...));
+        return otherwise;
+    }
+
+    /// Calls `visit(List<Kind>{}, store, number)` for each table until one call returns true.
+    template <class F>
+    ONTIC_INLINE bool any_table(F&& visit) {
+        return (visit(List<K>{}, store<I>(), I) || ...);
+    }
+
+    Context context;
+    StructureLock lock{std::pmr::get_default_resource(), context};
+    Pack<Table<K>...> tables;
+};
+
+} // namespace detail
+
+/// A static world: one dense `Table` for each kind, and a full backend for the components that
+/// those kinds declare. An entity keeps its kind for life, so only an optional, lazy or custom
+/// field can be added or erased. An id's bits tell its table, and a query by type picks its tables
+/// at compile time.
+template <class... K>
+class Tables {
+    static_assert(sizeof...(K) >= 1 && sizeof...(K) <= 255,
+                  "ontic: Tables takes from 1 to 255 kinds");
+    static_assert(detail::Unique<detail::List<K...>>::size == sizeof...(K),
+                  "ontic: a kind is listed twice in Tables<...>; list it once");
+    static_assert((detail::check_kind<K>(), ..., true));
+
+public:
+    Tables() noexcept = default;
+    Tables(Tables&&) noexcept = default;
+    Tables& operator=(Tables other) noexcept {
+        std::destroy_at(&state_);
+        std::construct_at(&state_, std::move(other.state_));
+        return *this;
+    }
+    ~Tables() = default;
+
+    /// For queries by path, and the rest of `Table`. Its `insert` stores a struct as it is, without
+    /// working out computed fields, and its own queries don't queue changes.
+    template <class Kind>
+    [[nodiscard]] Table<Kind>& table() noexcept {
+        constexpr std::size_t position = detail::first_true<std::is_same_v<Kind, K>...>;
+        static_assert(position != sizeof...(K), "ontic: add this kind to the list in Tables<...>");
+        if constexpr (position != sizeof...(K)) return detail::at<position>(state_.tables);
+    }
+    template <class Kind>
+    [[nodiscard]] const Table<Kind>& table() const noexcept {
+        return detail::for_reading(*this).template table<Kind>();
+    }
+
+    /// The number of living entities.
+    [[nodiscard]] std::size_t size() const noexcept { return (table<K>().size() + ...); }
+
+private:
+    friend struct Adapter<Tables>;
+    friend struct detail::Deferral<Tables>;
+
+    mutable detail::TablesState<std::index_sequence_for<K...>, K...> state_;
+};
+
+template <class... K>
+struct Adapter<Tables<K...>> {
+    using Backend = Tables<K...>;
+    using Id = Entity;
+    static constexpr bool finds_dead_ids = true;
+    static constexpr bool fixed_kinds = true;
+
+    template <class C>
+    static constexpr bool supports = (detail::Place<K, C>::declared || ...);
+
+    ONTIC_INLINE static std::uint64_t to_bits(Entity id) noexcept { return id.bits(); }
+    ONTIC_INLINE static Entity from_bits(std::uint64_t bits) noexcept {
+        return Entity::from_bits(bits);
+    }
+
+    /// With `reserved`, the entity takes that id in place of a new one.
+    template <class Kind>
+        requires(std::is_same_v<Kind, K> || ...)
+    static Result<Entity> spawn_kind(Backend& backend, Kind& kind, Entity reserved = {}) {
+        auto& store = backend.state_.template store_of<Kind>();
+        if (store.iterated()) return detail::table_is_busy();
+        const detail::StructureLock::Hold hold{backend.state_.lock};
+        if (Result<void> room = store.reserve(1, reserved ? 0 : 1); !room)
+            return std::move(room).error();
+        const Entity id = store.append(kind, reserved);
+        hand_back(kind, store, store.extent() - 1, detail::FlaggedFields<Kind>{});
+        return id;
+    }
+
+    static void destroy(Backend& backend, Entity id) {
+        backend.state_.with_row(id, false, [&](auto, auto& store, std::uint32_t row) {
+            store.expect_idle();
+            const detail::StructureLock::Hold hold{backend.state_.lock};
+            store.erase(row);
+            return true;
+        });
+    }
+
+    ONTIC_INLINE static bool alive(const Backend& backend, Entity id) noexcept {
+        return backend.state_.with_row(id, false, [](auto, auto&, std::uint32_t) { return true; });
+    }
+
+    template <class C>
+    static Result<void> set(Backend& backend, Entity id, C value) {
+        return backend.state_.with_row(
+            id, Result<void>{},
+            [&]<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) -> Result<void> {
+                if (!detail::Place<Kind, C>::declared)
+                    return detail::not_in_kind(detail::label_of<Kind>, true);
+                const detail::StructureLock::Hold hold{backend.state_.lock};
+                detail::Place<Kind, C>::set(store, row, value);
+                return {};
+            });
+    }
+
+    template <class C>
+    static Result<void> erase(Backend& backend, Entity id) {
+        return backend.state_.with_row(
+            id, Result<void>{},
+            [&]<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) -> Result<void> {
+                using Place = detail::Place<Kind, C>;
+                if constexpr (Place::varies) {
+                    const detail::StructureLock::Hold hold{backend.state_.lock};
+                    Place::erase(store, row);
+                } else if constexpr (Place::declared) {
+                    return detail::not_in_kind(detail::label_of<Kind>, false);
+                }
+                return {};
+            });
+    }
+
+    template <class C>
+    ONTIC_INLINE static bool has(Backend& backend, Entity id) noexcept {
+        return backend.state_.with_row(
+            id, false, []<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) {
+                return detail::Place<Kind, C>::has(store, row);
+            });
+    }
+
+    template <class C>
+        requires(!detail::Place<K, C>::split && ...)
+    ONTIC_INLINE static C* find(Backend& backend, Entity id) noexcept {
+        return backend.state_.template with_row<C*>(
+            id, nullptr, []<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) {
+                return detail::Place<Kind, C>::find(store, row);
+            });
+    }
+
+    template <class C>
+    static std::optional<C> read(Backend& backend, Entity id) {
+        return backend.state_.with_row(
+            id, std::optional<C>{},
+            []<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) {
+                return detail::Place<Kind, C>::read(store, row);
+            });
+    }
+
+    template <class F>
+    static void for_each_id(Backend& backend, F visit) {
+        const auto one = [&](const auto& table) {
+            for (const Entity id : table.ids()) visit(id);
+        };
+        (one(backend.template table<K>()), ...);
+    }
+
+    template <class... Terms, class Take>
+    ONTIC_INLINE static void visit(Backend& backend, Take& take) {
+        backend.state_.any_table([&]<class Kind>(detail::List<Kind>, auto& store, std::size_t)
+                                     ONTIC_INLINE_LAMBDA {
+                                         detail::TableMatch<Kind, Terms...>::visit(store, take);
+                                         return false;
+                                     });
+    }
+
+    template <class... Terms>
+    struct Cursor {
+        Backend* backend = nullptr;
+        std::size_t table = 0;
+        std::size_t row = 0;
+
+        template <class Take>
+        bool next(Take&& take) {
+            return backend->state_.any_table(
+                [&]<class Kind>(detail::List<Kind>, auto& store, std::size_t number) {
+                    if (number != table) return false;
+                    if (detail::TableMatch<Kind, Terms...>::take_run(store, row, take)) return true;
+                    ++table;
+                    row = 0;
+                    return false;
+                });
+        }
+    };
+
+    template <class T>
+    static constexpr bool gathered =
+        T::fetched && (detail::Place<K, typename T::Component>::split || ...);
+
+    /// A range has to keep a gathered component between calls, which the portable cursor does.
+    template <class... Terms>
+        requires(!gathered<Terms> && ...)
+    static Cursor<Terms...> cursor(Backend& backend) noexcept {
+        return {&backend};
+    }
+
+    static Context& context(Backend& backend) noexcept { return backend.state_.context; }
+
+private:
+    /// Custom fields are absent until their functions install them, and those need the values.
+    template <class Kind, class Store, class... F>
+    static void hand_back([[maybe_unused]] Kind& kind, [[maybe_unused]] Store& store,
+                          [[maybe_unused]] std::size_t row, detail::List<F...> /*flagged*/) {
+        [[maybe_unused]] const auto one = [&]<class G>(G) {
+            using Place = detail::Place<Kind, typename G::Component>;
+            if constexpr (G::custom && Place::split) {
+                G::in(kind) = Place::node(store).template build<true>(row);
+            } else if constexpr (G::custom) {
+                detail::assign(G::in(kind), std::move(Place::node(store).value(row)));
+            }
+            Place::mark(store, row, false);
+        };
+        (one(F{}), ...);
+    }
+};
+
+template <class... K>
+struct detail::Deferral<Tables<K...>> {
+    using Backend = Tables<K...>;
+
+    struct Scope {
+        Scope() noexcept = default;
+        explicit Scope(Backend& backend) noexcept
+            : share(&backend.state_.lock),
+              running{Iteration{&backend.state_.template store_of<K>().iterations}...} {}
+        Scope(const Scope&) noexcept = default;
+        Scope& operator=(const Scope& other) noexcept {
+            // The tables are let go first, since letting go of the lock may apply the queue.
+            for (std::size_t i = 0; i != sizeof...(K); ++i) running[i] = other.running[i];
+            share = other.share;
+            return *this;
+        }
+
+        StructureLock::Share share;
+        Iteration running[sizeof...(K)];
+    };
+
+    ONTIC_INLINE static bool active(Backend& backend) noexcept {
+        return backend.state_.lock.held();
+    }
+    static ChangeQueue* existing_queue(Backend& backend) noexcept { return queue(backend); }
+    static ChangeQueue* queue(Backend& backend) noexcept { return &backend.state_.lock.queue(); }
+
+    template <class Kind>
+    static Result<Entity> reserve(Backend& backend) {
+        return backend.state_.template store_of<Kind>().reserve_id();
+    }
+    static void abandon(Backend& backend, Entity id) {
+        (backend.state_.template store_of<K>().abandon(id), ...);
+        Adapter<Backend>::destroy(backend, id);
+    }
+    ONTIC_INLINE static bool reserved(Backend& /*backend*/, Entity /*id*/) noexcept {
+        return false;
+    }
+
+    template <class Kind>
+    static Result<void> place_kind(Backend& backend, Entity id, Kind& kind) {
+        return as_result([&] { return Adapter<Backend>::spawn_kind(backend, kind, id); });
+    }
+};
+
+} // namespace ontic
