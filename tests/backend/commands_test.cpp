@@ -64,11 +64,12 @@ TEST(Commands, PayloadsAreDestroyedOnEveryRoute) {
 }
 
 TEST(Commands, TakeAComponentThatIsNoKind) {
+    struct Named {
+        float x, y;
+    };
     struct Vector {
         union {
-            struct {
-                float x, y;
-            } named;
+            Named named;
             float both[2];
         };
     };
