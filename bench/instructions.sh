@@ -32,3 +32,4 @@ printf '\nInstructions, as a multiple of hand-written code (target 1.03)\n'
 compare "$1/adapter_cost" "The EnTT adapter"
 compare "$1/adapter_cost_local" "The EnTT adapter, with file-local components"
 compare "$1/table_cost" "Table, against parallel vectors"
+compare "$1/share_cost" "Reading a share, against a constant (target 1.05)"

@@ -56,6 +56,20 @@ constexpr Comparison comparisons[] = {
     {"move", "move", 0.4},
 };
 
+/// A line of the second table: Ontic against one rival, at `target` times whose speed it is met.
+struct Duel {
+    const char* row;
+    const char* rival;
+    double target;
+};
+
+constexpr Duel duels[] = {
+    {"table_insert", "vectors", 1 / 1.5},
+    {"table_insert_reserved", "vectors", 1 / 1.5},
+    {"share_filter", "scan", 100},
+    {"share_filter", "scan_pools", 0},
+};
+
 class Results {
 public:
     void add(const Contender& contender, const Round& round) {
@@ -127,13 +141,17 @@ void print_table(const Results& results) {
         }
         std::printf("\n");
     }
-    std::printf("\n%-22s %6s %8s %14s %7s\n", "", "Table", "vectors", "Table/vectors", "target");
-    for (const char* row : {"table_insert", "table_insert_reserved"}) {
-        const double table = results.median(row, "ontic");
-        const double vectors = results.median(row, "vectors");
-        if (table == 0 || vectors == 0) continue;
-        std::printf("%-22s %6.2f %8.2f %14.2f %7.1f  %s\n", row, table, vectors, table / vectors,
-                    1.5, table <= 1.5 * vectors ? "met" : "MISSED");
+    std::printf("\n%-22s %-12s %8s %8s %12s %7s\n", "", "rival", "Ontic", "rival", "rival/Ontic",
+                "target");
+    for (const Duel& duel : duels) {
+        const double ontic = results.median(duel.row, "ontic");
+        const double rival = results.median(duel.row, duel.rival);
+        if (ontic == 0 || rival == 0) continue;
+        std::printf("%-22s %-12s %8.4f %8.4f %12.2f", duel.row, duel.rival, ontic, rival,
+                    rival / ontic);
+        if (duel.target != 0)
+            std::printf(" %7.2f  %s", duel.target, rival / ontic >= duel.target ? "met" : "MISSED");
+        std::printf("\n");
     }
     std::printf("\nBytes an entity beyond its components: %.2f (target 24)\n",
                 world_overhead_bytes());
@@ -153,8 +171,9 @@ int main(int count, char** given) {
     if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
 
     bench::Results results;
-    for (const auto& contenders : {bench::world_contenders(), bench::entt_contenders(),
-                                   bench::floor_contenders(), bench::table_contenders()}) {
+    for (const auto& contenders :
+         {bench::world_contenders(), bench::entt_contenders(), bench::floor_contenders(),
+          bench::table_contenders(), bench::share_contenders()}) {
         for (const bench::Contender& contender : contenders)
             bench::register_rounds(contender, results);
     }

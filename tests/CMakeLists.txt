@@ -22,7 +22,9 @@ add_executable(ontic_tests
   world/failure_test.cpp
   world/handles_test.cpp
   world/memory_test.cpp
+  world/pools_test.cpp
   world/reentry_test.cpp
+  world/scopes_test.cpp
   world/storage_test.cpp
   world/types_test.cpp)
 target_include_directories(ontic_tests PRIVATE . ${PROJECT_SOURCE_DIR}/examples)
@@ -37,7 +39,7 @@ if(TARGET ontic::entt)
 endif()
 
 if(TARGET rapidcheck)
-  target_sources(ontic_tests PRIVATE backend/model_test.cpp)
+  target_sources(ontic_tests PRIVATE backend/model_test.cpp world/shares_model_test.cpp)
   target_link_libraries(ontic_tests PRIVATE rapidcheck)
 else()
   ontic_skip("the property tests" "RapidCheck (librapidcheck-dev)")
@@ -57,6 +59,9 @@ gtest_discover_tests(ontic_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
 
 add_test(NAME example.custom_ecs COMMAND custom_ecs)
 add_test(NAME example.particles COMMAND particles)
+add_test(NAME example.sprites COMMAND sprites)
+set_tests_properties(example.sprites PROPERTIES
+  PASS_REGULAR_EXPRESSION "^100000 sprites in 50 draw calls\\; the 2000 with texture0.png didn't fall\n$")
 add_test(NAME example.arena
          COMMAND ${CMAKE_COMMAND} -DARENA=$<TARGET_FILE:arena> -P ${CMAKE_CURRENT_SOURCE_DIR}/arena.cmake)
 

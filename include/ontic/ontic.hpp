@@ -11,6 +11,7 @@
 #include <ontic/backend/operations.hpp>
 #include <ontic/backend/resources.hpp>
 #include <ontic/backend/schema.hpp>
+#include <ontic/backend/shares.hpp>
 #include <ontic/backend/spawn.hpp>
 #include <ontic/backend/update.hpp>
 #include <ontic/core/check.hpp>
@@ -20,7 +21,9 @@
 #include <ontic/kind/impute.hpp>
 #include <ontic/kind/specs.hpp>
 #include <ontic/query/each.hpp>
+#include <ontic/query/each_batch.hpp>
 #include <ontic/query/query.hpp>
+#include <ontic/query/where.hpp>
 #include <ontic/table/queries.hpp>
 #include <ontic/table/table.hpp>
 #include <ontic/table/tables.hpp>

@@ -6,6 +6,7 @@
 #include <ontic/testing/kinds.hpp>
 #include <ontic/testing/query_cases.hpp>
 #include <ontic/testing/report.hpp>
+#include <ontic/testing/share_cases.hpp>
 
 #include <string_view>
 
@@ -56,6 +57,9 @@ template <class B, class WithBackend>
     ONTIC_RUN(changes_in_a_query_wait_and_keep_their_order);
     ONTIC_RUN(spawns_wait_in_a_query_and_in_spawn_n);
     ONTIC_RUN(ensure_in_a_query_makes_the_field_once);
+    ONTIC_RUN(a_share_is_read_filtered_and_batched);
+    ONTIC_RUN(writing_a_share_changes_one_entity_when_the_query_ends);
+    ONTIC_RUN(a_world_share_stands_behind_every_entity);
 #undef ONTIC_RUN
     return report;
 }

@@ -6,12 +6,16 @@
 namespace ontic::detail {
 
 ChangeQueue::ChangeQueue(std::pmr::memory_resource* memory) noexcept
-    : buffer_(memory), newest_(memory) {}
+    : buffer_(memory), newest_(memory), memory_(memory) {}
+
+ChangeQueue::ChangeQueue(ChangeQueue&& other) noexcept
+    : buffer_(std::move(other.buffer_)), newest_(std::move(other.newest_)),
+      writes_(std::exchange(other.writes_, nullptr)), memory_(other.memory_) {}
 
 ChangeQueue::~ChangeQueue() { release(); }
 
 ChangeQueue::Header* ChangeQueue::newest(Entity entity) const noexcept {
-    if (empty()) return nullptr;
+    if (empty() || !entity) return nullptr; // changes to no entity are queued under null
     const HashTable::Entry* entry = newest_.find(mix(entity.bits()));
     return entry != nullptr ? static_cast<Header*>(entry->value) : nullptr;
 }
@@ -45,6 +49,14 @@ void ChangeQueue::index(Header& header, bool spawns) {
     if (spawns) header.spawn = &header;
 }
 
+ChangeQueue& ChangeQueue::writes() {
+    if (writes_ == nullptr)
+        writes_ = std::pmr::polymorphic_allocator<>{memory_}.new_object<ChangeQueue>(memory_);
+    // A placeholder keeps `empty`, which every operation asks, down to one load.
+    if (empty()) buffer_.push(Header{}, char{});
+    return *writes_;
+}
+
 void ChangeQueue::cancel(Entity entity) noexcept {
     for (Header* change = newest(entity); change != nullptr && change->run != nullptr;
          change = change->earlier) {
@@ -55,6 +67,10 @@ void ChangeQueue::cancel(Entity entity) noexcept {
 
 void ChangeQueue::flush(Report report, void* backend) noexcept {
     if (std::exchange(flushing_, true)) return;
+    const auto flush_writes = [&] {
+        if (writes_ != nullptr) writes_->flush(report, backend);
+    };
+    flush_writes();
     for (CommandBuffer::Command* command = buffer_.first(); command != nullptr;
          command = command->next) {
         auto& change = static_cast<Header&>(*command); // Sound: `push` makes nothing else.
@@ -63,8 +79,8 @@ void ChangeQueue::flush(Report report, void* backend) noexcept {
             if (!done) report(backend, change.entity, done.error());
             CommandBuffer::drop(change);
         }
-        HashTable::Entry* entry = newest_.find(mix(change.entity.bits()));
-        if (entry != nullptr && entry->value == &change) newest_.erase(*entry);
+        newest_.erase(mix(change.entity.bits()), &change);
+        flush_writes();
     }
     buffer_.reset();
     flushing_ = false;
@@ -77,6 +93,8 @@ void ChangeQueue::release() noexcept {
         static_cast<Header*>(command)->run = nullptr;
         CommandBuffer::drop(*command);
     }
+    if (writes_ != nullptr)
+        std::pmr::polymorphic_allocator<>{memory_}.delete_object(std::exchange(writes_, nullptr));
     buffer_.release();
     newest_.reset();
 }

@@ -16,45 +16,8 @@ void SkippedCommands::clear() noexcept {
     total_ = 0;
 }
 
-namespace detail {
-
-ResourceSet::ResourceSet(std::pmr::memory_resource* memory) noexcept
-    : index_(memory), memory_(memory) {}
-
-ResourceSet::ResourceSet(ResourceSet&& other) noexcept
-    : index_(std::move(other.index_)), newest_(std::exchange(other.newest_, nullptr)),
-      memory_(other.memory_) {}
-
-ResourceSet::~ResourceSet() { clear(); }
-
-void ResourceSet::adopt(Node& node, const TypeInfo& type) {
-    Node* replaced = static_cast<Node*>(index_.find_type(type));
-    if (replaced != nullptr) unlist(*replaced);
-    node.type = &type;
-    node.older = std::exchange(newest_, &node);
-    index_.insert(type.signature, &type, &node);
-    if (replaced != nullptr) replaced->destroy(replaced, Allocator{memory_});
-}
-
-void ResourceSet::unlist(Node& node) noexcept {
-    Node** link = &newest_;
-    while (*link != &node) link = &(*link)->older;
-    *link = node.older;
-    HashTable::Entry* entry = index_.find(
-        node.type->signature, [&](const HashTable::Entry& held) { return held.value == &node; });
-    if (entry != nullptr) index_.erase(*entry);
-}
-
-void ResourceSet::clear() noexcept {
-    while (Node* node = newest_) {
-        unlist(*node);
-        node->destroy(node, Allocator{memory_});
-    }
-}
-
-} // namespace detail
-
-Context::Context(std::pmr::memory_resource* memory) noexcept : resources_(memory) {}
+Context::Context(std::pmr::memory_resource* memory) noexcept
+    : resources_(memory), shares_(memory) {}
 Context::Context(Context&& other) noexcept = default;
 Context::~Context() = default;
 

@@ -1,5 +1,6 @@
 #include <ontic/backend/commands.hpp>
 #include <ontic/backend/raw.hpp>
+#include <ontic/backend/shares.hpp>
 #include <ontic/backend/spawn.hpp>
 
 // The errors that the portable operations' templates share.
@@ -14,6 +15,16 @@ Error too_few_ids() noexcept {
 
 Error unsupported_command(const Action& action) noexcept {
     return explain(action, {ErrorCode::unsupported, "this backend can't hold it"});
+}
+
+Error no_such_owner(const Action& action) noexcept {
+    return explain(action, {ErrorCode::invalid_argument,
+                            "the handle is null, or its pool has been reclaimed"});
+}
+
+Error immovable_share_is_busy(const Action& action) noexcept {
+    return explain(action, {ErrorCode::busy,
+                            "it can't be moved, so it can't wait for the running query to end"});
 }
 
 } // namespace ontic::detail

@@ -87,6 +87,11 @@ void HashTable::erase(Entry& entry) noexcept {
     --size_;
 }
 
+void HashTable::erase(std::uint64_t hash, const void* value) noexcept {
+    if (Entry* entry = find(hash, [&](const Entry& held) { return held.value == value; }))
+        erase(*entry);
+}
+
 void HashTable::reset() noexcept {
     if (mask_ != 0) std::pmr::polymorphic_allocator<Entry>{memory_}.deallocate(entries_, mask_ + 1);
     entries_ = &no_entries;

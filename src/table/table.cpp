@@ -33,7 +33,7 @@ void fail_allocation() {
 void order_rows(std::span<std::uint32_t> order, RowLess less, void* context) {
     std::iota(order.begin(), order.end(), 0U);
     // Ties go by the old order, which makes this stable without the memory that stable_sort takes.
-    std::sort(order.begin(), order.end(), [&](std::uint32_t a, std::uint32_t b) {
+    std::ranges::sort(order, [&](std::uint32_t a, std::uint32_t b) {
         return a < b ? !less(context, b, a) : a != b && less(context, a, b);
     });
 }

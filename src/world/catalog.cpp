@@ -31,7 +31,8 @@ void note_flags(Archetype& archetype) noexcept {
         const StoredType& type = *column.type;
         archetype.watched = archetype.watched || type.watched;
         if (column.optional) archetype.cells = std::max(archetype.cells, Cells::inert);
-        if (type.watched || type.info.destroy != nullptr) archetype.cells = Cells::any;
+        if (type.watched || type.info.destroy != nullptr || type.info.share != nullptr)
+            archetype.cells = Cells::any;
     }
     if (archetype.cells != Cells::plain) {
         archetype.close_gap = nullptr;
@@ -55,18 +56,15 @@ const Archetype::Column* Archetype::find(const StoredType* type) const noexcept 
 }
 
 Catalog::Catalog(std::pmr::memory_resource* memory) noexcept
-    : type_index_(memory), site_index_(memory), archetype_index_(memory), pool_index_(memory),
-      types_(memory), archetypes_(memory), sites_(memory), memory_(memory) {}
+    : type_index_(memory), site_index_(memory), archetype_index_(memory), types_(memory),
+      archetypes_(memory), sites_(memory), memory_(memory) {}
 
 Catalog::Catalog(Catalog&& other) noexcept = default;
 
 Catalog::~Catalog() {
     Allocator allocator{memory_};
     for (SpawnSite* site : sites_) allocator.delete_object(site);
-    for (Archetype* archetype : archetypes_) {
-        for (Pool* pool : archetype->pools) allocator.delete_object(pool);
-        allocator.delete_object(archetype);
-    }
+    for (Archetype* archetype : archetypes_) allocator.delete_object(archetype);
     for (StoredType* type : types_) free_type(type, memory_);
 }
 
@@ -106,10 +104,9 @@ Archetype& Catalog::archetype(Columns columns) {
     archetype_index_.reserve_one();
     reserve_one(archetypes_);
     Allocator allocator{memory_};
-    auto* archetype = allocator.new_object<Archetype>(memory_);
+    auto* archetype = allocator.new_object<Archetype>(archetypes_.size(), memory_);
     Guard unfinished{[&] { allocator.delete_object(archetype); }};
     archetype->columns = std::move(columns);
-    archetype->hash = hash;
     note_flags(*archetype);
     for (const Archetype::Column& column : archetype->columns) {
         for (const TypeInfo* need : column.type->info.needs) {
@@ -119,38 +116,15 @@ Archetype& Catalog::archetype(Columns columns) {
             needed->type->needed = true;
         }
     }
-    reserve_one(archetype->pools);
-    archetype->pools.push_back(allocator.new_object<Pool>(*archetype, memory_));
     unfinished.dismiss();
     archetypes_.push_back(archetype);
     archetype_index_.insert(hash, nullptr, archetype);
     return *archetype;
 }
 
-Pool& Catalog::pool(Archetype& archetype, std::span<const std::uint32_t> key) {
-    if (key.empty()) return *archetype.pools.front();
-    std::uint64_t hash = archetype.hash;
-    for (const std::uint32_t value : key) hash = combine(hash, value);
-    const HashTable::Entry* known = pool_index_.find(hash, [&](const HashTable::Entry& entry) {
-        return entry.key == &archetype &&
-               std::ranges::equal(static_cast<const Pool*>(entry.value)->key, key);
-    });
-    if (known != nullptr) return *static_cast<Pool*>(known->value);
-
-    pool_index_.reserve_one();
-    reserve_one(archetype.pools);
-    Pool fresh{archetype, memory_};
-    fresh.key.assign(key.begin(), key.end());
-    Pool* pool = Allocator{memory_}.new_object<Pool>(std::move(fresh));
-    archetype.pools.push_back(pool);
-    pool_index_.insert(hash, &archetype, pool);
-    return *pool;
-}
-
-Pool& Catalog::neighbour(const Pool& from, StoredType& type) {
-    Archetype& source = *from.archetype;
+Archetype& Catalog::neighbour(Archetype& source, StoredType& type) {
     for (const Archetype::Edge& edge : source.edges) {
-        if (edge.type == &type) return pool(*edge.neighbour, from.key);
+        if (edge.type == &type) return *edge.neighbour;
     }
     Columns columns{source.columns, memory_};
     if (source.find(&type) == nullptr) {
@@ -163,7 +137,7 @@ Pool& Catalog::neighbour(const Pool& from, StoredType& type) {
     Archetype& target = archetype(std::move(columns));
     if (type.info.size == 0) offer_closer(target, source.close_gap);
     source.edges.push_back({&type, &target});
-    return pool(target, from.key);
+    return target;
 }
 
 SpawnSite& Catalog::site(const SpawnLayout& layout) {
@@ -174,7 +148,7 @@ SpawnSite& Catalog::site(const SpawnLayout& layout) {
     Archetype& target = archetype(std::move(columns));
     offer_closer(target, layout.close_gap);
 
-    SpawnSite fresh{target.pools.front(), std::pmr::vector<std::uint32_t>{memory_}};
+    SpawnSite fresh{&target.plain, std::pmr::vector<std::uint32_t>{memory_}};
     fresh.columns.reserve(layout.parts.size());
     for (const PartInfo& part : layout.parts) {
         const Archetype::Column* column = target.find(find_type(*part.component->type));

@@ -89,7 +89,7 @@ void close_any_gap(EntityIndex& index, Entity gone, Chunk& chunk, std::size_t ro
 
 /// Whether chunks have a ChunkColumn for it.
 inline bool is_stored(const Archetype::Column& column) noexcept {
-    return column.optional || column.type->info.size != 0;
+    return column.type->info.size != 0 || (column.optional && column.type->info.share == nullptr);
 }
 
 /// Makes sure that the next `push_back` can't throw.

@@ -110,7 +110,12 @@ void ChunkStore::publish(Chunk& chunk) noexcept {
     // A required tag needs only some aligned address that isn't null.
     const ColumnRef present{reinterpret_cast<std::byte*>(chunk.entities), false};
     for (const Archetype::Column& column : chunk.pool->archetype->columns) {
-        column.type->columns[chunk.id] = is_stored(column) ? (stored++)->ref() : present;
+        ColumnRef& ref = column.type->columns[chunk.id];
+        if (column.type->info.share == nullptr) {
+            ref = is_stored(column) ? (stored++)->ref() : present;
+        } else if (const SharedValue* value = chunk.pool->value_of(column.type)) {
+            ref = {value->data, false};
+        }
     }
     (chunk.previous != nullptr ? chunk.previous->next : chunk.pool->first) = &chunk;
     chunks_[chunk.id] = &chunk;

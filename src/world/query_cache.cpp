@@ -10,9 +10,7 @@ struct QueryCache::Entry {
     explicit Entry(std::pmr::memory_resource* memory) noexcept
         : types(memory), archetypes(memory), chunks(memory), columns(memory) {}
 
-    void refresh(const QueryLayout& layout, const Catalog& catalog);
-    [[nodiscard]] bool accepts(const QueryLayout& layout,
-                               const Archetype& archetype) const noexcept;
+    void refresh(const QueryLayout& layout, const Catalog& catalog, const ValueSet& shares);
 
     std::uint64_t version = ~std::uint64_t{0};
     std::pmr::vector<const StoredType*> types; ///< By term; null until the World meets the type.
@@ -23,34 +21,28 @@ struct QueryCache::Entry {
     Entry* older = nullptr;
 };
 
-bool QueryCache::Entry::accepts(const QueryLayout& layout,
-                                const Archetype& archetype) const noexcept {
-    for (std::size_t term = 0; term != types.size(); ++term) {
-        const Match match = layout.terms[term].match;
-        const Archetype::Column* column = archetype.find(types[term]);
-        if ((match == Match::fetch || match == Match::with) && column == nullptr) return false;
-        if (match == Match::without && column != nullptr && !column->optional) return false;
-    }
-    return true;
-}
-
-void QueryCache::Entry::refresh(const QueryLayout& layout, const Catalog& catalog) {
-    types.clear();
-    for (const TermInfo& term : layout.terms) types.push_back(catalog.find_type(*term.type));
+void QueryCache::Entry::refresh(const QueryLayout& layout, const Catalog& catalog,
+                                const ValueSet& shares) {
+    const std::size_t terms = layout.terms.size();
+    types.resize(terms);
+    find_types(layout, catalog, types.data());
+    const Matcher matcher{layout, types.data(), shares};
 
     for (const auto all = catalog.archetypes(); archetypes_seen != all.size(); ++archetypes_seen) {
-        if (accepts(layout, *all[archetypes_seen])) archetypes.push_back(all[archetypes_seen]);
+        if (matcher.accepts(*all[archetypes_seen])) archetypes.push_back(all[archetypes_seen]);
     }
 
     chunks.clear();
-    columns.clear();
+    columns.resize(terms);
     for (const Archetype* archetype : archetypes) {
-        for (const Pool* pool : archetype->pools) {
+        for (const Pool* pool = &archetype->plain; pool != nullptr; pool = pool->next) {
             for (const Chunk* chunk = pool->first; chunk != nullptr; chunk = chunk->next) {
+                ColumnRef* found = columns.data() + chunks.size() * terms;
+                if (!matcher.find_columns(*chunk, found,
+                                          chunk != pool->first ? found - terms : nullptr))
+                    break;
                 chunks.push_back(chunk);
-                for (const StoredType* type : types) {
-                    columns.push_back(type != nullptr ? type->column(chunk->id) : ColumnRef{});
-                }
+                columns.resize(columns.size() + terms);
             }
         }
     }
@@ -83,14 +75,14 @@ QueryCache::Entry& QueryCache::entry(const QueryLayout& layout) {
 }
 
 Matches QueryCache::matches(const QueryLayout& layout, const Catalog& catalog,
-                            std::uint64_t chunk_version) {
+                            const ValueSet& shares, std::uint64_t version) {
     // Once a query has run, this is a lookup and a comparison: too short to be worth a mutex.
     while (busy_.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
     const Guard unlock{[this] { busy_.store(false, std::memory_order_release); }};
     Entry& cached = entry(layout);
-    if (cached.version != chunk_version) {
-        cached.refresh(layout, catalog);
-        cached.version = chunk_version;
+    if (cached.version != version) {
+        cached.refresh(layout, catalog, shares);
+        cached.version = version;
     }
     return {cached.chunks.data(), cached.columns.data(), cached.chunks.size()};
 }

@@ -20,7 +20,7 @@ ONTIC_INLINE Pool* known_way(const Pool& from, const StoredType& type) noexcept 
     if (!from.key.empty()) return nullptr;
     for (const Archetype::Edge& edge : from.archetype->edges) {
         if (edge.type != &type) continue;
-        Pool* to = edge.neighbour->pools.front();
+        Pool* to = &edge.neighbour->plain;
         return to->has_room() ? to : nullptr;
     }
     return nullptr;
@@ -68,10 +68,11 @@ void Storage::destroy_slowly(Entity entity, Chunk& chunk, std::uint32_t row) noe
     }
     close_any_gap<Cells::any>(index, entity, chunk, row);
     destroy_retired();
+    reclaim(*chunk.pool);
 }
 
 void Storage::destroy_last(Pool& pool, std::size_t count) noexcept {
-    for (; count != 0 && pool.first != nullptr && pool.first->size != 0; --count) {
+    for (; count != 0 && !pool.empty(); --count) {
         const Chunk& last = last_chunk(pool);
         destroy(last.entities[last.size - 1]);
     }
@@ -110,28 +111,42 @@ Location Storage::move_quickly(Entity entity, const StoredType& type) noexcept {
                                  : move_row<Cells::inert>(entity, from, location.row(), *to->tail);
 }
 
-Result<void> Storage::make_way(const Pool& from, StoredType* flipped,
-                               std::span<const std::uint32_t> key, Pool*& to) {
-    Result<void> found = catch_bad_alloc([&] {
-        to = flipped != nullptr ? &catalog.neighbour(from, *flipped)
-                                : &catalog.pool(*from.archetype, key);
+Result<Pool*> Storage::make_way(Pool& from, StoredType& type, SharedValue* value) {
+    if (Pool* known = type.info.share == nullptr ? known_way(from, type) : nullptr) return known;
+    Pool* to = nullptr;
+    Result<void> ready = catch_bad_alloc([&] {
+        const Archetype::Column* column = from.archetype->find(&type);
+        const bool stays = column != nullptr && (column->optional || value != nullptr);
+        to = &pools.like(from, stays ? *from.archetype : catalog.neighbour(*from.archetype, type),
+                         type, value);
     });
-    return found && to != &from ? chunks.reserve(*to, 1) : found;
+    if (ready && to != &from) ready = chunks.reserve(*to, 1);
+    if (ready) return to;
+    if (to != nullptr) reclaim(*to);
+    return std::move(ready).error();
 }
 
 void Storage::move(Entity entity, Chunk& from, std::uint32_t row, Pool& to) noexcept {
     move_row<Cells::any>(entity, from, row, *to.tail);
     destroy_retired();
+    reclaim(*from.pool);
 }
 
 Result<void> Storage::add_column(Entity entity, StoredType& type) {
     const Location location = index.locate(entity);
     Chunk& from = chunks.at(location);
-    Pool* to = known_way(*from.pool, type);
-    if (to == nullptr) [[unlikely]] {
-        if (auto way = make_way(*from.pool, &type, {}, to); !way) return way;
-    }
-    move(entity, from, location.row(), *to);
+    Result<Pool*> to = make_way(*from.pool, type, nullptr);
+    if (!to) return std::move(to).error();
+    move(entity, from, location.row(), **to);
+    return {};
+}
+
+Result<void> Storage::set_share(Entity entity, SharedValue& value) {
+    const Location location = index.locate(entity);
+    Chunk& from = chunks.at(location);
+    Result<Pool*> to = make_way(*from.pool, *value.type, &value);
+    if (!to) return std::move(to).error();
+    if (*to != from.pool) move(entity, from, location.row(), **to);
     return {};
 }
 
@@ -154,22 +169,10 @@ Result<void> Storage::erase(Entity entity, StoredType& type) {
             type.info.destroy(column.data() + type.info.size * row, memory);
         return {};
     }
-    Pool* to = known_way(*from.pool, type);
-    if (to == nullptr) [[unlikely]] {
-        if (auto way = make_way(*from.pool, &type, {}, to); !way) return way;
-    }
+    Result<Pool*> to = make_way(*from.pool, type, nullptr);
+    if (!to) return std::move(to).error();
     announce_removal(type, entity);
-    move(entity, from, row, *to);
-    return {};
-}
-
-Result<void> Storage::regroup(Entity entity, std::span<const std::uint32_t> key) {
-    const StructureLock::Hold hold{lock};
-    const Location location = index.locate(entity);
-    Chunk& from = chunks.at(location);
-    Pool* to = nullptr;
-    if (auto way = make_way(*from.pool, nullptr, key, to); !way) return way;
-    if (to != from.pool) move(entity, from, location.row(), *to);
+    move(entity, from, row, **to);
     return {};
 }
 

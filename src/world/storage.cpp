@@ -25,24 +25,28 @@ Error died_meanwhile(Entity entity) noexcept {
 }
 
 Storage::Storage(std::pmr::memory_resource* resource, HandleLimits limits) noexcept
-    : memory(resource), index(resource, limits), catalog(resource), chunks(resource),
-      context(resource), lock(resource, context), queries_(resource) {}
+    : memory(resource), index(resource, limits), catalog(resource), pools(resource),
+      chunks(resource), context(resource), lock(resource, context), queries_(resource) {}
 
 Storage::Storage(Storage&& other) noexcept
     : memory(idle(other).memory), index(std::move(other.index)), catalog(std::move(other.catalog)),
-      chunks(std::move(other.chunks)), context(std::move(other.context)),
-      lock(std::move(other.lock), context), tick(other.tick), queries_(std::move(other.queries_)) {}
+      pools(std::move(other.pools)), chunks(std::move(other.chunks)),
+      context(std::move(other.context)), lock(std::move(other.lock), context), tick(other.tick),
+      queries_(std::move(other.queries_)) {}
 
 Storage::~Storage() {
     // Destructors may call back. Entities go first, while resources are still there, and whatever
     // any of them queues is dropped.
     const StructureLock::Hold hold{idle(*this).lock};
-    for (const Archetype* archetype : catalog.archetypes()) {
-        if (archetype->cells != Cells::any) continue;
-        for (Pool* pool : archetype->pools) destroy_last(*pool, ~std::size_t{0});
-    }
+    for_each_pool([&](Pool& pool) {
+        if (pool.archetype->cells != Cells::any) return;
+        pool.pins = 1;
+        destroy_last(pool, ~std::size_t{0});
+        pool.pins = 0;
+        reclaim(pool);
+    });
     lock.queue().release();
-    ContextAccess::resources(context).clear();
+    ContextAccess::clear(context);
     lock.queue().release();
 }
 
@@ -51,11 +55,37 @@ Result<SpawnSite*> Storage::prepare_spawn(const SpawnLayout& layout, std::size_t
     SpawnSite* site = nullptr;
     Result<void> ready = index.reserve(handles);
     if (ready) ready = catch_bad_alloc([&] { site = &catalog.site(layout); });
-    if (ready) ready = chunks.reserve(*site->pool, count);
+    if (ready) ready = chunks.reserve(*site->pool, layout.keyed ? 0 : count);
     // Growing a chunk moves components, and a move constructor may have reserved handles.
     if (ready) ready = index.reserve(handles);
     if (!ready) return std::move(ready).error();
     return site;
+}
+
+Result<Pool*> Storage::prepare_pool(const SpawnSite& site, std::span<SharedValue* const> values,
+                                    std::size_t handles) {
+    Pool* pool = nullptr;
+    Result<void> ready =
+        catch_bad_alloc([&] { pool = &pools.with(*site.pool->archetype, values); });
+    if (ready) ready = chunks.reserve(*pool, 1);
+    if (ready) ready = index.reserve(handles);
+    if (ready) return pool;
+    if (pool != nullptr) reclaim(*pool);
+    return std::move(ready).error();
+}
+
+void Storage::reclaim(Pool& pool) noexcept {
+    if (pool.key.empty() || !pool.empty() || pool.pins != 0) return;
+    static_cast<void>(chunks.shrink_to_fit(pool)); // with no rows, it only frees
+    pools.free(pool);
+}
+
+Pool* Storage::find_pool(OwnerId owner) const noexcept {
+    if (sort_of(owner) != OwnerSort::plain_pool) return pools.find(owner);
+    const auto archetypes = catalog.archetypes();
+    return number_of(owner) < archetypes.size()
+               ? &archetypes[static_cast<std::size_t>(number_of(owner))]->plain
+               : nullptr;
 }
 
 Result<Entity> Storage::reserve_handle() {
@@ -100,7 +130,8 @@ void Storage::announce_spawn(Entity entity) noexcept {
 }
 
 Matches Storage::matches(const QueryLayout& layout) {
-    return queries_.matches(layout, catalog, chunks.version());
+    const ValueSet& shares = ContextAccess::shares(context);
+    return queries_.matches(layout, catalog, shares, chunks.version() + shares.version());
 }
 
 Result<void> Storage::shrink_to_fit() {
@@ -108,11 +139,9 @@ Result<void> Storage::shrink_to_fit() {
     lock.queue().trim();
     const StructureLock::Hold hold{lock};
     Result<void> outcome = index.shrink_to_fit();
-    for (const Archetype* archetype : catalog.archetypes()) {
-        for (Pool* pool : archetype->pools) {
-            if (auto shrunk = chunks.shrink_to_fit(*pool); !shrunk) outcome = std::move(shrunk);
-        }
-    }
+    for_each_pool([&](Pool& pool) {
+        if (auto shrunk = chunks.shrink_to_fit(pool); !shrunk) outcome = std::move(shrunk);
+    });
     return outcome;
 }
 

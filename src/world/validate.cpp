@@ -14,6 +14,13 @@ std::string_view validate_columns(Chunk& chunk) noexcept {
     const ChunkColumn* stored = chunk.columns();
     for (const Archetype::Column& column : chunk.pool->archetype->columns) {
         const ColumnRef ref = column.type->column(chunk.id);
+        if (column.type->info.share != nullptr) {
+            const SharedValue* value = chunk.pool->value_of(column.type);
+            if (value == nullptr && !column.optional) return "a pool's key lacks a required share";
+            if (ref.data() != (value != nullptr ? value->data : nullptr))
+                return "a share is not its pool's";
+            continue;
+        }
         if (!ref || ref.optional() != column.optional) return "a type doesn't know its column";
         if (!is_stored(column)) continue;
         if (stored->type != column.type || stored->ref() != ref) return "a column is out of place";
@@ -42,6 +49,26 @@ std::string_view validate_place(const Chunk& chunk, bool past_tail) noexcept {
     return {};
 }
 
+/// Holds only between operations.
+std::string_view validate_key(const Pool& pool) noexcept {
+    if (!pool.key.empty() && pool.empty() && pool.pins == 0)
+        return "an empty pool was not reclaimed";
+    for (const Membership& member : pool.key) {
+        const SharedValue& value = *member.value;
+        if (pool.archetype->find(value.type) == nullptr)
+            return "a key has a share that its archetype lacks";
+        if ((member.previous != nullptr ? member.previous->next : value.first) != &member ||
+            (member.next != nullptr ? member.next->previous : value.last) != &member) {
+            return "a value's list of pools is broken";
+        }
+        if (member.previous != nullptr) continue;
+        std::size_t pools = 0;
+        for (const Membership* user = &member; user != nullptr; user = user->next) ++pools;
+        if (pools != value.users) return "a value's count of users is wrong";
+    }
+    return {};
+}
+
 } // namespace
 
 std::string_view Storage::validate() const noexcept {
@@ -59,6 +86,9 @@ std::string_view Storage::validate() const noexcept {
             }
         }
         rows += chunk.size;
+    });
+    for_each_pool([&](const Pool& pool) {
+        if (fault.empty() && !lock.held()) fault = validate_key(pool);
     });
     if (fault.empty() && rows != size()) fault = "a living handle has no row";
     if (fault.empty() && dying_ != nullptr && !lock.held())

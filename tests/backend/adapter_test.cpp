@@ -18,7 +18,7 @@ using ontic::testing::check_adapter;
 TEST(Adapter, TheRequiredMembersAreEnough) {
     const ontic::testing::Report report = check_adapter<MinimalEcs>();
     EXPECT_TRUE(report) << report.summary();
-    EXPECT_EQ(report.skipped.size(), 1U) << "only resources need more";
+    EXPECT_EQ(report.skipped.size(), 2U) << "only resources and world shares need more";
 }
 
 struct Key {

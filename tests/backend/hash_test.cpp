@@ -33,7 +33,7 @@ std::uint64_t hash_of(T value) {
 }
 
 template <class T>
-void expect_distinct(T a, T b) {
+void expect_distinct(const T& a, const T& b) {
     EXPECT_EQ(hash_of(a), hash_of(a));
     EXPECT_NE(hash_of(a), hash_of(b)) << ontic::detail::type_name<T>;
 }

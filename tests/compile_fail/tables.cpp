@@ -31,12 +31,20 @@ struct Whole {
 #endif
     int count;
 };
+struct Place {
+    const Vec2& position;
+};
 struct View {
     int& health;
 };
 
 void use(ontic::Table<Monster>& monsters, ontic::Table<Hero>& heroes,
          ontic::Table<Hero, ontic::Arena>& arena, ontic::Tables<Whole>& wholes, ontic::Entity id) {
+#ifdef FAULT_view_would_dangle // Table::Ref
+    static_cast<void>(ontic::query<Place, "const position">(monsters));
+#else
+    static_cast<void>(ontic::query<Place, "const position">(heroes));
+#endif
 #ifdef FAULT_path_misspelt // use one of the names | "helth" | "position" | "health" | "goal"
     static_cast<void>(ontic::query<"helth">(monsters));
 #else

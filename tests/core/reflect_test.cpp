@@ -55,7 +55,7 @@ TEST(Reflect, NamesFieldsOfEverySort) {
         std::function<void()> call;
         std::variant<int, float> either;
         const int constant = 3;
-        bool größe;
+        bool größe; // NOLINT(readability-identifier-naming)
     };
     EXPECT_EQ(names<Mixed>(),
               "pair health text maybe empty none anything swizzled call either constant größe ");

@@ -2,6 +2,7 @@
 #include "support/types.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <ranges>
 #include <sstream>
 #include <vector>
@@ -97,7 +98,7 @@ TEST_F(Paths, ASplitFieldIsReadAndWrittenAsAWhole) {
     EXPECT_EQ(whole.position.x + whole.velocity.y, 4 + 4);
     body = Body{{7, 8}, {9, 10}};
     body.get<"position">() = Vec2{70, 80};
-    std::get<0>(*ontic::get<"body">(monsters, harmless)) = body;
+    std::get<0>(*ontic::get<"body">(monsters, harmless)) = body.value();
     ontic::each_block<"body">(monsters, [](std::span<Body> bodies) { bodies[0].velocity.x += 1; });
     const Monster gone = *monsters.remove(harmless);
     EXPECT_EQ(gone.body.position.y + gone.body.velocity.x, 90);
@@ -187,6 +188,74 @@ TEST(Table, AFlattenedFieldGoesByEitherName) {
     std::ostringstream text;
     text << row;
     EXPECT_EQ(text.str(), "Outer{pair: {first: 1, second: 2}, name: \"orc\"}");
+}
+
+TEST_F(Paths, OneRowIsNotAssignedAnother) {
+    using Row = Table<Monster>::Row;
+    static_assert(!std::is_assignable_v<Row&, Row> && !std::is_swappable_v<Row>);
+    static_assert(!std::is_assignable_v<std::optional<Row>&, std::optional<Row>>);
+    *monsters.row(armed) = monsters.row(harmless)->value();
+    EXPECT_EQ(monsters.row(armed)->get<"body.position.x">(), 10);
+}
+
+TEST_F(Paths, AViewWritesASplitField) {
+    struct Gathered {
+        Vec2& at;
+    };
+    struct Proxied {
+        Table<Monster>::Ref<"body.position"> at;
+    };
+    ontic::each<Gathered, "body.position">(monsters, [](Gathered view) { view.at.x += 1; });
+    EXPECT_EQ(monsters.row(armed)->get<"body.position.x">(), 2);
+    for (const Proxied view : ontic::query<Proxied, "body.position">(monsters))
+        view.at = Vec2{7, 8};
+    EXPECT_EQ(monsters.row(harmless)->get<"body.position.y">(), 8);
+}
+
+TEST_F(Paths, AGatheredFieldUndoesNoOtherWrite) {
+    ontic::each<"@id", "body.position">(monsters, [&](Entity id, Vec2& at) {
+        at.x = -1;
+        monsters.row(id)->get<"body.position.y">() = -2;
+    });
+    const Vec2 at = monsters.row(armed)->get<"body.position">();
+    EXPECT_EQ(std::pair(at.x, at.y), std::pair(-1.F, -2.F));
+}
+
+TEST_F(Paths, ASortKeyMayReferToAGatheredField) {
+    ASSERT_TRUE(
+        ok(monsters.sort_by<"body.position">([](const Vec2& at) { return std::tie(at.y, at.x); })));
+    EXPECT_EQ(monsters.ids()[0], armed);
+}
+
+TEST_F(Paths, InsertingWhileWalkingTheIdsIsCaught) {
+    for ([[maybe_unused]] const Entity id : monsters.ids())
+        EXPECT_TRUE(fails(monsters.try_insert({}), ontic::ErrorCode::busy));
+    EXPECT_EQ(std::span<const Entity>(monsters.ids()).size(), 2U);
+}
+
+struct Bag {
+    std::deque<std::unique_ptr<int>> items;
+    int count = 0;
+};
+struct Carrier {
+    Bag bag;
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::field<"bag">(ontic::split));
+};
+
+TEST(MoveOnly, AContainerThatClaimsToBeCopyableIsMoved) {
+    Table<Carrier> from;
+    from.insert({});
+    ontic::each<"bag">(from, [](Bag& bag) { bag.items.push_back(std::make_unique<int>(3)); });
+    EXPECT_EQ(*from.remove(from.ids()[0])->bag.items.at(0), 3);
+
+    struct Owner {
+        std::unique_ptr<int> held;
+    };
+    Table<Owner> first;
+    Table<Owner> second;
+    first.insert({std::make_unique<int>(4)});
+    ASSERT_TRUE(ok(second.insert_range(first.drain())));
+    EXPECT_EQ(*second.column<"held">()[0], 4);
 }
 
 } // namespace path_test

@@ -11,7 +11,7 @@ using ontic::ErrorCode;
 
 TEST(Tables, PassTheConformanceSuite) {
     using namespace ontic::testing;
-    const Report report = check_adapter<ontic::Tables<Actor, Rock, Crate, Vault, Keeper>>();
+    const Report report = check_adapter<ontic::Tables<Actor, Rock, Crate, Vault, Keeper, Tile>>();
     EXPECT_TRUE(report) << report.summary();
     EXPECT_EQ(report.skipped.size(), 2U) << "only those that change an entity's kind";
 }
@@ -87,6 +87,45 @@ TEST(Tables, AThrowingConstructorLeavesThemAsTheyWere) {
         }
     }
     EXPECT_EQ(tables.size(), 3U);
+}
+
+TEST(Tables, ATableThatIsAssignedKeepsItsNumberAndItsDeadIds) {
+    Game game;
+    const Entity player = *ontic::spawn_into(game, Player{});
+    const Entity gone = *ontic::spawn_into(game, Numbered{});
+    game.table<Numbered>() = {};
+    const Entity next = *ontic::spawn_into(game, Numbered{});
+    EXPECT_TRUE(next != player && next != gone && !ontic::alive(game, gone));
+}
+
+TEST(Tables, RemovingInsideAQueryByPathIsBusy) {
+    Game game;
+    ASSERT_TRUE(ok(ontic::spawn_into(game, Numbered{})));
+    ontic::each<"@id">(game.table<Numbered>(), [&](Entity id) {
+        EXPECT_TRUE(fails(ontic::remove_from(game, id), ErrorCode::busy));
+    });
+    EXPECT_EQ(game.size(), 1U);
+}
+
+struct Farewell {
+    std::shared_ptr<void> on_release;
+};
+struct Guest {
+    Sprite sprite;
+    Farewell farewell;
+};
+
+TEST(Tables, ADestructorFindsOnlyWholeRows) {
+    ontic::Tables<Guest> game;
+    std::string seen;
+    const auto look = [&](void*) {
+        ontic::each(game, [&](const Sprite& sprite) { seen += sprite.path; });
+    };
+    const Entity leaving =
+        *ontic::spawn_into(game, Guest{{std::string(40, 'x')}, {{nullptr, look}}});
+    ASSERT_TRUE(ok(ontic::spawn_into(game, Guest{{"stays"}, {}})));
+    ASSERT_TRUE(ok(ontic::remove_from(game, leaving)));
+    EXPECT_EQ(seen, "stays");
 }
 
 } // namespace tables_test

@@ -1,11 +1,10 @@
 #include "support/results.hpp"
 #include "support/types.hpp"
 
-#include <array>
 #include <string>
 #include <vector>
 
-// What the storage offers to higher layers: keyed pools, ticks, hooks and ranges of rows.
+// What the storage offers to higher layers: ticks, hooks and ranges of rows.
 
 namespace extension_test {
 struct Stamped {
@@ -22,27 +21,6 @@ using namespace test;
 using namespace ontic::detail;
 using ontic::Entity;
 using ontic::World;
-
-std::vector<std::size_t> run_lengths(World& world) {
-    std::vector<std::size_t> lengths;
-    ontic::each_block(world, [&](std::span<const Number> run) { lengths.push_back(run.size()); });
-    return lengths;
-}
-
-TEST(Pools, EntitiesWithOneKeyShareAPoolAndKeepTheKeyWhenTheyMove) {
-    World world;
-    std::vector<Entity> entities;
-    for (std::uint32_t i = 0; i != 9; ++i) {
-        entities.push_back(world.spawn(Numbered{{static_cast<int>(i)}}));
-        ASSERT_TRUE(ok(storage_of(world).regroup(entities.back(), std::array{7U, i % 3})));
-    }
-    EXPECT_EQ(run_lengths(world), (std::vector<std::size_t>{3, 3, 3}));
-    for (const std::size_t i : {0U, 1U, 3U}) world.set(entities[i], Frozen{});
-    ASSERT_TRUE(ok(storage_of(world).regroup(entities[2], {})));
-    EXPECT_EQ(run_lengths(world), (std::vector<std::size_t>{1, 1, 2, 2, 2, 1}));
-    for (std::size_t i = 0; i != 9; ++i) EXPECT_EQ(world.find<Number>(entities[i])->value, i);
-    EXPECT_TRUE(sound(world));
-}
 
 TEST(Ticks, AreStampedAndTravelWithTheirRow) {
     struct Watched {

@@ -23,22 +23,6 @@
 
 namespace ontic {
 
-namespace detail {
-
-/// A container claims to be copyable whatever it holds, and EnTT's storage takes it at its word.
-template <class T>
-constexpr bool entt_would_copy_uncopyable() noexcept {
-    if constexpr (from_std<T> && std::is_copy_constructible_v<T> &&
-                  requires { typename T::allocator_type; }) {
-        using Element = typename T::value_type;
-        return !std::is_copy_constructible_v<Element> || entt_would_copy_uncopyable<Element>();
-    } else {
-        return false;
-    }
-}
-
-} // namespace detail
-
 template <class Identifier, class Allocator>
 struct Adapter<entt::basic_registry<Identifier, Allocator>> {
     using Registry = entt::basic_registry<Identifier, Allocator>;
@@ -47,11 +31,12 @@ struct Adapter<entt::basic_registry<Identifier, Allocator>> {
 
     static constexpr bool finds_dead_ids = true;
 
-    /// The id type names the registry's list of entities, so it can't be a component too.
+    /// The id type names the registry's list of entities, so it can't be a component too. And
+    /// EnTT's storage takes a container that claims to be copyable at its word.
     template <class C>
     static constexpr bool supports =
         !std::is_same_v<C, Id> &&
-        !detail::entt_would_copy_uncopyable<typename detail::ComponentTraits<C>::Value>();
+        !detail::falsely_copyable<typename detail::ComponentTraits<C>::Value>();
 
     ONTIC_INLINE static std::uint64_t to_bits(Id id) noexcept {
         // Only the all-ones id need be null here: no living entity has null's index.

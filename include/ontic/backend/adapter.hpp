@@ -38,7 +38,7 @@ enum class Match : std::uint8_t {
 };
 
 /// One term of a query, as an adapter's `visit` and `cursor` see it. `C` is const if only read.
-template <class C, Match M>
+template <class C, Match M, detail::Scopes Where = 0>
 struct Term {
     using Component = std::remove_const_t<C>;
     using Pointer = C*; ///< Null unless the term is `fetched`.
@@ -46,6 +46,11 @@ struct Term {
     static constexpr bool required = M == Match::fetch || M == Match::with;
     static constexpr bool fetched = M == Match::fetch || M == Match::maybe;
     static constexpr bool written = fetched && !std::is_const_v<C>;
+
+    /// Where a share is looked for. An adapter is given no such term.
+    static constexpr detail::Scopes scopes = Where;
+    /// One value stands for every row of a run.
+    static constexpr bool uniform = Where != 0;
 };
 
 namespace detail {

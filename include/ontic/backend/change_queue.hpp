@@ -19,7 +19,7 @@ public:
     using Report = void (*)(void* backend, Entity entity, const Error& error) noexcept;
 
     explicit ChangeQueue(std::pmr::memory_resource* memory) noexcept;
-    ChangeQueue(ChangeQueue&&) noexcept = default;
+    ChangeQueue(ChangeQueue&& other) noexcept;
     ChangeQueue& operator=(ChangeQueue&&) = delete;
     ~ChangeQueue();
 
@@ -46,6 +46,11 @@ public:
             index(buffer_.push(header, std::move(change)), spawns);
         });
     }
+
+    /// The queue for what queries write to entity shares. Those writes are applied ahead of every
+    /// other change, as writes to ordinary components are. Throws what the allocator throws.
+    ChangeQueue& writes();
+    [[nodiscard]] const ChangeQueue* existing_writes() const noexcept { return writes_; }
 
     /// Drops the changes queued for `entity`.
     void cancel(Entity entity) noexcept;
@@ -76,6 +81,8 @@ private:
 
     CommandBuffer buffer_;
     HashTable newest_;
+    ChangeQueue* writes_ = nullptr;
+    std::pmr::memory_resource* memory_;
     bool flushing_ = false;
 };
 

@@ -106,9 +106,9 @@ Result<void> adopt_now(B& backend, Handle<B> handle) {
 
 /// Field `F`'s component where it is stored, or where it waits to be.
 template <class F, class B>
-typename F::Component* find_or_queued(B& backend, Handle<B> handle) {
+Found<B, typename F::Component>* find_or_queued(B& backend, Handle<B> handle) {
     using C = typename F::Component;
-    if (C* stored = ontic::find<C>(backend, handle)) return stored;
+    if (auto* stored = ontic::find<C>(backend, handle)) return stored;
     if (!handle.fits() || !Deferral<B>::active(backend)) return nullptr;
     const ChangeQueue* queue = Deferral<B>::existing_queue(backend);
     auto* queued = queue != nullptr ? queue->find<QueuedSet<B, C>>(handle.entity()) : nullptr;
@@ -116,9 +116,9 @@ typename F::Component* find_or_queued(B& backend, Handle<B> handle) {
 }
 
 template <class K, class F, class B>
-Result<typename F::Component*> ensure_field(B& backend, Handle<B> handle) {
+Result<Found<B, typename F::Component>*> ensure_field(B& backend, Handle<B> handle) {
     using C = typename F::Component;
-    if (C* made = find_or_queued<F>(backend, handle)) return made;
+    if (auto* made = find_or_queued<F>(backend, handle)) return made;
     constexpr Action action = action_on<K, F>("ensure");
     const bool waits = must_wait(backend, handle, [] { return false; });
     if (!waits && !ontic::has<Kind<K>>(backend, handle)) {
@@ -146,7 +146,7 @@ Result<typename F::Component*> ensure_field(B& backend, Handle<B> handle) {
     typename F::Value value = F::template function<SourceTag>();
     ready = ontic::set<C>(backend, handle, to_component<F>(value));
     if (!ready) return explain(action, ready.error());
-    if (C* made = find_or_queued<F>(backend, handle)) return made;
+    if (auto* made = find_or_queued<F>(backend, handle)) return made;
     return missing_component(action, handle.entity(), component_label<C>);
 }
 
@@ -162,7 +162,7 @@ Result<void> recompute(B& backend) {
         // The ids come first, so that an optional field that appears is there for the next to read.
         std::vector<IdOf<B>> ids;
         detail::visit_rows<Term<const Kind<K>, Match::with>>(
-            backend, [&](IdOf<B> id, const Kind<K>*) { ids.push_back(id); });
+            backend, detail::Everything{}, [&](IdOf<B> id, const Kind<K>*) { ids.push_back(id); });
         for (const IdOf<B>& id : ids) {
             Result<void> done = detail::recompute_one<K>(backend, id);
             if (!done && outcome) outcome = std::move(done);
@@ -193,7 +193,7 @@ Result<void> adopt(B& backend, detail::Handle<B> entity) {
 /// The component of the lazy field `Name`, which the first call makes and stores. In a query, a new
 /// one is queued like any other, and the pointer is good until the query ends.
 template <class K, detail::FixedString Name, class B>
-Result<Field<K, Name>*> ensure(B& backend, detail::Handle<B> entity) {
+Result<detail::Found<B, Field<K, Name>>*> ensure(B& backend, detail::Handle<B> entity) {
     if constexpr (!detail::check_field<K, Name>()) {
         return detail::ill_formed();
     } else if constexpr (!detail::FieldNamed<K, Name>::lazy) {

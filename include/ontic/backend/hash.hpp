@@ -3,6 +3,7 @@
 #include <ontic/backend/raw.hpp>
 #include <ontic/backend/resources.hpp>
 #include <ontic/backend/schema.hpp>
+#include <ontic/backend/shares.hpp>
 #include <ontic/core/mix.hpp>
 #include <ontic/core/value.hpp>
 
@@ -158,28 +159,41 @@ EntityHash hash_entity([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id,
     (add(name_hash<C, Entry...>, SchemaCovering<Entry...>::template contains<C>,
          Raw<B>::template peek<C>(backend, id)),
      ...);
+    if constexpr (Pools<B>::present) {
+        [&]<class... S>(List<S...>) {
+            (add(combine(name_hash<S, Entry...>, 2), false,
+                 ontic::find_share<S>(backend, ontic::pool_of(backend, id))),
+             ...);
+            (add(combine(name_hash<S, Entry...>, 3), false,
+                 ontic::find_share<S>(backend, ontic::archetype_of(backend, id))),
+             ...);
+        }(SchemaShares<Entry...>{});
+    }
     return total;
 }
 
-template <class B, class... T>
-std::uint64_t hash_resources([[maybe_unused]] const B& backend,
-                             [[maybe_unused]] const ShallowHashes& targets,
-                             List<T...> /*resources*/) {
-    [[maybe_unused]] const auto one = [&](std::string_view name, const auto* value) {
+/// The resources, and the shares at world scope.
+template <class... Entry, class B, class... T, class... S>
+std::uint64_t hash_context([[maybe_unused]] B& backend,
+                           [[maybe_unused]] const ShallowHashes& targets, List<T...> /*resources*/,
+                           List<S...> /*shares*/) {
+    [[maybe_unused]] const auto one = [&](std::uint64_t name, const auto* value) {
         if (value == nullptr) return std::uint64_t{0};
-        ValueHasher hasher{hash_text(name), &targets};
+        ValueHasher hasher{name, &targets};
         visit_value(hasher, *value);
         return mix(hasher.state);
     };
-    return (std::uint64_t{0} + ... + one(saved_name<T>, ontic::resource<T>(backend)));
+    return (std::uint64_t{0} + ... + one(hash_text(saved_name<T>), ontic::resource<T>(backend))) +
+           (std::uint64_t{0} + ... +
+            one(combine(name_hash<S, Entry...>, 4), share_at<S>(backend, OwnerId::world)));
 }
 
 } // namespace detail
 
-/// A hash of every component and resource in `schema`, the same on every backend, compiler and
-/// platform for the same state. Handles and iteration order don't count: a reference counts as its
-/// target's kind and non-reference values, or as null if the target is dead or has nothing that the
-/// schema lists. It detects divergence and is no defence against tampering.
+/// A hash of every component, share and resource in `schema`, the same on every backend, compiler
+/// and platform for the same state. Handles and iteration order don't count: a reference counts as
+/// its target's kind and non-reference values, or as null if the target is dead or has nothing that
+/// the schema lists. It detects divergence and is no defence against tampering.
 template <class B, class... Entry>
 [[nodiscard]] std::uint64_t hash(const B& backend, Schema<Entry...> /*schema*/) {
     constexpr detail::SchemaComponents<Entry...> components;
@@ -203,8 +217,9 @@ template <class B, class... Entry>
         entities +=
             detail::mix(detail::hash_entity<Entry...>(readable, id, &shallow, components).sum);
     }
-    return detail::combine(
-        entities, detail::hash_resources(backend, shallow, detail::SchemaResources<Entry...>{}));
+    return detail::combine(entities, detail::hash_context<Entry...>(
+                                         readable, shallow, detail::SchemaResources<Entry...>{},
+                                         detail::SchemaShares<Entry...>{}));
 }
 
 } // namespace ontic

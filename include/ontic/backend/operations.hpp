@@ -18,6 +18,12 @@
 
 namespace ontic {
 
+namespace detail {
+template <class B, class C>
+using Found =
+    std::conditional_t<std::is_const_v<B> || is_share<std::remove_const_t<C>>, const C, C>;
+} // namespace detail
+
 template <class B>
 [[nodiscard]] ONTIC_INLINE bool alive(const B& backend, detail::Handle<B> entity) {
     B& readable = detail::for_reading(backend);
@@ -37,12 +43,11 @@ template <class C, class B>
     }
 }
 
-/// The entity's `C`, or null when it is absent or the entity is dead; const if the backend is. The
-/// pointer is good until the backend's next structural change. An empty type has one shared
-/// instance.
+/// The entity's `C`, or null when it is absent or the entity is dead; const if the backend is, or
+/// for a share. The pointer is good until the backend's next structural change. An empty type has
+/// one shared instance.
 template <class C, class B>
-[[nodiscard]] ONTIC_INLINE std::conditional_t<std::is_const_v<B>, const C, C>*
-find(B& backend, detail::Handle<B> entity) {
+[[nodiscard]] ONTIC_INLINE detail::Found<B, C>* find(B& backend, detail::Handle<B> entity) {
     using Stored = std::remove_const_t<C>;
     using Raw = detail::Raw<std::remove_const_t<B>>;
     if constexpr (!detail::check_component<Stored>()) {
@@ -150,8 +155,7 @@ ONTIC_INLINE Result<void> remove_now(B& backend, Handle<B> handle) {
     if (!exists(backend, handle)) [[unlikely]] {
         return dead_entity(remove_action, handle.entity());
     }
-    Raw<B>::destroy(backend, handle.id());
-    return {};
+    return explained(remove_action, Raw<B>::destroy(backend, handle.id()));
 }
 
 /// Queues `change(backend, id)`.

@@ -38,9 +38,10 @@ struct Raw {
 
     /// Whether `set` can replace a `C` under a running query. Without an assignment the value may
     /// get a new address, and without an address the query's copy would be written back over it.
+    /// A share's value is structure, on every backend.
     template <class C>
     static constexpr bool replaces_in_place =
-        is_tag<C> || (std::is_move_assignable_v<C> && addressable<C>);
+        is_tag<C> || (std::is_move_assignable_v<C> && addressable<C> && !is_share<C>);
 
     /// Entities keep their kind, and are spawned as whole structs through `spawn_kind`.
     static constexpr bool fixed_kinds = requires { requires A::fixed_kinds; };
@@ -63,8 +64,10 @@ struct Raw {
         }
     }
 
-    ONTIC_INLINE static void destroy(B& backend, Id id) {
-        Bound::adapter(backend).destroy(Bound::engine(backend), id);
+    ONTIC_INLINE static Result<void> destroy(B& backend, Id id) {
+        return as_result([&]() ONTIC_INLINE_LAMBDA {
+            return Bound::adapter(backend).destroy(Bound::engine(backend), id);
+        });
     }
 
     ONTIC_INLINE static bool alive(B& backend, Id id) {

@@ -27,8 +27,9 @@ namespace detail {
 
 template <class B>
 constexpr bool check_context() noexcept {
-    static_assert(Raw<B>::has_context, "ontic: this backend has nowhere to keep resources; add "
-                                       "`static ontic::Context& context(Backend&)` to its adapter");
+    static_assert(Raw<B>::has_context,
+                  "ontic: this backend has nowhere to keep resources or shares; add "
+                  "`static ontic::Context& context(Backend&)` to its adapter");
     return Raw<B>::has_context;
 }
 

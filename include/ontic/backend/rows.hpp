@@ -1,184 +1,88 @@
 #pragma once
 
 #include <ontic/backend/deferral.hpp>
-#include <ontic/backend/operations.hpp>
-#include <ontic/backend/raw.hpp>
-#include <ontic/core/meta.hpp>
+#include <ontic/backend/engine_rows.hpp>
+#include <ontic/backend/share_reading.hpp>
+#include <ontic/backend/share_writing.hpp>
 
-#include <cstddef>
-#include <memory>
-#include <optional>
 #include <type_traits>
-#include <utility>
-#include <vector>
 
-// Walks the entities that match a list of Terms, by the fastest route that the adapter offers: its
-// `visit`, its `cursor`, or else a copy of all ids and one `find` a term.
+// The rows of a query, whatever its terms. A query without shares goes straight to the adapter.
+//
+// A selection says which of the matching rows are wanted. It has `open<Terms...>(backend)`, which
+// gives a cursor, and `visit<Terms...>(backend, take)`; neither is given a share to write.
 
 namespace ontic::detail {
 
-/// The address of a term's component in row `row` of a run that starts at `first`.
-template <class T>
-ONTIC_INLINE typename T::Pointer in_row(typename T::Pointer first,
-                                        [[maybe_unused]] std::size_t row) noexcept {
-    if constexpr (!T::fetched || is_tag<typename T::Component>) {
-        return first;
-    } else if constexpr (T::match == Match::maybe) {
-        return first != nullptr ? first + row : nullptr;
-    } else {
-        return first + row;
-    }
-}
+/// The selection of all matching rows.
+struct Everything {
+    using IsSelection = void;
 
-/// The cursor for any adapter. Its runs are one row long.
-template <class B, class... Terms>
-class IdCursor {
-    using Id = IdOf<B>;
+    template <class B, class... Terms>
+    static constexpr bool direct = Pools<B>::present || !(Terms::uniform || ...);
 
-    template <class T>
-    static constexpr bool copied = T::fetched && !is_tag<typename T::Component> &&
-                                   !Raw<B>::template addressable<typename T::Component>;
-    template <class T>
-    static constexpr bool announced =
-        T::written &&
-        requires(typename Raw<B>::A& adapter, typename Raw<B>::Engine& engine, Id id) {
-            adapter.template written<typename T::Component>(engine, id);
-        };
-
-public:
-    /// Copies of such a cursor share the current row, so only one of them may go on.
-    static constexpr bool single_pass = ((copied<Terms> || announced<Terms>) || ...);
-
-    IdCursor() = default;
-    explicit IdCursor(B& backend) : shared_(std::make_shared<Shared>(backend)) {
-        Raw<B>::for_each_id(backend, [&](Id id) { shared_->ids.push_back(id); });
+    template <class... Terms, class B>
+    ONTIC_INLINE static auto open(B& backend) {
+        if constexpr (direct<B, Terms...>) {
+            return engine_cursor<Terms...>(backend);
+        } else {
+            return FallbackCursor<B, Terms...>{backend};
+        }
     }
 
-    template <class Take>
-    bool next(Take&& take) {
-        return next(take, std::index_sequence_for<Terms...>{});
+    template <class... Terms, class B, class Take>
+    ONTIC_INLINE static void visit(B& backend, Take& take) {
+        if constexpr (direct<B, Terms...>) {
+            engine_visit<Terms...>(backend, take);
+        } else {
+            FallbackCursor<B, Terms...>::visit(backend, take);
+        }
     }
-
-private:
-    /// One term's part of the current row.
-    template <class T>
-    struct Cell {
-        typename T::Pointer pointer = nullptr;
-        std::optional<std::conditional_t<copied<T>, typename T::Component, char>> copy;
-
-        bool matches([[maybe_unused]] B& backend, [[maybe_unused]] Id id) {
-            using C = typename T::Component;
-            if constexpr (T::match == Match::any) {
-                return true;
-            } else if constexpr (!T::fetched) {
-                return Raw<B>::template has<C>(backend, id) == T::required;
-            } else if constexpr (copied<T>) {
-                copy.reset();
-                if (auto found = Raw<B>::template peek<C>(backend, id))
-                    copy.emplace(*std::move(found));
-                pointer = copy ? std::addressof(*copy) : nullptr;
-            } else {
-                pointer = Raw<B>::template find<C>(backend, id);
-            }
-            return pointer != nullptr || !T::required;
-        }
-
-        Result<void> write_back([[maybe_unused]] B& backend, [[maybe_unused]] Id id) {
-            using C = typename T::Component;
-            if constexpr (copied<T> && T::written) {
-                if (copy)
-                    return explained(set_action<C>,
-                                     Raw<B>::template set<C>(backend, id, *std::move(copy)));
-            } else if constexpr (announced<T>) {
-                using Bound = BindingOf<B>;
-                if (pointer)
-                    Bound::adapter(backend).template written<C>(Bound::engine(backend), id);
-            }
-            return {};
-        }
-    };
-
-    struct Shared {
-        explicit Shared(B& target) noexcept : backend(target) {}
-        Shared(const Shared&) = delete;
-        Shared& operator=(const Shared&) = delete;
-        ~Shared() { close_row(std::index_sequence_for<Terms...>{}); }
-
-        template <std::size_t... I>
-        void close_row(std::index_sequence<I...> /*terms*/) noexcept {
-            if constexpr (single_pass) {
-                const Id* id = std::exchange(open_row, nullptr);
-                if (id == nullptr || !Raw<B>::alive(backend, *id)) return;
-                const auto write_back = [&](auto& cell) {
-                    const Result<void> done =
-                        catch_all([&] { return cell.write_back(backend, *id); });
-                    if (!done) report_skipped<B>(&backend, Ids<B>::to_entity(*id), done.error());
-                };
-                (write_back(at<I>(cells)), ...);
-            }
-        }
-
-        B& backend;
-        std::vector<Id> ids;
-        const Id* open_row = nullptr;
-        Pack<Cell<Terms>...> cells = {};
-    };
-
-    template <class Take, std::size_t... I>
-    bool next(Take& take, std::index_sequence<I...> terms) {
-        Shared& shared = *shared_;
-        shared.close_row(terms);
-        while (position_ != shared.ids.size()) {
-            const Id& id = shared.ids[position_++];
-            if (ontic::alive(shared.backend, id) &&
-                (at<I>(shared.cells).matches(shared.backend, id) && ...)) {
-                shared.open_row = &id;
-                take(std::size_t{1}, &id, at<I>(shared.cells).pointer...);
-                return true;
-            }
-        }
-        return false;
-    }
-
-    std::shared_ptr<Shared> shared_;
-    std::size_t position_ = 0;
 };
 
-template <class B, class... Terms>
-auto open_cursor(B& backend) {
-    auto&& adapter = BindingOf<B>::adapter(backend);
-    auto& engine = BindingOf<B>::engine(backend);
-    if constexpr (requires { adapter.template cursor<Terms...>(engine); }) {
-        return adapter.template cursor<Terms...>(engine);
+template <class S>
+concept Selection = requires { typename S::IsSelection; };
+
+/// A query must be running on `backend` while the cursor lives, and `selection` must outlive it.
+template <class... Terms, class B, class S>
+auto open_cursor(B& backend, [[maybe_unused]] const S& selection) {
+    if constexpr (only_global_shares<Terms...>) {
+        if constexpr (sizeof...(Terms) == 1 && (Terms::fetched && ...)) {
+            return InstanceCursor<B, Terms...>{backend};
+        } else {
+            return WorldCursor<B, Terms...>{backend};
+        }
+    } else if constexpr ((writes_share<Terms> || ...)) {
+        using Inner = decltype(selection.template open<Unwritten<Terms>...>(backend));
+        return LendingCursor<B, Inner, Terms...>{
+            backend, selection.template open<Unwritten<Terms>...>(backend)};
     } else {
-        return IdCursor<B, Terms...>{backend};
+        return selection.template open<Terms...>(backend);
     }
 }
 
 /// Calls `take(count, ids, pointers...)` for each run of matching rows, as one running query.
-template <class... Terms, class B, class Take>
-void visit_runs(B& backend, Take&& take) {
+template <class... Terms, class B, class S, class Take>
+void visit_runs(B& backend, const S& selection, Take&& take) {
     const typename Deferral<B>::Scope running{backend};
-    auto cursor = open_cursor<B, Terms...>(backend);
+    auto cursor = open_cursor<Terms...>(backend, selection);
     while (cursor.next(take)) {
     }
 }
 
 /// Calls `take(id, pointers...)` for each matching row, as one running query.
-template <class... Terms, class B, class Take>
-ONTIC_INLINE void visit_rows(B& backend, Take&& take) {
-    auto&& adapter = BindingOf<B>::adapter(backend);
-    auto& engine = BindingOf<B>::engine(backend);
-    if constexpr (requires { adapter.template visit<Terms...>(engine, take); }) {
-        const typename Deferral<B>::Scope running{backend};
-        adapter.template visit<Terms...>(engine, take);
+template <class... Terms, class B, class S, class Take>
+ONTIC_INLINE void visit_rows(B& backend, const S& selection, Take&& take) {
+    const typename Deferral<B>::Scope running{backend};
+    if constexpr (only_global_shares<Terms...>) {
+        visit_cursor<Terms...>(open_cursor<Terms...>(backend, selection), take);
+    } else if constexpr ((writes_share<Terms> || ...)) {
+        const auto lend = [&](const IdOf<B>& id, typename Unwritten<Terms>::Pointer... stored) {
+            RowLoans<B, Terms...>{backend, id, stored...}.give(take, id);
+        };
+        selection.template visit<Unwritten<Terms>...>(backend, lend);
     } else {
-        visit_runs<Terms...>(
-            backend, [&](std::size_t count, const IdOf<B>* ids, typename Terms::Pointer... first) {
-                for (std::size_t row = 0; row != count; ++row) {
-                    take(ids[row], in_row<Terms>(first, row)...);
-                }
-            });
+        selection.template visit<Terms...>(backend, take);
     }
 }
 

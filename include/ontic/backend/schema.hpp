@@ -67,6 +67,18 @@ struct SchemaEntry<Resource<T>> {
 };
 
 template <class T>
+    requires is_global_share<T>
+struct SchemaEntry<T> {
+    static constexpr bool check() noexcept { return true; }
+
+    using Fields = List<>;
+    using Covering = List<>;
+    using Components = List<>;
+    using Resources = List<>;
+    static constexpr bool portable = ComponentTraits<T>::portable;
+};
+
+template <class T>
 constexpr void check_schema_entry() noexcept {
     static_cast<void>(SchemaEntry<T>::check());
     static_assert(SchemaEntry<T>::portable || !SchemaEntry<T>::check(),
@@ -80,8 +92,8 @@ constexpr void check_schema_entry() noexcept {
 template <class... Entry>
 struct Schema {};
 
-/// Lists kinds, other components, and resources as `Resource<T>`, in any order. A kind brings its
-/// fields' components with it.
+/// Lists kinds, other components, shares, and resources as `Resource<T>`, in any order. A kind
+/// brings its fields' components with it.
 template <class... Entry>
 [[nodiscard]] constexpr Schema<Entry...> schema() noexcept {
     (detail::check_schema_entry<Entry>(), ...);
@@ -107,6 +119,12 @@ inline constexpr std::string_view schema_name = []<class... F>(List<F...> fields
         return ComponentTraits<C>::saved;
     }
 }(Concat<typename SchemaEntry<Entry>::Fields...>{});
+
+template <class... T>
+auto shares_among(List<T...>) -> Concat<ListIf<is_share<T> || is_global_share<T>, T>...>;
+template <class... Entry>
+using SchemaShares =
+    Unique<decltype(shares_among(SchemaComponents<Entry...>{} + List<Entry...>{}))>;
 
 template <class... Entry>
 using SchemaResources = Unique<Concat<typename SchemaEntry<Entry>::Resources...>>;

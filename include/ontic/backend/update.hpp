@@ -153,7 +153,8 @@ private:
             using T = typename F::Value;
             return std::is_void_v<std::invoke_result_t<
                        const typename F::template Function<UpdateTag>&, T&, T&&>> &&
-                   !surely_copyable<T>() && Raw<B>::template addressable<typename F::Component>;
+                   !surely_copyable<T>() && !is_share<typename F::Component> &&
+                   Raw<B>::template addressable<typename F::Component>;
         } else {
             return false;
         }
@@ -168,6 +169,10 @@ private:
         } else if constexpr (std::is_void_v<decltype(function(current, std::move(incoming)))>) {
             T merged(std::as_const(current));
             function(merged, std::move(incoming));
+            detail::overwrite(incoming, merged);
+        } else if constexpr (is_share<typename F::Component>) {
+            T copy(std::as_const(current)); // the function may take it by reference
+            T merged = function(copy, std::move(incoming));
             detail::overwrite(incoming, merged);
         } else {
             T merged = function(current, std::move(incoming));

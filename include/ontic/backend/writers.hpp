@@ -100,13 +100,16 @@ public:
     void dismiss() noexcept { armed_ = false; }
 
     /// Call before `C` is set or erased. A plain value is copied; any other is moved out of the
-    /// entity, since copying it may not compile, and only if `may_move`.
+    /// entity, since copying it may not compile, and only if `may_move`. A share may be other
+    /// entities' too, so it is copied or not remembered at all.
     template <class C>
     ONTIC_INLINE void remember(bool may_move) {
         Before<C>& before = at<first_true<std::is_same_v<C, Component>...>>(before_);
         auto current = Raw<B>::template peek<C>(backend_, id_);
         if (!current) {
             before.absent = true;
+        } else if constexpr (is_share<C>) {
+            if constexpr (std::is_copy_constructible_v<C>) before.value.emplace(*current);
         } else if (may_move || std::is_trivially_copyable_v<C>) {
             // Sound: the backend is not const, and neither is what it stores.
             before.value.emplace(std::move(const_cast<C&>(*current)));

@@ -67,13 +67,20 @@ struct Nothing {
     template <class T>
     static constexpr bool accepts = false;
 };
-struct NamedClass {
-    template <class T>
-    static constexpr bool accepts = std::is_class_v<T> && !is_unnamed(type_name<T>);
-};
+/// A struct that has a conversion, even a deleted one, doesn't hand the probe on to its first
+/// member.
 struct UnnamedUnion {
     template <class T>
-    static constexpr bool accepts = std::is_union_v<T> && is_unnamed(type_name<T>);
+    static constexpr bool fits = std::is_union_v<T> && is_unnamed(type_name<T>);
+
+    template <class T>
+        requires fits<T>
+    [[noreturn]] operator T() const {
+        std::abort();
+    }
+    template <class T>
+        requires(!fits<T>)
+    operator T() const = delete;
 };
 template <class Derived>
 struct BaseOf {
@@ -82,14 +89,13 @@ struct BaseOf {
 };
 
 /// Finds a base or an anonymous union, given a `Site` that tries a probe in one position. Each
-/// probe has a control: a field whose constructor takes anything accepts all of them, and a struct
-/// that refuses one hands it on to its own first member.
+/// probe has a control, because a field whose constructor takes anything accepts all of them.
 template <class T, class Site>
 constexpr AggregateFault fault_at() noexcept {
     if constexpr (Site::template accepts<Only<BaseOf<T>>>) {
         if (!Site::template accepts<Only<Nothing>>) return AggregateFault::base_class;
-    } else if constexpr (Site::template accepts<Only<UnnamedUnion>>) {
-        if (!Site::template accepts<Only<NamedClass>>) return AggregateFault::anonymous_union;
+    } else if constexpr (Site::template accepts<UnnamedUnion>) {
+        if (!Site::template accepts<Only<Nothing>>) return AggregateFault::anonymous_union;
     }
     return AggregateFault::none;
 }

@@ -67,6 +67,8 @@ public:
 
     /// Removes an entry that `find` gave. Other entries may move.
     void erase(Entry& entry) noexcept;
+    /// Removes the entry with this hash and value, if there is one.
+    void erase(std::uint64_t hash, const void* value) noexcept;
 
     /// Empties the table and frees its memory.
     void reset() noexcept;

@@ -29,17 +29,25 @@ concept Iterable = std::is_array_v<T> || requires(const T& range) { range.begin(
 template <class T>
 concept OwnRecord = !from_std<T> && Reflectable<T>;
 
-/// Calls `visit(name, member)` for each of a record's members, in order.
-template <class T, class F>
-void for_each_member(T& record, F&& visit) {
+/// Calls `visit(name, member, members...)` for each of a record's members, in order, with the same
+/// member of any other records of its type.
+template <class T, class F, class... Other>
+void for_each_member([[maybe_unused]] T& record, [[maybe_unused]] F&& visit,
+                     [[maybe_unused]] Other&... others) {
     using Record = std::remove_const_t<T>;
     if constexpr (type_has<MembersTag, Record>) {
         attribute<MembersTag>(type_attributes<Record>).list.apply([&](const auto&... member) {
-            (visit(member.name, record.*member.pointer), ...);
+            const auto one = [&](const auto& listed) {
+                visit(listed.name, record.*listed.pointer, others.*listed.pointer...);
+            };
+            (one(member), ...);
         });
     } else if constexpr (!std::is_empty_v<Record>) {
+        const auto one = [&]<std::size_t I>(std::integral_constant<std::size_t, I>) {
+            visit(field_name<Record, I>.view(), field_at<I>(record), field_at<I>(others)...);
+        };
         [&]<std::size_t... I>(std::index_sequence<I...>) {
-            (visit(field_name<Record, I>.view(), field_at<I>(record)), ...);
+            (one(std::integral_constant<std::size_t, I>{}), ...);
         }(Indices<field_count<Record>>{});
     }
 }

@@ -29,6 +29,8 @@ struct SourceTag; ///< `computed` or `lazy`
 struct UpdateTag; ///< `keep` or `merge`
 struct CustomTag;
 struct FieldTag;
+struct ShareTag;
+struct GlobalShareTag;
 
 template <class Purpose>
 struct Flag {
@@ -67,6 +69,26 @@ struct FieldAttributes {
     static constexpr auto name = Name;
     Attributes list;
 };
+
+enum class Writing : std::uint8_t { linear, quantum };
+
+struct GlobalShare {
+    using Tag = GlobalShareTag;
+    Writing value;
+};
+
+template <class... Given>
+constexpr GlobalShare global_share_with([[maybe_unused]] Given... given) noexcept {
+    if constexpr (std::is_same_v<List<Given...>, List<Writing>>) {
+        return {given...};
+    } else {
+        static_assert(
+            never<Given...>,
+            "ontic: say how a global share is written: global_share<ontic::linear> for one "
+            "writer at a time, or global_share<ontic::quantum> if it synchronises itself");
+        return {};
+    }
+}
 
 template <class A, class... All>
 inline constexpr bool repeated = !std::is_same_v<typename A::Tag, NeedsTag> &&
@@ -140,5 +162,18 @@ template <class F>
 constexpr detail::FunctionAttribute<detail::CustomTag, F> custom(F function) {
     return {function};
 }
+
+/// An entity share: World stores each distinct value once, and groups the entities that have it.
+/// It stands on a type, or on a field whose component is a `Named`.
+inline constexpr detail::Flag<detail::ShareTag> share{};
+
+/// A global share has one writer at a time.
+inline constexpr detail::Writing linear = detail::Writing::linear;
+/// A global share synchronises itself, so its writers may run at once.
+inline constexpr detail::Writing quantum = detail::Writing::quantum;
+
+/// The type lives only at pool, archetype or world scope. Give `linear` or `quantum`.
+template <auto... Writing>
+inline constexpr detail::GlobalShare global_share = detail::global_share_with(Writing...);
 
 } // namespace ontic

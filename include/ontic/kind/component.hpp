@@ -14,8 +14,9 @@
 namespace ontic {
 
 /// The component of a field whose type says too little by itself: a number, a `std::` type, an
-/// `Entity`, or anything marked `by_name`.
-template <detail::FixedString Name, class T>
+/// `Entity`, or anything marked `by_name`. `Mark` holds the field's attributes that change how it
+/// is stored.
+template <detail::FixedString Name, class T, auto... Mark>
 struct Named {
     T value;
 };
@@ -34,8 +35,40 @@ inline constexpr bool is_own_type =
 template <class T>
 concept Movable = std::is_move_constructible_v<T>;
 
+template <class C>
+struct ComponentTraits {
+    using Value = C;
+    static constexpr std::string_view label = label_of<C>;
+    static constexpr std::string_view saved = saved_name<C>;
+    static constexpr bool portable = has_portable_name<C>;
+};
+template <FixedString Name, class T, auto... Mark>
+struct ComponentTraits<Named<Name, T, Mark...>> {
+    using Value = T;
+    static constexpr std::string_view label = Name.view();
+    static constexpr std::string_view saved = label;
+    static constexpr bool portable = true;
+};
+
+/// Whether the component's type, or the field that it comes from, has this attribute.
+template <class Tag, class C>
+inline constexpr bool is_marked = type_has<Tag, C>;
+template <class Tag, FixedString Name, class T, auto... Mark>
+inline constexpr bool is_marked<Tag, Named<Name, T, Mark...>> =
+    type_has<Tag, T> || (std::is_same_v<Tag, typename decltype(Mark)::Tag> || ...);
+
+template <class C>
+inline constexpr bool is_global_share = is_marked<GlobalShareTag, C>;
+template <class C>
+inline constexpr bool is_linear =
+    attribute_or<GlobalShareTag>(type_attributes<typename ComponentTraits<C>::Value>, quantum) ==
+    linear;
+/// An entity share.
+template <class C>
+inline constexpr bool is_share = is_marked<ShareTag, C> && !is_global_share<C>;
+
 template <class T>
-concept Component = is_own_type<T> && Movable<T>;
+concept Component = is_own_type<T> && Movable<T> && !is_global_share<T>;
 
 /// Whether `C` is a component. If it isn't, this also says so to the programmer.
 template <class C>
@@ -43,7 +76,10 @@ constexpr bool check_component() noexcept {
     static_assert(is_own_type<C>,
                   "ontic: a number, pointer, std:: type or Entity is not a component by itself; "
                   "use ontic::Field<Kind, \"name\">, ontic::Named<\"name\", T> or a struct");
-    static_assert(!is_own_type<C> || Movable<C>,
+    static_assert(!is_global_share<C>,
+                  "ontic: a global share can't be on an entity; use set_share and find_share, or "
+                  "mark the type ontic::share");
+    static_assert(!is_own_type<C> || is_global_share<C> || Movable<C>,
                   "ontic: a component must be movable; give it a move constructor, or hold it in a "
                   "std::unique_ptr");
     return Component<C>;
@@ -60,6 +96,20 @@ constexpr bool surely_copyable() noexcept {
                surely_copyable<typename T::second_type>();
     } else {
         return std::is_trivially_copy_constructible_v<T>;
+    }
+}
+
+/// Whether `T` is a standard container that claims to be copyable while its elements aren't.
+template <class T>
+constexpr bool falsely_copyable() noexcept {
+    if constexpr (is_optional<T>) {
+        return falsely_copyable<WithoutOptional<T>>();
+    } else if constexpr (from_std<T> && std::is_copy_constructible_v<T> &&
+                         requires { typename T::allocator_type; }) {
+        using Element = typename T::value_type;
+        return !std::is_copy_constructible_v<Element> || falsely_copyable<Element>();
+    } else {
+        return false;
     }
 }
 
@@ -91,21 +141,6 @@ struct NeedsIn<Needs<C, N>> : Needs<C, N> {};
 template <class Indices, class... A>
 auto needed_components(const IndexedPack<Indices, A...>&)
     -> Concat<typename NeedsIn<A>::Components...>;
-
-template <class C>
-struct ComponentTraits {
-    using Value = C;
-    static constexpr std::string_view label = label_of<C>;
-    static constexpr std::string_view saved = saved_name<C>;
-    static constexpr bool portable = has_portable_name<C>;
-};
-template <FixedString Name, class T>
-struct ComponentTraits<Named<Name, T>> {
-    using Value = T;
-    static constexpr std::string_view label = Name.view();
-    static constexpr std::string_view saved = label;
-    static constexpr bool portable = true;
-};
 
 /// How messages name a component.
 template <class C>

@@ -29,6 +29,8 @@ enum class KindFault : std::uint8_t {
     unknown_field,
     same_name,
     same_component,
+    global_share,
+    marks_a_type,
     immovable,
     unmet_need,
     unmet_category,
@@ -72,7 +74,8 @@ constexpr auto diagnose_flatten() noexcept {
         using All = decltype(all);
         constexpr bool for_components =
             has_attribute<SourceTag, All> || has_attribute<CustomTag, All> ||
-            has_attribute<NeedsTag, decltype(Path::own)> || update_from(all) == Update::merge;
+            has_attribute<ShareTag, All> || has_attribute<NeedsTag, decltype(Path::own)> ||
+            update_from(all) == Update::merge;
         return FaultIf<for_components, KindFault::flatten_attribute, K, Names<Path::name>>{} |
                diagnose_structure<typename Path::Type>();
     }
@@ -122,6 +125,10 @@ constexpr auto diagnose_component(List<All...> fields) noexcept {
     return FaultIf<!std::is_same_v<F, Namesake>, KindFault::same_name, K, Names<F::name>>{} |
            FaultIf<!std::is_same_v<F, Twin>, KindFault::same_component, K,
                    Names<Twin::name, F::name>, C>{} |
+           FaultIf<has_attribute<GlobalShareTag, typename F::Attributes>, KindFault::global_share,
+                   K, Names<F::name>>{} |
+           FaultIf<!F::named && F::template adds<ShareTag>, KindFault::marks_a_type, K,
+                   Names<F::name>>{} |
            FaultIf<!Movable<C>, KindFault::immovable, K, Names<F::name>>{};
 }
 
@@ -151,12 +158,14 @@ constexpr auto diagnose_needs(const IndexedPack<Indices, A...>& /*attributes*/) 
 template <class Result, class Function, class... Argument>
 concept Gives = std::is_invocable_r_v<Result, const Function&, Argument...>;
 
+template <class K, class F, FixedString Input>
+using UnknownInput =
+    FaultIf<position_of<Input>(FieldsOf<K>{}) == FieldsOf<K>::size, KindFault::unknown_input, K,
+            Names<F::name>, Names<Input>, NamesOf<FieldsOf<K>>>;
+
 template <class K, class F, FixedString... Input>
 constexpr auto diagnose_computed(Names<Input...> /*inputs*/) noexcept {
-    using Fields = FieldsOf<K>;
-    constexpr auto unknown =
-        (Healthy{} | ... | FaultIf < position_of<Input>(Fields{}) == Fields::size,
-         KindFault::unknown_input, K, Names<F::name>, Names<Input>, NamesOf < Fields >> {});
+    constexpr auto unknown = (Healthy{} | ... | UnknownInput<K, F, Input>{});
     if constexpr (F::computed && unknown.healthy) {
         constexpr bool fits = Gives<typename F::Type, typename F::template Function<SourceTag>,
                                     const typename FieldNamed<K, Input>::Type&...>;
@@ -252,7 +261,7 @@ constexpr bool report(Diagnosis<Fault, Concerning...> /*diagnosis*/) noexcept {
                   "ontic: a flattened field can't be optional; make the fields inside it optional");
     static_assert(
         Fault != flatten_attribute,
-        "ontic: needs, computed, lazy, merge and custom can't stand on a flattened field; "
+        "ontic: needs, computed, lazy, merge, custom and share can't stand on a flattened field; "
         "put them on the fields inside it");
     static_assert(Fault != unknown_field,
                   "ontic: field<\"...\"> names no field of this kind; use one of the names listed");
@@ -260,6 +269,12 @@ constexpr bool report(Diagnosis<Fault, Concerning...> /*diagnosis*/) noexcept {
                   "ontic: flattening gives this kind two fields of one name; rename one");
     static_assert(Fault != same_component,
                   "ontic: two fields of this kind give the same component; mark them by_name");
+    static_assert(Fault != KindFault::global_share,
+                  "ontic: a global share can't be a kind's field; use set_share, or mark the type "
+                  "ontic::share");
+    static_assert(Fault != marks_a_type,
+                  "ontic: share changes how a type is stored everywhere; put it on the type, or "
+                  "mark this field by_name too");
     static_assert(Fault != immovable,
                   "ontic: a field must be movable; give its type a move constructor, or hold it in "
                   "a std::unique_ptr");

@@ -127,6 +127,9 @@ constexpr Update update_from(const Attributes& list) noexcept {
     }
 }
 
+template <FixedString Name, class T, bool Shared>
+using NamedWith = std::conditional_t<Shared, Named<Name, T, share>, Named<Name, T>>;
+
 /// A field that becomes one component.
 template <class Path>
 struct FieldInfo : Path {
@@ -147,7 +150,12 @@ struct FieldInfo : Path {
     static constexpr std::string_view category =
         attribute_or<CategoryTag>(attributes, std::string_view{});
 
-    using Component = std::conditional_t<named, Named<Path::name, Value>, Value>;
+    /// The field has this attribute, and its type doesn't.
+    template <class Tag>
+    static constexpr bool adds = has_attribute<Tag, Attributes> && !type_has<Tag, Value>;
+
+    using Component =
+        std::conditional_t<named, NamedWith<Path::name, Value, adds<ShareTag>>, Value>;
 
     /// The component's stable name. Where its type has none, that is the field's.
     static constexpr std::string_view saved =

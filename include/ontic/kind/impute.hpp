@@ -12,8 +12,10 @@ namespace ontic {
 namespace detail {
 
 template <class Path, class V>
-inline constexpr bool is_named_for =
-    std::is_same_v<V, Named<Path::name, WithoutOptional<typename Path::Type>>>;
+inline constexpr bool is_named_for = false;
+template <class Path, FixedString Name, class T, auto... Mark>
+inline constexpr bool is_named_for<Path, Named<Name, T, Mark...>> =
+    Name.view() == Path::name.view() && std::is_same_v<T, WithoutOptional<typename Path::Type>>;
 
 template <class Path, class V>
 inline constexpr bool takes_exactly =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/backend/rows.hpp>
+#include <ontic/query/check.hpp>
 #include <ontic/query/parameter.hpp>
 #include <ontic/query/signature.hpp>
 
@@ -28,9 +29,6 @@ struct ResultIndices<std::index_sequence<I...>, P...> {
 /// The positions of the parameters that are no filters.
 template <class... P>
 using WithoutFilters = typename ResultIndices<std::index_sequence_for<P...>, P...>::type;
-
-template <class B, class P>
-using ValueOf = decltype(Parameter<P>::template get<B>(std::declval<const IdOf<B>&>(), nullptr));
 
 /// Calls `function` with the values at these positions.
 template <class F, class Values, std::size_t... I>
@@ -64,95 +62,105 @@ constexpr auto passed_positions() {
     }
 }
 
-template <bool Deduced, class B, class F, class... P>
-ONTIC_INLINE void each_row(B& backend, F& function, List<P...> /*parameters*/) {
-    if constexpr (check_terms<B, TermOf<P>...>()) {
-        using Backend = std::remove_const_t<B>;
-        using Positions =
-            decltype(passed_positions<Deduced, F, List<ValueOf<Backend, P>...>, P...>());
+template <bool Deduced, class B, class S, class F, class... P>
+ONTIC_INLINE void each_row(B& backend, const S& selection, F& function, List<P...> /*parameters*/) {
+    if constexpr (check_query<B, S, TermOf<P>...>()) {
+        using Positions = decltype(passed_positions<Deduced, F, List<ValueOf<P>...>, P...>());
         if constexpr (!std::is_void_v<Positions>) {
             visit_rows<TermOf<P>...>(
-                for_reading(backend),
-                [&]([[maybe_unused]] const IdOf<B>& id, typename TermOf<P>::Pointer... pointer) {
-                    using Values = Pack<ValueOf<Backend, P>...>;
+                for_reading(backend), selection,
+                [&](const IdOf<B>& id, typename TermOf<P>::Pointer... pointer) {
+                    [[maybe_unused]] const Entity entity =
+                        entity_for<std::remove_const_t<B>, P...>(id);
                     call_with(function,
-                              Values{{Parameter<P>::template get<Backend>(id, pointer)}...},
+                              Pack<ValueOf<P>...>{{Parameter<P>::get(entity, pointer)}...},
                               Positions{});
                 });
         }
     }
 }
 
-/// A parameter's value for a whole run: a span, or for a pointer the address of the run's first.
+/// A parameter's value for a whole run: a span, or for a pointer the address of the run's first. A
+/// share or a filter is the same for every row.
 template <class P>
-struct BlockParameter {
-    using Wanted = TermOf<P>;
-    static constexpr bool is_entity = std::is_same_v<std::remove_const_t<P>, Entity>;
-
-    static auto get([[maybe_unused]] std::size_t count, [[maybe_unused]] const Entity* entities,
-                    [[maybe_unused]] typename Wanted::Pointer first) noexcept {
-        if constexpr (is_entity) {
-            return std::span<const Entity>{entities, count};
-        } else if constexpr (Wanted::match == Match::fetch) {
-            return std::span<P>{first, count};
-        } else if constexpr (Wanted::match == Match::maybe) {
-            return first;
-        } else {
-            return std::remove_const_t<P>{};
-        }
+auto block_value([[maybe_unused]] std::size_t count, [[maybe_unused]] const Entity* entities,
+                 [[maybe_unused]] typename TermOf<P>::Pointer first) noexcept
+    -> std::conditional_t<
+        is_entity<P>, std::span<const Entity>,
+        std::conditional_t<TermOf<P>::match == Match::fetch && !TermOf<P>::uniform, std::span<P>,
+                           ValueOf<P>>> {
+    if constexpr (is_entity<P>) {
+        return {entities, count};
+    } else if constexpr (TermOf<P>::match == Match::fetch && !TermOf<P>::uniform) {
+        return {first, count};
+    } else {
+        return Parameter<P>::get(Entity{}, first);
     }
-    using Value = decltype(get(0, nullptr, nullptr));
-};
+}
+template <class P>
+using BlockValueOf = decltype(block_value<P>(0, nullptr, nullptr));
 
-template <bool Deduced, class B, class F, class... P>
-void each_run(B& backend, F& function, List<P...> /*parameters*/) {
-    if constexpr (check_terms<B, TermOf<P>...>()) {
-        using Id = IdOf<B>;
-        using Values = Pack<typename BlockParameter<P>::Value...>;
-        using Positions =
-            decltype(passed_positions<Deduced, F, List<typename BlockParameter<P>::Value...>,
-                                      P...>());
-        // An empty type has one instance, and another engine's ids have to be converted.
-        constexpr bool tags =
-            ((TermOf<P>::fetched && is_tag<typename TermOf<P>::Component>) || ...);
-        constexpr bool converts =
-            (BlockParameter<P>::is_entity || ...) && !std::is_same_v<Id, Entity>;
-        constexpr std::size_t longest = tags ? 1 : converts ? 64 : ~std::size_t{0};
-        if constexpr (!std::is_void_v<Positions>) {
-            Entity converted[converts ? longest : 1];
-            visit_runs<TermOf<P>...>(
-                for_reading(backend), [&](std::size_t count, [[maybe_unused]] const Id* ids,
-                                          typename TermOf<P>::Pointer... first) {
-                    for (std::size_t row = 0, length = 0; row != count; row += length) {
-                        length = count - row < longest ? count - row : longest;
-                        [[maybe_unused]] const Entity* entities = converted;
-                        if constexpr (std::is_same_v<Id, Entity>) {
-                            entities = ids + row;
-                        } else if constexpr (converts) {
-                            for (std::size_t i = 0; i != length; ++i) {
-                                converted[i] = Ids<std::remove_const_t<B>>::to_entity(ids[row + i]);
-                            }
-                        }
-                        call_with(function,
-                                  Values{{BlockParameter<P>::get(
-                                      length, entities, in_row<TermOf<P>>(first, row))}...},
-                                  Positions{});
-                    }
-                });
+template <bool Deduced, class... P, class F>
+void call_on_run(F& function, std::size_t count, [[maybe_unused]] const Entity* entities,
+                 typename TermOf<P>::Pointer... first) {
+    using Positions = decltype(passed_positions<Deduced, F, List<BlockValueOf<P>...>, P...>());
+    // An empty type has one instance, so it makes no longer span.
+    constexpr bool tags =
+        ((TermOf<P>::fetched && !TermOf<P>::uniform && is_tag<typename TermOf<P>::Component>) ||
+         ...);
+    if constexpr (!std::is_void_v<Positions>) {
+        for (std::size_t row = 0, length = tags ? 1 : count; row != count; row += length) {
+            call_with(function,
+                      Pack<BlockValueOf<P>...>{
+                          {block_value<P>(length, is_entity<P> ? entities + row : nullptr,
+                                          in_row<TermOf<P>>(first, row))}...},
+                      Positions{});
         }
     }
 }
 
-template <class Argument>
+template <bool Deduced, class B, class S, class F, class... P>
+void each_run(B& backend, const S& selection, F& function, List<P...> /*parameters*/) {
+    if constexpr (check_query<B, S, TermOf<P>...>()) {
+        const auto take = [&](std::size_t count, [[maybe_unused]] const IdOf<B>* ids,
+                              typename TermOf<P>::Pointer... first) {
+            if constexpr (std::is_same_v<IdOf<B>, Entity>) {
+                call_on_run<Deduced, P...>(function, count, ids, first...);
+            } else if constexpr (!(is_entity<P> || ...)) {
+                call_on_run<Deduced, P...>(function, count, nullptr, first...);
+            } else {
+                constexpr std::size_t longest = 64;
+                Entity converted[longest];
+                for (std::size_t row = 0, length = 0; row != count; row += length) {
+                    length = count - row < longest ? count - row : longest;
+                    for (std::size_t i = 0; i != length; ++i)
+                        converted[i] = Ids<std::remove_const_t<B>>::to_entity(ids[row + i]);
+                    call_on_run<Deduced, P...>(function, length, converted,
+                                               in_row<TermOf<P>>(first, row)...);
+                }
+            }
+        };
+        visit_runs<TermOf<P>...>(for_reading(backend), selection, take);
+    }
+}
+
+template <class Argument, class Plain = std::remove_cvref_t<Argument>>
 struct BlockArgument {
-    using type = Argument;
-    static constexpr bool valid = std::is_pointer_v<Argument> || Parameter<Argument>::filter;
+    using type = AsParameter<Argument>;
+    static constexpr bool valid =
+        std::is_pointer_v<Plain> || Parameter<type>::filter || TermOf<type>::uniform;
 };
-template <class T>
-struct BlockArgument<std::span<T>> {
+template <class Argument, class T>
+struct BlockArgument<Argument, std::span<T>> {
     using type = T;
-    static constexpr bool valid = !std::is_same_v<T, Entity> && !std::is_pointer_v<T>;
+    static constexpr bool valid =
+        !std::is_same_v<T, Entity> && !std::is_pointer_v<T> && !TermOf<T>::uniform;
 };
+
+template <class... A>
+auto as_parameters(List<A...>) -> List<AsParameter<A>...>;
+template <class F>
+using ParametersOf = decltype(as_parameters(ArgumentsOf<F>{}));
 
 template <class F>
 constexpr bool check_signature() noexcept {
@@ -171,44 +179,51 @@ constexpr bool check_signature() noexcept {
 ///     C*, const C*          null where the entity has none
 ///     Entity                its handle
 ///     With<C>, Without<C>   it has a C, or lacks one
+///     At<Scope, S>          the share at that scope, where a plain `S` is the nearest
 ///
 /// For a generic function, list the types: `each<Transform, const Velocity>(backend, function)`.
 /// The function may then leave out the filters. Structural changes wait until the outermost query
-/// ends.
-template <class... Listed, class B, class F>
-ONTIC_INLINE void each(B& backend, F&& function) {
+/// ends. A `selection`, such as `where(...)`, narrows the query further.
+template <class... Listed, class B, detail::Selection S, class F>
+ONTIC_INLINE void each(B& backend, const S& selection, F&& function) {
     if constexpr (sizeof...(Listed) != 0) {
-        detail::each_row<false>(backend, function,
+        detail::each_row<false>(backend, selection, function,
                                 detail::List<std::remove_reference_t<Listed>...>{});
     } else if constexpr (detail::check_signature<F>()) {
-        [&]<class... A>(detail::List<A...>) {
-            detail::each_row<true>(backend, function, detail::List<detail::AsParameter<A>...>{});
-        }(detail::ArgumentsOf<F>{});
+        detail::each_row<true>(backend, selection, function, detail::ParametersOf<F>{});
     }
+}
+template <class... Listed, class B, class F>
+ONTIC_INLINE void each(B& backend, F&& function) {
+    ontic::each<Listed...>(backend, detail::Everything{}, function);
 }
 
 /// Like `each`, but calls `function` once for each run of matching rows that lie side by side, with
 /// a `std::span<C>`, `std::span<const C>` or `std::span<const Entity>` in place of each value. A
-/// pointer is null, or the first of as many values. A run may be one row long.
-template <class... Listed, class B, class F>
-void each_block(B& backend, F&& function) {
+/// pointer is null, or the first of as many values. A share is one value for the whole run, and is
+/// taken as in `each`. A run may be one row long.
+template <class... Listed, class B, detail::Selection S, class F>
+void each_block(B& backend, const S& selection, F&& function) {
     if constexpr (sizeof...(Listed) != 0) {
-        detail::each_run<false>(backend, function,
+        detail::each_run<false>(backend, selection, function,
                                 detail::List<std::remove_reference_t<Listed>...>{});
     } else if constexpr (detail::check_signature<F>()) {
         [&]<class... A>(detail::List<A...>) {
-            if constexpr ((detail::BlockArgument<std::remove_cvref_t<A>>::valid && ...)) {
-                using Parameters =
-                    detail::List<typename detail::BlockArgument<std::remove_cvref_t<A>>::type...>;
-                detail::each_run<true>(backend, function, Parameters{});
+            if constexpr ((detail::BlockArgument<A>::valid && ...)) {
+                detail::each_run<true>(backend, selection, function,
+                                       detail::List<typename detail::BlockArgument<A>::type...>{});
             } else {
                 static_assert(
                     detail::never<A...>,
                     "ontic: each_block passes runs; take std::span<C>, std::span<const C> "
-                    "or std::span<const ontic::Entity>");
+                    "or std::span<const ontic::Entity>, and a share as const S&");
             }
         }(detail::ArgumentsOf<F>{});
     }
+}
+template <class... Listed, class B, class F>
+void each_block(B& backend, F&& function) {
+    ontic::each_block<Listed...>(backend, detail::Everything{}, function);
 }
 
 } // namespace ontic

@@ -2,6 +2,7 @@
 
 #include <ontic/backend/adapter.hpp>
 #include <ontic/backend/raw.hpp>
+#include <ontic/backend/share_reading.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/core/meta.hpp>
 #include <ontic/kind/component.hpp>
@@ -20,59 +21,88 @@ struct With {};
 template <class C>
 struct Without {};
 
+/// The share at one scope, through `*` and `->`. `T` is `S` or `const S`, or a pointer to either if
+/// the query is to match without one.
+template <Scope Where, class T>
+class At {
+public:
+    using Value = std::remove_pointer_t<T>;
+
+    explicit At(Value* value) noexcept : share_(value) {}
+
+    explicit operator bool() const noexcept { return share_ != nullptr; }
+    [[nodiscard]] Value* get() const noexcept { return share_; }
+    Value& operator*() const noexcept { return *share_; }
+    Value* operator->() const noexcept { return share_; }
+
+private:
+    Value* share_;
+};
+
 namespace detail {
 
 /// The one open trait for a query's parameters; higher layers specialise it. `P` is a type as it
 /// stands in `query<...>`: `C`, `const C`, `C*`, `const C*`, `Entity`, `With<C>`, `Without<C>`.
 ///
-///     Wanted              the Term that it adds to the query
-///     filter              true if it only narrows the query, and is left out of its results
-///     get<B>(id, pointer) its value for one row, given the term's pointer
+///     Wanted                the Term that it adds to the query
+///     filter                true if it only narrows the query, and is left out of its results
+///     get(entity, pointer)  its value for one row, given the term's pointer
 template <class P>
 struct Parameter {
-    using Wanted = Term<P, Match::fetch>;
+    using Wanted = Term<P, Match::fetch, scopes_of<std::remove_const_t<P>>>;
+    using IsComponent = void;
     static constexpr bool filter = false;
 
-    template <class B>
-    ONTIC_INLINE static P& get(const IdOf<B>& /*id*/, P* component) noexcept {
-        return *component;
-    }
+    ONTIC_INLINE static P& get(Entity /*entity*/, P* component) noexcept { return *component; }
 };
 
 template <class C>
 struct Parameter<C*> {
-    using Wanted = Term<C, Match::maybe>;
+    using Wanted = Term<C, Match::maybe, scopes_of<std::remove_const_t<C>>>;
     static constexpr bool filter = false;
 
-    template <class B>
-    ONTIC_INLINE static C* get(const IdOf<B>& /*id*/, C* component) noexcept {
-        return component;
-    }
+    ONTIC_INLINE static C* get(Entity /*entity*/, C* component) noexcept { return component; }
 };
-
-struct NoComponent {};
-using NoTerm = Term<const NoComponent, Match::any>;
 
 template <>
 struct Parameter<Entity> {
     using Wanted = NoTerm;
     static constexpr bool filter = false;
 
-    template <class B>
-    ONTIC_INLINE static Entity get(const IdOf<B>& id, const NoComponent* /*none*/) noexcept {
-        return Ids<B>::to_entity(id);
+    ONTIC_INLINE static Entity get(Entity entity, const NoComponent* /*none*/) noexcept {
+        return entity;
     }
 };
 
+template <>
+struct Parameter<PoolId> {
+    using Wanted = Term<const PoolId, Match::fetch, pool_identity>;
+    static constexpr bool filter = false;
+
+    ONTIC_INLINE static PoolId get(Entity /*entity*/, const PoolId* pool) noexcept { return *pool; }
+};
+
+template <Scope Where, class T>
+struct Parameter<At<Where, T>> {
+    using Wanted = Term<std::remove_pointer_t<T>,
+                        std::is_pointer_v<T> ? Match::maybe : Match::fetch, only(Where)>;
+    static constexpr bool filter = false;
+
+    ONTIC_INLINE static At<Where, T> get(Entity /*entity*/,
+                                         typename Wanted::Pointer value) noexcept {
+        return At<Where, T>{value};
+    }
+};
+
+/// Like `has`, a filter asks about an entity's own share. Only a global one is looked for further.
 template <class Filter, class C, Match M>
 struct FilterParameter {
-    using Wanted = Term<const C, M>;
+    using Wanted =
+        Term<const C, M,
+             is_global_share<std::remove_const_t<C>> ? scopes_of<std::remove_const_t<C>> : 0>;
     static constexpr bool filter = true;
 
-    template <class B>
-    ONTIC_INLINE static Filter get(const IdOf<B>& /*id*/, const C* /*none*/) noexcept {
-        return {};
-    }
+    ONTIC_INLINE static Filter get(Entity /*entity*/, const C* /*none*/) noexcept { return {}; }
 };
 
 template <class C>
@@ -82,8 +112,24 @@ struct Parameter<Without<C>> : FilterParameter<Without<C>, C, Match::without> {}
 
 /// `const` means "read" on a component, and nothing on any other parameter.
 template <class P>
-    requires(Parameter<P>::Wanted::match != Match::fetch)
+    requires(!requires { typename Parameter<P>::IsComponent; })
 struct Parameter<const P> : Parameter<P> {};
+
+template <class P>
+using ValueOf = decltype(Parameter<P>::get(Entity{}, nullptr));
+
+template <class P>
+inline constexpr bool is_entity = std::is_same_v<std::remove_const_t<P>, Entity>;
+
+/// The handle to give `Parameter::get`, worked out only if one of `P` wants it.
+template <class B, class... P>
+ONTIC_INLINE Entity entity_for([[maybe_unused]] const IdOf<B>& id) noexcept {
+    if constexpr ((is_entity<P> || ...)) {
+        return Ids<B>::to_entity(id);
+    } else {
+        return {};
+    }
+}
 
 template <class P>
 using TermOf = typename Parameter<P>::Wanted;
@@ -93,47 +139,6 @@ template <class Argument>
 using AsParameter =
     std::conditional_t<std::is_lvalue_reference_v<Argument>, std::remove_reference_t<Argument>,
                        const std::remove_reference_t<Argument>>;
-
-template <class T, class... All>
-inline constexpr bool aliased =
-    T::written &&
-    (0 + ... + (All::fetched && std::is_same_v<typename T::Component, typename All::Component>)) >
-        1;
-
-template <class T, class... All>
-inline constexpr bool contradicted =
-    T::required && ((All::match == Match::without &&
-                     std::is_same_v<typename T::Component, typename All::Component>) ||
-                    ...);
-
-/// Whether these terms make a query on `B`, which may be const. If not, this also says why.
-template <class B, class... T>
-constexpr bool check_terms() noexcept {
-    using Backend = std::remove_const_t<B>;
-    constexpr std::size_t odd = first_true<!Component<typename T::Component>...>;
-    if constexpr (odd != sizeof...(T)) {
-        return check_component<typename TypeAt<odd, List<T...>>::Component>();
-    } else if constexpr (constexpr std::size_t refused = first_true<(
-                             (Raw<Backend>::fixed_kinds ? T::required : T::match != Match::any) &&
-                             !Raw<Backend>::template supports<typename T::Component>)...>;
-                         refused != sizeof...(T)) {
-        return check_supported<Backend, typename TypeAt<refused, List<T...>>::Component>();
-    } else if constexpr (std::is_const_v<B> && (T::written || ...)) {
-        static_assert(never<B>, "ontic: this query writes through a const backend; make its "
-                                "parameters const, or pass a backend that is not");
-        return false;
-    } else if constexpr ((aliased<T, T...> || ...)) {
-        static_assert(never<B>, "ontic: this query writes a component that it also reads or "
-                                "writes; ask for it once");
-        return false;
-    } else if constexpr ((contradicted<T, T...> || ...)) {
-        static_assert(never<B>, "ontic: this query requires a component and excludes it too, so it "
-                                "can never match; remove one of the two");
-        return false;
-    } else {
-        return true;
-    }
-}
 
 } // namespace detail
 

@@ -18,33 +18,35 @@ namespace ontic {
 
 namespace detail {
 
-template <class B, class Positions, class... P>
+template <class B, class S, class Positions, class... P>
 class QueryIterator;
 
-template <class B, std::size_t... I, class... P>
-class QueryIterator<B, std::index_sequence<I...>, P...> {
-    using Cursor = decltype(open_cursor<B, TermOf<P>...>(std::declval<B&>()));
+template <class B, class S, std::size_t... I, class... P>
+class QueryIterator<B, S, std::index_sequence<I...>, P...> {
+    using Cursor =
+        decltype(open_cursor<TermOf<P>...>(std::declval<B&>(), std::declval<const S&>()));
     template <std::size_t Position>
     using ParameterAt = TypeAt<Position, List<P...>>;
 
 public:
-    using value_type = std::tuple<ValueOf<B, ParameterAt<I>>...>;
+    using value_type = std::tuple<ValueOf<ParameterAt<I>>...>;
     using reference = value_type;
     using pointer = void;
     using difference_type = std::ptrdiff_t;
     using iterator_category = std::input_iterator_tag;
-    using iterator_concept = std::conditional_t<requires { requires Cursor::single_pass; },
-                                                std::input_iterator_tag, std::forward_iterator_tag>;
+    using iterator_concept =
+        std::conditional_t<SinglePass<Cursor>, std::input_iterator_tag, std::forward_iterator_tag>;
 
     QueryIterator() = default;
-    explicit QueryIterator(B& backend)
-        : running_(backend), cursor_(open_cursor<B, TermOf<P>...>(backend)) {
+    QueryIterator(B& backend, const S& selection)
+        : running_(backend), cursor_(open_cursor<TermOf<P>...>(backend, selection)) {
         next_run();
     }
 
     ONTIC_INLINE reference operator*() const {
-        return reference{Parameter<ParameterAt<I>>::template get<B>(
-            ids_[row_], in_row<TermOf<ParameterAt<I>>>(at<I>(first_), row_))...};
+        return reference{
+            Parameter<ParameterAt<I>>::get(entity_for<B, ParameterAt<I>>(ids_[row_]),
+                                           in_row<TermOf<ParameterAt<I>>>(at<I>(first_), row_))...};
     }
 
     ONTIC_INLINE QueryIterator& operator++() {
@@ -86,18 +88,20 @@ private:
 };
 
 /// What `query` gives. It only refers to the backend, so it can be kept and walked again.
-template <class B, class... P>
+template <class B, class S, class... P>
 class QueryRange {
 public:
-    using iterator = QueryIterator<B, WithoutFilters<P...>, P...>;
+    using iterator = QueryIterator<B, S, WithoutFilters<P...>, P...>;
 
-    explicit QueryRange(B& backend) noexcept : backend_(std::addressof(backend)) {}
+    QueryRange(B& backend, S selection)
+        : backend_(std::addressof(backend)), selection_(std::move(selection)) {}
 
-    [[nodiscard]] iterator begin() const { return iterator{*backend_}; }
+    [[nodiscard]] iterator begin() const { return iterator{*backend_, selection_}; }
     [[nodiscard]] iterator end() const noexcept { return {}; }
 
 private:
     B* backend_;
+    [[no_unique_address]] S selection_;
 };
 
 } // namespace detail
@@ -107,12 +111,12 @@ private:
 /// structural changes wait, while any of its iterators lives.
 ///
 ///     for (auto [entity, transform] : ontic::query<Entity, Transform, Without<Frozen>>(backend))
-template <class... Listed, class B>
-[[nodiscard]] auto query(B& backend) {
+template <class... Listed, class B, detail::Selection S = detail::Everything>
+[[nodiscard]] auto query(B& backend, S selection = {}) {
     using Backend = std::remove_const_t<B>;
-    if constexpr (detail::check_terms<B, detail::TermOf<std::remove_reference_t<Listed>>...>()) {
-        return detail::QueryRange<Backend, std::remove_reference_t<Listed>...>{
-            detail::for_reading(backend)};
+    if constexpr (detail::check_query<B, S, detail::TermOf<std::remove_reference_t<Listed>>...>()) {
+        return detail::QueryRange<Backend, S, std::remove_reference_t<Listed>...>{
+            detail::for_reading(backend), std::move(selection)};
     } else {
         return std::span<const std::tuple<std::remove_reference_t<Listed>...>>{};
     }
@@ -120,7 +124,9 @@ template <class... Listed, class B>
 
 } // namespace ontic
 
+template <class B, class S, class... P>
+inline constexpr bool std::ranges::enable_view<ontic::detail::QueryRange<B, S, P...>> = true;
+/// Any other selection is kept in the range, and its iterators refer to it.
 template <class B, class... P>
-inline constexpr bool std::ranges::enable_view<ontic::detail::QueryRange<B, P...>> = true;
-template <class B, class... P>
-inline constexpr bool std::ranges::enable_borrowed_range<ontic::detail::QueryRange<B, P...>> = true;
+inline constexpr bool std::ranges::enable_borrowed_range<
+    ontic::detail::QueryRange<B, ontic::detail::Everything, P...>> = true;

@@ -33,6 +33,8 @@ struct Leaf {
         !std::is_nothrow_move_constructible_v<std::remove_all_extents_t<T>>;
     static_assert(!boxed || !Memory::fixed, "ontic: a table without a heap needs fields that move "
                                             "without throwing; make the move constructor noexcept");
+    static constexpr bool copyable =
+        std::is_copy_constructible_v<std::remove_all_extents_t<T>> && !falsely_copyable<T>();
     using Cell = std::conditional_t<boxed, Box<T>, T>;
 
     ONTIC_INLINE static T* value_in(Cell* cell) noexcept {
@@ -106,6 +108,8 @@ struct Group<K, Memory, Said, std::index_sequence<I...>> {
 
     template <std::size_t Field>
     using Child = typename decltype(node_for<K, Field, Memory, Said>())::type;
+
+    static constexpr bool copyable = (Child<I>::copyable && ...);
 
     template <class F, class... Other>
     ONTIC_INLINE void for_each_leaf([[maybe_unused]] F& visit, [[maybe_unused]] Other&... others) {

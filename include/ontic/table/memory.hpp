@@ -73,8 +73,10 @@ public:
     bool grow(std::size_t capacity, [[maybe_unused]] std::size_t rows) noexcept {
         T* grown = nullptr;
         if constexpr (reallocates) {
-            if (capacity > ~std::size_t{0} / 2 / sizeof(T)) return false;
-            grown = static_cast<T*>(std::realloc(static_cast<void*>(cells_), capacity * sizeof(T)));
+            constexpr std::size_t size =
+                sizeof(T); // NOLINT(bugprone-sizeof-expression): T may be a pointer
+            if (capacity > ~std::size_t{0} / 2 / size) return false;
+            grown = static_cast<T*>(std::realloc(static_cast<void*>(cells_), capacity * size));
             if (grown == nullptr) return false;
         } else {
             grown = allocate_cells<T>(capacity);
@@ -117,7 +119,8 @@ public:
         const std::size_t wanted = (capacity + rows_a_page - 1) / rows_a_page;
         if (wanted > count_ && !pages_.grow(wanted, count_)) return false;
         for (; count_ < wanted; ++count_) {
-            if ((*pages_.at(count_) = allocate_cells<T>(rows_a_page)) == nullptr) return false;
+            *pages_.at(count_) = allocate_cells<T>(rows_a_page);
+            if (*pages_.at(count_) == nullptr) return false;
         }
         return true;
     }
@@ -136,8 +139,8 @@ private:
 template <class T, std::size_t Capacity>
 class InlineCells {
 public:
-    InlineCells() noexcept {
-    } // NOLINT(modernize-use-equals-default): the bytes are not to be zeroed
+    // NOLINTNEXTLINE(modernize-use-equals-default): the bytes are not to be zeroed
+    InlineCells() noexcept {}
     InlineCells(const InlineCells&) = delete;
     InlineCells& operator=(const InlineCells&) = delete;
 

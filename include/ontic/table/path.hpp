@@ -286,16 +286,16 @@ constexpr void report_path(Unresolved<Fault, Concerning...> /*path*/) noexcept {
 }
 
 template <class Path, class Existing>
-struct WritesConstTable {
+constexpr void report_const_table() noexcept {
     static_assert(never<Path>,
                   "ontic: this path writes through a const table; start it with \"const \"");
-};
+}
 template <class Paths, class Existing>
-struct PathsOverlap {
+constexpr void report_overlap() noexcept {
     static_assert(
         never<Paths>,
         "ontic: these paths overlap and one of them writes; make both const, or drop one");
-};
+}
 
 template <class... A, class... B>
 constexpr bool one_starts_other(List<A...> /*a*/, List<B...> /*b*/) noexcept {
@@ -325,8 +325,7 @@ constexpr bool check_paths() noexcept {
     } else if constexpr (constexpr std::size_t writes =
                              first_true<!Resolve<Path, Root>::is_const...>;
                          ConstTable && writes != count) {
-        if constexpr (Report)
-            static_cast<void>(WritesConstTable<Names<path_at<writes, Path...>>, Existing>{});
+        if constexpr (Report) report_const_table<Names<path_at<writes, Path...>>, Existing>();
         return false;
     } else {
         constexpr std::size_t pair = []<std::size_t... N>(std::index_sequence<N...>) {
@@ -334,9 +333,8 @@ constexpr bool check_paths() noexcept {
                                conflict<TypeAt<N / count, All>, TypeAt<N % count, All>>)...>;
         }(Indices<count * count>{});
         if constexpr (Report && pair != count * count) {
-            static_cast<void>(
-                PathsOverlap<Names<path_at<pair / count, Path...>, path_at<pair % count, Path...>>,
-                             Existing>{});
+            report_overlap<Names<path_at<pair / count, Path...>, path_at<pair % count, Path...>>,
+                           Existing>();
         }
         return pair == count * count;
     }

@@ -185,7 +185,36 @@ private:
     typename iterator::Stores stores_;
 };
 
+template <class Store>
+class IdRange : public PathRange<Entity, PathSource<Store, IdPath>> {
+public:
+    explicit IdRange(const Store& store) noexcept
+        : PathRange<Entity, PathSource<Store, IdPath>>(store), store_(&store) {}
+
+    [[nodiscard]] std::size_t size() const noexcept { return store_->size(); }
+    [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+
+    Entity operator[](std::size_t row) const noexcept
+        requires(!Store::stable)
+    {
+        return store_->id_at(row);
+    }
+    operator std::span<const Entity>() const noexcept
+        requires(!Store::stable)
+    {
+        return {store_->ids_from(0), size()};
+    }
+
+private:
+    const Store* store_;
+};
+
 } // namespace ontic::detail
+
+template <class Store>
+inline constexpr bool std::ranges::enable_view<ontic::detail::IdRange<Store>> = true;
+template <class Store>
+inline constexpr bool std::ranges::enable_borrowed_range<ontic::detail::IdRange<Store>> = true;
 
 template <class Row, class... Source>
 inline constexpr bool std::ranges::enable_view<ontic::detail::PathRange<Row, Source...>> = true;

@@ -66,8 +66,11 @@ struct PathList<Names<Path...>> {
                 if constexpr (std::is_void_v<View>) {
                     call_with_loans(function, std::forward<Value>(values)...);
                 } else {
-                    View view{values...};
-                    function(view);
+                    const auto with_view = [&](auto&... lent) ONTIC_INLINE_LAMBDA {
+                        View view{lent...};
+                        function(view);
+                    };
+                    call_with_loans(with_view, std::forward<Value>(values)...);
                 }
             });
     }
@@ -86,18 +89,45 @@ template <class View, class Source>
 using RowType =
     std::conditional_t<std::is_void_v<View>, decltype(tuple_of(typename Source::Values{})), View>;
 
+/// A reference to what a value only converts to would outlive that temporary.
+template <class Member, class Value>
+inline constexpr bool dangles =
+    std::is_reference_v<Member> && !std::is_same_v<Value, Entity> &&
+    !(std::is_reference_v<Value> &&
+      std::is_convertible_v<std::remove_reference_t<Value>*, std::remove_reference_t<Member>*>);
+
 template <class View, class... Value>
-constexpr bool check_view(List<Value...> /*values*/) noexcept {
+constexpr bool is_view_of(List<Value...> /*values*/) noexcept {
     if constexpr (std::is_void_v<View>) {
         return true;
+    } else if constexpr (!requires { View{std::declval<Value&>()...}; }) {
+        return false;
+    } else if constexpr (!std::is_aggregate_v<View>) {
+        return true;
+    } else if constexpr (requires { View{std::declval<Value&>()..., AnyValue{}}; }) {
+        return false;
     } else {
-        constexpr bool fits = requires { View{std::declval<Value&>()...}; };
-        static_assert(fits,
-                      "ontic: the view can't be made from these paths; give it one member for "
-                      "each, in order, const where the path is const");
-        return fits;
+        using Members =
+            typename decltype(Arity<sizeof...(Value)>::tie(std::declval<View&>()))::Declared;
+        return []<class... Member>(List<Member...>) {
+            return !(dangles<Member, Value> || ...);
+        }(Members{});
     }
 }
+
+template <class View, class... Values>
+constexpr bool check_view() noexcept {
+    constexpr bool fits = (is_view_of<View>(Values{}) && ...);
+    static_assert(
+        fits,
+        "ontic: the view can't be made from these paths; give it one member for each, in order: "
+        "a reference to that very type, const where the path is const, or outside each a "
+        "Table::Ref for a split field");
+    return fits;
+}
+
+template <class... Value>
+auto lent_values(List<Value...>) -> List<Lent<Value>...>;
 
 template <class View, class Paths, class... T>
 auto query_tables(T&... tables) {
@@ -115,7 +145,8 @@ auto query_tables(T&... tables) {
                           "ontic: these paths lead to different types in different tables; "
                           "use each with a generic function, or query the tables one by one");
             return NoRows{};
-        } else if constexpr (!check_view<View>(typename First::Values{})) {
+        } else if constexpr (!check_view<
+                                 View, typename PathList<Paths>::template Source<T>::Values...>()) {
             return NoRows{};
         } else {
             return PathRange<RowType<View, First>, typename PathList<Paths>::template Source<T>...>{
@@ -143,8 +174,9 @@ template <class View, class Paths, class... Argument>
 ONTIC_INLINE void each_in_tables(Argument&... arguments) {
     for_each_table<Paths>(
         []<class T>(T& table, auto& function) ONTIC_INLINE_LAMBDA {
-            if constexpr (check_view<View>(
-                              typename PathList<Paths>::template Source<T>::Values{})) {
+            if constexpr (check_view<View,
+                                     decltype(lent_values(typename PathList<Paths>::template Source<
+                                                          T>::Values{}))>()) {
                 PathList<Paths>::template each<View>(table, function);
             }
         },
@@ -158,7 +190,7 @@ auto get_from(T& table, Entity id) {
     } else {
         using Source = typename PathList<Paths>::template Source<T>;
         using Row = RowType<View, Source>;
-        if constexpr (check_view<View>(typename Source::Values{})) {
+        if constexpr (check_view<View, typename Source::Values>()) {
             const auto& store = TableAccess::store(table);
             const std::optional<std::uint32_t> row = store.row_of(id);
             if (row && Source::matches(store, *row))

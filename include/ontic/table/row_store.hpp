@@ -107,6 +107,7 @@ public:
     }
 
     [[nodiscard]] ONTIC_INLINE std::uint32_t size() const noexcept { return size_; }
+    [[nodiscard]] std::uint8_t number() const noexcept { return number_; }
     [[nodiscard]] ONTIC_INLINE std::uint32_t extent() const noexcept { return extent_; }
     [[nodiscard]] ONTIC_INLINE const Entity* ids_from(std::size_t row) const noexcept {
         return id_cells_.at(row);
@@ -174,10 +175,18 @@ public:
     /// Destroys a row. Unless the family is stable, the last takes its place.
     void erase(std::uint32_t row) noexcept {
         const Busy busy{&iterations};
-        destroy_cells(row);
+        --size_;
         if constexpr (stable) {
-            *holes_.at(extent_ - size_) = row;
-        } else if (const std::uint32_t last = --extent_; last != row) {
+            *holes_.at(extent_ - size_ - 1) = row;
+            destroy_cells(row);
+        } else if constexpr (!std::is_trivially_copyable_v<K>) {
+            // The row leaves first, so that its destructors find the table in order.
+            if (--extent_ != row) swap_rows(row, extent_);
+            destroy_cells(extent_);
+        } else {
+            destroy_cells(row);
+            const std::uint32_t last = --extent_;
+            if (last == row) return;
             const auto fill = [row, last](auto& leaf) {
                 move_cell(leaf.cells.at(row), leaf.cells.at(last));
             };
@@ -185,7 +194,6 @@ public:
             place(row, id_at(last));
             if constexpr (has_extra) extra(row) = extra(last);
         }
-        --size_;
     }
 
     struct Mark {
@@ -196,7 +204,10 @@ public:
 
     /// Erases the rows that were appended since `before`, when nothing else has happened.
     void rewind(Mark before) noexcept {
-        for (; extent_ != before.extent; --size_) destroy_cells(--extent_);
+        while (extent_ != before.extent) {
+            --size_;
+            destroy_cells(--extent_);
+        }
         if constexpr (stable) {
             // The holes that were filled are still on the stack, just above its top.
             while (size_ != before.size) erase(*holes_.at(extent_ - size_));

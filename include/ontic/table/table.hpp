@@ -59,6 +59,11 @@ struct TableAccess {
     ONTIC_INLINE static auto& store(T& table) noexcept {
         return table.store_;
     }
+    /// The table is part of a `Tables`, whose ids depend on its number.
+    template <class T>
+    static void enrol(T& table) noexcept {
+        table.enrolled_ = true;
+    }
 };
 
 } // namespace detail
@@ -87,6 +92,11 @@ public:
     using Row = detail::RowRef<Root, false>;
     using ConstRow = detail::RowRef<Root, true>;
 
+    /// What `query` and `get` give for a path: a reference, or for a split field a proxy like
+    /// `Row`.
+    template <detail::FixedString Path>
+    using Ref = detail::PathValue<Root, detail::Resolve<Path, Root>>;
+
     Table() noexcept : Table(0) {}
 
     /// The ids of tables with different numbers differ, so that none finds a row in another's
@@ -97,8 +107,17 @@ public:
     Table(const Table& other)
         requires std::is_copy_constructible_v<K>
         : store_(other.store_) {}
-    Table(Table&&) noexcept = default;
+    Table(Table&& other) noexcept : store_(std::move(other.store_)) {}
+    /// Takes the other's ids and number too. A table of a `Tables` takes only one of its own
+    /// number, or an empty one, which clears it.
     Table& operator=(Table other) noexcept {
+        if (enrolled_ && other.empty()) {
+            clear();
+            return *this;
+        }
+        ONTIC_CHECK(
+            !enrolled_ || other.store_.number() == store_.number(),
+            "ontic: a table of a Tables was assigned one with another number; insert its rows");
         std::destroy_at(&store_);
         std::construct_at(&store_, std::move(other.store_));
         return *this;
@@ -115,7 +134,11 @@ public:
     }
 
     /// Null on failure.
-    ONTIC_INLINE Entity insert(K&& kind) { return try_insert(std::move(kind)).value_or(Entity{}); }
+    ONTIC_INLINE Entity insert(K&& kind) {
+        if (F::capacity != 0 && size() == F::capacity)
+            return {}; // an error's message would use the heap
+        return try_insert(std::move(kind)).value_or(Entity{});
+    }
     ONTIC_INLINE Entity insert(const K& kind) { return insert(K(kind)); }
 
     ONTIC_INLINE Result<Entity> try_insert(K&& kind) {
@@ -148,14 +171,19 @@ public:
         return {};
     }
 
-    /// `insert_n` of each element of a sized range.
+    /// `insert_n` of each element of a sized range. It moves from a container that is an rvalue.
     template <class Range = std::initializer_list<K>>
     Result<void> insert_range(Range&& range, std::span<Entity> ids = {}) {
+        constexpr bool owned = !std::is_reference_v<Range> &&
+                               !std::ranges::enable_view<std::remove_cvref_t<Range>> &&
+                               !std::ranges::enable_borrowed_range<std::remove_cvref_t<Range>>;
         auto next = std::begin(range);
+        using Element = std::conditional_t<owned, std::iter_rvalue_reference_t<decltype(next)>,
+                                           decltype(*next)>;
         return insert_n(
             static_cast<std::size_t>(std::size(range)),
             [&](std::size_t) {
-                K kind = *next;
+                K kind = static_cast<Element>(*next);
                 ++next;
                 return kind;
             },
@@ -207,7 +235,15 @@ public:
             static_assert(!(detail::Resolve<Path, Root>::filters || ...),
                           "ontic: every row needs a key; remove the ? from this path");
             auto less = [&](std::uint32_t a, std::uint32_t b) -> bool {
-                return ask<Path...>(key, a) < ask<Path...>(key, b);
+                // Nested, because a key may refer to a gathered struct, which lasts only for the
+                // call.
+                const auto with_first = [&](const auto&... first) {
+                    const auto with_second = [&](const auto&... second) {
+                        return key(first...) < key(second...);
+                    };
+                    return ask<Path...>(with_second, b);
+                };
+                return ask<Path...>(with_first, a);
             };
             return sort_rows(
                 [](void* held, std::uint32_t a, std::uint32_t b) {
@@ -221,7 +257,7 @@ public:
     /// Sorts the rows by the value of one path.
     template <detail::FixedString Path>
     Result<void> sort_by() {
-        return sort_by<Path>([](const auto& value) { return value; });
+        return sort_by<Path>([](const auto& value) -> const auto& { return value; });
     }
 
     /// Moves each row out to `take(K&&)` or `take(Entity, K&&)`, in order, and leaves the table
@@ -258,13 +294,10 @@ public:
         return kinds;
     }
 
-    /// The ids in storage order: a span, or for a stable family a range.
-    [[nodiscard]] auto ids() const noexcept {
-        if constexpr (F::stable) {
-            return detail::PathRange<Entity, detail::PathSource<Store, detail::IdPath>>{store_};
-        } else {
-            return std::span<const Entity>{store_.ids_from(0), size()};
-        }
+    /// The ids in storage order: a sized range, which unless the family is stable can be indexed
+    /// and converts to a span.
+    [[nodiscard]] detail::IdRange<Store> ids() const noexcept {
+        return detail::IdRange<Store>{store_};
     }
 
     /// A whole column, in the order of `ids`. The span is good until the next insert or removal.
@@ -315,8 +348,8 @@ private:
     /// Copies where a move might throw halfway and spoil the row.
     K take(std::uint32_t row) {
         const typename Store::Busy busy{&store_.iterations};
-        return store_.root.template build < std::is_nothrow_move_constructible_v<K> ||
-               !std::is_copy_constructible_v < K >> (row);
+        constexpr bool moves = std::is_nothrow_move_constructible_v<K> || !Root::copyable;
+        return store_.root.template build<moves>(row);
     }
 
     template <detail::FixedString... Path, class Function>
@@ -382,6 +415,7 @@ private:
     }
 
     Store store_;
+    bool enrolled_ = false;
 };
 
 } // namespace ontic

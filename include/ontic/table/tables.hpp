@@ -24,10 +24,14 @@ struct TablesState;
 
 template <std::size_t... I, class... K>
 struct TablesState<std::index_sequence<I...>, K...> {
-    TablesState() noexcept : tables{{Table<K>{static_cast<std::uint8_t>(I)}}...} {}
+    TablesState() noexcept : tables{{Table<K>{static_cast<std::uint8_t>(I)}}...} {
+        (TableAccess::enrol(at<I>(tables)), ...);
+    }
     TablesState(TablesState&& other) noexcept
         : context(std::move(other.context)), lock(std::move(other.lock), context),
-          tables(std::move(other.tables)) {}
+          tables(std::move(other.tables)) {
+        (TableAccess::enrol(at<I>(tables)), ...);
+    }
 
     ~TablesState() {
         // Destructors may call back, and whatever they queue is dropped.
@@ -35,7 +39,7 @@ struct TablesState<std::index_sequence<I...>, K...> {
         const StructureLock::Hold hold{lock};
         (store<I>().clear(), ...);
         lock.queue().release();
-        ContextAccess::resources(context).clear();
+        ContextAccess::clear(context);
         lock.queue().release();
     }
 
@@ -149,13 +153,14 @@ struct Adapter<Tables<K...>> {
         return id;
     }
 
-    static void destroy(Backend& backend, Entity id) {
-        backend.state_.with_row(id, false, [&](auto, auto& store, std::uint32_t row) {
-            store.expect_idle();
-            const detail::StructureLock::Hold hold{backend.state_.lock};
-            store.erase(row);
-            return true;
-        });
+    static Result<void> destroy(Backend& backend, Entity id) {
+        return backend.state_.with_row(
+            id, Result<void>{}, [&](auto, auto& store, std::uint32_t row) -> Result<void> {
+                if (store.iterated()) return detail::table_is_busy();
+                const detail::StructureLock::Hold hold{backend.state_.lock};
+                store.erase(row);
+                return {};
+            });
     }
 
     ONTIC_INLINE static bool alive(const Backend& backend, Entity id) noexcept {
@@ -291,17 +296,18 @@ struct detail::Deferral<Tables<K...>> {
     struct Scope {
         Scope() noexcept = default;
         explicit Scope(Backend& backend) noexcept
-            : share(&backend.state_.lock),
+            : lock(&backend.state_.lock),
               running{Iteration{&backend.state_.template store_of<K>().iterations}...} {}
         Scope(const Scope&) noexcept = default;
         Scope& operator=(const Scope& other) noexcept {
+            if (this == &other) return *this;
             // The tables are let go first, since letting go of the lock may apply the queue.
             for (std::size_t i = 0; i != sizeof...(K); ++i) running[i] = other.running[i];
-            share = other.share;
+            lock = other.lock;
             return *this;
         }
 
-        StructureLock::Share share;
+        StructureLock::Share lock;
         Iteration running[sizeof...(K)];
     };
 

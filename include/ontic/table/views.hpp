@@ -6,6 +6,7 @@
 #include <ontic/table/path.hpp>
 
 #include <cstddef>
+#include <cstring>
 #include <iosfwd>
 #include <type_traits>
 #include <utility>
@@ -99,7 +100,8 @@ template <class Columns, class Steps>
 struct WithConst<true, Resolved<false, Columns, Steps>>
     : std::type_identity<Resolved<true, Columns, Steps>> {};
 
-/// A struct whose fields lie in several columns. Like a reference, it is assigned through.
+/// A struct whose fields lie in several columns. Assigning it a struct writes to them. One proxy
+/// can't be assigned another, which `std::optional` and `std::swap` would take for rebinding it.
 template <class Node, bool Const>
 class GroupRef {
 public:
@@ -115,20 +117,14 @@ public:
     [[nodiscard]] Value value() const { return node_->template build<false>(row_); }
     operator Value() const { return value(); }
 
-    // NOLINTBEGIN(misc-unconventional-assign-operator): these write to the row, not to this object
+    // NOLINTNEXTLINE(misc-unconventional-assign-operator): it writes to the row, not to this object
     const GroupRef& operator=(Value whole) const
         requires(!Const)
     {
         node_->store(row_, whole);
         return *this;
     }
-    const GroupRef&
-    operator=(const GroupRef& other) const // NOLINT(bugprone-unhandled-self-assignment)
-        requires(!Const)
-    {
-        return *this = other.value();
-    }
-    // NOLINTEND(misc-unconventional-assign-operator)
+    void operator=(const GroupRef&) const = delete;
 
     /// What `Path` leads to from here: a reference, or with a `?` in it a pointer that may be null.
     template <FixedString Path>
@@ -197,13 +193,7 @@ public:
         : RowRef(writable.id(), writable) {}
 
     using GroupRef<Node, Const>::operator=;
-    // NOLINTNEXTLINE(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
-    const RowRef& operator=(const RowRef& other) const
-        requires(!Const)
-    {
-        GroupRef<Node, Const>::operator=(other);
-        return *this;
-    }
+    void operator=(const RowRef&) const = delete;
 
     [[nodiscard]] Entity id() const noexcept { return id_; }
 
@@ -226,15 +216,33 @@ private:
 template <class Node, bool Const>
 class Loan<GroupRef<Node, Const>> {
     using Value = typename Node::Value;
+    static_assert(Node::copyable || !Const,
+                  "ontic: reading a split field as a whole copies it, and this one can't be "
+                  "copied; name its members, or ask to write it");
+    static constexpr bool moves = !Node::copyable;
+    /// Only the members that changed are then written, so that other writes to the row are kept.
+    static constexpr bool compares = !Const && std::is_trivially_copyable_v<Value>;
 
 public:
     explicit Loan(const GroupRef<Node, Const>& row)
-        : row_(row), value_(row.node_->template build < !Const &&
-                            !std::is_copy_constructible_v < Value >> (row.row_)) {}
+        : row_(row), value_(row.node_->template build<moves>(row.row_)) {
+        if constexpr (compares) std::memcpy(before_, std::addressof(value_), sizeof(Value));
+    }
     Loan(const Loan&) = delete;
     Loan& operator=(const Loan&) = delete;
-    ~Loan() {
-        if constexpr (!Const) row_.node_->store(row_.row_, value_);
+    ~Loan() noexcept(Const || std::is_nothrow_move_assignable_v<Value>) {
+        if constexpr (compares) {
+            const auto* whole = reinterpret_cast<const std::byte*>(std::addressof(value_));
+            const auto write = [&](auto& leaf, const auto& member) {
+                const auto* now = reinterpret_cast<const std::byte*>(std::addressof(member));
+                if (std::memcmp(now, before_ + (now - whole), sizeof member) == 0) return;
+                std::memcpy(static_cast<void*>(std::addressof(leaf.value(row_.row_))), now,
+                            sizeof member);
+            };
+            row_.node_->for_each_leaf(write, value_);
+        } else if constexpr (!Const) {
+            row_.node_->store(row_.row_, value_);
+        }
     }
 
     [[nodiscard]] std::conditional_t<Const, const Value&, Value&> get() noexcept { return value_; }
@@ -242,6 +250,10 @@ public:
 private:
     GroupRef<Node, Const> row_;
     Value value_;
+    std::byte before_[compares ? sizeof(Value) : 1];
 };
+
+template <class Reference>
+using Lent = decltype(std::declval<Loan<Reference>&>().get());
 
 } // namespace ontic::detail

@@ -11,7 +11,7 @@
 #include <utility>
 
 // The kinds and components that the conformance suite stores. An adapter that maps or registers
-// types needs to know them. The kinds are Actor, Rock, Crate, Vault and Keeper.
+// types needs to know them. The kinds are Actor, Rock, Crate, Vault, Keeper and Tile.
 
 namespace ontic::testing {
 
@@ -122,6 +122,25 @@ struct Keeper {
     Owner owner;
     bool awake = false;
 };
+
+struct Material {
+    int shader = 0;
+    static constexpr auto ontic_attributes = attributes(share);
+};
+
+/// A global share, which no entity stores.
+struct Gravity {
+    float pull = 0;
+    static constexpr auto ontic_attributes = attributes(global_share<linear>);
+};
+
+struct Tile {
+    Position position;
+    Material material;
+    std::optional<int> team;
+    static constexpr auto ontic_attributes = attributes(field<"team">(share));
+};
+using Team = Field<Tile, "team">;
 
 struct Score {
     std::int64_t points = 0;

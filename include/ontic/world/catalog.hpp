@@ -24,6 +24,7 @@ struct SpawnLayout {
     std::span<const PartInfo> parts;
     std::uint64_t hash;
     GapCloser close_gap;
+    bool keyed; ///< It has shares, so the pool depends on the values.
 };
 
 template <class... Part>
@@ -32,15 +33,16 @@ inline constexpr std::array<PartInfo, sizeof...(Part)> part_infos = {
 
 template <class... Part>
 inline constexpr SpawnLayout spawn_layout = {
-    part_infos<Part...>, combine_all(signature_of<Part>...), gap_closer<Part...>()};
+    part_infos<Part...>, combine_all(signature_of<Part>...), gap_closer<Part...>(),
+    (is_share<WithoutOptional<Part>> || ...)};
 
 /// Where one sort of spawn lands.
 struct SpawnSite {
-    Pool* pool;
+    Pool* pool;                              ///< The archetype's plain one.
     std::pmr::vector<std::uint32_t> columns; ///< For each part, its place among a chunk's columns.
 };
 
-/// Everything about a World that doesn't depend on its entities: the types, archetypes, pools and
+/// Everything about a World that doesn't depend on its entities: the types, archetypes and
 /// spawn sites that it has met. Each is made on first use and keeps its address.
 ///
 /// The members that make something throw what the allocator throws, and leave the catalog sound.
@@ -64,10 +66,9 @@ public:
 
     StoredType& type(const ComponentInfo& info);
     SpawnSite& site(const SpawnLayout& layout);
-    Pool& pool(Archetype& archetype, std::span<const std::uint32_t> key);
 
-    /// The pool with the key of `from` and with `type` added, or taken away if `from` has it.
-    Pool& neighbour(const Pool& from, StoredType& type);
+    /// `source` with `type` added, or taken away if it has it.
+    Archetype& neighbour(Archetype& source, StoredType& type);
 
     /// Attaches `hooks` to a type, in place of any that it had.
     void watch(const ComponentInfo& info, const Hooks& hooks);
@@ -84,7 +85,6 @@ private:
     HashTable type_index_;
     HashTable site_index_;
     HashTable archetype_index_;
-    HashTable pool_index_;
     std::pmr::vector<StoredType*> types_;
     std::pmr::vector<Archetype*> archetypes_;
     std::pmr::vector<SpawnSite*> sites_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/core/equality.hpp>
 #include <ontic/core/guard.hpp>
 #include <ontic/core/meta.hpp>
 #include <ontic/core/type_info.hpp>
@@ -17,17 +18,19 @@
 // How a component sits in a column, and what the compiled storage is told about its type.
 //
 // Moving a row must never fail halfway. So a type whose move may throw is boxed: the cell holds a
-// pointer to it, and the value is moved only once, before anything else has changed.
+// pointer to it, and the value is moved only once, before anything else has changed. A share has no
+// cells: its "column" is the pool's one value.
 
 namespace ontic::detail {
 
 template <class C>
-inline constexpr bool is_boxed = !std::is_nothrow_move_constructible_v<C>;
+inline constexpr bool is_boxed = !std::is_nothrow_move_constructible_v<C> && !is_share<C>;
 
 /// Storing, moving and destroying such a component runs none of the user's code.
 template <class C>
 inline constexpr bool is_inert =
-    std::is_trivially_copyable_v<C> && std::is_trivially_move_constructible_v<C> && !is_boxed<C>;
+    std::is_trivially_copyable_v<C> && std::is_trivially_move_constructible_v<C> && !is_boxed<C> &&
+    !is_share<C>;
 
 /// Whether `C` has a column of Ticks beside its own.
 template <class C>
@@ -43,6 +46,8 @@ ONTIC_INLINE C* component_at([[maybe_unused]] std::byte* data,
     // Sound: a column of C is aligned for, and holds, one Cell<C> a row.
     if constexpr (is_tag<C>) {
         return shared_instance<C>();
+    } else if constexpr (is_share<C>) {
+        return reinterpret_cast<C*>(data);
     } else if constexpr (is_boxed<C>) {
         return reinterpret_cast<C**>(data)[row];
     } else {
@@ -50,16 +55,36 @@ ONTIC_INLINE C* component_at([[maybe_unused]] std::byte* data,
     }
 }
 
+/// How the values of an entity share are kept.
+struct ShareInfo {
+    std::size_t size;
+    std::size_t alignment;
+    void (*construct)(void* to, void* from); ///< By moving.
+    void (*destroy)(void* value) noexcept;
+    bool (*same)(const void* a, const void* b);
+};
+
+// The casts are sound because the storage calls these only on values of this type.
+template <class C>
+inline constexpr ShareInfo share_info = {
+    sizeof(C), alignof(C),
+    [](void* to, void* from) { ::new (to) C(std::move(*static_cast<C*>(from))); },
+    [](void* value) noexcept { static_cast<C*>(value)->~C(); },
+    [](const void* a, const void* b) {
+        return detail::same_value(*static_cast<const C*>(a), *static_cast<const C*>(b));
+    }};
+
 struct ComponentInfo {
     const TypeInfo* type = nullptr;
     std::string_view label;
-    std::size_t size = 0; ///< Of a cell; 0 for a tag.
+    std::size_t size = 0; ///< Of a cell; 0 for a tag or a share.
     std::size_t alignment = 1;
     /// Moves a cell to raw memory and ends the old one. Null where copying its bytes does that.
     void (*relocate)(void* to, void* from) noexcept = nullptr;
     /// Null where there is nothing to do.
     void (*destroy)(void* cell, std::pmr::memory_resource* memory) noexcept = nullptr;
     std::span<const TypeInfo* const> needs;
+    const ShareInfo* share = nullptr;
     bool ticks = false;
 };
 
@@ -83,7 +108,9 @@ constexpr ComponentInfo describe_component() noexcept {
     info.label = component_label<C>;
     info.needs = needed_types<C>;
     info.ticks = keeps_ticks<C>;
-    if constexpr (!is_tag<C>) {
+    if constexpr (is_share<C>) {
+        info.share = &share_info<C>;
+    } else if constexpr (!is_tag<C>) {
         info.size = sizeof(Cell<C>); // NOLINT(bugprone-sizeof-expression): a box is a pointer
         info.alignment = alignof(Cell<C>);
     }
@@ -92,7 +119,7 @@ constexpr ComponentInfo describe_component() noexcept {
         info.destroy = [](void* cell, std::pmr::memory_resource* memory) noexcept {
             delete_box(*static_cast<C**>(cell), memory);
         };
-    } else if constexpr (!is_inert<C> && !is_tag<C>) {
+    } else if constexpr (!is_inert<C> && !is_tag<C> && !is_share<C>) {
         info.relocate = [](void* to, void* from) noexcept {
             ::new (to) C(std::move(*static_cast<C*>(from)));
             static_cast<C*>(from)->~C();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/scope.hpp>
 #include <ontic/core/config.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/world/cell.hpp>
@@ -23,6 +24,7 @@
 // - The entity index points at each row, and StoredType::columns at each column.
 // - A cell is constructed exactly when its row is below `size` and, if optional, its bit is set.
 // - Presence bits at or beyond `size` are clear.
+// - A pool with a key has a row or a pin, and a SharedValue is in some pool's key.
 
 namespace ontic::detail {
 
@@ -80,6 +82,8 @@ struct Hooks {
     Hook removing = nullptr;
 };
 
+struct SharedValue;
+
 /// A component type as one World knows it.
 struct StoredType {
     StoredType(const ComponentInfo& description, std::uint32_t number,
@@ -104,54 +108,22 @@ struct StoredType {
     /// destructor meets a sound World.
     void* spare = nullptr;
     StoredType* next_dying = nullptr;
+    SharedValue* newest_value = nullptr; ///< Of a share.
+    std::size_t value_count = 0;
+    bool hash_misleads = false; ///< Two values were seen to be equal while their hashes weren't.
 };
 
 /// What moving or destroying a row involves. Each sort has its own copy of those routines.
 enum class Cells : std::uint8_t {
     plain, ///< Copying bytes.
     inert, ///< That, and presence bits.
-    any,   ///< The user's code too: moves, destructors or hooks.
+    any,   ///< The user's code too: moves, destructors, hooks or shares.
 };
 
+struct Archetype;
 struct Pool;
-struct Chunk;
 
-class EntityIndex;
-
-/// See gap.hpp.
-using GapCloser = void (*)(EntityIndex& index, Entity gone, Chunk& chunk, std::size_t row) noexcept;
-
-struct Archetype {
-    struct Column {
-        StoredType* type;
-        bool optional;
-        friend bool operator==(const Column&, const Column&) noexcept = default;
-    };
-    struct Edge {
-        const StoredType* type;
-        Archetype* neighbour; ///< This archetype with `type` added, or taken away if it is here.
-    };
-    struct Need {
-        const StoredType* needed;
-        const StoredType* dependant;
-    };
-
-    explicit Archetype(std::pmr::memory_resource* memory) noexcept
-        : columns(memory), pools(memory), edges(memory), needs(memory) {}
-
-    [[nodiscard]] const Column* find(const StoredType* type) const noexcept;
-
-    GapCloser close_gap = nullptr; ///< Set exactly when `cells` is plain.
-    Cells cells = Cells::plain;
-    bool watched = false;             ///< One of its types is.
-    std::pmr::vector<Column> columns; ///< By StoredType::order; with tags and tick columns.
-    std::pmr::vector<Pool*> pools;    ///< The first has the empty key.
-    std::pmr::vector<Edge> edges;
-    std::pmr::vector<Need> needs;
-    std::uint64_t hash = 0;
-};
-
-/// A column that has cells or presence bits: everything but a required tag.
+/// A column that has cells or presence bits: everything but a share or a required tag.
 struct ChunkColumn {
     std::byte* data;
     StoredType* type;
@@ -183,18 +155,83 @@ struct Chunk {
     }
 };
 
+/// One value of a pool's key, and the pool's place among those that have that value.
+struct Membership {
+    SharedValue* value;
+    Pool* pool;
+    Membership* previous;
+    Membership* next;
+};
+
+/// One distinct value of an entity share. The value follows it in the same allocation.
+struct SharedValue {
+    StoredType* type;
+    std::byte* data;
+    std::uint64_t hash;
+    std::size_t users = 0; ///< Its pools, and operations under way.
+    Membership* first = nullptr;
+    Membership* last = nullptr;
+    SharedValue* older = nullptr;
+    SharedValue* newer = nullptr;
+};
+
 struct Pool {
-    Pool(Archetype& owner, std::pmr::memory_resource* memory) noexcept
-        : archetype(&owner), key(memory) {}
+    Pool(Archetype& owner, PoolId identity, std::pmr::memory_resource* memory) noexcept
+        : archetype(&owner), key(memory), id(identity) {}
 
     [[nodiscard]] ONTIC_INLINE bool has_room() const noexcept {
         return tail != nullptr && tail->size != tail->capacity;
     }
+    [[nodiscard]] bool empty() const noexcept { return first == nullptr || first->size == 0; }
+
+    /// The key's value of this type, or null.
+    [[nodiscard]] SharedValue* value_of(const StoredType* type) const noexcept;
 
     Chunk* tail = nullptr; ///< Where the next row goes, if it has room. It may be empty.
     Archetype* archetype;
     Chunk* first = nullptr;
-    std::pmr::vector<std::uint32_t> key;
+    std::pmr::vector<Membership> key; ///< By StoredType::order.
+    Pool* previous = nullptr;         ///< In the archetype, which lists them oldest first.
+    Pool* next = nullptr;
+    PoolId id;
+    std::size_t pins = 0; ///< The shares at its scope.
+};
+
+class EntityIndex;
+
+/// See gap.hpp.
+using GapCloser = void (*)(EntityIndex& index, Entity gone, Chunk& chunk, std::size_t row) noexcept;
+
+struct Archetype {
+    struct Column {
+        StoredType* type;
+        bool optional;
+        friend bool operator==(const Column&, const Column&) noexcept = default;
+    };
+    struct Edge {
+        const StoredType* type;
+        Archetype* neighbour; ///< This archetype with `type` added, or taken away if it is here.
+    };
+    struct Need {
+        const StoredType* needed;
+        const StoredType* dependant;
+    };
+
+    Archetype(std::size_t number, std::pmr::memory_resource* memory) noexcept
+        : columns(memory), plain(*this, PoolId{make_owner(OwnerSort::plain_pool, number)}, memory),
+          edges(memory), needs(memory), id(make_owner(OwnerSort::archetype, number)) {}
+
+    [[nodiscard]] const Column* find(const StoredType* type) const noexcept;
+
+    GapCloser close_gap = nullptr; ///< Set exactly when `cells` is plain.
+    Cells cells = Cells::plain;
+    bool watched = false;             ///< One of its types is.
+    std::pmr::vector<Column> columns; ///< By StoredType::order; with tags and tick columns.
+    Pool plain;                       ///< With the empty key; the first of its pools.
+    Pool* last_pool = &plain;
+    std::pmr::vector<Edge> edges;
+    std::pmr::vector<Need> needs;
+    ArchetypeId id;
 };
 
 } // namespace ontic::detail

@@ -6,6 +6,7 @@
 #include <ontic/world/catalog.hpp>
 #include <ontic/world/chunk_store.hpp>
 #include <ontic/world/entity_index.hpp>
+#include <ontic/world/pool_store.hpp>
 #include <ontic/world/query_cache.hpp>
 
 #include <cstddef>
@@ -13,6 +14,7 @@
 #include <memory_resource>
 #include <span>
 #include <string_view>
+#include <utility>
 
 namespace ontic::detail {
 
@@ -34,6 +36,11 @@ public:
     Result<SpawnSite*> prepare_spawn(const SpawnLayout& layout, std::size_t count,
                                      std::size_t handles);
 
+    /// Makes room for one spawn in the pool of `site`'s archetype that has these share values, some
+    /// of which may be null. The caller holds the lock.
+    Result<Pool*> prepare_pool(const SpawnSite& site, std::span<SharedValue* const> values,
+                               std::size_t handles);
+
     /// A handle that is not alive until a spawn is placed at it, or it is abandoned.
     Result<Entity> reserve_handle();
     void place_reserved(Entity entity, Location location) noexcept;
@@ -54,8 +61,14 @@ public:
     /// Precondition: the entity is alive and has a `type`.
     Result<void> erase(Entity entity, StoredType& type);
 
-    /// Moves a living entity to the pool of its archetype that has this key.
-    Result<void> regroup(Entity entity, std::span<const std::uint32_t> key);
+    /// Moves a living entity to the pool that has `value`. The caller holds the lock.
+    Result<void> set_share(Entity entity, SharedValue& value);
+
+    /// Frees a pool that has a key and neither rows nor pins. The caller holds the lock.
+    void reclaim(Pool& pool) noexcept;
+
+    /// Null if there is no such pool, also for an archetype's id.
+    [[nodiscard]] Pool* find_pool(OwnerId owner) const noexcept;
 
     /// Precondition: the entity is alive.
     ONTIC_INLINE void destroy(Entity entity) noexcept {
@@ -67,7 +80,8 @@ public:
         close(index, entity, chunk, location.row());
     }
 
-    /// Destroys the last `count` rows of `pool`, or all if it has fewer. The caller holds the lock.
+    /// Destroys the last `count` rows of `pool`, or all if it has fewer. The caller holds the lock,
+    /// and the pool is plain or pinned.
     void destroy_last(Pool& pool, std::size_t count) noexcept;
 
     /// Stamps the ticks and calls the hooks of a watched type, or of all that a new entity has.
@@ -82,29 +96,34 @@ public:
     /// The first invariant that doesn't hold, or nothing. It takes time in the size of the World.
     [[nodiscard]] std::string_view validate() const noexcept;
 
-    /// Calls `visit(chunk)` for each chunk, in storage order.
+    /// Calls `visit(pool)` for each pool, in storage order. It may reclaim that pool.
+    template <class F>
+    void for_each_pool(F&& visit) const {
+        for (Archetype* archetype : catalog.archetypes()) {
+            for (Pool* pool = &archetype->plain; pool != nullptr;)
+                visit(*std::exchange(pool, pool->next));
+        }
+    }
     template <class F>
     void for_each_chunk(F&& visit) const {
-        for (const Archetype* archetype : catalog.archetypes()) {
-            for (const Pool* pool : archetype->pools) {
-                for (Chunk* chunk = pool->first; chunk != nullptr; chunk = chunk->next)
-                    visit(*chunk);
-            }
-        }
+        for_each_pool([&](const Pool& pool) {
+            for (Chunk* chunk = pool.first; chunk != nullptr; chunk = chunk->next) visit(*chunk);
+        });
     }
 
     std::pmr::memory_resource* memory;
     EntityIndex index;
     Catalog catalog;
+    PoolStore pools;
     ChunkStore chunks;
     Context context;
     StructureLock lock;
     std::uint32_t tick = 0; ///< What Ticks are stamped with.
 
 private:
-    /// Finds the pool with `flipped` added or taken away, or else with `key`, and makes room in it.
-    Result<void> make_way(const Pool& from, StoredType* flipped, std::span<const std::uint32_t> key,
-                          Pool*& to);
+    /// Finds where an entity of `from` goes when `type` is set or erased, and makes room there. A
+    /// share is set to `value`, or erased if that is null.
+    Result<Pool*> make_way(Pool& from, StoredType& type, SharedValue* value);
     void move(Entity entity, Chunk& from, std::uint32_t row, Pool& to) noexcept;
     template <Cells Sort>
     Location move_row(Entity entity, Chunk& from, std::uint32_t row, Chunk& to) noexcept;

@@ -92,6 +92,48 @@ ONTIC_NOINLINE Result<void> set_component_slowly(Storage& storage, Entity entity
     return {};
 }
 
+/// A share on its way into a pool's key: the World's one copy of the value, held until this ends.
+/// The lock must be held meanwhile.
+template <class C>
+    requires is_share<C>
+class Staged<C> {
+public:
+    Staged(C* source, Storage& storage) : pools_(storage.pools) {
+        if (source == nullptr) return;
+        failed_ = !catch_bad_alloc([&] {
+            IdentityHash hash;
+            hash.add(*source);
+            value_ = &pools_.acquire(storage.catalog.type(component_info<C>), source, hash);
+        });
+    }
+    Staged(const Staged&) = delete;
+    Staged& operator=(const Staged&) = delete;
+    ~Staged() {
+        if (value_ != nullptr) pools_.release(*value_);
+    }
+
+    [[nodiscard]] bool failed() const noexcept { return failed_; }
+    [[nodiscard]] SharedValue* value() const noexcept { return value_; }
+
+private:
+    PoolStore& pools_;
+    SharedValue* value_ = nullptr;
+    bool failed_ = false;
+};
+
+template <class C>
+    requires is_share<C>
+Result<void> set_component(Storage& storage, Entity entity, C& value) {
+    if (!storage.index.locate(entity)) return died_meanwhile(entity);
+    const StructureLock::Hold hold{storage.lock};
+    const Staged<C> staged{std::addressof(value), storage};
+    if (staged.failed()) return out_of_memory();
+    const bool adds = !find_cell<C>(storage, entity).occupied();
+    if (auto moved = storage.set_share(entity, *staged.value()); !moved) return moved;
+    if (staged.value()->type->watched) storage.announce_set(entity, *staged.value()->type, adds);
+    return {};
+}
+
 template <class C>
 ONTIC_INLINE Result<void> set_component(Storage& storage, Entity entity, C& value) {
     if constexpr (is_inert<C>) {
@@ -136,7 +178,7 @@ public:
         return append(storage, storage.catalog.find_site(layout), reserved, Positions{}, parts...);
     }
 
-    /// See `spawn_n` in the adapter contract.
+    /// See `spawn_n` in the adapter contract. Not for shares, whose rows go to different pools.
     template <class Give>
     static Result<void> spawn_n(Storage& storage, std::size_t count, Entity* out, Give& give) {
         const StructureLock::Hold hold{storage.lock};
@@ -174,16 +216,22 @@ private:
                                               std::index_sequence<I...> /*positions*/,
                                               Part&... parts) {
         [[maybe_unused]] Pack<Staged<WithoutOptional<Part>>...> staged{
-            {{given_if(parts), storage.memory}}...};
+            {{given_if(parts), supply<WithoutOptional<Part>>(storage)}}...};
         if ((at<I>(staged).failed() || ...)) return out_of_memory();
-        if (site == nullptr || !site->pool->has_room() || !(reserved || storage.index.has_room()))
-            [[unlikely]] {
+        if (site == nullptr || !(layout.keyed || site->pool->has_room()) ||
+            !(reserved || storage.index.has_room())) [[unlikely]] {
             Result<SpawnSite*> prepared = storage.prepare_spawn(layout, 1, reserved ? 0 : 1);
             if (!prepared) return std::move(prepared).error();
             site = *prepared;
         }
-        const Pool& pool = *site->pool;
-        Chunk& chunk = *pool.tail;
+        const Pool* pool = site->pool;
+        if constexpr (layout.keyed) {
+            SharedValue* const values[] = {shared_value(at<I>(staged))...};
+            Result<Pool*> prepared = storage.prepare_pool(*site, values, reserved ? 0 : 1);
+            if (!prepared) return std::move(prepared).error();
+            pool = *prepared;
+        }
+        Chunk& chunk = *pool->tail;
         const std::uint32_t row = chunk.size;
         (commit<Part>(at<I>(staged), chunk, site->columns[I], row), ...);
         chunk.size = row + 1;
@@ -191,17 +239,34 @@ private:
         if (reserved) storage.place_reserved(reserved, location);
         const Entity entity = reserved ? reserved : storage.index.acquire(location);
         chunk.entities[row] = entity;
-        if (pool.archetype->watched) [[unlikely]] {
+        if (pool->archetype->watched) [[unlikely]] {
             storage.announce_spawn(entity);
         }
         return entity;
+    }
+
+    template <class C>
+    ONTIC_INLINE static auto& supply(Storage& storage) noexcept {
+        if constexpr (is_share<C>) {
+            return storage;
+        } else {
+            return storage.memory;
+        }
+    }
+
+    template <class C>
+    static SharedValue* shared_value([[maybe_unused]] const Staged<C>& staged) noexcept {
+        if constexpr (is_share<C>) return staged.value();
+        return nullptr;
     }
 
     template <class P, class C>
     ONTIC_INLINE static void
     commit([[maybe_unused]] Staged<C>& staged, [[maybe_unused]] Chunk& chunk,
            [[maybe_unused]] std::uint32_t column, [[maybe_unused]] std::uint32_t row) noexcept {
-        if constexpr (is_optional<P>) {
+        if constexpr (is_share<C>) {
+            return;
+        } else if constexpr (is_optional<P>) {
             if (!staged.present()) return;
             std::byte* data = chunk.columns()[column].data;
             staged.commit(data, row);

@@ -40,9 +40,10 @@ class ChunkView;
 template <std::size_t... I, class... Terms>
 class ChunkView<std::index_sequence<I...>, Terms...> {
 public:
+    ONTIC_INLINE ChunkView(const Chunk& chunk, [[maybe_unused]] const ColumnRef* columns) noexcept
+        : entities_(chunk.entities), size_(chunk.size), columns_{columns[I]...} {}
     ONTIC_INLINE ChunkView(const Matches& matches, std::size_t position) noexcept
-        : entities_(matches.chunks[position]->entities), size_(matches.chunks[position]->size),
-          columns_{matches.columns[position * sizeof...(Terms) + I]...} {}
+        : ChunkView(*matches.chunks[position], matches.columns + position * sizeof...(Terms)) {}
 
     [[nodiscard]] ONTIC_INLINE std::uint32_t size() const noexcept { return size_; }
 
@@ -91,10 +92,10 @@ public:
 
 private:
     template <class T>
-    static constexpr bool decides = T::required || T::match == Match::without;
+    static constexpr bool decides = !T::uniform && (T::required || T::match == Match::without);
     /// Boxed components don't lie side by side.
     template <class T>
-    static constexpr bool apart = T::fetched && is_boxed<typename T::Component>;
+    static constexpr bool apart = T::fetched && !T::uniform && is_boxed<typename T::Component>;
 
     ONTIC_INLINE static std::uint64_t low_bits(std::uint32_t count) noexcept {
         return ~std::uint64_t{0} >> (rows_a_word - count);
@@ -148,6 +149,8 @@ private:
                                                     [[maybe_unused]] std::size_t row) noexcept {
         if constexpr (!T::fetched) {
             return nullptr;
+        } else if constexpr (T::uniform) {
+            return reinterpret_cast<typename T::Pointer>(data); // Sound: see Matcher::find_columns.
         } else {
             if constexpr (T::match == Match::maybe) {
                 if (!column.holds(static_cast<std::uint32_t>(row))) return nullptr;
@@ -240,6 +243,37 @@ private:
     Matches matches_;
     std::size_t chunk_ = 0;
     std::uint32_t row_ = 0;
+};
+
+/// A cursor over the chunks that a ChunkSearch finds.
+template <class... Terms>
+class SearchWalk {
+    using View = ChunkView<std::index_sequence_for<Terms...>, Terms...>;
+
+public:
+    SearchWalk() noexcept = default;
+    SearchWalk(Storage& storage, ChunkSearch search) noexcept
+        : shares_(&ContextAccess::shares(storage.context)), search_(search) {
+        find_types(query_layout<Terms...>, storage.catalog, types_);
+    }
+
+    template <class Take>
+    ONTIC_INLINE bool next(Take&& take) {
+        while (chunk_ == nullptr || !View{*chunk_, columns_}.take_run(row_, take)) {
+            row_ = 0;
+            chunk_ = search_.next({query_layout<Terms...>, types_, *shares_}, columns_);
+            if (chunk_ == nullptr) return false;
+        }
+        return true;
+    }
+
+private:
+    const ValueSet* shares_ = nullptr;
+    ChunkSearch search_;
+    const Chunk* chunk_ = nullptr;
+    std::uint32_t row_ = 0;
+    const StoredType* types_[sizeof...(Terms)] = {};
+    ColumnRef columns_[sizeof...(Terms)];
 };
 
 } // namespace ontic::detail

@@ -3,6 +3,7 @@
 #include <ontic/backend/adapter.hpp>
 #include <ontic/backend/deferral.hpp>
 #include <ontic/backend/operations.hpp>
+#include <ontic/backend/shares.hpp>
 #include <ontic/backend/spawn.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
@@ -37,6 +38,7 @@ struct Adapter<World> {
         return detail::Spawner<Part...>::spawn(detail::storage_of(world), Entity{}, parts...);
     }
     template <class... Part, class Give>
+        requires(!detail::spawn_layout<Part...>.keyed)
     static Result<void> spawn_n(World& world, std::size_t count, Entity* out, Give& give) {
         return detail::Spawner<Part...>::spawn_n(detail::storage_of(world), count, out, give);
     }
@@ -111,6 +113,28 @@ struct detail::Deferral<World> {
     }
 };
 
+template <>
+struct detail::Pools<World> {
+    static constexpr bool present = true;
+
+    static PoolId pool_of(World& world, Entity entity) noexcept;
+    static ArchetypeId archetype_of(World& world, Entity entity) noexcept;
+    static bool exists(World& world, OwnerId owner) noexcept;
+    static void pin(World& world, OwnerId owner) noexcept;
+    static void unpin(World& world, OwnerId owner) noexcept;
+
+    template <class... Terms, class S>
+    static SearchWalk<Terms...> open_where(World& world, const S& wanted) {
+        IdentityHash hash;
+        hash.add(wanted);
+        return {storage_of(world), search(world, component_info<S>, std::addressof(wanted), hash)};
+    }
+
+private:
+    static ChunkSearch search(World& world, const ComponentInfo& info, const void* wanted,
+                              IdentityHash hash);
+};
+
 /// Ontic's own storage: archetypes of aligned columns, behind generational handles. Its members are
 /// the portable operations under shorter names, and follow the same rules.
 ///
@@ -166,7 +190,7 @@ public:
         return ontic::has<C>(*this, entity);
     }
     template <class C>
-    [[nodiscard]] ONTIC_INLINE C* find(Entity entity) noexcept {
+    [[nodiscard]] ONTIC_INLINE detail::Found<World, C>* find(Entity entity) noexcept {
         return ontic::find<C>(*this, entity);
     }
     template <class C>
@@ -177,11 +201,42 @@ public:
         return Adapter<World>::alive(*this, entity);
     }
 
+    [[nodiscard]] PoolId pool_of(Entity entity) const noexcept {
+        return ontic::pool_of(*this, entity);
+    }
+    [[nodiscard]] ArchetypeId archetype_of(Entity entity) const noexcept {
+        return ontic::archetype_of(*this, entity);
+    }
+
+    template <class T>
+    Result<void> set_share(T value) {
+        return detail::move_share<T, Scope::world>(*this, detail::OwnerId::world, value);
+    }
+    template <class T, Scope S>
+    Result<void> set_share(detail::ScopeId<S> place, T value) {
+        return detail::move_share<T, S>(*this, owner_of(place), value);
+    }
+    /// The first argument may be a pool or an archetype.
+    template <class T, class... Argument>
+    Result<void> emplace_share(Argument&&... arguments) {
+        return ontic::emplace_share<T>(*this, std::forward<Argument>(arguments)...);
+    }
+    /// `place` is nothing, a pool or an archetype; for `find_share` it may be an entity too.
+    template <class T, class... Place>
+    Result<void> erase_share(Place... place) {
+        return ontic::erase_share<T>(*this, place...);
+    }
+    template <class T, class... Place>
+    [[nodiscard]] const T* find_share(Place... place) const noexcept {
+        return ontic::find_share<T>(*this, place...);
+    }
+
     /// The number of living entities.
     [[nodiscard]] std::size_t size() const noexcept { return storage_.size(); }
 
     /// Makes room for `count` more entities of kind `K`, so that spawning them allocates nothing.
-    /// Like `shrink_to_fit`, it may move components and fails while a query runs.
+    /// Like `shrink_to_fit`, it may move components and fails while a query runs. For a kind with
+    /// shares, whose pools depend on their values, it reserves only handles.
     template <class K>
     Result<void> reserve(std::size_t count) {
         if constexpr (detail::check_kind<K>()) {

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <ontic/backend/scope.hpp>
+#include <ontic/core/guard.hpp>
+#include <ontic/core/hash_table.hpp>
+#include <ontic/core/meta.hpp>
+#include <ontic/core/result.hpp>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <utility>
+
+namespace ontic::detail {
+
+/// Admits one thread at a time, any number of times over. Another waits by yielding.
+class WriterLock {
+public:
+    void lock() noexcept;
+    void unlock() noexcept;
+
+private:
+    std::atomic<std::size_t> thread_{0};
+    std::size_t depth_ = 0;
+};
+
+/// At most one value of each type for each owner. Each is allocated by itself, and keeps its
+/// address unless it is replaced and is not Overwritable.
+class ValueSet {
+    using Allocator = std::pmr::polymorphic_allocator<>;
+
+public:
+    struct Node {
+        void (*destroy)(Node*, Allocator) noexcept = nullptr;
+        void* value = nullptr; ///< Aligned to at least a pointer's size.
+        const TypeInfo* type = nullptr;
+        OwnerId owner = OwnerId::world;
+        Node* older = nullptr;
+        Node* newer = nullptr;
+        WriterLock writer;
+    };
+
+    explicit ValueSet(std::pmr::memory_resource* memory) noexcept;
+    ValueSet(ValueSet&& other) noexcept;
+    ValueSet& operator=(ValueSet&&) = delete;
+    ~ValueSet();
+
+    template <class T>
+    [[nodiscard]] T* find(OwnerId owner = OwnerId::world) const noexcept {
+        const Node* node = owner == OwnerId::world ? static_cast<Node*>(index_.find_type<T>())
+                                                   : find(type_info_of<T>, owner);
+        return node != nullptr ? static_cast<T*>(node->value)
+                               : nullptr; // Sound: it was listed under T.
+    }
+    [[nodiscard]] Node* find(const TypeInfo& type, OwnerId owner) const noexcept;
+
+    /// The oldest value of this type in these scopes that is newer than `after`, which may be null.
+    [[nodiscard]] Node* next(const TypeInfo& type, Scopes scopes, const Node* after) const noexcept;
+
+    template <class T>
+    Result<void> set(T& value, OwnerId owner = OwnerId::world) {
+        if constexpr (Overwritable<T>) {
+            if (T* current = find<T>(owner)) {
+                detail::overwrite(*current, value);
+                return {};
+            }
+        }
+        return emplace<T>(owner, std::move(value));
+    }
+
+    /// Always makes a new value.
+    template <class T, class... Argument>
+    Result<void> emplace(OwnerId owner, Argument&&... arguments) {
+        return catch_bad_alloc([&] {
+            index_.reserve_one();
+            auto* holder = Allocator{memory_}.new_object<Holder<T>>(
+                std::in_place, std::forward<Argument>(arguments)...);
+            holder->destroy = [](Node* node, Allocator from) noexcept {
+                from.delete_object(static_cast<Holder<T>*>(node));
+            };
+            holder->value = std::addressof(holder->held);
+            adopt(*holder, type_info_of<T>, owner);
+        });
+    }
+
+    void erase(Node& node) noexcept;
+
+    /// Destroys the values, newest first. A destructor still finds the older ones.
+    void clear() noexcept;
+
+    /// Grows whenever a value is made or destroyed.
+    [[nodiscard]] std::uint64_t version() const noexcept { return version_; }
+
+private:
+    template <class T>
+    struct Holder : Node {
+        template <class... Argument>
+        explicit Holder(std::in_place_t /*tag*/, Argument&&... arguments)
+            : held(std::forward<Argument>(arguments)...) {}
+        T held;
+    };
+
+    /// Lists `node`, and destroys the value that it replaces.
+    void adopt(Node& node, const TypeInfo& type, OwnerId owner);
+    void unlist(Node& node) noexcept;
+
+    HashTable index_;
+    Node* oldest_ = nullptr;
+    Node* newest_ = nullptr;
+    std::uint64_t version_ = 0;
+    std::pmr::memory_resource* memory_;
+};
+
+} // namespace ontic::detail

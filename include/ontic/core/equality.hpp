@@ -1,0 +1,157 @@
+#pragma once
+
+#include <ontic/core/mix.hpp>
+#include <ontic/core/value.hpp>
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+// When two values are the same one, for storing it once.
+//
+// A type's own `==` and `std::hash` come first, at any depth; otherwise it is its members that
+// count, so padding never does. A floating-point number is the same as one with the same bits:
+// a NaN equals itself, and neither zero loses its sign. Pointers count by their address.
+
+namespace ontic::detail {
+
+/// An `==` that compares what a class converts to is not its own.
+template <class T>
+concept HasEquals = std::is_scalar_v<T> || requires(const T& value) { value.operator==(value); } ||
+                    requires(const T& value) { operator==(value, value); };
+template <class T>
+concept HasStdHash = requires(const T& value) { std::hash<T>{}(value); };
+
+template <class T>
+concept Record = type_has<MembersTag, T> || std::is_empty_v<T> || OwnRecord<T>;
+
+/// The standard library's `==` and hash would stop at a NaN, or at a struct that has neither.
+template <class T>
+concept LookInside = std::is_array_v<T> || (from_std<T> && !is_owning_pointer<T>);
+
+template <class T>
+concept Sequence = LookInside<T> && Iterable<T> && !HasStdHash<T> && !requires {
+    typename T::hasher;
+} && !requires(const T& path) { path.generic_u8string(); };
+template <class T>
+concept Variant = from_std<T> && requires(const T& value) { value.valueless_by_exception(); };
+template <class T>
+concept Tuple = from_std<T> && requires { std::tuple_size<T>::value; };
+
+template <class T>
+inline constexpr std::size_t argument_count = 0;
+template <template <class...> class Template, class... Argument>
+inline constexpr std::size_t argument_count<Template<Argument...>> = sizeof...(Argument);
+
+/// Unless `Strict`, what can't be compared is different, and no compile error.
+template <bool Strict = true, class T>
+bool same_value(const T& a, const T& b);
+
+template <bool Strict, class T>
+bool same_members(const T& a, const T& b) {
+    bool same = true;
+    for_each_member(
+        a,
+        [&](std::string_view, const auto& x, const auto& y) {
+            same = same && detail::same_value<Strict>(x, y);
+        },
+        b);
+    return same;
+}
+
+template <bool Strict, class T>
+bool same_elements(const T& a, const T& b) {
+    auto other = std::begin(b);
+    for (const auto& element : a) {
+        if (other == std::end(b) || !detail::same_value<Strict>(element, *other)) return false;
+        ++other;
+    }
+    return other == std::end(b);
+}
+
+template <bool Strict, class T>
+bool same_value(const T& a, const T& b) {
+    if constexpr (std::is_floating_point_v<T> && (sizeof(T) == 4 || sizeof(T) == 8)) {
+        using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+        return std::bit_cast<Bits>(a) == std::bit_cast<Bits>(b);
+    } else if constexpr (std::is_floating_point_v<T>) { // wider ones may have padding
+        return detail::same_value<Strict>(static_cast<double>(a), static_cast<double>(b)) &&
+               !(a < b) && !(b < a);
+    } else if constexpr (is_optional<T>) {
+        return a && b ? detail::same_value<Strict>(*a, *b) : !a && !b;
+    } else if constexpr (Variant<T>) {
+        return a.index() == b.index() && [&]<std::size_t... I>(std::index_sequence<I...>) {
+            return ((a.index() != I || detail::same_value<Strict>(get<I>(a), get<I>(b))) && ...);
+        }(Indices<argument_count<T>>{});
+    } else if constexpr (Sequence<T>) {
+        return detail::same_elements<Strict>(a, b);
+    } else if constexpr (Tuple<T>) {
+        return [&]<std::size_t... I>(std::index_sequence<I...>) {
+            return (detail::same_value<Strict>(get<I>(a), get<I>(b)) && ...);
+        }(Indices<std::tuple_size<T>::value>{});
+    } else if constexpr (HasEquals<T> && Record<T>) {
+        // A defaulted == fails on a NaN, even against the value itself.
+        return a == b || (!(a == a) &&
+                          detail::same_members<false>(a, b)); // NOLINT(misc-redundant-expression)
+    } else if constexpr (HasEquals<T>) {
+        return a == b;
+    } else if constexpr (Record<T>) {
+        return detail::same_members<Strict>(a, b);
+    } else {
+        static_assert(!Strict,
+                      "ontic: a share's values are compared, and reflection can't see inside this "
+                      "type; give it an operator==, or the attribute ontic::members(...)");
+        return false;
+    }
+}
+
+/// Gives values that are the `same_value` one hash, unless it had to guess.
+struct IdentityHash {
+    std::uint64_t state = 0;
+    /// A type had its own `==` and no `std::hash`, so its members were hashed, all of which that
+    /// `==` may not look at.
+    bool guessed = false;
+
+    template <class T>
+    void add([[maybe_unused]] const T& value) {
+        if constexpr (std::is_floating_point_v<T>) {
+            const auto wide = static_cast<double>(value);
+            state = combine(state, std::bit_cast<std::uint64_t>(wide)
+                                       << 1U); // an == may ignore the sign of 0
+            state = combine(state, wide < 0 ? 1 : 0);
+        } else if constexpr (is_optional<T>) {
+            state = combine(state, value ? 1 : 0);
+            if (value) add(*value);
+        } else if constexpr (Variant<T>) {
+            state = combine(state, value.index());
+            if (!value.valueless_by_exception()) visit([&](const auto& held) { add(held); }, value);
+        } else if constexpr (Sequence<T>) {
+            for (const auto& element : value) add(element);
+            state = combine(state, 0);
+        } else if constexpr (Tuple<T>) {
+            [&]<std::size_t... I>(std::index_sequence<I...>) {
+                (add(get<I>(value)), ...);
+            }(Indices<std::tuple_size<T>::value>{});
+        } else if constexpr (HasStdHash<T>) {
+            state = combine(state, std::hash<T>{}(value));
+        } else if constexpr (Record<T>) {
+            guessed = guessed || HasEquals<T>;
+            for_each_member(value, [&](std::string_view, const auto& member) { add(member); });
+        } else if constexpr (Iterable<T> && requires { typename T::hasher; }) {
+            std::uint64_t sum = 0;
+            for (const auto& element : value) {
+                IdentityHash one;
+                one.add(element);
+                sum += one.state;
+                guessed = guessed || one.guessed;
+            }
+            state = combine(state, sum);
+        } else if constexpr (from_std<T> && requires { T::zero().count(); }) {
+            add(value.count());
+        }
+    }
+};
+
+} // namespace ontic::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <ontic/core/equality.hpp>
+#include <ontic/core/hash_table.hpp>
+#include <ontic/world/layout.hpp>
+
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+namespace ontic::detail {
+
+/// The distinct values of a World's entity shares, and the pools that they are the keys of. Making
+/// or freeing either takes constant time, however many there are.
+///
+/// The members that make something throw what the allocator or the user's code throws, and then
+/// have made nothing. All but the lookups run the user's code, so the lock must be held.
+class PoolStore {
+public:
+    explicit PoolStore(std::pmr::memory_resource* memory) noexcept;
+
+    /// The stored value that is the same as `value`, or null.
+    [[nodiscard]] SharedValue* find(const StoredType& type, const void* value,
+                                    IdentityHash hash) const;
+
+    /// Counts one more user of that value, and moves from `value` if it is the first.
+    SharedValue& acquire(StoredType& type, void* value, IdentityHash hash);
+    void release(SharedValue& value) noexcept;
+
+    /// The pool with a key that has this id, or null.
+    [[nodiscard]] Pool* find(OwnerId owner) const noexcept;
+
+    /// The archetype's pool for these values, in any order; nulls are passed over.
+    Pool& with(Archetype& archetype, std::span<SharedValue* const> values);
+
+    /// The archetype's pool for the key of `model`, but with `value`, or nothing, for `type`.
+    Pool& like(const Pool& model, Archetype& archetype, const StoredType& type, SharedValue* value);
+
+    /// Precondition: it has a key, and no chunks.
+    void free(Pool& pool) noexcept;
+
+private:
+    Pool& with_key(Archetype& archetype);
+
+    HashTable values_;
+    HashTable by_key_;
+    HashTable by_id_;
+    std::pmr::vector<SharedValue*> key_; ///< The one being looked for.
+    std::uint64_t pools_made_ = 0;
+    std::pmr::memory_resource* memory_;
+};
+
+} // namespace ontic::detail
