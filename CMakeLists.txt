@@ -33,6 +33,7 @@ add_library(ontic
   src/world/chunk_store.cpp
   src/world/entity_index.cpp
   src/world/matching.cpp
+  src/world/pages.cpp
   src/world/pool_store.cpp
   src/world/query_cache.cpp
   src/world/rows.cpp

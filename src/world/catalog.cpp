@@ -30,6 +30,7 @@ void note_flags(Archetype& archetype) noexcept {
     for (const Archetype::Column& column : archetype.columns) {
         const StoredType& type = *column.type;
         archetype.watched = archetype.watched || type.watched;
+        archetype.involved = archetype.involved || type.watched || type.info.share != nullptr;
         if (column.optional) archetype.cells = std::max(archetype.cells, Cells::inert);
         if (type.watched || type.info.destroy != nullptr || type.info.share != nullptr)
             archetype.cells = Cells::any;

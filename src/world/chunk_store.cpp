@@ -1,4 +1,5 @@
 #include "cells.hpp"
+#include "pages.hpp"
 
 #include <ontic/core/guard.hpp>
 #include <ontic/world/chunk_store.hpp>
@@ -196,6 +197,7 @@ Result<void> ChunkStore::reserve(Pool& pool, std::size_t count) {
                 last =
                     &append(pool, last, limited(std::max({2 * before, count - room, fewest_rows})));
                 room += last->capacity;
+                if (room <= count) expect_writes(last, last->bytes);
             }
         }
         return {};

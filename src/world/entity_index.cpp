@@ -1,3 +1,5 @@
+#include "pages.hpp"
+
 #include <ontic/core/guard.hpp>
 #include <ontic/world/entity_index.hpp>
 
@@ -46,7 +48,10 @@ Result<void> EntityIndex::reserve(std::size_t count) {
         return Error{ErrorCode::out_of_capacity, "the World has no more handles to give"};
     }
     const auto wanted = std::max<std::uint64_t>({slots_ + fresh, capacity_ * 2ULL, first_capacity});
-    return reallocate(static_cast<std::uint32_t>(std::min<std::uint64_t>(wanted, limits_.slots)));
+    Result<void> grown =
+        reallocate(static_cast<std::uint32_t>(std::min<std::uint64_t>(wanted, limits_.slots)));
+    if (grown) expect_writes(records_ + slots_, fresh * sizeof *records_);
+    return grown;
 }
 
 Result<void> EntityIndex::shrink_to_fit() {

@@ -46,6 +46,15 @@ void Storage::destroy_retired() noexcept {
     }
 }
 
+ONTIC_INLINE void Storage::destroy_row(Entity entity, Chunk& chunk, std::uint32_t row) noexcept {
+    index.release(entity);
+    for (const ChunkColumn* column = chunk.columns(); column->type != nullptr; ++column) {
+        retire(*column, row);
+    }
+    close_any_gap<Cells::any>(index, entity, chunk, row);
+    destroy_retired();
+}
+
 void Storage::destroy_slowly(Entity entity, Chunk& chunk, std::uint32_t row) noexcept {
     const Archetype& archetype = *chunk.pool->archetype;
     if (archetype.cells == Cells::inert) {
@@ -57,17 +66,18 @@ void Storage::destroy_slowly(Entity entity, Chunk& chunk, std::uint32_t row) noe
     }
 
     const StructureLock::Hold hold{lock};
-    if (archetype.watched) {
-        for (const Archetype::Column& column : archetype.columns) {
-            if (column.type->column(chunk.id).holds(row)) announce_removal(*column.type, entity);
-        }
+    if (archetype.involved) [[unlikely]] {
+        return destroy_involved(entity, chunk, row);
     }
-    index.release(entity);
-    for (const ChunkColumn* column = chunk.columns(); column->type != nullptr; ++column) {
-        retire(*column, row);
+    destroy_row(entity, chunk, row);
+}
+
+ONTIC_NOINLINE void Storage::destroy_involved(Entity entity, Chunk& chunk,
+                                              std::uint32_t row) noexcept {
+    for (const Archetype::Column& column : chunk.pool->archetype->columns) {
+        if (column.type->column(chunk.id).holds(row)) announce_removal(*column.type, entity);
     }
-    close_any_gap<Cells::any>(index, entity, chunk, row);
-    destroy_retired();
+    destroy_row(entity, chunk, row);
     reclaim(*chunk.pool);
 }
 
@@ -111,43 +121,45 @@ Location Storage::move_quickly(Entity entity, const StoredType& type) noexcept {
                                  : move_row<Cells::inert>(entity, from, location.row(), *to->tail);
 }
 
-Result<Pool*> Storage::make_way(Pool& from, StoredType& type, SharedValue* value) {
-    if (Pool* known = type.info.share == nullptr ? known_way(from, type) : nullptr) return known;
+Result<void> Storage::move_slowly(Entity entity, StoredType& type, SharedValue* value,
+                                  bool erases) {
+    const Location location = index.locate(entity);
+    Pool& from = *chunks.at(location).pool;
     Pool* to = nullptr;
     Result<void> ready = catch_bad_alloc([&] {
         const Archetype::Column* column = from.archetype->find(&type);
-        const bool stays = column != nullptr && (column->optional || value != nullptr);
+        const bool stays = column != nullptr && (column->optional || !erases);
         to = &pools.like(from, stays ? *from.archetype : catalog.neighbour(*from.archetype, type),
                          type, value);
     });
-    if (ready && to != &from) ready = chunks.reserve(*to, 1);
-    if (ready) return to;
-    if (to != nullptr) reclaim(*to);
-    return std::move(ready).error();
+    if (!ready || to == &from) return ready;
+    ready = chunks.reserve(*to, 1);
+    if (ready) {
+        if (erases) announce_removal(type, entity);
+        move(entity, chunks.at(location), location.row(), *to);
+    }
+    reclaim(ready ? from : *to);
+    return ready;
 }
 
 void Storage::move(Entity entity, Chunk& from, std::uint32_t row, Pool& to) noexcept {
     move_row<Cells::any>(entity, from, row, *to.tail);
     destroy_retired();
-    reclaim(*from.pool);
 }
 
 Result<void> Storage::add_column(Entity entity, StoredType& type) {
     const Location location = index.locate(entity);
     Chunk& from = chunks.at(location);
-    Result<Pool*> to = make_way(*from.pool, type, nullptr);
-    if (!to) return std::move(to).error();
-    move(entity, from, location.row(), **to);
+    Pool* known = known_way(*from.pool, type);
+    if (known == nullptr) [[unlikely]] {
+        return move_slowly(entity, type, nullptr, false);
+    }
+    move(entity, from, location.row(), *known);
     return {};
 }
 
 Result<void> Storage::set_share(Entity entity, SharedValue& value) {
-    const Location location = index.locate(entity);
-    Chunk& from = chunks.at(location);
-    Result<Pool*> to = make_way(*from.pool, *value.type, &value);
-    if (!to) return std::move(to).error();
-    if (*to != from.pool) move(entity, from, location.row(), **to);
-    return {};
+    return move_slowly(entity, *value.type, &value, false);
 }
 
 Result<void> Storage::erase(Entity entity, StoredType& type) {
@@ -169,10 +181,12 @@ Result<void> Storage::erase(Entity entity, StoredType& type) {
             type.info.destroy(column.data() + type.info.size * row, memory);
         return {};
     }
-    Result<Pool*> to = make_way(*from.pool, type, nullptr);
-    if (!to) return std::move(to).error();
+    Pool* known = known_way(*from.pool, type); // never for a share, which makes a key
+    if (known == nullptr) [[unlikely]] {
+        return move_slowly(entity, type, nullptr, true);
+    }
     announce_removal(type, entity);
-    move(entity, from, row, **to);
+    move(entity, from, row, *known);
     return {};
 }
 

@@ -226,6 +226,7 @@ struct Archetype {
     GapCloser close_gap = nullptr; ///< Set exactly when `cells` is plain.
     Cells cells = Cells::plain;
     bool watched = false;             ///< One of its types is.
+    bool involved = false;            ///< Destroying a row involves hooks or a pool's key.
     std::pmr::vector<Column> columns; ///< By StoredType::order; with tags and tick columns.
     Pool plain;                       ///< With the empty key; the first of its pools.
     Pool* last_pool = &plain;

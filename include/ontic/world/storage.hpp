@@ -121,13 +121,15 @@ public:
     std::uint32_t tick = 0; ///< What Ticks are stamped with.
 
 private:
-    /// Finds where an entity of `from` goes when `type` is set or erased, and makes room there. A
-    /// share is set to `value`, or erased if that is null.
-    Result<Pool*> make_way(Pool& from, StoredType& type, SharedValue* value);
+    /// Takes the entity to where it belongs once `type` is erased or set, a share to `value`.
+    Result<void> move_slowly(Entity entity, StoredType& type, SharedValue* value, bool erases);
     void move(Entity entity, Chunk& from, std::uint32_t row, Pool& to) noexcept;
     template <Cells Sort>
     Location move_row(Entity entity, Chunk& from, std::uint32_t row, Chunk& to) noexcept;
     void destroy_slowly(Entity entity, Chunk& chunk, std::uint32_t row) noexcept;
+    /// For an archetype with hooks or shares.
+    void destroy_involved(Entity entity, Chunk& chunk, std::uint32_t row) noexcept;
+    void destroy_row(Entity entity, Chunk& chunk, std::uint32_t row) noexcept;
     void retire(const ChunkColumn& column, std::uint32_t row) noexcept;
     void destroy_retired() noexcept;
 
