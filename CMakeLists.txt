@@ -21,23 +21,30 @@ add_library(ontic
   src/backend/errors.cpp
   src/backend/hash.cpp
   src/backend/structure_lock.cpp
+  src/backend/tree.cpp
   src/backend/value_set.cpp
   src/core/check.cpp
   src/core/entity.cpp
   src/core/error.cpp
   src/core/hash_table.cpp
+  src/core/subscription.cpp
+  src/events/channel.cpp
+  src/events/exchange.cpp
   src/query/grouping.cpp
+  src/query/parent_first.cpp
   src/table/counted_ids.cpp
   src/table/table.cpp
   src/world/catalog.cpp
   src/world/chunk_store.cpp
   src/world/entity_index.cpp
   src/world/matching.cpp
+  src/world/observers.cpp
   src/world/pages.cpp
   src/world/pool_store.cpp
   src/world/query_cache.cpp
   src/world/rows.cpp
   src/world/scopes.cpp
+  src/world/stamps.cpp
   src/world/storage.cpp
   src/world/validate.cpp
   src/world/walk.cpp

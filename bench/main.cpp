@@ -68,6 +68,9 @@ constexpr Duel duels[] = {
     {"table_insert_reserved", "vectors", 1 / 1.5},
     {"share_filter", "scan", 100},
     {"share_filter", "scan_pools", 0},
+    {"events", "entt", 1},
+    {"events_mixed", "entt", 1},
+    {"changed", "scan", 20},
 };
 
 class Results {
@@ -173,7 +176,7 @@ int main(int count, char** given) {
     bench::Results results;
     for (const auto& contenders :
          {bench::world_contenders(), bench::entt_contenders(), bench::floor_contenders(),
-          bench::table_contenders(), bench::share_contenders()}) {
+          bench::table_contenders(), bench::share_contenders(), bench::reaction_contenders()}) {
         for (const bench::Contender& contender : contenders)
             bench::register_rounds(contender, results);
     }

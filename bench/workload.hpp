@@ -117,6 +117,7 @@ std::vector<Contender> entt_contenders();
 std::vector<Contender> floor_contenders();
 std::vector<Contender> table_contenders();
 std::vector<Contender> share_contenders();
+std::vector<Contender> reaction_contenders();
 
 /// What a World holds beyond its components' own bytes, with a million entities of one kind.
 double world_overhead_bytes();

@@ -8,22 +8,27 @@ add_executable(ontic_tests
   backend/attributes_test.cpp
   backend/commands_test.cpp
   backend/hash_test.cpp
+  backend/hierarchy_test.cpp
   core/hash_table_test.cpp
   core/reflect_test.cpp
   core/result_test.cpp
+  events/bus_test.cpp
+  events/handlers_test.cpp
   kind/kind_test.cpp
   query/query_test.cpp
   support/elsewhere.cpp
   table/family_test.cpp
   table/path_test.cpp
   table/tables_test.cpp
+  world/changes_test.cpp
   world/conformance_test.cpp
-  world/extension_test.cpp
   world/failure_test.cpp
   world/handles_test.cpp
   world/memory_test.cpp
+  world/observers_test.cpp
   world/pools_test.cpp
   world/reentry_test.cpp
+  world/row_ranges_test.cpp
   world/scopes_test.cpp
   world/storage_test.cpp
   world/types_test.cpp)
@@ -59,9 +64,11 @@ gtest_discover_tests(ontic_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
 
 add_test(NAME example.custom_ecs COMMAND custom_ecs)
 add_test(NAME example.particles COMMAND particles)
-add_test(NAME example.sprites COMMAND sprites)
-set_tests_properties(example.sprites PROPERTIES
-  PASS_REGULAR_EXPRESSION "^100000 sprites in 50 draw calls\\; the 2000 with texture0.png didn't fall\n$")
+foreach(example duel sprites transforms)
+  add_test(NAME example.${example} COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${example}>
+           -DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/examples/${example}.txt
+           -P ${CMAKE_CURRENT_SOURCE_DIR}/examples/expect_output.cmake)
+endforeach()
 add_test(NAME example.arena
          COMMAND ${CMAKE_COMMAND} -DARENA=$<TARGET_FILE:arena> -P ${CMAKE_CURRENT_SOURCE_DIR}/arena.cmake)
 

@@ -5,6 +5,7 @@
 #include <ontic/testing/kind_cases.hpp>
 #include <ontic/testing/kinds.hpp>
 #include <ontic/testing/query_cases.hpp>
+#include <ontic/testing/reaction_cases.hpp>
 #include <ontic/testing/report.hpp>
 #include <ontic/testing/share_cases.hpp>
 
@@ -60,6 +61,10 @@ template <class B, class WithBackend>
     ONTIC_RUN(a_share_is_read_filtered_and_batched);
     ONTIC_RUN(writing_a_share_changes_one_entity_when_the_query_ends);
     ONTIC_RUN(a_world_share_stands_behind_every_entity);
+    ONTIC_RUN(children_keep_their_order_and_go_with_their_parent);
+    ONTIC_RUN(no_entity_becomes_its_own_ancestor);
+    ONTIC_RUN(parent_first_puts_each_entity_after_its_ancestors);
+    ONTIC_RUN(handlers_change_erase_and_destroy);
 #undef ONTIC_RUN
     return report;
 }

@@ -10,7 +10,8 @@ ChangeQueue::ChangeQueue(std::pmr::memory_resource* memory) noexcept
 
 ChangeQueue::ChangeQueue(ChangeQueue&& other) noexcept
     : buffer_(std::move(other.buffer_)), newest_(std::move(other.newest_)),
-      writes_(std::exchange(other.writes_, nullptr)), memory_(other.memory_) {}
+      writes_(std::exchange(other.writes_, nullptr)), memory_(other.memory_),
+      size_(std::exchange(other.size_, 0)) {}
 
 ChangeQueue::~ChangeQueue() { release(); }
 
@@ -47,6 +48,7 @@ void ChangeQueue::index(Header& header, bool spawns) {
         newest_.insert(hash, nullptr, &header);
     }
     if (spawns) header.spawn = &header;
+    ++size_;
 }
 
 ChangeQueue& ChangeQueue::writes() {
@@ -71,10 +73,18 @@ void ChangeQueue::flush(Report report, void* backend) noexcept {
         if (writes_ != nullptr) writes_->flush(report, backend);
     };
     flush_writes();
+    const std::size_t most = 16 * size_ + longest_chain;
+    std::size_t done_so_far = 0;
     for (CommandBuffer::Command* command = buffer_.first(); command != nullptr;
          command = command->next) {
         auto& change = static_cast<Header&>(*command); // Sound: `push` makes nothing else.
-        if (const auto run = std::exchange(change.run, nullptr)) {
+        if (++done_so_far == most) {
+            report(backend, change.entity,
+                   {ErrorCode::cycle,
+                    "observers or destructors keep causing more changes; the rest were dropped"});
+        }
+        if (const auto run = std::exchange(change.run, nullptr);
+            run != nullptr && done_so_far < most) {
             const Result<void> done = catch_all([&] { return run(change.payload); });
             if (!done) report(backend, change.entity, done.error());
             CommandBuffer::drop(change);
@@ -83,6 +93,7 @@ void ChangeQueue::flush(Report report, void* backend) noexcept {
         flush_writes();
     }
     buffer_.reset();
+    size_ = 0;
     flushing_ = false;
 }
 
@@ -96,6 +107,7 @@ void ChangeQueue::release() noexcept {
     if (writes_ != nullptr)
         std::pmr::polymorphic_allocator<>{memory_}.delete_object(std::exchange(writes_, nullptr));
     buffer_.release();
+    size_ = 0;
     newest_.reset();
 }
 

@@ -49,12 +49,24 @@ SpawnToken CommandList::token(Header& spawn) noexcept {
     return token;
 }
 
-Result<void> CommandList::run(Header& command, void* backend, const Step* steps) {
-    if (command.stale) {
+Result<Entity> CommandList::entity_of(const Header& named) noexcept {
+    if (named.stale) {
         return Error{ErrorCode::invalid_argument,
                      "a command's spawn token is from another batch; a token lasts until apply"};
     }
-    if (command.spawn != nullptr) command.entity = command.spawn->entity;
+    if (named.spawn == nullptr) return named.entity;
+    if (!named.spawn->entity)
+        return Error{ErrorCode::dead_entity,
+                     "a command's token is that of a spawn that was skipped"};
+    return named.spawn->entity;
+}
+
+Result<void> CommandList::run(Header& command, void* backend, const Step* steps) {
+    if (command.stale || command.spawn != nullptr) {
+        const Result<Entity> entity = entity_of(command);
+        if (!entity) return entity.error();
+        command.entity = *entity;
+    }
     return steps[command.step](backend, command.entity, command.payload);
 }
 

@@ -1,4 +1,5 @@
 #include <ontic/backend/commands.hpp>
+#include <ontic/backend/hierarchy.hpp>
 #include <ontic/backend/raw.hpp>
 #include <ontic/backend/shares.hpp>
 #include <ontic/backend/spawn.hpp>
@@ -15,6 +16,11 @@ Error too_few_ids() noexcept {
 
 Error unsupported_command(const Action& action) noexcept {
     return explain(action, {ErrorCode::unsupported, "this backend can't hold it"});
+}
+
+Error own_ancestor(Entity child, Entity parent) noexcept {
+    return Error::join(ErrorCode::cycle, {"set_parent: under ", EntityText{parent}.view(), ", ",
+                                          EntityText{child}.view(), " would be its own ancestor"});
 }
 
 Error no_such_owner(const Action& action) noexcept {

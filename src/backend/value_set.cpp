@@ -29,10 +29,11 @@ void WriterLock::unlock() noexcept {
     if (--depth_ == 0) thread_.store(0, std::memory_order_release);
 }
 
-ValueSet::ValueSet(std::pmr::memory_resource* memory) noexcept : index_(memory), memory_(memory) {}
+ValueSet::ValueSet(std::pmr::memory_resource* memory) noexcept
+    : index_(memory), oldest_of_type_(memory), memory_(memory) {}
 
 ValueSet::ValueSet(ValueSet&& other) noexcept
-    : index_(std::move(other.index_)), oldest_(std::exchange(other.oldest_, nullptr)),
+    : index_(std::move(other.index_)), oldest_of_type_(std::move(other.oldest_of_type_)),
       newest_(std::exchange(other.newest_, nullptr)), version_(other.version_),
       memory_(other.memory_) {}
 
@@ -49,12 +50,11 @@ ValueSet::Node* ValueSet::find(const TypeInfo& type, OwnerId owner) const noexce
 
 ValueSet::Node* ValueSet::next(const TypeInfo& type, Scopes scopes,
                                const Node* after) const noexcept {
-    for (Node* node = after != nullptr ? after->newer : oldest_; node != nullptr;
-         node = node->newer) {
-        if (same_type(*node->type, type) && (scopes & only(scope_of(node->owner))) != 0)
-            return node;
-    }
-    return nullptr;
+    Node* node = after != nullptr ? after->next_of_type
+                                  : static_cast<Node*>(oldest_of_type_.find_type(type));
+    while (node != nullptr && (scopes & only(scope_of(node->owner))) == 0)
+        node = node->next_of_type;
+    return node;
 }
 
 void ValueSet::adopt(Node& node, const TypeInfo& type, OwnerId owner) {
@@ -63,14 +63,31 @@ void ValueSet::adopt(Node& node, const TypeInfo& type, OwnerId owner) {
     node.type = &type;
     node.owner = owner;
     node.older = std::exchange(newest_, &node);
-    (node.older != nullptr ? node.older->newer : oldest_) = &node;
+    if (node.older != nullptr) node.older->newer = &node;
+    if (auto* oldest = static_cast<Node*>(oldest_of_type_.find_type(type))) {
+        node.previous_of_type = std::exchange(oldest->previous_of_type, &node);
+        node.previous_of_type->next_of_type = &node;
+    } else {
+        node.previous_of_type = &node;
+        oldest_of_type_.insert(type.signature, &type, &node);
+    }
     index_.insert(hash_of(type, owner), &type, &node);
     ++version_;
     if (replaced != nullptr) replaced->destroy(replaced, Allocator{memory_});
 }
 
 void ValueSet::unlist(Node& node) noexcept {
-    (node.older != nullptr ? node.older->newer : oldest_) = node.newer;
+    auto* oldest = static_cast<Node*>(oldest_of_type_.find_type(*node.type));
+    Node* const next = node.next_of_type;
+    (next != nullptr ? next : oldest)->previous_of_type = node.previous_of_type;
+    if (oldest != &node) {
+        node.previous_of_type->next_of_type = next;
+    } else {
+        oldest_of_type_.erase(node.type->signature, &node);
+        // This takes the room that was just freed.
+        if (next != nullptr) oldest_of_type_.insert(next->type->signature, next->type, next);
+    }
+    if (node.older != nullptr) node.older->newer = node.newer;
     (node.newer != nullptr ? node.newer->older : newest_) = node.older;
     index_.erase(hash_of(*node.type, node.owner), &node);
     ++version_;

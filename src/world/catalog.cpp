@@ -17,35 +17,45 @@ std::uint64_t order_of(const Archetype::Column& column) noexcept { return column
 void free_type(StoredType* type, std::pmr::memory_resource* memory) noexcept {
     if (type->spare != nullptr)
         memory->deallocate(type->spare, type->info.size, type->info.alignment);
+    if (type->observers != nullptr) Allocator{memory}.delete_object(type->observers);
     Allocator{memory}.delete_object(type);
 }
 
-/// Gives a plain archetype a GapCloser that is known to fit its cells.
-void offer_closer(Archetype& archetype, GapCloser closer) noexcept {
-    if (archetype.close_gap == &close_any_gap<Cells::plain> && closer != nullptr)
-        archetype.close_gap = closer;
-}
-
 void note_flags(Archetype& archetype) noexcept {
+    archetype.cells = Cells::plain;
+    archetype.watched = archetype.involved = false;
     for (const Archetype::Column& column : archetype.columns) {
         const StoredType& type = *column.type;
-        archetype.watched = archetype.watched || type.watched;
-        archetype.involved = archetype.involved || type.watched || type.info.share != nullptr;
+        archetype.watched |= type.watched;
+        archetype.parental |= type.info.parental;
+        archetype.disabled |= type.info.disables;
+        archetype.involved |= type.watched || type.info.parental || type.info.share != nullptr;
         if (column.optional) archetype.cells = std::max(archetype.cells, Cells::inert);
-        if (type.watched || type.info.destroy != nullptr || type.info.share != nullptr)
-            archetype.cells = Cells::any;
+        if (archetype.involved || type.info.destroy != nullptr) archetype.cells = Cells::any;
     }
-    if (archetype.cells != Cells::plain) {
-        archetype.close_gap = nullptr;
-    } else if (archetype.close_gap == nullptr) {
-        archetype.close_gap = &close_any_gap<Cells::plain>;
-    }
+    const GapCloser plain =
+        archetype.fitted_closer != nullptr ? archetype.fitted_closer : &close_any_gap<Cells::plain>;
+    archetype.close_gap = archetype.cells == Cells::plain ? plain : nullptr;
 }
 
-/// A type brings its tick column wherever it goes.
+/// `closer` is null, or known to fit the archetype's cells.
+void offer_closer(Archetype& archetype, GapCloser closer) noexcept {
+    if (archetype.fitted_closer != nullptr) return;
+    archetype.fitted_closer = closer;
+    note_flags(archetype);
+}
+
+constexpr ComponentInfo stamps_info = [] {
+    ComponentInfo info = component_info<Named<"ticks", Tick>>;
+    info.stamps = true;
+    return info;
+}();
+
+/// A tracked type brings its ticks wherever it goes.
 void add_column(std::pmr::vector<Archetype::Column>& columns, StoredType& type, bool optional) {
     columns.push_back({&type, optional});
-    if (type.ticks != nullptr) columns.push_back({type.ticks, false});
+    if (!type.tracked()) return;
+    for (StoredType* stamps : type.stamps) columns.push_back({stamps, false});
 }
 
 } // namespace
@@ -60,7 +70,16 @@ Catalog::Catalog(std::pmr::memory_resource* memory) noexcept
     : type_index_(memory), site_index_(memory), archetype_index_(memory), types_(memory),
       archetypes_(memory), sites_(memory), memory_(memory) {}
 
-Catalog::Catalog(Catalog&& other) noexcept = default;
+Catalog::Catalog(Catalog&& other) noexcept
+    : type_index_(std::move(other.type_index_)), site_index_(std::move(other.site_index_)),
+      archetype_index_(std::move(other.archetype_index_)), types_(std::move(other.types_)),
+      archetypes_(std::move(other.archetypes_)), sites_(std::move(other.sites_)),
+      memory_(other.memory_) {
+    for (const StoredType* type : types_) {
+        if (type->observers == nullptr) continue;
+        for (ObserverList& list : type->observers->lists) list.catalog = this;
+    }
+}
 
 Catalog::~Catalog() {
     Allocator allocator{memory_};
@@ -83,10 +102,11 @@ StoredType& Catalog::new_type(const ComponentInfo& info) {
 StoredType& Catalog::type(const ComponentInfo& info) {
     if (StoredType* known = find_type(*info.type)) return *known;
     type_index_.reserve_one();
-    StoredType* ticks = info.ticks ? &new_type(component_info<Ticks>) : nullptr;
     StoredType& type = new_type(info);
-    type.ticks = ticks;
-    type.watched = ticks != nullptr;
+    if (info.tracked) {
+        for (StoredType*& stamps : type.stamps) stamps = &new_type(stamps_info);
+    }
+    type.watched = info.tracked;
     type_index_.insert(info.type->signature, info.type, &type);
     return type;
 }
@@ -132,11 +152,12 @@ Archetype& Catalog::neighbour(Archetype& source, StoredType& type) {
         add_column(columns, type, false);
     } else {
         std::erase_if(columns, [&](const Archetype::Column& column) {
-            return column.type == &type || column.type == type.ticks;
+            return column.type == &type || column.type == type.stamps[0] ||
+                   column.type == type.stamps[1];
         });
     }
     Archetype& target = archetype(std::move(columns));
-    if (type.info.size == 0) offer_closer(target, source.close_gap);
+    if (type.info.size == 0 && !type.tracked()) offer_closer(target, source.fitted_closer);
     source.edges.push_back({&type, &target});
     return target;
 }
@@ -164,11 +185,41 @@ SpawnSite& Catalog::site(const SpawnLayout& layout) {
     return *sites_.back();
 }
 
-void Catalog::watch(const ComponentInfo& info, const Hooks& hooks) {
-    StoredType& watched = type(info);
-    watched.hooks = hooks;
-    watched.watched = true;
+ObserverList::ObserverList(Catalog& owner, StoredType& observed,
+                           std::pmr::memory_resource* memory) noexcept
+    : Listeners(memory,
+                [](Listeners& list) noexcept {
+                    const auto& self =
+                        static_cast<ObserverList&>(list); // Sound: it is given only this list.
+                    self.catalog->watch(
+                        *self.type,
+                        !std::ranges::all_of(self.type->observers->lists, &Listeners::empty));
+                }),
+      catalog(&owner), type(&observed) {}
+
+Listeners& Catalog::observers(const ComponentInfo& info, Moment moment) {
+    StoredType& observed = type(info);
+    if (observed.observers == nullptr) {
+        const auto list = [&] { return ObserverList{*this, observed, memory_}; };
+        observed.observers = ::new (Allocator{memory_}.allocate_object<Observers>())
+            Observers{{list(), list(), list()}};
+    }
+    watch(observed, true);
+    return observed.observers->at(moment);
+}
+
+void Catalog::watch(StoredType& type, bool observed) noexcept {
+    const bool watched = observed || type.tracked();
+    if (std::exchange(type.watched, watched) == watched) return;
     for (Archetype* archetype : archetypes_) note_flags(*archetype);
+}
+
+void Catalog::forget_observers() noexcept {
+    for (std::size_t i = 0; i != types_.size();
+         ++i) { // NOLINT(modernize-loop-convert): a destructor may add types
+        if (types_[i]->observers == nullptr) continue;
+        for (Listeners& list : types_[i]->observers->lists) list.clear();
+    }
 }
 
 } // namespace ontic::detail

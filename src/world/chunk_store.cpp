@@ -26,6 +26,11 @@ constexpr std::size_t presence_bytes(std::uint32_t rows) noexcept {
     return round_up(rows, rows_a_word) / rows_a_word * sizeof(std::uint64_t);
 }
 
+/// The bytes below a column's cells: its presence words, or its blocks' ticks.
+std::size_t bytes_below(const StoredType& type, bool optional, std::uint32_t rows) noexcept {
+    return optional || type.info.stamps ? presence_bytes(rows) : 0;
+}
+
 std::uint32_t most_rows(const Archetype& archetype) noexcept {
     std::size_t row_bytes = sizeof(Entity);
     for (const Archetype::Column& column : archetype.columns) row_bytes += column.type->info.size;
@@ -53,7 +58,7 @@ ChunkPlan plan_chunk(const Archetype& archetype, std::uint32_t capacity, Place&&
         // Large columns are often whole pages long. A line between them keeps the same row of each
         // from competing for one set of the cache.
         if (capacity >= small_chunk_rows) plan.bytes += column_alignment;
-        if (column.optional) plan.bytes += presence_bytes(capacity);
+        plan.bytes += bytes_below(*column.type, column.optional, capacity);
         plan.alignment = std::max(plan.alignment, info.alignment);
         plan.bytes = round_up(plan.bytes, std::max(column_alignment, info.alignment));
         place(column, plan.bytes);
@@ -99,7 +104,7 @@ Chunk& ChunkStore::allocate(Pool& pool, std::uint32_t capacity, std::uint32_t id
         ::new (next++) ChunkColumn{bytes + offset,  type,
                                    type->order,     static_cast<std::uint32_t>(type->info.size),
                                    column.optional, type->info.destroy == nullptr};
-        const std::size_t words = column.optional ? presence_bytes(capacity) : 0;
+        const std::size_t words = bytes_below(*type, column.optional, capacity);
         std::memset(bytes + offset - words, 0, words);
     });
     ::new (next) ChunkColumn{nullptr, nullptr, ~std::uint64_t{0}, 0, false, true};
@@ -151,7 +156,7 @@ Chunk& ChunkStore::resize(Chunk& chunk, std::uint32_t capacity) {
             for (std::uint32_t row = 0; row != chunk.size; ++row)
                 transfer<Cells::any>(*to, row, *from, row);
         } else {
-            const std::size_t words = from->optional ? presence_bytes(chunk.size) : 0;
+            const std::size_t words = bytes_below(*from->type, from->optional, chunk.size);
             std::memcpy(to->data - words, from->data - words,
                         words + std::size_t{from->size} * chunk.size);
         }

@@ -6,7 +6,9 @@ namespace ontic::detail {
 
 namespace {
 
-bool is_required(Match match) noexcept { return match == Match::fetch || match == Match::with; }
+bool is_required(Match match) noexcept {
+    return match != Match::maybe && match != Match::without && match != Match::any;
+}
 
 /// The nearest share above the entity.
 ColumnRef find_fallback(const TermInfo& term, Pool& pool, const ValueSet& shares) noexcept {
@@ -23,18 +25,25 @@ ColumnRef find_fallback(const TermInfo& term, Pool& pool, const ValueSet& shares
 
 void find_types(const QueryLayout& layout, const Catalog& catalog,
                 const StoredType** types) noexcept {
-    for (const TermInfo& term : layout.terms) *types++ = catalog.find_type(*term.type);
+    for (const TermInfo& term : layout.terms) {
+        const StoredType* type = catalog.find_type(*term.type);
+        const bool recent = term.match == Match::added || term.match == Match::changed;
+        *types++ =
+            type != nullptr && recent ? type->stamps[term.match == Match::changed ? 1 : 0] : type;
+    }
 }
 
 bool Matcher::accepts(const Archetype& archetype) const noexcept {
+    bool hidden = archetype.disabled;
     for (std::size_t i = 0; i != layout.terms.size(); ++i) {
         const TermInfo& term = layout.terms[i];
+        hidden = hidden && (types[i] == nullptr || !types[i]->info.disables);
         if (term.scopes > only(Scope::entity)) continue;
         const Archetype::Column* column = archetype.find(types[i]);
         if (is_required(term.match) && column == nullptr) return false;
         if (term.match == Match::without && column != nullptr && !column->optional) return false;
     }
-    return true;
+    return !hidden;
 }
 
 bool Matcher::find_columns(const Chunk& chunk, ColumnRef* columns,
@@ -73,7 +82,8 @@ const Chunk* ChunkSearch::next(const Matcher& matcher, ColumnRef* columns) noexc
         return chunk_;
     }
     while (const Pool* pool = next_pool()) {
-        if (!pool->empty() && matcher.find_columns(*pool->first, columns, nullptr))
+        if (!pool->empty() && (!pool->archetype->disabled || matcher.accepts(*pool->archetype)) &&
+            matcher.find_columns(*pool->first, columns, nullptr))
             return chunk_ = pool->first;
     }
     return chunk_ = nullptr;

@@ -11,9 +11,6 @@ namespace {
 
 using Allocator = std::pmr::polymorphic_allocator<>;
 
-/// While a type has no more values than this, a guessed hash is checked against its `==`.
-constexpr std::size_t checked_values = 32;
-
 std::uint64_t slot_of(const StoredType& type, std::uint64_t hash) noexcept {
     return combine(type.order, hash);
 }
@@ -51,7 +48,8 @@ SharedValue* Pool::value_of(const StoredType* type) const noexcept {
 PoolStore::PoolStore(std::pmr::memory_resource* memory) noexcept
     : values_(memory), by_key_(memory), by_id_(memory), key_(memory), memory_(memory) {}
 
-SharedValue* PoolStore::find(const StoredType& type, const void* value, IdentityHash hash) const {
+SharedValue* PoolStore::find(bool thorough, const StoredType& type, const void* value,
+                             IdentityHash hash) const {
     const auto same = type.info.share->same;
     const HashTable::Entry* known =
         values_.find(slot_of(type, hash.state), [&](const HashTable::Entry& entry) {
@@ -59,7 +57,8 @@ SharedValue* PoolStore::find(const StoredType& type, const void* value, Identity
                    same(static_cast<const SharedValue*>(entry.value)->data, value);
         });
     if (known != nullptr) return static_cast<SharedValue*>(known->value);
-    if (hash.guessed && (type.hash_misleads || type.value_count <= checked_values)) {
+    if (hash.guessed &&
+        (thorough || type.hash_misleads || type.value_count <= IdentityHash::checked_values)) {
         for (SharedValue* stored = type.newest_value; stored != nullptr; stored = stored->older) {
             if (same(stored->data, value)) return stored;
         }
@@ -68,7 +67,7 @@ SharedValue* PoolStore::find(const StoredType& type, const void* value, Identity
 }
 
 SharedValue& PoolStore::acquire(StoredType& type, void* value, IdentityHash hash) {
-    SharedValue* stored = find(type, value, hash);
+    SharedValue* stored = find(false, type, value, hash);
     if (stored == nullptr) {
         values_.reserve_one();
         const Block block{*type.info.share};

@@ -26,10 +26,6 @@ ONTIC_INLINE Pool* known_way(const Pool& from, const StoredType& type) noexcept 
     return nullptr;
 }
 
-void announce_removal(const StoredType& type, Entity entity) noexcept {
-    if (type.hooks.removing != nullptr) type.hooks.removing(type.hooks.user, entity);
-}
-
 } // namespace
 
 void Storage::retire(const ChunkColumn& column, std::uint32_t row) noexcept {
@@ -46,39 +42,47 @@ void Storage::destroy_retired() noexcept {
     }
 }
 
-ONTIC_INLINE void Storage::destroy_row(Entity entity, Chunk& chunk, std::uint32_t row) noexcept {
+ONTIC_INLINE void Storage::remove_row(Entity entity, Chunk& chunk, std::uint32_t row) noexcept {
     index.release(entity);
     for (const ChunkColumn* column = chunk.columns(); column->type != nullptr; ++column) {
         retire(*column, row);
     }
     close_any_gap<Cells::any>(index, entity, chunk, row);
-    destroy_retired();
 }
 
-void Storage::destroy_slowly(Entity entity, Chunk& chunk, std::uint32_t row) noexcept {
+bool Storage::destroy_slowly(Entity entity, Chunk& chunk, std::uint32_t row,
+                             bool spare_parents) noexcept {
     const Archetype& archetype = *chunk.pool->archetype;
     if (archetype.cells == Cells::inert) {
         index.release(entity);
         for (const ChunkColumn* column = chunk.columns(); column->type != nullptr; ++column) {
             take_presence(*column, row);
         }
-        return close_any_gap<Cells::inert>(index, entity, chunk, row);
+        close_any_gap<Cells::inert>(index, entity, chunk, row);
+        return true;
     }
-
-    const StructureLock::Hold hold{lock};
     if (archetype.involved) [[unlikely]] {
-        return destroy_involved(entity, chunk, row);
+        return destroy_involved(entity, chunk, row, spare_parents);
     }
-    destroy_row(entity, chunk, row);
+    const StructureLock::Hold hold{lock};
+    remove_row(entity, chunk, row);
+    destroy_retired();
+    return true;
 }
 
-ONTIC_NOINLINE void Storage::destroy_involved(Entity entity, Chunk& chunk,
-                                              std::uint32_t row) noexcept {
-    for (const Archetype::Column& column : chunk.pool->archetype->columns) {
-        if (column.type->column(chunk.id).holds(row)) announce_removal(*column.type, entity);
+ONTIC_NOINLINE bool Storage::destroy_involved(Entity entity, Chunk& chunk, std::uint32_t row,
+                                              bool spare_parents) noexcept {
+    const Archetype& archetype = *chunk.pool->archetype;
+    if (spare_parents && archetype.parental) return false;
+    const StructureLock::Hold hold{lock};
+    for (const Archetype::Column& column : archetype.columns) {
+        if (column.type->column(chunk.id).holds(row)) notify(*column.type, Moment::removed, entity);
     }
-    destroy_row(entity, chunk, row);
+    remove_row(entity, chunk, row);
+    restamp(chunk, row);
+    destroy_retired();
     reclaim(*chunk.pool);
+    return true;
 }
 
 void Storage::destroy_last(Pool& pool, std::size_t count) noexcept {
@@ -143,7 +147,11 @@ Result<void> Storage::move_slowly(Entity entity, StoredType& type, SharedValue* 
 }
 
 void Storage::move(Entity entity, Chunk& from, std::uint32_t row, Pool& to) noexcept {
-    move_row<Cells::any>(entity, from, row, *to.tail);
+    const Location location = move_row<Cells::any>(entity, from, row, *to.tail);
+    if (from.pool->archetype->watched) [[unlikely]] {
+        restamp(from, row);
+        restamp(*to.tail, location.row());
+    }
     destroy_retired();
 }
 
@@ -175,7 +183,7 @@ Result<void> Storage::erase(Entity entity, StoredType& type) {
 
     const StructureLock::Hold hold{lock};
     if (const ColumnRef column = type.column(from.id); column.optional()) {
-        announce_removal(type, entity);
+        if (type.watched) announce_removal(type, entity);
         column.word(row) &= ~ColumnRef::bit(row);
         if (type.info.destroy != nullptr)
             type.info.destroy(column.data() + type.info.size * row, memory);
@@ -185,7 +193,7 @@ Result<void> Storage::erase(Entity entity, StoredType& type) {
     if (known == nullptr) [[unlikely]] {
         return move_slowly(entity, type, nullptr, true);
     }
-    announce_removal(type, entity);
+    if (type.watched) announce_removal(type, entity);
     move(entity, from, row, *known);
     return {};
 }

@@ -51,7 +51,8 @@ ChunkSearch Pools<World>::search(World& world, const ComponentInfo& info, const 
         if (info.share->same(node->value, wanted)) return ChunkSearch{storage.catalog};
     }
     const StoredType* type = storage.catalog.find_type(*info.type);
-    const SharedValue* value = type != nullptr ? storage.pools.find(*type, wanted, hash) : nullptr;
+    const SharedValue* value =
+        type != nullptr ? storage.pools.find(true, *type, wanted, hash) : nullptr;
     return value != nullptr ? ChunkSearch{*value} : ChunkSearch{};
 }
 

@@ -31,13 +31,15 @@ Storage::Storage(std::pmr::memory_resource* resource, HandleLimits limits) noexc
 Storage::Storage(Storage&& other) noexcept
     : memory(idle(other).memory), index(std::move(other.index)), catalog(std::move(other.catalog)),
       pools(std::move(other.pools)), chunks(std::move(other.chunks)),
-      context(std::move(other.context)), lock(std::move(other.lock), context), tick(other.tick),
+      context(std::move(other.context)), lock(std::move(other.lock), context),
+      cleared(other.cleared), clock_(other.now()), notices_(other.notices_),
       queries_(std::move(other.queries_)) {}
 
 Storage::~Storage() {
     // Destructors may call back. Entities go first, while resources are still there, and whatever
     // any of them queues is dropped.
     const StructureLock::Hold hold{idle(*this).lock};
+    catalog.forget_observers();
     for_each_pool([&](Pool& pool) {
         if (pool.archetype->cells != Cells::any) return;
         pool.pins = 1;
@@ -105,27 +107,6 @@ void Storage::abandon(Entity entity) noexcept {
         --reserved_;
     } else if (index.locate(entity)) {
         destroy(entity);
-    }
-}
-
-void Storage::announce_set(Entity entity, StoredType& type, bool added) noexcept {
-    if (type.ticks != nullptr) {
-        const Location location = index.locate(entity);
-        Ticks& ticks =
-            *component_at<Ticks>(type.ticks->column(location.chunk()).data(), location.row());
-        ticks = {added ? tick : ticks.added, tick};
-    }
-    const Hooks::Hook hook = added ? type.hooks.added : type.hooks.changed;
-    if (hook != nullptr) hook(type.hooks.user, entity);
-}
-
-void Storage::announce_spawn(Entity entity) noexcept {
-    const StructureLock::Hold hold{lock};
-    const Location location = index.locate(entity);
-    for (const Archetype::Column& column : chunks.at(location).pool->archetype->columns) {
-        if (column.type->watched && column.type->column(location.chunk()).holds(location.row())) {
-            announce_set(entity, *column.type, true);
-        }
     }
 }
 

@@ -1,5 +1,6 @@
 #include "cells.hpp"
 
+#include <ontic/world/stamps.hpp>
 #include <ontic/world/storage.hpp>
 
 #include <algorithm>
@@ -30,6 +31,10 @@ std::string_view validate_columns(Chunk& chunk) noexcept {
         }
         for (std::uint32_t row = chunk.size; column.optional && row != chunk.capacity; ++row) {
             if (ref.holds(row)) return "a presence bit is set beyond the last row";
+        }
+        for (std::uint32_t row = 0; column.type->info.stamps && row != chunk.size; ++row) {
+            if (Stamps{ref}.at(row) > Stamps{ref}.latest(row))
+                return "a row is later than its block";
         }
         ++stored;
     }

@@ -226,6 +226,48 @@ struct TinyTraits {
     static constexpr entity_type version_mask = 0xff;
 };
 
+struct Heat {
+    int degrees = 0;
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::tracked);
+};
+
+TEST(Entt, AQuerysWriteToATrackedComponentFiresOnUpdate) {
+    struct Log {
+        void heat(entt::registry& from, entt::entity id) {
+            text += std::to_string(from.get<Heat>(id).degrees);
+        }
+        void number() { text += "untracked"; }
+        std::string text;
+    } log;
+    entt::registry registry;
+    registry.on_update<Heat>().connect<&Log::heat>(log);
+    registry.on_update<Number>().connect<&Log::number>(log);
+    const entt::entity id = *ontic::spawn_into(registry, Numbered{});
+    registry.emplace<Heat>(id);
+    ASSERT_TRUE(ok(ontic::spawn_into(registry, Numbered{})));
+
+    ontic::each(registry, [](const Heat&, Number&) {});
+    ontic::each(registry, [](Heat& heat) { heat.degrees = 1; });
+    ontic::each(registry, [](Heat* heat) { heat != nullptr ? void(heat->degrees = 2) : void(); });
+    for (auto [heat] : ontic::query<Heat>(registry)) heat.degrees = 3;
+    ontic::each_block(registry, [](std::span<Heat> run) { run[0].degrees = 4; });
+    ontic::each_batch(registry,
+                      [](ontic::Batch<Heat> batch) { std::get<0>(*batch.begin()).degrees = 5; });
+    ASSERT_TRUE(ok(ontic::mark_changed<Heat>(registry, id)));
+    EXPECT_EQ(log.text, "123455");
+}
+
+TEST(Entt, ItsOwnDestroyLeavesTheHierarchySound) {
+    entt::registry registry;
+    const entt::entity line[] = {registry.create(), registry.create(), registry.create()};
+    ASSERT_TRUE(ok(ontic::set_parent(registry, line[1], line[0])) &&
+                ok(ontic::set_parent(registry, line[2], line[1])));
+    registry.destroy(line[1]);
+    EXPECT_TRUE(ontic::children(registry, line[0]).empty());
+    EXPECT_FALSE(ontic::parent_of(registry, line[2]));
+    EXPECT_EQ(std::ranges::distance(ontic::query<ontic::Entity>(registry, ontic::parent_first)), 2);
+}
+
 } // namespace entt_test
 
 template <>

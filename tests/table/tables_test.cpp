@@ -11,7 +11,8 @@ using ontic::ErrorCode;
 
 TEST(Tables, PassTheConformanceSuite) {
     using namespace ontic::testing;
-    const Report report = check_adapter<ontic::Tables<Actor, Rock, Crate, Vault, Keeper, Tile>>();
+    const Report report =
+        check_adapter<ontic::Tables<Actor, Rock, Crate, Vault, Keeper, Tile, Fighter>>();
     EXPECT_TRUE(report) << report.summary();
     EXPECT_EQ(report.skipped.size(), 2U) << "only those that change an entity's kind";
 }

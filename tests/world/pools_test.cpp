@@ -4,6 +4,7 @@
 #include <cstring>
 #include <limits>
 #include <map>
+#include <unordered_map>
 #include <variant>
 #include <vector>
 
@@ -134,6 +135,18 @@ TEST(Pools, ATypesOwnEqualityComesFirst) {
     values.reserve(200);
     for (int i = 0; i != 200; ++i) values.push_back({{i / 2, i}});
     EXPECT_EQ(pools_of(values), 100U);
+}
+
+TEST(Pools, AViewCountsByAddress) {
+    const int a[] = {1};
+    const int b[] = {1};
+    EXPECT_EQ(pools_of<Shared<std::span<const int>>>({{a}, {b}, {a}}), 2U);
+    const auto owner = std::make_shared<int>();
+    EXPECT_EQ(pools_of<Shared<std::weak_ptr<int>>>({{owner}, {}, {owner}}), 2U);
+    using Names = Shared<std::unordered_map<int, Number>>;
+    EXPECT_EQ(
+        pools_of<Names>({{{{1, {2}}, {3, {4}}}}, {{{3, {4}}, {1, {2}}}}, {{{1, {2}}, {3, {5}}}}}),
+        2U);
 }
 
 TEST(Pools, AShareMayBeMoveOnlyOverAlignedOrEmpty) {

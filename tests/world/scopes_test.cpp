@@ -70,6 +70,21 @@ TEST_F(Scopes, WritingAFallbackGivesTheEntityItsOwn) {
     EXPECT_EQ(world.find_share<Material>(plain)->shader, 7);
 }
 
+TEST_F(Scopes, AnEraseComesAfterAWriteToAFallback) {
+    world.set_share(Layer{1});
+    ontic::each(world, [&](Entity entity, Layer& layer) {
+        layer.depth = 2;
+        world.erase<Layer>(entity);
+    });
+    EXPECT_FALSE(world.has<Layer>(red));
+}
+
+TEST_F(Scopes, APointerAloneIsNullOnceWhereThereIsNoInstance) {
+    Numbers calls;
+    ontic::each(world, [&](const Gravity* gravity) { calls.push_back(gravity == nullptr); });
+    EXPECT_EQ(calls, Numbers{1});
+}
+
 TEST_F(Scopes, AnInstanceKeepsItsAddress) {
     world.set_share(world.pool_of(red), Gravity{1});
     const Gravity* const address = world.find_share<Gravity>(world.pool_of(red));

@@ -86,6 +86,13 @@ struct Adapter<entt::basic_registry<Identifier, Allocator>> {
         if (auto* storage = detail::entt_find_storage<C>(registry)) storage->remove(id);
     }
 
+    template <class C>
+        requires detail::is_tracked<C>
+    static void written(Registry& registry, Id id) {
+        auto* storage = detail::entt_find_storage<C>(registry);
+        if (storage != nullptr && storage->contains(id)) storage->patch(id);
+    }
+
     template <class F>
     static void for_each_id(Registry& registry, F visit) {
         for (const auto [id] : registry.template storage<Id>().each()) visit(id);

@@ -35,6 +35,8 @@ enum class Match : std::uint8_t {
     with,    ///< It has the component.
     without, ///< It lacks the component.
     any,     ///< Nothing: the term only keeps its place in the list.
+    added,   ///< It got the component lately. An adapter is given neither this nor the next.
+    changed, ///< It got the component lately, or had it written.
 };
 
 /// One term of a query, as an adapter's `visit` and `cursor` see it. `C` is const if only read.
@@ -43,7 +45,8 @@ struct Term {
     using Component = std::remove_const_t<C>;
     using Pointer = C*; ///< Null unless the term is `fetched`.
     static constexpr Match match = M;
-    static constexpr bool required = M == Match::fetch || M == Match::with;
+    static constexpr bool recent = M == Match::added || M == Match::changed;
+    static constexpr bool required = M == Match::fetch || M == Match::with || recent;
     static constexpr bool fetched = M == Match::fetch || M == Match::maybe;
     static constexpr bool written = fetched && !std::is_const_v<C>;
 

@@ -15,6 +15,9 @@ namespace ontic::detail {
 /// by entity. A change is a callable that returns a `Result<void>`.
 class ChangeQueue {
 public:
+    /// How many changes one flush applies beyond 16 for each that it began with.
+    static constexpr std::size_t longest_chain = std::size_t{1} << 20U;
+
     /// Tells of a change that failed.
     using Report = void (*)(void* backend, Entity entity, const Error& error) noexcept;
 
@@ -83,6 +86,7 @@ private:
     HashTable newest_;
     ChangeQueue* writes_ = nullptr;
     std::pmr::memory_resource* memory_;
+    std::size_t size_ = 0;
     bool flushing_ = false;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/backend/command_buffer.hpp>
+#include <ontic/backend/hierarchy.hpp>
 #include <ontic/backend/operations.hpp>
 #include <ontic/backend/skipped.hpp>
 #include <ontic/backend/spawn.hpp>
@@ -68,6 +69,12 @@ public:
 
     SpawnToken token(Header& spawn) noexcept;
 
+    /// Also makes the payload of a command that names a second entity.
+    [[nodiscard]] Header header_for(std::size_t step, const Target& target) const noexcept;
+
+    /// Fails for a token that is stale or whose spawn was skipped.
+    static Result<Entity> entity_of(const Header& named) noexcept;
+
     Result<void> apply(void* backend, const Step* steps);
     void clear() noexcept;
 
@@ -75,7 +82,6 @@ public:
     [[nodiscard]] const SkippedCommands& skipped() const noexcept { return skipped_; }
 
 private:
-    [[nodiscard]] Header header_for(std::size_t step, const Target& target) const noexcept;
     static Result<void> run(Header& command, void* backend, const Step* steps);
 
     CommandBuffer buffer_;
@@ -90,9 +96,10 @@ ONTIC_COLD Error unsupported_command(const Action& action) noexcept;
 
 } // namespace detail
 
-/// Changes to make later, to any backend: `destroy`, and `spawn`, `set` and `erase` for the listed
-/// kinds and components. They are listed because the queue doesn't know the backend until `apply`.
-/// Queueing throws if memory runs out, and then queues nothing. Not thread-safe: use one a thread.
+/// Changes to make later, to any backend: `destroy`, `set_parent`, and `spawn`, `set` and `erase`
+/// for the listed kinds and components. They are listed because the queue doesn't know the backend
+/// until `apply`. Queueing throws if memory runs out, and then queues nothing. Not thread-safe: use
+/// one a thread.
 template <class... Types>
 class Commands {
     using Target = detail::CommandList::Target;
@@ -129,6 +136,11 @@ public:
 
     void destroy(Target target) { list_.push(0, target, NoPayload{}); }
 
+    /// A null `Entity` as `parent` makes `child` a root.
+    void set_parent(Target child, Target parent) {
+        list_.push(1, child, list_.header_for(0, parent));
+    }
+
     /// Runs the commands in order, exactly as the same calls would run one by one, and empties the
     /// queue. One that fails is skipped and the rest still run; the result is then the first error,
     /// and `skipped` has them all. An exception drops the remaining commands and is passed on.
@@ -164,15 +176,16 @@ private:
 
     template <class T>
     static constexpr std::size_t step(std::size_t operation) noexcept {
-        return 1 + steps_a_type * detail::first_true<std::is_same_v<T, Types>...> + operation;
+        return 2 + steps_a_type * detail::first_true<std::is_same_v<T, Types>...> + operation;
     }
 
     template <class B, std::size_t... I>
     static constexpr auto steps_for(std::index_sequence<I...> /*types*/) noexcept {
-        std::array<detail::CommandList::Step, 1 + steps_a_type * sizeof...(I)> steps = {};
+        std::array<detail::CommandList::Step, 2 + steps_a_type * sizeof...(I)> steps = {};
         steps[0] = [](void* backend, Entity& entity, void*) {
             return ontic::remove_from(*static_cast<B*>(backend), entity);
         };
+        steps[1] = &run_set_parent<B>;
         ((steps[step<Types>(0)] = &run_spawn<B, Types>, steps[step<Types>(1)] = &run_set<B, Types>,
           steps[step<Types>(2)] = &run_erase<B, Types>),
          ...);
@@ -181,6 +194,21 @@ private:
 
     // A listed type may be meant as a kind or as a component, so both steps are compiled, and what
     // the backend can't hold is refused when it is run. The casts undo those of `apply` and `push`.
+
+    template <class B>
+    static Result<void> run_set_parent([[maybe_unused]] void* backend,
+                                       [[maybe_unused]] Entity& entity,
+                                       [[maybe_unused]] void* payload) {
+        if constexpr (detail::holds_hierarchy<B>) {
+            return detail::CommandList::entity_of(
+                       *static_cast<detail::CommandList::Header*>(payload))
+                .and_then([&](Entity parent) {
+                    return ontic::set_parent(*static_cast<B*>(backend), entity, parent);
+                });
+        } else {
+            return detail::unsupported_command(detail::set_parent_action);
+        }
+    }
 
     template <class B, class K>
     static Result<void> run_spawn([[maybe_unused]] void* backend, [[maybe_unused]] Entity& entity,
@@ -199,7 +227,8 @@ private:
     template <class B, class C>
     static Result<void> run_set([[maybe_unused]] void* backend, [[maybe_unused]] Entity& entity,
                                 [[maybe_unused]] void* payload) {
-        if constexpr (detail::Component<C> && detail::Raw<B>::template supports<C>) {
+        if constexpr (detail::Component<C> && !detail::is_link<C> &&
+                      detail::Raw<B>::template supports<C>) {
             return ontic::set(*static_cast<B*>(backend), entity,
                               std::move(*static_cast<C*>(payload)));
         } else {

@@ -30,24 +30,108 @@ ONTIC_INLINE typename T::Pointer in_row(typename T::Pointer first,
     }
 }
 
+/// A query is given a copy of such a term's component, which has no address.
+template <class B, class T>
+inline constexpr bool copied = [] {
+    if constexpr (T::fetched && Component<typename T::Component>) {
+        return !is_tag<typename T::Component> &&
+               !Raw<B>::template addressable<typename T::Component>;
+    } else {
+        return false;
+    }
+}();
+
+/// One term's part of a row that is looked up by id.
+template <class B, class T>
+struct RowCell {
+    using C = typename T::Component;
+
+    bool matches([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id) {
+        if constexpr (T::match == Match::any) {
+            return true;
+        } else if constexpr (!T::fetched) {
+            return Raw<B>::template has<C>(backend, id) == T::required;
+        } else if constexpr (copied<B, T>) {
+            copy.reset();
+            if (auto found = Raw<B>::template peek<C>(backend, id)) copy.emplace(*std::move(found));
+            pointer = copy ? std::addressof(*copy) : nullptr;
+        } else {
+            pointer = Raw<B>::template find<C>(backend, id);
+        }
+        return pointer != nullptr || !T::required;
+    }
+
+    void write_back([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id) noexcept {
+        if constexpr (copied<B, T> && T::written) {
+            if (!copy) return;
+            const Result<void> done = catch_all([&]() -> Result<void> {
+                return Raw<B>::alive(backend, id)
+                           ? Raw<B>::template set<C>(backend, id, *std::move(copy))
+                           : Result<void>{};
+            });
+            if (!done)
+                report_skipped<B>(&backend, Ids<B>::to_entity(id),
+                                  explain(set_action<C>, done.error()));
+        }
+    }
+
+    typename T::Pointer pointer = nullptr;
+    std::optional<std::conditional_t<copied<B, T>, C, char>> copy;
+};
+
+/// The cells of the row that is being visited. What was copied is written back by `close`.
+template <class B, class... Terms>
+class RowCells {
+public:
+    /// Gives `take` the row as a run, if it matches.
+    template <class Take>
+    bool open(B& backend, const IdOf<B>* id, Take& take) {
+        return cells_.apply([&](auto&... cell) {
+            if (!(cell.matches(backend, *id) && ...)) return false;
+            open_ = id;
+            take(std::size_t{1}, id, cell.pointer...);
+            return true;
+        });
+    }
+
+    /// The same for a row that matched earlier, of which only the copies are made again.
+    template <class Take>
+    void reopen(B& backend, const IdOf<B>* id, Take& take, typename Terms::Pointer... earlier) {
+        cells_.apply([&](auto&... cell) {
+            open_ = id;
+            take(std::size_t{1}, id, fresh(backend, *id, cell, earlier)...);
+        });
+    }
+
+    void close([[maybe_unused]] B& backend) noexcept {
+        if ([[maybe_unused]] const IdOf<B>* id = std::exchange(open_, nullptr)) {
+            cells_.apply([&](auto&... cell) { (cell.write_back(backend, *id), ...); });
+        }
+    }
+
+private:
+    template <class T>
+    static typename T::Pointer fresh([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id,
+                                     [[maybe_unused]] RowCell<B, T>& cell,
+                                     typename T::Pointer earlier) {
+        if constexpr (copied<B, T>) {
+            if (cell.matches(backend, id) && cell.pointer != nullptr) return cell.pointer;
+        }
+        return earlier;
+    }
+
+    Pack<RowCell<B, Terms>...> cells_ = {};
+    const IdOf<B>* open_ = nullptr;
+};
+
 /// The cursor for any adapter. Its runs are one row long.
 template <class B, class... Terms>
 class IdCursor {
     using Id = IdOf<B>;
 
-    template <class T>
-    static constexpr bool copied = T::fetched && !is_tag<typename T::Component> &&
-                                   !Raw<B>::template addressable<typename T::Component>;
-    template <class T>
-    static constexpr bool announced =
-        T::written &&
-        requires(typename Raw<B>::A& adapter, typename Raw<B>::Engine& engine, Id id) {
-            adapter.template written<typename T::Component>(engine, id);
-        };
-
 public:
     /// Copies of such a cursor share the current row, so only one of them may go on.
-    static constexpr bool single_pass = ((copied<Terms> || announced<Terms>) || ...);
+    static constexpr bool single_pass = (copied<B, Terms> || ...);
 
     IdCursor() = default;
     explicit IdCursor(B& backend) : shared_(std::make_shared<Shared>(backend)) {
@@ -56,89 +140,27 @@ public:
 
     template <class Take>
     bool next(Take&& take) {
-        return next(take, std::index_sequence_for<Terms...>{});
+        Shared& shared = *shared_;
+        shared.cells.close(shared.backend);
+        while (position_ != shared.ids.size()) {
+            const Id& id = shared.ids[position_++];
+            if (ontic::alive(shared.backend, id) && shared.cells.open(shared.backend, &id, take))
+                return true;
+        }
+        return false;
     }
 
 private:
-    /// One term's part of the current row.
-    template <class T>
-    struct Cell {
-        typename T::Pointer pointer = nullptr;
-        std::optional<std::conditional_t<copied<T>, typename T::Component, char>> copy;
-
-        bool matches([[maybe_unused]] B& backend, [[maybe_unused]] Id id) {
-            using C = typename T::Component;
-            if constexpr (T::match == Match::any) {
-                return true;
-            } else if constexpr (!T::fetched) {
-                return Raw<B>::template has<C>(backend, id) == T::required;
-            } else if constexpr (copied<T>) {
-                copy.reset();
-                if (auto found = Raw<B>::template peek<C>(backend, id))
-                    copy.emplace(*std::move(found));
-                pointer = copy ? std::addressof(*copy) : nullptr;
-            } else {
-                pointer = Raw<B>::template find<C>(backend, id);
-            }
-            return pointer != nullptr || !T::required;
-        }
-
-        Result<void> write_back([[maybe_unused]] B& backend, [[maybe_unused]] Id id) {
-            using C = typename T::Component;
-            if constexpr (copied<T> && T::written) {
-                if (copy)
-                    return explained(set_action<C>,
-                                     Raw<B>::template set<C>(backend, id, *std::move(copy)));
-            } else if constexpr (announced<T>) {
-                using Bound = BindingOf<B>;
-                if (pointer)
-                    Bound::adapter(backend).template written<C>(Bound::engine(backend), id);
-            }
-            return {};
-        }
-    };
-
     struct Shared {
         explicit Shared(B& target) noexcept : backend(target) {}
         Shared(const Shared&) = delete;
         Shared& operator=(const Shared&) = delete;
-        ~Shared() { close_row(std::index_sequence_for<Terms...>{}); }
-
-        template <std::size_t... I>
-        void close_row(std::index_sequence<I...> /*terms*/) noexcept {
-            if constexpr (single_pass) {
-                const Id* id = std::exchange(open_row, nullptr);
-                if (id == nullptr || !Raw<B>::alive(backend, *id)) return;
-                const auto write_back = [&](auto& cell) {
-                    const Result<void> done =
-                        catch_all([&] { return cell.write_back(backend, *id); });
-                    if (!done) report_skipped<B>(&backend, Ids<B>::to_entity(*id), done.error());
-                };
-                (write_back(at<I>(cells)), ...);
-            }
-        }
+        ~Shared() { cells.close(backend); }
 
         B& backend;
         std::vector<Id> ids;
-        const Id* open_row = nullptr;
-        Pack<Cell<Terms>...> cells = {};
+        RowCells<B, Terms...> cells;
     };
-
-    template <class Take, std::size_t... I>
-    bool next(Take& take, std::index_sequence<I...> terms) {
-        Shared& shared = *shared_;
-        shared.close_row(terms);
-        while (position_ != shared.ids.size()) {
-            const Id& id = shared.ids[position_++];
-            if (ontic::alive(shared.backend, id) &&
-                (at<I>(shared.cells).matches(shared.backend, id) && ...)) {
-                shared.open_row = &id;
-                take(std::size_t{1}, &id, at<I>(shared.cells).pointer...);
-                return true;
-            }
-        }
-        return false;
-    }
 
     std::shared_ptr<Shared> shared_;
     std::size_t position_ = 0;

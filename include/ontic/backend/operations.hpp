@@ -2,6 +2,7 @@
 
 #include <ontic/backend/deferral.hpp>
 #include <ontic/backend/raw.hpp>
+#include <ontic/backend/tree.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/kind/component.hpp>
 #include <ontic/kind/parts.hpp>
@@ -20,8 +21,9 @@ namespace ontic {
 
 namespace detail {
 template <class B, class C>
-using Found =
-    std::conditional_t<std::is_const_v<B> || is_share<std::remove_const_t<C>>, const C, C>;
+using Found = std::conditional_t<std::is_const_v<B> || is_share<std::remove_const_t<C>> ||
+                                     is_link<std::remove_const_t<C>>,
+                                 const C, C>;
 } // namespace detail
 
 template <class B>
@@ -155,7 +157,7 @@ ONTIC_INLINE Result<void> remove_now(B& backend, Handle<B> handle) {
     if (!exists(backend, handle)) [[unlikely]] {
         return dead_entity(remove_action, handle.entity());
     }
-    return explained(remove_action, Raw<B>::destroy(backend, handle.id()));
+    return explained(remove_action, Destruction<B>::destroy(backend, handle.id()));
 }
 
 /// Queues `change(backend, id)`.
@@ -175,6 +177,10 @@ ONTIC_NOINLINE Result<void> do_later(B& backend, IdOf<B> id, const Action& actio
 template <class C, class B>
 ONTIC_INLINE Result<void> set(B& backend, detail::Handle<B> entity, C value) {
     if constexpr (!detail::check_mutable<B>() || !detail::check_component<C>()) {
+        return detail::ill_formed();
+    } else if constexpr (detail::is_link<C>) {
+        static_assert(detail::never<C>,
+                      "ontic: a Parent can't be set by itself; use ontic::set_parent");
         return detail::ill_formed();
     } else if constexpr (!detail::check_supported<B, C>()) {
         return detail::ill_formed();
@@ -197,7 +203,9 @@ ONTIC_INLINE Result<void> erase(B& backend, detail::Handle<B> entity) {
     using Stored = std::remove_const_t<C>;
     if constexpr (detail::check_mutable<B>() && detail::check_component<Stored>()) {
         const auto takes = [&]() ONTIC_INLINE_LAMBDA {
-            return detail::Raw<B>::template has<Stored>(backend, entity.id());
+            // A write to a fallback, which isn't applied yet, may be giving it one.
+            return detail::is_share<Stored> ||
+                   detail::Raw<B>::template has<Stored>(backend, entity.id());
         };
         if (detail::must_wait(backend, entity, takes)) {
             return detail::do_later(
@@ -210,7 +218,7 @@ ONTIC_INLINE Result<void> erase(B& backend, detail::Handle<B> entity) {
     }
 }
 
-/// Destroys the entity and all its components.
+/// Destroys the entity and all its components, and before it its descendants.
 template <class B>
 ONTIC_INLINE Result<void> remove_from(B& backend, detail::Handle<B> entity) {
     if constexpr (detail::check_mutable<B>()) {

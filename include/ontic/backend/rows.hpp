@@ -4,13 +4,17 @@
 #include <ontic/backend/engine_rows.hpp>
 #include <ontic/backend/share_reading.hpp>
 #include <ontic/backend/share_writing.hpp>
+#include <ontic/backend/tracking.hpp>
 
+#include <cstdint>
 #include <type_traits>
 
-// The rows of a query, whatever its terms. A query without shares goes straight to the adapter.
+// The rows of a query, whatever its terms. One without shares or tracked writes goes straight to
+// the adapter.
 //
 // A selection says which of the matching rows are wanted. It has `open<Terms...>(backend)`, which
-// gives a cursor, and `visit<Terms...>(backend, take)`; neither is given a share to write.
+// gives a cursor, and `visit<Terms...>(backend, take)`; neither is given a share to write. Its
+// `stamp()` is the tick that the query's writes are dated to, or 0 for the present one.
 
 namespace ontic::detail {
 
@@ -38,14 +42,16 @@ struct Everything {
             FallbackCursor<B, Terms...>::visit(backend, take);
         }
     }
+
+    static constexpr std::uint64_t stamp() noexcept { return 0; }
 };
 
 template <class S>
 concept Selection = requires { typename S::IsSelection; };
 
-/// A query must be running on `backend` while the cursor lives, and `selection` must outlive it.
+/// A cursor that tells the backend of no writes.
 template <class... Terms, class B, class S>
-auto open_cursor(B& backend, [[maybe_unused]] const S& selection) {
+auto open_silently(B& backend, [[maybe_unused]] const S& selection) {
     if constexpr (only_global_shares<Terms...>) {
         if constexpr (sizeof...(Terms) == 1 && (Terms::fetched && ...)) {
             return InstanceCursor<B, Terms...>{backend};
@@ -61,12 +67,33 @@ auto open_cursor(B& backend, [[maybe_unused]] const S& selection) {
     }
 }
 
+/// A query must be running on `backend` while the cursor lives, and `selection` must outlive it.
+template <class... Terms, class B, class S>
+auto open_cursor(B& backend, const S& selection) {
+    auto cursor = open_silently<Terms...>(backend, selection);
+    if constexpr ((announced<B, Terms> || ...)) {
+        return AnnouncingCursor<B, decltype(cursor), Terms...>{backend, std::move(cursor),
+                                                               selection.stamp()};
+    } else {
+        return cursor;
+    }
+}
+
 /// Calls `take(count, ids, pointers...)` for each run of matching rows, as one running query.
 template <class... Terms, class B, class S, class Take>
 void visit_runs(B& backend, const S& selection, Take&& take) {
     const typename Deferral<B>::Scope running{backend};
-    auto cursor = open_cursor<Terms...>(backend, selection);
-    while (cursor.next(take)) {
+    auto cursor = open_silently<Terms...>(backend, selection);
+    const auto run = [&](std::size_t count, const IdOf<B>* ids, typename Terms::Pointer... first) {
+        if constexpr ((announced<B, Terms> || ...)) {
+            const Announcement<B, Terms...> written{backend, selection.stamp(), ids, count,
+                                                    first...};
+            take(count, ids, first...);
+        } else {
+            take(count, ids, first...);
+        }
+    };
+    while (cursor.next(run)) {
     }
 }
 
@@ -76,6 +103,18 @@ ONTIC_INLINE void visit_rows(B& backend, const S& selection, Take&& take) {
     const typename Deferral<B>::Scope running{backend};
     if constexpr (only_global_shares<Terms...>) {
         visit_cursor<Terms...>(open_cursor<Terms...>(backend, selection), take);
+    } else if constexpr ((announced<B, Terms> || ...)) {
+        auto cursor = open_silently<Terms...>(backend, selection);
+        const auto run = [&](std::size_t count, const IdOf<B>* ids,
+                             typename Terms::Pointer... first) {
+            Announcement<B, Terms...> written{backend, selection.stamp(), ids, 0, first...};
+            for (std::size_t row = 0; row != count; ++row) {
+                written.count = row + 1;
+                take(ids[row], in_row<Terms>(first, row)...);
+            }
+        };
+        while (cursor.next(run)) {
+        }
     } else if constexpr ((writes_share<Terms> || ...)) {
         const auto lend = [&](const IdOf<B>& id, typename Unwritten<Terms>::Pointer... stored) {
             RowLoans<B, Terms...>{backend, id, stored...}.give(take, id);

@@ -156,8 +156,8 @@ private:
     bool fresh_ = false;
 };
 
-/// Gives each instance of one global share, oldest first. It holds a linear one that is being
-/// written until the next step or its own end, and a copy holds it too.
+/// Gives each instance of one global share, oldest first, or else a null pointer. It holds a linear
+/// one that is being written until the next step or its own end, and a copy holds it too.
 template <class B, class T>
 class InstanceCursor {
 public:
@@ -165,12 +165,14 @@ public:
 
     InstanceCursor() = default;
     explicit InstanceCursor(B& backend) : shares_(existing_shares(backend)) {}
-    InstanceCursor(const InstanceCursor& other) noexcept : shares_(other.shares_) {
+    InstanceCursor(const InstanceCursor& other) noexcept
+        : shares_(other.shares_), begun_(other.begun_) {
         hold(other.node_);
     }
     InstanceCursor& operator=(const InstanceCursor& other) noexcept {
         if (this != &other) {
             shares_ = other.shares_;
+            begun_ = other.begun_;
             hold(other.node_);
         }
         return *this;
@@ -179,13 +181,12 @@ public:
 
     template <class Take>
     bool next(Take&& take) {
-        if (shares_ == nullptr) return false;
-        hold(shares_->next(type_info_of<Share>, T::scopes, node_));
-        if (node_ == nullptr) {
-            shares_ = nullptr;
-            return false;
-        }
-        take(std::size_t{1}, &no_id, static_cast<typename T::Pointer>(node_->value));
+        const bool first = !std::exchange(begun_, true);
+        if (shares_ != nullptr && (first || node_ != nullptr))
+            hold(shares_->next(type_info_of<Share>, T::scopes, node_));
+        if (node_ == nullptr && (T::required || !first)) return false;
+        take(std::size_t{1}, &no_id,
+             static_cast<typename T::Pointer>(node_ != nullptr ? node_->value : nullptr));
         return true;
     }
 
@@ -202,6 +203,7 @@ private:
 
     const ValueSet* shares_ = nullptr;
     ValueSet::Node* node_ = nullptr;
+    bool begun_ = false;
 };
 
 } // namespace ontic::detail

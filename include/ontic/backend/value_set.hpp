@@ -38,6 +38,8 @@ public:
         OwnerId owner = OwnerId::world;
         Node* older = nullptr;
         Node* newer = nullptr;
+        Node* previous_of_type = nullptr; ///< The oldest's is the newest.
+        Node* next_of_type = nullptr;
         WriterLock writer;
     };
 
@@ -74,6 +76,7 @@ public:
     Result<void> emplace(OwnerId owner, Argument&&... arguments) {
         return catch_bad_alloc([&] {
             index_.reserve_one();
+            oldest_of_type_.reserve_one();
             auto* holder = Allocator{memory_}.new_object<Holder<T>>(
                 std::in_place, std::forward<Argument>(arguments)...);
             holder->destroy = [](Node* node, Allocator from) noexcept {
@@ -88,6 +91,8 @@ public:
 
     /// Destroys the values, newest first. A destructor still finds the older ones.
     void clear() noexcept;
+
+    [[nodiscard]] bool empty() const noexcept { return newest_ == nullptr; }
 
     /// Grows whenever a value is made or destroyed.
     [[nodiscard]] std::uint64_t version() const noexcept { return version_; }
@@ -106,7 +111,7 @@ private:
     void unlist(Node& node) noexcept;
 
     HashTable index_;
-    Node* oldest_ = nullptr;
+    HashTable oldest_of_type_;
     Node* newest_ = nullptr;
     std::uint64_t version_ = 0;
     std::pmr::memory_resource* memory_;

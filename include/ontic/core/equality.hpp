@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 #include <utility>
 
@@ -32,9 +33,13 @@ template <class T>
 concept LookInside = std::is_array_v<T> || (from_std<T> && !is_owning_pointer<T>);
 
 template <class T>
-concept Sequence = LookInside<T> && Iterable<T> && !HasStdHash<T> && !requires {
-    typename T::hasher;
-} && !requires(const T& path) { path.generic_u8string(); };
+concept Unordered = from_std<T> && requires { typename T::hasher; };
+template <class T>
+concept Sequence = LookInside<T> && Iterable<T> && !HasStdHash<T> && !Unordered<T> &&
+                   !requires(const T& path) { path.generic_u8string(); };
+/// It doesn't own its elements, so it counts as a pointer does.
+template <class T>
+concept Span = from_std<T> && requires(const T& view) { view.size_bytes(); };
 template <class T>
 concept Variant = from_std<T> && requires(const T& value) { value.valueless_by_exception(); };
 template <class T>
@@ -72,6 +77,26 @@ bool same_elements(const T& a, const T& b) {
 }
 
 template <bool Strict, class T>
+bool same_in_any_order(const T& a, const T& b) {
+    const auto count_in = [](const T& container, const auto& wanted) {
+        auto [next, end] = [&] {
+            if constexpr (requires { typename T::mapped_type; }) {
+                return container.equal_range(wanted.first);
+            } else {
+                return container.equal_range(wanted);
+            }
+        }();
+        std::size_t count = 0;
+        for (; next != end; ++next) count += detail::same_value<Strict>(*next, wanted) ? 1U : 0U;
+        return count;
+    };
+    for (const auto& element : a) {
+        if (count_in(a, element) != count_in(b, element)) return false;
+    }
+    return a.size() == b.size();
+}
+
+template <bool Strict, class T>
 bool same_value(const T& a, const T& b) {
     if constexpr (std::is_floating_point_v<T> && (sizeof(T) == 4 || sizeof(T) == 8)) {
         using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
@@ -85,6 +110,15 @@ bool same_value(const T& a, const T& b) {
         return a.index() == b.index() && [&]<std::size_t... I>(std::index_sequence<I...>) {
             return ((a.index() != I || detail::same_value<Strict>(get<I>(a), get<I>(b))) && ...);
         }(Indices<argument_count<T>>{});
+    } else if constexpr (Span<T>) {
+        return a.data() == b.data() && a.size() == b.size();
+    } else if constexpr (from_std<T> && requires { a.expired(); }) {
+        return !a.owner_before(b) && !b.owner_before(a);
+    } else if constexpr (from_std<T> && requires { a.imag(); }) {
+        return detail::same_value<Strict>(a.real(), b.real()) &&
+               detail::same_value<Strict>(a.imag(), b.imag());
+    } else if constexpr (Unordered<T>) {
+        return detail::same_in_any_order<Strict>(a, b);
     } else if constexpr (Sequence<T>) {
         return detail::same_elements<Strict>(a, b);
     } else if constexpr (Tuple<T>) {
@@ -95,6 +129,10 @@ bool same_value(const T& a, const T& b) {
         // A defaulted == fails on a NaN, even against the value itself.
         return a == b || (!(a == a) &&
                           detail::same_members<false>(a, b)); // NOLINT(misc-redundant-expression)
+    } else if constexpr (HasEquals<T> && std::is_class_v<T> && std::is_trivially_copyable_v<T>) {
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the same bytes are enough, and not
+        // needed
+        return a == b || std::memcmp(std::addressof(a), std::addressof(b), sizeof(T)) == 0;
     } else if constexpr (HasEquals<T>) {
         return a == b;
     } else if constexpr (Record<T>) {
@@ -109,6 +147,9 @@ bool same_value(const T& a, const T& b) {
 
 /// Gives values that are the `same_value` one hash, unless it had to guess.
 struct IdentityHash {
+    /// While there are no more values than this, a guess is checked against the `==`.
+    static constexpr std::size_t checked_values = 32;
+
     std::uint64_t state = 0;
     /// A type had its own `==` and no `std::hash`, so its members were hashed, all of which that
     /// `==` may not look at.
@@ -127,6 +168,12 @@ struct IdentityHash {
         } else if constexpr (Variant<T>) {
             state = combine(state, value.index());
             if (!value.valueless_by_exception()) visit([&](const auto& held) { add(held); }, value);
+        } else if constexpr (Span<T>) {
+            add(value.data());
+        } else if constexpr (from_std<T> && requires { value.imag(); }) {
+            add(std::pair{value.real(), value.imag()});
+        } else if constexpr (from_std<T> && requires { value.time_since_epoch(); }) {
+            add(value.time_since_epoch());
         } else if constexpr (Sequence<T>) {
             for (const auto& element : value) add(element);
             state = combine(state, 0);
@@ -139,7 +186,7 @@ struct IdentityHash {
         } else if constexpr (Record<T>) {
             guessed = guessed || HasEquals<T>;
             for_each_member(value, [&](std::string_view, const auto& member) { add(member); });
-        } else if constexpr (Iterable<T> && requires { typename T::hasher; }) {
+        } else if constexpr (Unordered<T>) {
             std::uint64_t sum = 0;
             for (const auto& element : value) {
                 IdentityHash one;

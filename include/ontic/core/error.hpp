@@ -23,6 +23,7 @@ enum class ErrorCode : std::uint8_t {
     busy,              ///< The operation can't be done while a query runs.
     invalid_argument,  ///< An argument makes no sense, whatever the backend holds.
     exception,         ///< A queued change threw when it was applied.
+    cycle,             ///< Something leads back to itself, or never ends.
 };
 
 template <class T>

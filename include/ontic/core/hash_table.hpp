@@ -70,6 +70,14 @@ public:
     /// Removes the entry with this hash and value, if there is one.
     void erase(std::uint64_t hash, const void* value) noexcept;
 
+    /// Calls `visit(value)` for each entry. If that erases entries, others may be passed over.
+    template <class F>
+    void for_each(F&& visit) const {
+        for (std::size_t i = 0; i <= mask_; ++i) {
+            if (entries_[i].value != nullptr) visit(entries_[i].value);
+        }
+    }
+
     /// Empties the table and frees its memory.
     void reset() noexcept;
 

@@ -91,6 +91,10 @@ struct IndexedPack<std::index_sequence<I...>, T...> : Slot<I, T>... {
     ONTIC_INLINE constexpr decltype(auto) apply(F&& function) const {
         return function(Slot<I, T>::value...);
     }
+    template <class F>
+    ONTIC_INLINE constexpr decltype(auto) apply(F&& function) {
+        return function(Slot<I, T>::value...);
+    }
 };
 
 /// A tuple that is an aggregate and a structural type, and cheap to compile.

@@ -31,6 +31,9 @@ struct CustomTag;
 struct FieldTag;
 struct ShareTag;
 struct GlobalShareTag;
+struct TrackedTag;
+struct HandlerTag;
+struct StateMachineTag;
 
 template <class Purpose>
 struct Flag {
@@ -91,7 +94,7 @@ constexpr GlobalShare global_share_with([[maybe_unused]] Given... given) noexcep
 }
 
 template <class A, class... All>
-inline constexpr bool repeated = !std::is_same_v<typename A::Tag, NeedsTag> &&
+inline constexpr bool repeated = !List<NeedsTag, HandlerTag>::contains<typename A::Tag> &&
                                  (0 + ... + std::is_same_v<typename A::Tag, typename All::Tag>) > 1;
 
 } // namespace detail
@@ -166,6 +169,10 @@ constexpr detail::FunctionAttribute<detail::CustomTag, F> custom(F function) {
 /// An entity share: World stores each distinct value once, and groups the entities that have it.
 /// It stands on a type, or on a field whose component is a `Named`.
 inline constexpr detail::Flag<detail::ShareTag> share{};
+
+/// Writes to the component are noted, for `Changed`, `Added` and observers. It stands where `share`
+/// can.
+inline constexpr detail::Flag<detail::TrackedTag> tracked{};
 
 /// A global share has one writer at a time.
 inline constexpr detail::Writing linear = detail::Writing::linear;

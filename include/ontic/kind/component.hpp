@@ -63,6 +63,8 @@ template <class C>
 inline constexpr bool is_linear =
     attribute_or<GlobalShareTag>(type_attributes<typename ComponentTraits<C>::Value>, quantum) ==
     linear;
+template <class C>
+inline constexpr bool is_tracked = is_marked<TrackedTag, C>;
 /// An entity share.
 template <class C>
 inline constexpr bool is_share = is_marked<ShareTag, C> && !is_global_share<C>;

@@ -4,6 +4,7 @@
 #include <ontic/core/meta.hpp>
 #include <ontic/kind/fields.hpp>
 #include <ontic/kind/order.hpp>
+#include <ontic/kind/parent.hpp>
 
 #include <cstdint>
 #include <type_traits>
@@ -31,6 +32,7 @@ enum class KindFault : std::uint8_t {
     same_component,
     global_share,
     marks_a_type,
+    parent_field,
     immovable,
     unmet_need,
     unmet_category,
@@ -74,7 +76,8 @@ constexpr auto diagnose_flatten() noexcept {
         using All = decltype(all);
         constexpr bool for_components =
             has_attribute<SourceTag, All> || has_attribute<CustomTag, All> ||
-            has_attribute<ShareTag, All> || has_attribute<NeedsTag, decltype(Path::own)> ||
+            has_attribute<ShareTag, All> || has_attribute<TrackedTag, All> ||
+            has_attribute<HandlerTag, All> || has_attribute<NeedsTag, decltype(Path::own)> ||
             update_from(all) == Update::merge;
         return FaultIf<for_components, KindFault::flatten_attribute, K, Names<Path::name>>{} |
                diagnose_structure<typename Path::Type>();
@@ -127,8 +130,9 @@ constexpr auto diagnose_component(List<All...> fields) noexcept {
                    Names<Twin::name, F::name>, C>{} |
            FaultIf<has_attribute<GlobalShareTag, typename F::Attributes>, KindFault::global_share,
                    K, Names<F::name>>{} |
-           FaultIf<!F::named && F::template adds<ShareTag>, KindFault::marks_a_type, K,
-                   Names<F::name>>{} |
+           FaultIf<!F::named && (F::template adds<ShareTag> || F::template adds<TrackedTag>),
+                   KindFault::marks_a_type, K, Names<F::name>>{} |
+           FaultIf<std::is_same_v<C, Parent>, KindFault::parent_field, K, Names<F::name>>{} |
            FaultIf<!Movable<C>, KindFault::immovable, K, Names<F::name>>{};
 }
 
@@ -259,10 +263,9 @@ constexpr bool report(Diagnosis<Fault, Concerning...> /*diagnosis*/) noexcept {
         "ontic: a type with members(...) is a component, not a kind; make it a field of one");
     static_assert(Fault != flatten_optional,
                   "ontic: a flattened field can't be optional; make the fields inside it optional");
-    static_assert(
-        Fault != flatten_attribute,
-        "ontic: needs, computed, lazy, merge, custom and share can't stand on a flattened field; "
-        "put them on the fields inside it");
+    static_assert(Fault != flatten_attribute,
+                  "ontic: needs, computed, lazy, merge, custom, share, tracked and on can't stand "
+                  "on a flattened field; put them on the fields inside it");
     static_assert(Fault != unknown_field,
                   "ontic: field<\"...\"> names no field of this kind; use one of the names listed");
     static_assert(Fault != same_name,
@@ -272,9 +275,12 @@ constexpr bool report(Diagnosis<Fault, Concerning...> /*diagnosis*/) noexcept {
     static_assert(Fault != KindFault::global_share,
                   "ontic: a global share can't be a kind's field; use set_share, or mark the type "
                   "ontic::share");
-    static_assert(Fault != marks_a_type,
-                  "ontic: share changes how a type is stored everywhere; put it on the type, or "
-                  "mark this field by_name too");
+    static_assert(
+        Fault != marks_a_type,
+        "ontic: share and tracked change how a type is stored everywhere; put them on the type, or "
+        "mark this field by_name too");
+    static_assert(Fault != parent_field,
+                  "ontic: Parent can't be a kind's field; use set_parent after spawning");
     static_assert(Fault != immovable,
                   "ontic: a field must be movable; give its type a move constructor, or hold it in "
                   "a std::unique_ptr");

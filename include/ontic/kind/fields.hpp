@@ -127,8 +127,10 @@ constexpr Update update_from(const Attributes& list) noexcept {
     }
 }
 
-template <FixedString Name, class T, bool Shared>
-using NamedWith = std::conditional_t<Shared, Named<Name, T, share>, Named<Name, T>>;
+template <FixedString Name, class T, bool Shared, bool Tracked>
+using NamedWith = std::conditional_t<
+    Shared, std::conditional_t<Tracked, Named<Name, T, share, tracked>, Named<Name, T, share>>,
+    std::conditional_t<Tracked, Named<Name, T, tracked>, Named<Name, T>>>;
 
 /// A field that becomes one component.
 template <class Path>
@@ -155,7 +157,8 @@ struct FieldInfo : Path {
     static constexpr bool adds = has_attribute<Tag, Attributes> && !type_has<Tag, Value>;
 
     using Component =
-        std::conditional_t<named, NamedWith<Path::name, Value, adds<ShareTag>>, Value>;
+        std::conditional_t<named, NamedWith<Path::name, Value, adds<ShareTag>, adds<TrackedTag>>,
+                           Value>;
 
     /// The component's stable name. Where its type has none, that is the field's.
     static constexpr std::string_view saved =

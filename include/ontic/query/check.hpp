@@ -24,6 +24,9 @@ enum class QueryFault : std::uint8_t {
     copies_share,
     globals_by_scope,
     selects_globals,
+    untracked,
+    no_tracking,
+    writes_parent,
     const_backend,
     aliased,
     contradicted,
@@ -79,6 +82,9 @@ constexpr QueryFault term_fault() noexcept {
         if (only_global_shares<All...> && sizeof...(All) != 1 &&
             (T::scopes & only(Scope::world)) == 0)
             return globals_by_scope;
+        if (T::recent && (global || !is_tracked<C>)) return untracked;
+        if (T::recent && !Tracking<Backend>::present) return no_tracking;
+        if (T::written && is_link<C>) return writes_parent;
         if (std::is_const_v<B> && T::written) return const_backend;
         if (detail::aliased<T, All...>) return QueryFault::aliased;
         return detail::contradicted<T, All...> ? QueryFault::contradicted : none;
@@ -93,6 +99,8 @@ constexpr void report_term() noexcept {
     if constexpr (Fault == no_pools) check_pools<B>();
     if constexpr (Fault == no_context) check_context<B>();
     if constexpr (Fault == global_on_entity) check_component<C>();
+    if constexpr (Fault == untracked)
+        check_tracked<std::conditional_t<is_global_share<C>, NoComponent, C>>();
     if constexpr (Fault == unsupported) check_supported<B, C>();
     static_assert(Fault != writes_global,
                   "ontic: a global share is read-only beside anything else; make it const, or "
@@ -109,6 +117,10 @@ constexpr void report_term() noexcept {
     static_assert(Fault != selects_globals,
                   "ontic: a query for global shares alone visits no entities, so there is "
                   "nothing to select; add a component");
+    static_assert(Fault != no_tracking, "ontic: only a World answers Changed and Added; on this "
+                                        "backend use the engine's own signals, or compare values");
+    static_assert(Fault != writes_parent,
+                  "ontic: a query only reads Parent; make it const, and use set_parent");
     static_assert(Fault != const_backend,
                   "ontic: this query writes through a const backend; make its "
                   "parameters const, or pass a backend that is not");

@@ -18,48 +18,48 @@ namespace ontic {
 
 namespace detail {
 
-/// Keeps a term's values until the batches are done. Most stay where the backend has them.
+/// Sees to a term's values until the batches are done. Most need nothing.
 template <class B, class T>
 struct Kept {
-    ONTIC_INLINE static typename T::Pointer keep(B& /*backend*/, const IdOf<B>& /*id*/,
-                                                 typename T::Pointer value) noexcept {
-        return value;
+    ONTIC_INLINE static typename T::Pointer keep(B& /*backend*/, const IdOf<B>* /*ids*/,
+                                                 std::size_t /*count*/,
+                                                 typename T::Pointer first) noexcept {
+        return first;
     }
+    static void finish(B& /*backend*/, std::uint64_t /*stamp*/) noexcept {}
 };
 
 /// A component without an address comes one row at a time, as a copy that doesn't last.
 template <class B, class T>
-    requires(T::fetched && Component<typename T::Component> && !is_tag<typename T::Component> &&
-             !Raw<B>::template addressable<typename T::Component>)
+    requires copied<B, T>
 struct Kept<B, T> {
-    using C = typename T::Component;
-    struct Copy {
-        Copy(B& target, const IdOf<B>& owner, const C& source)
-            : backend(target), id(owner), value(source) {}
-        Copy(const Copy&) = delete;
-        Copy& operator=(const Copy&) = delete;
-        ~Copy() {
-            if constexpr (T::written) {
-                const Result<void> done = catch_all(
-                    [&] { return Raw<B>::template set<C>(backend, id, std::move(value)); });
-                if (!done)
-                    report_skipped<B>(&backend, Ids<B>::to_entity(id),
-                                      explain(set_action<C>, done.error()));
-            }
-        }
-
-        B& backend;
-        IdOf<B> id;
-        C value;
-    };
-
-    typename T::Pointer keep(B& backend, const IdOf<B>& id, typename T::Pointer value) const {
+    typename T::Pointer keep(B& /*backend*/, const IdOf<B>* id, std::size_t /*count*/,
+                             typename T::Pointer value) {
         if (value == nullptr) return nullptr;
-        return std::addressof(
-            copies.emplace_back(std::make_unique<Copy>(backend, id, *value))->value);
+        auto cell = std::make_unique<RowCell<B, T>>();
+        cell->copy.emplace(*value);
+        return std::addressof(*copies.emplace_back(*id, std::move(cell)).second->copy);
+    }
+    void finish(B& backend, std::uint64_t /*stamp*/) noexcept {
+        for (const auto& [id, cell] : copies) cell->write_back(backend, id);
     }
 
-    mutable std::vector<std::unique_ptr<Copy>> copies;
+    std::vector<std::pair<IdOf<B>, std::unique_ptr<RowCell<B, T>>>> copies;
+};
+
+template <class B, class T>
+    requires announced<B, T>
+struct Kept<B, T> {
+    typename T::Pointer keep(B& /*backend*/, const IdOf<B>* ids, std::size_t count,
+                             typename T::Pointer first) {
+        if (first != nullptr) runs.emplace_back(ids, count);
+        return first;
+    }
+    void finish(B& backend, std::uint64_t stamp) noexcept {
+        for (const auto& [ids, count] : runs) announce<T>(backend, ids, count, stamp);
+    }
+
+    std::vector<std::pair<const IdOf<B>*, std::size_t>> runs;
 };
 
 /// Entity shares count by their values, and whatever else a batch has in common by its address.
@@ -98,7 +98,7 @@ void each_group(B& backend, const S& selection, F& function, List<Common...> /*c
                             typename TermOf<P>::Pointer... first) {
         IdentityHash hash;
         (hash_common<TermOf<Common>>(hash, common), ...);
-        const bool opens = grouping.add(hash.state, count, [&](std::size_t group) {
+        const bool opens = grouping.add(hash, count, [&](std::size_t group) {
             return keys[group].apply(
                 [&](auto... other) { return (same_common<TermOf<Common>>(common, other) && ...); });
         });
@@ -114,11 +114,14 @@ void each_group(B& backend, const S& selection, F& function, List<Common...> /*c
     };
     const auto keep = [&](std::size_t count, const IdOf<B>* ids, auto... pointer) {
         kept.apply(
-            [&](auto&... term) { gather(count, ids, term.keep(backend, *ids, pointer)...); });
+            [&](auto&... term) { gather(count, ids, term.keep(backend, ids, count, pointer)...); });
     };
     auto cursor = selection.template open<TermOf<Common>..., TermOf<P>...>(backend);
     while (cursor.next(keep)) {
     }
+    const Guard finish{[&] {
+        kept.apply([&](auto&... term) { (term.finish(backend, selection.stamp()), ...); });
+    }};
 
     std::pmr::vector<BatchRun<P...>> batch{&scratch};
     for (std::size_t group = 0; group != keys.size(); ++group) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/core/equality.hpp>
 #include <ontic/core/hash_table.hpp>
 
 #include <cstddef>
@@ -19,12 +20,19 @@ public:
     /// Puts the next run in the group of this hash for which `fits(group)`, or else in a new one,
     /// and tells whether it is new.
     template <class Fits>
-    bool add(std::uint64_t hash, std::size_t rows, Fits&& fits) {
-        const HashTable::Entry* known = index_.find(hash, [&](const HashTable::Entry& entry) {
+    bool add(IdentityHash hash, std::size_t rows, Fits&& fits) {
+        const HashTable::Entry* known = index_.find(hash.state, [&](const HashTable::Entry& entry) {
             return fits(static_cast<const Group*>(entry.value)->number);
         });
-        append(known != nullptr ? *static_cast<Group*>(known->value) : open(hash), rows);
-        return known == nullptr;
+        Group* group = known != nullptr ? static_cast<Group*>(known->value) : nullptr;
+        if (hash.guessed && (hash_misleads_ || groups_.size() <= IdentityHash::checked_values)) {
+            for (std::size_t i = 0; group == nullptr && i != groups_.size(); ++i) {
+                if (fits(i)) group = groups_[i];
+            }
+            hash_misleads_ = hash_misleads_ || (known == nullptr && group != nullptr);
+        }
+        append(group != nullptr ? *group : open(hash.state), rows);
+        return group == nullptr;
     }
 
     /// Calls `visit(run)` for the group's runs, in order, and counts their rows.
@@ -50,6 +58,7 @@ private:
     HashTable index_;
     std::pmr::vector<Group*> groups_;
     std::pmr::vector<std::size_t> next_; ///< By run.
+    bool hash_misleads_ = false;
 };
 
 } // namespace ontic::detail

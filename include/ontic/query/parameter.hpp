@@ -21,6 +21,15 @@ struct With {};
 template <class C>
 struct Without {};
 
+/// Matches only entities whose `C` has been added or written since `World::clear_changes`, or with
+/// `since`, a reader's last look. `C` must be `tracked`.
+template <class C>
+struct Changed {};
+
+/// Likewise, for a `C` that has been added.
+template <class C>
+struct Added {};
+
 /// The share at one scope, through `*` and `->`. `T` is `S` or `const S`, or a pointer to either if
 /// the query is to match without one.
 template <Scope Where, class T>
@@ -109,6 +118,10 @@ template <class C>
 struct Parameter<With<C>> : FilterParameter<With<C>, C, Match::with> {};
 template <class C>
 struct Parameter<Without<C>> : FilterParameter<Without<C>, C, Match::without> {};
+template <class C>
+struct Parameter<Changed<C>> : FilterParameter<Changed<C>, C, Match::changed> {};
+template <class C>
+struct Parameter<Added<C>> : FilterParameter<Added<C>, C, Match::added> {};
 
 /// `const` means "read" on a component, and nothing on any other parameter.
 template <class P>

@@ -55,6 +55,7 @@ struct Where {
 
     template <class... Terms, class B>
     auto open(B& backend) const {
+        if constexpr ((is_global_share<S> || ...)) check_context<B>();
         auto inner = [&] {
             if constexpr (Pools<B>::present && is_share<TypeAt<0, List<S...>>>) {
                 return Pools<B>::template open_where<Terms..., WantedShare<S>...>(backend,
@@ -70,6 +71,8 @@ struct Where {
     ONTIC_INLINE void visit(B& backend, Take& take) const {
         visit_cursor<Terms...>(open<Terms...>(backend), take);
     }
+
+    static constexpr std::uint64_t stamp() noexcept { return 0; }
 
     Pack<S...> wanted;
 };

@@ -3,6 +3,7 @@
 #include <ontic/backend/adapter.hpp>
 #include <ontic/backend/deferral.hpp>
 #include <ontic/backend/structure_lock.hpp>
+#include <ontic/backend/tree.hpp>
 #include <ontic/table/components.hpp>
 #include <ontic/table/table.hpp>
 
@@ -29,7 +30,7 @@ struct TablesState<std::index_sequence<I...>, K...> {
     }
     TablesState(TablesState&& other) noexcept
         : context(std::move(other.context)), lock(std::move(other.lock), context),
-          tables(std::move(other.tables)) {
+          tables(std::move(other.tables)), links(std::move(other.links)) {
         (TableAccess::enrol(at<I>(tables)), ...);
     }
 
@@ -75,6 +76,8 @@ struct TablesState<std::index_sequence<I...>, K...> {
     Context context;
     StructureLock lock{std::pmr::get_default_resource(), context};
     Pack<Table<K>...> tables;
+    ValueSet links{
+        std::pmr::get_default_resource()}; ///< Parent and Children, by their entity's bits.
 };
 
 } // namespace detail
@@ -132,7 +135,7 @@ struct Adapter<Tables<K...>> {
     static constexpr bool fixed_kinds = true;
 
     template <class C>
-    static constexpr bool supports = (detail::Place<K, C>::declared || ...);
+    static constexpr bool supports = detail::is_link<C> || (detail::Place<K, C>::declared || ...);
 
     ONTIC_INLINE static std::uint64_t to_bits(Entity id) noexcept { return id.bits(); }
     ONTIC_INLINE static Entity from_bits(std::uint64_t bits) noexcept {
@@ -159,6 +162,8 @@ struct Adapter<Tables<K...>> {
                 if (store.iterated()) return detail::table_is_busy();
                 const detail::StructureLock::Hold hold{backend.state_.lock};
                 store.erase(row);
+                erase<Parent>(backend, id);
+                erase<detail::Children>(backend, id);
                 return {};
             });
     }
@@ -205,7 +210,7 @@ struct Adapter<Tables<K...>> {
     }
 
     template <class C>
-        requires(!detail::Place<K, C>::split && ...)
+        requires(!detail::is_link<C> && (!detail::Place<K, C>::split && ...))
     ONTIC_INLINE static C* find(Backend& backend, Entity id) noexcept {
         return backend.state_.template with_row<C*>(
             id, nullptr, []<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) {
@@ -222,6 +227,34 @@ struct Adapter<Tables<K...>> {
             });
     }
 
+    // No kind declares the hierarchy's components, so they are kept beside the tables.
+
+    template <class C>
+        requires detail::is_link<C>
+    static Result<void> set(Backend& backend, Entity id, C value) {
+        return backend.state_.links.set(value, detail::OwnerId{id.bits()});
+    }
+    template <class C>
+        requires detail::is_link<C>
+    static void erase(Backend& backend, Entity id) noexcept {
+        detail::ValueSet& links = backend.state_.links;
+        if (links.empty()) return;
+        if (auto* node = links.find(detail::type_info_of<C>, detail::OwnerId{id.bits()}))
+            links.erase(*node);
+    }
+    template <class C>
+        requires detail::is_link<C>
+    static bool has(Backend& backend, Entity id) noexcept {
+        return find<C>(backend, id) != nullptr;
+    }
+    template <class C>
+        requires detail::is_link<C>
+    static C* find(Backend& backend, Entity id) noexcept {
+        const detail::ValueSet& links = backend.state_.links;
+        return !links.empty() && alive(backend, id) ? links.find<C>(detail::OwnerId{id.bits()})
+                                                    : nullptr;
+    }
+
     template <class F>
     static void for_each_id(Backend& backend, F visit) {
         const auto one = [&](const auto& table) {
@@ -231,6 +264,7 @@ struct Adapter<Tables<K...>> {
     }
 
     template <class... Terms, class Take>
+        requires(!detail::is_link<typename Terms::Component> && ...)
     ONTIC_INLINE static void visit(Backend& backend, Take& take) {
         backend.state_.any_table([&]<class Kind>(detail::List<Kind>, auto& store, std::size_t)
                                      ONTIC_INLINE_LAMBDA {
@@ -264,7 +298,7 @@ struct Adapter<Tables<K...>> {
 
     /// A range has to keep a gathered component between calls, which the portable cursor does.
     template <class... Terms>
-        requires(!gathered<Terms> && ...)
+        requires((!gathered<Terms> && !detail::is_link<typename Terms::Component>) && ...)
     static Cursor<Terms...> cursor(Backend& backend) noexcept {
         return {&backend};
     }

@@ -3,6 +3,7 @@
 #include <ontic/backend/operations.hpp>
 #include <ontic/backend/schema.hpp>
 #include <ontic/kind/attributes.hpp>
+#include <ontic/kind/reactions.hpp>
 #include <ontic/kind/specs.hpp>
 
 #include <cstdint>
@@ -11,7 +12,7 @@
 #include <utility>
 
 // The kinds and components that the conformance suite stores. An adapter that maps or registers
-// types needs to know them. The kinds are Actor, Rock, Crate, Vault, Keeper and Tile.
+// types needs to know them. The kinds are Actor, Rock, Crate, Vault, Keeper, Tile and Fighter.
 
 namespace ontic::testing {
 
@@ -141,6 +142,24 @@ struct Tile {
     static constexpr auto ontic_attributes = attributes(field<"team">(share));
 };
 using Team = Field<Tile, "team">;
+
+/// An event, which no entity stores.
+struct Blow {
+    int force = 0;
+};
+
+struct Fighter {
+    int life = 0;
+    std::optional<int> armour;
+
+    static constexpr auto ontic_attributes = attributes(
+        field<"life">(on<Blow>([](int& left, const Blow& blow) {
+            return (left -= blow.force) > 0 ? ComponentUpdate::modified : ComponentUpdate::destroy;
+        })),
+        field<"armour">(on<Blow>([](int& layers, const Blow&) {
+            return --layers > 0 ? ComponentUpdate::modified : ComponentUpdate::remove;
+        })));
+};
 
 struct Score {
     std::int64_t points = 0;

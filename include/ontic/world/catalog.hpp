@@ -27,9 +27,15 @@ struct SpawnLayout {
     bool keyed; ///< It has shares, so the pool depends on the values.
 };
 
+template <class Part>
+constexpr PartInfo part_info() noexcept {
+    static_assert(!std::is_same_v<Part, std::optional<Disabled>>,
+                  "ontic: Disabled can't be an optional field; use World::disable");
+    return {&component_info<WithoutOptional<Part>>, is_optional<Part>};
+}
+
 template <class... Part>
-inline constexpr std::array<PartInfo, sizeof...(Part)> part_infos = {
-    PartInfo{&component_info<WithoutOptional<Part>>, is_optional<Part>}...};
+inline constexpr std::array<PartInfo, sizeof...(Part)> part_infos = {part_info<Part>()...};
 
 template <class... Part>
 inline constexpr SpawnLayout spawn_layout = {
@@ -70,8 +76,11 @@ public:
     /// `source` with `type` added, or taken away if it has it.
     Archetype& neighbour(Archetype& source, StoredType& type);
 
-    /// Attaches `hooks` to a type, in place of any that it had.
-    void watch(const ComponentInfo& info, const Hooks& hooks);
+    /// The list that an observer is about to be added to.
+    Listeners& observers(const ComponentInfo& info, Moment moment);
+    /// Its archetypes take the slow paths only while a type is watched.
+    void watch(StoredType& type, bool observed) noexcept;
+    void forget_observers() noexcept;
 
     /// In the order in which they were made, which is the order of iteration.
     [[nodiscard]] std::span<Archetype* const> archetypes() const noexcept { return archetypes_; }

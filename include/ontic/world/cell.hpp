@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/tree.hpp>
 #include <ontic/core/equality.hpp>
 #include <ontic/core/guard.hpp>
 #include <ontic/core/meta.hpp>
@@ -21,6 +22,11 @@
 // pointer to it, and the value is moved only once, before anything else has changed. A share has no
 // cells: its "column" is the pool's one value.
 
+namespace ontic {
+/// On a `World`, an entity with this tag is in no query that doesn't name the tag.
+struct Disabled {};
+} // namespace ontic
+
 namespace ontic::detail {
 
 template <class C>
@@ -31,10 +37,6 @@ template <class C>
 inline constexpr bool is_inert =
     std::is_trivially_copyable_v<C> && std::is_trivially_move_constructible_v<C> && !is_boxed<C> &&
     !is_share<C>;
-
-/// Whether `C` has a column of Ticks beside its own.
-template <class C>
-inline constexpr bool keeps_ticks = false;
 
 template <class C>
 using Cell = std::conditional_t<is_boxed<C>, C*, C>;
@@ -85,7 +87,11 @@ struct ComponentInfo {
     void (*destroy)(void* cell, std::pmr::memory_resource* memory) noexcept = nullptr;
     std::span<const TypeInfo* const> needs;
     const ShareInfo* share = nullptr;
-    bool ticks = false;
+    bool boxed = false;
+    bool tracked = false;
+    bool stamps = false;   ///< It is one of a tracked type's columns of ticks.
+    bool disables = false; ///< It is Disabled.
+    bool parental = false; ///< It is Children.
 };
 
 template <class... Needed>
@@ -107,7 +113,10 @@ constexpr ComponentInfo describe_component() noexcept {
     info.type = &type_info_of<C>;
     info.label = component_label<C>;
     info.needs = needed_types<C>;
-    info.ticks = keeps_ticks<C>;
+    info.boxed = is_boxed<C>;
+    info.tracked = is_tracked<C>;
+    info.disables = std::is_same_v<C, Disabled>;
+    info.parental = std::is_same_v<C, Children>;
     if constexpr (is_share<C>) {
         info.share = &share_info<C>;
     } else if constexpr (!is_tag<C>) {

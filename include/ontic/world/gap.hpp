@@ -68,7 +68,7 @@ inline constexpr std::array<std::size_t, sizeof...(C)> sorted_sizes = [] {
 /// The GapCloser for an archetype of exactly these parts, or null if they aren't all plain.
 template <class... Part>
 constexpr GapCloser gap_closer() noexcept {
-    if constexpr (((is_inert<Part> && !is_optional<Part> && !keeps_ticks<Part>) && ...)) {
+    if constexpr (((is_inert<Part> && !is_optional<Part> && !is_tracked<Part>) && ...)) {
         using Stored = Concat<ListIf<!is_tag<Part>, Part>...>;
         return
             []<class... C, std::size_t... I>(List<C...>, std::index_sequence<I...>) -> GapCloser {

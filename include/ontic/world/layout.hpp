@@ -3,6 +3,7 @@
 #include <ontic/backend/scope.hpp>
 #include <ontic/core/config.hpp>
 #include <ontic/core/entity.hpp>
+#include <ontic/core/subscription.hpp>
 #include <ontic/world/cell.hpp>
 
 #include <cstddef>
@@ -66,20 +67,25 @@ private:
     std::byte* marked_ = nullptr;
 };
 
-/// When a component was added and last set, by Storage's clock.
-struct Ticks {
-    std::uint32_t added = 0;
-    std::uint32_t changed = 0;
+using Tick = std::uint64_t;
+
+enum class Moment : std::uint8_t { added, changed, removed };
+
+class Catalog;
+struct StoredType;
+
+/// One type's observers of one moment. It tells the catalog when the last has gone.
+struct ObserverList : Listeners {
+    ObserverList(Catalog& owner, StoredType& observed, std::pmr::memory_resource* memory) noexcept;
+
+    Catalog* catalog;
+    StoredType* type;
 };
 
-/// Where observers attach. Each is called while the value is on the entity and structural changes
-/// are being queued. Any may be null.
-struct Hooks {
-    using Hook = void (*)(void* user, Entity entity) noexcept;
-    void* user = nullptr;
-    Hook added = nullptr;
-    Hook changed = nullptr;
-    Hook removing = nullptr;
+struct Observers {
+    ObserverList& at(Moment moment) noexcept { return lists[static_cast<unsigned>(moment)]; }
+
+    ObserverList lists[3];
 };
 
 struct SharedValue;
@@ -96,14 +102,19 @@ struct StoredType {
         return chunk < column_count ? columns[static_cast<std::size_t>(chunk)] : ColumnRef{};
     }
 
+    [[nodiscard]] bool tracked() const noexcept { return info.tracked; }
+    [[nodiscard]] bool observed(Moment moment) const noexcept {
+        return observers != nullptr && !observers->at(moment).empty();
+    }
+
     std::pmr::vector<ColumnRef> columns; ///< By chunk id.
     std::uint64_t column_count = 0;      ///< `columns.size()`, without the arithmetic.
-    bool watched = false;                ///< It has hooks or ticks.
+    bool watched = false;                ///< It is tracked, or has observers.
     bool needed = false;                 ///< In some archetype, another type needs it.
     std::uint64_t order; ///< Of columns: by cell size, then as the World meets the types.
     ComponentInfo info;
-    Hooks hooks;
-    StoredType* ticks = nullptr;
+    Observers* observers = nullptr;
+    StoredType* stamps[2] = {}; ///< When it was added, and last written; see stamps.hpp.
     /// One spare cell. A value waits here until the row that it left is in order again, so that its
     /// destructor meets a sound World.
     void* spare = nullptr;
@@ -117,7 +128,7 @@ struct StoredType {
 enum class Cells : std::uint8_t {
     plain, ///< Copying bytes.
     inert, ///< That, and presence bits.
-    any,   ///< The user's code too: moves, destructors, hooks or shares.
+    any,   ///< The user's code too: moves, destructors, observers or shares.
 };
 
 struct Archetype;
@@ -223,10 +234,13 @@ struct Archetype {
 
     [[nodiscard]] const Column* find(const StoredType* type) const noexcept;
 
-    GapCloser close_gap = nullptr; ///< Set exactly when `cells` is plain.
+    GapCloser close_gap = nullptr;     ///< Set exactly when `cells` is plain.
+    GapCloser fitted_closer = nullptr; ///< One that knows its cells' sizes.
     Cells cells = Cells::plain;
-    bool watched = false;             ///< One of its types is.
-    bool involved = false;            ///< Destroying a row involves hooks or a pool's key.
+    bool watched = false;  ///< One of its types is.
+    bool involved = false; ///< Destroying a row involves watched types, a pool's key or children.
+    bool parental = false;
+    bool disabled = false;
     std::pmr::vector<Column> columns; ///< By StoredType::order; with tags and tick columns.
     Pool plain;                       ///< With the empty key; the first of its pools.
     Pool* last_pool = &plain;

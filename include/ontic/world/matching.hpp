@@ -35,7 +35,8 @@ inline constexpr QueryLayout query_layout = {
     term_infos<T...>,
     combine_all(signature_of<typename T::Component> + static_cast<unsigned>(T::match)...)};
 
-/// Writes each term's type, which is null until the World meets it.
+/// Writes each term's type, which is null until the World meets it. That of `Added` or `Changed` is
+/// the column of ticks.
 void find_types(const QueryLayout& layout, const Catalog& catalog,
                 const StoredType** types) noexcept;
 

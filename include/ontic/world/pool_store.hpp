@@ -20,8 +20,9 @@ class PoolStore {
 public:
     explicit PoolStore(std::pmr::memory_resource* memory) noexcept;
 
-    /// The stored value that is the same as `value`, or null.
-    [[nodiscard]] SharedValue* find(const StoredType& type, const void* value,
+    /// The stored value that is the same as `value`, or null. Unless `thorough`, a guessed hash may
+    /// be trusted.
+    [[nodiscard]] SharedValue* find(bool thorough, const StoredType& type, const void* value,
                                     IdentityHash hash) const;
 
     /// Counts one more user of that value, and moves from `value` if it is the first.

@@ -9,6 +9,7 @@
 #include <ontic/world/pool_store.hpp>
 #include <ontic/world/query_cache.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
@@ -70,23 +71,35 @@ public:
     /// Null if there is no such pool, also for an archetype's id.
     [[nodiscard]] Pool* find_pool(OwnerId owner) const noexcept;
 
-    /// Precondition: the entity is alive.
-    ONTIC_INLINE void destroy(Entity entity) noexcept {
+    /// Precondition: the entity is alive. With `spare_parents`, one that has Children is left
+    /// alone, and the result is false.
+    ONTIC_INLINE bool destroy(Entity entity, bool spare_parents = false) noexcept {
         const Location location = index.locate(entity);
         Chunk& chunk = chunks.at(location);
         const GapCloser close = chunk.pool->archetype->close_gap;
-        if (close == nullptr) return destroy_slowly(entity, chunk, location.row());
+        if (close == nullptr) return destroy_slowly(entity, chunk, location.row(), spare_parents);
         index.release(entity);
         close(index, entity, chunk, location.row());
+        return true;
     }
 
     /// Destroys the last `count` rows of `pool`, or all if it has fewer. The caller holds the lock,
     /// and the pool is plain or pinned.
     void destroy_last(Pool& pool, std::size_t count) noexcept;
 
-    /// Stamps the ticks and calls the hooks of a watched type, or of all that a new entity has.
+    /// Stamps the ticks and calls the observers of a watched type, or of all that a new entity has.
+    /// The caller of the first two holds the lock.
     void announce_set(Entity entity, StoredType& type, bool added) noexcept;
+    /// For neighbouring rows. A stamp of 0 means now.
+    void announce_writes(StoredType& type, std::span<const Entity> run, Tick stamp) noexcept;
     void announce_spawn(Entity entity) noexcept;
+
+    /// What an observer that is added now is to pass to `Listeners::add`.
+    [[nodiscard]] std::uint64_t next_notice() const noexcept { return notices_; }
+
+    [[nodiscard]] Tick now() const noexcept { return clock_.load(std::memory_order_relaxed); }
+    /// Ends the present tick, and gives it.
+    Tick advance() noexcept { return clock_.fetch_add(1, std::memory_order_relaxed); }
 
     /// Good while the lock is held.
     Matches matches(const QueryLayout& layout);
@@ -118,7 +131,7 @@ public:
     ChunkStore chunks;
     Context context;
     StructureLock lock;
-    std::uint32_t tick = 0; ///< What Ticks are stamped with.
+    Tick cleared = 0; ///< The tick that `clear_changes` last ended.
 
 private:
     /// Takes the entity to where it belongs once `type` is erased or set, a share to `value`.
@@ -126,13 +139,24 @@ private:
     void move(Entity entity, Chunk& from, std::uint32_t row, Pool& to) noexcept;
     template <Cells Sort>
     Location move_row(Entity entity, Chunk& from, std::uint32_t row, Chunk& to) noexcept;
-    void destroy_slowly(Entity entity, Chunk& chunk, std::uint32_t row) noexcept;
-    /// For an archetype with hooks or shares.
-    void destroy_involved(Entity entity, Chunk& chunk, std::uint32_t row) noexcept;
-    void destroy_row(Entity entity, Chunk& chunk, std::uint32_t row) noexcept;
+    bool destroy_slowly(Entity entity, Chunk& chunk, std::uint32_t row,
+                        bool spare_parents) noexcept;
+    /// See `Archetype::involved`.
+    bool destroy_involved(Entity entity, Chunk& chunk, std::uint32_t row,
+                          bool spare_parents) noexcept;
+    void remove_row(Entity entity, Chunk& chunk, std::uint32_t row) noexcept;
     void retire(const ChunkColumn& column, std::uint32_t row) noexcept;
     void destroy_retired() noexcept;
 
+    void announce_removal(StoredType& type, Entity entity) noexcept;
+    void notify(StoredType& type, Moment moment, Entity entity) noexcept;
+    void notify_change(StoredType& type, Entity entity) noexcept;
+    /// Brings the blocks' ticks up to date with a row that has been moved there, if there is one.
+    static void restamp(Chunk& chunk, std::uint32_t row) noexcept;
+
+    std::atomic<Tick> clock_{1};
+    std::uint64_t notices_ = 0;
+    bool notifying_ = false;
     QueryCache queries_;
     StoredType* dying_ = nullptr; ///< The types whose spare cells hold a value.
     std::size_t reserved_ = 0;

@@ -5,6 +5,7 @@
 #include <ontic/core/meta.hpp>
 #include <ontic/world/cell.hpp>
 #include <ontic/world/query_cache.hpp>
+#include <ontic/world/stamps.hpp>
 #include <ontic/world/storage.hpp>
 
 #include <bit>
@@ -69,21 +70,28 @@ public:
     }
 
     /// Calls `take(count, entities, pointers...)` for the first run at or after `row`, and moves
-    /// `row` past it. False if there is none.
+    /// `row` past it. False if there is none. `Added` and `Changed` look at ticks after `since`.
     template <class Take>
-    ONTIC_INLINE bool take_run(std::uint32_t& row, Take& take) const {
+    ONTIC_INLINE bool take_run(std::uint32_t& row, [[maybe_unused]] Tick since, Take& take) const {
         const bool masked = has_mask();
-        if (masked) row = skip(row, [&](std::uint32_t at) { return matching(at); });
+        for (std::uint32_t before = ~row; before != row;) {
+            if (masked) row = skip(row, size_, [&](std::uint32_t at) { return matching(at); });
+            before = row;
+            ((row = Terms::recent ? Stamps{columns_[I]}.next_after(since, row, size_) : row), ...);
+        }
         if (row >= size_) return false;
         const std::uint32_t first = row;
-        if constexpr ((apart<Terms> || ...)) {
-            ++row;
-        } else if (masked || (varies<Terms>(columns_[I]) || ...)) {
-            row = skip(first, [&](std::uint32_t at) {
+        std::uint32_t end = (apart<Terms> || ...) ? first + 1 : size_;
+        // With presence bits too, runs are short, and the ticks are not to be read far ahead for
+        // each.
+        if ((Terms::recent || ...) && (columns_[I].optional() || ...) && end - first > rows_a_word)
+            end = first + rows_a_word;
+        ((end = Terms::recent ? Stamps{columns_[I]}.next_until(since, first, end) : end), ...);
+        row = end;
+        if (masked || (varies<Terms>(columns_[I]) || ...)) {
+            row = skip(first, end, [&](std::uint32_t at) {
                 return (~matching(at) | ... | differing<Terms>(columns_[I], first, at));
             });
-        } else {
-            row = size_;
         }
         take(std::size_t{row - first}, entities_ + first,
              pointer<Terms>(columns_[I], columns_[I].data(), first)...);
@@ -129,10 +137,11 @@ private:
         return (column.holds(first) ? ~column.word(row) : column.word(row)) >> (row % rows_a_word);
     }
 
-    /// The first row at or after `row` whose bit is set, or `size_`.
+    /// The first row at or after `row` whose bit is set, or `end`.
     template <class Bits>
-    ONTIC_INLINE std::uint32_t skip(std::uint32_t row, Bits&& bits) const noexcept {
-        while (row < size_) {
+    ONTIC_INLINE static std::uint32_t skip(std::uint32_t row, std::uint32_t end,
+                                           Bits&& bits) noexcept {
+        while (row < end) {
             const std::uint32_t left = rows_a_word - row % rows_a_word;
             if (const std::uint64_t found = bits(row) & low_bits(left)) {
                 row += static_cast<std::uint32_t>(std::countr_zero(found));
@@ -140,7 +149,7 @@ private:
             }
             row += left;
         }
-        return row < size_ ? row : size_;
+        return row < end ? row : end;
     }
 
     template <class T>
@@ -204,8 +213,9 @@ class Walk {
 
 public:
     Walk() noexcept = default;
-    ONTIC_INLINE explicit Walk(Storage& storage)
-        : matches_(storage.matches(query_layout<Terms...>)) {}
+    ONTIC_INLINE explicit Walk(Storage& storage) : Walk(storage, storage.cleared) {}
+    ONTIC_INLINE Walk(Storage& storage, Tick since)
+        : matches_(storage.matches(query_layout<Terms...>)), since_(since) {}
 
     /// The rows that the query looks at, those that a presence bit rules out among them.
     [[nodiscard]] std::size_t extent() const noexcept {
@@ -234,13 +244,14 @@ public:
     template <class Take>
     ONTIC_INLINE bool next(Take&& take) {
         for (; chunk_ != matches_.count; ++chunk_, row_ = 0) {
-            if (View{matches_, chunk_}.take_run(row_, take)) return true;
+            if (View{matches_, chunk_}.take_run(row_, since_, take)) return true;
         }
         return false;
     }
 
 private:
     Matches matches_;
+    Tick since_ = 0;
     std::size_t chunk_ = 0;
     std::uint32_t row_ = 0;
 };
@@ -253,13 +264,14 @@ class SearchWalk {
 public:
     SearchWalk() noexcept = default;
     SearchWalk(Storage& storage, ChunkSearch search) noexcept
-        : shares_(&ContextAccess::shares(storage.context)), search_(search) {
+        : shares_(&ContextAccess::shares(storage.context)), search_(search),
+          since_(storage.cleared) {
         find_types(query_layout<Terms...>, storage.catalog, types_);
     }
 
     template <class Take>
     ONTIC_INLINE bool next(Take&& take) {
-        while (chunk_ == nullptr || !View{*chunk_, columns_}.take_run(row_, take)) {
+        while (chunk_ == nullptr || !View{*chunk_, columns_}.take_run(row_, since_, take)) {
             row_ = 0;
             chunk_ = search_.next({query_layout<Terms...>, types_, *shares_}, columns_);
             if (chunk_ == nullptr) return false;
@@ -270,6 +282,7 @@ public:
 private:
     const ValueSet* shares_ = nullptr;
     ChunkSearch search_;
+    Tick since_ = 0;
     const Chunk* chunk_ = nullptr;
     std::uint32_t row_ = 0;
     const StoredType* types_[sizeof...(Terms)] = {};

@@ -1,139 +1,17 @@
 #pragma once
 
-#include <ontic/backend/adapter.hpp>
-#include <ontic/backend/deferral.hpp>
 #include <ontic/backend/operations.hpp>
 #include <ontic/backend/shares.hpp>
 #include <ontic/backend/spawn.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
-#include <ontic/world/storage.hpp>
-#include <ontic/world/typed_storage.hpp>
-#include <ontic/world/walk.hpp>
+#include <ontic/world/adapter.hpp>
 
 #include <cstddef>
 #include <memory_resource>
 #include <utility>
 
 namespace ontic {
-
-class World;
-
-namespace detail {
-ONTIC_INLINE Storage& storage_of(World& world) noexcept;
-} // namespace detail
-
-template <>
-struct Adapter<World> {
-    using Id = Entity;
-    static constexpr bool finds_dead_ids = true;
-
-    ONTIC_INLINE static std::uint64_t to_bits(Entity entity) noexcept { return entity.bits(); }
-    ONTIC_INLINE static Entity from_bits(std::uint64_t bits) noexcept {
-        return Entity::from_bits(bits);
-    }
-
-    template <class... Part>
-    ONTIC_INLINE static Result<Entity> spawn(World& world, Part&&... parts) {
-        return detail::Spawner<Part...>::spawn(detail::storage_of(world), Entity{}, parts...);
-    }
-    template <class... Part, class Give>
-        requires(!detail::spawn_layout<Part...>.keyed)
-    static Result<void> spawn_n(World& world, std::size_t count, Entity* out, Give& give) {
-        return detail::Spawner<Part...>::spawn_n(detail::storage_of(world), count, out, give);
-    }
-    ONTIC_INLINE static void destroy(World& world, Entity entity) noexcept {
-        detail::storage_of(world).destroy(entity);
-    }
-    ONTIC_INLINE static bool alive(const World& world, Entity entity) noexcept {
-        return static_cast<bool>(
-            detail::storage_of(detail::for_reading(world)).index.locate(entity));
-    }
-
-    template <class C>
-    ONTIC_INLINE static Result<void> set(World& world, Entity entity, C value) {
-        return detail::set_component(detail::storage_of(world), entity, value);
-    }
-    template <class C>
-    ONTIC_INLINE static C* find(World& world, Entity entity) noexcept {
-        return detail::find_component<C>(detail::storage_of(world), entity);
-    }
-    template <class C>
-    ONTIC_INLINE static bool has(World& world, Entity entity) noexcept {
-        return detail::find_cell<C>(detail::storage_of(world), entity).occupied();
-    }
-    template <class C>
-    ONTIC_INLINE static Result<void> erase(World& world, Entity entity) {
-        return detail::erase_component<C>(detail::storage_of(world), entity);
-    }
-
-    template <class F>
-    static void for_each_id(World& world, F visit) {
-        detail::storage_of(world).for_each_chunk([&](const detail::Chunk& chunk) {
-            for (std::uint32_t row = 0; row != chunk.size; ++row) visit(chunk.entities[row]);
-        });
-    }
-    template <class... Terms, class Take>
-    ONTIC_INLINE static void visit(World& world, Take& take) {
-        cursor<Terms...>(world).visit(take);
-    }
-    template <class... Terms>
-    ONTIC_INLINE static detail::Walk<Terms...> cursor(World& world) {
-        return detail::Walk<Terms...>{detail::storage_of(world)};
-    }
-
-    static Context& context(World& world) noexcept { return detail::storage_of(world).context; }
-};
-
-template <>
-struct detail::Deferral<World> {
-    struct Scope : StructureLock::Share {
-        Scope() noexcept = default;
-        explicit Scope(World& world) noexcept : Share(&storage_of(world).lock) {}
-    };
-
-    ONTIC_INLINE static bool active(World& world) noexcept { return storage_of(world).lock.held(); }
-    static ChangeQueue* existing_queue(World& world) noexcept { return queue(world); }
-    static ChangeQueue* queue(World& world) noexcept { return &storage_of(world).lock.queue(); }
-
-    template <class K>
-    static Result<Entity> reserve(World& world) {
-        return storage_of(world).reserve_handle();
-    }
-    static void abandon(World& world, Entity entity) noexcept { storage_of(world).abandon(entity); }
-    /// A reserved handle has no row, so it isn't alive in the first place.
-    ONTIC_INLINE static bool reserved(World& /*world*/, Entity /*entity*/) noexcept {
-        return false;
-    }
-
-    template <class... Part>
-    static Result<void> place(World& world, Entity entity, Part&&... parts) {
-        return as_result(
-            [&] { return Spawner<Part...>::spawn(storage_of(world), entity, parts...); });
-    }
-};
-
-template <>
-struct detail::Pools<World> {
-    static constexpr bool present = true;
-
-    static PoolId pool_of(World& world, Entity entity) noexcept;
-    static ArchetypeId archetype_of(World& world, Entity entity) noexcept;
-    static bool exists(World& world, OwnerId owner) noexcept;
-    static void pin(World& world, OwnerId owner) noexcept;
-    static void unpin(World& world, OwnerId owner) noexcept;
-
-    template <class... Terms, class S>
-    static SearchWalk<Terms...> open_where(World& world, const S& wanted) {
-        IdentityHash hash;
-        hash.add(wanted);
-        return {storage_of(world), search(world, component_info<S>, std::addressof(wanted), hash)};
-    }
-
-private:
-    static ChunkSearch search(World& world, const ComponentInfo& info, const void* wanted,
-                              IdentityHash hash);
-};
 
 /// Ontic's own storage: archetypes of aligned columns, behind generational handles. Its members are
 /// the portable operations under shorter names, and follow the same rules.
@@ -144,7 +22,8 @@ private:
 /// the same order of iteration, with every compiler.
 ///
 /// Any number of threads may read and run queries at once, if no two touch a component that one of
-/// them writes. Every other operation needs the World to itself.
+/// them writes. Every other operation needs the World to itself, and so does a query that writes an
+/// entity share, or a tracked component that has a change observer.
 class World {
 public:
     /// Allocates nothing until it is used.
@@ -231,6 +110,36 @@ public:
         return ontic::find_share<T>(*this, place...);
     }
 
+    /// A disabled entity keeps its data, which `find` and the other operations still reach, and is
+    /// in no query that doesn't name `Disabled`. Its children are not affected.
+    Result<void> disable(Entity entity) { return set(entity, Disabled{}); }
+    Result<void> enable(Entity entity) { return erase<Disabled>(entity); }
+    [[nodiscard]] bool enabled(Entity entity) const noexcept {
+        return alive(entity) && !has<Disabled>(entity);
+    }
+
+    /// Calls `observer(entity, component)` or `observer(entity)` whenever an entity has been given
+    /// a `C`. Its structural changes wait for the operation to end, and an exception from it is
+    /// logged as a skipped command. Throws if memory runs out.
+    template <class C, class F>
+    Subscription on_add(F observer) {
+        return observe<C>(detail::Moment::added, observer);
+    }
+    /// Likewise, when its `C` has been replaced; for a tracked one, also when a query has had write
+    /// access.
+    template <class C, class F>
+    Subscription on_change(F observer) {
+        return observe<C>(detail::Moment::changed, observer);
+    }
+    /// Likewise, just before its `C` is erased or it is destroyed, but not when the World is.
+    template <class C, class F>
+    Subscription on_remove(F observer) {
+        return observe<C>(detail::Moment::removed, observer);
+    }
+
+    /// From now on, `Changed` and `Added` leave out what has happened so far. Readers don't notice.
+    void clear_changes() noexcept { storage_.cleared = storage_.advance(); }
+
     /// The number of living entities.
     [[nodiscard]] std::size_t size() const noexcept { return storage_.size(); }
 
@@ -259,6 +168,32 @@ private:
     friend detail::Storage& detail::storage_of(World& world) noexcept;
 
     Result<void> reserve(const detail::SpawnLayout* layout, std::size_t count);
+
+    template <class C, class F>
+    Subscription observe([[maybe_unused]] detail::Moment moment, [[maybe_unused]] F& observer) {
+        if constexpr (!detail::check_component<C>()) {
+            return {};
+        } else if constexpr (!std::is_invocable_v<F&, Entity, const C&> &&
+                             !std::is_invocable_v<F&, Entity>) {
+            static_assert(
+                detail::never<F>,
+                "ontic: an observer takes (ontic::Entity, const Component&), or only the entity");
+            return {};
+        } else {
+            return storage_.catalog.observers(detail::component_info<C>, moment)
+                .add(storage_.next_notice(),
+                     [call = std::move(observer)](Entity entity,
+                                                  [[maybe_unused]] const void* value) mutable {
+                         if constexpr (!std::is_invocable_v<F&, Entity, const C&>) {
+                             call(entity);
+                         } else if constexpr (detail::is_tag<C>) {
+                             call(entity, std::as_const(*detail::shared_instance<C>()));
+                         } else {
+                             call(entity, *static_cast<const C*>(value)); // Sound: it is C's list.
+                         }
+                     });
+        }
+    }
 
     // Mutable because a query on a const World still fills the cache and holds the lock.
     mutable detail::Storage storage_;

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <ontic/backend/operations.hpp>
+#include <ontic/backend/tree.hpp>
+
+#include <cstddef>
+#include <vector>
+
+// Parents and children, on every backend. `remove_from` destroys an entity's descendants with it.
+
+namespace ontic {
+
+namespace detail {
+
+inline constexpr Action set_parent_action = {"set_parent"};
+
+ONTIC_COLD Error own_ancestor(Entity child, Entity parent) noexcept;
+
+template <class B>
+constexpr bool check_hierarchy() noexcept {
+    static_assert(holds_hierarchy<B>, "ontic: this backend can't hold a hierarchy; let its "
+                                      "adapter's `supports` accept Ontic's own components");
+    return holds_hierarchy<B>;
+}
+
+template <class B>
+Result<void> set_parent_now(B& backend, Handle<B> child, Handle<B> parent, std::size_t position) {
+    if (!exists(backend, child)) return dead_entity(set_parent_action, child.entity());
+    if (!parent.entity())
+        return explained(set_parent_action, Raw<B>::template erase<Parent>(backend, child.id()));
+    if (!exists(backend, parent)) return dead_entity(set_parent_action, parent.entity());
+    const Tree tree{backend};
+    if (tree.contains(child.entity(), parent.entity()))
+        return own_ancestor(child.entity(), parent.entity());
+    if (position == Tree::at_end && tree.parent_of(child.entity()) == parent.entity()) return {};
+
+    const typename Deferral<B>::Scope running{
+        backend}; // observers' changes wait until both ends agree
+    const bool first = !Raw<B>::template has<Children>(backend, parent.id());
+    Result<void> done =
+        first ? Raw<B>::template set<Children>(backend, parent.id(), {}) : Result<void>{};
+    if (!done) return explain(set_parent_action, done.error());
+    done = catch_bad_alloc([&] {
+        return Raw<B>::template set<Parent>(backend, child.id(),
+                                            tree.enlist(parent.entity(), child.entity(), position));
+    });
+    if (!done && first) Raw<B>::template erase<Children>(backend, parent.id());
+    return explained(set_parent_action, done);
+}
+
+} // namespace detail
+
+/// Makes `child` the last child of `parent`, unless it is one already; with a `position`, it is put
+/// at that place among the children, or last. A null `parent` makes it a root. An entity can't be
+/// its own ancestor: that fails with `cycle`. In a query the change is queued, and checked in its
+/// turn.
+template <class B>
+Result<void> set_parent(B& backend, detail::Handle<B> child, detail::Handle<B> parent,
+                        std::size_t position = detail::Tree::at_end) {
+    if constexpr (!detail::check_mutable<B>()) {
+        return detail::ill_formed();
+    } else if constexpr (detail::check_hierarchy<B>()) {
+        const auto structural = [] { return true; };
+        if (detail::must_wait(backend, child, structural)) {
+            if (child.entity() == parent.entity())
+                return detail::own_ancestor(child.entity(), parent.entity());
+            if (parent.entity() && !detail::must_wait(backend, parent, structural))
+                return detail::dead_entity(detail::set_parent_action, parent.entity());
+            return detail::do_later(backend, child.id(), detail::set_parent_action,
+                                    [parent, position](B& target, IdOf<B> id) {
+                                        return detail::set_parent_now<B>(target, id, parent,
+                                                                         position);
+                                    });
+        }
+        return detail::set_parent_now<B>(backend, child, parent, position);
+    } else {
+        return detail::ill_formed();
+    }
+}
+
+/// Null for a root, or a dead entity.
+template <class B>
+[[nodiscard]] Entity parent_of(const B& backend, detail::Handle<B> child) {
+    return detail::Tree{detail::for_reading(backend)}.parent_of(child.entity());
+}
+
+/// Calls `visit(child)` for each child, in order, as one running query.
+template <class B, class F>
+void for_each_child(const B& backend, detail::Handle<B> parent, F&& visit) {
+    const typename detail::Deferral<B>::Scope running{detail::for_reading(backend)};
+    const detail::Tree tree{detail::for_reading(backend)};
+    for (std::size_t slot = 0; const Entity child = tree.child_from(parent.entity(), slot); ++slot)
+        visit(child);
+}
+
+/// The same for all descendants, depth first: each comes before its own children.
+template <class B, class F>
+void for_each_descendant(const B& backend, detail::Handle<B> root, F&& visit) {
+    const typename detail::Deferral<B>::Scope running{detail::for_reading(backend)};
+    const detail::Tree tree{detail::for_reading(backend)};
+    for (Entity entity = root.entity(); (entity = tree.next(root.entity(), entity));) visit(entity);
+}
+
+/// A copy of the list of children, in order.
+template <class B>
+[[nodiscard]] std::vector<Entity> children(const B& backend, detail::Handle<B> parent) {
+    std::vector<Entity> found;
+    ontic::for_each_child(backend, parent, [&](Entity child) { found.push_back(child); });
+    return found;
+}
+
+} // namespace ontic

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <ontic/core/entity.hpp>
+#include <ontic/core/guard.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <utility>
+
+// Callbacks that can be added and taken away at any time, even from inside one.
+
+namespace ontic {
+
+namespace detail {
+struct Listener;
+class Listeners;
+} // namespace detail
+
+/// Keeps a callback subscribed until it is destroyed, assigned to or told to `unsubscribe`. It may
+/// outlive what it subscribed to.
+class [[nodiscard("the callback is unsubscribed when this is destroyed; keep it, or call "
+                  "detach()")]] Subscription {
+public:
+    Subscription() noexcept = default;
+    Subscription(Subscription&& other) noexcept { take(std::exchange(other.listener_, nullptr)); }
+    Subscription& operator=(Subscription&& other) noexcept;
+    ~Subscription() { unsubscribe(); }
+
+    explicit operator bool() const noexcept { return listener_ != nullptr; }
+
+    /// The callback is not called again. If it is running, it is destroyed afterwards.
+    void unsubscribe() noexcept;
+
+    /// Leaves the callback subscribed for as long as its source lives.
+    void detach() noexcept;
+
+private:
+    friend class detail::Listeners;
+
+    void take(detail::Listener* listener) noexcept;
+
+    detail::Listener* listener_ = nullptr;
+};
+
+namespace detail {
+
+struct Listener {
+    static constexpr std::uint64_t cancelled = ~std::uint64_t{0};
+
+    void (*call)(Listener& self, Entity entity, const void* value) = nullptr;
+    void (*destroy)(Listener* self, std::pmr::polymorphic_allocator<> from) noexcept = nullptr;
+    std::uint64_t from = 0; ///< It hears of nothing with a lower number.
+    Listeners* list = nullptr;
+    Subscription* handle = nullptr;
+    Listener* previous = nullptr;
+    Listener* next = nullptr;
+};
+
+/// Listeners in the order in which they were added. It must keep its address.
+class Listeners {
+public:
+    /// `emptied(*this)` is called when the last listener has gone, and may destroy the list.
+    explicit Listeners(std::pmr::memory_resource* memory,
+                       void (*emptied)(Listeners&) noexcept = nullptr) noexcept
+        : memory_(memory), emptied_(emptied) {}
+    Listeners(const Listeners&) = delete;
+    Listeners& operator=(const Listeners&) = delete;
+    ~Listeners() { clear(); }
+
+    /// `function` takes an `Entity` and a `const void*`. Throws what the allocator throws.
+    template <class F>
+    Subscription add(std::uint64_t from, F function) {
+        struct Held : Listener {
+            explicit Held(F& source) : held(std::move(source)) {}
+            F held;
+        };
+        Listener& listener = *std::pmr::polymorphic_allocator<>{memory_}.new_object<Held>(function);
+        // Sound: these are only ever given this very listener.
+        listener.call = [](Listener& self, Entity entity, const void* value) {
+            static_cast<Held&>(self).held(entity, value);
+        };
+        listener.destroy = [](Listener* self,
+                              std::pmr::polymorphic_allocator<> allocator) noexcept {
+            allocator.delete_object(static_cast<Held*>(self));
+        };
+        listener.from = from;
+        return link(listener);
+    }
+
+    [[nodiscard]] bool empty() const noexcept { return first_ == nullptr; }
+
+    /// While one lives, cancelled listeners stay in the list, so that it can be walked.
+    class Walk {
+    public:
+        explicit Walk(Listeners& list) noexcept : list_(list) { ++list_.walks_; }
+        Walk(const Walk&) = delete;
+        Walk& operator=(const Walk&) = delete;
+        ~Walk() {
+            if (--list_.walks_ == 0 && list_.cancelled_) list_.sweep();
+        }
+
+        [[nodiscard]] Listener* first() const noexcept { return list_.first_; }
+
+    private:
+        Listeners& list_;
+    };
+
+    void cancel(Listener& listener) noexcept;
+
+    /// Destroys every listener without calling `emptied`. Precondition: there is no Walk.
+    void clear() noexcept;
+
+private:
+    Subscription link(Listener& listener) noexcept;
+    void unlink(Listener& listener) noexcept;
+    void sweep() noexcept;
+    /// Destroys a chain of unlinked listeners. Their destructors may use the list.
+    void finish(Listener* chain) noexcept;
+
+    Listener* first_ = nullptr;
+    Listener* last_ = nullptr;
+    std::pmr::memory_resource* memory_;
+    void (*emptied_)(Listeners&) noexcept;
+    std::uint32_t walks_ = 0;
+    bool cancelled_ = false;
+};
+
+} // namespace detail
+
+} // namespace ontic

@@ -1,0 +1,132 @@
+#pragma once
+
+#include <ontic/events/channel.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+namespace ontic {
+
+namespace detail {
+
+struct ReaderAccess;
+
+/// Gives a `const Value&`, which is an `Envelope<E>` or its event. An event counts as read as soon
+/// as an iterator reaches it, and stays put while the iterator lives.
+template <class E, class Value>
+class EventIterator {
+public:
+    using value_type = Value;
+    using reference = const Value&;
+    using pointer = const Value*;
+    using difference_type = std::ptrdiff_t;
+    using iterator_category = std::input_iterator_tag;
+
+    EventIterator() noexcept = default;
+    explicit EventIterator(ReadPosition& position)
+        : EventIterator(position.channel != nullptr ? &position : nullptr) {
+        if (position_ == nullptr) return;
+        end_ = position.channel->end();
+        ++*this;
+    }
+    EventIterator(const EventIterator& other) noexcept : EventIterator(other.position_) {
+        current_ = other.current_;
+        end_ = other.end_;
+    }
+    EventIterator& operator=(EventIterator other) noexcept {
+        std::swap(position_, other.position_);
+        current_ = other.current_;
+        end_ = other.end_;
+        return *this;
+    }
+    ~EventIterator() {
+        if (position_ != nullptr) --position_->channel->uses;
+    }
+
+    reference operator*() const noexcept {
+        if constexpr (std::is_same_v<Value, E>) {
+            return current_->event;
+        } else {
+            return *current_;
+        }
+    }
+    pointer operator->() const noexcept { return std::addressof(**this); }
+
+    EventIterator& operator++() {
+        current_ =
+            static_cast<const Envelope<E>*>(position_->take(end_)); // Sound: it is E's channel.
+        return *this;
+    }
+    EventIterator operator++(int) {
+        EventIterator before = *this;
+        ++*this;
+        return before;
+    }
+
+    friend bool operator==(const EventIterator& a, const EventIterator& b) noexcept {
+        return a.current_ == b.current_;
+    }
+
+private:
+    explicit EventIterator(ReadPosition* position) noexcept : position_(position) {
+        if (position_ != nullptr) ++position_->channel->uses;
+    }
+
+    ReadPosition* position_ = nullptr;
+    const Envelope<E>* current_ = nullptr;
+    std::uint64_t end_ = 0;
+};
+
+template <class E>
+struct Envelopes {
+    using iterator = EventIterator<E, Envelope<E>>;
+
+    [[nodiscard]] iterator begin() const { return iterator{*position}; }
+    [[nodiscard]] iterator end() const noexcept { return {}; }
+
+    std::shared_ptr<ReadPosition> position;
+};
+
+} // namespace detail
+
+/// A position in a bus's events of one type, and the range of those that it has not read. Walking
+/// the range reads them. Copies share the position. It may outlive the bus; its iterators may not.
+template <class E>
+class Reader {
+public:
+    using iterator = detail::EventIterator<E, E>;
+
+    explicit Reader(std::shared_ptr<detail::ReadPosition> position) noexcept
+        : position_(std::move(position)) {}
+
+    /// Events that are sent while the range is being walked wait for the next time.
+    [[nodiscard]] iterator begin() const { return iterator{*position_}; }
+    [[nodiscard]] iterator end() const noexcept { return {}; }
+
+    /// The same range, with each event's target.
+    [[nodiscard]] detail::Envelopes<E> envelopes() const noexcept { return {position_}; }
+
+    /// How many wait, those for dead entities among them.
+    [[nodiscard]] std::size_t unread() const noexcept {
+        return position_->channel != nullptr
+                   ? static_cast<std::size_t>(position_->channel->end() - position_->next)
+                   : 0;
+    }
+
+    /// How many were dropped, in all, because this reader had fallen behind by the bus's limit.
+    [[nodiscard]] std::uint64_t missed() const noexcept { return position_->missed; }
+
+    /// How many it has passed over, in all, because their entities were dead.
+    [[nodiscard]] std::uint64_t skipped() const noexcept { return position_->skipped; }
+
+private:
+    friend struct detail::ReaderAccess;
+
+    std::shared_ptr<detail::ReadPosition> position_;
+};
+
+} // namespace ontic

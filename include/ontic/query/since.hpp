@@ -1,0 +1,62 @@
+#pragma once
+
+#include <ontic/backend/rows.hpp>
+#include <ontic/backend/tracking.hpp>
+
+#include <cstdint>
+#include <utility>
+
+namespace ontic {
+
+namespace detail {
+class Since;
+} // namespace detail
+
+/// Remembers when a query last looked at one World. A new one has seen nothing.
+class ChangeReader {
+private:
+    friend class detail::Since;
+    std::uint64_t seen_ = 0;
+};
+
+namespace detail {
+
+/// A selection; see rows.hpp.
+class Since {
+public:
+    using IsSelection = void;
+
+    explicit Since(ChangeReader& reader) noexcept : reader_(&reader) {}
+
+    template <class... Terms, class B>
+    auto open(B& backend) const {
+        if constexpr (Tracking<B>::present) {
+            auto cursor = Tracking<B>::template open_since<Terms...>(backend, reader_->seen_);
+            reader_->seen_ = Tracking<B>::advance(backend);
+            return cursor;
+        } else {
+            return Everything::open<Terms...>(backend);
+        }
+    }
+
+    template <class... Terms, class B, class Take>
+    void visit(B& backend, Take& take) const {
+        visit_cursor<Terms...>(open<Terms...>(backend), take);
+    }
+
+    /// The query's own writes are dated to its start, so that it doesn't find them next time.
+    [[nodiscard]] std::uint64_t stamp() const noexcept { return reader_->seen_; }
+
+private:
+    ChangeReader* reader_;
+};
+
+} // namespace detail
+
+/// Given after the backend to a query, makes its `Changed` and `Added` mean "since this reader was
+/// last used", and not "since `clear_changes`".
+[[nodiscard]] inline detail::Since since(ChangeReader& reader) noexcept {
+    return detail::Since{reader};
+}
+
+} // namespace ontic

@@ -1,0 +1,166 @@
+#pragma once
+
+#include <ontic/backend/adapter.hpp>
+#include <ontic/backend/deferral.hpp>
+#include <ontic/backend/scope.hpp>
+#include <ontic/backend/tracking.hpp>
+#include <ontic/backend/tree.hpp>
+#include <ontic/world/storage.hpp>
+#include <ontic/world/typed_storage.hpp>
+#include <ontic/world/walk.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+// What makes World a backend. world.hpp defines the class and `storage_of`.
+
+namespace ontic {
+
+class World;
+
+namespace detail {
+ONTIC_INLINE Storage& storage_of(World& world) noexcept;
+} // namespace detail
+
+template <>
+struct Adapter<World> {
+    using Id = Entity;
+    static constexpr bool finds_dead_ids = true;
+
+    ONTIC_INLINE static std::uint64_t to_bits(Entity entity) noexcept { return entity.bits(); }
+    ONTIC_INLINE static Entity from_bits(std::uint64_t bits) noexcept {
+        return Entity::from_bits(bits);
+    }
+
+    template <class... Part>
+    ONTIC_INLINE static Result<Entity> spawn(World& world, Part&&... parts) {
+        return detail::Spawner<Part...>::spawn(detail::storage_of(world), Entity{}, parts...);
+    }
+    template <class... Part, class Give>
+        requires(!detail::spawn_layout<Part...>.keyed)
+    static Result<void> spawn_n(World& world, std::size_t count, Entity* out, Give& give) {
+        return detail::Spawner<Part...>::spawn_n(detail::storage_of(world), count, out, give);
+    }
+    ONTIC_INLINE static void destroy(World& world, Entity entity) noexcept {
+        detail::storage_of(world).destroy(entity);
+    }
+    ONTIC_INLINE static bool alive(const World& world, Entity entity) noexcept {
+        return static_cast<bool>(
+            detail::storage_of(detail::for_reading(world)).index.locate(entity));
+    }
+
+    template <class C>
+    ONTIC_INLINE static Result<void> set(World& world, Entity entity, C value) {
+        return detail::set_component(detail::storage_of(world), entity, value);
+    }
+    template <class C>
+    ONTIC_INLINE static C* find(World& world, Entity entity) noexcept {
+        return detail::find_component<C>(detail::storage_of(world), entity);
+    }
+    template <class C>
+    ONTIC_INLINE static bool has(World& world, Entity entity) noexcept {
+        return detail::find_cell<C>(detail::storage_of(world), entity).occupied();
+    }
+    template <class C>
+    ONTIC_INLINE static Result<void> erase(World& world, Entity entity) {
+        return detail::erase_component<C>(detail::storage_of(world), entity);
+    }
+
+    template <class F>
+    static void for_each_id(World& world, F visit) {
+        detail::storage_of(world).for_each_chunk([&](const detail::Chunk& chunk) {
+            for (std::uint32_t row = 0; row != chunk.size; ++row) visit(chunk.entities[row]);
+        });
+    }
+    template <class... Terms, class Take>
+        requires(!Terms::recent && ...)
+    ONTIC_INLINE static void visit(World& world, Take& take) {
+        cursor<Terms...>(world).visit(take);
+    }
+    template <class... Terms>
+    ONTIC_INLINE static detail::Walk<Terms...> cursor(World& world) {
+        return detail::Walk<Terms...>{detail::storage_of(world)};
+    }
+
+    static Context& context(World& world) noexcept { return detail::storage_of(world).context; }
+};
+
+template <>
+struct detail::Deferral<World> {
+    struct Scope : StructureLock::Share {
+        Scope() noexcept = default;
+        explicit Scope(World& world) noexcept : Share(&storage_of(world).lock) {}
+    };
+
+    ONTIC_INLINE static bool active(World& world) noexcept { return storage_of(world).lock.held(); }
+    static ChangeQueue* existing_queue(World& world) noexcept { return queue(world); }
+    static ChangeQueue* queue(World& world) noexcept { return &storage_of(world).lock.queue(); }
+
+    template <class K>
+    static Result<Entity> reserve(World& world) {
+        return storage_of(world).reserve_handle();
+    }
+    static void abandon(World& world, Entity entity) noexcept { storage_of(world).abandon(entity); }
+    /// A reserved handle has no row, so it isn't alive in the first place.
+    ONTIC_INLINE static bool reserved(World& /*world*/, Entity /*entity*/) noexcept {
+        return false;
+    }
+
+    template <class... Part>
+    static Result<void> place(World& world, Entity entity, Part&&... parts) {
+        return as_result(
+            [&] { return Spawner<Part...>::spawn(storage_of(world), entity, parts...); });
+    }
+};
+
+template <>
+struct detail::Pools<World> {
+    static constexpr bool present = true;
+
+    static PoolId pool_of(World& world, Entity entity) noexcept;
+    static ArchetypeId archetype_of(World& world, Entity entity) noexcept;
+    static bool exists(World& world, OwnerId owner) noexcept;
+    static void pin(World& world, OwnerId owner) noexcept;
+    static void unpin(World& world, OwnerId owner) noexcept;
+
+    template <class... Terms, class S>
+    static SearchWalk<Terms...> open_where(World& world, const S& wanted) {
+        IdentityHash hash;
+        hash.add(wanted);
+        return {storage_of(world), search(world, component_info<S>, std::addressof(wanted), hash)};
+    }
+
+private:
+    static ChunkSearch search(World& world, const ComponentInfo& info, const void* wanted,
+                              IdentityHash hash);
+};
+
+template <>
+struct detail::Tracking<World> {
+    static constexpr bool present = true;
+
+    static Tick advance(World& world) noexcept { return storage_of(world).advance(); }
+
+    template <class... Terms>
+    static Walk<Terms...> open_since(World& world, Tick since) {
+        return {storage_of(world), since};
+    }
+
+    template <class C>
+    static void written(World& world, const Entity* ids, std::size_t count, Tick stamp) noexcept {
+        Storage& storage = storage_of(world);
+        storage.announce_writes(*storage.catalog.find_type<C>(), {ids, count}, stamp);
+    }
+};
+
+template <>
+struct detail::Destruction<World> {
+    ONTIC_INLINE static Result<void> destroy(World& world, Entity entity) {
+        if (storage_of(world).destroy(entity, true)) [[likely]] {
+            return {};
+        }
+        return destroy_tree(world, entity);
+    }
+};
+
+} // namespace ontic

@@ -1,0 +1,29 @@
+#include <ontic/core/mix.hpp>
+#include <ontic/query/parent_first.hpp>
+
+namespace ontic::detail {
+
+bool TreeOrder::next(std::size_t& row) {
+    if (!indexed_) {
+        waiting_.reserve(entities_.size());
+        for (Entity& entity : entities_) waiting_.insert(mix(entity.bits()), nullptr, &entity);
+        indexed_ = true;
+    }
+    while (true) {
+        if (current_) current_ = tree_.next(root_, current_);
+        if (!current_) {
+            while (unplaced_ != entities_.size() && !entities_[unplaced_]) ++unplaced_;
+            if (unplaced_ == entities_.size()) return false;
+            for (Entity up = entities_[unplaced_]; up; up = tree_.parent_of(up))
+                root_ = current_ = up;
+        }
+        if (const HashTable::Entry* found = waiting_.find(mix(current_.bits()))) {
+            auto* entity = static_cast<Entity*>(found->value);
+            *entity = {};
+            row = static_cast<std::size_t>(entity - entities_.data());
+            return true;
+        }
+    }
+}
+
+} // namespace ontic::detail
