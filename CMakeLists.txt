@@ -28,8 +28,10 @@ add_library(ontic
   src/core/error.cpp
   src/core/hash_table.cpp
   src/core/subscription.cpp
+  src/events/backlog.cpp
   src/events/channel.cpp
   src/events/exchange.cpp
+  src/events/handler_set.cpp
   src/query/grouping.cpp
   src/query/parent_first.cpp
   src/table/counted_ids.cpp

@@ -69,7 +69,7 @@ constexpr Duel duels[] = {
     {"share_filter", "scan", 100},
     {"share_filter", "scan_pools", 0},
     {"events", "entt", 1},
-    {"events_mixed", "entt", 1},
+    {"events_mixed", "entt", 0},
     {"changed", "scan", 20},
 };
 

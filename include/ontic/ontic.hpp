@@ -29,6 +29,7 @@
 #include <ontic/query/query.hpp>
 #include <ontic/query/since.hpp>
 #include <ontic/query/where.hpp>
+#include <ontic/table/adapter.hpp>
 #include <ontic/table/queries.hpp>
 #include <ontic/table/table.hpp>
 #include <ontic/table/tables.hpp>

@@ -77,7 +77,7 @@ Parent Tree::enlist(Entity parent, Entity child, std::size_t position) const {
 }
 
 Result<void> Tree::destroy(Entity root, Result<void> (*one)(void* backend, Entity entity)) const {
-    // Listed first, because an observer may change the tree meanwhile.
+    // Listed first, because an engine's listener may change the tree meanwhile.
     alignas(Entity) std::byte room[4096];
     std::pmr::monotonic_buffer_resource scratch{room, sizeof room};
     std::pmr::vector<Entity> doomed{&scratch};

@@ -2,29 +2,14 @@
 #include <ontic/events/channel.hpp>
 
 #include <algorithm>
-#include <cstring>
 
 namespace ontic::detail {
 
 namespace {
 
-/// An Envelope starts with its target.
-Entity target_of(const std::byte* envelope) noexcept {
-    Entity target;
-    std::memcpy(&target, envelope, sizeof target);
-    return target;
+Entity target_of(const std::byte* held) noexcept {
+    return *reinterpret_cast<const Entity*>(held); // Sound: an Envelope starts with it.
 }
-
-class Use {
-public:
-    explicit Use(Channel& channel) noexcept : channel_(channel) { ++channel_.uses; }
-    Use(const Use&) = delete;
-    Use& operator=(const Use&) = delete;
-    ~Use() { --channel_.uses; }
-
-private:
-    Channel& channel_;
-};
 
 } // namespace
 
@@ -52,12 +37,11 @@ ReadPosition::~ReadPosition() {
     if (channel != nullptr) std::erase(channel->readers_, this);
 }
 
-const void* ReadPosition::take(std::uint64_t end) {
-    while (next < end) {
-        const std::byte* envelope = channel->envelope(next++);
+const void* ReadPosition::peek(std::uint64_t end) {
+    for (; next < end; ++next, ++skipped) {
+        const std::byte* envelope = channel->envelope(next);
         const Entity target = target_of(envelope);
         if (!target || channel->alive_(target)) return envelope;
-        ++skipped;
     }
     return nullptr;
 }
@@ -83,8 +67,9 @@ Channel::~Channel() {
 
 void Channel::drop_until(std::uint64_t number) noexcept {
     if (info.destroy != nullptr) {
-        const Use use{*this}; // a destructor may send
+        ++uses; // a destructor may send
         while (oldest_ < number) info.destroy(envelope(oldest_++));
+        --uses;
     }
     oldest_ = std::max(oldest_, number);
     if (const auto spent = static_cast<std::ptrdiff_t>((oldest_ - base_) / block_size);
@@ -96,7 +81,7 @@ void Channel::drop_until(std::uint64_t number) noexcept {
 
 void Channel::trim() noexcept {
     if (uses != 0) return;
-    std::uint64_t needed = has_subscribers() ? delivered_ : end_;
+    std::uint64_t needed = awaited_ != 0 ? first_awaited_ : end_;
     for (const ReadPosition* reader : readers_) needed = std::min(needed, reader->next);
     drop_until(needed);
 }
@@ -105,11 +90,13 @@ bool Channel::make_room() {
     trim();
     if (size() >= limit_) {
         const std::uint64_t kept = end_ + 1 - limit_;
-        if (uses != 0 || (has_subscribers() && delivered_ < kept)) return false;
-        for (ReadPosition* reader : readers_) {
-            if (reader->next < kept) reader->missed += kept - std::exchange(reader->next, kept);
+        if (awaited_ != 0 && first_awaited_ < kept) return false;
+        if (uses == 0) { // or else the oldest go once no iterator refers to them
+            for (ReadPosition* reader : readers_) {
+                if (reader->next < kept) reader->missed += kept - std::exchange(reader->next, kept);
+            }
+            drop_until(kept);
         }
-        drop_until(kept);
     }
     if (end_ - base_ == blocks_.size() * block_size) {
         if (blocks_.size() == blocks_.capacity()) blocks_.reserve(2 * blocks_.size() + 1);
@@ -128,7 +115,6 @@ void Channel::set_limit(std::size_t limit) noexcept {
 }
 
 Listeners& Channel::listeners_for(Entity target) {
-    if (!has_subscribers()) delivered_ = end_;
     if (!target) return listeners_;
     const std::uint64_t hash = mix(target.bits());
     if (const HashTable::Entry* known = by_target_.find(hash))
@@ -140,36 +126,37 @@ Listeners& Channel::listeners_for(Entity target) {
     return *list;
 }
 
-/// False if the target is dead, which it may be by any subscriber's turn.
-ONTIC_INLINE bool Channel::deliver_to(const Listeners::Walk& walk, std::uint64_t number,
-                                      Entity target, const void* held) const {
-    for (Listener* listener = walk.first(); listener != nullptr; listener = listener->next) {
-        if (number < listener->from) continue;
-        if (target && !alive_(target)) return false;
-        listener->call(*listener, target, held);
-    }
-    return true;
-}
-
-void Channel::deliver(std::uint64_t stop, std::uint64_t& skipped) {
-    const Listeners::Walk everyone{listeners_};
-    const Use use{*this};
-    delivered_ = std::max(delivered_, oldest_); // with no subscribers left, they were not kept
-    while (delivered_ < stop) {
-        const std::uint64_t number = delivered_++;
-        const std::byte* held = envelope(number);
-        const Entity target = target_of(held);
-        bool alive = deliver_to(everyone, number, target, held);
-        if (alive && targeted_ != 0 && target) {
-            if (const HashTable::Entry* own = by_target_.find(mix(target.bits()))) {
-                alive = deliver_to(Listeners::Walk{*static_cast<Targeted*>(own->value)}, number,
-                                   target, held);
-            }
+bool Channel::deliver(const std::byte* held, std::uint64_t position) const {
+    const Entity target = target_of(held);
+    if (target && !alive_(target)) return false;
+    bool called = false;
+    const auto call_all = [&](const Listeners& list) {
+        for (Listener* listener = list.first(); listener != nullptr; listener = listener->next) {
+            if (position < listener->from) continue;
+            if (std::exchange(called, true) && target && !alive_(target)) return false;
+            listener->call(*listener, target, held);
         }
-        if (!alive) ++skipped;
-    }
+        return true;
+    };
+    if (!call_all(listeners_)) return false;
+    const HashTable::Entry* own =
+        target && targeted_ != 0 ? by_target_.find(mix(target.bits())) : nullptr;
+    if (own == nullptr) return true;
+    Targeted& list = *static_cast<Targeted*>(own->value);
+    const Listeners::Walk walk{list};
+    return call_all(list);
 }
 
-void Channel::abandon() noexcept { delivered_ = end_; }
+void Channel::begin_delivery(Channel*& list) noexcept {
+    if (delivering()) return;
+    delivery_.emplace(listeners_);
+    next_delivering_ = std::exchange(list, this);
+}
+
+void Channel::end_delivery(Channel*& list) noexcept {
+    list = next_delivering_;
+    delivery_.reset();
+    trim();
+}
 
 } // namespace ontic::detail

@@ -1,19 +1,21 @@
 #include <ontic/core/check.hpp>
 #include <ontic/events/exchange.hpp>
 
+#include <cstring>
 #include <string>
 
 namespace ontic::detail {
 
-Exchange::Exchange(Liveness alive, std::pmr::memory_resource* resource) noexcept
-    : memory(resource), index_(resource), runs_(resource), channels_(resource), seen_(resource),
-      alive_(alive) {}
+Exchange::Exchange(Liveness alive, std::pmr::memory_resource* memory) noexcept
+    : index_(memory), backlog_(memory), channels_(memory), seen_(memory), alive_(alive),
+      memory_(memory) {}
 
 Exchange::~Exchange() {
     ONTIC_CHECK(!dispatching_, "ontic: an EventBus was destroyed by one of its own subscribers");
     index_.reset(); // whatever a destructor sends now goes nowhere
+    run_round(true);
     for (Channel* channel : channels_)
-        std::pmr::polymorphic_allocator<>{memory}.delete_object(channel);
+        std::pmr::polymorphic_allocator<>{memory_}.delete_object(channel);
 }
 
 Channel& Exchange::channel(const EventInfo& info) {
@@ -21,7 +23,7 @@ Channel& Exchange::channel(const EventInfo& info) {
     index_.reserve_one();
     channels_.reserve(channels_.size() + 1);
     channels_.push_back(
-        std::pmr::polymorphic_allocator<>{memory}.new_object<Channel>(info, alive_, memory));
+        std::pmr::polymorphic_allocator<>{memory_}.new_object<Channel>(info, alive_, memory_));
     index_.insert(info.type->signature, info.type, channels_.back());
     return *channels_.back();
 }
@@ -32,36 +34,95 @@ bool Exchange::first_time(const TypeInfo& type) {
     return true;
 }
 
-Result<void> Exchange::prepare(Channel& to) {
+Result<void> Exchange::prepare(Channel& to, bool kept) {
     const Result<void> ready = catch_bad_alloc([&]() -> Result<void> {
-        if (!to.has_room() && !to.make_room()) {
+        const bool fits = !kept || to.has_room() || to.make_room();
+        const bool grows = to.has_subscribers() && !backlog_.has_room(Backlog::largest_record);
+        if (!fits || (grows && backlog_.bytes() >= byte_limit)) {
             if (dispatching_) overflowed_ = &to;
             return Error{ErrorCode::out_of_capacity,
-                         "too many wait already; dispatch more often, or raise set_limit"};
+                         "too many events wait already; dispatch more often, or raise the limit"};
         }
-        if (&to != newest_ && to.has_subscribers()) {
-            if (runs_.size() == runs_.capacity()) runs_.reserve(2 * runs_.size() + 16);
-            continue_with(to);
-        }
+        if (grows) backlog_.grow();
         return {};
     });
     return ready ? ready : explain({"send", to.info.label}, ready.error());
+}
+
+void Exchange::await_next(Channel& from) noexcept {
+    const std::uint64_t number = from.end();
+    std::byte* const place = backlog_.back();
+    ::new (place) Turn{&from, sizeof(Turn) + sizeof number, Held::numbered};
+    std::memcpy(place + sizeof(Turn), &number, sizeof number);
+    backlog_.push(place + sizeof(Turn) + sizeof number);
+    from.await(number);
 }
 
 void Exchange::report(const Error& error) noexcept {
     if (outcome_) outcome_ = error;
 }
 
+void Exchange::take(Turn& turn, std::uint64_t position, bool drops) {
+    Channel& channel = *turn.channel;
+    auto* const payload = reinterpret_cast<std::byte*>(&turn + 1);
+    std::uint64_t number = 0;
+    if (turn.held == Held::numbered) std::memcpy(&number, payload, sizeof number);
+    const Guard finish{[&] {
+        if (turn.held == Held::numbered) channel.release(number);
+        if (turn.held == Held::owned) channel.info.destroy(payload);
+    }};
+    channel.begin_delivery(delivering_);
+    if (!drops && !channel.deliver(turn.held == Held::numbered ? channel.envelope(number) : payload,
+                                   position))
+        ++skipped;
+}
+
+void Exchange::run_stretch(Backlog::Stretch stretch, bool drops) {
+    Delivery delivery{stretch, stretch.begin, backlog_.front_position(), alive_, skipped};
+    const Guard forget{
+        [&] { backlog_.pop(static_cast<std::size_t>(delivery.next - stretch.begin)); }};
+    while (delivery.next != stretch.end) {
+        Turn& turn = *reinterpret_cast<Turn*>(delivery.next); // Sound: each record starts with one.
+        Listener* only = turn.held == Held::plain && !drops && turn.channel->delivering()
+                             ? turn.channel->only_subscriber()
+                             : nullptr;
+        if (only != nullptr) {
+            only->drain(*only, &delivery);
+        } else {
+            take(turn,
+                 delivery.position_of(std::exchange(delivery.next, delivery.next + turn.size)),
+                 drops);
+        }
+    }
+}
+
+void Exchange::end_round() noexcept {
+    while (delivering_ != nullptr) delivering_->end_delivery(delivering_);
+}
+
+void Exchange::run_round(bool drops) {
+    const Guard finish{[this] { end_round(); }};
+    for (const std::uint64_t end = backlog_.back_position(); backlog_.front_position() != end;) {
+        run_stretch(backlog_.front(end), drops);
+    }
+}
+
 Error Exchange::break_chain() {
-    const Channel& culprit = overflowed_ != nullptr ? *overflowed_ : *runs_.front().channel;
-    for (const Run& run : runs_) run.channel->abandon();
-    runs_.clear();
+    // One of the events that are still queued keeps the chain going, and the others are its
+    // by-products.
+    const Guard finish{[this] { end_round(); }};
+    while (backlog_.bytes() != 0) run_stretch(backlog_.front(backlog_.back_position()), true);
+    if (overflowed_ != nullptr) overflowed_->begin_delivery(delivering_);
+    std::string names;
+    for (const Channel* channel : channels_) {
+        if (channel->delivering())
+            names.append(names.empty() ? "" : ", ").append(channel->info.label);
+    }
     const std::string extent = overflowed_ != nullptr
-                                   ? "more than " + std::to_string(culprit.limit()) + " at once"
+                                   ? "more than can wait"
                                    : "a chain " + std::to_string(chain_limit) + " events long";
-    return Error::join(ErrorCode::cycle,
-                       {"dispatch ", culprit.info.label, ": handlers keep sending it (", extent,
-                        "); what they had sent was dropped"});
+    return Error::join(ErrorCode::cycle, {"dispatch: subscribers keep sending ", names, " (",
+                                          extent, "); what was queued has been dropped"});
 }
 
 Result<void> Exchange::dispatch() {
@@ -71,23 +132,10 @@ Result<void> Exchange::dispatch() {
         overflowed_ = nullptr;
         outcome_ = {};
     }};
-    // A round is what was waiting when the one before it ended.
-    for (std::size_t round = 0; !runs_.empty(); ++round) {
-        close_run();
-        if (overflowed_ != nullptr || round > chain_limit) {
-            outcome_ = break_chain();
-            break;
-        }
-        for (const std::size_t end = runs_.size(); next_run_ != end; ++next_run_) {
-            const Run run = runs_[next_run_];
-            run.channel->deliver(run.stop, skipped);
-        }
-        runs_.erase(runs_.begin(),
-                    runs_.begin() + static_cast<std::ptrdiff_t>(std::exchange(next_run_, 0)));
-    }
-    if (overflowed_ != nullptr && outcome_) outcome_ = break_chain();
-    for (std::size_t i = 0; i != channels_.size(); ++i)
-        channels_[i]->trim(); // NOLINT(modernize-loop-convert): it may grow
+    for (std::size_t round = 0;
+         backlog_.bytes() != 0 && overflowed_ == nullptr && round <= chain_limit; ++round)
+        run_round(false);
+    if (backlog_.bytes() != 0 || overflowed_ != nullptr) return break_chain();
     return outcome_;
 }
 

@@ -34,7 +34,8 @@ void Storage::notify(StoredType& type, Moment moment, Entity entity) noexcept {
     const Listeners::Walk walk{type.observers->at(moment)};
     const std::uint64_t number = notices_++;
     const bool outermost = !std::exchange(notifying_, true);
-    for (Listener* listener = walk.first(); listener != nullptr; listener = listener->next) {
+    for (Listener* listener = type.observers->at(moment).first(); listener != nullptr;
+         listener = listener->next) {
         if (number < listener->from) continue;
         const Result<void> done = catch_all(
             [&] { listener->call(*listener, entity, value_at(type, index.locate(entity))); });

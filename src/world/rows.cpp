@@ -17,13 +17,23 @@ namespace {
 
 /// The destination by an edge that has been used before, if it has room.
 ONTIC_INLINE Pool* known_way(const Pool& from, const StoredType& type) noexcept {
-    if (!from.key.empty()) return nullptr;
+    if (from.archetype->involved) return nullptr;
     for (const Archetype::Edge& edge : from.archetype->edges) {
         if (edge.type != &type) continue;
         Pool* to = &edge.neighbour->plain;
         return to->has_room() ? to : nullptr;
     }
     return nullptr;
+}
+
+ONTIC_NOINLINE ONTIC_FLATTEN bool destroy_inert(EntityIndex& index, Entity entity, Chunk& chunk,
+                                                std::uint32_t row) noexcept {
+    index.release(entity);
+    for (const ChunkColumn* column = chunk.columns(); column->type != nullptr; ++column) {
+        take_presence(*column, row);
+    }
+    close_any_gap<Cells::inert>(index, entity, chunk, row);
+    return true;
 }
 
 } // namespace
@@ -53,17 +63,13 @@ ONTIC_INLINE void Storage::remove_row(Entity entity, Chunk& chunk, std::uint32_t
 bool Storage::destroy_slowly(Entity entity, Chunk& chunk, std::uint32_t row,
                              bool spare_parents) noexcept {
     const Archetype& archetype = *chunk.pool->archetype;
-    if (archetype.cells == Cells::inert) {
-        index.release(entity);
-        for (const ChunkColumn* column = chunk.columns(); column->type != nullptr; ++column) {
-            take_presence(*column, row);
-        }
-        close_any_gap<Cells::inert>(index, entity, chunk, row);
-        return true;
-    }
-    if (archetype.involved) [[unlikely]] {
-        return destroy_involved(entity, chunk, row, spare_parents);
-    }
+    if (archetype.cells == Cells::inert) return destroy_inert(index, entity, chunk, row);
+    return archetype.involved ? destroy_involved(entity, chunk, row, spare_parents)
+                              : destroy_any(entity, chunk, row);
+}
+
+ONTIC_NOINLINE ONTIC_FLATTEN bool Storage::destroy_any(Entity entity, Chunk& chunk,
+                                                       std::uint32_t row) noexcept {
     const StructureLock::Hold hold{lock};
     remove_row(entity, chunk, row);
     destroy_retired();
@@ -140,19 +146,13 @@ Result<void> Storage::move_slowly(Entity entity, StoredType& type, SharedValue* 
     ready = chunks.reserve(*to, 1);
     if (ready) {
         if (erases) announce_removal(type, entity);
-        move(entity, chunks.at(location), location.row(), *to);
+        const Location moved =
+            move_row<Cells::any>(entity, chunks.at(location), location.row(), *to->tail);
+        for (const Location filled : {location, moved}) restamp(chunks.at(filled), filled.row());
+        destroy_retired();
     }
     reclaim(ready ? from : *to);
     return ready;
-}
-
-void Storage::move(Entity entity, Chunk& from, std::uint32_t row, Pool& to) noexcept {
-    const Location location = move_row<Cells::any>(entity, from, row, *to.tail);
-    if (from.pool->archetype->watched) [[unlikely]] {
-        restamp(from, row);
-        restamp(*to.tail, location.row());
-    }
-    destroy_retired();
 }
 
 Result<void> Storage::add_column(Entity entity, StoredType& type) {
@@ -162,7 +162,7 @@ Result<void> Storage::add_column(Entity entity, StoredType& type) {
     if (known == nullptr) [[unlikely]] {
         return move_slowly(entity, type, nullptr, false);
     }
-    move(entity, from, location.row(), *known);
+    move_row<Cells::any>(entity, from, location.row(), *known->tail);
     return {};
 }
 
@@ -189,12 +189,12 @@ Result<void> Storage::erase(Entity entity, StoredType& type) {
             type.info.destroy(column.data() + type.info.size * row, memory);
         return {};
     }
-    Pool* known = known_way(*from.pool, type); // never for a share, which makes a key
+    Pool* known = known_way(*from.pool, type);
     if (known == nullptr) [[unlikely]] {
         return move_slowly(entity, type, nullptr, true);
     }
-    if (type.watched) announce_removal(type, entity);
-    move(entity, from, row, *known);
+    move_row<Cells::any>(entity, from, row, *known->tail);
+    destroy_retired();
     return {};
 }
 

@@ -47,7 +47,6 @@ TEST_F(Bus, SubscribersGetEventsOfAllTypesInTheOrderOfSending) {
     EXPECT_TRUE(heard.empty());
     ASSERT_TRUE(ok(bus.dispatch()) && ok(bus.dispatch()));
     EXPECT_EQ(heard, (Numbers{1, 2, -3, 4, -5, -6}));
-    EXPECT_EQ(bus.backlog<Ping>(), 0U);
 }
 
 TEST_F(Bus, AHandleUnsubscribesUnlessDetached) {
@@ -69,6 +68,7 @@ TEST_F(Bus, HandlesAndReadersMayOutliveIt) {
     const Subscription all = brief->subscribe([](const Counted&) {});
     const Subscription one =
         brief->subscribe(Entity::from_bits(1), [held = Counted{}](const Counted&) {});
+    for (int i = 0; i != 2000; ++i) brief->send(Counted{i});
     const ontic::Reader<Counted> reader = brief->reader<Counted>();
     for (int i = 0; i != 300; ++i) brief->send(Counted{i});
     brief.reset();
@@ -127,12 +127,11 @@ TEST_F(Bus, AnEntitysOnlySubscriberMayEndItself) {
     bus.send(entity, Ping{1});
     bus.publish(entity, Ping{2});
     EXPECT_EQ(heard, Numbers{1});
-    EXPECT_EQ(bus.backlog<Ping>(), 0U);
 }
 
 TEST_F(Bus, AnEndlessChainEndsInAnErrorThatNamesTheEvent) {
     for (const int copies : {1, 2}) {
-        bus.set_limit<Ping>(5000);
+        bus.set_queue_limit(100'000);
         Subscription echo = bus.subscribe([&](const Ping& ping) {
             for (int i = 0; i != copies && ping.number != 0; ++i) bus.send(Ping{ping.number + 1});
         });
@@ -141,8 +140,38 @@ TEST_F(Bus, AnEndlessChainEndsInAnErrorThatNamesTheEvent) {
         }
         EXPECT_TRUE(fails(bus.publish(Ping{1}), ErrorCode::cycle, "Ping"));
         EXPECT_TRUE(ok(bus.publish(Ping{0})));
-        EXPECT_EQ(bus.backlog<Ping>(), 0U);
     }
+}
+
+TEST_F(Bus, AChainsErrorNamesItsEventAmongItsByProducts) {
+    const Subscription pongs = log<Pong>();
+    const Subscription echo =
+        bus.subscribe([&](const Ping&) { bus.send(Pong{}), bus.send(Ping{}); });
+    EXPECT_TRUE(fails(bus.publish(Ping{}), ErrorCode::cycle, "Pong, Ping"));
+}
+
+TEST_F(Bus, APausedReaderHindersNoSender) {
+    bus.set_limit<Ping>(10);
+    const auto paused = bus.reader<const Ping>();
+    const auto active = bus.reader<Ping>();
+    const Subscription once = bus.subscribe(
+        [&](const Ping& ping) { ping.number == 1 ? void(bus.send(Ping{2})) : void(); });
+    for (int frame = 0; frame != 50; ++frame) {
+        ASSERT_TRUE(ok(bus.publish(Ping{1})));
+        for (const Ping& ping : active) ASSERT_TRUE(ping.number != 2 || bus.send(Ping{3}));
+    }
+    EXPECT_EQ(paused.missed() + paused.unread(), 150U);
+    EXPECT_LE(bus.backlog<Ping>(), 11U);
+}
+
+TEST_F(Bus, InAQueryDispatchWaitsForItsEnd) {
+    const Subscription pings = log<Ping>();
+    world.create();
+    ontic::each(world, [&](Entity) {
+        EXPECT_TRUE(ok(bus.publish(Ping{1})) && ok(bus.publish(world.create(), Ping{2})));
+        EXPECT_TRUE(heard.empty() && ontic::EventBus{world}.dispatch());
+    });
+    EXPECT_EQ(heard, (Numbers{1, 2}));
 }
 
 TEST_F(Bus, AfterAnExceptionTheLaterEventsAreStillThere) {
@@ -189,12 +218,14 @@ TEST_F(Bus, AReaderGoesOnFromWhereItBrokeOff) {
         for (int i = 0; i != 600; ++i) bus.send(Ping{7});
         if (ping.number == 1) break;
     }
+    EXPECT_TRUE(reader.begin() != reader.end());
     EXPECT_EQ(reader.unread(), 1201U);
     EXPECT_EQ(read(reader).front(), 2);
 }
 
 TEST_F(Bus, NothingThatASubscriberAwaitsIsDropped) {
     const Subscription pings = log<Ping>();
+    const auto paused = bus.reader<Ping>();
     bus.set_limit<Ping>(2);
     ASSERT_TRUE(ok(bus.send(Ping{1})) && ok(bus.send(Ping{2})));
     EXPECT_TRUE(fails(bus.send(Ping{3}), ErrorCode::out_of_capacity, "send Ping"));

@@ -110,6 +110,32 @@ TEST(Handlers, EachRunsOnceAndObserversSeeWhatItModified) {
     EXPECT_EQ(world.find<Team>(neighbour)->value, 0);
 }
 
+struct Glass {
+    bool whole = true;
+    static constexpr auto ontic_attributes = attributes(
+        ontic::flatten, field<"whole">(on<Knock>([](const bool&, const Knock& knock) {
+            return knock.force > 1 ? ComponentUpdate::destroy : ComponentUpdate::unchanged;
+        })));
+};
+struct Window {
+    Glass glass;
+    Diary diary;
+};
+
+TEST(Handlers, EveryKindOfAnEntitySeesTheEventOnceBeforeItIsDestroyed) {
+    ontic::World world;
+    ontic::EventBus bus{world};
+    ontic::register_event_handlers<Window>(bus);
+    ontic::register_event_handlers<Porter>(bus);
+    const Entity window = world.spawn(Window{});
+    ASSERT_TRUE(ok(ontic::adopt<Porter>(world, window)));
+    std::size_t entries = 0;
+    const auto watch =
+        world.on_remove<Diary>([&](Entity, const Diary& diary) { entries = diary.entries.size(); });
+    ASSERT_TRUE(ok(bus.publish(Knock{1})) && ok(bus.publish(window, Knock{2})));
+    EXPECT_EQ(entries, 2U);
+}
+
 TEST(Handlers, AnUpdateThatTheBackendRefusesIsTheDispatchsError) {
     ontic::Tables<Lodge> tables;
     ontic::EventBus bus{tables};

@@ -108,6 +108,21 @@ TEST(Tables, RemovingInsideAQueryByPathIsBusy) {
     EXPECT_EQ(game.size(), 1U);
 }
 
+TEST(Tables, ATreeIsRemovedWholeOrNotAtAll) {
+    Game game;
+    const Entity parent = *ontic::spawn_into(game, Numbered{});
+    for (int i = 0; i != 200; ++i) {
+        const Entity child = *ontic::spawn_into(game, Player{});
+        ASSERT_TRUE(ok(ontic::set_parent(game, child, parent)));
+        if (i != 0) game.table<Player>().remove(child);
+    }
+    for (const Entity id : game.table<Numbered>().ids())
+        EXPECT_TRUE(fails(ontic::remove_from(game, id), ErrorCode::busy));
+    EXPECT_EQ(ontic::children(game, parent).size(), 1U);
+    ASSERT_TRUE(ok(ontic::remove_from(game, parent)));
+    EXPECT_EQ(game.size(), 0U);
+}
+
 struct Farewell {
     std::shared_ptr<void> on_release;
 };

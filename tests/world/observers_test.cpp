@@ -83,6 +83,22 @@ TEST_F(Observers, OneThatAddsOrMeetsANewTypeFinishesWithValuesIntact) {
     EXPECT_TRUE(sound(world) && ontic::skipped_commands(world).empty());
 }
 
+TEST_F(Observers, TheirChangesWaitForAnUpdateOrATreesDestructionToEnd) {
+    const Entity player = world.spawn(Player{});
+    const Subscription fatal =
+        world.on_change<Transform>([&](Entity entity) { world.destroy(entity); });
+    EXPECT_TRUE(ok(ontic::update_in(world, player, Player{})));
+    EXPECT_FALSE(world.alive(player));
+
+    const Entity root = world.create();
+    ontic::set_parent(world, world.spawn(Numbered{}), root).value();
+    Entity loot;
+    const Subscription drop = world.on_remove<Number>(
+        [&](Entity) { ontic::set_parent(world, loot = world.create(), root); });
+    world.destroy(root);
+    EXPECT_TRUE(world.alive(loot) && !world.has<ontic::Parent>(loot));
+}
+
 TEST_F(Observers, OneMayCorrectTheValueAndEndItself) {
     Subscription clamp;
     clamp = world.on_change<Number>([&](Entity entity, const Number& number) {

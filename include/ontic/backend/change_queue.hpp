@@ -61,6 +61,10 @@ public:
     /// Applies every change, including those queued meanwhile. A call from inside one does nothing.
     void flush(Report report, void* backend) noexcept;
 
+    /// While paused, `flush` does nothing. Gives the earlier state, which a running flush counts
+    /// as.
+    ONTIC_INLINE bool pause(bool paused) noexcept { return std::exchange(flushing_, paused); }
+
     /// Drops every change and frees the memory.
     void release() noexcept;
 

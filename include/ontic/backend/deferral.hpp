@@ -76,6 +76,11 @@ struct Deferral {
             : QueryScope(std::addressof(backend), signature_of<B>, &report_skipped<B>) {}
     };
 
+    /// See `StructureLock::Steps`. An outside engine's listeners have nothing queued.
+    struct Steps {
+        ONTIC_INLINE explicit Steps(B& /*backend*/) noexcept {}
+    };
+
     ONTIC_INLINE static bool active(B& backend) noexcept {
         return QueryScope::any() && scope(backend) != nullptr;
     }

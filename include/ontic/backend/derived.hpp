@@ -60,6 +60,7 @@ Result<void> recompute_now(B& backend, IdOf<B> id) {
     if (!Raw<B>::alive(backend, id)) {
         return dead_entity({"recompute", label_of<K>}, Ids<B>::to_entity(id));
     }
+    const typename Deferral<B>::Steps steps{backend};
     Rollback<B, ComponentsOf<ComputedFields<K>>> rollback{backend, id};
     Result<void> done = try_each(ComputedFields<K>{}, [&]<class F>(F) {
         return compute_stored<K, F>(backend, id, rollback);
@@ -88,6 +89,7 @@ template <class K, class B>
 Result<void> adopt_now(B& backend, Handle<B> handle) {
     if (auto passes = check_passes_for<K>(backend, handle, "adopt"); !passes) return passes;
     const IdOf<B> id = handle.id();
+    const typename Deferral<B>::Steps steps{backend};
     Rollback<B, Concat<ComponentsOf<ComputedFields<K>>, TagsOf<K>>> rollback{backend, id};
     Result<void> done = try_each(ComputedFields<K>{}, [&]<class F>(F) -> Result<void> {
         if (Raw<B>::template has<typename F::Component>(backend, id)) return {};

@@ -35,6 +35,24 @@ public:
         StructureLock& lock_;
     };
 
+    /// For an operation of several steps: what they cause to be queued waits for its end, while the
+    /// steps themselves don't.
+    class Steps {
+    public:
+        ONTIC_INLINE explicit Steps(StructureLock& lock) noexcept
+            : lock_(lock), paused_(lock.queue_.pause(true)) {}
+        Steps(const Steps&) = delete;
+        Steps& operator=(const Steps&) = delete;
+        ONTIC_INLINE ~Steps() {
+            lock_.queue_.pause(paused_);
+            if (!lock_.queue_.empty() && !lock_.held()) lock_.flush();
+        }
+
+    private:
+        StructureLock& lock_;
+        bool paused_;
+    };
+
     /// For a query, of which several may run on different threads. Copies hold it too.
     class Share {
     public:

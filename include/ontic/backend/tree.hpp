@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/deferral.hpp>
 #include <ontic/backend/raw.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
@@ -78,6 +79,7 @@ private:
 
 template <class B>
 ONTIC_NOINLINE Result<void> destroy_tree(B& backend, Entity root) {
+    const typename Deferral<B>::Steps steps{backend};
     return Tree{backend}.destroy(root, [](void* held, Entity entity) -> Result<void> {
         B& target = *static_cast<B*>(held);
         const IdOf<B> id = Ids<B>::to_id(entity);

@@ -55,6 +55,19 @@ private:
         };
         if (auto met = check_optional_needs<K>("update", present); !met) return met;
 
+        if constexpr (((!F::optional && !F::custom && F::update == Update::replace &&
+                        !std::is_array_v<typename F::Value>) &&
+                       ...) &&
+                      requires {
+                          Overwriting<B>::all(backend_, id_,
+                                              std::declval<const typename F::Component&>()...);
+                      }) {
+            if (Overwriting<B>::all(backend_, id_,
+                                    typename F::Component(to_component<F>(F::in(kind_)))...))
+                return {};
+        }
+
+        const typename Deferral<B>::Steps steps{backend_};
         using Through = Writers<B, Concat<ListIf<!F::custom, typename F::Component>...>>;
         Through writers{backend_};
         if (auto status = writers.status(); !status) return explain(action, status.error());

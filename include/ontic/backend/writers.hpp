@@ -15,6 +15,11 @@
 
 namespace ontic::detail {
 
+/// A backend may specialise this with `bool all(backend, id, components...)`, which replaces
+/// trivially copyable components in one go if it can do so for all, and otherwise changes nothing.
+template <class B>
+struct Overwriting {};
+
 /// Goes to the adapter for each component.
 template <class B>
 struct DirectWriters {

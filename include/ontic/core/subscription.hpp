@@ -49,6 +49,8 @@ struct Listener {
     static constexpr std::uint64_t cancelled = ~std::uint64_t{0};
 
     void (*call)(Listener& self, Entity entity, const void* value) = nullptr;
+    /// Where the function has a member `drain(listener, work)`, calls that.
+    void (*drain)(Listener& self, void* work) = nullptr;
     void (*destroy)(Listener* self, std::pmr::polymorphic_allocator<> from) noexcept = nullptr;
     std::uint64_t from = 0; ///< It hears of nothing with a lower number.
     Listeners* list = nullptr;
@@ -84,11 +86,18 @@ public:
                               std::pmr::polymorphic_allocator<> allocator) noexcept {
             allocator.delete_object(static_cast<Held*>(self));
         };
+        if constexpr (requires { &F::drain; }) {
+            listener.drain = [](Listener& self, void* work) {
+                static_cast<Held&>(self).held.drain(self, work);
+            };
+        }
         listener.from = from;
         return link(listener);
     }
 
     [[nodiscard]] bool empty() const noexcept { return first_ == nullptr; }
+
+    [[nodiscard]] Listener* first() const noexcept { return first_; }
 
     /// While one lives, cancelled listeners stay in the list, so that it can be walked.
     class Walk {
@@ -99,8 +108,6 @@ public:
         ~Walk() {
             if (--list_.walks_ == 0 && list_.cancelled_) list_.sweep();
         }
-
-        [[nodiscard]] Listener* first() const noexcept { return list_.first_; }
 
     private:
         Listeners& list_;

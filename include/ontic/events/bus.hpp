@@ -46,7 +46,7 @@ struct TargetIn<void> : std::type_identity<PlainTarget> {};
 template <class E, class F>
 constexpr auto event_of() noexcept {
     if constexpr (!std::is_void_v<E>) {
-        return std::type_identity<E>{};
+        return std::type_identity<std::remove_cvref_t<E>>{};
     } else if constexpr (HasSignature<F>) {
         using Arguments = ArgumentsOf<F>;
         return std::type_identity<
@@ -82,7 +82,7 @@ public:
                     memory),
           backend_(std::addressof(backend)) {}
 
-    /// Queues a broadcast. It fails only without memory, or if the limit of them await `dispatch`.
+    /// Queues a broadcast. It fails only without memory, or if too many await `dispatch`.
     template <class E>
     ONTIC_INLINE Result<void> send(E event) {
         return exchange_.send(Entity{}, event);
@@ -97,7 +97,15 @@ public:
     /// those that they have sent meanwhile. The error is that of an endless chain, or else the
     /// first from applying a kind's handler. An exception is passed on, and later events stay
     /// queued. A call from inside a subscriber does nothing.
-    Result<void> dispatch() { return exchange_.dispatch(); }
+    /// In a query on the backend, it happens when the query ends, and its error is logged as a
+    /// skipped command.
+    Result<void> dispatch() {
+        if constexpr (!std::is_void_v<B>) {
+            if (!exchange_.dispatching() && detail::Deferral<B>::active(*backend_))
+                return dispatch_later();
+        }
+        return exchange_.dispatch();
+    }
 
     /// `send`, and then `dispatch`.
     template <class E>
@@ -126,13 +134,13 @@ public:
 
     /// A reader needs no `dispatch`.
     template <class E>
-    [[nodiscard]] Reader<E> reader() {
-        return Reader<E>{
-            std::make_shared<detail::ReadPosition>(exchange_.channel(detail::event_info<E>))};
+    [[nodiscard]] Reader<std::remove_const_t<E>> reader() {
+        return Reader<std::remove_const_t<E>>{std::make_shared<detail::ReadPosition>(
+            exchange_.channel(detail::event_info<std::remove_const_t<E>>))};
     }
 
-    /// The most events of this type that the bus keeps, at least 1. Beyond it the oldest is
-    /// dropped, and counted by each reader that has `missed` it.
+    /// The most events of this type that the bus keeps for readers, at least 1. Beyond it the
+    /// oldest is dropped, and counted by each reader that has `missed` it.
     template <class E>
     void set_limit(std::size_t events) {
         exchange_.channel(detail::event_info<E>).set_limit(events);
@@ -141,7 +149,10 @@ public:
     /// How many times over one dispatch may follow a subscriber's event with another.
     void set_chain_limit(std::size_t events) noexcept { exchange_.chain_limit = events; }
 
-    /// How many events of this type the bus holds.
+    /// About how much memory the events that await `dispatch` may take.
+    void set_queue_limit(std::size_t bytes) noexcept { exchange_.byte_limit = bytes; }
+
+    /// How many events of this type the bus keeps for readers.
     template <class E>
     [[nodiscard]] std::size_t backlog() const noexcept {
         const detail::Channel* channel = exchange_.find<E>();
@@ -153,6 +164,19 @@ public:
 
 private:
     friend struct detail::BusAccess;
+
+    /// Only the last that is queued runs, so that the query's other changes come first.
+    Result<void> dispatch_later() {
+        return detail::catch_bad_alloc([this] {
+            if (!last_queued_) last_queued_ = std::make_shared<std::uint64_t>();
+            return detail::enqueue(
+                *backend_, Entity{},
+                [this, last = std::weak_ptr{last_queued_}, number = ++*last_queued_] {
+                    const auto living = last.lock();
+                    return living && *living == number ? exchange_.dispatch() : Result<void>{};
+                });
+        });
+    }
 
     template <class E, class F>
     Subscription listen([[maybe_unused]] Entity only, [[maybe_unused]] F& function) {
@@ -168,22 +192,14 @@ private:
             return {};
         } else {
             detail::Channel& channel = exchange_.channel(detail::event_info<E>);
-            return channel.listeners_for(only).add(
-                channel.end(), [call = std::move(function)]([[maybe_unused]] Entity target,
-                                                            const void* envelope) mutable {
-                    const E& event = static_cast<const Envelope<E>*>(envelope)
-                                         ->event; // Sound: it is E's channel.
-                    if constexpr (std::is_invocable_v<F&, Entity, const E&>) {
-                        call(target, event);
-                    } else {
-                        call(event);
-                    }
-                });
+            return channel.listeners_for(only).add(exchange_.next_position(),
+                                                   detail::Subscriber<E, F>{std::move(function)});
         }
     }
 
     detail::Exchange exchange_;
     B* backend_ = nullptr;
+    std::shared_ptr<std::uint64_t> last_queued_;
 };
 
 template <class B, class... Memory>

@@ -9,15 +9,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
-// The events of one type, and everyone who waits for them.
+// Everyone who waits for one type of event, and the events that are kept for its readers.
 //
-// Events are numbered as they are sent, and lie in blocks that never move, so one stays put while
-// its handler sends more. The subscribers have one position and each reader its own. An event is
-// destroyed once all have passed it, and its block is used again.
+// Those are numbered as they are sent, and lie in blocks that never move, so one stays put while
+// its reader sends more. An event is destroyed once all have passed it, and its block is used
+// again.
 
 namespace ontic {
 
@@ -55,6 +56,7 @@ struct Liveness {
 };
 
 class Channel;
+class HandlerSet;
 
 /// Where one reader is.
 struct ReadPosition {
@@ -63,8 +65,8 @@ struct ReadPosition {
     ReadPosition& operator=(const ReadPosition&) = delete;
     ~ReadPosition();
 
-    /// Takes the next event before `end` whose target is not dead; null if there is none.
-    const void* take(std::uint64_t end);
+    /// The next event before `end` whose target is not dead, which is then number `next`; or null.
+    const void* peek(std::uint64_t end);
 
     Channel* channel; ///< Null once the bus is gone.
     std::uint64_t next;
@@ -85,20 +87,18 @@ public:
     [[nodiscard]] ONTIC_INLINE bool has_subscribers() const noexcept {
         return !listeners_.empty() || targeted_ != 0;
     }
-    [[nodiscard]] ONTIC_INLINE bool wanted() const noexcept {
-        return has_subscribers() || !readers_.empty();
-    }
+    [[nodiscard]] ONTIC_INLINE bool has_readers() const noexcept { return !readers_.empty(); }
 
     /// The number of the next event to be sent.
     [[nodiscard]] ONTIC_INLINE std::uint64_t end() const noexcept { return end_; }
 
     [[nodiscard]] ONTIC_INLINE bool has_room() const noexcept { return end_ != room_until_; }
 
-    /// False if the channel is at its limit and can drop nothing. Throws what the allocator throws.
+    /// False if the subscribers await as many as the limit. Throws what the allocator throws.
     bool make_room();
 
     /// Where the next envelope is to be built, and then `commit`ted. Precondition: `has_room()`.
-    [[nodiscard]] ONTIC_INLINE void* slot() const noexcept { return slot_; }
+    [[nodiscard]] ONTIC_INLINE std::byte* slot() const noexcept { return slot_; }
     ONTIC_INLINE void commit(std::size_t size) noexcept {
         slot_ += size;
         ++end_;
@@ -108,15 +108,36 @@ public:
     /// allocator throws.
     Listeners& listeners_for(Entity target);
 
-    /// Calls the subscribers for each event before `stop`, and adds those that were for dead
-    /// entities to `skipped`. After an exception, it goes on from the next event.
-    void deliver(std::uint64_t stop, std::uint64_t& skipped);
+    [[nodiscard]] std::byte* envelope(std::uint64_t number) const noexcept {
+        return blocks_[static_cast<std::size_t>((number - base_) / block_size)] +
+               number % block_size * info.size;
+    }
 
-    /// The subscribers never get what has been sent so far.
-    void abandon() noexcept;
+    /// Keeps an event for the subscribers until it is released. Both go in the order of sending.
+    void await(std::uint64_t number) noexcept {
+        if (awaited_++ == 0) first_awaited_ = number;
+    }
+    void release(std::uint64_t number) noexcept {
+        --awaited_;
+        first_awaited_ = number + 1;
+    }
+
+    /// From one to the other, cancelled subscribers stay where they are, and the channel is in
+    /// `list`.
+    void begin_delivery(Channel*& list) noexcept;
+    void end_delivery(Channel*& list) noexcept;
+    [[nodiscard]] ONTIC_INLINE bool delivering() const noexcept { return delivery_.has_value(); }
+
+    /// Calls the subscribers for one envelope. False if its entity was dead by the turn of one.
+    bool deliver(const std::byte* held, std::uint64_t position) const;
+
+    /// Null unless there is exactly one.
+    [[nodiscard]] ONTIC_INLINE Listener* only_subscriber() const noexcept {
+        Listener* first = listeners_.first();
+        return first != nullptr && first->next == nullptr && targeted_ == 0 ? first : nullptr;
+    }
 
     void set_limit(std::size_t limit) noexcept;
-    [[nodiscard]] std::size_t limit() const noexcept { return limit_; }
 
     /// Destroys the events that everyone has passed, unless one is in use.
     void trim() noexcept;
@@ -125,31 +146,28 @@ public:
     }
 
     const EventInfo& info;
-    std::atomic<std::uint32_t> uses{
-        0}; ///< Deliveries and readers' iterators that refer to an event.
+    HandlerSet* handlers = nullptr;     ///< One of the subscribers owns it.
+    std::atomic<std::uint32_t> uses{0}; ///< Readers' iterators that refer to an event.
 
 private:
     friend struct ReadPosition;
     struct Targeted;
     static constexpr std::size_t block_size = 256; ///< In events.
 
-    [[nodiscard]] std::byte* envelope(std::uint64_t number) const noexcept {
-        return blocks_[static_cast<std::size_t>((number - base_) / block_size)] +
-               number % block_size * info.size;
-    }
     void drop_until(std::uint64_t number) noexcept;
-    bool deliver_to(const Listeners::Walk& walk, std::uint64_t number, Entity target,
-                    const void* held) const;
 
     std::byte* slot_ = nullptr;
     std::uint64_t end_ = 0;
     std::uint64_t room_until_ = 0;
-    std::uint64_t delivered_ = 0;
+    std::uint64_t awaited_ = 0;
+    std::uint64_t first_awaited_ = 0;
     std::uint64_t oldest_ = 0;
     std::uint64_t base_ = 0; ///< The number of the first block's first event.
     std::size_t limit_ = default_limit;
     std::size_t targeted_ = 0;
     Listeners listeners_;
+    std::optional<Listeners::Walk> delivery_;
+    Channel* next_delivering_ = nullptr;
     HashTable by_target_;
     std::pmr::vector<std::byte*> blocks_;
     std::pmr::vector<ReadPosition*> readers_;

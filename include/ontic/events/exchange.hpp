@@ -3,26 +3,84 @@
 #include <ontic/core/guard.hpp>
 #include <ontic/core/hash_table.hpp>
 #include <ontic/core/result.hpp>
+#include <ontic/events/backlog.hpp>
 #include <ontic/events/channel.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
 #include <new>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
 namespace ontic::detail {
 
+/// What follows a Turn: an envelope, one that needs destroying, or an event's number.
+enum class Held : std::uint32_t { plain, owned, numbered };
+
+struct Turn {
+    Channel* channel;
+    std::uint32_t size; ///< With what follows.
+    Held held;
+};
+
+/// A stretch of the backlog that is being delivered.
+struct Delivery {
+    [[nodiscard]] std::uint64_t position_of(const std::byte* turn) const noexcept {
+        return first_position + static_cast<std::uint64_t>(turn - stretch.begin);
+    }
+
+    Backlog::Stretch stretch;
+    std::byte* next;
+    std::uint64_t first_position;
+    Liveness alive;
+    std::uint64_t& skipped;
+};
+
+/// A subscriber's function, as a Listener calls it.
+template <class E, class F>
+struct Subscriber {
+    ONTIC_INLINE void operator()([[maybe_unused]] Entity target, const void* envelope) {
+        const E& event =
+            static_cast<const Envelope<E>*>(envelope)->event; // Sound: it is E's channel.
+        if constexpr (std::is_invocable_v<F&, Entity, const E&>) {
+            function(target, event);
+        } else {
+            function(event);
+        }
+    }
+
+    /// As its channel's only subscriber, takes a run of plain turns with the function inlined. One
+    /// that subscribes meanwhile is due none of them.
+    void drain(const Listener& self, void* work) {
+        Delivery& delivery = *static_cast<Delivery*>(work);
+        std::byte* next = delivery.next;
+        const Guard keep_place{[&]() ONTIC_INLINE_LAMBDA { delivery.next = next; }};
+        const auto turn = [&]() ONTIC_INLINE_LAMBDA { return reinterpret_cast<const Turn*>(next); };
+        const Channel* const channel = turn()->channel;
+        do {
+            const auto* envelope = reinterpret_cast<const Envelope<E>*>(turn() + 1);
+            const bool due = delivery.position_of(next) >= self.from;
+            next += sizeof(Turn) + sizeof(Envelope<E>);
+            if (envelope->target && !delivery.alive(envelope->target)) {
+                ++delivery.skipped;
+            } else if (due) {
+                (*this)(envelope->target, envelope);
+            }
+        } while (next != delivery.stretch.end && turn()->channel == channel &&
+                 turn()->held == Held::plain);
+    }
+
+    F function;
+};
+
 /// The part of a bus that knows neither its backend nor its events' types.
 ///
-/// Subscribers get events in the order in which they were sent, whatever their types. That order is
-/// kept as runs of one type, so a send only compares its channel with the previous one's.
+/// What subscribers await is in one backlog, in the order of sending. An event that only they want
+/// lies right there, so sending and delivering it write to nothing of its channel's. One that has
+/// readers, or doesn't fit, lies in its channel, and the backlog has its number.
 class Exchange {
 public:
-    static constexpr std::size_t default_chain_limit = 1000;
-
     Exchange(Liveness alive, std::pmr::memory_resource* memory) noexcept;
     Exchange(const Exchange&) = delete;
     Exchange& operator=(const Exchange&) = delete;
@@ -35,18 +93,31 @@ public:
     /// Throws what the allocator throws.
     Channel& channel(const EventInfo& info);
 
+    /// What a subscriber that is added now is to pass to `Listeners::add`.
+    [[nodiscard]] std::uint64_t next_position() const noexcept { return backlog_.back_position(); }
+
     /// A null `target` broadcasts.
     template <class E>
     ONTIC_INLINE Result<void> send(Entity target, E& event) {
         Channel* to = find<E>();
-        if (to == nullptr || !to->wanted()) return {};
-        if (!to->has_room() || (to != newest_ && to->has_subscribers() && !continue_with(*to)))
-            [[unlikely]] {
-            if (Result<void> ready = prepare(*to); !ready) return ready;
+        if (to == nullptr) return {};
+        constexpr std::size_t size = sizeof(Turn) + sizeof(Envelope<E>);
+        if constexpr (alignof(Envelope<E>) <= Backlog::alignment &&
+                      size <= Backlog::largest_record) {
+            if (to->has_subscribers() && !to->has_readers()) [[likely]] {
+                if (!backlog_.has_room(size)) [[unlikely]] {
+                    if (Result<void> ready = prepare(*to, false); !ready) return ready;
+                }
+                std::byte* const place = backlog_.back();
+                ::new (static_cast<void*>(place + sizeof(Turn)))
+                    Envelope<E>{target, std::move(event)};
+                ::new (place)
+                    Turn{to, size, std::is_trivially_destructible_v<E> ? Held::plain : Held::owned};
+                backlog_.push(place + size);
+                return {};
+            }
         }
-        ::new (to->slot()) Envelope<E>{target, std::move(event)};
-        to->commit(sizeof(Envelope<E>));
-        return {};
+        return keep(*to, target, std::move(event));
     }
 
     template <class E>
@@ -59,6 +130,7 @@ public:
     }
 
     Result<void> dispatch();
+    [[nodiscard]] bool dispatching() const noexcept { return dispatching_; }
 
     /// The running dispatch is to give this error, unless it has one.
     void report(const Error& error) noexcept;
@@ -67,39 +139,42 @@ public:
     bool first_time(const TypeInfo& type);
 
     std::uint64_t skipped = 0;
-    std::size_t chain_limit = default_chain_limit;
-    std::pmr::memory_resource* memory;
+    std::size_t chain_limit = 1000;
+    std::size_t byte_limit = std::size_t{256} << 20U;
 
 private:
-    struct Run {
-        Channel* channel;
-        std::uint64_t stop;
-    };
+    template <class E>
+    ONTIC_NOINLINE Result<void> keep(Channel& to, Entity target, E event) {
+        if (!to.has_subscribers() && !to.has_readers()) return {};
+        if (!to.has_room() || to.has_subscribers()) {
+            if (Result<void> ready = prepare(to, true); !ready) return ready;
+        }
+        ::new (static_cast<void*>(to.slot())) Envelope<E>{target, std::move(event)};
+        if (to.has_subscribers()) await_next(to);
+        to.commit(sizeof(Envelope<E>));
+        return {};
+    }
 
-    /// Begins a run of `next`, if that needs no allocation.
-    ONTIC_INLINE bool continue_with(Channel& next) noexcept {
-        if (runs_.size() == runs_.capacity()) return false;
-        close_run();
-        runs_.push_back({&next, 0});
-        newest_ = &next;
-        return true;
-    }
-    ONTIC_INLINE void close_run() noexcept {
-        if (newest_ != nullptr) runs_.back().stop = std::exchange(newest_, nullptr)->end();
-    }
-    Result<void> prepare(Channel& to);
+    Result<void> prepare(Channel& to, bool kept);
+    void await_next(Channel& from) noexcept;
+    /// Takes the turns that are waiting now, and unless `drops`, delivers them.
+    void run_round(bool drops);
+    void run_stretch(Backlog::Stretch stretch, bool drops);
+    void take(Turn& turn, std::uint64_t position, bool drops);
+    void end_round() noexcept;
     Error break_chain();
 
     HashTable index_;
-    Channel* newest_ = nullptr; ///< That of the last run, while it can still grow.
-    std::pmr::vector<Run> runs_;
-    std::size_t next_run_ = 0;
+    Backlog backlog_;
+    Channel* delivering_ =
+        nullptr; ///< A list of those whose subscribers have been called this round.
     std::pmr::vector<Channel*> channels_;
     HashTable seen_;
     Liveness alive_;
     Result<void> outcome_;
-    const Channel* overflowed_ = nullptr;
+    Channel* overflowed_ = nullptr;
     bool dispatching_ = false;
+    std::pmr::memory_resource* memory_;
 };
 
 } // namespace ontic::detail

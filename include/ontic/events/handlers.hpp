@@ -3,6 +3,7 @@
 #include <ontic/backend/operations.hpp>
 #include <ontic/backend/rows.hpp>
 #include <ontic/events/bus.hpp>
+#include <ontic/events/handler_set.hpp>
 #include <ontic/kind/reactions.hpp>
 
 #include <string_view>
@@ -10,11 +11,8 @@
 #include <utility>
 #include <vector>
 
-// Runs a kind's `on` handlers and state machines.
-//
-// A kind has one subscriber for each of its events. That gives the event to each field in turn, and
-// only then erases and destroys, so that every field sees it. A flattened kind is registered by
-// itself, and so its handlers run once however many kinds have been registered around it.
+// Runs a kind's `on` handlers and state machines. A flattened kind is registered by itself, and so
+// its handlers run once however many kinds have been registered around it.
 
 namespace ontic {
 
@@ -51,13 +49,16 @@ private:
 
 namespace detail {
 
-/// The attributes of `F` that `K` itself answers for.
-template <class K, class F>
+/// What `K` itself says about its field `F`; or if `OfType`, what the field's type says, unless the
+/// field is a flattened kind's.
+template <class K, class F, bool OfType>
 inline constexpr auto reactions_of = [] {
-    if constexpr (requires { F::group; }) {
+    if constexpr (!OfType) {
         return attributes_for<K, F::name>();
+    } else if constexpr (requires { F::group; }) {
+        return Pack<>{};
     } else {
-        return F::attributes;
+        return type_attributes<typename F::Value>;
     }
 }();
 
@@ -70,8 +71,14 @@ struct EventsIn<A> : std::type_identity<typename A::Events> {};
 template <class Indices, class... A>
 auto events_in(const IndexedPack<Indices, A...>&) -> Concat<typename EventsIn<A>::type...>;
 
-template <class K, class F>
-using FieldEvents = decltype(events_in(reactions_of<K, F>));
+template <class Function>
+constexpr bool copies_field() noexcept {
+    if constexpr (HasSignature<Function>) {
+        return !std::is_reference_v<TypeAt<0, Concat<ArgumentsOf<Function>, List<int&>>>>;
+    } else {
+        return false;
+    }
+}
 
 /// Every other attribute.
 template <class F, class A, class E>
@@ -85,7 +92,12 @@ template <class F, class Function, class E>
 ComponentUpdate react(const Handler<E, Function>& handler, typename F::Value& value, const E& event,
                       [[maybe_unused]] const Sender& sender) {
     using Value = typename F::Value;
-    if constexpr (std::is_invocable_r_v<ComponentUpdate, const Function&, Value&, const E&>) {
+    if constexpr (copies_field<Function>()) {
+        static_assert(never<Names<F::name>, E>,
+                      "ontic: this handler would change only a copy; take the field by reference");
+        return ComponentUpdate::unchanged;
+    } else if constexpr (std::is_invocable_r_v<ComponentUpdate, const Function&, Value&,
+                                               const E&>) {
         return handler.function(value, event);
     } else if constexpr (std::is_invocable_r_v<ComponentUpdate, const Function&, Value&, const E&,
                                                Sender&>) {
@@ -131,106 +143,86 @@ ComponentUpdate react(const StateMachine<T...>& machine, typename F::Value& stat
     }
 }
 
-/// The subscriber of kind `K` to `E`.
-template <class B, class K, class E>
-class KindSubscriber {
-public:
-    KindSubscriber(B& backend, Exchange& exchange) noexcept
-        : backend_(backend), exchange_(exchange) {}
+// The casts below are sound because a HandlerSet passes on the backend and the event that it was
+// made for.
 
-    void operator()(Entity target, const E& event) {
-        if (target) return handle(target, event, FieldsOf<K>{});
-        everyone_.clear();
+template <class B, class K>
+inline constexpr HandlerSet::KindAccess kind_access = {
+    [](void* backend, Entity entity) {
+        return ontic::has<Kind<K>>(*static_cast<B*>(backend), entity);
+    },
+    [](void* backend, std::vector<Entity>& entities) {
         visit_rows<Term<const Kind<K>, Match::with>>(
-            backend_, Everything{},
-            [&](const IdOf<B>& id, const Kind<K>*) { everyone_.push_back(Ids<B>::to_entity(id)); });
-        for (const Entity entity : everyone_) handle(entity, event, FieldsOf<K>{});
-    }
+            *static_cast<B*>(backend), Everything{},
+            [&](const IdOf<B>& id, const Kind<K>*) { entities.push_back(Ids<B>::to_entity(id)); });
+    }};
 
-private:
-    struct Wishes {
-        bool modified = false;
-        bool remove = false;
-        bool destroy = false;
-    };
-
-    template <class... F>
-    void handle(Entity entity, const E& event, List<F...> /*fields*/) {
-        if (!ontic::has<Kind<K>>(backend_, entity)) return;
-        const Wishes wishes[] = {offer<F>(entity, event)...};
-        if (!ontic::alive(backend_, entity)) return;
-        for (const Wishes& wish : wishes) {
-            if (wish.destroy) return apply(ontic::remove_from(backend_, entity));
-        }
-        const Wishes* wish = wishes;
-        (((wish++)->remove ? erase<F>(entity) : void()), ...);
-    }
-
-    template <class F>
-    void erase([[maybe_unused]] Entity entity) {
-        if constexpr (FieldEvents<K, F>::template contains<E>)
-            apply(ontic::erase<typename F::Component>(backend_, entity));
-    }
-
-    template <class F>
-    Wishes offer([[maybe_unused]] Entity entity, [[maybe_unused]] const E& event) {
-        using C = typename F::Component;
-        Wishes wishes;
-        if constexpr (!FieldEvents<K, F>::template contains<E>) {
-            return wishes;
-        } else if constexpr (surely_copyable<typename F::Value>() || is_share<C> ||
-                             !Raw<B>::template addressable<C>) {
-            if (std::optional<C> copy = ontic::read<C>(backend_, entity)) {
-                wishes = run<F>(entity, *copy, event);
-                if (wishes.modified) apply(ontic::set(backend_, entity, *std::move(copy)));
-            }
-        } else if (C* stored = ontic::find<C>(backend_, entity)) {
-            const typename Deferral<B>::Scope running{backend_};
-            wishes = run<F>(entity, *stored, event);
-            if constexpr (Raw<B>::template replaces_in_place<C>) {
-                // It is set again, so that the engine learns of the change.
-                if (wishes.modified)
-                    apply(Raw<B>::template set<C>(backend_, Ids<B>::to_id(entity),
-                                                  std::move(*stored)));
-            }
-        }
-        return wishes;
-    }
-
-    template <class F>
-    Wishes run(Entity entity, typename F::Component& component, const E& event) {
-        Wishes wishes;
-        const auto note = [&](ComponentUpdate update) {
-            wishes.modified = wishes.modified || update == ComponentUpdate::modified;
-            wishes.remove = wishes.remove || update == ComponentUpdate::remove;
-            wishes.destroy = wishes.destroy || update == ComponentUpdate::destroy;
-        };
-        reactions_of<K, F>.apply([&](const auto&... attribute) {
-            (note(detail::react<F>(attribute, F::unwrap(component), event,
-                                   Sender{exchange_, entity})),
+template <class B, class K, class F, bool OfType, class E>
+Result<void> offer(void* held, Exchange& exchange, Entity entity, const void* event,
+                   Wishes& wishes) {
+    using C = typename F::Component;
+    B& backend = *static_cast<B*>(held);
+    const auto run = [&](C& component) {
+        reactions_of<K, F, OfType>.apply([&](const auto&... attribute) {
+            (wishes.add(detail::react<F>(attribute, F::unwrap(component),
+                                         *static_cast<const E*>(event), Sender{exchange, entity})),
              ...);
         });
-        return wishes;
+        return wishes.modified;
+    };
+    if constexpr (std::is_trivially_copy_constructible_v<C> || is_share<C> ||
+                  !Raw<B>::template addressable<C>) {
+        std::optional<C> copy = ontic::read<C>(backend, entity);
+        if (copy && run(*copy)) return ontic::set(backend, entity, *std::move(copy));
+    } else if (C* stored = ontic::find<C>(backend, entity)) {
+        const typename Deferral<B>::Scope running{backend};
+        [[maybe_unused]] const bool modified = run(*stored);
+        if constexpr (Raw<B>::template replaces_in_place<C>) {
+            // It is set again, so that the engine learns of the change.
+            if (modified)
+                return Raw<B>::template set<C>(backend, Ids<B>::to_id(entity), std::move(*stored));
+        }
     }
+    return {};
+}
 
-    void apply(const Result<void>& done) {
-        if (!done) exchange_.report(explain({"handle", label_of<E>}, done.error()));
+template <class E, class B>
+HandlerSet& handlers_of(EventBus<B>& bus) {
+    Exchange& exchange = BusAccess::exchange(bus);
+    Channel& channel = exchange.channel(event_info<E>);
+    if (channel.handlers == nullptr) {
+        const auto destroy = [](void* backend, Entity entity) {
+            return ontic::remove_from(*static_cast<B*>(backend), entity);
+        };
+        auto set = std::make_unique<HandlerSet>(std::addressof(BusAccess::backend(bus)), destroy,
+                                                exchange, label_of<E>);
+        HandlerSet* const made = set.get();
+        bus.subscribe([owned = std::move(set)](Entity target, const E& event) {
+               owned->run(target, std::addressof(event));
+           })
+            .detach();
+        channel.handlers = made;
     }
+    return *channel.handlers;
+}
 
-    B& backend_;
-    Exchange& exchange_;
-    std::vector<Entity> everyone_;
-};
+template <class K, class F, bool OfType, class B>
+void register_field([[maybe_unused]] EventBus<B>& bus) {
+    using C = typename F::Component;
+    [[maybe_unused]] const auto erase = [](auto* backend, Entity entity) -> Result<void> {
+        return ontic::erase<C>(*static_cast<B*>(backend), entity);
+    };
+    [&]<class... E>(List<E...>) {
+        (handlers_of<E>(bus).add({&kind_access<B, K>, OfType ? &type_info_of<C> : nullptr,
+                                  &offer<B, K, F, OfType, E>, erase}),
+         ...);
+    }(Unique<decltype(events_in(reactions_of<K, F, OfType>))>{});
+}
 
 template <class K, class B, class... F>
 void register_kind(EventBus<B>& bus, Kind<K> /*kind*/, List<F...> /*fields*/) {
-    Exchange& exchange = BusAccess::exchange(bus);
-    if (!exchange.first_time(type_info_of<Kind<K>>)) return;
-    [&]<class... E>(List<E...>) {
-        (bus.template subscribe<E>(KindSubscriber<B, K, E>{BusAccess::backend(bus), exchange})
-             .detach(),
-         ...);
-    }(Unique<Concat<FieldEvents<K, F>...>>{});
+    if (!BusAccess::exchange(bus).first_time(type_info_of<Kind<K>>)) return;
+    ((register_field<K, F, false>(bus), register_field<K, F, true>(bus)), ...);
 }
 
 } // namespace detail

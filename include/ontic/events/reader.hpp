@@ -15,8 +15,8 @@ namespace detail {
 
 struct ReaderAccess;
 
-/// Gives a `const Value&`, which is an `Envelope<E>` or its event. An event counts as read as soon
-/// as an iterator reaches it, and stays put while the iterator lives.
+/// Gives a `const Value&`, which is an `Envelope<E>` or its event. An event counts as read once it
+/// has been looked at or stepped past, and stays put while the iterator lives.
 template <class E, class Value>
 class EventIterator {
 public:
@@ -31,15 +31,17 @@ public:
         : EventIterator(position.channel != nullptr ? &position : nullptr) {
         if (position_ == nullptr) return;
         end_ = position.channel->end();
-        ++*this;
+        land();
     }
     EventIterator(const EventIterator& other) noexcept : EventIterator(other.position_) {
         current_ = other.current_;
+        number_ = other.number_;
         end_ = other.end_;
     }
     EventIterator& operator=(EventIterator other) noexcept {
         std::swap(position_, other.position_);
         current_ = other.current_;
+        number_ = other.number_;
         end_ = other.end_;
         return *this;
     }
@@ -48,6 +50,7 @@ public:
     }
 
     reference operator*() const noexcept {
+        mark_read();
         if constexpr (std::is_same_v<Value, E>) {
             return current_->event;
         } else {
@@ -57,8 +60,8 @@ public:
     pointer operator->() const noexcept { return std::addressof(**this); }
 
     EventIterator& operator++() {
-        current_ =
-            static_cast<const Envelope<E>*>(position_->take(end_)); // Sound: it is E's channel.
+        mark_read();
+        land();
         return *this;
     }
     EventIterator operator++(int) {
@@ -76,7 +79,17 @@ private:
         if (position_ != nullptr) ++position_->channel->uses;
     }
 
+    void land() {
+        current_ =
+            static_cast<const Envelope<E>*>(position_->peek(end_)); // Sound: it is E's channel.
+        number_ = position_->next;
+    }
+    void mark_read() const noexcept {
+        if (position_->next == number_) ++position_->next;
+    }
+
     ReadPosition* position_ = nullptr;
+    std::uint64_t number_ = 0;
     const Envelope<E>* current_ = nullptr;
     std::uint64_t end_ = 0;
 };

@@ -4,7 +4,6 @@
 #include <ontic/backend/deferral.hpp>
 #include <ontic/backend/structure_lock.hpp>
 #include <ontic/backend/tree.hpp>
-#include <ontic/table/components.hpp>
 #include <ontic/table/table.hpp>
 
 #include <cstddef>
@@ -73,6 +72,21 @@ struct TablesState<std::index_sequence<I...>, K...> {
         return (visit(List<K>{}, store<I>(), I) || ...);
     }
 
+    /// Frees the links of rows that were removed through their table, as often as pays for itself.
+    void sweep_links() noexcept {
+        if (links.version() < next_sweep) return;
+        std::uint64_t kept = 0;
+        for (const TypeInfo* type : {&type_info_of<Parent>, &type_info_of<Children>}) {
+            for (ValueSet::Node* next = links.next(*type, every_scope, nullptr); next != nullptr;) {
+                ValueSet::Node& link = *std::exchange(next, next->next_of_type);
+                const Entity owner = Entity::from_bits(static_cast<std::uint64_t>(link.owner));
+                (store<I>().row_of(owner) || ...) ? void(++kept) : links.erase(link);
+            }
+        }
+        next_sweep = links.version() + kept + 64;
+    }
+
+    std::uint64_t next_sweep = 0;
     Context context;
     StructureLock lock{std::pmr::get_default_resource(), context};
     Pack<Table<K>...> tables;
@@ -122,251 +136,10 @@ public:
 
 private:
     friend struct Adapter<Tables>;
+    friend struct detail::Destruction<Tables>;
     friend struct detail::Deferral<Tables>;
 
     mutable detail::TablesState<std::index_sequence_for<K...>, K...> state_;
-};
-
-template <class... K>
-struct Adapter<Tables<K...>> {
-    using Backend = Tables<K...>;
-    using Id = Entity;
-    static constexpr bool finds_dead_ids = true;
-    static constexpr bool fixed_kinds = true;
-
-    template <class C>
-    static constexpr bool supports = detail::is_link<C> || (detail::Place<K, C>::declared || ...);
-
-    ONTIC_INLINE static std::uint64_t to_bits(Entity id) noexcept { return id.bits(); }
-    ONTIC_INLINE static Entity from_bits(std::uint64_t bits) noexcept {
-        return Entity::from_bits(bits);
-    }
-
-    /// With `reserved`, the entity takes that id in place of a new one.
-    template <class Kind>
-        requires(std::is_same_v<Kind, K> || ...)
-    static Result<Entity> spawn_kind(Backend& backend, Kind& kind, Entity reserved = {}) {
-        auto& store = backend.state_.template store_of<Kind>();
-        if (store.iterated()) return detail::table_is_busy();
-        const detail::StructureLock::Hold hold{backend.state_.lock};
-        if (Result<void> room = store.reserve(1, reserved ? 0 : 1); !room)
-            return std::move(room).error();
-        const Entity id = store.append(kind, reserved);
-        hand_back(kind, store, store.extent() - 1, detail::FlaggedFields<Kind>{});
-        return id;
-    }
-
-    static Result<void> destroy(Backend& backend, Entity id) {
-        return backend.state_.with_row(
-            id, Result<void>{}, [&](auto, auto& store, std::uint32_t row) -> Result<void> {
-                if (store.iterated()) return detail::table_is_busy();
-                const detail::StructureLock::Hold hold{backend.state_.lock};
-                store.erase(row);
-                erase<Parent>(backend, id);
-                erase<detail::Children>(backend, id);
-                return {};
-            });
-    }
-
-    ONTIC_INLINE static bool alive(const Backend& backend, Entity id) noexcept {
-        return backend.state_.with_row(id, false, [](auto, auto&, std::uint32_t) { return true; });
-    }
-
-    template <class C>
-    static Result<void> set(Backend& backend, Entity id, C value) {
-        return backend.state_.with_row(
-            id, Result<void>{},
-            [&]<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) -> Result<void> {
-                if (!detail::Place<Kind, C>::declared)
-                    return detail::not_in_kind(detail::label_of<Kind>, true);
-                const detail::StructureLock::Hold hold{backend.state_.lock};
-                detail::Place<Kind, C>::set(store, row, value);
-                return {};
-            });
-    }
-
-    template <class C>
-    static Result<void> erase(Backend& backend, Entity id) {
-        return backend.state_.with_row(
-            id, Result<void>{},
-            [&]<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) -> Result<void> {
-                using Place = detail::Place<Kind, C>;
-                if constexpr (Place::varies) {
-                    const detail::StructureLock::Hold hold{backend.state_.lock};
-                    Place::erase(store, row);
-                } else if constexpr (Place::declared) {
-                    return detail::not_in_kind(detail::label_of<Kind>, false);
-                }
-                return {};
-            });
-    }
-
-    template <class C>
-    ONTIC_INLINE static bool has(Backend& backend, Entity id) noexcept {
-        return backend.state_.with_row(
-            id, false, []<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) {
-                return detail::Place<Kind, C>::has(store, row);
-            });
-    }
-
-    template <class C>
-        requires(!detail::is_link<C> && (!detail::Place<K, C>::split && ...))
-    ONTIC_INLINE static C* find(Backend& backend, Entity id) noexcept {
-        return backend.state_.template with_row<C*>(
-            id, nullptr, []<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) {
-                return detail::Place<Kind, C>::find(store, row);
-            });
-    }
-
-    template <class C>
-    static std::optional<C> read(Backend& backend, Entity id) {
-        return backend.state_.with_row(
-            id, std::optional<C>{},
-            []<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) {
-                return detail::Place<Kind, C>::read(store, row);
-            });
-    }
-
-    // No kind declares the hierarchy's components, so they are kept beside the tables.
-
-    template <class C>
-        requires detail::is_link<C>
-    static Result<void> set(Backend& backend, Entity id, C value) {
-        return backend.state_.links.set(value, detail::OwnerId{id.bits()});
-    }
-    template <class C>
-        requires detail::is_link<C>
-    static void erase(Backend& backend, Entity id) noexcept {
-        detail::ValueSet& links = backend.state_.links;
-        if (links.empty()) return;
-        if (auto* node = links.find(detail::type_info_of<C>, detail::OwnerId{id.bits()}))
-            links.erase(*node);
-    }
-    template <class C>
-        requires detail::is_link<C>
-    static bool has(Backend& backend, Entity id) noexcept {
-        return find<C>(backend, id) != nullptr;
-    }
-    template <class C>
-        requires detail::is_link<C>
-    static C* find(Backend& backend, Entity id) noexcept {
-        const detail::ValueSet& links = backend.state_.links;
-        return !links.empty() && alive(backend, id) ? links.find<C>(detail::OwnerId{id.bits()})
-                                                    : nullptr;
-    }
-
-    template <class F>
-    static void for_each_id(Backend& backend, F visit) {
-        const auto one = [&](const auto& table) {
-            for (const Entity id : table.ids()) visit(id);
-        };
-        (one(backend.template table<K>()), ...);
-    }
-
-    template <class... Terms, class Take>
-        requires(!detail::is_link<typename Terms::Component> && ...)
-    ONTIC_INLINE static void visit(Backend& backend, Take& take) {
-        backend.state_.any_table([&]<class Kind>(detail::List<Kind>, auto& store, std::size_t)
-                                     ONTIC_INLINE_LAMBDA {
-                                         detail::TableMatch<Kind, Terms...>::visit(store, take);
-                                         return false;
-                                     });
-    }
-
-    template <class... Terms>
-    struct Cursor {
-        Backend* backend = nullptr;
-        std::size_t table = 0;
-        std::size_t row = 0;
-
-        template <class Take>
-        bool next(Take&& take) {
-            return backend->state_.any_table(
-                [&]<class Kind>(detail::List<Kind>, auto& store, std::size_t number) {
-                    if (number != table) return false;
-                    if (detail::TableMatch<Kind, Terms...>::take_run(store, row, take)) return true;
-                    ++table;
-                    row = 0;
-                    return false;
-                });
-        }
-    };
-
-    template <class T>
-    static constexpr bool gathered =
-        T::fetched && (detail::Place<K, typename T::Component>::split || ...);
-
-    /// A range has to keep a gathered component between calls, which the portable cursor does.
-    template <class... Terms>
-        requires((!gathered<Terms> && !detail::is_link<typename Terms::Component>) && ...)
-    static Cursor<Terms...> cursor(Backend& backend) noexcept {
-        return {&backend};
-    }
-
-    static Context& context(Backend& backend) noexcept { return backend.state_.context; }
-
-private:
-    /// Custom fields are absent until their functions install them, and those need the values.
-    template <class Kind, class Store, class... F>
-    static void hand_back([[maybe_unused]] Kind& kind, [[maybe_unused]] Store& store,
-                          [[maybe_unused]] std::size_t row, detail::List<F...> /*flagged*/) {
-        [[maybe_unused]] const auto one = [&]<class G>(G) {
-            using Place = detail::Place<Kind, typename G::Component>;
-            if constexpr (G::custom && Place::split) {
-                G::in(kind) = Place::node(store).template build<true>(row);
-            } else if constexpr (G::custom) {
-                detail::assign(G::in(kind), std::move(Place::node(store).value(row)));
-            }
-            Place::mark(store, row, false);
-        };
-        (one(F{}), ...);
-    }
-};
-
-template <class... K>
-struct detail::Deferral<Tables<K...>> {
-    using Backend = Tables<K...>;
-
-    struct Scope {
-        Scope() noexcept = default;
-        explicit Scope(Backend& backend) noexcept
-            : lock(&backend.state_.lock),
-              running{Iteration{&backend.state_.template store_of<K>().iterations}...} {}
-        Scope(const Scope&) noexcept = default;
-        Scope& operator=(const Scope& other) noexcept {
-            if (this == &other) return *this;
-            // The tables are let go first, since letting go of the lock may apply the queue.
-            for (std::size_t i = 0; i != sizeof...(K); ++i) running[i] = other.running[i];
-            lock = other.lock;
-            return *this;
-        }
-
-        StructureLock::Share lock;
-        Iteration running[sizeof...(K)];
-    };
-
-    ONTIC_INLINE static bool active(Backend& backend) noexcept {
-        return backend.state_.lock.held();
-    }
-    static ChangeQueue* existing_queue(Backend& backend) noexcept { return queue(backend); }
-    static ChangeQueue* queue(Backend& backend) noexcept { return &backend.state_.lock.queue(); }
-
-    template <class Kind>
-    static Result<Entity> reserve(Backend& backend) {
-        return backend.state_.template store_of<Kind>().reserve_id();
-    }
-    static void abandon(Backend& backend, Entity id) {
-        (backend.state_.template store_of<K>().abandon(id), ...);
-        Adapter<Backend>::destroy(backend, id);
-    }
-    ONTIC_INLINE static bool reserved(Backend& /*backend*/, Entity /*id*/) noexcept {
-        return false;
-    }
-
-    template <class Kind>
-    static Result<void> place_kind(Backend& backend, Entity id, Kind& kind) {
-        return as_result([&] { return Adapter<Backend>::spawn_kind(backend, kind, id); });
-    }
 };
 
 } // namespace ontic

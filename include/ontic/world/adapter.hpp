@@ -5,6 +5,7 @@
 #include <ontic/backend/scope.hpp>
 #include <ontic/backend/tracking.hpp>
 #include <ontic/backend/tree.hpp>
+#include <ontic/backend/writers.hpp>
 #include <ontic/world/storage.hpp>
 #include <ontic/world/typed_storage.hpp>
 #include <ontic/world/walk.hpp>
@@ -92,6 +93,11 @@ struct detail::Deferral<World> {
         explicit Scope(World& world) noexcept : Share(&storage_of(world).lock) {}
     };
 
+    struct Steps : StructureLock::Steps {
+        ONTIC_INLINE explicit Steps(World& world) noexcept
+            : StructureLock::Steps(storage_of(world).lock) {}
+    };
+
     ONTIC_INLINE static bool active(World& world) noexcept { return storage_of(world).lock.held(); }
     static ChangeQueue* existing_queue(World& world) noexcept { return queue(world); }
     static ChangeQueue* queue(World& world) noexcept { return &storage_of(world).lock.queue(); }
@@ -150,6 +156,22 @@ struct detail::Tracking<World> {
     static void written(World& world, const Entity* ids, std::size_t count, Tick stamp) noexcept {
         Storage& storage = storage_of(world);
         storage.announce_writes(*storage.catalog.find_type<C>(), {ids, count}, stamp);
+    }
+};
+
+template <>
+struct detail::Overwriting<World> {
+    template <class... C>
+        requires(sizeof...(C) != 0 &&
+                 ((is_inert<C> && std::is_trivially_copy_assignable_v<C>) && ...))
+    ONTIC_INLINE static bool all(World& world, Entity entity, const C&... values) noexcept {
+        const CellRef cells[] = {find_cell<C>(storage_of(world), entity)...};
+        for (const CellRef& cell : cells) {
+            if (!cell.occupied() || cell.type->watched) return false;
+        }
+        const CellRef* cell = cells;
+        ((*component_at<C>(cell->column.data(), cell->row) = values, ++cell), ...);
+        return true;
     }
 };
 

@@ -237,8 +237,9 @@ struct Archetype {
     GapCloser close_gap = nullptr;     ///< Set exactly when `cells` is plain.
     GapCloser fitted_closer = nullptr; ///< One that knows its cells' sizes.
     Cells cells = Cells::plain;
-    bool watched = false;  ///< One of its types is.
-    bool involved = false; ///< Destroying a row involves watched types, a pool's key or children.
+    bool watched = false; ///< One of its types is.
+    bool involved =
+        false; ///< Moving or destroying a row involves watched types, a pool's key or children.
     bool parental = false;
     bool disabled = false;
     std::pmr::vector<Column> columns; ///< By StoredType::order; with tags and tick columns.

@@ -136,11 +136,12 @@ public:
 private:
     /// Takes the entity to where it belongs once `type` is erased or set, a share to `value`.
     Result<void> move_slowly(Entity entity, StoredType& type, SharedValue* value, bool erases);
-    void move(Entity entity, Chunk& from, std::uint32_t row, Pool& to) noexcept;
+
     template <Cells Sort>
     Location move_row(Entity entity, Chunk& from, std::uint32_t row, Chunk& to) noexcept;
     bool destroy_slowly(Entity entity, Chunk& chunk, std::uint32_t row,
                         bool spare_parents) noexcept;
+    bool destroy_any(Entity entity, Chunk& chunk, std::uint32_t row) noexcept;
     /// See `Archetype::involved`.
     bool destroy_involved(Entity entity, Chunk& chunk, std::uint32_t row,
                           bool spare_parents) noexcept;

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <ontic/backend/command_buffer.hpp>
+#include <ontic/events/exchange.hpp>
+
+#include <memory_resource>
+#include <utility>
+
+namespace ontic {
+
+namespace detail {
+
+/// Events of any types that are on their way to a bus, in the order of sending.
+class Outbox {
+public:
+    template <class E>
+    void push(Entity target, bool broadcast, E& event) {
+        Letter letter;
+        letter.target = target;
+        letter.broadcast = broadcast;
+        letter.post = [](Exchange& exchange, const Letter& self) {
+            E& held = *static_cast<E*>(self.payload); // Sound: it is what is pushed below.
+            return self.broadcast ? exchange.send(Entity{}, held)
+                                  : exchange.send_to(self.target, held);
+        };
+        letters_.push(letter, std::move(event));
+    }
+
+    /// Sends them all, and gives the first error.
+    Result<void> post(Exchange& exchange) {
+        const Guard finish{[this] { clear(); }};
+        Result<void> outcome;
+        for (const CommandBuffer::Command* next = letters_.first(); next != nullptr;
+             next = next->next) {
+            const auto& letter = static_cast<const Letter&>(*next);
+            if (Result<void> sent = letter.post(exchange, letter); !sent && outcome)
+                outcome = std::move(sent);
+        }
+        return outcome;
+    }
+
+    void clear() noexcept { letters_.reset(); }
+
+private:
+    struct Letter : CommandBuffer::Command {
+        Result<void> (*post)(Exchange&, const Letter&) = nullptr;
+        Entity target;
+        bool broadcast = false;
+    };
+
+    CommandBuffer letters_{std::pmr::get_default_resource()};
+};
+
+} // namespace detail
+
+/// A system's way to send events. They reach the bus when the system has ended. Throws if memory
+/// runs out.
+template <class E>
+class Writer {
+public:
+    explicit Writer(detail::Outbox& outbox) noexcept : outbox_(&outbox) {}
+
+    void send(E event) const { outbox_->push(Entity{}, true, event); }
+    void send(Entity target, E event) const { outbox_->push(target, false, event); }
+
+private:
+    detail::Outbox* outbox_;
+};
+
+} // namespace ontic
