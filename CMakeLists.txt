@@ -27,6 +27,7 @@ add_library(ontic
   src/core/entity.cpp
   src/core/error.cpp
   src/core/hash_table.cpp
+  src/core/scratch.cpp
   src/core/subscription.cpp
   src/events/backlog.cpp
   src/events/channel.cpp
@@ -34,6 +35,13 @@ add_library(ontic
   src/events/handler_set.cpp
   src/query/grouping.cpp
   src/query/parent_first.cpp
+  src/schedule/access.cpp
+  src/schedule/game_loop.cpp
+  src/schedule/order.cpp
+  src/schedule/plan.cpp
+  src/schedule/scheduler.cpp
+  src/schedule/stage_runner.cpp
+  src/schedule/thread_pool.cpp
   src/table/counted_ids.cpp
   src/table/table.cpp
   src/world/catalog.cpp
@@ -53,6 +61,8 @@ add_library(ontic
   src/world/world.cpp)
 add_library(ontic::ontic ALIAS ontic)
 target_compile_features(ontic PUBLIC cxx_std_20)
+find_package(Threads REQUIRED)
+target_link_libraries(ontic PRIVATE Threads::Threads)
 target_include_directories(ontic PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -73,6 +83,13 @@ include(cmake/adapters.cmake)
 if(PROJECT_IS_TOP_LEVEL AND NOT TARGET ontic::entt)
   ontic_skip("the EnTT adapter" "EnTT 3.16: install conda-forge's entt package, or set EnTT_ROOT")
 endif()
+
+if(PROJECT_IS_TOP_LEVEL AND NOT TARGET ontic::tbb)
+  ontic_skip("ontic::tbb" "oneTBB (libtbb-dev)")
+endif()
+
+set(ontic_installed_targets ontic ontic_testing)
+include(cmake/integrations.cmake)
 
 if(ONTIC_INSTALL)
   include(cmake/install.cmake)

@@ -54,6 +54,7 @@ constexpr Comparison comparisons[] = {
     {"  cached storage", "get", 0, "ontic", "entt_storage"},
     {"toggle", "toggle", 2.5},
     {"move", "move", 0.4},
+    {"frame", "frame", 4},
 };
 
 /// A line of the second table: Ontic against one rival, at `target` times whose speed it is met.
@@ -64,6 +65,7 @@ struct Duel {
 };
 
 constexpr Duel duels[] = {
+    {"two_threads", "one_thread", 1.8},
     {"table_insert", "vectors", 1 / 1.5},
     {"table_insert_reserved", "vectors", 1 / 1.5},
     {"share_filter", "scan", 100},
@@ -176,7 +178,8 @@ int main(int count, char** given) {
     bench::Results results;
     for (const auto& contenders :
          {bench::world_contenders(), bench::entt_contenders(), bench::floor_contenders(),
-          bench::table_contenders(), bench::share_contenders(), bench::reaction_contenders()}) {
+          bench::table_contenders(), bench::frame_contenders(), bench::share_contenders(),
+          bench::reaction_contenders()}) {
         for (const bench::Contender& contender : contenders)
             bench::register_rounds(contender, results);
     }

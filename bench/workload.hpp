@@ -116,6 +116,7 @@ std::vector<Contender> world_contenders();
 std::vector<Contender> entt_contenders();
 std::vector<Contender> floor_contenders();
 std::vector<Contender> table_contenders();
+std::vector<Contender> frame_contenders();
 std::vector<Contender> share_contenders();
 std::vector<Contender> reaction_contenders();
 

@@ -1,16 +1,26 @@
-# Defines a target for each header-only adapter whose engine is found. The installed package runs
-# this file too, so an adapter is there whenever the consumer has the engine.
+# Defines a target for each header-only part whose library is found. The installed package runs this
+# file too, so a part is there whenever the consumer has the library.
+
+function(_ontic_header_only part dependency)
+  if(NOT TARGET ${dependency} OR TARGET ontic::${part})
+    return()
+  endif()
+  if(_ontic_installed)
+    add_library(ontic::${part} INTERFACE IMPORTED)
+    set_target_properties(ontic::${part} PROPERTIES INTERFACE_LINK_LIBRARIES "ontic::ontic;${dependency}")
+  else()
+    add_library(ontic_${part} INTERFACE)
+    add_library(ontic::${part} ALIAS ontic_${part})
+    target_link_libraries(ontic_${part} INTERFACE ontic::ontic ${dependency})
+  endif()
+endfunction()
 
 if(NOT TARGET EnTT::EnTT)
   find_package(EnTT 3.16 CONFIG QUIET)
 endif()
-if(TARGET EnTT::EnTT AND NOT TARGET ontic::entt)
-  if(_ontic_installed)
-    add_library(ontic::entt INTERFACE IMPORTED)
-    set_target_properties(ontic::entt PROPERTIES INTERFACE_LINK_LIBRARIES "ontic::ontic;EnTT::EnTT")
-  else()
-    add_library(ontic_entt INTERFACE)
-    add_library(ontic::entt ALIAS ontic_entt)
-    target_link_libraries(ontic_entt INTERFACE ontic::ontic EnTT::EnTT)
-  endif()
+_ontic_header_only(entt EnTT::EnTT)
+
+if(NOT TARGET TBB::tbb)
+  find_package(TBB 2021 CONFIG QUIET COMPONENTS tbb)
 endif()
+_ontic_header_only(tbb TBB::tbb)

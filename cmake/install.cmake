@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/ontic)
 write_basic_package_version_file(onticConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 
-install(TARGETS ontic ontic_testing EXPORT onticTargets)
+install(TARGETS ${ontic_installed_targets} EXPORT onticTargets)
 install(EXPORT onticTargets NAMESPACE ontic:: DESTINATION ${package_dir})
 install(DIRECTORY include/ontic DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES cmake/onticConfig.cmake cmake/adapters.cmake

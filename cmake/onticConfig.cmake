@@ -1,3 +1,5 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
 include("${CMAKE_CURRENT_LIST_DIR}/onticTargets.cmake")
 
 set(_ontic_installed TRUE)
@@ -10,7 +12,7 @@ foreach(_ontic_part IN LISTS ontic_FIND_COMPONENTS)
   elseif(ontic_FIND_REQUIRED_${_ontic_part})
     set(ontic_FOUND FALSE)
     set(ontic_NOT_FOUND_MESSAGE
-        "ontic::${_ontic_part} is not available. The parts are testing, and entt with EnTT 3.16.")
+        "ontic::${_ontic_part} is not available. The parts are testing; entt, with EnTT 3.16; tbb, with oneTBB; and bullet, if Ontic was built with Bullet.")
   endif()
 endforeach()
 unset(_ontic_part)

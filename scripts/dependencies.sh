@@ -26,6 +26,8 @@ is_present() {
         gtest) has_header gtest/gtest.h ;;
         rapidcheck) has_header rapidcheck.h ;;
         benchmark) has_header benchmark/benchmark.h ;;
+        bullet) has_header bullet/LinearMath/btScalar.h ;;
+        tbb) has_header oneapi/tbb/version.h ;;
         entt) has_header entt/config/version.h \
             $'#if ENTT_VERSION_MAJOR != 3 || ENTT_VERSION_MINOR < 16\n#error\n#endif' ;;
         *) have "$1" ;;
@@ -38,7 +40,7 @@ debian_packages() {
         clang | clang-format | clang-tidy) echo "$1-19" ;;
         sanitizers) echo libclang-rt-19-dev ;;
         gtest) echo libgtest-dev libgmock-dev ;;
-        rapidcheck | benchmark) echo "lib$1-dev" ;;
+        rapidcheck | benchmark | bullet | tbb) echo "lib$1-dev" ;;
         ninja) echo ninja-build ;;
         *) echo "$1" ;;
     esac

@@ -16,6 +16,9 @@ add_executable(ontic_tests
   events/handlers_test.cpp
   kind/kind_test.cpp
   query/query_test.cpp
+  schedule/game_loop_test.cpp
+  schedule/generated_test.cpp
+  schedule/schedule_test.cpp
   support/elsewhere.cpp
   table/family_test.cpp
   table/path_test.cpp
@@ -28,27 +31,50 @@ add_executable(ontic_tests
   world/observers_test.cpp
   world/pools_test.cpp
   world/reentry_test.cpp
-  world/row_ranges_test.cpp
-  world/scopes_test.cpp
   world/storage_test.cpp
   world/types_test.cpp)
-target_include_directories(ontic_tests PRIVATE . ${PROJECT_SOURCE_DIR}/examples)
-target_link_libraries(ontic_tests PRIVATE ontic::testing GTest::gtest_main Threads::Threads ${CMAKE_DL_LIBS})
-ontic_own_target(ontic_tests)
-ontic_precompile(ontic_tests <gtest/gtest.h> <ontic/ontic.hpp>)
+
+# These also run under ThreadSanitizer, which builds nothing else.
+add_executable(ontic_thread_tests schedule/parallel_test.cpp world/scopes_test.cpp)
+
+foreach(target ontic_tests ontic_thread_tests)
+  target_include_directories(${target} PRIVATE . ${PROJECT_SOURCE_DIR}/examples)
+  target_link_libraries(${target} PRIVATE ontic::testing GTest::gtest_main Threads::Threads ${CMAKE_DL_LIBS})
+  ontic_own_target(${target})
+  ontic_precompile(${target} <gtest/gtest.h> <ontic/ontic.hpp>)
+  if(TARGET ontic::entt)
+    target_link_libraries(${target} PRIVATE ontic::entt)
+    target_compile_definitions(${target} PRIVATE TEST_HAS_ENTT)
+  endif()
+  if(TARGET rapidcheck)
+    target_link_libraries(${target} PRIVATE rapidcheck)
+  endif()
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES LABELS ${target} ENVIRONMENT "RC_PARAMS=seed=20 max_success=60 max_size=24")
+endforeach()
 
 if(TARGET ontic::entt)
   target_sources(ontic_tests PRIVATE adapters/entt_conformance_test.cpp adapters/entt_test.cpp)
-  target_link_libraries(ontic_tests PRIVATE ontic::entt)
-  target_compile_definitions(ontic_tests PRIVATE TEST_HAS_ENTT)
 endif()
 
 if(TARGET rapidcheck)
   target_sources(ontic_tests PRIVATE backend/model_test.cpp world/shares_model_test.cpp)
-  target_link_libraries(ontic_tests PRIVATE rapidcheck)
+  target_sources(ontic_thread_tests PRIVATE schedule/determinism_test.cpp)
 else()
   ontic_skip("the property tests" "RapidCheck (librapidcheck-dev)")
 endif()
+
+foreach(part bullet tbb)
+  if(TARGET ontic::${part})
+    target_sources(ontic_tests PRIVATE integrations/${part}_test.cpp)
+    target_link_libraries(ontic_tests PRIVATE ontic::${part})
+  endif()
+endforeach()
+
+add_executable(steady_frame schedule/steady_frame.cpp)
+target_link_libraries(steady_frame PRIVATE ontic::ontic)
+ontic_own_target(steady_frame)
+add_test(NAME schedule.steady_frame COMMAND steady_frame)
 
 add_library(test_plugin MODULE world/plugin.cpp)
 target_include_directories(test_plugin PRIVATE .)
@@ -58,9 +84,6 @@ ontic_own_target(test_plugin)
 add_dependencies(ontic_tests test_plugin)
 set_source_files_properties(world/types_test.cpp PROPERTIES
   COMPILE_DEFINITIONS "TEST_PLUGIN_PATH=\"$<TARGET_FILE:test_plugin>\"")
-
-gtest_discover_tests(ontic_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-  PROPERTIES ENVIRONMENT "RC_PARAMS=seed=20 max_success=60 max_size=24")
 
 add_test(NAME example.custom_ecs COMMAND custom_ecs)
 add_test(NAME example.particles COMMAND particles)

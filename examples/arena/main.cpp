@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cinttypes>
 #include <cstdio>
-#include <optional>
+#include <limits>
 #include <span>
 #include <string>
 #include <string_view>
@@ -35,6 +35,7 @@ constexpr Backend backends[] = {
 struct Options {
     arena::Settings settings;
     std::vector<Backend> chosen;
+    std::vector<std::uint8_t> threads;
     bool help = false;
 };
 
@@ -46,13 +47,15 @@ std::string backend_names() {
 
 void print_usage() {
     const arena::Settings usual;
-    std::printf("Usage: arena [options]\n"
-                "Runs one battle on each backend, and fails if their final states differ.\n\n"
-                "  --size N        units in the battle (default %" PRIu32 "; also --units)\n"
-                "  --frames N      frames to run (default %" PRIu32 ")\n"
-                "  --seed N        decides where units start (default %" PRIu64 ")\n"
-                "  --backend NAME  one of: %s; may be repeated (default all)\n",
-                usual.units, usual.frames, usual.seed, backend_names().c_str());
+    std::printf(
+        "Usage: arena [options]\n"
+        "Runs one battle on each backend, and fails if their final states differ.\n\n"
+        "  --size N        units in the battle (default %" PRIu32 "; also --units)\n"
+        "  --frames N      frames to run (default %" PRIu32 ")\n"
+        "  --seed N        decides where units start (default %" PRIu64 ")\n"
+        "  --backend NAME  one of: %s; may be repeated (default all)\n"
+        "  --threads N     0 is all cores; may be repeated (default 1, and for world 1, 2 and 8)\n",
+        usual.units, usual.frames, usual.seed, backend_names().c_str());
 }
 
 template <class Number>
@@ -60,8 +63,8 @@ Result<void> parse_number(std::string_view flag, std::string_view text, Number& 
     const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (fault == std::errc{} && end == text.data() + text.size()) return {};
     return Error::join(ErrorCode::invalid_argument,
-                       {flag, " takes a whole number from 0 to ", std::to_string(~Number{0}),
-                        ", not '", text, "'"});
+                       {flag, " takes a whole number from 0 to ",
+                        std::to_string(std::numeric_limits<Number>::max()), ", not '", text, "'"});
 }
 
 Result<void> choose_backend(std::string_view name, std::vector<Backend>& chosen) {
@@ -79,6 +82,7 @@ Result<void> apply_flag(std::string_view flag, std::string_view value, Options& 
         return parse_number(flag, value, options.settings.units);
     if (flag == "--frames") return parse_number(flag, value, options.settings.frames);
     if (flag == "--seed") return parse_number(flag, value, options.settings.seed);
+    if (flag == "--threads") return parse_number(flag, value, options.threads.emplace_back());
     if (flag == "--backend") return choose_backend(value, options.chosen);
     return Error::join(ErrorCode::invalid_argument, {"unknown option '", flag, "'; see --help"});
 }
@@ -104,22 +108,30 @@ Result<Options> parse(std::span<char*> arguments) {
     return options;
 }
 
+std::vector<std::uint8_t> thread_counts(const Options& options, const Backend& backend) {
+    if (!options.threads.empty()) return options.threads;
+    if (backend.run == &arena::run_on_world) return {1, 2, 8};
+    return {1};
+}
+
 Result<void> run(const Options& options) {
-    const arena::Settings& settings = options.settings;
+    arena::Settings settings = options.settings;
     std::printf("%" PRIu32 " units, %" PRIu32 " frames, seed %" PRIu64 "\n\n", settings.units,
                 settings.frames, settings.seed);
-    std::printf("%-8s %12s %10s  %s\n", "backend", "ms a frame", "deaths", "hash");
+    std::printf("%-8s %7s %12s %10s  %s\n", "backend", "threads", "ms a frame", "deaths", "hash");
     std::vector<std::uint64_t> hashes;
     for (const Backend& backend : options.chosen) {
-        const Result<arena::Outcome> outcome = backend.run(settings);
-        if (!outcome) {
-            return Error::join(outcome.error().code(),
-                               {backend.name, ": ", outcome.error().message()});
+        for (const std::uint8_t threads : thread_counts(options, backend)) {
+            settings.threads = threads;
+            const Result<arena::Outcome> outcome = backend.run(settings);
+            if (!outcome)
+                return Error::join(outcome.error().code(),
+                                   {backend.name, ": ", outcome.error().message()});
+            std::printf("%-8s %7d %12.3f %10" PRIu64 "  %016" PRIx64 "\n", backend.name, threads,
+                        outcome->milliseconds_a_frame, outcome->deaths, outcome->hash);
+            static_cast<void>(std::fflush(stdout));
+            hashes.push_back(outcome->hash);
         }
-        std::printf("%-8s %12.3f %10" PRIu64 "  %016" PRIx64 "\n", backend.name,
-                    outcome->milliseconds_a_frame, outcome->deaths, outcome->hash);
-        static_cast<void>(std::fflush(stdout));
-        hashes.push_back(outcome->hash);
     }
     if (std::ranges::min(hashes) != std::ranges::max(hashes)) {
         return Error{ErrorCode::invalid_argument, "the backends' hashes differ"};

@@ -10,6 +10,7 @@ struct Settings {
     std::uint32_t units = 100'000;
     std::uint32_t frames = 20;
     std::uint64_t seed = 1;
+    std::uint8_t threads = 1;
 };
 
 struct Outcome {

@@ -10,12 +10,14 @@ namespace arena {
 template <class Backend>
 ontic::Result<Outcome> run_on(const Settings& settings) {
     Backend backend;
-    Battle battle{backend, settings.units, settings.seed};
-    if (auto started = battle.start(); !started) return started.error();
+    if (auto started = start_battle(backend, settings.units, settings.seed); !started)
+        return started.error();
+    ontic::Schedule schedule{backend, {.threads = settings.threads}};
+    add_systems(schedule);
 
     const auto begin = std::chrono::steady_clock::now();
     for (std::uint32_t frame = 0; frame != settings.frames; ++frame) {
-        if (auto stepped = battle.step(); !stepped) return stepped.error();
+        if (auto stepped = schedule.run(1.F / 60); !stepped) return stepped.error();
     }
     const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - begin;
 

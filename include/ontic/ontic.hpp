@@ -29,6 +29,9 @@
 #include <ontic/query/query.hpp>
 #include <ontic/query/since.hpp>
 #include <ontic/query/where.hpp>
+#include <ontic/schedule/game_loop.hpp>
+#include <ontic/schedule/generated.hpp>
+#include <ontic/schedule/schedule.hpp>
 #include <ontic/table/adapter.hpp>
 #include <ontic/table/queries.hpp>
 #include <ontic/table/table.hpp>

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <span>
 
-// The loops go by index, because a handler or an observer may register another kind.
-
 namespace ontic::detail {
 
 void HandlerSet::add(const Field& field) {
@@ -19,6 +17,7 @@ void HandlerSet::apply(const Result<void>& done) {
 void HandlerSet::handle(Entity entity, const void* event) {
     offered_.clear();
     bool destroys = false;
+    // NOLINTNEXTLINE(modernize-loop-convert): a handler or an observer may register another kind
     for (std::size_t i = 0, count = fields_.size(); i != count; ++i) {
         const Field field = fields_[i];
         const auto same = [&](const auto& earlier) {

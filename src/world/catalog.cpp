@@ -215,8 +215,8 @@ void Catalog::watch(StoredType& type, bool observed) noexcept {
 }
 
 void Catalog::forget_observers() noexcept {
-    for (std::size_t i = 0; i != types_.size();
-         ++i) { // NOLINT(modernize-loop-convert): a destructor may add types
+    // NOLINTNEXTLINE(modernize-loop-convert): a destructor may add types
+    for (std::size_t i = 0; i != types_.size(); ++i) {
         if (types_[i]->observers == nullptr) continue;
         for (Listeners& list : types_[i]->observers->lists) list.clear();
     }

@@ -46,18 +46,13 @@ bool Matcher::accepts(const Archetype& archetype) const noexcept {
     return !hidden;
 }
 
-bool Matcher::find_columns(const Chunk& chunk, ColumnRef* columns,
-                           const ColumnRef* before) const noexcept {
+bool Matcher::find_columns(const Chunk& chunk, ColumnRef* columns, bool same_pool) const noexcept {
     for (std::size_t i = 0; i != layout.terms.size(); ++i) {
         const TermInfo& term = layout.terms[i];
-        ColumnRef column;
-        if (term.scopes != 0 && before != nullptr) {
-            column = before[i];
-        } else {
-            const bool own = term.scopes == 0 || (term.scopes & only(Scope::entity)) != 0;
-            if (own && types[i] != nullptr) column = types[i]->column(chunk.id);
-            if (!column && term.scopes != 0) column = find_fallback(term, *chunk.pool, shares);
-        }
+        if (term.scopes != 0 && same_pool) continue;
+        const bool own = term.scopes == 0 || (term.scopes & only(Scope::entity)) != 0;
+        ColumnRef column = own && types[i] != nullptr ? types[i]->column(chunk.id) : ColumnRef{};
+        if (!column && term.scopes != 0) column = find_fallback(term, *chunk.pool, shares);
         if (is_required(term.match) && !column) return false;
         if (term.match == Match::without && column && !column.optional()) return false;
         columns[i] = column;
@@ -78,12 +73,12 @@ const Pool* ChunkSearch::next_pool() noexcept {
 const Chunk* ChunkSearch::next(const Matcher& matcher, ColumnRef* columns) noexcept {
     if (chunk_ != nullptr && chunk_->next != nullptr) {
         chunk_ = chunk_->next;
-        matcher.find_columns(*chunk_, columns, columns);
+        matcher.find_columns(*chunk_, columns, true);
         return chunk_;
     }
     while (const Pool* pool = next_pool()) {
         if (!pool->empty() && (!pool->archetype->disabled || matcher.accepts(*pool->archetype)) &&
-            matcher.find_columns(*pool->first, columns, nullptr))
+            matcher.find_columns(*pool->first, columns, false))
             return chunk_ = pool->first;
     }
     return chunk_ = nullptr;

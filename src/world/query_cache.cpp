@@ -1,6 +1,7 @@
 #include <ontic/core/guard.hpp>
 #include <ontic/world/query_cache.hpp>
 
+#include <algorithm>
 #include <thread>
 #include <utility>
 
@@ -38,9 +39,8 @@ void QueryCache::Entry::refresh(const QueryLayout& layout, const Catalog& catalo
         for (const Pool* pool = &archetype->plain; pool != nullptr; pool = pool->next) {
             for (const Chunk* chunk = pool->first; chunk != nullptr; chunk = chunk->next) {
                 ColumnRef* found = columns.data() + chunks.size() * terms;
-                if (!matcher.find_columns(*chunk, found,
-                                          chunk != pool->first ? found - terms : nullptr))
-                    break;
+                if (chunk != pool->first) std::copy_n(found - terms, terms, found);
+                if (!matcher.find_columns(*chunk, found, chunk != pool->first)) break;
                 chunks.push_back(chunk);
                 columns.resize(columns.size() + terms);
             }

@@ -115,6 +115,12 @@ Matches Storage::matches(const QueryLayout& layout) {
     return queries_.matches(layout, catalog, shares, chunks.version() + shares.version());
 }
 
+void Storage::rank_chunks() noexcept {
+    if (std::exchange(ranked_, chunks.version()) == chunks.version()) return;
+    std::uint32_t next = 0;
+    for_each_chunk([&](Chunk& chunk) { chunk.rank = next++; });
+}
+
 Result<void> Storage::shrink_to_fit() {
     queries_.clear();
     lock.queue().trim();

@@ -87,7 +87,7 @@ TEST_F(Scopes, APointerAloneIsNullOnceWhereThereIsNoInstance) {
 
 TEST_F(Scopes, AnInstanceKeepsItsAddress) {
     world.set_share(world.pool_of(red), Gravity{1});
-    const Gravity* const address = world.find_share<Gravity>(world.pool_of(red));
+    const auto* const address = world.find_share<Gravity>(world.pool_of(red));
     for (int i = 0; i != 2000; ++i)
         world.set_share(world.pool_of(world.spawn(Drawn{{}, {i}})), Gravity{i});
     ASSERT_TRUE(ok(world.shrink_to_fit()));

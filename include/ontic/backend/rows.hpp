@@ -105,14 +105,7 @@ ONTIC_INLINE void visit_rows(B& backend, const S& selection, Take&& take) {
         visit_cursor<Terms...>(open_cursor<Terms...>(backend, selection), take);
     } else if constexpr ((announced<B, Terms> || ...)) {
         auto cursor = open_silently<Terms...>(backend, selection);
-        const auto run = [&](std::size_t count, const IdOf<B>* ids,
-                             typename Terms::Pointer... first) {
-            Announcement<B, Terms...> written{backend, selection.stamp(), ids, 0, first...};
-            for (std::size_t row = 0; row != count; ++row) {
-                written.count = row + 1;
-                take(ids[row], in_row<Terms>(first, row)...);
-            }
-        };
+        const auto run = announcing<Terms...>(backend, selection.stamp(), take);
         while (cursor.next(run)) {
         }
     } else if constexpr ((writes_share<Terms> || ...)) {

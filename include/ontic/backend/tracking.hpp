@@ -18,6 +18,7 @@ namespace detail {
 ///
 ///     advance(backend)                         ends a tick of its clock, and gives that tick
 ///     open_since<Terms...>(backend, tick)      a cursor whose filters look at later ticks
+///     observed<C>(backend)                     whether writing it runs the user's code
 ///     written<C>(backend, ids, count, stamp)   one run of rows; a stamp of 0 means now
 template <class B>
 struct Tracking {
@@ -80,6 +81,20 @@ private:
     const IdOf<B>* ids_;
     bool present_[sizeof...(Terms)];
 };
+
+/// A function for runs that calls `take(id, pointers...)` for each row, and announces those that it
+/// reached.
+template <class... Terms, class B, class Take>
+ONTIC_INLINE auto announcing(B& backend, std::uint64_t stamp, Take& take) noexcept {
+    return [&backend, stamp, &take](std::size_t count, const IdOf<B>* ids,
+                                    typename Terms::Pointer... first) {
+        Announcement<B, Terms...> written{backend, stamp, ids, 0, first...};
+        for (std::size_t row = 0; row != count; ++row) {
+            written.count = row + 1;
+            take(ids[row], in_row<Terms>(first, row)...);
+        }
+    };
+}
 
 /// For a range, which may be left at any row: announces each at the next step or the cursor's end.
 template <class B, class Inner, class... Terms>

@@ -67,7 +67,7 @@ struct Nothing {
     template <class T>
     static constexpr bool accepts = false;
 };
-/// A struct that has a conversion, even a deleted one, doesn't hand the probe on to its first
+/// A struct that has a conversion, even a private one, doesn't hand the probe on to its first
 /// member.
 struct UnnamedUnion {
     template <class T>
@@ -78,9 +78,13 @@ struct UnnamedUnion {
     [[noreturn]] operator T() const {
         std::abort();
     }
+
+private:
     template <class T>
         requires(!fits<T>)
-    operator T() const = delete;
+    [[noreturn]] operator T() const {
+        std::abort();
+    }
 };
 template <class Derived>
 struct BaseOf {

@@ -34,6 +34,7 @@ struct GlobalShareTag;
 struct TrackedTag;
 struct HandlerTag;
 struct StateMachineTag;
+struct UsedInTag;
 
 template <class Purpose>
 struct Flag {
@@ -94,8 +95,9 @@ constexpr GlobalShare global_share_with([[maybe_unused]] Given... given) noexcep
 }
 
 template <class A, class... All>
-inline constexpr bool repeated = !List<NeedsTag, HandlerTag>::contains<typename A::Tag> &&
-                                 (0 + ... + std::is_same_v<typename A::Tag, typename All::Tag>) > 1;
+inline constexpr bool repeated =
+    !List<NeedsTag, HandlerTag, UsedInTag>::contains<typename A::Tag> &&
+    (0 + ... + std::is_same_v<typename A::Tag, typename All::Tag>) > 1;
 
 } // namespace detail
 

@@ -6,7 +6,8 @@
 #include <cstdint>
 #include <type_traits>
 
-// The attributes that say how a field answers events. `register_event_handlers` acts on them.
+// The attributes that say how a field answers events, and which systems use it.
+// `register_event_handlers` and `register_systems` act on them.
 
 namespace ontic {
 
@@ -25,6 +26,11 @@ struct Handler {
     using Tag = HandlerTag;
     using Events = List<E>;
     F function;
+};
+
+template <FixedString System, bool Writes>
+struct UsedIn {
+    using Tag = UsedInTag;
 };
 
 struct AnyState {};
@@ -49,6 +55,12 @@ struct StateMachine {
 };
 
 } // namespace detail
+
+/// The system of this name reads the field, or writes it. A field may have any number of these.
+template <detail::FixedString System>
+inline constexpr detail::UsedIn<System, false> reads_in{};
+template <detail::FixedString System>
+inline constexpr detail::UsedIn<System, true> writes_in{};
 
 /// Each `E` for the entity calls `ComponentUpdate function(field, event)`, or the same with a
 /// `Sender` as a third argument. A field may have any number of handlers.

@@ -67,7 +67,7 @@ public:
 
     Batch(std::span<const Run> runs, std::size_t size) noexcept : runs_(runs), size_(size) {}
 
-    /// Never 0.
+    [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
     [[nodiscard]] iterator begin() const noexcept { return iterator{runs_.data()}; }
     [[nodiscard]] iterator end() const noexcept { return iterator{runs_.data() + runs_.size()}; }

@@ -3,6 +3,7 @@
 #include <ontic/backend/rows.hpp>
 #include <ontic/core/equality.hpp>
 #include <ontic/query/batch.hpp>
+#include <ontic/query/gathered.hpp>
 #include <ontic/query/grouping.hpp>
 
 #include <cstddef>
@@ -17,50 +18,6 @@
 namespace ontic {
 
 namespace detail {
-
-/// Sees to a term's values until the batches are done. Most need nothing.
-template <class B, class T>
-struct Kept {
-    ONTIC_INLINE static typename T::Pointer keep(B& /*backend*/, const IdOf<B>* /*ids*/,
-                                                 std::size_t /*count*/,
-                                                 typename T::Pointer first) noexcept {
-        return first;
-    }
-    static void finish(B& /*backend*/, std::uint64_t /*stamp*/) noexcept {}
-};
-
-/// A component without an address comes one row at a time, as a copy that doesn't last.
-template <class B, class T>
-    requires copied<B, T>
-struct Kept<B, T> {
-    typename T::Pointer keep(B& /*backend*/, const IdOf<B>* id, std::size_t /*count*/,
-                             typename T::Pointer value) {
-        if (value == nullptr) return nullptr;
-        auto cell = std::make_unique<RowCell<B, T>>();
-        cell->copy.emplace(*value);
-        return std::addressof(*copies.emplace_back(*id, std::move(cell)).second->copy);
-    }
-    void finish(B& backend, std::uint64_t /*stamp*/) noexcept {
-        for (const auto& [id, cell] : copies) cell->write_back(backend, id);
-    }
-
-    std::vector<std::pair<IdOf<B>, std::unique_ptr<RowCell<B, T>>>> copies;
-};
-
-template <class B, class T>
-    requires announced<B, T>
-struct Kept<B, T> {
-    typename T::Pointer keep(B& /*backend*/, const IdOf<B>* ids, std::size_t count,
-                             typename T::Pointer first) {
-        if (first != nullptr) runs.emplace_back(ids, count);
-        return first;
-    }
-    void finish(B& backend, std::uint64_t stamp) noexcept {
-        for (const auto& [ids, count] : runs) announce<T>(backend, ids, count, stamp);
-    }
-
-    std::vector<std::pair<const IdOf<B>*, std::size_t>> runs;
-};
 
 /// Entity shares count by their values, and whatever else a batch has in common by its address.
 template <class T>

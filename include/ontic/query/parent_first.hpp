@@ -47,7 +47,7 @@ public:
     static constexpr bool single_pass = true;
 
     ParentFirstCursor() = default;
-    ParentFirstCursor(B& backend, Inner inner, std::pmr::memory_resource* memory)
+    ParentFirstCursor(B& backend, Inner&& inner, std::pmr::memory_resource* memory)
         : shared_(std::allocate_shared<Shared>(std::pmr::polymorphic_allocator<>{memory}, backend,
                                                std::move(inner), memory)) {}
 

@@ -28,12 +28,16 @@ public:
 
     explicit Since(ChangeReader& reader) noexcept : reader_(&reader) {}
 
+    /// Moves the reader on to now, and gives where it was.
+    template <class B>
+    std::uint64_t begin(B& backend) const noexcept {
+        return std::exchange(reader_->seen_, Tracking<B>::advance(backend));
+    }
+
     template <class... Terms, class B>
     auto open(B& backend) const {
         if constexpr (Tracking<B>::present) {
-            auto cursor = Tracking<B>::template open_since<Terms...>(backend, reader_->seen_);
-            reader_->seen_ = Tracking<B>::advance(backend);
-            return cursor;
+            return Tracking<B>::template open_since<Terms...>(backend, begin(backend));
         } else {
             return Everything::open<Terms...>(backend);
         }

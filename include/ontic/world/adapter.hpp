@@ -6,6 +6,7 @@
 #include <ontic/backend/tracking.hpp>
 #include <ontic/backend/tree.hpp>
 #include <ontic/backend/writers.hpp>
+#include <ontic/world/segments.hpp>
 #include <ontic/world/storage.hpp>
 #include <ontic/world/typed_storage.hpp>
 #include <ontic/world/walk.hpp>
@@ -153,10 +154,27 @@ struct detail::Tracking<World> {
     }
 
     template <class C>
+    static bool observed(World& world) noexcept {
+        const StoredType* type = storage_of(world).catalog.find_type<C>();
+        return type != nullptr && type->observed(Moment::changed);
+    }
+
+    template <class C>
     static void written(World& world, const Entity* ids, std::size_t count, Tick stamp) noexcept {
         Storage& storage = storage_of(world);
         storage.announce_writes(*storage.catalog.find_type<C>(), {ids, count}, stamp);
     }
+};
+
+template <>
+struct detail::Segments<World> {
+    static constexpr bool present = true;
+
+    template <class... Terms>
+    struct Rows : ChunkSegments<Terms...> {
+        Rows() noexcept = default;
+        Rows(World& world, Tick since) : ChunkSegments<Terms...>(storage_of(world), since) {}
+    };
 };
 
 template <>

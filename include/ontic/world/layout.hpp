@@ -153,6 +153,7 @@ struct Chunk {
     std::uint32_t size = 0;
     std::uint32_t capacity = 0;
     std::uint32_t id = 0;
+    std::uint32_t rank = 0; ///< Its place in storage order, as of the last `rank_chunks`.
     Entity* entities = nullptr;
     Pool* pool = nullptr;
     Chunk* previous = nullptr;

@@ -45,10 +45,9 @@ struct Matcher {
     [[nodiscard]] bool accepts(const Archetype& archetype) const noexcept;
 
     /// Writes a column for each term, and tells whether the chunk's pool matches. A share's column
-    /// is the address of the nearest value, which is looked up for a pool's first chunk and taken
-    /// from `before`, the columns of the previous one, for the others.
-    bool find_columns(const Chunk& chunk, ColumnRef* columns,
-                      const ColumnRef* before) const noexcept;
+    /// is the address of the nearest value; for a later chunk of the `same_pool`, it is left as it
+    /// is.
+    bool find_columns(const Chunk& chunk, ColumnRef* columns, bool same_pool) const noexcept;
 
     const QueryLayout& layout;
     const StoredType* const* types;

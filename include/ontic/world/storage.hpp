@@ -104,6 +104,8 @@ public:
     /// Good while the lock is held.
     Matches matches(const QueryLayout& layout);
 
+    void rank_chunks() noexcept;
+
     Result<void> shrink_to_fit();
 
     /// The first invariant that doesn't hold, or nothing. It takes time in the size of the World.
@@ -156,6 +158,7 @@ private:
     static void restamp(Chunk& chunk, std::uint32_t row) noexcept;
 
     std::atomic<Tick> clock_{1};
+    std::uint64_t ranked_ = 0; ///< The chunks' version.
     std::uint64_t notices_ = 0;
     bool notifying_ = false;
     QueryCache queries_;

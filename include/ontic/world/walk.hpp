@@ -48,8 +48,12 @@ public:
 
     [[nodiscard]] ONTIC_INLINE std::uint32_t size() const noexcept { return size_; }
 
-    /// Calls `take(entity, pointers...)` for the matching rows from `row` up to `end`.
-    template <class Take>
+    /// Leaves out the rows from `end` on.
+    void cut(std::uint32_t end) noexcept { size_ = end; }
+
+    /// Calls `take(entity, pointers...)` for the matching rows from `row` up to `end`. They are
+    /// `Independent` if no call reaches, by any other way, what another is given to write.
+    template <bool Independent = false, class Take>
     ONTIC_INLINE void visit(std::uint32_t row, std::uint32_t end, Take& take) const {
         const bool masked = has_mask();
         while (row < end) {
@@ -64,7 +68,11 @@ public:
                     continue;
                 }
             }
-            visit_all(row, stop, take, columns_[I].data()...);
+            if constexpr (Independent) {
+                visit_independent(*this, row, stop, take, columns_[I].data()...);
+            } else {
+                visit_all(row, stop, take, columns_[I].data()...);
+            }
             row = stop;
         }
     }
@@ -174,6 +182,19 @@ private:
         for (; row != end; ++row) take(entities_[row], pointer<Terms>(columns_[I], data, row)...);
     }
 
+    /// The compiler forgets `__restrict` if this is inlined. With it, and a count that it knows, it
+    /// vectorises even at -O2.
+    template <class Take>
+    ONTIC_NOINLINE ONTIC_FLATTEN static void
+    visit_independent(const ChunkView view, std::size_t row, std::size_t end, Take take,
+                      Repeat<I, std::byte* __restrict>... data) {
+        for (; end - row >= rows_a_word; row += rows_a_word) {
+            for (std::size_t i = 0; i != rows_a_word; ++i)
+                take(view.entities_[row + i], pointer<Terms>(view.columns_[I], data, row + i)...);
+        }
+        view.visit_all(row, end, take, data...);
+    }
+
     template <class Take>
     ONTIC_INLINE void visit_listed(std::size_t start, RowBatch& batch, Take& take,
                                    Repeat<I, std::byte*>... data) const {
@@ -217,27 +238,12 @@ public:
     ONTIC_INLINE Walk(Storage& storage, Tick since)
         : matches_(storage.matches(query_layout<Terms...>)), since_(since) {}
 
-    /// The rows that the query looks at, those that a presence bit rules out among them.
-    [[nodiscard]] std::size_t extent() const noexcept {
-        std::size_t rows = 0;
-        for (std::size_t i = 0; i != matches_.count; ++i) rows += matches_.chunks[i]->size;
-        return rows;
-    }
-
-    /// Calls `take(entity, pointers...)` for each matching row from `first` up to `last`, of
-    /// `extent()`. Ranges that don't overlap may be visited by different threads.
     template <class Take>
-    ONTIC_INLINE void visit(Take& take, std::size_t first = 0,
-                            std::size_t last = ~std::size_t{0}) const {
+    ONTIC_INLINE void visit(Take& take) const {
         const Matches matches = matches_;
-        for (std::size_t i = 0; i != matches.count && last != 0; ++i) {
+        for (std::size_t i = 0; i != matches.count; ++i) {
             const View view{matches, i};
-            const auto begin =
-                static_cast<std::uint32_t>(first < view.size() ? first : view.size());
-            const auto end = static_cast<std::uint32_t>(last < view.size() ? last : view.size());
-            view.visit(begin, end, take);
-            first -= begin;
-            last -= end;
+            view.visit(0, view.size(), take);
         }
     }
 

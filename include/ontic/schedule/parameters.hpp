@@ -1,0 +1,36 @@
+#pragma once
+
+#include <ontic/core/entity.hpp>
+#include <ontic/query/batch.hpp>
+
+// The parameters that only systems have. None of them names a backend.
+
+namespace ontic {
+
+/// Any entity's `T`, which is const if it is only read. It is good for the system's call.
+template <class T>
+class Lookup {
+public:
+    using Terms = detail::List<Term<T, Match::maybe>>;
+    using Find = T* (*)(void* state, Entity entity);
+
+    ONTIC_INLINE Lookup(void* state, Find function) noexcept : state_(state), find_(function) {}
+
+    /// Null when the entity is dead or has none.
+    [[nodiscard]] ONTIC_INLINE T* find(Entity entity) const { return find_(state_, entity); }
+
+private:
+    void* state_;
+    Find find_;
+};
+
+/// A whole query, with the types of `query<...>`, as a range that has `size()` and `each_block`. It
+/// is good for the system's call, and can be walked any number of times.
+template <class... P>
+class Query : public Batch<P...> {
+public:
+    using Terms = detail::List<detail::TermOf<P>...>;
+    using Batch<P...>::Batch;
+};
+
+} // namespace ontic

@@ -1,0 +1,151 @@
+#pragma once
+
+#include <ontic/events/bus.hpp>
+#include <ontic/schedule/make_system.hpp>
+#include <ontic/schedule/scheduler.hpp>
+
+#include <cstddef>
+#include <initializer_list>
+#include <memory>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace ontic {
+
+namespace detail {
+
+struct ScheduleAccess;
+
+/// What `Schedule::add` gives. It is good while the schedule lives, and what is said through it
+/// holds from the next run.
+template <class S>
+class SystemHandle {
+public:
+    SystemHandle(S& system, typename S::Backend& backend) noexcept
+        : system_(&system), backend_(&backend) {}
+
+    /// Promises that the system touches only its parameters. It may then run beside others, be
+    /// split into pieces of at least `grain` entities, be vectorised, and share blocks with others.
+    SystemHandle parallel(std::size_t grain = 1024) const {
+        change().parallel = true;
+        system_->grain = grain;
+        system_->allow_splitting();
+        return *this;
+    }
+
+    /// It runs after the system of this name, and after that one's commands and events have taken
+    /// effect.
+    SystemHandle after(std::string_view name) const {
+        change().after.emplace_back(name);
+        return *this;
+    }
+    SystemHandle before(std::string_view name) const {
+        change().before.emplace_back(name);
+        return *this;
+    }
+
+    /// One of `set_phases`; without this, "update".
+    SystemHandle phase(std::string_view name) const {
+        change().phase = name;
+        return *this;
+    }
+
+    /// It runs only in frames in which `condition` and any others are true when its turn comes.
+    /// That may take `Time` and `Resource<const T>`.
+    template <class F>
+    SystemHandle run_if(F condition) const {
+        change().conditions.push_back(make_condition(*backend_, condition));
+        return *this;
+    }
+
+    /// It visits its entities in the order of `ontic::parent_first`, and is never split.
+    SystemHandle parent_first() const {
+        change().visit_parents_first();
+        return *this;
+    }
+
+private:
+    [[nodiscard]] S& change() const noexcept {
+        *system_->plan_is_stale = true;
+        return *system_;
+    }
+
+    S* system_;
+    typename S::Backend* backend_;
+};
+
+} // namespace detail
+
+/// Runs systems on a backend, which must outlive it and stay where it is. Whatever the number of
+/// threads, the result is bit for bit that of running them one by one: phase by phase, in the order
+/// of adding, except that a system waits for those that it is ordered after.
+template <class B>
+class Schedule {
+public:
+    explicit Schedule(B& backend, ScheduleOptions options = {})
+        : own_bus_(std::make_unique<EventBus<B>>(backend)), bus_(own_bus_.get()),
+          scheduler_(host(), options) {}
+
+    /// Runs on the bus's backend, and shares the bus with whoever else has it. It must outlive
+    /// this.
+    explicit Schedule(EventBus<B>& bus, ScheduleOptions options = {})
+        : bus_(&bus), scheduler_(host(), options) {}
+
+    /// Adds a system. With a parameter that belongs to an entity it runs once an entity, and
+    /// otherwise once a frame, when it may return a `Result<void>`. For a generic function, list
+    /// the types.
+    template <class... Listed, class F>
+    auto add(std::string_view name, F system) {
+        return adopt(name, detail::make_system<Listed...>(*bus_, system));
+    }
+
+    /// The phases, in their order. Until this is called there is one, "update".
+    void set_phases(std::initializer_list<std::string_view> names) {
+        scheduler_.set_phases({names.begin(), names.size()});
+    }
+
+    /// Runs one frame. If the order is faulty, nothing runs. Otherwise the error is the first of a
+    /// system or of dispatching events, and the rest of the frame still runs. An exception from a
+    /// system is passed on, and queued commands and events are dropped.
+    Result<void> run(float delta, float interpolation = 0) {
+        return scheduler_.run(delta, interpolation);
+    }
+
+    /// The systems' names in their order, in lists of those that run together.
+    [[nodiscard]] Result<std::vector<std::vector<std::string_view>>> stages() {
+        return scheduler_.stages();
+    }
+
+    /// The commands that the latest run skipped. Each error's message names the system.
+    [[nodiscard]] const SkippedCommands& skipped() const noexcept { return scheduler_.skipped(); }
+
+    /// The bus behind `Reader` and `Writer`. It is dispatched wherever commands are applied.
+    [[nodiscard]] EventBus<B>& events() const noexcept { return *bus_; }
+
+private:
+    friend struct detail::ScheduleAccess;
+
+    template <class S>
+    detail::SystemHandle<S> adopt(std::string_view name, std::unique_ptr<S> system) {
+        S& added = *system;
+        scheduler_.add(std::move(system), name);
+        return {added, detail::BusAccess::backend(*bus_)};
+    }
+
+    [[nodiscard]] detail::Scheduler::Host host() const noexcept {
+        return {
+            std::addressof(detail::BusAccess::backend(*bus_)), &detail::BusAccess::exchange(*bus_),
+            [](void* backend) { return detail::Deferral<B>::active(*static_cast<B*>(backend)); },
+            [](void* backend, void (*work)(void*), void* context) {
+                const typename detail::Deferral<B>::Scope running{*static_cast<B*>(backend)};
+                work(context);
+            }};
+    }
+
+    std::unique_ptr<EventBus<B>> own_bus_;
+    EventBus<B>* bus_;
+    detail::Scheduler scheduler_;
+};
+
+} // namespace ontic

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <ontic/backend/skipped.hpp>
+#include <ontic/core/result.hpp>
+#include <ontic/events/exchange.hpp>
+#include <ontic/schedule/executor.hpp>
+#include <ontic/schedule/system.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace ontic {
+
+struct ScheduleOptions {
+    /// How many threads run parallel systems, the caller's included; 0 is as many as the machine
+    /// has.
+    std::size_t threads = 1;
+    /// Takes the place of those threads. It must outlive the schedule.
+    Executor* executor = nullptr;
+};
+
+namespace detail {
+
+/// The part of a schedule that knows neither its backend nor its systems' types.
+class Scheduler {
+public:
+    struct Host {
+        void* backend;
+        Exchange* events;
+        bool (*in_query)(void* backend);
+        /// Calls `work(context)` as one running query.
+        void (*as_query)(void* backend, void (*work)(void*), void* context);
+    };
+
+    Scheduler(Host host, ScheduleOptions options);
+    Scheduler(Scheduler&& other) noexcept;
+    Scheduler& operator=(Scheduler&&) = delete;
+    ~Scheduler();
+
+    void add(std::unique_ptr<System> system, std::string_view name);
+    void set_phases(std::span<const std::string_view> names);
+
+    Result<void> run(float delta, float interpolation);
+    Result<std::vector<std::vector<std::string_view>>> stages();
+
+    [[nodiscard]] const SkippedCommands& skipped() const noexcept;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace detail
+
+} // namespace ontic

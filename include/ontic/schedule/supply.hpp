@@ -1,0 +1,325 @@
+#pragma once
+
+#include <ontic/backend/commands.hpp>
+#include <ontic/backend/resources.hpp>
+#include <ontic/events/bus.hpp>
+#include <ontic/query/check.hpp>
+#include <ontic/query/gathered.hpp>
+#include <ontic/query/since.hpp>
+#include <ontic/schedule/parameters.hpp>
+#include <ontic/schedule/system.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+// How a system is supplied with each parameter that isn't part of its own query.
+
+namespace ontic::detail {
+
+/// What a term of a query touches.
+template <class T>
+void add_access(std::vector<Access>& accesses, bool own) {
+    using C = typename T::Component;
+    using Mode = Access::Mode;
+    constexpr Mode writing =
+        is_global_share<C> && !is_linear<C> ? Mode::write_together : Mode::write;
+    if (T::fetched)
+        accesses.push_back({&type_info_of<C>, Access::Space::component,
+                            T::written ? writing : Mode::read, own && !is_global_share<C>});
+}
+
+/// Whether writing through a term does more than change its value: a share moves its entity, a copy
+/// is set, and observers or an engine's listeners run.
+template <class T, class B>
+bool writes_with_effects([[maybe_unused]] B& backend) noexcept {
+    if constexpr (announced<B, T> && Tracking<B>::present) {
+        return Tracking<B>::template observed<typename T::Component>(backend);
+    } else {
+        return T::written && (is_share<typename T::Component> || copied<B, T> || announced<B, T>);
+    }
+}
+
+/// The selection that gives `Changed` and `Added` their meaning in a system: since it last ran.
+template <class... Terms>
+class LastRun {
+public:
+    auto selection() noexcept {
+        if constexpr ((Terms::recent || ...)) {
+            return since(reader);
+        } else {
+            return Everything{};
+        }
+    }
+
+    ChangeReader reader;
+};
+
+/// The defaults. `get(system, piece)` gives the argument, and may be called on any thread.
+struct BasicSupply {
+    static constexpr bool supplied = true;
+    static constexpr bool stateful =
+        false; ///< Calls for different entities share something that changes.
+
+    static constexpr bool check() noexcept { return true; }
+    static void describe(System& /*system*/, auto& /*bus*/) noexcept {}
+    static Result<void> prepare(auto& /*backend*/, const Time& /*now*/,
+                                std::size_t /*pieces*/) noexcept {
+        return {};
+    }
+    static void finish(auto& /*backend*/) noexcept {}
+    static void next_entity() noexcept {}
+    static bool has_side_effects(auto& /*backend*/) noexcept { return false; }
+    static void apply(auto& /*backend*/, std::string_view /*system*/,
+                      SkippedCommands& /*skipped*/) noexcept {}
+    static void drop() noexcept {}
+};
+
+/// `A` is a parameter's type without reference or const. This one is part of the system's query.
+template <class B, class A>
+struct Supply : BasicSupply {
+    static constexpr bool supplied = false;
+};
+
+template <class B>
+struct Supply<B, B> : BasicSupply {
+    static void describe(System& system, auto& /*bus*/) noexcept { system.exclusive = true; }
+    Result<void> prepare(B& given, const Time& /*now*/, std::size_t /*pieces*/) noexcept {
+        backend = std::addressof(given);
+        return {};
+    }
+    B& get(System& /*system*/, std::size_t /*piece*/) const noexcept { return *backend; }
+
+    B* backend = nullptr;
+};
+
+template <class B>
+struct Supply<B, Time> : BasicSupply {
+    Result<void> prepare(B& /*backend*/, const Time& now, std::size_t /*pieces*/) noexcept {
+        time = now;
+        return {};
+    }
+    ONTIC_INLINE Time get(auto& /*system*/, std::size_t /*piece*/) const noexcept { return time; }
+
+    Time time;
+};
+
+template <class B, class T>
+struct Supply<B, Resource<T>> : BasicSupply {
+    using Stored = std::remove_const_t<T>;
+
+    static void describe(auto& system, auto& /*bus*/) {
+        system.accesses.push_back({&type_info_of<Stored>, Access::Space::resource,
+                                   std::is_const_v<T> ? Access::Mode::read : Access::Mode::write,
+                                   false});
+    }
+    Result<void> prepare(B& backend, const Time& /*now*/, std::size_t /*pieces*/) {
+        value = ontic::resource<Stored>(backend);
+        if (value == nullptr) return missing_resource(label_of<Stored>);
+        return {};
+    }
+    ONTIC_INLINE Resource<T> get(auto& /*system*/, std::size_t /*piece*/) const noexcept {
+        return Resource<T>{*value};
+    }
+
+    T* value = nullptr;
+};
+
+template <class B, class T>
+struct Supply<B, Lookup<T>> : BasicSupply {
+    using C = std::remove_const_t<T>;
+    using Wanted = Term<T, Match::maybe>;
+    static constexpr bool stateful = copied<B, Wanted> || announced<B, Wanted>;
+
+    static constexpr bool check() noexcept {
+        constexpr bool writable = std::is_const_v<T> || !(is_share<C> || is_link<C>);
+        static_assert(writable, "ontic: a Lookup only reads a share or Parent; make it const, and "
+                                "change it with Commands");
+        return writable && check_component<C>();
+    }
+    static void describe(System& system, auto& /*bus*/) {
+        add_access<Wanted>(system.accesses, false);
+        system.holds_rows = true;
+    }
+    Result<void> prepare(B& given, const Time& /*now*/, std::size_t /*pieces*/) noexcept {
+        backend = std::addressof(given);
+        return {};
+    }
+    static bool has_side_effects(B& given) noexcept { return writes_with_effects<Wanted>(given); }
+
+    ONTIC_INLINE Lookup<T> get(System& /*system*/, std::size_t /*piece*/) noexcept {
+        if constexpr (stateful) {
+            return {this, [](void* self, Entity entity) {
+                        return static_cast<Supply*>(self)->remember(entity);
+                    }};
+        } else {
+            return {backend, [](void* held, Entity entity) -> T* {
+                        return ontic::find<C>(*static_cast<B*>(held), entity);
+                    }};
+        }
+    }
+
+    void finish([[maybe_unused]] B& given) noexcept {
+        if constexpr (stateful) {
+            for (std::size_t i = 0; i != used; ++i) {
+                Found& one = *found[i];
+                index.erase(mix(Ids<B>::to_entity(one.id).bits()), &one);
+                one.cell.write_back(given, one.id);
+                announce<Wanted>(given, &one.id, 1, 0);
+            }
+            used = 0;
+        }
+    }
+
+private:
+    /// A component that is a copy, or whose writing the backend is to hear of when the system ends.
+    struct Found {
+        IdOf<B> id;
+        RowCell<B, Wanted> cell;
+    };
+
+    T* remember(Entity entity) {
+        if (!ontic::has<C>(*backend, entity)) return nullptr;
+        const HashTable::Entry* known = index.find(mix(entity.bits()));
+        if (known == nullptr) {
+            index.reserve_one();
+            if (used == found.size())
+                found.push_back(std::make_unique<Found>(Found{Ids<B>::to_id(entity), {}}));
+            found[used]->id = Ids<B>::to_id(entity);
+        }
+        Found& one = known != nullptr ? *static_cast<Found*>(known->value) : *found[used];
+        if (known == nullptr || !Wanted::written) one.cell.matches(*backend, one.id);
+        if (known == nullptr) index.insert(mix(entity.bits()), nullptr, found[used++].get());
+        return one.cell.pointer;
+    }
+
+    B* backend = nullptr;
+    std::vector<std::unique_ptr<Found>> found;
+    std::size_t used = 0;
+    HashTable index{std::pmr::get_default_resource()};
+};
+
+template <class B, class... P>
+struct Supply<B, Query<P...>> : BasicSupply {
+    using Selection = decltype(LastRun<TermOf<P>...>{}.selection());
+
+    static constexpr bool check() noexcept {
+        constexpr bool writes = (writes_share<TermOf<P>> || ...);
+        static_assert(!writes, "ontic: a Query only reads an entity share; make it const, or take "
+                               "it as a parameter of the system");
+        if constexpr (writes) {
+            return false;
+        } else {
+            return check_query<B, Selection, TermOf<P>...>();
+        }
+    }
+    static void describe(System& system, auto& /*bus*/) {
+        (add_access<TermOf<P>>(system.accesses, false), ...);
+        ((TermOf<P>::recent ? add_access<Term<const typename TermOf<P>::Component, Match::fetch>>(
+                                  system.accesses, false)
+                            : void()),
+         ...);
+        system.holds_rows = true;
+    }
+    Result<void> prepare(B& backend, const Time& /*now*/, std::size_t /*pieces*/) {
+        rows.gather(backend, last_run.selection());
+        return {};
+    }
+    static bool has_side_effects([[maybe_unused]] B& backend) noexcept {
+        return (writes_with_effects<TermOf<P>>(backend) || ...);
+    }
+    Query<P...> get(System& /*system*/, std::size_t /*piece*/) const noexcept {
+        return {rows.runs(), rows.rows()};
+    }
+    void finish(B& backend) noexcept { rows.finish(backend); }
+
+    LastRun<TermOf<P>...> last_run;
+    Gathered<B, Selection, P...> rows;
+};
+
+/// A system that runs once an entity sees the same events each time.
+template <class B, class E>
+struct Supply<B, Reader<E>> : BasicSupply {
+    using Event = std::remove_const_t<E>;
+    static constexpr bool stateful = true;
+
+    void describe(System& system, EventBus<B>& bus) {
+        system.accesses.push_back(
+            {&type_info_of<Event>, Access::Space::event, Access::Mode::read, false});
+        position =
+            std::make_shared<ReadPosition>(BusAccess::exchange(bus).channel(event_info<Event>));
+    }
+    void next_entity() noexcept {
+        if (!std::exchange(rewinds, true)) {
+            start = {position->next, position->skipped};
+            ++position->channel->uses;
+        }
+        position->next = start.first;
+        position->skipped = start.second;
+    }
+    Reader<E> get(System& /*system*/, std::size_t /*piece*/) const noexcept {
+        return Reader<E>{position};
+    }
+    Result<void> prepare(B& /*backend*/, const Time& /*now*/, std::size_t /*pieces*/) noexcept {
+        end = position->channel->end();
+        return {};
+    }
+    /// Called for such a system even if no entity matched, so that events don't pile up for it.
+    void catch_up() noexcept {
+        if (position->next < end) position->next = end;
+    }
+    void finish(B& /*backend*/) noexcept {
+        if (std::exchange(rewinds, false)) --position->channel->uses;
+    }
+
+    std::shared_ptr<ReadPosition> position;
+    std::pair<std::uint64_t, std::uint64_t> start;
+    std::uint64_t end = 0;
+    bool rewinds = false;
+};
+
+template <class B, class E>
+struct Supply<B, Writer<E>> : BasicSupply {
+    static void describe(System& system, auto& /*bus*/) {
+        system.accesses.push_back(
+            {&type_info_of<E>, Access::Space::event, Access::Mode::write_together, false});
+        if (system.outboxes.empty()) system.outboxes.push_back(std::make_unique<Outbox>());
+        system.sends = true;
+    }
+    static Writer<E> get(System& system, std::size_t piece) noexcept {
+        return Writer<E>{*system.outboxes[piece]};
+    }
+};
+
+template <class B, class... T>
+struct Supply<B, Commands<T...>> : BasicSupply {
+    static void describe(System& system, auto& /*bus*/) noexcept { system.sends = true; }
+    Result<void> prepare(B& /*backend*/, const Time& /*now*/, std::size_t count) {
+        if (pieces.size() < count) pieces.resize(count);
+        return {};
+    }
+    Commands<T...>& get(System& /*system*/, std::size_t piece) noexcept {
+        return pieces[piece].commands;
+    }
+
+    void apply(B& backend, std::string_view system, SkippedCommands& skipped) {
+        for (Piece& piece : pieces) {
+            if (!piece.commands.empty() && !piece.commands.apply(backend))
+                log_skipped(system, piece.commands.skipped(), skipped);
+        }
+    }
+    void drop() noexcept {
+        for (Piece& piece : pieces) piece.commands.clear();
+    }
+
+    struct alignas(64) Piece { // threads write to neighbouring ones
+        Commands<T...> commands;
+    };
+    std::vector<Piece> pieces;
+};
+
+template <class B, class Argument>
+using SupplyOf = Supply<B, std::remove_cvref_t<Argument>>;
+
+} // namespace ontic::detail

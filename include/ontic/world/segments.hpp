@@ -1,0 +1,48 @@
+#pragma once
+
+#include <ontic/backend/segments.hpp>
+#include <ontic/world/walk.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ontic::detail {
+
+/// A query's chunks as segments. The storage must stay locked while this is used.
+template <class... Terms>
+class ChunkSegments {
+    using View = ChunkView<std::index_sequence_for<Terms...>, Terms...>;
+
+public:
+    ChunkSegments() noexcept = default;
+    ChunkSegments(Storage& storage, Tick since)
+        : matches_(storage.matches(query_layout<Terms...>)), since_(since) {
+        storage.rank_chunks();
+    }
+
+    [[nodiscard]] std::size_t size() const noexcept { return matches_.count; }
+    [[nodiscard]] Segment at(std::size_t i) const noexcept {
+        return {matches_.chunks[i]->rank, matches_.chunks[i]->size};
+    }
+
+    template <class Take>
+    ONTIC_INLINE void visit(std::size_t i, std::size_t first, std::size_t last, Take& take) const {
+        View{matches_, i}.template visit<true>(static_cast<std::uint32_t>(first),
+                                               static_cast<std::uint32_t>(last), take);
+    }
+
+    template <class Take>
+    void visit_runs(std::size_t i, std::size_t first, std::size_t last, Take& take) const {
+        View view{matches_, i};
+        view.cut(static_cast<std::uint32_t>(last));
+        for (auto row = static_cast<std::uint32_t>(first); view.take_run(row, since_, take);) {
+        }
+    }
+
+private:
+    Matches matches_;
+    Tick since_ = 0;
+};
+
+} // namespace ontic::detail

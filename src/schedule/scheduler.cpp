@@ -1,0 +1,211 @@
+#include "plan.hpp"
+#include "stage_runner.hpp"
+
+#include <ontic/core/check.hpp>
+#include <ontic/core/guard.hpp>
+#include <ontic/schedule/scheduler.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace ontic::detail {
+
+Error in_system(std::string_view name, const Error& cause) noexcept {
+    return Error::join(cause.code(), {"system '", name, "': ", cause.message()});
+}
+
+Error missing_resource(std::string_view type) noexcept {
+    return Error::join(ErrorCode::missing_component,
+                       {"the backend has no resource ", type, "; give it one with set_resource"});
+}
+
+void log_skipped(std::string_view system, const SkippedCommands& from,
+                 SkippedCommands& to) noexcept {
+    for (const auto& [entity, error] : from)
+        to.add(entity, to.total() < SkippedCommands::capacity ? in_system(system, error) : error);
+    // Those that `from` only counted come after as many as `to` keeps.
+    for (std::size_t more = SkippedCommands::capacity; more < from.total(); ++more)
+        to.add({}, from.begin()->error);
+}
+
+struct Scheduler::State {
+    State(Host given, ScheduleOptions options)
+        : host(given), pool(options.executor == nullptr && options.threads != 1
+                                ? std::make_unique<ThreadPool>(options.threads)
+                                : nullptr),
+          threaded(pool || options.executor != nullptr),
+          runner(pool ? pool.get() : options.executor) {}
+
+    Result<void> refresh_plan() {
+        if (!stale) return {};
+        Result<std::vector<Stage>> made = make_plan(systems, phases);
+        if (!made) return made.error();
+        plan = *std::move(made);
+        stale = false;
+        return {};
+    }
+
+    void note(const Result<void>& done, const System* system = nullptr) noexcept {
+        if (!done && outcome)
+            outcome = system != nullptr ? in_system(system->name, done.error()) : done.error();
+    }
+
+    bool may_run(const System& system) {
+        return std::ranges::all_of(system.conditions, [&](const auto& condition) {
+            const Result<bool> holds = condition->holds(time);
+            if (!holds) note(holds.error(), &system);
+            return holds.value_or(false);
+        });
+    }
+
+    /// Prepares, runs and finishes `entries`.
+    void run_entries() {
+        const Guard finish{[this] {
+            for (const StageRunner::Entry& entry : entries) entry.system->finish();
+        }};
+        for (std::size_t i = 0; i != entries.size();) {
+            System& system = *entries[i].system;
+            const Result<void> ready =
+                system.prepare(time, entries[i].splits ? runner.pieces() : 1);
+            if (ready) {
+                ++i;
+                continue;
+            }
+            system.finish();
+            unready.emplace_back(&system, ready.error());
+            entries.erase(entries.begin() + static_cast<std::ptrdiff_t>(i));
+        }
+        runner.run(entries);
+    }
+
+    /// `alone` is for one system that is to run on this thread, as a plain loop.
+    void run_together(std::span<const Stage::Member> members, bool alone) {
+        entries.clear();
+        unready.clear();
+        bool holds_rows = !alone;
+        for (const auto& [system, group, splits] : members) {
+            if (!may_run(*system)) continue;
+            // On one thread, all that can share blocks do, and nothing else gains from being split.
+            const bool split = !alone && splits && (threaded || system->shares_blocks);
+            entries.push_back({system, threaded ? group : 0, split});
+            holds_rows = holds_rows || system->holds_rows;
+        }
+        if (entries.empty()) return;
+        if (holds_rows) {
+            host.as_query(
+                host.backend, [](void* self) { static_cast<State*>(self)->run_entries(); }, this);
+        } else {
+            run_entries();
+        }
+        // Errors and events go in the systems' order.
+        auto entry = entries.begin();
+        auto failed = unready.begin();
+        for (const Stage::Member& member : members) {
+            if (failed != unready.end() && failed->first == member.system)
+                note((failed++)->second, member.system);
+            if (entry == entries.end() || entry->system != member.system) continue;
+            note((entry++)->outcome, member.system);
+            for (const auto& outbox : member.system->outboxes)
+                note(outbox->post(*host.events), member.system);
+        }
+    }
+
+    void run_stage(const Stage& stage) {
+        for (System* sender : stage.settles) sender->apply_commands(skipped);
+        if (!stage.settles.empty() || stage.members.empty()) note(host.events->dispatch());
+
+        // A system whose writes reach beyond its parameters parts the stage into those before and
+        // after.
+        const auto apart = [](const Stage::Member& member) {
+            return !member.system->parallel || member.system->exclusive ||
+                   member.system->has_side_effects();
+        };
+        for (auto next = stage.members.begin(); next != stage.members.end();) {
+            const auto stop = std::find_if(next, stage.members.end(), apart);
+            const bool alone = stop == next;
+            run_together({next, alone ? next + 1 : stop}, alone);
+            next = alone ? next + 1 : stop;
+        }
+    }
+
+    void drop_queued() noexcept {
+        for (const auto& system : systems) {
+            system->drop_commands();
+            for (const auto& outbox : system->outboxes) outbox->clear();
+        }
+    }
+
+    Host host;
+    std::unique_ptr<ThreadPool> pool;
+    bool threaded;
+    StageRunner runner;
+    std::vector<std::unique_ptr<System>> systems;
+    std::vector<std::string> phases = {"update"};
+    std::vector<Stage> plan;
+    std::vector<StageRunner::Entry> entries;
+    std::vector<std::pair<System*, Error>> unready;
+    SkippedCommands skipped;
+    Result<void> outcome;
+    Time time;
+    std::uint64_t frames = 0;
+    bool stale = true;
+    bool running = false;
+};
+
+Scheduler::Scheduler(Host host, ScheduleOptions options)
+    : state_(std::make_unique<State>(host, options)) {}
+Scheduler::Scheduler(Scheduler&& other) noexcept = default;
+
+Scheduler::~Scheduler() {
+    ONTIC_CHECK(!state_ || !state_->running,
+                "ontic: a Schedule was destroyed by one of its own systems");
+}
+
+void Scheduler::add(std::unique_ptr<System> system, std::string_view name) {
+    system->name = name;
+    system->plan_is_stale = &state_->stale;
+    state_->systems.push_back(std::move(system));
+    state_->stale = true;
+}
+
+void Scheduler::set_phases(std::span<const std::string_view> names) {
+    state_->phases.assign(names.begin(), names.end());
+    state_->stale = true;
+}
+
+const SkippedCommands& Scheduler::skipped() const noexcept { return state_->skipped; }
+
+Result<std::vector<std::vector<std::string_view>>> Scheduler::stages() {
+    if (Result<void> planned = state_->running ? Result<void>{} : state_->refresh_plan(); !planned)
+        return planned.error();
+    std::vector<std::vector<std::string_view>> names;
+    for (const Stage& stage : state_->plan) {
+        if (!stage.members.empty()) names.emplace_back();
+        for (const Stage::Member& member : stage.members)
+            names.back().emplace_back(member.system->name);
+    }
+    return names;
+}
+
+Result<void> Scheduler::run(float delta, float interpolation) {
+    State& state = *state_;
+    if (state.running || state.host.in_query(state.host.backend)) {
+        return Error{ErrorCode::busy, "run: a schedule can't run inside itself or inside a query"};
+    }
+    if (!std::isfinite(delta) || delta < 0)
+        return Error{ErrorCode::invalid_argument, "run: the delta must be finite and not negative"};
+    if (Result<void> planned = state.refresh_plan(); !planned) return planned;
+
+    state.running = true;
+    const Guard finish{[&] { state.running = false; }};
+    Guard drop{[&] { state.drop_queued(); }};
+    state.time = {delta, state.time.elapsed + static_cast<double>(delta), state.frames++,
+                  interpolation};
+    state.skipped.clear();
+    state.outcome = {};
+    for (const Stage& stage : state.plan) state.run_stage(stage);
+    drop.dismiss();
+    return state.outcome;
+}
+
+} // namespace ontic::detail

@@ -1,0 +1,262 @@
+#include "support/results.hpp"
+
+#include <ontic/integrations/bullet.hpp>
+#ifdef TEST_HAS_ENTT
+#include <ontic/adapters/entt.hpp>
+#endif
+
+#include <btBulletDynamicsCommon.h>
+
+#include <array>
+#include <deque>
+#include <limits>
+#include <vector>
+
+namespace bullet_test {
+
+/// The game's own.
+struct Place {
+    std::array<float, 3> at = {};
+    std::array<float, 4> turn = {0, 0, 0, 1};
+    float scale = 2;
+};
+/// One that can't hold a rotation.
+struct Point {
+    float x, y, z;
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::tracked);
+};
+
+} // namespace bullet_test
+
+template <>
+struct ontic::bullet::Placement<bullet_test::Place> {
+    static Pose get(const bullet_test::Place& place) {
+        return {{place.at[0], place.at[1], place.at[2]},
+                {place.turn[0], place.turn[1], place.turn[2], place.turn[3]}};
+    }
+    static void set(bullet_test::Place& place, const Pose& pose) {
+        place.at = {pose.position.x, pose.position.y, pose.position.z};
+        place.turn = {pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w};
+    }
+};
+template <>
+struct ontic::bullet::Placement<bullet_test::Point> {
+    static Pose get(const bullet_test::Point& point) { return {{point.x, point.y, point.z}}; }
+    static void set(bullet_test::Point& point, const Pose& pose) {
+        point = {pose.position.x, pose.position.y, pose.position.z};
+    }
+};
+
+namespace bullet_test {
+
+using namespace test;
+using ontic::Entity;
+using ontic::bullet::Contact;
+using ontic::bullet::Motion;
+using ontic::bullet::Shape;
+using ontic::bullet::Simulation;
+using Body = ontic::bullet::Body<Place>;
+
+struct Thing {
+    Place place;
+    Body body = {};
+};
+
+constexpr float step = 1.F / 60;
+const Thing ground{{{0, -1, 0}}, {Shape::box({50, 1, 50}), Motion::fixed}};
+
+template <class Backend>
+class Bullet : public ::testing::Test {
+protected:
+    Bullet() {
+        ontic::set_resource(backend, Simulation{}).value();
+        ontic::bullet::add_systems<Place>(schedule);
+    }
+
+    Entity spawn(const Thing& thing) {
+        return ontic::entity_of(backend, ontic::spawn_into(backend, thing).value());
+    }
+    Place& place(Entity entity) { return *ontic::find<Place>(backend, entity); }
+    Body& body(Entity entity) { return *ontic::find<Body>(backend, entity); }
+    Simulation& simulation() { return *ontic::resource<Simulation>(backend); }
+    void run(int steps) {
+        while (steps-- != 0) schedule.run(step).value();
+    }
+
+    Backend backend;
+    ontic::Schedule<Backend> schedule{backend};
+    Entity floor = spawn(ground);
+};
+
+using Backends = ::testing::Types<ontic::World
+#ifdef TEST_HAS_ENTT
+                                  ,
+                                  entt::registry
+#endif
+                                  >;
+TYPED_TEST_SUITE(Bullet, Backends, );
+
+/// The same sort of scene, written against Bullet alone.
+struct Direct {
+    Direct() { world.setGravity({0, -9.81F, 0}); }
+    Direct(const Direct&) = delete;
+    Direct& operator=(const Direct&) = delete;
+    ~Direct() {
+        for (btRigidBody& body : bodies) world.removeRigidBody(&body);
+    }
+
+    void add_box(const btVector3& at, const btVector3& half, float mass) {
+        btRigidBody::btRigidBodyConstructionInfo info{mass, nullptr, &shapes.emplace_back(half)};
+        if (mass != 0) shapes.back().calculateLocalInertia(mass, info.m_localInertia);
+        info.m_startWorldTransform.setOrigin(at);
+        world.addRigidBody(&bodies.emplace_back(info));
+    }
+
+    std::deque<btBoxShape> shapes;
+    std::deque<btRigidBody> bodies;
+    btDefaultCollisionConfiguration configuration;
+    btCollisionDispatcher dispatcher{&configuration};
+    btDbvtBroadphase broadphase;
+    btSequentialImpulseConstraintSolver solver;
+    btDiscreteDynamicsWorld world{&dispatcher, &broadphase, &solver, &configuration};
+};
+
+TYPED_TEST(Bullet, AStackOfBoxesFallsExactlyAsInBulletItself) {
+    Direct direct;
+    direct.add_box({0, -1, 0}, {50, 1, 50}, 0);
+    std::vector<Entity> boxes;
+    for (int i = 0; i != 8; ++i) {
+        const auto level = static_cast<float>(i);
+        const Place place{{0.22F * level, 1 + 1.25F * level, 0.05F * level}};
+        direct.add_box({place.at[0], place.at[1], place.at[2]}, {0.5F, 0.5F, 0.5F}, 1);
+        boxes.push_back(this->spawn({place}));
+    }
+    for (int frame = 0; frame != 400; ++frame) {
+        direct.world.stepSimulation(step, 0);
+        this->run(1);
+        for (std::size_t i = 0; i != boxes.size(); ++i) {
+            const btVector3 at = direct.bodies[i + 1].getCenterOfMassPosition();
+            const btQuaternion turn = direct.bodies[i + 1].getOrientation();
+            ASSERT_EQ(this->place(boxes[i]).at, (std::array{at.x(), at.y(), at.z()}))
+                << "frame " << frame;
+            ASSERT_EQ(this->place(boxes[i]).turn,
+                      (std::array{turn.x(), turn.y(), turn.z(), turn.w()}));
+        }
+    }
+    EXPECT_NEAR(this->place(boxes.back()).at[1], 0.5, 0.05) << "the stack has toppled";
+    EXPECT_EQ(this->place(boxes.back()).scale, 2);
+}
+
+TYPED_TEST(Bullet, TeleportingOrDestroyingABodyWakesWhatLayOnIt) {
+    const Entity bottom = this->spawn({{{0, 0.5F, 0}}});
+    const Entity middle = this->spawn({{{0, 1.5F, 0}}});
+    const Entity top = this->spawn({{{0, 2.5F, 0}}});
+    this->run(240);
+    ASSERT_FALSE(this->simulation().body(top)->isActive());
+
+    this->place(bottom).at = {10, 5, 0};
+    this->run(1);
+    EXPECT_NEAR(this->place(bottom).at[1], 5, 0.01);
+    this->run(300);
+    EXPECT_NEAR(this->place(bottom).at[0], 10, 0.05);
+    EXPECT_NEAR(this->place(bottom).at[1], 0.5, 0.05);
+    EXPECT_NEAR(this->place(top).at[1], 1.5, 0.05);
+
+    ASSERT_TRUE(ok(ontic::remove_from(this->backend, middle)));
+    this->run(120);
+    EXPECT_NEAR(this->place(top).at[1], 0.5, 0.05);
+    EXPECT_EQ(this->simulation().size(), 3U);
+    EXPECT_EQ(this->simulation().body(middle), nullptr);
+}
+
+TYPED_TEST(Bullet, AKinematicBodyCarriesADynamicOne) {
+    const Entity lift = this->spawn({{{0, 3, 0}}, {Shape::box({3, 0.5F, 3}), Motion::kinematic}});
+    const Entity cargo = this->spawn({{{0, 4, 0}}});
+    this->run(200);
+    for (int i = 0; i != 240; ++i) {
+        this->place(lift).at[0] += 0.5F * step;
+        this->run(1);
+    }
+    EXPECT_EQ(this->place(lift).at[1], 3);
+    EXPECT_NEAR(this->place(cargo).at[0], 2, 0.15);
+    EXPECT_NEAR(this->body(cargo).velocity.x, 0.5, 0.05);
+
+    this->body(lift).motion = Motion::dynamic;
+    this->run(200);
+    EXPECT_NEAR(this->place(lift).at[1], 0.5, 0.05);
+}
+
+TYPED_TEST(Bullet, ContactsArriveAsEventsForBothEntities) {
+    const auto reader = this->schedule.events().template reader<Contact>();
+    const Entity ball = this->spawn({{{0, 2, 0}}, {Shape::sphere(0.5F)}});
+    this->run(200);
+    const std::vector<Contact> landing(reader.begin(), reader.end());
+    ASSERT_EQ(landing.size(), 2U);
+    EXPECT_TRUE(landing[0].self == this->floor && landing[0].other == ball &&
+                landing[1].self == ball && landing[1].began);
+    EXPECT_NEAR(landing[1].normal.y, 1, 0.01);
+    EXPECT_NEAR(landing[1].point.y, 0, 0.1);
+
+    this->body(ball).velocity.y = 5;
+    this->run(10);
+    EXPECT_GT(this->place(ball).at[1], 1);
+    this->run(200);
+    ASSERT_TRUE(ok(ontic::remove_from(this->backend, ball)));
+    this->run(1);
+    std::string story;
+    for (const Contact& contact : reader) story += contact.began ? '+' : '-';
+    EXPECT_EQ(story, "-+-") << "the floor's; those for the destroyed ball are skipped";
+}
+
+TYPED_TEST(Bullet, ABodyThatMakesNoSenseIsAnErrorAndTheRestGoOn) {
+    const Entity sound = this->spawn({{{5, 9, 0}}});
+    const Entity odd = this->spawn({{{0, 9, 0}}, {.mass = 0}});
+    EXPECT_TRUE(
+        fails(this->schedule.run(step), ontic::ErrorCode::invalid_argument, "a mass above 0"));
+    this->body(odd).mass = 1;
+    this->place(odd).at[0] = std::numeric_limits<float>::quiet_NaN();
+    EXPECT_TRUE(
+        fails(this->schedule.run(step), ontic::ErrorCode::invalid_argument, "'bullet.push'"));
+    EXPECT_TRUE(this->place(sound).at[1] < 9 && this->place(odd).at[1] == 9);
+    this->place(odd).at[0] = 0;
+    this->run(1);
+    EXPECT_LT(this->place(odd).at[1], 9);
+
+    ASSERT_TRUE(ok(ontic::erase<Body>(this->backend, odd)) &&
+                ok(ontic::erase<Place>(this->backend, odd)));
+    EXPECT_TRUE(
+        fails(ontic::set(this->backend, odd, Body{}), ontic::ErrorCode::unmet_need, "Place"));
+}
+
+TYPED_TEST(Bullet, AMoveBetweenPushAndPullIsKept) {
+    const Entity box = this->spawn({{{0, 9, 0}}});
+    this->schedule.add("warp", [&] { this->place(box).at = {7, 20, 0}; })
+        .after("bullet.step")
+        .before("bullet.pull")
+        .run_if([](ontic::Time time) { return time.frame == 3; });
+    this->run(6);
+    EXPECT_EQ(this->place(box).at[0], 7);
+    EXPECT_NEAR(this->place(box).at[1], 19.97, 0.02);
+}
+
+TEST(BulletOnWorld, ATransformWithoutRotationIsNoTeleportAndSleepersAreNotWritten) {
+    struct Marble {
+        Point point;
+        ontic::bullet::Body<Point> body;
+    };
+    ontic::World world;
+    ontic::set_resource(world, Simulation{{0, 0, 0}}).value();
+    ontic::Schedule schedule{world};
+    ontic::bullet::add_systems<Point>(schedule);
+    const Entity spinning = world.spawn(Marble{{0, 0, 0}, {.spin = {0, 3, 0}}});
+    world.spawn(Marble{{9, 0, 0}, {}});
+    for (int i = 0; i != 150; ++i) {
+        world.clear_changes();
+        schedule.run(step).value();
+    }
+    const btQuaternion turn = ontic::resource<Simulation>(world)->body(spinning)->getOrientation();
+    EXPECT_NEAR(turn.getAngleShortestPath(), 7.5 - 2 * SIMD_PI, 0.01);
+    EXPECT_EQ(std::ranges::distance(ontic::query<Entity, ontic::Changed<Point>>(world)), 1);
+}
+
+} // namespace bullet_test
