@@ -82,7 +82,8 @@ Round on_schedule() {
     return {time_passes([&] { schedule.run(1.F / 64).value(); }), digest_of(world)};
 }
 
-/// One group owns all six, and each system walks it for the components that it needs.
+/// One group owns all six, which lines their storages up. Each system then walks just its own, as a
+/// group of those would.
 Round on_entt() {
     entt::registry registry;
     const auto group =
@@ -94,7 +95,9 @@ Round on_entt() {
         }(at, by, change, health, fire, life);
     }
     const auto run = [&]<class... C>(auto system) {
-        group.each([&](auto&... all) { system(std::get<C&>(std::tie(all...))...); });
+        [&](auto... next) {
+            for (std::size_t left = group.size(); left != 0; --left) system(*next++...);
+        }(group.storage<C>()->begin()...);
     };
     const double seconds = time_passes([&] {
         run.operator()<Velocity, Acceleration>(accelerate);
@@ -106,8 +109,8 @@ Round on_entt() {
         run.operator()<Health>(regenerate);
     });
     Digest digest;
-    registry.view<Position, Velocity, Health, Burning, Lifetime>().each(
-        [&](const auto&... part) { add(digest, part...); });
+    for (const auto [id, at, by, change, health, fire, life] : group.each())
+        add(digest, at, by, health, fire, life);
     return {seconds, digest.value};
 }
 

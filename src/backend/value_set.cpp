@@ -71,7 +71,8 @@ void ValueSet::adopt(Node& node, const TypeInfo& type, OwnerId owner) {
         node.previous_of_type = &node;
         oldest_of_type_.insert(type.signature, &type, &node);
     }
-    index_.insert(hash_of(type, owner), &type, &node);
+    // `find_type` takes any entry with the type as its key for the one that it wants.
+    index_.insert(hash_of(type, owner), owner == OwnerId::world ? &type : nullptr, &node);
     ++version_;
     if (replaced != nullptr) replaced->destroy(replaced, Allocator{memory_});
 }

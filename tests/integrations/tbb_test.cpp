@@ -20,6 +20,7 @@ std::uint64_t battle(ontic::ScheduleOptions options) {
 }
 
 TEST(Tbb, RunsTheArenaWithTheSameHash) {
+    const tbb::global_control allow{tbb::global_control::max_allowed_parallelism, 4};
     tbb::task_arena four{4};
     ontic::TbbExecutor in_arena{four};
     ontic::TbbExecutor anywhere;

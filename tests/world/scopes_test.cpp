@@ -85,6 +85,13 @@ TEST_F(Scopes, APointerAloneIsNullOnceWhereThereIsNoInstance) {
     EXPECT_EQ(calls, Numbers{1});
 }
 
+TEST_F(Scopes, APoolsShareIsNeverTakenForTheWorlds) {
+    for (int i = 0; i != 500; ++i) {
+        world.set_share(world.pool_of(world.spawn(Drawn{{}, {i}})), Gravity{i});
+        ASSERT_EQ(world.find_share<Gravity>(), nullptr) << i;
+    }
+}
+
 TEST_F(Scopes, AnInstanceKeepsItsAddress) {
     world.set_share(world.pool_of(red), Gravity{1});
     const auto* const address = world.find_share<Gravity>(world.pool_of(red));
