@@ -129,10 +129,12 @@ void Simulation::Engine::update(Record& record) {
 
 void Simulation::Engine::remove(Record& record) {
     if (btRigidBody* body = record.body.get()) {
-        for (int i = world.getNumConstraints(); body->getNumConstraintRefs() != 0 && i-- != 0;) {
-            btTypedConstraint* constraint = world.getConstraint(i);
-            if (&constraint->getRigidBodyA() == body || &constraint->getRigidBodyB() == body)
-                world.removeConstraint(constraint);
+        for (int i = world.getNumConstraints(); i-- != 0;) {
+            btTypedConstraint& joint = *world.getConstraint(i);
+            if (&joint.getRigidBodyA() != body && &joint.getRigidBodyB() != body) continue;
+            world.removeConstraint(&joint);
+            joint.getRigidBodyA().activate();
+            joint.getRigidBodyB().activate();
         }
         world.removeRigidBody(body);
         by_body.erase(body);

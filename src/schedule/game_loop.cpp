@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <utility>
 
 namespace ontic {
 
@@ -23,8 +22,7 @@ Result<GameLoop::Frame> GameLoop::advance(double seconds) noexcept {
     }
     // Times that add up to a step, but for rounding to float, are one.
     constexpr double tolerance = 1e-6;
-    const double due =
-        left_ + seconds / options_.step + static_cast<double>(std::exchange(owed_, 0));
+    const double due = left_ + seconds / options_.step;
     const double whole = std::floor(due + tolerance);
     const bool capped = whole >= static_cast<double>(options_.max_steps);
     left_ = due - whole;

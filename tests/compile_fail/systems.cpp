@@ -56,6 +56,11 @@ void use(ontic::Schedule<ontic::World>& schedule) {
 #else
     schedule.add("b", [](Gravity&, ontic::Time) {});
 #endif
+#ifdef FAULT_optional_resource // only a component can be optional
+    schedule.add("g", [](ontic::Resource<Position>*) {});
+#else
+    schedule.add("g", [](Position*) {});
+#endif
 #ifdef FAULT_condition_writes // run condition takes only
     schedule.add("c", [] {}).run_if([](ontic::Resource<Position>) { return true; });
 #else

@@ -169,6 +169,22 @@ TYPED_TEST(Bullet, TeleportingOrDestroyingABodyWakesWhatLayOnIt) {
     EXPECT_EQ(this->simulation().body(middle), nullptr);
 }
 
+TYPED_TEST(Bullet, DestroyingAnAnchorRemovesItsConstraintAndWakesWhatHungFromIt) {
+    const Entity anchor = this->spawn({{{0, 5, 0}}, {.motion = Motion::fixed}});
+    const Entity lamp = this->spawn({{{0, 3, 0}}});
+    this->run(1);
+    Simulation& physics = this->simulation();
+    btPoint2PointConstraint rope{*physics.body(anchor), *physics.body(lamp), {0, -1, 0}, {0, 1, 0}};
+    physics.world().addConstraint(&rope);
+    this->run(300);
+    EXPECT_NEAR(this->place(lamp).at[1], 3, 0.05);
+    EXPECT_EQ(physics.entity(rope.getRigidBodyB()), lamp);
+    ontic::remove_from(this->backend, anchor).value();
+    this->run(120);
+    EXPECT_EQ(physics.world().getNumConstraints(), 0);
+    EXPECT_NEAR(this->place(lamp).at[1], 0.5, 0.05);
+}
+
 TYPED_TEST(Bullet, AKinematicBodyCarriesADynamicOne) {
     const Entity lift = this->spawn({{{0, 3, 0}}, {Shape::box({3, 0.5F, 3}), Motion::kinematic}});
     const Entity cargo = this->spawn({{{0, 4, 0}}});

@@ -44,10 +44,11 @@ TEST_F(Loop, CatchesUpOnlySoFar) {
     EXPECT_EQ(loop.advance(1e300)->steps, 4U);
 }
 
-TEST_F(Loop, StepsAfterAnErrorStayDue) {
+TEST_F(Loop, AnErrorDoesNotCutTheFrameShort) {
     failing = 0;
     EXPECT_TRUE(fails(loop.advance(0.75, fixed, variable), ErrorCode::unsupported, "'step'"));
-    EXPECT_EQ(loop.advance(0, fixed, variable)->steps, 2U);
+    EXPECT_EQ(steps.size(), 3U);
+    EXPECT_EQ(drawn.delta, 0.75F);
 }
 
 TEST_F(Loop, RunsByTheRealClockUntilTold) {

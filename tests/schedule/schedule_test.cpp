@@ -193,6 +193,15 @@ TEST_F(Schedule, ChangedMeansSinceTheSystemLastRan) {
     EXPECT_EQ(frame(), "/0");
 }
 
+TEST_F(Schedule, OneThatIsPassedOverKeepsItsChanges) {
+    world.set(world.create(), Heat{});
+    schedule.add("needy", [&](ontic::Query<const Heat&, ontic::Changed<Heat>> changed,
+                              Resource<Number>) { log += std::to_string(changed.size()); });
+    EXPECT_FALSE(schedule.run(1));
+    ontic::set_resource(world, Number{});
+    EXPECT_EQ(frame(), "1");
+}
+
 TEST_F(Schedule, ParentFirstOrdersItsRows) {
     const Entity line[] = {world.spawn(Numbered{}), world.spawn(Numbered{}),
                            world.spawn(Numbered{}), world.spawn(Numbered{})};

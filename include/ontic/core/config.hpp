@@ -53,3 +53,12 @@
 #else
 #define ONTIC_EXCEPTIONS 0
 #endif
+
+// Whether a parallel system's loop gets a second copy for processors with AVX2. MinGW's GCC doesn't
+// align the stack for it.
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && defined(__x86_64__) && !defined(__AVX2__) &&     \
+    !defined(_WIN32)
+#define ONTIC_CHOOSES_AVX2 1
+#else
+#define ONTIC_CHOOSES_AVX2 0
+#endif

@@ -33,25 +33,25 @@ public:
     Result<Frame> advance(double seconds) noexcept;
 
     /// The same, and runs `fixed` for each step and then `variable`, with the time that wasn't
-    /// dropped and with the interpolation. It stops at the first error, and steps that it didn't
-    /// reach stay due.
+    /// dropped and with the interpolation. Like a schedule, it finishes the frame and gives the
+    /// first error.
     template <class Fixed, class Variable>
     Result<Frame> advance(double seconds, Fixed& fixed, Variable& variable) {
-        Result<Frame> frame = advance(seconds);
-        if (!frame) return frame;
-        for (owed_ = frame->steps; owed_ != 0;) {
-            --owed_;
-            if (Result<void> ran = fixed.run(static_cast<float>(options_.step)); !ran)
-                return ran.error();
-        }
-        const double kept = seconds > frame->dropped ? seconds - frame->dropped : 0;
-        if (Result<void> ran = variable.run(static_cast<float>(kept), frame->interpolation); !ran)
-            return ran.error();
-        return frame;
+        Result<Frame> outcome = advance(seconds);
+        if (!outcome) return outcome;
+        const Frame frame = *outcome;
+        const auto note = [&](const Result<void>& ran) {
+            if (!ran && outcome) outcome = ran.error();
+        };
+        for (std::size_t step = 0; step != frame.steps; ++step)
+            note(fixed.run(static_cast<float>(options_.step)));
+        const double kept = seconds > frame.dropped ? seconds - frame.dropped : 0;
+        note(variable.run(static_cast<float>(kept), frame.interpolation));
+        return outcome;
     }
 
-    /// Advances by the real time, frame after frame, while `keep_going()`. It never sleeps: wait
-    /// for the display, or a timer, there or in a system.
+    /// Advances by the real time, frame after frame, while `keep_going()` and no frame fails. It
+    /// never sleeps: wait for the display, or a timer, there or in a system.
     template <class Fixed, class Variable, class F>
     Result<void> run(Fixed& fixed, Variable& variable, F&& keep_going) {
         for (double before = detail::steady_seconds(); keep_going();) {
@@ -66,7 +66,6 @@ public:
 private:
     LoopOptions options_;
     double left_ = 0; ///< In steps.
-    std::size_t owed_ = 0;
 };
 
 } // namespace ontic

@@ -21,6 +21,11 @@ constexpr bool check_argument() noexcept {
         static_assert(std::is_lvalue_reference_v<Argument>,
                       "ontic: a system takes the backend by reference");
         return std::is_lvalue_reference_v<Argument>;
+    } else if constexpr (std::is_pointer_v<Plain> &&
+                         SupplyOf<B, std::remove_pointer_t<Plain>>::supplied) {
+        static_assert(never<Argument>, "ontic: only a component can be optional; take this "
+                                       "parameter by value or by reference");
+        return false;
     } else if constexpr (requires { typename Adapter<Plain>::Id; }) {
         static_assert(never<Argument>,
                       "ontic: this system takes another backend than the schedule's; make it a "
@@ -52,8 +57,8 @@ constexpr bool check_system(List<A...> /*arguments*/, List<P...> /*row*/) noexce
                           "component as C&, const C& or a pointer, one for each listed type");
             if constexpr (callable && sizeof...(P) != 0) {
                 static_assert(!is_result<std::invoke_result_t<F&, TypeAt<I, Arguments>&...>>,
-                              "ontic: only a system that runs once a frame can return a Result; "
-                              "take a Query<...>");
+                              "ontic: a system with a component or a share as a parameter can't "
+                              "return a Result; take a Query<...>");
             }
             return callable;
         }(Passed{});

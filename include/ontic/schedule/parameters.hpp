@@ -27,10 +27,10 @@ private:
 /// A whole query, with the types of `query<...>`, as a range that has `size()` and `each_block`. It
 /// is good for the system's call, and can be walked any number of times.
 template <class... P>
-class Query : public Batch<P...> {
+class Query : public Batch<std::remove_reference_t<P>...> {
 public:
-    using Terms = detail::List<detail::TermOf<P>...>;
-    using Batch<P...>::Batch;
+    using Terms = detail::List<detail::TermOf<std::remove_reference_t<P>>...>;
+    using Batch<std::remove_reference_t<P>...>::Batch;
 };
 
 } // namespace ontic

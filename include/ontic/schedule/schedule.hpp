@@ -107,7 +107,7 @@ public:
 
     /// Runs one frame. If the order is faulty, nothing runs. Otherwise the error is the first of a
     /// system or of dispatching events, and the rest of the frame still runs. An exception from a
-    /// system is passed on, and queued commands and events are dropped.
+    /// system is passed on, and queued commands are dropped.
     Result<void> run(float delta, float interpolation = 0) {
         return scheduler_.run(delta, interpolation);
     }

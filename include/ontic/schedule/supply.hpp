@@ -68,6 +68,8 @@ struct BasicSupply {
                                 std::size_t /*pieces*/) noexcept {
         return {};
     }
+    /// Called once every parameter has been prepared.
+    static void begin(auto& /*backend*/) noexcept {}
     static void finish(auto& /*backend*/) noexcept {}
     static void next_entity() noexcept {}
     static bool has_side_effects(auto& /*backend*/) noexcept { return false; }
@@ -200,8 +202,8 @@ private:
     HashTable index{std::pmr::get_default_resource()};
 };
 
-template <class B, class... P>
-struct Supply<B, Query<P...>> : BasicSupply {
+template <class B, class Given, class... P>
+struct QuerySupply : BasicSupply {
     using Selection = decltype(LastRun<TermOf<P>...>{}.selection());
 
     static constexpr bool check() noexcept {
@@ -222,14 +224,11 @@ struct Supply<B, Query<P...>> : BasicSupply {
          ...);
         system.holds_rows = true;
     }
-    Result<void> prepare(B& backend, const Time& /*now*/, std::size_t /*pieces*/) {
-        rows.gather(backend, last_run.selection());
-        return {};
-    }
+    void begin(B& backend) { rows.gather(backend, last_run.selection()); }
     static bool has_side_effects([[maybe_unused]] B& backend) noexcept {
         return (writes_with_effects<TermOf<P>>(backend) || ...);
     }
-    Query<P...> get(System& /*system*/, std::size_t /*piece*/) const noexcept {
+    Given get(System& /*system*/, std::size_t /*piece*/) const noexcept {
         return {rows.runs(), rows.rows()};
     }
     void finish(B& backend) noexcept { rows.finish(backend); }
@@ -237,6 +236,9 @@ struct Supply<B, Query<P...>> : BasicSupply {
     LastRun<TermOf<P>...> last_run;
     Gathered<B, Selection, P...> rows;
 };
+
+template <class B, class... P>
+struct Supply<B, Query<P...>> : QuerySupply<B, Query<P...>, std::remove_reference_t<P>...> {};
 
 /// A system that runs once an entity sees the same events each time.
 template <class B, class E>

@@ -94,6 +94,7 @@ public:
         supplies_.apply([&](auto&... supply) {
             static_cast<void>(((ready = supply.prepare(backend_, now, pieces)).has_value() && ...));
         });
+        if (ready) supplies_.apply([&](auto&... supply) { (supply.begin(backend_), ...); });
         return ready;
     }
 

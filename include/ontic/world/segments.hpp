@@ -28,8 +28,12 @@ public:
 
     template <class Take>
     ONTIC_INLINE void visit(std::size_t i, std::size_t first, std::size_t last, Take& take) const {
-        View{matches_, i}.template visit<true>(static_cast<std::uint32_t>(first),
-                                               static_cast<std::uint32_t>(last), take);
+        // Any other type may point into itself, which is a second way to the same bytes.
+        constexpr bool plain = ((!Terms::fetched || Terms::uniform ||
+                                 std::is_trivially_copyable_v<typename Terms::Component>) &&
+                                ...);
+        View{matches_, i}.template visit<plain>(static_cast<std::uint32_t>(first),
+                                                static_cast<std::uint32_t>(last), take);
     }
 
     template <class Take>

@@ -69,7 +69,7 @@ public:
                 }
             }
             if constexpr (Independent) {
-                visit_independent(*this, row, stop, take, columns_[I].data()...);
+                visit_independent(row, stop, take);
             } else {
                 visit_all(row, stop, take, columns_[I].data()...);
             }
@@ -182,17 +182,41 @@ private:
         for (; row != end; ++row) take(entities_[row], pointer<Terms>(columns_[I], data, row)...);
     }
 
-    /// The compiler forgets `__restrict` if this is inlined. With it, and a count that it knows, it
-    /// vectorises even at -O2.
+    /// With a count that it knows, and `__restrict`, the compiler vectorises even at -O2.
     template <class Take>
-    ONTIC_NOINLINE ONTIC_FLATTEN static void
-    visit_independent(const ChunkView view, std::size_t row, std::size_t end, Take take,
-                      Repeat<I, std::byte* __restrict>... data) {
+    ONTIC_INLINE void visit_blocks(std::size_t row, std::size_t end, Take& take,
+                                   Repeat<I, std::byte*>... data) const {
         for (; end - row >= rows_a_word; row += rows_a_word) {
             for (std::size_t i = 0; i != rows_a_word; ++i)
-                take(view.entities_[row + i], pointer<Terms>(view.columns_[I], data, row + i)...);
+                take(entities_[row + i], pointer<Terms>(columns_[I], data, row + i)...);
         }
-        view.visit_all(row, end, take, data...);
+        visit_all(row, end, take, data...);
+    }
+
+    /// The compiler would forget `__restrict` if these were inlined.
+    template <class Take>
+    ONTIC_NOINLINE ONTIC_FLATTEN static void
+    visit_portably(const ChunkView view, std::size_t row, std::size_t end, Take take,
+                   Repeat<I, std::byte* __restrict>... data) {
+        view.visit_blocks(row, end, take, data...);
+    }
+#if ONTIC_CHOOSES_AVX2
+    /// AVX2 brings no fused multiply-add, so the results are the same bit for bit.
+    template <class Take>
+    [[gnu::target("avx2")]] ONTIC_NOINLINE ONTIC_FLATTEN static void
+    visit_with_avx2(const ChunkView view, std::size_t row, std::size_t end, Take take,
+                    Repeat<I, std::byte* __restrict>... data) {
+        view.visit_blocks(row, end, take, data...);
+    }
+#endif
+
+    template <class Take>
+    ONTIC_INLINE void visit_independent(std::size_t row, std::size_t end, Take& take) const {
+#if ONTIC_CHOOSES_AVX2
+        if (__builtin_cpu_supports("avx2"))
+            return visit_with_avx2(*this, row, end, take, columns_[I].data()...);
+#endif
+        visit_portably(*this, row, end, take, columns_[I].data()...);
     }
 
     template <class Take>
