@@ -145,7 +145,7 @@ struct Supply<B, Lookup<T>> : BasicSupply {
         system.holds_rows = true;
     }
     Result<void> prepare(B& given, const Time& /*now*/, std::size_t /*pieces*/) noexcept {
-        backend = std::addressof(given);
+        backend_ = std::addressof(given);
         return {};
     }
     static bool has_side_effects(B& given) noexcept { return writes_with_effects<Wanted>(given); }
@@ -156,7 +156,7 @@ struct Supply<B, Lookup<T>> : BasicSupply {
                         return static_cast<Supply*>(self)->remember(entity);
                     }};
         } else {
-            return {backend, [](void* held, Entity entity) -> T* {
+            return {backend_, [](void* held, Entity entity) -> T* {
                         return ontic::find<C>(*static_cast<B*>(held), entity);
                     }};
         }
@@ -164,13 +164,13 @@ struct Supply<B, Lookup<T>> : BasicSupply {
 
     void finish([[maybe_unused]] B& given) noexcept {
         if constexpr (stateful) {
-            for (std::size_t i = 0; i != used; ++i) {
-                Found& one = *found[i];
-                index.erase(mix(Ids<B>::to_entity(one.id).bits()), &one);
+            for (std::size_t i = 0; i != used_; ++i) {
+                Found& one = *found_[i];
+                index_.erase(mix(Ids<B>::to_entity(one.id).bits()), &one);
                 one.cell.write_back(given, one.id);
                 announce<Wanted>(given, &one.id, 1, 0);
             }
-            used = 0;
+            used_ = 0;
         }
     }
 
@@ -182,24 +182,24 @@ private:
     };
 
     T* remember(Entity entity) {
-        if (!ontic::has<C>(*backend, entity)) return nullptr;
-        const HashTable::Entry* known = index.find(mix(entity.bits()));
+        if (!ontic::has<C>(*backend_, entity)) return nullptr;
+        const HashTable::Entry* known = index_.find(mix(entity.bits()));
         if (known == nullptr) {
-            index.reserve_one();
-            if (used == found.size())
-                found.push_back(std::make_unique<Found>(Found{Ids<B>::to_id(entity), {}}));
-            found[used]->id = Ids<B>::to_id(entity);
+            index_.reserve_one();
+            if (used_ == found_.size())
+                found_.push_back(std::make_unique<Found>(Found{Ids<B>::to_id(entity), {}}));
+            found_[used_]->id = Ids<B>::to_id(entity);
         }
-        Found& one = known != nullptr ? *static_cast<Found*>(known->value) : *found[used];
-        if (known == nullptr || !Wanted::written) one.cell.matches(*backend, one.id);
-        if (known == nullptr) index.insert(mix(entity.bits()), nullptr, found[used++].get());
+        Found& one = known != nullptr ? *static_cast<Found*>(known->value) : *found_[used_];
+        if (known == nullptr || !Wanted::written) one.cell.matches(*backend_, one.id);
+        if (known == nullptr) index_.insert(mix(entity.bits()), nullptr, found_[used_++].get());
         return one.cell.pointer;
     }
 
-    B* backend = nullptr;
-    std::vector<std::unique_ptr<Found>> found;
-    std::size_t used = 0;
-    HashTable index{std::pmr::get_default_resource()};
+    B* backend_ = nullptr;
+    std::vector<std::unique_ptr<Found>> found_;
+    std::size_t used_ = 0;
+    HashTable index_{std::pmr::get_default_resource()};
 };
 
 template <class B, class Given, class... P>

@@ -7,8 +7,10 @@
 #include <memory>
 #include <span>
 
+// NOLINTBEGIN(readability-identifier-naming): these are Bullet's
 class btDiscreteDynamicsWorld;
 class btRigidBody;
+// NOLINTEND(readability-identifier-naming)
 
 namespace ontic {
 
