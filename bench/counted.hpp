@@ -37,7 +37,8 @@ int run_counted(std::span<const Counted<State>> works, int count, char** argumen
             State state;
             void (*function)(State&);
         } call{State{work.name}, by_ontic ? work.by_ontic : work.by_hand};
-        measured(
+        auto* volatile enter = &measured; // or the compiler may call a copy with another name
+        enter(
             [](void* held) { static_cast<Call*>(held)->function(static_cast<Call*>(held)->state); },
             &call);
         std::printf("%016" PRIx64 "\n", call.state.hash(by_ontic));

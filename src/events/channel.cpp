@@ -147,14 +147,18 @@ bool Channel::deliver(const std::byte* held, std::uint64_t position) const {
     return call_all(list);
 }
 
-void Channel::begin_delivery(Channel*& list) noexcept {
+void Channel::begin_delivery(Channel*& list, std::uint64_t position) noexcept {
     if (delivering()) return;
     delivery_.emplace(listeners_);
+    Listener* first = listeners_.first();
+    if (first != nullptr && first->next == nullptr && first->from <= position && targeted_ == 0)
+        sole_ = first;
     next_delivering_ = std::exchange(list, this);
 }
 
 void Channel::end_delivery(Channel*& list) noexcept {
     list = next_delivering_;
+    sole_ = nullptr;
     delivery_.reset();
     trim();
 }

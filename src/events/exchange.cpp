@@ -71,7 +71,7 @@ void Exchange::take(Turn& turn, std::uint64_t position, bool drops) {
         if (turn.held == Held::numbered) channel.release(number);
         if (turn.held == Held::owned) channel.info.destroy(payload);
     }};
-    channel.begin_delivery(delivering_);
+    channel.begin_delivery(delivering_, position);
     if (!drops && !channel.deliver(turn.held == Held::numbered ? channel.envelope(number) : payload,
                                    position))
         ++skipped;
@@ -81,17 +81,15 @@ void Exchange::run_stretch(Backlog::Stretch stretch, bool drops) {
     Delivery delivery{stretch, stretch.begin, backlog_.front_position(), alive_, skipped};
     const Guard forget{
         [&] { backlog_.pop(static_cast<std::size_t>(delivery.next - stretch.begin)); }};
-    while (delivery.next != stretch.end) {
-        Turn& turn = *reinterpret_cast<Turn*>(delivery.next); // Sound: each record starts with one.
-        Listener* only = turn.held == Held::plain && !drops && turn.channel->delivering()
-                             ? turn.channel->only_subscriber()
-                             : nullptr;
-        if (only != nullptr) {
-            only->drain(*only, &delivery);
+    for (std::byte* next = stretch.begin; next != stretch.end;) {
+        Turn& turn = *reinterpret_cast<Turn*>(next); // Sound: each record starts with one.
+        Listener* sole = turn.channel->sole_subscriber();
+        if (sole != nullptr && turn.held == Held::plain && !drops) [[likely]] {
+            next = sole->drain(*sole, next, &delivery);
         } else {
-            take(turn,
-                 delivery.position_of(std::exchange(delivery.next, delivery.next + turn.size)),
-                 drops);
+            const std::uint64_t position = delivery.position_of(next);
+            delivery.next = next += turn.size;
+            take(turn, position, drops);
         }
     }
 }
@@ -112,7 +110,7 @@ Error Exchange::break_chain() {
     // by-products.
     const Guard finish{[this] { end_round(); }};
     while (backlog_.bytes() != 0) run_stretch(backlog_.front(backlog_.back_position()), true);
-    if (overflowed_ != nullptr) overflowed_->begin_delivery(delivering_);
+    if (overflowed_ != nullptr) overflowed_->begin_delivery(delivering_, 0);
     std::string names;
     for (const Channel* channel : channels_) {
         if (channel->delivering())

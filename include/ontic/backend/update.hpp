@@ -55,16 +55,11 @@ private:
         };
         if (auto met = check_optional_needs<K>("update", present); !met) return met;
 
-        if constexpr (((!F::optional && !F::custom && F::update == Update::replace &&
-                        !std::is_array_v<typename F::Value>) &&
-                       ...) &&
-                      requires {
+        if constexpr ((!F::custom && ...) && requires {
                           Overwriting<B>::all(backend_, id_,
-                                              std::declval<const typename F::Component&>()...);
+                                              std::declval<Assignment<typename F::Component>>()...);
                       }) {
-            if (Overwriting<B>::all(backend_, id_,
-                                    typename F::Component(to_component<F>(F::in(kind_)))...))
-                return {};
+            if (Overwriting<B>::all(backend_, id_, assignment<F>()...)) return {};
         }
 
         const typename Deferral<B>::Steps steps{backend_};
@@ -112,6 +107,13 @@ private:
     template <class F>
     ONTIC_INLINE bool erases() const {
         return F::optional && F::update != Update::keep && given_value<F>(kind_) == nullptr;
+    }
+
+    template <class F, class C = typename F::Component>
+    ONTIC_INLINE Assignment<C> assignment() const {
+        auto* value = given_value<F>(kind_);
+        if (value == nullptr || kept<F>()) return {std::nullopt, erases<F>()};
+        return {std::optional<C>{std::in_place, to_component<F>(*value)}, false};
     }
 
     template <class F>

@@ -15,7 +15,14 @@
 
 namespace ontic::detail {
 
-/// A backend may specialise this with `bool all(backend, id, components...)`, which replaces
+/// What an update does to one component: sets it, erases it, or neither.
+template <class C>
+struct Assignment {
+    std::optional<C> value;
+    bool erases;
+};
+
+/// A backend may specialise this with `bool all(backend, id, assignments...)`, which sees to
 /// trivially copyable components in one go if it can do so for all, and otherwise changes nothing.
 template <class B>
 struct Overwriting {};

@@ -49,8 +49,8 @@ struct Listener {
     static constexpr std::uint64_t cancelled = ~std::uint64_t{0};
 
     void (*call)(Listener& self, Entity entity, const void* value) = nullptr;
-    /// Where the function has a member `drain(listener, work)`, calls that.
-    void (*drain)(Listener& self, void* work) = nullptr;
+    /// Where the function has a member `drain(listener, first, work)`, calls that.
+    std::byte* (*drain)(Listener& self, std::byte* first, void* work) = nullptr;
     void (*destroy)(Listener* self, std::pmr::polymorphic_allocator<> from) noexcept = nullptr;
     std::uint64_t from = 0; ///< It hears of nothing with a lower number.
     Listeners* list = nullptr;
@@ -87,8 +87,8 @@ public:
             allocator.delete_object(static_cast<Held*>(self));
         };
         if constexpr (requires { &F::drain; }) {
-            listener.drain = [](Listener& self, void* work) {
-                static_cast<Held&>(self).held.drain(self, work);
+            listener.drain = [](Listener& self, std::byte* first, void* work) {
+                return static_cast<Held&>(self).held.drain(self, first, work);
             };
         }
         listener.from = from;

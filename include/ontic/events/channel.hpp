@@ -123,19 +123,17 @@ public:
     }
 
     /// From one to the other, cancelled subscribers stay where they are, and the channel is in
-    /// `list`.
-    void begin_delivery(Channel*& list) noexcept;
+    /// `list`. No event that it delivers lies before `position`.
+    void begin_delivery(Channel*& list, std::uint64_t position) noexcept;
     void end_delivery(Channel*& list) noexcept;
     [[nodiscard]] ONTIC_INLINE bool delivering() const noexcept { return delivery_.has_value(); }
 
     /// Calls the subscribers for one envelope. False if its entity was dead by the turn of one.
     bool deliver(const std::byte* held, std::uint64_t position) const;
 
-    /// Null unless there is exactly one.
-    [[nodiscard]] ONTIC_INLINE Listener* only_subscriber() const noexcept {
-        Listener* first = listeners_.first();
-        return first != nullptr && first->next == nullptr && targeted_ == 0 ? first : nullptr;
-    }
+    /// During a delivery, the one subscriber that its events are due to; or null. One that
+    /// subscribes meanwhile is due none of them.
+    [[nodiscard]] ONTIC_INLINE Listener* sole_subscriber() const noexcept { return sole_; }
 
     void set_limit(std::size_t limit) noexcept;
 
@@ -167,6 +165,7 @@ private:
     std::size_t targeted_ = 0;
     Listeners listeners_;
     std::optional<Listeners::Walk> delivery_;
+    Listener* sole_ = nullptr;
     Channel* next_delivering_ = nullptr;
     HashTable by_target_;
     std::pmr::vector<std::byte*> blocks_;

@@ -50,25 +50,23 @@ struct Subscriber {
         }
     }
 
-    /// As its channel's only subscriber, takes a run of plain turns with the function inlined. One
-    /// that subscribes meanwhile is due none of them.
-    void drain(const Listener& self, void* work) {
+    /// As its channel's sole subscriber, takes a run of plain turns with the function inlined, and
+    /// gives the run's end.
+    std::byte* drain(const Listener& self, std::byte* next, void* work) {
         Delivery& delivery = *static_cast<Delivery*>(work);
-        std::byte* next = delivery.next;
-        const Guard keep_place{[&]() ONTIC_INLINE_LAMBDA { delivery.next = next; }};
         const auto turn = [&]() ONTIC_INLINE_LAMBDA { return reinterpret_cast<const Turn*>(next); };
         const Channel* const channel = turn()->channel;
+        const std::byte* const end = delivery.stretch.end;
         do {
             const auto* envelope = reinterpret_cast<const Envelope<E>*>(turn() + 1);
-            const bool due = delivery.position_of(next) >= self.from;
-            next += sizeof(Turn) + sizeof(Envelope<E>);
-            if (envelope->target && !delivery.alive(envelope->target)) {
+            delivery.next = next += sizeof(Turn) + sizeof(Envelope<E>);
+            if (envelope->target && !delivery.alive(envelope->target)) [[unlikely]] {
                 ++delivery.skipped;
-            } else if (due) {
+            } else if (self.from != Listener::cancelled) [[likely]] {
                 (*this)(envelope->target, envelope);
             }
-        } while (next != delivery.stretch.end && turn()->channel == channel &&
-                 turn()->held == Held::plain);
+        } while (next != end && turn()->channel == channel && turn()->held == Held::plain);
+        return next;
     }
 
     F function;

@@ -174,7 +174,9 @@ Result<void> offer(void* held, Exchange& exchange, Entity entity, const void* ev
                   !Raw<B>::template addressable<C>) {
         std::optional<C> copy = ontic::read<C>(backend, entity);
         if (copy && run(*copy)) return ontic::set(backend, entity, *std::move(copy));
-    } else if (C* stored = ontic::find<C>(backend, entity)) {
+    } else if (const C* found = ontic::find<const C>(backend, entity)) {
+        // Sound: the backend is not const. Finding it as mutable may already count as a change.
+        C* const stored = const_cast<C*>(found);
         const typename Deferral<B>::Scope running{backend};
         [[maybe_unused]] const bool modified = run(*stored);
         if constexpr (Raw<B>::template replaces_in_place<C>) {

@@ -181,15 +181,35 @@ template <>
 struct detail::Overwriting<World> {
     template <class... C>
         requires(sizeof...(C) != 0 &&
-                 ((is_inert<C> && std::is_trivially_copy_assignable_v<C>) && ...))
-    ONTIC_INLINE static bool all(World& world, Entity entity, const C&... values) noexcept {
+                 ((is_inert<C> && std::is_trivially_copy_constructible_v<C>) && ...))
+    ONTIC_INLINE static bool all(World& world, Entity entity,
+                                 const Assignment<C>&... assignments) noexcept {
         const CellRef cells[] = {find_cell<C>(storage_of(world), entity)...};
-        for (const CellRef& cell : cells) {
-            if (!cell.occupied() || cell.type->watched) return false;
-        }
         const CellRef* cell = cells;
-        ((*component_at<C>(cell->column.data(), cell->row) = values, ++cell), ...);
+        if (!(is_quiet(*cell++, assignments) && ...)) return false;
+        cell = cells;
+        (apply(*cell++, assignments), ...);
         return true;
+    }
+
+private:
+    /// Whether it moves no row and concerns no observer or need.
+    template <class C>
+    ONTIC_INLINE static bool is_quiet(const CellRef& cell, const Assignment<C>& next) noexcept {
+        if (!cell.column) return !next.value;
+        return !cell.type->watched &&
+               (!next.erases || (cell.column.optional() && !cell.type->needed));
+    }
+
+    template <class C>
+    ONTIC_INLINE static void apply(const CellRef& cell, const Assignment<C>& next) noexcept {
+        if (next.value) {
+            cell.mark_present();
+            if constexpr (!is_tag<C>)
+                std::construct_at(component_at<C>(cell.column.data(), cell.row), *next.value);
+        } else if (next.erases && cell.column) {
+            cell.column.word(cell.row) &= ~ColumnRef::bit(cell.row);
+        }
     }
 };
 

@@ -64,14 +64,16 @@ Result<void> replace_component(Storage& storage, const CellRef& cell, C& value) 
     return {};
 }
 
+/// An inert value comes as a copy, so that the caller's can stay in registers.
 template <class C>
-ONTIC_NOINLINE Result<void> set_component_slowly(Storage& storage, Entity entity, C value) {
-    // An operation on several components can lose its entity to a destructor or a hook halfway.
-    if (!storage.index.locate(entity)) return died_meanwhile(entity);
+ONTIC_NOINLINE Result<void> set_component_slowly(Storage& storage, Entity entity,
+                                                 std::conditional_t<is_inert<C>, C, C&&> value) {
     const StructureLock::Hold hold{storage.lock};
     CellRef cell = find_cell<C>(storage, entity);
     const bool adds = !cell.occupied();
     if (adds) {
+        // An operation on several components can lose its entity to a destructor or a hook halfway.
+        if (!storage.index.locate(entity)) return died_meanwhile(entity);
         Staged<C> staged{std::addressof(value), storage.memory};
         if (staged.failed()) return out_of_memory();
         if (cell.type == nullptr) {
@@ -147,7 +149,7 @@ ONTIC_INLINE Result<void> set_component(Storage& storage, Entity entity, C& valu
             }
         }
     }
-    return set_component_slowly(storage, entity, std::move(value));
+    return set_component_slowly<C>(storage, entity, std::move(value));
 }
 
 template <class C>

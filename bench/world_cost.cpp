@@ -1,0 +1,141 @@
+// The World's everyday operations on components that are neither shared, tracked nor observed.
+// compare.sh builds this against two revisions, so it uses nothing that an old one lacks.
+
+#include "counted.hpp"
+
+#include <ontic/ontic.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace world_cost {
+
+struct Position {
+    float x = 0, y = 0, z = 0;
+};
+struct Velocity {
+    float x = 0, y = 0, z = 0;
+};
+struct Shield {
+    int left = 0;
+};
+struct Burning {
+    int frames = 0;
+};
+struct Label {
+    std::string text;
+};
+
+struct Plain {
+    Position position;
+    Velocity velocity;
+    int health = 0;
+};
+struct Guarded {
+    Position position;
+    Velocity velocity;
+    std::optional<Shield> shield;
+};
+struct Scored {
+    Position position;
+    int serial = 0;
+    int score = 0;
+    static constexpr auto ontic_attributes = ontic::attributes(
+        ontic::field<"serial">(ontic::keep),
+        ontic::field<"score">(ontic::merge([](int held, int given) { return held + given; })));
+};
+struct Labelled {
+    Position position;
+    Label label;
+};
+
+constexpr std::size_t entities = 20'000;
+
+float as_float(std::size_t i) { return static_cast<float>(i); }
+Plain plain(std::size_t i) { return {{as_float(i), 0, 0}, {1, 2, 3}, static_cast<int>(i)}; }
+Guarded guarded(std::size_t i) {
+    return {{as_float(i), 0, 0}, {}, i % 3 == 0 ? std::nullopt : std::optional{Shield{1}}};
+}
+Scored scored(std::size_t i) { return {{as_float(i), 0, 0}, 1, 2}; }
+Labelled labelled(std::size_t i) { return {{as_float(i), 0, 0}, {"short"}}; }
+
+struct State {
+    explicit State(std::string_view /*work*/) {
+        for (std::size_t i = 0; i != entities; ++i) {
+            plains.push_back(world.spawn(plain(i)));
+            guardeds.push_back(world.spawn(guarded(i)));
+            scoreds.push_back(world.spawn(scored(i)));
+            labelleds.push_back(world.spawn(labelled(i)));
+        }
+        ontic::each(world, [](Position&, const Velocity&) {}); // fills the query's cache
+    }
+    [[nodiscard]] std::uint64_t hash(bool /*by_ontic*/) const {
+        return ontic::hash(world, ontic::schema<Plain, Guarded, Scored, Labelled, Burning>());
+    }
+
+    ontic::World world;
+    std::vector<ontic::Entity> plains, guardeds, scoreds, labelleds;
+};
+
+template <auto Make>
+void spawn(State& state) {
+    for (std::size_t i = 0; i != entities; ++i) state.world.spawn(Make(i));
+}
+void spawn_bulk(State& state) {
+    ontic::spawn_n(state.world, entities, [](std::size_t i) { return plain(i); });
+}
+template <auto Ids>
+void destroy(State& state) {
+    for (const ontic::Entity entity : state.*Ids) state.world.destroy(entity);
+}
+template <auto Ids, auto Make>
+void update(State& state) {
+    std::size_t i = 0;
+    for (const ontic::Entity entity : state.*Ids) ontic::update_in(state.world, entity, Make(++i));
+}
+void set(State& state) {
+    for (const ontic::Entity entity : state.plains) state.world.set(entity, Velocity{4, 5, 6});
+}
+void set_string(State& state) {
+    for (const ontic::Entity entity : state.labelleds) state.world.set(entity, Label{"other"});
+}
+template <class C>
+void set_and_erase(State& state) {
+    for (const ontic::Entity entity : state.guardeds) state.world.set(entity, C{2});
+    for (const ontic::Entity entity : state.guardeds) state.world.erase<C>(entity);
+}
+void find(State& state) {
+    for (const ontic::Entity entity : state.plains) state.world.find<Position>(entity)->y = 1;
+}
+void each(State& state) {
+    ontic::each(state.world, [](Position& at, const Velocity& by) { at.x += by.x; });
+}
+void range(State& state) {
+    for (auto [at, by] : ontic::query<Position, const Velocity>(state.world)) at.x += by.x;
+}
+
+constexpr bench::Counted<State> works[] = {
+    {"spawn", &spawn<plain>, nullptr},
+    {"spawn_string", &spawn<labelled>, nullptr},
+    {"spawn_bulk", &spawn_bulk, nullptr},
+    {"destroy", &destroy<&State::plains>, nullptr},
+    {"destroy_string", &destroy<&State::labelleds>, nullptr},
+    {"update", &update<&State::plains, plain>, nullptr},
+    {"update_optional", &update<&State::guardeds, guarded>, nullptr},
+    {"update_merge", &update<&State::scoreds, scored>, nullptr},
+    {"update_string", &update<&State::labelleds, labelled>, nullptr},
+    {"set", &set, nullptr},
+    {"set_string", &set_string, nullptr},
+    {"toggle", &set_and_erase<Shield>, nullptr},
+    {"move", &set_and_erase<Burning>, nullptr},
+    {"find", &find, nullptr},
+    {"each", &each, nullptr},
+    {"query", &range, nullptr},
+};
+
+} // namespace world_cost
+
+int main(int count, char** arguments) {
+    return bench::run_counted<world_cost::State>(world_cost::works, count, arguments);
+}
