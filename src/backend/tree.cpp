@@ -6,6 +6,7 @@
 namespace ontic::detail {
 
 Entity Tree::parent_of(Entity child) const {
+    if (ask_parent_ != nullptr) return ask_parent_(backend_, child);
     const Parent* link = parent_(backend_, child);
     const Children* list = link != nullptr ? children_(backend_, link->entity) : nullptr;
     return list != nullptr && link->slot_ < list->slots.size() && list->slots[link->slot_] == child
@@ -33,14 +34,33 @@ Entity Tree::next(Entity root, Entity current) const {
     }
 }
 
+void Tree::Walk::start(Entity root) noexcept {
+    root_ = current_ = root;
+    waiting_.clear();
+}
+
+Entity Tree::Walk::next(const Tree& tree) {
+    if (!current_) return {};
+    if (tree.ask_children_ == nullptr) return current_ = tree.next(root_, current_);
+    const auto earlier = static_cast<std::ptrdiff_t>(waiting_.size());
+    tree.ask_children_(tree.backend_, current_, waiting_);
+    std::reverse(waiting_.begin() + earlier, waiting_.end());
+    if (waiting_.empty()) return current_ = {};
+    current_ = waiting_.back();
+    waiting_.pop_back();
+    return current_;
+}
+
 bool Tree::contains(Entity root, Entity entity) const {
     // An entity that is n levels below the root is reached in n steps, and the root then has at
     // least n descendants to step through.
-    for (Entity below = root; entity && below;
-         entity = parent_of(entity), below = next(root, below)) {
-        if (entity == root) return true;
+    Walk below;
+    below.start(root);
+    while (entity != root) {
+        entity = parent_of(entity);
+        if (!entity || !below.next(*this)) return false;
     }
-    return false;
+    return true;
 }
 
 /// Drops the entries that don't count, and puts `inserted` at `position` among the others.
@@ -82,7 +102,9 @@ Result<void> Tree::destroy(Entity root, Result<void> (*one)(void* backend, Entit
     std::pmr::monotonic_buffer_resource scratch{room, sizeof room};
     std::pmr::vector<Entity> doomed{&scratch};
     Result<void> done = catch_bad_alloc([&] {
-        for (Entity entity = root; entity; entity = next(root, entity)) doomed.push_back(entity);
+        Walk walk{&scratch};
+        walk.start(root);
+        for (Entity entity = root; entity; entity = walk.next(*this)) doomed.push_back(entity);
     });
     for (; done && !doomed.empty(); doomed.pop_back()) done = one(backend_, doomed.back());
     return done;

@@ -10,14 +10,14 @@ bool TreeOrder::next(std::size_t& row) {
         indexed_ = true;
     }
     while (true) {
-        if (current_) current_ = tree_.next(root_, current_);
-        if (!current_) {
+        Entity current = walk_.next(tree_);
+        if (!current) {
             while (unplaced_ != entities_.size() && !entities_[unplaced_]) ++unplaced_;
             if (unplaced_ == entities_.size()) return false;
-            for (Entity up = entities_[unplaced_]; up; up = tree_.parent_of(up))
-                root_ = current_ = up;
+            for (Entity up = entities_[unplaced_]; up; up = tree_.parent_of(up)) current = up;
+            walk_.start(current);
         }
-        if (const HashTable::Entry* found = waiting_.find(mix(current_.bits()))) {
+        if (const HashTable::Entry* found = waiting_.find(mix(current.bits()))) {
             auto* entity = static_cast<Entity*>(found->value);
             *entity = {};
             row = static_cast<std::size_t>(entity - entities_.data());

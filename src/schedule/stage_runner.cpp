@@ -133,7 +133,12 @@ void StageRunner::run(std::span<Entry> entries) {
     numbers_.clear();
     // Whole systems first, since one of them that started last would keep the others waiting.
     for (Entry& entry : entries) {
-        if (!entry.splits) tasks_.push_back({&entry});
+        if (entry.splits) continue;
+        if (entry.system->stays_on_caller) {
+            entry.outcome = entry.system->run(*entry.system);
+        } else {
+            tasks_.push_back({&entry});
+        }
     }
     for (std::size_t i = 0; i != entries.size(); ++i) {
         const auto leads = [&](const Entry& earlier) {

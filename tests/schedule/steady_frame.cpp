@@ -72,6 +72,7 @@ std::size_t count_allocations(std::size_t threads) {
     schedule
         .add("repaint", [](Material& material) { material.shader = material.shader == 0 ? 0 : 1; })
         .parallel();
+    schedule.add("place by material", [](Place& place, Material&) { place.x += 1; });
     const ontic::Subscription heard = schedule.events().subscribe([](const Spark&) {});
 
     std::size_t before = 0;

@@ -96,6 +96,19 @@ struct Deferral {
     static Result<Id> reserve(B& backend) {
         return Raw<B>::create(backend);
     }
+    /// Gives that entity all its parts at once, where the adapter can.
+    template <class... Part>
+        requires requires(typename Raw<B>::A& adapter, typename Raw<B>::Engine& engine, Id id) {
+            adapter.fill(engine, id, std::declval<Part>()...);
+        }
+    static Result<void> place(B& backend, Id id, Part&&... parts) {
+        if (!Raw<B>::alive(backend, id))
+            return Error{ErrorCode::dead_entity, "it was destroyed first"};
+        return as_result([&] {
+            return BindingOf<B>::adapter(backend).fill(BindingOf<B>::engine(backend), id,
+                                                       std::forward<Part>(parts)...);
+        });
+    }
     static void abandon(B& backend, Id id) {
         if (Raw<B>::alive(backend, id)) Raw<B>::destroy(backend, id);
     }

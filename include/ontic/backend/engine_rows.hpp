@@ -55,6 +55,8 @@ struct RowCell {
             copy.reset();
             if (auto found = Raw<B>::template peek<C>(backend, id)) copy.emplace(*std::move(found));
             pointer = copy ? std::addressof(*copy) : nullptr;
+        } else if constexpr (T::written) {
+            pointer = Raw<B>::template edit<C>(backend, id);
         } else {
             pointer = Raw<B>::template find<C>(backend, id);
         }
@@ -166,11 +168,19 @@ private:
     std::size_t position_ = 0;
 };
 
+/// Whether the adapter's own `cursor` and `visit` may be offered these terms.
+template <class B, class... Terms>
+inline constexpr bool offered = requires { requires Raw<B>::A::queries_parents; } ||
+                                !(Raw<B>::template from_tree<typename Terms::Component> || ...);
+
 template <class... Terms, class B>
 auto engine_cursor(B& backend) {
     auto&& adapter = BindingOf<B>::adapter(backend);
     auto& engine = BindingOf<B>::engine(backend);
-    if constexpr (requires { adapter.template cursor<Terms...>(engine); }) {
+    if constexpr (requires {
+                      requires offered<B, Terms...>;
+                      adapter.template cursor<Terms...>(engine);
+                  }) {
         return adapter.template cursor<Terms...>(engine);
     } else {
         return IdCursor<B, Terms...>{backend};
@@ -194,7 +204,10 @@ template <class... Terms, class B, class Take>
 ONTIC_INLINE void engine_visit(B& backend, Take& take) {
     auto&& adapter = BindingOf<B>::adapter(backend);
     auto& engine = BindingOf<B>::engine(backend);
-    if constexpr (requires { adapter.template visit<Terms...>(engine, take); }) {
+    if constexpr (requires {
+                      requires offered<B, Terms...>;
+                      adapter.template visit<Terms...>(engine, take);
+                  }) {
         adapter.template visit<Terms...>(engine, take);
     } else {
         visit_cursor<Terms...>(engine_cursor<Terms...>(backend), take);

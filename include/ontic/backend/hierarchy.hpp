@@ -23,6 +23,21 @@ constexpr bool check_hierarchy() noexcept {
     return holds_hierarchy<B>;
 }
 
+/// For a backend that stores Parent and Children.
+template <class B>
+Result<void> link(B& backend, Handle<B> child, Handle<B> parent, std::size_t position) {
+    const bool first = !Raw<B>::template has<Children>(backend, parent.id());
+    Result<void> done =
+        first ? Raw<B>::template set<Children>(backend, parent.id(), {}) : Result<void>{};
+    if (!done) return done;
+    done = catch_bad_alloc([&] {
+        return Raw<B>::template set<Parent>(
+            backend, child.id(), Tree{backend}.enlist(parent.entity(), child.entity(), position));
+    });
+    if (!done && first) Raw<B>::template erase<Children>(backend, parent.id());
+    return done;
+}
+
 template <class B>
 Result<void> set_parent_now(B& backend, Handle<B> child, Handle<B> parent, std::size_t position) {
     if (!exists(backend, child)) return dead_entity(set_parent_action, child.entity());
@@ -34,18 +49,14 @@ Result<void> set_parent_now(B& backend, Handle<B> child, Handle<B> parent, std::
         return own_ancestor(child.entity(), parent.entity());
     if (position == Tree::at_end && tree.parent_of(child.entity()) == parent.entity()) return {};
 
-    const typename Deferral<B>::Scope running{
-        backend}; // observers' changes wait until both ends agree
-    const bool first = !Raw<B>::template has<Children>(backend, parent.id());
-    Result<void> done =
-        first ? Raw<B>::template set<Children>(backend, parent.id(), {}) : Result<void>{};
-    if (!done) return explain(set_parent_action, done.error());
-    done = catch_bad_alloc([&] {
-        return Raw<B>::template set<Parent>(backend, child.id(),
-                                            tree.enlist(parent.entity(), child.entity(), position));
-    });
-    if (!done && first) Raw<B>::template erase<Children>(backend, parent.id());
-    return explained(set_parent_action, done);
+    // Observers' changes wait until both ends agree.
+    const typename Deferral<B>::Scope running{backend};
+    if constexpr (Raw<B>::own_tree) {
+        return explained(set_parent_action,
+                         Raw<B>::set_parent(backend, child.id(), parent.id(), position));
+    } else {
+        return explained(set_parent_action, detail::link(backend, child, parent, position));
+    }
 }
 
 } // namespace detail
@@ -87,10 +98,18 @@ template <class B>
 /// Calls `visit(child)` for each child, in order, as one running query.
 template <class B, class F>
 void for_each_child(const B& backend, detail::Handle<B> parent, F&& visit) {
-    const typename detail::Deferral<B>::Scope running{detail::for_reading(backend)};
-    const detail::Tree tree{detail::for_reading(backend)};
-    for (std::size_t slot = 0; const Entity child = tree.child_from(parent.entity(), slot); ++slot)
-        visit(child);
+    B& readable = detail::for_reading(backend);
+    const typename detail::Deferral<B>::Scope running{readable};
+    if constexpr (detail::Raw<B>::own_tree) {
+        if (!detail::exists(readable, parent)) return;
+        detail::Raw<B>::for_each_child(readable, parent.id(),
+                                       [&](IdOf<B> id) { visit(entity_of(backend, id)); });
+    } else {
+        const detail::Tree tree{readable};
+        for (std::size_t slot = 0; const Entity child = tree.child_from(parent.entity(), slot);
+             ++slot)
+            visit(child);
+    }
 }
 
 /// The same for all descendants, depth first: each comes before its own children.
@@ -98,7 +117,9 @@ template <class B, class F>
 void for_each_descendant(const B& backend, detail::Handle<B> root, F&& visit) {
     const typename detail::Deferral<B>::Scope running{detail::for_reading(backend)};
     const detail::Tree tree{detail::for_reading(backend)};
-    for (Entity entity = root.entity(); (entity = tree.next(root.entity(), entity));) visit(entity);
+    detail::Tree::Walk walk;
+    walk.start(root.entity());
+    while (const Entity entity = walk.next(tree)) visit(entity);
 }
 
 /// A copy of the list of children, in order.

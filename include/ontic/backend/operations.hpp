@@ -60,8 +60,12 @@ template <class C, class B>
         return nullptr;
     } else {
         auto& readable = detail::for_reading(backend);
-        return Raw::searchable(readable, entity) ? Raw::template find<Stored>(readable, entity.id())
-                                                 : nullptr;
+        if (!Raw::searchable(readable, entity)) return nullptr;
+        if constexpr (std::is_const_v<detail::Found<B, C>>) {
+            return Raw::template find<Stored>(readable, entity.id());
+        } else {
+            return Raw::template edit<Stored>(readable, entity.id());
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 #include <ontic/core/result.hpp>
 #include <ontic/kind/component.hpp>
 #include <ontic/kind/diagnosis.hpp>
+#include <ontic/kind/parent.hpp>
 
 #include <optional>
 #include <type_traits>
@@ -21,9 +22,17 @@ struct Raw {
     using Engine = typename Bound::Engine;
     using Id = typename A::Id;
 
+    /// The engine has a hierarchy of its own, and stores no Parent.
+    static constexpr bool own_tree =
+        requires(A& adapter, Engine& engine, Id id) { adapter.parent(engine, id); };
+    template <class C>
+    static constexpr bool from_tree = own_tree && std::is_same_v<C, Parent>;
+
     template <class C>
     static constexpr bool supports = [] {
-        if constexpr (requires { A::template supports<C>; }) {
+        if constexpr (from_tree<C>) {
+            return true;
+        } else if constexpr (requires { A::template supports<C>; }) {
             return static_cast<bool>(A::template supports<C>);
         } else {
             return true;
@@ -33,8 +42,9 @@ struct Raw {
     /// False for a component that the engine keeps in another form, and gives only through `read`.
     template <class C>
     static constexpr bool addressable =
-        !supports<C> ||
-        requires(A& adapter, Engine& engine, Id id) { adapter.template find<C>(engine, id); };
+        !from_tree<C> && (!supports<C> || requires(A& adapter, Engine& engine, Id id) {
+            adapter.template find<C>(engine, id);
+        });
 
     /// Whether `set` can replace a `C` under a running query. Without an assignment the value may
     /// get a new address, and without an address the query's copy would be written back over it.
@@ -47,6 +57,8 @@ struct Raw {
     static constexpr bool fixed_kinds = requires { requires A::fixed_kinds; };
 
     static constexpr bool accepts_dead_ids = requires { requires A::finds_dead_ids; };
+
+    static constexpr bool queries_on_one_thread = requires { requires A::queries_on_one_thread; };
 
     static constexpr bool own_context =
         requires(A& adapter, Engine& engine) { adapter.context(engine); };
@@ -90,11 +102,26 @@ struct Raw {
         }
     }
 
+    /// `find`, for a caller that may write through the pointer.
+    template <class C>
+    ONTIC_INLINE static C* edit(B& backend, Id id) {
+        if constexpr (!is_tag<C> && supports<C> && requires {
+                          Bound::adapter(backend).template edit<C>(Bound::engine(backend), id);
+                      }) {
+            return Bound::adapter(backend).template edit<C>(Bound::engine(backend), id);
+        } else {
+            return find<C>(backend, id);
+        }
+    }
+
     /// A `const C*`, or a `std::optional<C>` for a component without an address.
     template <class C>
     ONTIC_INLINE static auto peek(B& backend, Id id) {
         if constexpr (addressable<C> || is_tag<C>) {
             return static_cast<const C*>(find<C>(backend, id));
+        } else if constexpr (from_tree<C>) {
+            const Entity above = parent(backend, id);
+            return above ? std::optional{ParentAccess::link_to(above)} : std::nullopt;
         } else {
             return std::optional<C>{
                 Bound::adapter(backend).template read<C>(Bound::engine(backend), id)};
@@ -107,6 +134,8 @@ struct Raw {
         [[maybe_unused]] Engine& engine = Bound::engine(backend);
         if constexpr (!supports<C>) {
             return false;
+        } else if constexpr (from_tree<C>) {
+            return static_cast<bool>(parent(backend, id));
         } else if constexpr (requires { adapter.template has<C>(engine, id); }) {
             return adapter.template has<C>(engine, id);
         } else if constexpr (addressable<C>) {
@@ -155,7 +184,9 @@ struct Raw {
 
     template <class C>
     ONTIC_INLINE static Result<void> erase([[maybe_unused]] B& backend, [[maybe_unused]] Id id) {
-        if constexpr (supports<C>) {
+        if constexpr (from_tree<C>) {
+            return has<C>(backend, id) ? set_parent(backend, id, std::nullopt, 0) : Result<void>{};
+        } else if constexpr (supports<C>) {
             return as_result(
                 [&]() ONTIC_INLINE_LAMBDA { return PlainWriter<C>{&backend}.erase(id); });
         } else {
@@ -167,6 +198,38 @@ struct Raw {
     static void for_each_id(B& backend, F&& visit) {
         Bound::adapter(backend).for_each_id(Bound::engine(backend),
                                             [&](Id id) ONTIC_INLINE_LAMBDA { visit(id); });
+    }
+
+    // These four are for an engine's own tree.
+
+    static Entity parent(B& backend, Id id) {
+        const std::optional<Id> found = Bound::adapter(backend).parent(Bound::engine(backend), id);
+        return found ? Ids<B>::to_entity(*found) : Entity{};
+    }
+
+    static Result<void> set_parent(B& backend, Id id, std::optional<Id> above,
+                                   std::size_t position) {
+        return as_result([&] {
+            return Bound::adapter(backend).set_parent(Bound::engine(backend), id, above, position);
+        });
+    }
+
+    template <class F>
+    static void for_each_child(B& backend, Id id, F&& visit) {
+        Bound::adapter(backend).for_each_child(Bound::engine(backend), id,
+                                               [&](Id child) { visit(child); });
+    }
+
+    ONTIC_INLINE static bool has_children(B& backend, Id id) {
+        if constexpr (requires {
+                          Bound::adapter(backend).has_children(Bound::engine(backend), id);
+                      }) {
+            return Bound::adapter(backend).has_children(Bound::engine(backend), id);
+        } else {
+            bool any = false;
+            for_each_child(backend, id, [&](Id /*child*/) { any = true; });
+            return any;
+        }
     }
 
     static Context& context(B& backend) {

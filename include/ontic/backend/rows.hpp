@@ -97,24 +97,32 @@ void visit_runs(B& backend, const S& selection, Take&& take) {
     }
 }
 
+/// `visit_rows` for terms that write no share, in a query that is running.
+template <class... Terms, class B, class S, class Take>
+ONTIC_INLINE void visit_stored(B& backend, const S& selection, Take& take) {
+    if constexpr ((announced<B, Terms> || ...)) {
+        auto cursor = selection.template open<Terms...>(backend);
+        const auto run = announcing<Terms...>(backend, selection.stamp(), take);
+        while (cursor.next(run)) {
+        }
+    } else {
+        selection.template visit<Terms...>(backend, take);
+    }
+}
+
 /// Calls `take(id, pointers...)` for each matching row, as one running query.
 template <class... Terms, class B, class S, class Take>
 ONTIC_INLINE void visit_rows(B& backend, const S& selection, Take&& take) {
     const typename Deferral<B>::Scope running{backend};
     if constexpr (only_global_shares<Terms...>) {
         visit_cursor<Terms...>(open_cursor<Terms...>(backend, selection), take);
-    } else if constexpr ((announced<B, Terms> || ...)) {
-        auto cursor = open_silently<Terms...>(backend, selection);
-        const auto run = announcing<Terms...>(backend, selection.stamp(), take);
-        while (cursor.next(run)) {
-        }
     } else if constexpr ((writes_share<Terms> || ...)) {
         const auto lend = [&](const IdOf<B>& id, typename Unwritten<Terms>::Pointer... stored) {
             RowLoans<B, Terms...>{backend, id, stored...}.give(take, id);
         };
-        selection.template visit<Unwritten<Terms>...>(backend, lend);
+        visit_stored<Unwritten<Terms>...>(backend, selection, lend);
     } else {
-        selection.template visit<Terms...>(backend, take);
+        visit_stored<Terms...>(backend, selection, take);
     }
 }
 

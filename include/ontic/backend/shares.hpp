@@ -228,7 +228,7 @@ template <class T, class B>
     if constexpr (detail::check_share<Stored>()) {
         if (!ontic::alive(backend, entity)) return nullptr;
         if constexpr (detail::is_share<Stored>) {
-            if (const T* own = ontic::find<Stored>(backend, entity)) return own;
+            if (const T* own = ontic::find<const Stored>(backend, entity)) return own;
         }
         if constexpr (detail::Pools<B>::present) {
             if (const T* found = ontic::find_share<T>(backend, ontic::pool_of(backend, entity)))

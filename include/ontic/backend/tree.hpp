@@ -17,6 +17,8 @@
 // has the child in the very slot that its Parent names. So nothing has to be told when a child is
 // destroyed or loses its Parent, even by the engine's own code. The entries that this leaves behind
 // are cleared out when the list is next full.
+//
+// An engine with a tree of its own stores neither, and is asked instead.
 
 namespace ontic::detail {
 
@@ -29,7 +31,7 @@ inline constexpr bool is_link = std::is_same_v<C, Parent> || std::is_same_v<C, C
 
 template <class B>
 inline constexpr bool holds_hierarchy =
-    Raw<B>::template supports<Parent> && Raw<B>::template supports<Children>;
+    Raw<B>::own_tree || (Raw<B>::template supports<Parent> && Raw<B>::template supports<Children>);
 
 class Tree {
 public:
@@ -37,18 +39,40 @@ public:
 
     template <class B>
         requires(!std::is_same_v<std::remove_const_t<B>, Tree>)
-    explicit Tree(B& backend) noexcept
-        : backend_(std::addressof(backend)), parent_(&find<B, Parent>),
-          children_(&find<B, Children>) {}
+    explicit Tree(B& backend) noexcept : backend_(std::addressof(backend)) {
+        if constexpr (Raw<B>::own_tree) {
+            ask_parent_ = &ask_parent<B>;
+            ask_children_ = &ask_children<B>;
+        } else {
+            parent_ = &find<B, Parent>;
+            children_ = &find<B, Children>;
+        }
+    }
 
     /// Null for a root.
     [[nodiscard]] Entity parent_of(Entity child) const;
 
-    /// The first child in `slot` or after, whose slot that then is; null if there is none.
-    Entity child_from(Entity parent, std::size_t& slot) const;
+    /// Goes through a root's descendants depth first. The tree must not change meanwhile. Only an
+    /// engine's own tree takes memory, and then `next` throws what the allocator throws.
+    class Walk {
+    public:
+        explicit Walk(std::pmr::memory_resource* memory = std::pmr::get_default_resource()) noexcept
+            : waiting_(memory) {}
 
-    /// The descendant of `root` that follows `current` in depth-first order, or null.
-    [[nodiscard]] Entity next(Entity root, Entity current) const;
+        /// Makes `root` the current entity.
+        void start(Entity root) noexcept;
+        /// Null at the end.
+        Entity next(const Tree& tree);
+
+    private:
+        Entity root_;
+        Entity current_;
+        std::pmr::vector<Entity> waiting_;
+    };
+
+    /// The first child in `slot` or after, whose slot that then is; null if there is none. Not for
+    /// an engine's own tree, and nor is `enlist`.
+    Entity child_from(Entity parent, std::size_t& slot) const;
 
     /// Whether `entity` is `root` or descends from it. It takes time in the lesser of the entity's
     /// depth and the root's descendants.
@@ -70,11 +94,34 @@ private:
                                                    : nullptr;
     }
 
+    template <class B>
+    static Entity ask_parent(void* held, Entity child) {
+        B& backend = *static_cast<B*>(held);
+        const Handle<B> handle{child};
+        return handle.fits() && Raw<B>::alive(backend, handle.id())
+                   ? Raw<B>::parent(backend, handle.id())
+                   : Entity{};
+    }
+
+    template <class B>
+    static void ask_children(void* held, Entity parent, std::pmr::vector<Entity>& found) {
+        B& backend = *static_cast<B*>(held);
+        const Handle<B> handle{parent};
+        if (!handle.fits() || !Raw<B>::alive(backend, handle.id())) return;
+        Raw<B>::for_each_child(backend, handle.id(),
+                               [&](IdOf<B> id) { found.push_back(Ids<B>::to_entity(id)); });
+    }
+
+    /// The descendant of `root` that follows `current` in depth-first order, or null.
+    [[nodiscard]] Entity next(Entity root, Entity current) const;
+
     void renumber(Entity parent, Children& children, Entity inserted, std::size_t position) const;
 
     void* backend_;
-    Parent* (*parent_)(void*, Entity);
-    Children* (*children_)(void*, Entity);
+    Parent* (*parent_)(void*, Entity) = nullptr;
+    Children* (*children_)(void*, Entity) = nullptr;
+    Entity (*ask_parent_)(void*, Entity) = nullptr;
+    void (*ask_children_)(void*, Entity, std::pmr::vector<Entity>&) = nullptr;
 };
 
 template <class B>
@@ -92,7 +139,10 @@ ONTIC_NOINLINE Result<void> destroy_tree(B& backend, Entity root) {
 template <class B>
 struct Destruction {
     ONTIC_INLINE static Result<void> destroy(B& backend, IdOf<B> id) {
-        if constexpr (holds_hierarchy<B>) {
+        if constexpr (Raw<B>::own_tree) {
+            if (Raw<B>::has_children(backend, id))
+                return destroy_tree(backend, Ids<B>::to_entity(id));
+        } else if constexpr (holds_hierarchy<B>) {
             if (Raw<B>::template has<Children>(backend, id))
                 return destroy_tree(backend, Ids<B>::to_entity(id));
         }

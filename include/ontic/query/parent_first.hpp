@@ -24,7 +24,7 @@ namespace detail {
 class TreeOrder {
 public:
     TreeOrder(Tree tree, std::pmr::memory_resource* memory) noexcept
-        : tree_(tree), entities_(memory), waiting_(memory) {}
+        : tree_(tree), entities_(memory), waiting_(memory), walk_(memory) {}
 
     void add(Entity entity) { entities_.push_back(entity); }
 
@@ -36,8 +36,7 @@ private:
     std::pmr::vector<Entity> entities_;
     HashTable waiting_;
     std::size_t unplaced_ = 0; ///< All rows before this one have been given.
-    Entity root_;
-    Entity current_;
+    Tree::Walk walk_;
     bool indexed_ = false;
 };
 

@@ -132,7 +132,12 @@ template <class B, class T>
 struct Supply<B, Lookup<T>> : BasicSupply {
     using C = std::remove_const_t<T>;
     using Wanted = Term<T, Match::maybe>;
-    static constexpr bool stateful = copied<B, Wanted> || announced<B, Wanted>;
+    static constexpr bool reported =
+        Wanted::written && !copied<B, Wanted> && !announced<B, Wanted> &&
+        requires(typename Raw<B>::A& adapter, typename Raw<B>::Engine& engine, IdOf<B> id) {
+            adapter.template looked_up<C>(engine, id);
+        };
+    static constexpr bool stateful = copied<B, Wanted> || announced<B, Wanted> || reported;
 
     static constexpr bool check() noexcept {
         constexpr bool writable = std::is_const_v<T> || !(is_share<C> || is_link<C>);
@@ -157,7 +162,7 @@ struct Supply<B, Lookup<T>> : BasicSupply {
                     }};
         } else {
             return {backend_, [](void* held, Entity entity) -> T* {
-                        return ontic::find<C>(*static_cast<B*>(held), entity);
+                        return ontic::find<T>(*static_cast<B*>(held), entity);
                     }};
         }
     }
@@ -169,6 +174,10 @@ struct Supply<B, Lookup<T>> : BasicSupply {
                 index_.erase(mix(Ids<B>::to_entity(one.id).bits()), &one);
                 one.cell.write_back(given, one.id);
                 announce<Wanted>(given, &one.id, 1, 0);
+                if constexpr (reported) {
+                    BindingOf<B>::adapter(given).template looked_up<C>(BindingOf<B>::engine(given),
+                                                                       one.id);
+                }
             }
             used_ = 0;
         }

@@ -71,8 +71,9 @@ public:
     std::size_t grain = 0;                         ///< The fewest rows that are worth a thread.
     bool parallel = false;
     bool ordered_rows = false;
-    bool exclusive = false;  ///< It is given the backend.
-    bool sends = false;      ///< It has Commands or a Writer.
+    bool stays_on_caller = false; ///< `run` may not be called on another thread after all.
+    bool exclusive = false;       ///< It is given the backend.
+    bool sends = false;           ///< It has Commands or a Writer.
     bool holds_rows = false; ///< Its parameters refer to rows, so structural changes have to wait.
     bool shares_blocks = false; ///< Its segments are the backend's own.
     bool shares_name = false;   ///< It is one kind's part of a named system.

@@ -31,7 +31,7 @@ void children_keep_their_order_and_go_with_their_parent(Checker& check, B& backe
     const std::vector<Entity> rocks = spawn_tree(backend);
     ONTIC_REQUIRE(!rocks.empty() &&
                   children(backend, rocks[3]) == std::vector{rocks[1], rocks[5], rocks[0]});
-    ONTIC_REQUIRE(find<Parent>(backend, rocks[4])->entity == rocks[1] &&
+    ONTIC_REQUIRE(read<Parent>(backend, rocks[4])->entity == rocks[1] &&
                   !parent_of(backend, rocks[3]));
 
     ONTIC_REQUIRE(set_parent(backend, rocks[1], Entity{}) && !has<Parent>(backend, rocks[1]));
