@@ -62,7 +62,7 @@ void Exchange::report(const Error& error) noexcept {
     if (outcome_) outcome_ = error;
 }
 
-void Exchange::take(Turn& turn, std::uint64_t position, bool drops) {
+ONTIC_NOINLINE void Exchange::take(Turn& turn, std::uint64_t position, bool drops) {
     Channel& channel = *turn.channel;
     auto* const payload = reinterpret_cast<std::byte*>(&turn + 1);
     std::uint64_t number = 0;
@@ -82,14 +82,14 @@ void Exchange::run_stretch(Backlog::Stretch stretch, bool drops) {
     const Guard forget{
         [&] { backlog_.pop(static_cast<std::size_t>(delivery.next - stretch.begin)); }};
     for (std::byte* next = stretch.begin; next != stretch.end;) {
-        Turn& turn = *reinterpret_cast<Turn*>(next); // Sound: each record starts with one.
+        Turn& turn = turn_at(next);
         Listener* sole = turn.channel->sole_subscriber();
-        if (sole != nullptr && turn.held == Held::plain && !drops) [[likely]] {
-            next = sole->drain(*sole, next, &delivery);
-        } else {
+        if (sole == nullptr || turn.held > Held::targeted || drops) [[unlikely]] {
             const std::uint64_t position = delivery.position_of(next);
             delivery.next = next += turn.size;
             take(turn, position, drops);
+        } else {
+            next = sole->drain(*sole, next, &delivery);
         }
     }
 }

@@ -89,6 +89,16 @@ public:
     }
     [[nodiscard]] ONTIC_INLINE bool has_readers() const noexcept { return !readers_.empty(); }
 
+    [[nodiscard]] ONTIC_INLINE bool has_only_subscribers() const noexcept {
+        if (has_readers()) [[unlikely]] {
+            return false;
+        }
+        if (listeners_.empty()) [[unlikely]] {
+            return targeted_ != 0;
+        }
+        return true;
+    }
+
     /// The number of the next event to be sent.
     [[nodiscard]] ONTIC_INLINE std::uint64_t end() const noexcept { return end_; }
 

@@ -15,14 +15,19 @@
 
 namespace ontic::detail {
 
-/// What follows a Turn: an envelope, one that needs destroying, or an event's number.
-enum class Held : std::uint32_t { plain, owned, numbered };
+/// What follows a Turn: a plain envelope without or with a target, one that needs destroying, or an
+/// event's number.
+enum class Held : std::uint32_t { broadcast, targeted, owned, numbered };
 
 struct Turn {
     Channel* channel;
     std::uint32_t size; ///< With what follows.
     Held held;
 };
+
+ONTIC_INLINE Turn& turn_at(std::byte* record) noexcept {
+    return *reinterpret_cast<Turn*>(record); // Sound: each record starts with one.
+}
 
 /// A stretch of the backlog that is being delivered.
 struct Delivery {
@@ -50,22 +55,35 @@ struct Subscriber {
         }
     }
 
-    /// As its channel's sole subscriber, takes a run of plain turns with the function inlined, and
-    /// gives the run's end.
+    /// As its channel's sole subscriber, takes a run of like, plain turns with the function
+    /// inlined, and gives the run's end.
     std::byte* drain(const Listener& self, std::byte* next, void* work) {
         Delivery& delivery = *static_cast<Delivery*>(work);
-        const auto turn = [&]() ONTIC_INLINE_LAMBDA { return reinterpret_cast<const Turn*>(next); };
-        const Channel* const channel = turn()->channel;
+        if (turn_at(next).held != Held::broadcast) [[unlikely]] {
+            return drain_targeted(self, next, delivery);
+        }
+        return drain_run<Held::broadcast>(self, next, delivery);
+    }
+
+    /// Apart, because its call of `alive` would make the other save registers.
+    ONTIC_NOINLINE std::byte* drain_targeted(const Listener& self, std::byte* next,
+                                             Delivery& delivery) {
+        return drain_run<Held::targeted>(self, next, delivery);
+    }
+
+    template <Held Sort>
+    ONTIC_INLINE std::byte* drain_run(const Listener& self, std::byte* next, Delivery& delivery) {
+        const Channel* const channel = turn_at(next).channel;
         const std::byte* const end = delivery.stretch.end;
         do {
-            const auto* envelope = reinterpret_cast<const Envelope<E>*>(turn() + 1);
+            const auto* envelope = reinterpret_cast<const Envelope<E>*>(next + sizeof(Turn));
             delivery.next = next += sizeof(Turn) + sizeof(Envelope<E>);
-            if (envelope->target && !delivery.alive(envelope->target)) [[unlikely]] {
+            if (Sort == Held::targeted && !delivery.alive(envelope->target)) [[unlikely]] {
                 ++delivery.skipped;
             } else if (self.from != Listener::cancelled) [[likely]] {
                 (*this)(envelope->target, envelope);
             }
-        } while (next != end && turn()->channel == channel && turn()->held == Held::plain);
+        } while (next != end && turn_at(next).channel == channel && turn_at(next).held == Sort);
         return next;
     }
 
@@ -102,15 +120,16 @@ public:
         constexpr std::size_t size = sizeof(Turn) + sizeof(Envelope<E>);
         if constexpr (alignof(Envelope<E>) <= Backlog::alignment &&
                       size <= Backlog::largest_record) {
-            if (to->has_subscribers() && !to->has_readers()) [[likely]] {
+            if (to->has_only_subscribers()) [[likely]] {
                 if (!backlog_.has_room(size)) [[unlikely]] {
                     if (Result<void> ready = prepare(*to, false); !ready) return ready;
                 }
                 std::byte* const place = backlog_.back();
                 ::new (static_cast<void*>(place + sizeof(Turn)))
                     Envelope<E>{target, std::move(event)};
+                const Held plain = target ? Held::targeted : Held::broadcast;
                 ::new (place)
-                    Turn{to, size, std::is_trivially_destructible_v<E> ? Held::plain : Held::owned};
+                    Turn{to, size, std::is_trivially_destructible_v<E> ? plain : Held::owned};
                 backlog_.push(place + size);
                 return {};
             }
