@@ -90,6 +90,7 @@ endif()
 
 set(ontic_installed_targets ontic ontic_testing)
 include(cmake/integrations.cmake)
+include(cmake/bridges.cmake)
 
 if(ONTIC_INSTALL)
   include(cmake/install.cmake)

@@ -8,6 +8,12 @@ add_executable(ontic_bench main.cpp on_entt.cpp on_floor.cpp on_frame.cpp on_rea
 target_link_libraries(ontic_bench PRIVATE ontic::entt benchmark::benchmark)
 ontic_own_target(ontic_bench)
 
+if(TARGET ontic::bevy AND TARGET ontic::legion)
+  target_sources(ontic_bench PRIVATE on_rust.cpp)
+  target_compile_definitions(ontic_bench PRIVATE BENCH_HAS_RUST)
+  ontic_link_crate(ontic_bench PRIVATE ontic-bench-peers)
+endif()
+
 # The second copy has file-local components, for which the adapter makes one more check.
 foreach(target adapter_cost adapter_cost_local)
   add_executable(${target} adapter_cost.cpp)
@@ -16,7 +22,7 @@ foreach(target adapter_cost adapter_cost_local)
 endforeach()
 target_compile_definitions(adapter_cost_local PRIVATE FILE_LOCAL_COMPONENTS)
 
-foreach(target share_cost table_cost)
+foreach(target share_cost table_cost world_cost)
   add_executable(${target} ${target}.cpp)
   target_link_libraries(${target} PRIVATE ontic::ontic)
   ontic_own_target(${target})

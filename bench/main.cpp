@@ -71,8 +71,12 @@ constexpr Duel duels[] = {
     {"share_filter", "scan", 100},
     {"share_filter", "scan_pools", 0},
     {"events", "entt", 1},
-    {"events_mixed", "entt", 0},
+    {"events_mixed", "entt", 1},
     {"changed", "scan", 20},
+    {"bevy_spawn_bulk", "rust", 1 / 1.5},
+    {"bevy_iterate", "rust", 1 / 1.5},
+    {"legion_spawn_bulk", "rust", 1 / 1.5},
+    {"legion_iterate", "rust", 1 / 1.5},
 };
 
 class Results {
@@ -179,7 +183,7 @@ int main(int count, char** given) {
     for (const auto& contenders :
          {bench::world_contenders(), bench::entt_contenders(), bench::floor_contenders(),
           bench::table_contenders(), bench::frame_contenders(), bench::share_contenders(),
-          bench::reaction_contenders()}) {
+          bench::reaction_contenders(), bench::rust_contenders()}) {
         for (const bench::Contender& contender : contenders)
             bench::register_rounds(contender, results);
     }

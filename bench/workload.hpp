@@ -119,6 +119,11 @@ std::vector<Contender> table_contenders();
 std::vector<Contender> frame_contenders();
 std::vector<Contender> share_contenders();
 std::vector<Contender> reaction_contenders();
+#ifdef BENCH_HAS_RUST
+std::vector<Contender> rust_contenders();
+#else
+inline std::vector<Contender> rust_contenders() { return {}; }
+#endif
 
 /// What a World holds beyond its components' own bytes, with a million entities of one kind.
 double world_overhead_bytes();

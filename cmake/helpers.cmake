@@ -22,3 +22,15 @@ function(ontic_skip part remedy)
   endif()
   message(NOTICE "Ontic: skipping ${part}. It needs ${remedy}.")
 endfunction()
+
+# Adds the compiled part ontic::<part>. Inside another project it is built only if it is used.
+macro(ontic_add_part part)
+  add_library(ontic_${part} ${ARGN})
+  add_library(ontic::${part} ALIAS ontic_${part})
+  set_target_properties(ontic_${part} PROPERTIES
+    EXPORT_NAME ${part} POSITION_INDEPENDENT_CODE ON WINDOWS_EXPORT_ALL_SYMBOLS ON
+    EXCLUDE_FROM_ALL $<NOT:$<OR:$<BOOL:${PROJECT_IS_TOP_LEVEL}>,$<BOOL:${ONTIC_INSTALL}>>>)
+  target_link_libraries(ontic_${part} PUBLIC ontic::ontic)
+  ontic_own_target(ontic_${part})
+  list(APPEND ontic_installed_targets ontic_${part})
+endmacro()

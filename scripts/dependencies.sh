@@ -28,6 +28,10 @@ is_present() {
         benchmark) has_header benchmark/benchmark.h ;;
         bullet) has_header bullet/LinearMath/btScalar.h ;;
         tbb) has_header oneapi/tbb/version.h ;;
+        rust) have cargo && have rustc && printf '1.95\n%s\n' "$(rustc --version | cut -d ' ' -f 2)" |
+            sort --version-sort --check=quiet ;;
+        clippy) cargo clippy --version >/dev/null 2>&1 ;;
+        rustfmt) cargo fmt --version >/dev/null 2>&1 ;;
         entt) has_header entt/config/version.h \
             $'#if ENTT_VERSION_MAJOR != 3 || ENTT_VERSION_MINOR < 16\n#error\n#endif' ;;
         *) have "$1" ;;
@@ -49,6 +53,8 @@ debian_packages() {
 how_to_get() {
     if [[ $1 == entt ]]; then
         echo "EnTT 3.16: put micromamba, mamba or conda on PATH, or set EnTT_ROOT to an installed copy"
+    elif [[ $1 =~ ^(rust|clippy|rustfmt)$ ]]; then
+        echo "$1: Rust 1.95 or later, from rustup; or put micromamba, mamba or conda on PATH"
     else
         echo "$1: on Debian and Ubuntu the packages are $(debian_packages "$1")"
     fi
@@ -72,22 +78,40 @@ install_with_apt() {
     "${run[@]}" install -y --no-install-recommends "${packages[@]}" >/dev/null
 }
 
-# Debian 12 has no EnTT. Its headers go to build/deps, where the presets look.
-install_entt() {
+# Usage: install_with_conda DIRECTORY [flags] PACKAGE
+install_with_conda() {
     local tool
     for tool in micromamba mamba conda; do
         have "$tool" || continue
-        say "installing EnTT 3.16 from conda-forge into build/deps, with $tool"
-        "$tool" create --yes --quiet --no-deps --prefix "$PWD/build/deps" \
-            --override-channels --channel conda-forge entt=3.16 >/dev/null
+        say "installing ${*: -1} from conda-forge into $1, with $tool"
+        "$tool" create --yes --quiet --prefix "$PWD/$1" --override-channels --channel conda-forge \
+            "${@:2}" >/dev/null
         return
     done
     return 1
 }
 
+# Puts a Rust that was installed here on PATH, without the C compilers that come with it.
+use_own_rust() {
+    local tool
+    [[ -x build/rust/bin/cargo ]] || return 0
+    mkdir -p build/rust/tools
+    for tool in cargo cargo-clippy cargo-fmt clippy-driver rustc rustdoc rustfmt; do
+        ln -sf "../bin/$tool" build/rust/tools/
+    done
+    PATH=$PWD/build/rust/tools:$PATH
+}
+use_own_rust
+
 provide() {
     if is_present "$1"; then return; fi
-    if [[ $1 == entt ]]; then install_entt; else install_with_apt "$1"; fi
+    # Debian 12 has no EnTT, and its Rust is too old. The presets look in build/deps.
+    case $1 in
+        entt) install_with_conda build/deps --no-deps entt=3.16 ;;
+        rust) install_with_conda build/rust 'rust>=1.95' && use_own_rust ;;
+        clippy | rustfmt) have rustup && rustup component add "$1" ;;
+        *) install_with_apt "$1" ;;
+    esac
     is_present "$1"
 }
 

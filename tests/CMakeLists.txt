@@ -71,6 +71,8 @@ foreach(part bullet tbb)
   endif()
 endforeach()
 
+add_subdirectory(adapters)
+
 add_executable(steady_frame schedule/steady_frame.cpp)
 target_link_libraries(steady_frame PRIVATE ontic::ontic)
 ontic_own_target(steady_frame)

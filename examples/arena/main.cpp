@@ -24,10 +24,18 @@ struct Backend {
 };
 
 constexpr Backend backends[] = {
-    {"world", &arena::run_on_world},
-    {"tables", &arena::run_on_tables},
+    {"world", &arena::run_on_world},   {"tables", &arena::run_on_tables},
 #ifdef ARENA_HAS_ENTT
     {"entt", &arena::run_on_entt},
+#endif
+#ifdef ARENA_HAS_FLECS
+    {"flecs", &arena::run_on_flecs},
+#endif
+#ifdef ARENA_HAS_BEVY
+    {"bevy", &arena::run_on_bevy},
+#endif
+#ifdef ARENA_HAS_LEGION
+    {"legion", &arena::run_on_legion},
 #endif
     {"custom", &arena::run_on_custom},
 };

@@ -23,6 +23,9 @@ struct Outcome {
 ontic::Result<Outcome> run_on_world(const Settings& settings);
 ontic::Result<Outcome> run_on_tables(const Settings& settings);
 ontic::Result<Outcome> run_on_entt(const Settings& settings);
+ontic::Result<Outcome> run_on_flecs(const Settings& settings);
+ontic::Result<Outcome> run_on_bevy(const Settings& settings);
+ontic::Result<Outcome> run_on_legion(const Settings& settings);
 ontic::Result<Outcome> run_on_custom(const Settings& settings);
 
 } // namespace arena

@@ -57,7 +57,7 @@ public:
         supplies_.apply(
             [&](auto&... supply) { (supply.describe(static_cast<System&>(*this), bus), ...); });
         holds_rows = holds_rows || sizeof...(P) != 0;
-        stays_on_caller = per_entity && Raw<B>::queries_on_one_thread;
+        stays_on_caller = Raw<B>::queries_on_one_thread;
         run = [](System& system) {
             auto& self = static_cast<TypedSystem&>(system);
             return self.run_whole(self.last_run_.selection());

@@ -1,0 +1,91 @@
+//! Legion needs a Rust type for every component, so these stand in for the C++ ones that have none.
+//! Each costs compile time, and so there are most of the sizes that are most common.
+
+use std::alloc::Layout;
+use std::mem::MaybeUninit;
+
+use legion::World;
+use ontic_bridge::BoxCell;
+
+use crate::component::{Operations, Type};
+
+/// `SIZE` bytes, aligned as `A` is.
+#[repr(C)]
+struct Plain<A, const SIZE: usize, const NUMBER: usize>([A; 0], [MaybeUninit<u8>; SIZE]);
+
+#[repr(transparent)]
+struct Boxed<const NUMBER: usize>(BoxCell);
+
+#[repr(align(16))]
+struct Wide;
+
+/// Calls `make!(number)` for each number below a power of two.
+macro_rules! numbered {
+    ($make:ident, [$($number:expr),*]) => { &[$($make!($number)),*] };
+    ($make:ident, [$($number:expr),*] $bit:literal $($rest:literal)*) => {
+        numbered!($make, [$($number, $number + $bit),*] $($rest)*)
+    };
+}
+
+macro_rules! plain {
+    ($size:literal, $aligned:ty, $($bit:literal)*) => {{
+        macro_rules! one {
+            ($number:expr) => { Operations::of::<Plain<$aligned, $size, { $number }>>() };
+        }
+        (Layout::new::<Plain<$aligned, $size, 0>>(), numbered!(one, [0] $($bit)*))
+    }};
+}
+
+macro_rules! boxed {
+    ($number:expr) => {
+        Operations::of::<Boxed<{ $number }>>()
+    };
+}
+
+static PLAIN: [(Layout, &[Operations]); 14] = [
+    plain!(0, u8, 1 2 4 8 16 32),
+    plain!(1, u8, 1 2 4),
+    plain!(2, u16, 1 2),
+    plain!(4, u32, 1 2 4 8 16),
+    plain!(8, u64, 1 2 4 8 16),
+    plain!(12, u32, 1 2 4 8),
+    plain!(16, Wide, 1 2 4 8),
+    plain!(20, u32, 1 2),
+    plain!(24, u64, 1 2 4),
+    plain!(28, u32, 1 2),
+    plain!(32, Wide, 1 2),
+    plain!(40, u64, 1 2),
+    plain!(48, Wide, 1 2),
+    plain!(64, Wide, 1 2),
+];
+static BOXED: &[Operations] = numbered!(boxed, [0] 1 2 4 8 16 32);
+
+/// How many types of each sort have been given out.
+#[derive(Default)]
+pub(crate) struct SpareTypes {
+    plain: [usize; PLAIN.len()],
+    boxed: usize,
+}
+
+impl SpareTypes {
+    /// See `Engine::declare`. A type that an earlier bridge has left in the world is passed over.
+    pub fn take(&mut self, world: &World, plain: Option<Layout>) -> Option<Type> {
+        let (size, types, used) = match plain {
+            Some(wanted) => {
+                let fits = |(cell, _): &(Layout, _)| {
+                    cell.size() == wanted.size() && cell.align() >= wanted.align()
+                };
+                let class = PLAIN.iter().position(fits)?;
+                (wanted.size(), PLAIN[class].1, &mut self.plain[class])
+            }
+            None => (size_of::<BoxCell>(), BOXED, &mut self.boxed),
+        };
+        loop {
+            let next = Type::new(types.get(*used)?, size);
+            *used += 1;
+            if world.components().get(next.id).is_none() {
+                return Some(next);
+            }
+        }
+    }
+}

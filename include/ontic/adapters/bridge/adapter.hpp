@@ -1,0 +1,160 @@
+#pragma once
+
+#include <ontic/adapters/bridge/cursor.hpp>
+#include <ontic/adapters/bridge/staging.hpp>
+#include <ontic/adapters/bridge/world.hpp>
+#include <ontic/backend/adapter.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+
+// The one adapter for every engine behind the C interface.
+
+template <class Engine>
+struct ontic::Adapter<ontic::bridge::World<Engine>> {
+    using Backend = bridge::World<Engine>;
+    using Id = Entity;
+
+    static constexpr bool finds_dead_ids = true;
+    static constexpr bool queries_parents = true;
+
+    static std::uint64_t to_bits(Entity entity) noexcept { return entity.bits(); }
+    static Entity from_bits(std::uint64_t bits) noexcept { return Entity::from_bits(bits); }
+
+    template <class... Part>
+    static Result<Entity> spawn(Backend& world, Part&&... parts) {
+        detail::Staging<Engine, Part...> staging{world.connection_};
+        Entity entity;
+        const Result<void> done =
+            staging.put_only(parts...).and_then([&] { return staging.staged.spawn(&entity); });
+        if (!done) return done.error();
+        return entity;
+    }
+
+    template <class... Part>
+    static Result<void> fill(Backend& world, Entity entity, Part&&... parts) {
+        detail::Staging<Engine, Part...> staging{world.connection_};
+        return staging.put_only(parts...).and_then([&] { return staging.staged.fill(entity); });
+    }
+
+    template <class... Part, class Give>
+    static Result<void> spawn_n(Backend& world, std::size_t count, Entity* ids, Give& give) {
+        if (count == 0) return {};
+        detail::Staging<Engine, Part...> staging{world.connection_};
+        if (Result<void> ready = staging.staged.reserve(count); !ready) return ready;
+        for (std::size_t row = 0; row != count; ++row) {
+            const auto sink = [&](Part&&... parts)
+                                  ONTIC_INLINE_LAMBDA { staging.put(row, parts...); };
+            if (Result<void> given = give(row, sink); !given) return given;
+        }
+        return staging.staged.spawn(ids);
+    }
+
+    static Result<void> destroy(Backend& world, Entity entity) {
+        return world.connection_.despawn(entity);
+    }
+    static bool alive(const Backend& world, Entity entity) noexcept {
+        return world.connection_.api().alive(world.connection_.handle(), entity.bits());
+    }
+
+    template <class C>
+    static Result<void> set(Backend& world, Entity entity, C value) {
+        const detail::ForeignColumn& column = column_of<C>(world);
+        if (std::byte* cell = world.connection_.find(entity, column, true)) {
+            Cell<C>::replace(column, cell, value);
+            return {};
+        }
+        detail::Staging<Engine, C> staging{world.connection_};
+        return staging.put_only(value).and_then([&] { return staging.staged.insert(entity); });
+    }
+
+    template <class C>
+    static bool has(Backend& world, Entity entity) {
+        return world.connection_.find(entity, column_of<C>(world), false) != nullptr;
+    }
+    template <class C>
+        requires(!detail::Converted<Engine, C>)
+    static C* find(Backend& world, Entity entity) {
+        return address<C>(world, entity, false);
+    }
+    template <class C>
+        requires(!detail::Converted<Engine, C>)
+    static C* edit(Backend& world, Entity entity) {
+        return address<C>(world, entity, true);
+    }
+    template <class C>
+        requires detail::Converted<Engine, C>
+    static std::optional<C> read(Backend& world, Entity entity) {
+        const detail::ForeignColumn& column = column_of<C>(world);
+        const std::byte* cell = world.connection_.find(entity, column, false);
+        return cell != nullptr ? std::optional<C>{Cell<C>::read(column, cell)} : std::nullopt;
+    }
+
+    template <class C>
+    static Result<void> erase(Backend& world, Entity entity) {
+        return world.connection_.remove(entity, column_of<C>(world));
+    }
+
+    template <class F>
+    static void for_each_id(Backend& world, F visit) {
+        const detail::Connection& to = world.connection_;
+        detail::abi::Rows rows;
+        std::byte* no_column = nullptr;
+        for (std::uint64_t position = 0;
+             to.api().next_table(to.handle(), {}, true, &position, &rows, &no_column);) {
+            for (const std::uint64_t bits : std::span{rows.entities, rows.count})
+                visit(from_bits(bits));
+        }
+    }
+
+    template <class... Terms>
+    static auto cursor(Backend& world) {
+        return detail::ForeignCursor<Backend, Engine, std::index_sequence_for<Terms...>, Terms...>{
+            world, world.connection_};
+    }
+
+    static std::optional<Entity> parent(Backend& world, Entity child)
+        requires detail::Converted<Engine, Parent>
+    {
+        const std::optional<Parent> link = read<Parent>(world, child);
+        return link ? std::optional{link->entity} : std::nullopt;
+    }
+    static Result<void> set_parent(Backend& world, Entity child, std::optional<Entity> above,
+                                   std::size_t position) {
+        return world.connection_.set_parent(child, above.value_or(Entity{}), position);
+    }
+    template <class F>
+    static void for_each_child(Backend& world, Entity entity, F visit) {
+        for (const std::uint64_t bits : children(world, entity)) visit(from_bits(bits));
+    }
+    static bool has_children(Backend& world, Entity entity) {
+        return !children(world, entity).empty();
+    }
+
+    static Context& context(Backend& world) noexcept { return world.connection_.context; }
+
+private:
+    template <class C>
+    using Cell = detail::ForeignCell<Engine, C>;
+
+    template <class C>
+    ONTIC_INLINE static const detail::ForeignColumn& column_of(Backend& world) {
+        return world.connection_.column(detail::foreign_type<Engine, C>);
+    }
+
+    template <class C>
+    ONTIC_INLINE static C* address(Backend& world, Entity entity, bool writes) {
+        const detail::ForeignColumn& column = column_of<C>(world);
+        std::byte* cell = world.connection_.find(entity, column, writes);
+        return cell != nullptr ? Cell<C>::address(column, cell) : nullptr;
+    }
+
+    static std::span<const std::uint64_t> children(Backend& world, Entity entity) noexcept {
+        const auto list =
+            world.connection_.api().children(world.connection_.handle(), entity.bits());
+        return {list.data, list.size};
+    }
+};

@@ -1,0 +1,77 @@
+use std::ffi::{CStr, c_char};
+
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_transform::prelude::Transform;
+use ontic_bevy::{Bindings, Bridge, EntityRef, Handle, entity_of, reference_to};
+
+mod mirrors {
+    include!("bevy_mirrors.rs");
+}
+use mirrors::*;
+
+/// A type of the game's own, which isn't `repr(C)`.
+#[derive(Component)]
+#[component(storage = "SparseSet")]
+struct Seldom(i32);
+ontic_bevy::mirror!(Seldom { 0 as "value" });
+
+pub fn bindings() -> Bindings {
+    mirrors::bindings().bind::<Seldom>("Rare")
+}
+
+fn act(world: &mut World, action: &str, entity: Entity) -> i64 {
+    let bits = |entity| reference_to(entity).0 as i64;
+    match action {
+        "add health to y" => {
+            let mut walkers = world.query_filtered::<(&mut Position, &Health), With<WalkerKind>>();
+            walkers.iter_mut(world).map(|(mut at, health)| at.y += health.value as f32).count()
+                as i64
+        }
+        "length of label" => {
+            world.get::<Label>(entity).map_or(-1, |label| label.0.text.as_bytes().len() as i64)
+        }
+        "sum awkward" => crate::sum_of_awkward!(world.get(entity).unwrap()),
+        "spawn follower" => {
+            let target = Target { value: reference_to(entity) };
+            bits(world.spawn((Position { x: 0.0, y: 0.0 }, Health { value: 1 }, target)).id())
+        }
+        "spawn bare" => bits(world.spawn_empty().id()),
+        "despawn" => world.despawn(entity).into(),
+        "count changed" => {
+            let count = world.query_filtered::<(), Changed<Position>>().iter(world).count();
+            world.clear_trackers();
+            count as i64
+        }
+        "digits of transform" => {
+            let Transform { translation, scale, .. } = world.get(entity).unwrap();
+            (translation.x * 100.0 + translation.z * 10.0 + scale.x) as i64
+        }
+        "lift and stretch" => {
+            let mut transform = world.get_mut::<Transform>(entity).unwrap();
+            (transform.translation.z, transform.scale.x) = (5.0, 7.0);
+            0
+        }
+        "first child" => bits(world.get::<Children>(entity).unwrap()[0]),
+        "spawn child" => bits(world.spawn((ChildOf(entity), Transform::IDENTITY)).id()),
+        "panic at health 13" => {
+            let observer = |added: On<Add<Health>>, all: Query<&Health>| {
+                assert!(all.get(added.entity).unwrap().value != 13, "unlucky");
+            };
+            bits(world.add_observer(observer).id())
+        }
+        "sum rare" => world.query::<&Seldom>().iter(world).map(|rare| i64::from(rare.0)).sum(),
+        "disable" => bits(world.entity_mut(entity).insert(Disabled).id()),
+        _ => panic!("no action is called {action}"),
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn host_bevy(handle: *mut Handle, action: *const c_char, entity: u64) -> i64 {
+    let entity = entity_of(EntityRef(entity)).unwrap_or(Entity::PLACEHOLDER);
+    // SAFETY: the tests pass their world's handle and a literal.
+    unsafe {
+        Bridge::visit(handle, |world| act(world, CStr::from_ptr(action).to_str().unwrap(), entity))
+    }
+    .unwrap()
+}
