@@ -92,6 +92,22 @@ set(ontic_installed_targets ontic ontic_testing)
 include(cmake/integrations.cmake)
 include(cmake/bridges.cmake)
 
+ontic_add_part(objects src/adapters/objects/data.cpp src/adapters/objects/scene.cpp)
+ontic_add_part(godot
+  src/adapters/godot/components.cpp
+  src/adapters/godot/document.cpp
+  src/adapters/godot/files.cpp
+  src/adapters/godot/node_writer.cpp
+  src/adapters/godot/nodes.cpp
+  src/adapters/godot/outline.cpp
+  src/adapters/godot/parser.cpp
+  src/adapters/godot/resources.cpp
+  src/adapters/godot/scene.cpp
+  src/adapters/godot/state.cpp
+  src/adapters/godot/variant.cpp
+  src/adapters/godot/writer.cpp)
+target_link_libraries(ontic_godot PUBLIC ontic::objects)
+
 if(ONTIC_INSTALL)
   include(cmake/install.cmake)
 endif()

@@ -8,5 +8,6 @@ source "$(dirname "${BASH_SOURCE[0]}")/counting.sh"
 printf '\nInstructions, as a multiple of hand-written code (target 1.03)\n'
 compare "The EnTT adapter" "$1/adapter_cost"
 compare "The EnTT adapter, with file-local components" "$1/adapter_cost_local"
+if [[ -x $1/flecs_cost ]]; then compare "The Flecs adapter" "$1/flecs_cost"; fi
 compare "Table, against parallel vectors" "$1/table_cost"
 compare "Reading a share, against a constant (target 1.05)" "$1/share_cost"

@@ -12,7 +12,7 @@ foreach(_ontic_part IN LISTS ontic_FIND_COMPONENTS)
   elseif(ontic_FIND_REQUIRED_${_ontic_part})
     set(ontic_FOUND FALSE)
     set(ontic_NOT_FOUND_MESSAGE
-        "ontic::${_ontic_part} is not available. The parts are testing and bridge; entt, with EnTT 3.16; tbb, with oneTBB; bullet, if Ontic was built with Bullet; and bevy and legion, if it was built with cargo.")
+        "ontic::${_ontic_part} is not available. The parts are testing, bridge, objects and godot; entt, with EnTT 3.16; flecs, with Flecs 4.1; tbb, with oneTBB; bullet, if Ontic was built with Bullet; and bevy and legion, if it was built with cargo.")
   endif()
 endforeach()
 unset(_ontic_part)

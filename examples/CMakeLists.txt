@@ -1,5 +1,5 @@
-add_executable(arena arena/main.cpp arena/on_custom.cpp arena/on_tables.cpp arena/on_world.cpp)
-target_link_libraries(arena PRIVATE ontic::ontic)
+add_executable(arena arena/main.cpp arena/on_custom.cpp arena/on_scene.cpp arena/on_tables.cpp arena/on_world.cpp)
+target_link_libraries(arena PRIVATE ontic::objects)
 # A fused multiply-add rounds differently, and a compiler may fuse one backend's loop and not another's.
 target_compile_options(arena PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>)
 ontic_own_target(arena)
@@ -24,6 +24,18 @@ endforeach()
 if(TARGET ontic::entt)
   target_link_libraries(duel PRIVATE ontic::entt)
   target_compile_definitions(duel PRIVATE EXAMPLE_HAS_ENTT)
+endif()
+
+find_package(OpenSceneGraph QUIET)
+if(OPENSCENEGRAPH_FOUND)
+  add_library(example_osg INTERFACE)
+  target_include_directories(example_osg SYSTEM INTERFACE ${OPENSCENEGRAPH_INCLUDE_DIRS})
+  target_link_libraries(example_osg INTERFACE ontic::objects ${OPENSCENEGRAPH_LIBRARIES})
+  add_executable(osg_scene osg_scene/main.cpp)
+  target_link_libraries(osg_scene PRIVATE example_osg)
+  ontic_own_target(osg_scene)
+elseif(ONTIC_BUILD_TESTS)
+  ontic_skip("the OpenSceneGraph example" "OpenSceneGraph (libopenscenegraph-dev)")
 endif()
 
 # Cargo builds bevy_app. This gives its C++ the same warnings and checks as the rest.

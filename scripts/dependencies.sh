@@ -28,6 +28,8 @@ is_present() {
         benchmark) has_header benchmark/benchmark.h ;;
         bullet) has_header bullet/LinearMath/btScalar.h ;;
         tbb) has_header oneapi/tbb/version.h ;;
+        osg) has_header osg/Version ;;
+        godot) have godot3-server ;;
         rust) have cargo && have rustc && printf '1.95\n%s\n' "$(rustc --version | cut -d ' ' -f 2)" |
             sort --version-sort --check=quiet ;;
         clippy) cargo clippy --version >/dev/null 2>&1 ;;
@@ -45,6 +47,8 @@ debian_packages() {
         sanitizers) echo libclang-rt-19-dev ;;
         gtest) echo libgtest-dev libgmock-dev ;;
         rapidcheck | benchmark | bullet | tbb) echo "lib$1-dev" ;;
+        osg) echo libopenscenegraph-dev ;;
+        godot) echo godot3-server ;;
         ninja) echo ninja-build ;;
         *) echo "$1" ;;
     esac

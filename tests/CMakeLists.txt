@@ -89,7 +89,10 @@ set_source_files_properties(world/types_test.cpp PROPERTIES
 
 add_test(NAME example.custom_ecs COMMAND custom_ecs)
 add_test(NAME example.particles COMMAND particles)
-foreach(example duel sprites transforms)
+foreach(example duel osg_scene sprites transforms)
+  if(NOT TARGET ${example})
+    continue()
+  endif()
   add_test(NAME example.${example} COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${example}>
            -DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/examples/${example}.txt
            -P ${CMAKE_CURRENT_SOURCE_DIR}/examples/expect_output.cmake)

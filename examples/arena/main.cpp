@@ -37,7 +37,7 @@ constexpr Backend backends[] = {
 #ifdef ARENA_HAS_LEGION
     {"legion", &arena::run_on_legion},
 #endif
-    {"custom", &arena::run_on_custom},
+    {"scene", &arena::run_on_scene},   {"custom", &arena::run_on_custom},
 };
 
 struct Options {

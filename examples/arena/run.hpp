@@ -26,6 +26,7 @@ ontic::Result<Outcome> run_on_entt(const Settings& settings);
 ontic::Result<Outcome> run_on_flecs(const Settings& settings);
 ontic::Result<Outcome> run_on_bevy(const Settings& settings);
 ontic::Result<Outcome> run_on_legion(const Settings& settings);
+ontic::Result<Outcome> run_on_scene(const Settings& settings);
 ontic::Result<Outcome> run_on_custom(const Settings& settings);
 
 } // namespace arena

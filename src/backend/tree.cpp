@@ -2,6 +2,7 @@
 #include <ontic/core/guard.hpp>
 
 #include <algorithm>
+#include <bit>
 
 namespace ontic::detail {
 
@@ -34,6 +35,17 @@ Entity Tree::next(Entity root, Entity current) const {
     }
 }
 
+Entity Tree::root_of(Entity entity) const {
+    // The mark is moved up ever more rarely, so a climb round a cycle comes back to it.
+    Entity mark = entity;
+    for (std::size_t steps = 1;; ++steps) {
+        const Entity above = parent_of(entity);
+        if (!above || above == mark) return entity;
+        entity = above;
+        if (std::has_single_bit(steps)) mark = entity;
+    }
+}
+
 void Tree::Walk::start(Entity root) noexcept {
     root_ = current_ = root;
     waiting_.clear();
@@ -44,6 +56,8 @@ Entity Tree::Walk::next(const Tree& tree) {
     if (tree.ask_children_ == nullptr) return current_ = tree.next(root_, current_);
     const auto earlier = static_cast<std::ptrdiff_t>(waiting_.size());
     tree.ask_children_(tree.backend_, current_, waiting_);
+    // An engine may allow a cycle, which can only lead back to the root.
+    waiting_.erase(std::remove(waiting_.begin() + earlier, waiting_.end(), root_), waiting_.end());
     std::reverse(waiting_.begin() + earlier, waiting_.end());
     if (waiting_.empty()) return current_ = {};
     current_ = waiting_.back();

@@ -14,7 +14,7 @@ bool TreeOrder::next(std::size_t& row) {
         if (!current) {
             while (unplaced_ != entities_.size() && !entities_[unplaced_]) ++unplaced_;
             if (unplaced_ == entities_.size()) return false;
-            for (Entity up = entities_[unplaced_]; up; up = tree_.parent_of(up)) current = up;
+            current = tree_.root_of(entities_[unplaced_]);
             walk_.start(current);
         }
         if (const HashTable::Entry* found = waiting_.find(mix(current.bits()))) {

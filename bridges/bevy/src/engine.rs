@@ -92,6 +92,7 @@ unsafe impl Engine for Bevy {
         &mut self,
         world: &mut World,
         name: &str,
+        _identity: u64,
         plain: Option<alloc::Layout>,
     ) -> Option<ComponentId> {
         let drop = plain.is_none().then_some(drop_box as unsafe fn(OwningPtr<'_>));

@@ -122,6 +122,36 @@ impl<const SLOT: usize> Iterator for Rows<SLOT> {
     }
 }
 
+/// # Safety
+/// `cells` must be values of the components `ids`, which are of the entity's world.
+unsafe fn insert_singly<'a>(
+    entity: &mut EntityWorldMut,
+    ids: &[ComponentId],
+    cells: impl Iterator<Item = OwningPtr<'a>>,
+) {
+    /// A value that is dropped if a panic comes before its turn.
+    struct Waiting<'a>(Option<OwningPtr<'a>>, Option<unsafe fn(OwningPtr<'_>)>);
+    impl Drop for Waiting<'_> {
+        fn drop(&mut self) {
+            if let Some((value, drop)) = self.0.take().zip(self.1) {
+                // SAFETY: the function is that of the value's component.
+                unsafe { drop(value) };
+            }
+        }
+    }
+
+    let drop_of = |id| entity.world().components().get_info(id).and_then(|info| info.drop());
+    let mut waiting: Vec<_> =
+        ids.iter().zip(cells).map(|(id, value)| Waiting(Some(value), drop_of(*id))).collect();
+    for (id, next) in ids.iter().zip(&mut waiting) {
+        assert!(entity.is_spawned(), "an observer has despawned the entity");
+        if let Some(value) = next.0.take() {
+            // SAFETY: passed on to the caller.
+            unsafe { entity.insert_by_id(*id, value) };
+        }
+    }
+}
+
 type InBulk = unsafe fn(&mut World, &[ComponentId], &[Column], &mut Batch<'_, ComponentId>) -> bool;
 
 macro_rules! slots {
@@ -164,10 +194,8 @@ impl Spawner {
             // SAFETY: passed on to the caller. Each row is given once.
             let cells = batch.columns().map(|(_, first, size)| unsafe { cell(first, size, row) });
             if self.interrupted.contains(&self.ids) {
-                for (id, value) in self.ids.iter().zip(cells) {
-                    // SAFETY: passed on to the caller.
-                    unsafe { entity.insert_by_id(*id, value) };
-                }
+                // SAFETY: passed on to the caller.
+                unsafe { insert_singly(&mut entity, &self.ids, cells) };
             } else if !self.ids.is_empty() {
                 self.inserting = true;
                 // SAFETY: passed on to the caller.

@@ -72,6 +72,7 @@ pub struct Description {
     pub leaves: Slice<Leaf>,
     pub size: usize,
     pub alignment: usize,
+    pub identity: u64,
     pub form: Form,
 }
 
@@ -128,6 +129,7 @@ pub struct Handle {
     pub(crate) api: *const Api,
     pub(crate) guest: *mut c_void,
     pub(crate) release_guest: Option<unsafe extern "C" fn(*mut c_void)>,
+    pub(crate) given: bool,
 }
 
 type World = *mut Handle;

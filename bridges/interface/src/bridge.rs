@@ -20,7 +20,7 @@ unsafe impl<E: Engine> Sync for Bridge<E> {}
 impl<E: Engine> Bridge<E> {
     /// A bridge to a world that Rust owns. Fails if a name or a type is bound twice.
     pub fn new(world: &mut E::World, bindings: Bindings<E>) -> Result<Self, Error> {
-        State::allocate(world, bindings).map(Self)
+        State::allocate(world, bindings, false).map(Self)
     }
 
     /// Lends the world to C++ while `call` runs; C++ passes the handle to its `borrow`. The error
@@ -54,7 +54,7 @@ impl<E: Engine> Bridge<E> {
 
     /// Hands a world over for good. C++ passes the handle to the constructor of its `World`.
     pub fn give(mut world: E::World, bindings: Bindings<E>) -> Result<*mut Handle, Error> {
-        let state = State::allocate(&mut world, bindings)?;
+        let state = State::allocate(&mut world, bindings, true)?;
         E::settle(&mut world);
         // SAFETY: it has just been made.
         unsafe { state.as_ref() }.world.store(Box::into_raw(Box::new(world)), Relaxed);
@@ -90,6 +90,6 @@ impl<E: Engine> Bridge<E> {
 impl<E: Engine> Drop for Bridge<E> {
     fn drop(&mut self) {
         // SAFETY: the bridge owns the state.
-        unsafe { State::free(self.0.as_ptr()) }
+        unsafe { State::release(self.0.as_ptr()) }
     }
 }

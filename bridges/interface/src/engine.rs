@@ -11,7 +11,7 @@ use crate::error::{Error, ErrorKind};
 pub struct Table<'w> {
     /// Their bits. There is at least one.
     pub entities: &'w [u64],
-    /// They have no component at all, so spawning another such may move this list.
+    /// Spawning an entity without components may move this list.
     pub bare: bool,
 }
 
@@ -68,12 +68,14 @@ pub unsafe trait Engine: Default + Sized + 'static {
     /// Called before C++ is given the world.
     fn settle(_world: &mut Self::World) {}
 
-    /// Makes a component that has no Rust type. Its cells have this layout; with none, they are
+    /// Makes a component for the C++ type `identity`, which has no Rust type.
+    /// Its cells have this layout; with none, they are
     /// [`BoxCell`](crate::BoxCell)s. Gives nothing if there is no room for another such.
     fn declare(
         &mut self,
         world: &mut Self::World,
         name: &str,
+        identity: u64,
         plain: Option<alloc::Layout>,
     ) -> Option<Self::Component>;
 

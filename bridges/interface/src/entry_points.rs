@@ -80,8 +80,9 @@ unsafe extern "C" fn declare<E: Engine>(
         .filter(|_| wanted.form == Form::Plain);
     // SAFETY: the contract.
     let made = unsafe {
-        State::<E>::of(handle)
-            .change(|registry, world| registry.declare(world, &wanted.name.text(), plain))
+        State::<E>::of(handle).change(|registry, world| {
+            registry.declare(world, &wanted.name.text(), wanted.identity, plain)
+        })
     };
     answer(made.map(|made| *stored = made), failure)
 }
@@ -313,5 +314,5 @@ unsafe extern "C" fn close<E: Engine>(handle: *mut Handle) {
 
 unsafe extern "C" fn free<E: Engine>(handle: *mut Handle) {
     // SAFETY: the contract, under which this is the handle's last use.
-    unsafe { State::<E>::free(handle.cast()) }
+    drop(unsafe { Box::from_raw(handle.cast::<State<E>>()) });
 }

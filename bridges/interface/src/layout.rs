@@ -1,5 +1,7 @@
 //! What a Rust type looks like inside, and whether a C++ type looks the same.
 
+use std::collections::HashMap;
+
 use crate::abi::{Description, Form};
 use crate::mirror::Mirror;
 
@@ -88,15 +90,15 @@ impl Layout {
             _ => {}
         }
         let converted = theirs.form == Form::Converted;
-        let mut left: Vec<&Leaf> = self.leaves.iter().collect();
+        let mut left: HashMap<_, _> = self.leaves.iter().map(|leaf| (&leaf.path, leaf)).collect();
         let mut offsets = Vec::new();
         // SAFETY: passed on to the caller.
         for leaf in unsafe { theirs.leaves.get() } {
             // SAFETY: as above.
             let (path, type_name) = unsafe { (leaf.path.text(), leaf.type_name.text()) };
-            let place = left.iter().position(|ours| ours.path == path);
-            let ours =
-                left.remove(place.ok_or_else(|| format!("the field `{path}` is missing in Rust"))?);
+            let ours = left
+                .remove(&path)
+                .ok_or_else(|| format!("the field `{path}` is missing in Rust"))?;
             if ours.type_name != type_name {
                 return Err(format!(
                     "the field `{path}` is {type_name} in C++ and {} in Rust",
@@ -111,7 +113,7 @@ impl Layout {
             }
             offsets.push(ours.offset);
         }
-        if let Some(extra) = left.first() {
+        if let Some(extra) = self.leaves.iter().find(|leaf| left.contains_key(&leaf.path)) {
             return Err(format!("the field `{}` is missing in C++", extra.path));
         }
         if !converted && self.size != theirs.size {
@@ -163,8 +165,14 @@ mod tests {
                 offset,
             })
             .collect();
-        let theirs =
-            Description { name: text("T"), leaves: Slice::new(&leaves), size, alignment, form };
+        let theirs = Description {
+            name: text("T"),
+            leaves: Slice::new(&leaves),
+            size,
+            alignment,
+            identity: 0,
+            form,
+        };
         // SAFETY: the arrays are the locals above.
         unsafe { T::layout().compare(&theirs) }
     }

@@ -82,14 +82,15 @@ impl<E: Engine> Registry<E> {
         &mut self,
         world: &mut E::World,
         name: &str,
+        identity: u64,
         plain: Option<alloc::Layout>,
     ) -> Result<Stored, Error> {
         if let Some(cell) = plain
-            && let Some(component) = self.engine.declare(world, name, plain)
+            && let Some(component) = self.engine.declare(world, name, identity, plain)
         {
             return Ok(self.add(component, cell, false));
         }
-        let component = self.engine.declare(world, name, None).ok_or_else(|| {
+        let component = self.engine.declare(world, name, identity, None).ok_or_else(|| {
             Error::new(
                 ErrorKind::Unsupported,
                 format!(
@@ -114,13 +115,18 @@ pub(crate) struct State<E: Engine> {
 }
 
 impl<E: Engine> State<E> {
-    pub fn allocate(world: &mut E::World, bindings: Bindings<E>) -> Result<NonNull<Self>, Error> {
+    pub fn allocate(
+        world: &mut E::World,
+        bindings: Bindings<E>,
+        given: bool,
+    ) -> Result<NonNull<Self>, Error> {
         let mut registry =
             Registry { engine: E::default(), components: Vec::new(), bound: HashMap::new() };
         for binding in E::built_in(bindings).0 {
             registry.bind(world, binding)?;
         }
-        let handle = Handle { api: api_of::<E>(), guest: ptr::null_mut(), release_guest: None };
+        let handle =
+            Handle { api: api_of::<E>(), guest: ptr::null_mut(), release_guest: None, given };
         Ok(NonNull::from(Box::leak(Box::new(Self {
             handle: UnsafeCell::new(handle),
             world: AtomicPtr::default(),
@@ -130,17 +136,19 @@ impl<E: Engine> State<E> {
         }))))
     }
 
+    /// Frees a lent world's state, or leaves that to its C++ backend if it has one.
+    ///
     /// # Safety
-    /// `state` must come from [`State::allocate`], and not be used again.
-    pub unsafe fn free(state: *mut Self) {
+    /// `state` must come from [`State::allocate`], and Rust must not use it again.
+    pub unsafe fn release(state: *mut Self) {
         // SAFETY: the state is live, and only this thread uses it.
         let Handle { guest, release_guest, .. } = unsafe { (*state).handle.get().read() };
-        if let Some(release) = release_guest {
-            // SAFETY: C++ put the two there together. It may call back, so the state goes last.
-            unsafe { release(guest) };
+        match release_guest {
+            // SAFETY: C++ put the two there together.
+            Some(release) => unsafe { release(guest) },
+            // SAFETY: it was a Box.
+            None => drop(unsafe { Box::from_raw(state) }),
         }
-        // SAFETY: it was a Box.
-        drop(unsafe { Box::from_raw(state) });
     }
 
     /// # Safety

@@ -9,14 +9,12 @@ use ontic_bridge::{Batch, Engine, EntityRef, Error, ErrorKind, Stores, Table};
 
 use crate::component::{Operations, Type};
 use crate::entity::{bits_of, entity_of, row_of};
-use crate::spare_types::SpareTypes;
+use crate::spare_types::spare_type;
 use crate::spawn::{MOST_COMPONENTS, spawn};
 
 /// Legion, as an [`Engine`].
 #[derive(Default)]
-pub struct Legion {
-    spare: SpareTypes,
-}
+pub struct Legion;
 
 /// The archetype's first cell of that component. With `writes`, the column counts as changed.
 ///
@@ -47,8 +45,14 @@ unsafe impl Engine for Legion {
         world.id()
     }
 
-    fn declare(&mut self, world: &mut World, _name: &str, plain: Option<Layout>) -> Option<Type> {
-        self.spare.take(world, plain)
+    fn declare(
+        &mut self,
+        _: &mut World,
+        _: &str,
+        identity: u64,
+        plain: Option<Layout>,
+    ) -> Option<Type> {
+        spare_type(identity, plain)
     }
 
     fn alive(world: &World, entity: u64) -> bool {

@@ -3,8 +3,8 @@
 
 use std::alloc::Layout;
 use std::mem::MaybeUninit;
+use std::sync::{Mutex, PoisonError};
 
-use legion::World;
 use ontic_bridge::BoxCell;
 
 use crate::component::{Operations, Type};
@@ -60,32 +60,28 @@ static PLAIN: [(Layout, &[Operations]); 14] = [
 ];
 static BOXED: &[Operations] = numbered!(boxed, [0] 1 2 4 8 16 32);
 
-/// How many types of each sort have been given out.
-#[derive(Default)]
-pub(crate) struct SpareTypes {
-    plain: [usize; PLAIN.len()],
-    boxed: usize,
-}
+/// For each sort, boxes last, the C++ types that have been given its spares. It is the process's
+/// and not a world's, because Legion moves entities between worlds by their Rust types.
+static OWNERS: Mutex<[Vec<u64>; PLAIN.len() + 1]> =
+    Mutex::new([const { Vec::new() }; PLAIN.len() + 1]);
 
-impl SpareTypes {
-    /// See `Engine::declare`. A type that an earlier bridge has left in the world is passed over.
-    pub fn take(&mut self, world: &World, plain: Option<Layout>) -> Option<Type> {
-        let (size, types, used) = match plain {
-            Some(wanted) => {
-                let fits = |(cell, _): &(Layout, _)| {
-                    cell.size() == wanted.size() && cell.align() >= wanted.align()
-                };
-                let class = PLAIN.iter().position(fits)?;
-                (wanted.size(), PLAIN[class].1, &mut self.plain[class])
-            }
-            None => (size_of::<BoxCell>(), BOXED, &mut self.boxed),
-        };
-        loop {
-            let next = Type::new(types.get(*used)?, size);
-            *used += 1;
-            if world.components().get(next.id).is_none() {
-                return Some(next);
-            }
+/// See `Engine::declare`.
+pub(crate) fn spare_type(identity: u64, plain: Option<Layout>) -> Option<Type> {
+    let (sort, size, types) = match plain {
+        Some(wanted) => {
+            let fits = |(cell, _): &(Layout, _)| {
+                cell.size() == wanted.size() && cell.align() >= wanted.align()
+            };
+            let sort = PLAIN.iter().position(fits)?;
+            (sort, wanted.size(), PLAIN[sort].1)
         }
+        None => (PLAIN.len(), size_of::<BoxCell>(), BOXED),
+    };
+    let owners = &mut OWNERS.lock().unwrap_or_else(PoisonError::into_inner)[sort];
+    let number = owners.iter().position(|owner| *owner == identity).unwrap_or(owners.len());
+    let operations = types.get(number)?;
+    if number == owners.len() {
+        owners.push(identity);
     }
+    Some(Type::new(operations, size))
 }

@@ -52,6 +52,9 @@ public:
     /// Null for a root.
     [[nodiscard]] Entity parent_of(Entity child) const;
 
+    /// Its topmost ancestor or itself; in a cycle that the engine has made, one of that.
+    [[nodiscard]] Entity root_of(Entity entity) const;
+
     /// Goes through a root's descendants depth first. The tree must not change meanwhile. Only an
     /// engine's own tree takes memory, and then `next` throws what the allocator throws.
     class Walk {

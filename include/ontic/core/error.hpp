@@ -24,6 +24,7 @@ enum class ErrorCode : std::uint8_t {
     invalid_argument,  ///< An argument makes no sense, whatever the backend holds.
     exception,         ///< A queued change threw when it was applied.
     cycle,             ///< Something leads back to itself, or never ends.
+    io,                ///< A file can't be read or written.
 };
 
 template <class T>

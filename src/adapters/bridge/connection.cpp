@@ -32,11 +32,13 @@ public:
         add(shape_, {}, 0);
         for (const Leaf& leaf : leaves)
             flat_.push_back({abi::slice_of(leaf.path), abi::slice_of(leaf.type_name), leaf.offset});
-        description = {abi::slice_of(name_),
-                       {flat_.data(), flat_.size()},
-                       shape_.size,
-                       shape_.alignment,
-                       type.form};
+        description = {
+            abi::slice_of(name_),
+            {flat_.data(), flat_.size()},
+            shape_.size,
+            shape_.alignment,
+            combine_all(type.type->signature, reinterpret_cast<std::uintptr_t>(type.type)),
+            type.form};
     }
 
     struct Leaf {
@@ -116,17 +118,17 @@ struct Connection::Known {
     ForeignColumn unreachable;
 };
 
-Connection::Connection(bridge::Handle* handle, bool owns)
-    : handle_(handle), api_(handle->api), owns_(owns), known_(std::make_unique<Known>()) {
+Connection::Connection(bridge::Handle* handle)
+    : handle_(handle), api_(handle->api), known_(std::make_unique<Known>()) {
     known_->unreachable.fault =
         Error{ErrorCode::busy, "Rust is using the world, and hasn't lent it for this call"};
 }
 
 Connection::~Connection() {
     // Destructors may call back. Entities go first, while resources are still there.
-    if (owns_) api_->close(handle_);
+    if (handle_->given) api_->close(handle_);
     ContextAccess::clear(context);
-    if (owns_) api_->free(handle_);
+    api_->free(handle_);
 }
 
 Result<void> Connection::check(const bridge::Handle* handle, std::string_view engine) noexcept {
@@ -159,6 +161,7 @@ ForeignColumn& Connection::search(const ForeignType& type) {
     abi::Failure failure;
     ForeignColumn column;
     column.type = &type;
+    column.backend = &lent_backend;
     if (api_->look_up(handle_, &described.description, offsets.data(), &stored, &failure)) {
         known_->bind(column, stored, described, offsets);
     } else if (failure.kind == abi::Failure::busy) {

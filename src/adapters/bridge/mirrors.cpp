@@ -191,7 +191,10 @@ private:
         };
         for (const Shape& member : shape.members) {
             pad(alignment_in_rust(member), member.offset);
-            const std::string identifier = field_identifier(member.field);
+            std::string identifier = field_identifier(member.field);
+            while (identifier != member.field &&
+                   std::ranges::count(shape.members, identifier, &Shape::field) != 0)
+                identifier += '_';
             add_field(identifier, type_of(member));
             if (identifier != member.field) listed += " as " + quoted(member.field);
             end = member.offset + member.size;

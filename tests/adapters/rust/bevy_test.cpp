@@ -117,8 +117,10 @@ TEST_F(Bevy, APanicInAnObserverIsAnErrorAndUndoesTheSpawn) {
         return Walker{
             {}, static_cast<int>(i), {}, Claim{std::make_unique<std::shared_ptr<int>>(token)}, {}};
     };
-    EXPECT_TRUE(
-        fails(ontic::spawn_n(world, 30, make), ErrorCode::exception, "Rust panicked: unlucky"));
+    for (int i = 0; i != 3; ++i) {
+        EXPECT_TRUE(
+            fails(ontic::spawn_n(world, 30, make), ErrorCode::exception, "Rust panicked: unlucky"));
+    }
     EXPECT_EQ(token.use_count(), 1);
     EXPECT_EQ(rust(world, "add health to y"), 0);
     EXPECT_TRUE(ok(ontic::spawn_n(world, 13, make)));
@@ -135,6 +137,28 @@ TEST_F(Bevy, SparseComponentsAreQueried) {
     ontic::each(world, [&](ontic::With<Pose>, ontic::Without<Rare>) { ++others; });
     ontic::each(world, [&](Entity, const Rare* rare) { others += rare == nullptr ? 10 : 0; });
     EXPECT_EQ(others, 44);
+}
+
+TEST_F(Bevy, EntitiesWithOnlySparseComponentsKeepTheirIds) {
+    Entities made;
+    for (int i = 0; i != 3; ++i)
+        made.push_back(Entity::from_bits(static_cast<std::uint64_t>(rust(world, "spawn rare"))));
+    Entities seen;
+    ontic::each(world, [&](Entity entity, const Rare*) { seen.push_back(entity); });
+    EXPECT_EQ(seen, made);
+    const auto first = ontic::query<Entity, const Rare>(world).begin();
+    props(1000);
+    EXPECT_EQ(std::get<0>(*first), made[0]);
+}
+
+TEST_F(Bevy, ACycleThatRustMadeIsWalkedOnce) {
+    const Entities ids = props(3);
+    for (std::size_t i = 1; i != 3; ++i) ontic::set_parent(world, ids[i], ids[i - 1]).value();
+    rust(world, "adopt own parent", ids[1]);
+    int visits = 0;
+    ontic::for_each_descendant(world, ids[0], [&](Entity) { ++visits; });
+    ontic::each(world, ontic::parent_first, [&](const Pose&) { visits += 10; });
+    EXPECT_EQ(visits, 32);
 }
 
 TEST_F(Bevy, QueriesLeaveOutDisabledEntitiesAndBevysOwn) {

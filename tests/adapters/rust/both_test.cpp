@@ -281,6 +281,53 @@ TYPED_TEST(Rust, ADestructorMayUseTheBackend) {
     EXPECT_EQ(outcomes, (std::vector{false, true}));
 }
 
+TYPED_TEST(Rust, AValueThatIsReplacedMayDestroyItsEntity) {
+    struct Fuse {
+        std::shared_ptr<void> on_end;
+        std::string after;
+    };
+    auto& world = this->bound_world;
+    const Entity entity = *ontic::spawn_into(world, Walker{});
+    ontic::set(world, entity,
+               Fuse{{nullptr, [&](void*) { ontic::remove_from(world, entity); }}, {}})
+        .value();
+    ASSERT_TRUE(ok(ontic::set(world, entity, Fuse{{}, std::string(50, 'x')})));
+    EXPECT_FALSE(ontic::alive(world, entity));
+}
+
+TYPED_TEST(Rust, ALentWorldsResourcesOutliveItsComponents) {
+    std::string order;
+    this->lend(1, [&](TypeParam& world) {
+        const auto noting = [&](char mark) {
+            return Farewell{{nullptr, [&, mark](void*) {
+                                 order += ontic::alive(world, Entity{}) ? '?' : mark;
+                             }}};
+        };
+        ontic::set(world, *ontic::spawn_into(world, Walker{}), noting('c')).value();
+        return ontic::set_resource(world, noting('r'));
+    });
+    EXPECT_EQ(order, "cr");
+}
+
+TEST(Legion, EntitiesKeepTheirTypesInAnotherWorld) {
+    struct Words {
+        std::string text;
+    };
+    struct Numbers {
+        std::vector<int> list;
+    };
+    ontic::legion::World level;
+    ontic::legion::World game;
+    const Entity moved = *ontic::spawn_into(level, Walker{});
+    ontic::set(level, moved, Numbers{{1, 2}}).value();
+    ontic::set(game, *ontic::spawn_into(game, Walker{}), Words{"text"}).value();
+    rust(level, "stow");
+    rust(game, "unstow");
+    ASSERT_TRUE(ok(game.check(ontic::legion::Mirrors{}.components<Numbers>())));
+    EXPECT_FALSE(ontic::has<Words>(game, moved));
+    EXPECT_EQ(ontic::find<Numbers>(game, moved)->list.size(), 2U);
+}
+
 TYPED_TEST(Rust, AWorldOfTheOtherEngineIsRefused) {
     const auto never = [](auto&) { ADD_FAILURE(); };
     ontic::bridge::Handle* handle = this->bound_world.handle();

@@ -57,6 +57,15 @@ TEST(Mirrors, AFieldsComponentGivesWayToItsType) {
         << source;
 }
 
+TEST(Mirrors, AKeywordsReplacementIsNoOtherFieldsName) {
+    struct Selfish {
+        int self;
+        int self_; // NOLINT(readability-identifier-naming)
+    };
+    const std::string source = *ontic::legion::Mirrors{}.components<Selfish>().rust_source();
+    EXPECT_NE(source.find(R"({ self__ as "self", self_ })"), source.npos) << source;
+}
+
 TEST(Mirrors, ATypeWithUnlistedMembersIsOpaque) {
     const std::string source =
         *ontic::legion::Mirrors{}.components<other::Secretive>().rust_source();

@@ -51,6 +51,7 @@ struct Description {
     Slice<Leaf> leaves;
     std::size_t size;
     std::size_t alignment;
+    std::uint64_t identity; ///< The C++ type's, throughout the process.
     Form form;
 };
 
@@ -78,7 +79,7 @@ struct Term {
 struct Rows {
     const std::uint64_t* entities = nullptr;
     std::size_t count = 0;
-    bool bare = false; ///< They have no components, so making another such may move `entities`.
+    bool bare = false; ///< Making an entity without components may move `entities`.
 };
 
 struct Part {
@@ -127,8 +128,9 @@ struct Api {
     Slice<std::uint64_t> (*children)(World, std::uint64_t entity);
     bool (*set_parent)(World, std::uint64_t child, std::uint64_t parent, std::size_t position,
                        Failure*);
-    /// For a world that C++ owns: the first drops it, and the second the handle.
+    /// Drops a world that C++ owns.
     void (*close)(World);
+    /// Frees a handle that was given, or whose guest has been released.
     void (*free)(World);
 };
 
@@ -138,5 +140,6 @@ struct Api {
 struct ontic::bridge::Handle {
     const detail::abi::Api* api;
     void* guest;                           ///< The C++ backend, once there is one.
-    void (*release_guest)(void*) noexcept; ///< If Rust owns that.
+    void (*release_guest)(void*) noexcept; ///< For a lent world, called when Rust is done with it.
+    bool given;                            ///< For good, and not lent.
 };

@@ -64,6 +64,9 @@ struct ontic::Adapter<ontic::bridge::World<Engine>> {
     static Result<void> set(Backend& world, Entity entity, C value) {
         const detail::ForeignColumn& column = column_of<C>(world);
         if (std::byte* cell = world.connection_.find(entity, column, true)) {
+            // What the old value releases may use the backend.
+            std::optional<typename detail::Deferral<Backend>::Scope> running;
+            if (!std::is_trivially_copyable_v<C>) running.emplace(world);
             Cell<C>::replace(column, cell, value);
             return {};
         }

@@ -37,10 +37,11 @@ private:
 
 template <class C>
 struct ForeignBox {
-    static abi::BoxCell make(C& value) {
+    static abi::BoxCell make(C& value, const std::shared_ptr<void>& backend) {
         std::unique_ptr<ForeignBox> box{
             new ForeignBox}; // NOLINT(modernize-make-unique): that would zero it
         ::new (static_cast<void*>(box->bytes)) C(std::move(value));
+        box->backend = backend;
         return {box.release(), &drop};
     }
 
@@ -57,6 +58,8 @@ struct ForeignBox {
 
     alignas(C) std::byte bytes[sizeof(C)];
     Graveyard::Grave grave;
+    /// Rust may drop its bridge before its world, and the value may refer to a resource.
+    std::shared_ptr<void> backend;
 };
 
 /// Precondition: the cell is one of a boxed component.

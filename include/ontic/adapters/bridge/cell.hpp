@@ -29,7 +29,8 @@ struct ForeignCell {
 
     ONTIC_INLINE static void build(const ForeignColumn& column, std::byte* cell, C& value) {
         if (boxed(column)) {
-            ::new (static_cast<void*>(cell)) abi::BoxCell(ForeignBox<C>::make(value));
+            ::new (static_cast<void*>(cell))
+                abi::BoxCell(ForeignBox<C>::make(value, *column.backend));
         } else if constexpr (!is_tag<C>) {
             ::new (static_cast<void*>(cell)) C(std::move(value));
         }
@@ -41,7 +42,8 @@ struct ForeignCell {
         } else if constexpr (std::is_move_assignable_v<C>) {
             *address(column, cell) = std::move(value);
         } else if (boxed(column)) {
-            const abi::BoxCell old = std::exchange(box_at(cell), ForeignBox<C>::make(value));
+            const abi::BoxCell old =
+                std::exchange(box_at(cell), ForeignBox<C>::make(value, *column.backend));
             old.destroy(old.value);
         } else {
             build(column, cell, value);

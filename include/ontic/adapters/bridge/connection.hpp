@@ -30,6 +30,7 @@ struct ForeignColumn {
     void write(const void* native, std::byte* cell) const noexcept;
 
     const ForeignType* type = nullptr;
+    const std::shared_ptr<void>* backend = nullptr; ///< See `Connection::lent_backend`.
     abi::Stored stored;
     std::vector<Move> moves;
     Result<void> fault; ///< Why it can't be used. It isn't `known` then.
@@ -38,8 +39,8 @@ struct ForeignColumn {
 
 class Connection {
 public:
-    /// With `owns`, the world is dropped with this. Precondition: `handle` has passed `check`.
-    Connection(bridge::Handle* handle, bool owns);
+    /// A world that was given is dropped with this. Precondition: `handle` has passed `check`.
+    explicit Connection(bridge::Handle* handle);
     Connection(const Connection&) = delete;
     Connection& operator=(const Connection&) = delete;
     ~Connection();
@@ -82,6 +83,8 @@ public:
     [[nodiscard]] bridge::Handle* handle() const noexcept { return handle_; }
 
     Context context;
+    /// For a lent world, the backend that this is part of, until Rust releases it.
+    std::shared_ptr<void> lent_backend;
 
 private:
     struct Known;
@@ -94,7 +97,6 @@ private:
 
     bridge::Handle* handle_;
     const abi::Api* api_;
-    bool owns_;
     /// Lists that only grow, at the front, so that they are read without a lock.
     std::array<std::atomic<ForeignColumn*>, 256> buckets_ = {};
     std::unique_ptr<Known> known_;

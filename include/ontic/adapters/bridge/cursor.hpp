@@ -62,16 +62,15 @@ class ForeignCursor<B, Engine, std::index_sequence<I...>, Terms...> {
         if constexpr (T::fetched) return Converted<Engine, typename T::Component>;
         return false;
     }();
-    static constexpr bool meets_bare = !(Terms::required || ...);
 
 public:
     static constexpr bool single_pass = (converts<Terms> || ...);
 
     ForeignCursor() = default;
     ForeignCursor(B& backend, Connection& connection)
-        : connection_(&connection), in_world_{column_of<Terms>(connection)...},
+        : backend_(&backend), connection_(&connection), in_world_{column_of<Terms>(connection)...},
           terms_{term_of<Terms>(in_world_[I])...} {
-        if constexpr (single_pass || meets_bare) shared_ = std::make_shared<Shared>(backend);
+        if constexpr (single_pass) shared_ = std::make_shared<Shared>(backend);
     }
 
     template <class Take>
@@ -108,7 +107,7 @@ private:
         B& backend;
         Pack<std::conditional_t<converts<Terms>, ConvertedValue<Engine, Terms>, NoValue>...>
             values = {};
-        std::optional<std::vector<std::uint64_t>> bare;
+        std::vector<std::vector<std::uint64_t>> bare;
     };
 
     template <class T>
@@ -137,9 +136,7 @@ private:
                                                {terms_.data(), sizeof...(Terms)}, false, &position_,
                                                &rows_, cells_.data()))
                 return false;
-            if constexpr (meets_bare) {
-                if (rows_.bare) keep_bare();
-            }
+            if (rows_.bare) keep_bare();
         } while (rows_.count == 0);
         return true;
     }
@@ -147,15 +144,12 @@ private:
     /// The handle of a queued spawn is such an entity: it moves their list, and isn't to be
     /// visited.
     void keep_bare() {
-        std::optional<std::vector<std::uint64_t>>& kept = shared_->bare;
-        if (!kept) {
-            std::erase_if(kept.emplace(rows_.entities, rows_.entities + rows_.count),
-                          [&](std::uint64_t bits) {
-                              return Deferral<B>::reserved(shared_->backend,
-                                                           Entity::from_bits(bits));
-                          });
-        }
-        rows_ = {kept->data(), kept->size(), true};
+        if (!shared_) shared_ = std::make_shared<Shared>(*backend_);
+        auto& kept = shared_->bare.emplace_back(rows_.entities, rows_.entities + rows_.count);
+        std::erase_if(kept, [&](std::uint64_t bits) {
+            return Deferral<B>::reserved(*backend_, Entity::from_bits(bits));
+        });
+        rows_ = {kept.data(), kept.size(), true};
     }
 
     template <std::size_t Position, class T>
@@ -174,8 +168,9 @@ private:
         }
     }
 
-    // One place more than there are terms, so that each array has an address.
+    B* backend_ = nullptr;
     Connection* connection_ = nullptr;
+    // One place more than there are terms, so that each array has an address.
     std::array<const ForeignColumn*, sizeof...(Terms) + 1> in_world_ = {};
     std::array<abi::Term, sizeof...(Terms) + 1> terms_ = {};
     std::array<std::byte*, sizeof...(Terms) + 1> cells_ = {};

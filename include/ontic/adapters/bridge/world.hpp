@@ -6,6 +6,7 @@
 #include <ontic/core/check.hpp>
 #include <ontic/core/guard.hpp>
 
+#include <memory>
 #include <utility>
 
 namespace ontic::bridge {
@@ -22,7 +23,7 @@ public:
     World() : World(Engine::create()) {}
 
     /// Takes over a world from Rust's `Bridge::give`.
-    explicit World(Handle* given) : World(checked(given), true) {}
+    explicit World(Handle* given) : World(checked(given), Attached{}) {}
 
     World(const World&) = delete;
     World& operator=(const World&) = delete;
@@ -39,10 +40,11 @@ public:
     /// everything else takes it to be absent.
     [[nodiscard]] Result<void> status() const { return connection_.status(); }
 
-    /// Compares these components with their Rust types now, and not on their first use.
+    /// Compares these components with their Rust types, and tells the engine of those that have
+    /// none, now and not on their first use.
     Result<void> check(const Mirrors<Engine>& mirrors) {
         for (const detail::ForeignType* type : mirrors.types_) {
-            if (const Result<void>& fault = connection_.column(*type).fault; !fault) return fault;
+            if (auto known = connection_.column_to_store(*type); !known) return known.error();
         }
         return {};
     }
@@ -52,12 +54,24 @@ private:
     template <class, class F>
     friend Result<void> borrow(Handle*, F&&) noexcept;
 
-    World(Handle* handle, bool owns) : connection_(handle, owns) { handle->guest = this; }
+    struct Attached {};
+    World(Handle* handle, Attached /*tag*/) : connection_(handle) { handle->guest = this; }
+
+    /// The backend of a lent world, which lasts until Rust has released it and dropped every box.
+    static void lodge(Handle* handle) {
+        auto place = std::make_shared<std::unique_ptr<World>>();
+        place->reset(new World{handle, Attached{}});
+        (*place)->connection_.lent_backend = place;
+        handle->release_guest = [](void* guest) noexcept {
+            const auto last = std::move(static_cast<World*>(guest)->connection_.lent_backend);
+        };
+    }
 
     static Handle* checked(Handle* given) {
         const Result<void> fits = detail::Connection::check(given, Engine::name);
         ONTIC_CHECK(fits, fits.error().message().c_str());
-        ONTIC_CHECK(given->guest == nullptr, "ontic: this Rust world has an owner already");
+        ONTIC_CHECK(given->given && given->guest == nullptr,
+                    "ontic: this Rust world has an owner already; a lent one goes to borrow");
         return given;
     }
 
@@ -70,14 +84,12 @@ Result<void> borrow(Handle* handle, F&& function) noexcept {
     using Backend = World<Engine>;
     Result<void> done = detail::catch_all([&]() -> Result<void> {
         if (Result<void> fits = detail::Connection::check(handle, Engine::name); !fits) return fits;
-        // The casts are sound because only a backend of this engine is ever put there.
-        if (handle->guest == nullptr) {
-            handle->guest = new Backend{handle, false};
-            handle->release_guest = [](void* guest) noexcept {
-                delete static_cast<Backend*>(guest);
-            };
-        }
-        Backend& world = *static_cast<Backend*>(handle->guest);
+        if (handle->guest == nullptr && handle->given)
+            return Error{
+                ErrorCode::invalid_argument,
+                "ontic: this world was given, and not lent; pass it to World's constructor"};
+        if (handle->guest == nullptr) Backend::lodge(handle);
+        Backend& world = *static_cast<Backend*>(handle->guest); // Sound: the engine is the same.
         const Result<void> ran = detail::as_result([&] { return function(world); });
         return ran ? world.status() : ran;
     });

@@ -60,6 +60,11 @@ fn act(world: &mut World, action: &str, entity: Entity) -> i64 {
             };
             bits(world.add_observer(observer).id())
         }
+        "spawn rare" => bits(world.spawn(Seldom(1)).id()),
+        "adopt own parent" => {
+            let parent = world.get::<ChildOf>(entity).unwrap().parent();
+            bits(world.entity_mut(parent).insert(ChildOf(entity)).id())
+        }
         "sum rare" => world.query::<&Seldom>().iter(world).map(|rare| i64::from(rare.0)).sum(),
         "disable" => bits(world.entity_mut(entity).insert(Disabled).id()),
         _ => panic!("no action is called {action}"),

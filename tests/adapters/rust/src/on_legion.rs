@@ -1,7 +1,7 @@
 use std::cell::RefCell;
 use std::ffi::{CStr, c_char};
 
-use legion::{Entity, EntityStore, IntoQuery, World, component, maybe_changed};
+use legion::{Entity, EntityStore, IntoQuery, World, any, component, maybe_changed};
 use ontic_legion::{Bridge, EntityRef, Handle, entity_of, reference_to};
 
 mod mirrors {
@@ -13,6 +13,7 @@ use mirrors::*;
 type Counter = Box<dyn FnMut(&World) -> usize>;
 
 thread_local! {
+    static STOWED: RefCell<World> = RefCell::default();
     /// A query remembers what it has seen.
     static COUNT_CHANGED: RefCell<Counter> = RefCell::new({
         let mut query = <&Position>::query().filter(maybe_changed::<Position>());
@@ -37,6 +38,14 @@ fn act(world: &mut World, action: &str, entity: Option<Entity>) -> i64 {
         "spawn follower" => {
             let target = Target { value: reference_to(entity.unwrap()) };
             bits(world.push((Position { x: 0.0, y: 0.0 }, Health { value: 1 }, target)))
+        }
+        "stow" => {
+            STOWED.with_borrow_mut(|stowed| stowed.move_from(world, &any()));
+            0
+        }
+        "unstow" => {
+            world.move_from(&mut STOWED.take(), &any());
+            0
         }
         "spawn bare" => bits(world.push(())),
         "despawn" => world.remove(entity.unwrap()).into(),

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <ontic/adapters/flecs/components.hpp>
+#include <ontic/adapters/flecs/entities.hpp>
+#include <ontic/adapters/flecs/spawner.hpp>
+#include <ontic/adapters/flecs/walk.hpp>
+#include <ontic/backend/adapter.hpp>
+
+#include <flecs.h>
+
+#include <cstddef>
+#include <optional>
+#include <utility>
+
+// Makes flecs::world a backend. Components live in Flecs's own tables under their own types, so its
+// systems, observers and explorer see them like any others. docs/flecs.md lists what Flecs limits.
+
+namespace ontic {
+
+template <>
+struct Adapter<flecs::world> {
+    using World = flecs::world;
+    using Id = flecs::entity_t;
+
+    template <class C>
+    static constexpr bool supports = detail::flecs_supports<C>;
+    static constexpr bool queries_parents = true;
+    /// An iterator takes its memory from the stage.
+    static constexpr bool queries_on_one_thread = true;
+
+    static Result<Id> create(World& world) {
+        if (detail::flecs_is_threaded(world)) return detail::flecs_threaded();
+        return ecs_new(world);
+    }
+    template <class... Part>
+    ONTIC_INLINE static Result<Id> spawn(World& world, Part&&... parts) {
+        Spawner<Part...> spawner{world};
+        if (Result<void> ready = spawner.prepare(); !ready) return std::move(ready).error();
+        return spawner.spawn(parts...);
+    }
+    template <class... Part>
+    static Result<void> fill(World& world, Id id, Part&&... parts) {
+        Spawner<Part...> spawner{world};
+        Result<void> ready = spawner.prepare();
+        if (ready) spawner.fill(id, parts...);
+        return ready;
+    }
+    template <class... Part, class Give>
+    static Result<void> spawn_n(World& world, std::size_t count, Id* out, Give& give) {
+        Spawner<Part...> spawner{world};
+        return spawner.prepare().and_then([&] { return spawner.spawn_n(count, out, give); });
+    }
+    ONTIC_INLINE static void destroy(World& world, Id id) { ecs_delete(world, id); }
+    ONTIC_INLINE static bool alive(const World& world, Id id) { return ecs_is_valid(world, id); }
+
+    template <class C>
+    ONTIC_INLINE static detail::FlecsWriter<C> writer(World& world) {
+        return {world, detail::flecs_type<C>(world, detail::FlecsState::of(world))};
+    }
+    template <class C>
+    ONTIC_INLINE static Result<void> set(World& world, Id id, C value) {
+        const auto through = writer<C>(world);
+        Result<void> status = through.status();
+        if (status) through.set(id, std::move(value));
+        return status;
+    }
+    template <class C>
+    ONTIC_INLINE static C* find(World& world, Id id) {
+        const Id type = detail::flecs_known_id<C>(world);
+        return type != 0 ? static_cast<C*>(detail::flecs_own_value(world, id, type)) : nullptr;
+    }
+    template <class C>
+    ONTIC_INLINE static bool has(World& world, Id id) {
+        const Id type = detail::flecs_known_id<C>(world);
+        return type != 0 && ecs_owns_id(world, id, type);
+    }
+    template <class C>
+    ONTIC_INLINE static void erase(World& world, Id id) {
+        if (const Id type = detail::flecs_known_id<C>(world)) ecs_remove_id(world, id, type);
+    }
+
+    template <class C>
+        requires detail::is_tracked<C>
+    static void written(World& world, Id id) {
+        looked_up<C>(world, id);
+    }
+    template <class C>
+    static void looked_up(World& world, Id id) {
+        if (!detail::is_tag<C> && alive(world, id) && has<C>(world, id))
+            ecs_modified_id(world, id, detail::flecs_known_id<C>(world));
+    }
+
+    template <class F>
+    static void for_each_id(World& world, F visit) {
+        detail::flecs_for_each_entity(world, visit);
+    }
+    template <class... Terms>
+        requires((Terms::required && detail::is_flecs_term<Terms>) || ...)
+    static auto cursor(World& world) {
+        return Walk<Terms...>{world};
+    }
+    template <class... Terms, class Take>
+        requires((Terms::required && detail::is_flecs_term<Terms>) || ...)
+    ONTIC_INLINE static void visit(World& world, Take& take) {
+        Walk<Terms...>::visit(world, take);
+    }
+
+    static std::optional<Id> parent(World& world, Id id) {
+        const Id above = ecs_get_parent(world, id);
+        return above != 0 ? std::optional{above} : std::nullopt;
+    }
+    static Result<void> set_parent(World& world, Id id, std::optional<Id> above,
+                                   std::size_t position) {
+        return detail::FlecsReparenting{id, above.value_or(0), position}.run(world);
+    }
+    template <class F>
+    static void for_each_child(World& world, Id id, F visit) {
+        detail::flecs_for_each_child(world, id, visit);
+    }
+    ONTIC_INLINE static bool has_children(World& world, Id id) {
+        return detail::flecs_may_have_children(world, id);
+    }
+
+    static Context& context(World& world) {
+        detail::FlecsState* state = detail::FlecsState::of(world);
+        ONTIC_CHECK(state != nullptr,
+                    "ontic: use this world once before Flecs runs on several threads");
+        return state->context;
+    }
+    static Context* find_context(World& world) noexcept {
+        detail::FlecsState* state = detail::FlecsState::find(world);
+        return state != nullptr ? &state->context : nullptr;
+    }
+
+private:
+    template <class... Part>
+    using Spawner = detail::FlecsSpawner<std::index_sequence_for<Part...>, Part...>;
+    template <class... Terms>
+    using Walk = detail::FlecsWalk<std::index_sequence_for<Terms...>, Terms...>;
+};
+
+} // namespace ontic

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <ontic/adapters/flecs/meta.hpp>
+#include <ontic/adapters/flecs/state.hpp>
+#include <ontic/kind/component.hpp>
+
+#include <cstddef>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+// Registering a component with Flecs, and writing one. Each is the component that Flecs's own C++
+// API has for that type.
+
+namespace ontic::detail {
+
+/// Flecs can make room for one before it has a value, which is how it adds several in one move.
+template <class C>
+inline constexpr bool flecs_constructs =
+    is_tag<C> || (std::is_default_constructible_v<C> && std::is_move_assignable_v<C>);
+
+/// Flecs aligns to 16 bytes, stores nothing of an empty type, compiles a copy of whatever claims to
+/// be copyable, and can't take back the room for a value whose constructor throws.
+template <class C>
+inline constexpr bool flecs_supports =
+    alignof(C) <= 16 && (is_tag<C> || !std::is_empty_v<C>) &&
+    !falsely_copyable<typename ComponentTraits<C>::Value>() &&
+    (flecs_constructs<C> || std::is_nothrow_move_constructible_v<C>);
+
+/// The id of `C`, or 0. It registers nothing.
+template <class C>
+ONTIC_INLINE ecs_entity_t flecs_known_id(flecs::world& world) {
+    const FlecsState* state = FlecsState::find(world);
+    const void* type = state != nullptr ? state->types.find_type<C>() : nullptr;
+    return type != nullptr ? static_cast<const FlecsType*>(type)->id : world.id_if_registered<C>();
+}
+
+/// Flecs joins types by name, and so would take two file-local ones for one.
+inline bool flecs_has_type_named(const ecs_world_t* world, std::string_view name) {
+    std::string symbol{name};
+    for (std::size_t at = 0; (at = symbol.find("::", at)) != std::string::npos;)
+        symbol.replace(at, 2, ".");
+    return ecs_lookup_symbol(world, symbol.c_str(), false, false) != 0;
+}
+
+template <class C>
+ONTIC_COLD Result<const FlecsType*> flecs_register(ecs_world_t* stage, FlecsState* state) {
+    if (state == nullptr || flecs_is_threaded(stage)) return flecs_threaded();
+    const FlecsImmediate now{stage};
+    flecs::world world{now.world};
+    if (world.id_if_registered<C>() == 0) {
+        const bool taken = flecs_has_type_named(world, type_name<C>);
+        if (file_local<C> && taken) {
+            return Error::join(ErrorCode::type_conflict,
+                               {"Flecs gives one id to two file-local types named ", type_name<C>,
+                                "; rename one of them"});
+        }
+        if constexpr (!std::is_same_v<C, typename ComponentTraits<C>::Value>) {
+            // A compiler's name for a Named is no help in the explorer.
+            const std::string name = "ontic::fields::" + std::string{component_label<C>};
+            if (!taken && !world.lookup(name.c_str())) world.component<C>(name.c_str());
+        }
+    }
+    const ecs_entity_t id = world.id<C>();
+#ifdef FLECS_META
+    FlecsMeta{world, *state}.describe_component<C>(id);
+#endif
+    FlecsType& type = state->own_types.emplace_back(FlecsType{id, ecs_get_type_info(world, id)});
+    state->types.insert(signature_of<C>, &type_info_of<C>, &type);
+    return &type;
+}
+
+template <class C>
+ONTIC_INLINE Result<const FlecsType*> flecs_type(ecs_world_t* world, FlecsState* state) {
+    if (const void* known = state != nullptr ? state->types.find_type<C>() : nullptr) [[likely]] {
+        return static_cast<const FlecsType*>(known);
+    }
+    return flecs_register<C>(world, state);
+}
+
+/// The entity's own value, and not one that it inherits.
+ONTIC_INLINE void* flecs_own_value(const ecs_world_t* world, ecs_entity_t entity,
+                                   ecs_entity_t id) noexcept {
+    return const_cast<void*>(ecs_record_get_id(world, ecs_record_find(world, entity), id));
+}
+
+/// Adds or replaces, and tells Flecs. While that is deferring, an addition is queued.
+template <class C>
+ONTIC_INLINE void flecs_set(ecs_world_t* world, ecs_entity_t entity, const FlecsType& type,
+                            [[maybe_unused]] C& value) {
+    if constexpr (is_tag<C>) {
+        ecs_add_id(world, entity, type.id);
+    } else {
+        void* held = type.info->hooks.on_replace == nullptr ? ecs_get_mut_id(world, entity, type.id)
+                                                            : nullptr;
+        if (held != nullptr) {
+            // What the old value releases may use the world.
+            std::optional<FlecsDeferred> callbacks;
+            if (!std::is_trivially_copyable_v<C>) callbacks.emplace(world);
+            detail::overwrite(*static_cast<C*>(held), value);
+            ecs_modified_id(world, entity, type.id);
+        } else if constexpr (flecs_constructs<C>) {
+            // So that the value is built aside, and Flecs is whole if that throws.
+            std::optional<FlecsDeferred> aside;
+            if (!std::is_nothrow_move_assignable_v<C>) aside.emplace(world);
+            flecs::set(world, entity, std::move(value), type.id);
+        } else {
+            const FlecsDeferred whole_before_observers{world};
+            bool is_new = false;
+            C* place = static_cast<C*>(ecs_emplace_id(world, entity, type.id, sizeof(C), &is_new));
+            is_new ? void(std::construct_at(place, std::move(value)))
+                   : detail::overwrite(*place, value);
+            ecs_modified_id(world, entity, type.id);
+        }
+    }
+}
+
+template <class C>
+struct FlecsWriter {
+    ecs_world_t* world;
+    Result<const FlecsType*> type;
+
+    [[nodiscard]] ONTIC_INLINE Result<void> status() const noexcept {
+        if (!type) [[unlikely]] {
+            return type.error();
+        }
+        return {};
+    }
+    // An observer of the kind's previous component may have deleted the entity.
+    ONTIC_INLINE void set(ecs_entity_t entity, C&& value) const {
+        if (ecs_is_alive(world, entity)) flecs_set(world, entity, **type, value);
+    }
+    ONTIC_INLINE void erase(ecs_entity_t entity) const {
+        if (ecs_is_alive(world, entity)) ecs_remove_id(world, entity, (*type)->id);
+    }
+};
+
+} // namespace ontic::detail

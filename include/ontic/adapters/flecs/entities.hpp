@@ -1,0 +1,182 @@
+#pragma once
+
+#include <ontic/adapters/flecs/state.hpp>
+#include <ontic/backend/hierarchy.hpp>
+#include <ontic/core/guard.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+// Which of a world's entities are the game's, and their tree, which is Flecs's ChildOf.
+
+namespace ontic::detail {
+
+/// Flecs makes entities of its components, queries, modules and namespaces too. It goes by the
+/// entity's table, and so holds for all that are there.
+inline bool flecs_is_bookkeeping(const ecs_world_t* world, ecs_entity_t entity) noexcept {
+    ecs_table_t* table = ecs_get_table(world, entity);
+    if (ecs_table_has_flags(table, EcsTableIsPrefab) ||
+        ecs_table_has_flags(table, EcsTableHasModule))
+        return true;
+    const ecs_type_t* type = ecs_table_get_type(table);
+    const auto names = [](ecs_id_t id) {
+        return ECS_IS_PAIR(id) &&
+               (ECS_PAIR_FIRST(id) == ecs_id(EcsIdentifier) || ECS_PAIR_FIRST(id) == EcsChildOf);
+    };
+    if (ecs_get_name(world, entity) != nullptr &&
+        std::all_of(type->array, type->array + type->count, names))
+        return true;
+    for (ecs_entity_t up = entity; up != 0; up = ecs_get_parent(world, up)) {
+        if (up == EcsFlecs) return true;
+        if (ecs_owns_id(world, up, EcsModule)) continue;
+        if (ecs_owns_id(world, up, ecs_id(EcsComponent)) ||
+            ecs_owns_id(world, up, ecs_pair(ecs_id(EcsPoly), EcsWildcard)))
+            return true;
+    }
+    return false;
+}
+
+template <class F>
+void flecs_for_each_entity(const ecs_world_t* world, F& visit) {
+    const ecs_entities_t all = ecs_get_entities(ecs_get_world(world));
+    const ecs_table_t* last = nullptr;
+    bool wanted = false;
+    for (const ecs_entity_t entity :
+         std::span{all.ids, static_cast<std::size_t>(all.alive_count)}) {
+        const ecs_table_t* table = ecs_get_table(world, entity);
+        if (table == nullptr) continue;
+        if (std::exchange(last, table) != table) wanted = !flecs_is_bookkeeping(world, entity);
+        if (wanted) visit(entity);
+    }
+}
+
+/// It may be true of one that has had some.
+inline bool flecs_may_have_children(const ecs_world_t* world, ecs_entity_t entity) noexcept {
+    return ecs_id_in_use(ecs_get_world(world), ecs_childof(entity)) ||
+           ecs_owns_id(world, entity, EcsOrderedChildren);
+}
+
+template <class F>
+void flecs_for_each_child(const ecs_world_t* world, ecs_entity_t parent, F&& visit) {
+    ecs_iter_t it = ecs_children(world, parent);
+    while (ecs_children_next(&it)) {
+        for (const ecs_entity_t child : std::span{it.entities, static_cast<std::size_t>(it.count)})
+            visit(child);
+    }
+}
+
+struct FlecsReparenting {
+    ecs_entity_t child;
+    ecs_entity_t parent; ///< 0 for none.
+    std::size_t position;
+
+    /// While Flecs defers, the tree may yet change. So the check waits in its queue too, as an
+    /// event.
+    Result<void> run(ecs_world_t* world) const {
+        if (!ecs_is_deferred(world)) return apply(world);
+        FlecsState* state = FlecsState::of(world);
+        if (state == nullptr || state->reparent_event == 0) {
+            if (flecs_is_threaded(world)) return flecs_threaded();
+            listen(world, *state);
+        }
+        const ecs_type_t ids = {&state->holder, 1};
+        ecs_event_desc_t event = {};
+        event.event = state->reparent_event;
+        event.ids = &ids;
+        event.entity = state->holder;
+        event.const_param = this;
+        ecs_enqueue(world, &event);
+        return {};
+    }
+
+private:
+    static void listen(ecs_world_t* stage, FlecsState& state) {
+        const FlecsImmediate now{stage};
+        state.reparent_event = flecs::world{now.world}.id<FlecsReparenting>();
+        ecs_observer_desc_t observer = {};
+        observer.query.terms[0].id = state.holder;
+        observer.events[0] = state.reparent_event;
+        observer.ctx = &state;
+        observer.callback = [](ecs_iter_t* it) {
+            const FlecsReparenting& change = *static_cast<const FlecsReparenting*>(it->param);
+            const FlecsImmediate at_once{it->world};
+            const Result<void> done = catch_all([&] { return change.apply(at_once.world); });
+            if (done) return;
+            ContextAccess::skipped(static_cast<FlecsState*>(it->ctx)->context)
+                .add(Entity::from_bits(change.child), explain(set_parent_action, done.error()));
+        };
+        ecs_observer_init(now.world, &observer);
+    }
+
+    /// The levels below an entity. Flecs's limit on depth bounds the recursion.
+    static int height(const ecs_world_t* world, ecs_entity_t entity) {
+        int most = 0;
+        if (flecs_may_have_children(world, entity))
+            flecs_for_each_child(world, entity, [&](ecs_entity_t below) {
+                most = std::max(most, 1 + height(world, below));
+            });
+        return most;
+    }
+
+    /// Finds what Flecs would abort on.
+    Result<void> check(const ecs_world_t* world) const {
+        if (!ecs_is_alive(world, child) || (parent != 0 && !ecs_is_alive(world, parent)))
+            return Error{ErrorCode::dead_entity, "the child or the parent was deleted first"};
+        int depth = height(world, child);
+        for (ecs_entity_t up = parent; up != 0; up = ecs_get_parent(world, up), ++depth) {
+            if (up == child) return Error{ErrorCode::cycle, "the entity would be its own ancestor"};
+        }
+        if (depth >= FLECS_DAG_DEPTH_MAX)
+            return Error{ErrorCode::out_of_capacity,
+                         "the tree would be deeper than FLECS_DAG_DEPTH_MAX"};
+        const char* name = ecs_get_name(world, child);
+        const ecs_entity_t namesake = name != nullptr ? ecs_lookup_child(world, parent, name) : 0;
+        if (namesake != 0 && namesake != child)
+            return Error::join(ErrorCode::invalid_argument,
+                               {"Flecs has an entity named ", name, " there already"});
+        return {};
+    }
+
+    Result<void> apply(ecs_world_t* world) const {
+        if (Result<void> possible = check(world); !possible) return possible;
+        if (parent != 0) keep_order(world);
+        if (const ecs_entity_t before = ecs_get_parent(world, child); before != parent) {
+            const FlecsDeferred one_step{world};
+            if (ecs_owns_id(world, child, ecs_id(EcsParent))) // the other way to have one
+                ecs_remove_id(world, child, ecs_id(EcsParent));
+            if (parent == 0) {
+                ecs_remove_id(world, child, ecs_childof(before));
+            } else {
+                ecs_add_id(world, child, ecs_childof(parent));
+            }
+        }
+        if (parent != 0 && position != Tree::at_end && ecs_is_alive(world, parent)) reorder(world);
+        return {};
+    }
+
+    void keep_order(ecs_world_t* world) const {
+        if (ecs_owns_id(world, parent, EcsOrderedChildren)) return;
+        if (flecs_components_get(ecs_get_world(world), ecs_childof(parent)) != nullptr) {
+            // Given the trait, Flecs 4.1.6 stops keeping the list of a parent that has had
+            // children. It starts the list properly for a child of the other sort.
+            const ecs_entity_t passing = ecs_new(world);
+            const EcsParent link = {parent};
+            ecs_set_id(world, passing, ecs_id(EcsParent), sizeof link, &link);
+            ecs_delete(world, passing);
+        }
+        ecs_add_id(world, parent, EcsOrderedChildren);
+    }
+
+    void reorder(ecs_world_t* world) const {
+        const ecs_entities_t listed = ecs_get_ordered_children(world, parent);
+        std::vector<ecs_entity_t> order(listed.ids, listed.ids + listed.count);
+        if (std::erase(order, child) == 0) return; // an observer has taken it away
+        order.insert(order.begin() + static_cast<std::ptrdiff_t>(std::min(position, order.size())),
+                     child);
+        ecs_set_child_order(world, parent, order.data(), listed.count);
+    }
+};
+
+} // namespace ontic::detail

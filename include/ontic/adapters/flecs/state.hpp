@@ -1,0 +1,163 @@
+#pragma once
+
+#include <ontic/backend/context.hpp>
+#include <ontic/core/check.hpp>
+#include <ontic/core/hash_table.hpp>
+#include <ontic/core/result.hpp>
+
+#include <flecs.h>
+
+#include <cstdint>
+#include <deque>
+#include <memory_resource>
+#include <vector>
+
+// What Ontic keeps for one Flecs world, and the modes that a world can be in.
+
+static_assert(FLECS_VERSION_MAJOR == 4 && (FLECS_VERSION_MINOR > 1 || FLECS_VERSION_PATCH >= 5),
+              "ontic: the Flecs adapter needs Flecs 4, from 4.1.5 on");
+
+namespace ontic::detail {
+
+/// Flecs queues the world's changes for as long as this lives.
+class FlecsDeferred {
+public:
+    ONTIC_INLINE explicit FlecsDeferred(ecs_world_t* world) noexcept : world_(world) {
+        ecs_defer_begin(world);
+    }
+    FlecsDeferred(const FlecsDeferred&) = delete;
+    FlecsDeferred& operator=(const FlecsDeferred&) = delete;
+    ONTIC_INLINE ~FlecsDeferred() { ecs_defer_end(world_); }
+
+private:
+    ecs_world_t* world_;
+};
+
+/// The opposite, and outside any scope, for making Ontic's own entities. Not while Flecs runs a
+/// system on several threads.
+class FlecsImmediate {
+public:
+    explicit FlecsImmediate(ecs_world_t* stage) noexcept
+        : world(flecs_suspend_readonly(stage, before_)), scope_(ecs_set_scope(world, 0)),
+          with_(ecs_set_with(world, 0)) {}
+    FlecsImmediate(const FlecsImmediate&) = delete;
+    FlecsImmediate& operator=(const FlecsImmediate&) = delete;
+    ~FlecsImmediate() {
+        ecs_set_with(world, with_);
+        ecs_set_scope(world, scope_);
+        flecs_resume_readonly(world, before_);
+    }
+
+private:
+    /// Room for two, since it is bigger in a debug build of Flecs than it may be in this one.
+    ecs_suspend_readonly_state_t before_[2] = {};
+
+public:
+    ecs_world_t* const world;
+
+private:
+    ecs_entity_t scope_;
+    ecs_id_t with_;
+};
+
+inline bool flecs_is_threaded(const ecs_world_t* world) noexcept {
+    constexpr ecs_flags32_t both = EcsWorldReadonly | EcsWorldMultiThreaded;
+    return (ecs_world_get_flags(world) & both) == both;
+}
+
+ONTIC_COLD inline Error flecs_threaded() noexcept {
+    return {ErrorCode::busy, "Flecs makes no entity, component or query while it runs a system on "
+                             "several threads; do it, or do it once, before"};
+}
+
+/// A component that Ontic has used.
+struct FlecsType {
+    ecs_entity_t id;
+    const ecs_type_info_t* info; ///< Null for a tag.
+};
+
+/// A table that a list of parts is spawned into, and each part's column there.
+struct FlecsSite {
+    ecs_table_t* table = nullptr;
+    std::uint64_t optionals = 0; ///< Which of them are present.
+    std::vector<std::int32_t> columns;
+    bool direct = false; ///< Each part is in the table itself, and may be written unannounced.
+    FlecsSite* next = nullptr;
+};
+
+struct FlecsState {
+    /// Null if Ontic hasn't used the world yet. It changes nothing.
+    ONTIC_INLINE static FlecsState* find(ecs_world_t* world) noexcept {
+        // Sound: only `attach` fills this slot.
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        auto* state = reinterpret_cast<FlecsState*>(flecs_component_ids_get(world, slot()));
+        return state != nullptr ? state : search(world);
+    }
+
+    /// Null only if it would have to be made while Flecs runs on several threads.
+    ONTIC_INLINE static FlecsState* of(ecs_world_t* world) {
+        FlecsState* state = find(world);
+        return state != nullptr ? state : make(world);
+    }
+
+    Context context;
+    HashTable types{std::pmr::get_default_resource()};   ///< Each a FlecsType.
+    HashTable sites{std::pmr::get_default_resource()};   ///< By list of parts.
+    HashTable queries{std::pmr::get_default_resource()}; ///< By list of terms.
+    HashTable described{std::pmr::get_default_resource()};
+    std::deque<FlecsType> own_types;
+    std::deque<FlecsSite> own_sites;
+    const ecs_world_info_t* counters = nullptr;
+    std::int64_t tables_deleted = 0; ///< When the sites were made.
+    ecs_entity_t holder = 0;
+    ecs_entity_t reparent_event = 0;
+
+private:
+    static constexpr const char* holder_name = "ontic.state";
+
+    /// Each world has an array for its language bindings, which is the quickest place to look.
+    ONTIC_INLINE static std::int32_t slot() noexcept {
+        static const std::int32_t index = flecs_component_ids_index_get();
+        return index;
+    }
+    static void attach(ecs_world_t* world, FlecsState* state) noexcept {
+        flecs_component_ids_set(world, slot(), reinterpret_cast<std::uintptr_t>(state));
+    }
+
+    /// For a shared library with a slot of its own.
+    ONTIC_COLD static FlecsState* search(ecs_world_t* world) noexcept {
+        const ecs_entity_t found = ecs_lookup_symbol(world, holder_name, false, false);
+        const void* held = found != 0 ? ecs_get_id(world, found, found) : nullptr;
+        return held != nullptr ? *static_cast<FlecsState* const*>(held) : nullptr;
+    }
+
+    ONTIC_COLD static FlecsState* make(ecs_world_t* stage) {
+        if (flecs_is_threaded(stage)) return nullptr;
+        const FlecsImmediate now{stage};
+        auto* state = new FlecsState;
+        state->counters = ecs_get_world_info(now.world);
+        ecs_entity_desc_t entity = {};
+        entity.name = entity.symbol = holder_name;
+        ecs_component_desc_t component = {};
+        component.entity = ecs_entity_init(now.world, &entity);
+        component.type.size = component.type.alignment = sizeof(void*);
+        state->holder = ecs_component_init(now.world, &component);
+        ecs_set_id(now.world, state->holder, state->holder, sizeof(void*), &state);
+        attach(now.world, state);
+        ecs_atfini(now.world, &release, state);
+        return state;
+    }
+
+    static void release(ecs_world_t* world, void* held) noexcept {
+        auto* state = static_cast<FlecsState*>(held);
+        ContextAccess::clear(state->context);
+        if (ecs_is_alive(world, state->holder)) {
+            if (void* link = ecs_get_mut_id(world, state->holder, state->holder))
+                *static_cast<FlecsState**>(link) = nullptr;
+        }
+        attach(world, nullptr);
+        delete state;
+    }
+};
+
+} // namespace ontic::detail

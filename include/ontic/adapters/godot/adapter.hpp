@@ -1,0 +1,113 @@
+#pragma once
+
+#include <ontic/adapters/godot/scene.hpp>
+#include <ontic/backend/deferral.hpp>
+
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+// A Godot scene's entities are objects with plain data, which become nodes when it is saved.
+
+template <>
+struct ontic::Adapter<ontic::godot::Scene> {
+    using Scene = godot::Scene;
+    using Id = Entity;
+
+private:
+    using Access = detail::tscn::SceneAccess;
+    using Inner = Adapter<GameObjects<detail::tscn::Objects>>;
+
+    template <class C>
+    static constexpr bool converted = requires { typename godot::Conversion<C>::Native; };
+
+public:
+    static std::uint64_t to_bits(Entity entity) noexcept { return entity.bits(); }
+    static Entity from_bits(std::uint64_t bits) noexcept { return Entity::from_bits(bits); }
+
+    static Result<Entity> create(Scene& scene) { return Inner::create(Access::objects(scene)); }
+    static void destroy(Scene& scene, Entity entity) {
+        Inner::destroy(Access::objects(scene), entity);
+    }
+    static bool alive(const Scene& scene, Entity entity) noexcept {
+        return Inner::alive(Access::objects(scene), entity);
+    }
+
+    template <class C>
+    static Result<void> set(Scene& scene, Entity entity, C value) {
+        if constexpr (converted<C>) {
+            using Native = typename godot::Conversion<C>::Native;
+            const Native* held = find<Native>(scene, entity);
+            Native native = held != nullptr ? *held : Native{};
+            godot::Conversion<C>::write(value, native);
+            return set(scene, entity, std::move(native));
+        } else {
+            if constexpr (std::is_same_v<C, ObjectName>) {
+                const std::optional<C> before = read<C>(scene, entity);
+                if (before && before->value == value.value) return {};
+                if (Result<void> own = Access::check_own(scene, entity); !own) return own;
+            }
+            Access::learn(scene, detail::tscn::codec_of<C>);
+            // What the old value releases may use the backend.
+            const detail::QueryScope running{&scene, detail::signature_of<Scene>, &report};
+            return Inner::set(Access::objects(scene), entity, std::move(value));
+        }
+    }
+
+    template <class C>
+        requires(!converted<C> && !std::is_same_v<C, ObjectName>)
+    static C* find(Scene& scene, Entity entity) {
+        return Inner::find<C>(Access::objects(scene), entity);
+    }
+    template <class C>
+    static std::optional<C> read(Scene& scene, Entity entity) {
+        if constexpr (converted<C>) {
+            const auto* held = find<typename godot::Conversion<C>::Native>(scene, entity);
+            return held != nullptr ? std::optional<C>{godot::Conversion<C>::read(*held)}
+                                   : std::nullopt;
+        } else {
+            return Inner::read<C>(Access::objects(scene), entity);
+        }
+    }
+
+    template <class C>
+    static Result<void> erase(Scene& scene, Entity entity) {
+        if constexpr (converted<C>) {
+            return erase<typename godot::Conversion<C>::Native>(scene, entity);
+        } else {
+            if constexpr (std::is_same_v<C, ObjectName>) {
+                if (Result<void> own = Access::check_own(scene, entity); !own) return own;
+            } else {
+                Access::erasing(scene, entity, detail::tscn::codec_of<C>);
+            }
+            return Inner::erase<C>(Access::objects(scene), entity);
+        }
+    }
+
+    template <class F>
+    static void for_each_id(Scene& scene, F visit) {
+        Inner::for_each_id(Access::objects(scene), visit);
+    }
+
+    static std::optional<Entity> parent(Scene& scene, Entity entity) {
+        return Inner::parent(Access::objects(scene), entity);
+    }
+    template <class F>
+    static void for_each_child(Scene& scene, Entity entity, F visit) {
+        Inner::for_each_child(Access::objects(scene), entity, visit);
+    }
+    static Result<void> set_parent(Scene& scene, Entity entity, std::optional<Entity> above,
+                                   std::size_t position) {
+        if (Result<void> own = Access::check_own(scene, entity); !own) return own;
+        return Inner::set_parent(Access::objects(scene), entity, above, position);
+    }
+
+    static Context& context(Scene& scene) noexcept {
+        return Inner::context(Access::objects(scene));
+    }
+
+private:
+    static void report(void* scene, Entity entity, const Error& error) noexcept {
+        detail::ContextAccess::skipped(context(*static_cast<Scene*>(scene))).add(entity, error);
+    }
+};

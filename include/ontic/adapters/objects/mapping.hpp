@@ -1,0 +1,114 @@
+#pragma once
+
+#include <ontic/core/meta.hpp>
+#include <ontic/kind/fields.hpp>
+
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+// Which of an engine's own classes a component becomes.
+
+namespace ontic {
+
+/// The name of an object, as a component. An object with an empty name has none.
+struct ObjectName {
+    std::string value;
+};
+
+/// Specialise this, before the component's first use, to keep a `C` in the engine's own classes:
+///
+///     static void write(Engine&, Object&, C value);      // adds or replaces; may return
+///     Result<void> static std::optional<C> read(Engine&, Object&);    // or, if the engine holds a
+///     C as it is: static C* find(Engine&, Object&); static void erase(Engine&, Object&); // may
+///     return Result<void>
+template <class Engine, class C>
+struct Mapping {
+    using Unmapped = void;
+};
+
+/// The same for every component of a category that has no `Mapping`. Each member is a template on
+/// `C`, and `write` may be constrained to leave some out.
+template <class Engine, detail::FixedString Category>
+struct CategoryMapping {};
+
+namespace detail {
+
+template <class C, class... F>
+constexpr std::string_view category_in(List<F...> /*fields*/) noexcept {
+    const std::string_view given[] = {
+        (std::is_same_v<C, typename F::Component> ? F::category : std::string_view{})..., {}};
+    for (const std::string_view category : given) {
+        if (!category.empty()) return category;
+    }
+    return attribute_or<CategoryTag>(type_attributes<typename ComponentTraits<C>::Value>,
+                                     std::string_view{});
+}
+
+/// The category that a field of these kinds gives `C`, or else its type's.
+template <class C, class... K>
+inline constexpr std::string_view category_of = category_in<C>(Concat<FieldsOf<K>...>{});
+
+/// A category's mapping in the form of a type's.
+template <class ByCategory, class Engine, class C>
+struct MappingFor {
+    using Object = typename Engine::Object;
+
+    static auto write(Engine& engine, Object& object, C value) {
+        return ByCategory::template write<C>(engine, object, std::move(value));
+    }
+    static C* find(Engine& engine, Object& object)
+        requires requires { ByCategory::template find<C>(engine, object); }
+    {
+        return ByCategory::template find<C>(engine, object);
+    }
+    static auto read(Engine& engine, Object& object) {
+        return ByCategory::template read<C>(engine, object);
+    }
+    static auto erase(Engine& engine, Object& object) {
+        return ByCategory::template erase<C>(engine, object);
+    }
+};
+
+template <class Engine>
+struct NameMapping {
+    using Object = typename Engine::Object;
+
+    static auto write(Engine& engine, Object& object, ObjectName text) {
+        return engine.set_name(object, std::move(text.value));
+    }
+    static std::optional<ObjectName> read(Engine& engine, Object& object) {
+        ObjectName text{std::string{engine.name(object)}};
+        return text.value.empty() ? std::nullopt : std::optional{std::move(text)};
+    }
+    static auto erase(Engine& engine, Object& object) {
+        return engine.set_name(object, std::string{});
+    }
+};
+
+template <class Engine, class C, class... K>
+constexpr auto find_mapping() noexcept {
+    using Object = typename Engine::Object;
+    constexpr std::string_view category = category_of<C, K...>;
+    using ByCategory = CategoryMapping<Engine, FixedString<category.size() + 1>{category}>;
+    if constexpr (!requires { typename Mapping<Engine, C>::Unmapped; }) {
+        return std::type_identity<Mapping<Engine, C>>{};
+    } else if constexpr (std::is_same_v<C, ObjectName> &&
+                         requires(Engine& engine, Object& object) { engine.name(object); }) {
+        return std::type_identity<NameMapping<Engine>>{};
+    } else if constexpr (requires(Engine& engine, Object& object) {
+                             ByCategory::template write<C>(engine, object, std::declval<C>());
+                         }) {
+        return std::type_identity<MappingFor<ByCategory, Engine, C>>{};
+    } else {
+        return std::type_identity<void>{};
+    }
+}
+
+/// Void for a component that has none.
+template <class Engine, class C, class... K>
+using MappingOf = typename decltype(find_mapping<Engine, C, K...>())::type;
+
+} // namespace detail
+
+} // namespace ontic

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "document.hpp"
+
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+namespace ontic::detail::tscn {
+
+/// The resources that a save adds to a file.
+class NewResources {
+public:
+    explicit NewResources(const Document& document);
+
+    /// The reference for a call of `external` or `internal`, and any other value as it is.
+    Variant resolve(const Variant& value);
+
+    std::vector<Section> externals;
+    std::vector<Section> internals;
+
+private:
+    Variant new_id(std::string_view prefix, std::string_view suffix);
+
+    Style style_;
+    std::unordered_map<std::string, Variant> known_; ///< By path, or by how an internal one prints.
+    std::unordered_set<std::string> ids_;
+    std::uint64_t last_ = 0;
+};
+
+} // namespace ontic::detail::tscn

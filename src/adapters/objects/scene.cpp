@@ -1,0 +1,91 @@
+#include <ontic/adapters/scene.hpp>
+
+#include <algorithm>
+
+namespace ontic {
+
+void SceneObject::remove(const Behaviour* behaviour) noexcept {
+    const auto found = std::ranges::find(behaviours_, behaviour, &std::unique_ptr<Behaviour>::get);
+    if (found == behaviours_.end()) return;
+    const std::unique_ptr<Behaviour> old = std::move(*found); // its destructor finds the list whole
+    behaviours_.erase(found);
+}
+
+SceneTree::~SceneTree() {
+    while (roots_.first != nullptr) destroy(*roots_.first);
+}
+
+SceneObject* SceneTree::find(std::string_view path) const noexcept {
+    for (SceneObject* object = roots_.first; object != nullptr;) {
+        const std::size_t slash = path.find('/');
+        if (object->name != path.substr(0, slash)) {
+            object = object->next_;
+        } else if (slash == std::string_view::npos) {
+            return object;
+        } else {
+            path.remove_prefix(slash + 1);
+            object = object->first_child();
+        }
+    }
+    return nullptr;
+}
+
+SceneObject* SceneTree::next(const SceneObject& object) noexcept {
+    if (object.first_child() != nullptr) return object.first_child();
+    const SceneObject* up = &object;
+    while (up->next_ == nullptr && up->parent_ != nullptr) up = up->parent_;
+    return up->next_;
+}
+
+void SceneTree::update(float seconds) {
+    for (SceneObject* object = roots_.first; object != nullptr; object = next(*object)) {
+        // NOLINTNEXTLINE(modernize-loop-convert): one may add another
+        for (std::size_t i = 0; i < object->behaviours_.size(); ++i)
+            object->behaviours_[i]->update(*object, seconds);
+    }
+}
+
+SceneObject& SceneTree::create() {
+    auto* made = new SceneObject;
+    link(*made, nullptr, nullptr);
+    return *made;
+}
+
+void SceneTree::destroy(SceneObject& object) noexcept {
+    // The whole tree is taken apart first, since a destructor may use the scene.
+    SceneObject* doomed = nullptr;
+    for (SceneObject* at = &object; at != nullptr;) {
+        if (at->first_child() != nullptr) {
+            at = at->first_child();
+            continue;
+        }
+        SceneObject* const above = at != &object ? at->parent_ : nullptr;
+        unlink(*at);
+        at->data.forget();
+        at->next_ = std::exchange(doomed, at);
+        at = above;
+    }
+    while (doomed != nullptr) delete std::exchange(doomed, doomed->next_);
+}
+
+void SceneTree::set_parent(SceneObject& child, SceneObject* above, SceneObject* before) noexcept {
+    unlink(child);
+    link(child, above, before);
+}
+
+void SceneTree::link(SceneObject& child, SceneObject* above, SceneObject* before) noexcept {
+    SceneObject::Siblings& list = above != nullptr ? above->children_ : roots_;
+    child.parent_ = above;
+    child.next_ = before;
+    child.previous_ = std::exchange(before != nullptr ? before->previous_ : list.last, &child);
+    (child.previous_ != nullptr ? child.previous_->next_ : list.first) = &child;
+}
+
+void SceneTree::unlink(SceneObject& child) noexcept {
+    SceneObject::Siblings& list = child.parent_ != nullptr ? child.parent_->children_ : roots_;
+    (child.previous_ != nullptr ? child.previous_->next_ : list.first) = child.next_;
+    (child.next_ != nullptr ? child.next_->previous_ : list.last) = child.previous_;
+    child.parent_ = child.previous_ = child.next_ = nullptr;
+}
+
+} // namespace ontic
