@@ -15,12 +15,13 @@ file(REMOVE_RECURSE ${SCRATCH})
 file(COPY ${CMAKE_CURRENT_LIST_DIR}/consumer DESTINATION ${SCRATCH})
 copy_example(README.md readme.cpp)
 copy_example(docs/entt.md with_entt.cpp)
+copy_example(docs/godot.md with_godot.cpp)
 copy_example(docs/rust.md with_bevy.cpp)
 
 if(ROUTE STREQUAL "find_package")
   run(${CMAKE_COMMAND} --install ${BUILD} --config "${CONFIG}" --prefix ${SCRATCH}/first)
   file(RENAME ${SCRATCH}/first ${SCRATCH}/moved) # an installed package can be moved
-  set(options -DCMAKE_PREFIX_PATH=${SCRATCH}/moved -DEXPECT_BEVY=${BEVY})
+  set(options -DCMAKE_PREFIX_PATH=${SCRATCH}/moved -DEXPECT_BEVY=${BEVY} -DEXPECT_GODOT=ON)
 else()
   # A repository of the files as they are now, committed or not.
   file(COPY ${SOURCE}/CMakeLists.txt ${SOURCE}/cmake ${SOURCE}/include ${SOURCE}/src
