@@ -97,6 +97,7 @@ ontic_add_part(godot
   src/adapters/godot/components.cpp
   src/adapters/godot/document.cpp
   src/adapters/godot/files.cpp
+  src/adapters/godot/merge.cpp
   src/adapters/godot/node_writer.cpp
   src/adapters/godot/nodes.cpp
   src/adapters/godot/outline.cpp

@@ -181,6 +181,16 @@ TEST(Flecs, ItWorksInsideASystem) {
     EXPECT_EQ(ontic::skipped_commands(world).begin()->error.code(), ErrorCode::cycle);
 }
 
+TEST(Flecs, ASetAfterADeferredEraseCounts) {
+    flecs::world world;
+    const auto id = *ontic::spawn_into(world, Unit{{}, 1, Shield{1}});
+    world.defer([&] {
+        ontic::erase<Shield>(world, id).value();
+        ontic::set(world, id, Shield{9}).value();
+    });
+    EXPECT_EQ(ontic::read<Shield>(world, id).value_or(Shield{}).left, 9);
+}
+
 TEST(Flecs, OnSeveralThreadsItWritesAndRefusesToSpawn) {
     flecs::world world;
     rocks(world, 100);
@@ -283,10 +293,14 @@ TEST(Flecs, ItsJsonShowsAndWritesTheFields) {
     EXPECT_STREQ(
         world.to_json(&profile).c_str(),
         R"({"name":"a \"b\"", "home":{"x":1, "y":2}, "range":[3, 4], "path":[{"x":5, "y":6}], )"
-        R"("maybe":[7.5], "mood":"angry", "friend_of":"hero", "others":[]})");
+        R"("maybe":[7.5], "mood":1, "friend_of":"hero", "others":[]})");
     Profile& stored = *ontic::find<Profile>(world, entity);
     ASSERT_NE(world.from_json(&stored, R"({"name":"c", "path":[{"x":8}, {"y":9}]})"), nullptr);
     EXPECT_EQ(stored.name, "c");
+    ASSERT_NE(world.from_json(&stored, R"({"maybe":[2]})"), nullptr);
+    EXPECT_EQ(stored.maybe, 2);
+    ASSERT_NE(world.from_json(&stored, R"({"maybe":[]})"), nullptr);
+    EXPECT_FALSE(stored.maybe);
     EXPECT_EQ(stored.path.at(1).y, 9);
 }
 

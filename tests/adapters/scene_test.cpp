@@ -152,6 +152,19 @@ TEST(Scene, ABehaviourMayDestroyItsOwnObject) {
     EXPECT_EQ(scene.engine().first_root(), nullptr);
 }
 
+TEST(Scene, ABehaviourMayRemoveItself) {
+    struct Once : ontic::Behaviour {
+        void update(SceneObject& object, float /*seconds*/) override { object.remove(this); }
+    };
+    SceneTree tree;
+    SceneObject& object = tree.create();
+    object.add<Once>();
+    const Spinner& next = object.add<Spinner>();
+    tree.update(1);
+    EXPECT_EQ(next.turns, 1);
+    EXPECT_EQ(object.get<Once>(), nullptr);
+}
+
 TEST(Scene, AChain100000DeepIsDestroyed) {
     struct Link {};
     Scene scene;

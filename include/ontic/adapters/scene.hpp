@@ -25,6 +25,11 @@ public:
     virtual ~Behaviour() = default;
 
     virtual void update(SceneObject& /*object*/, float /*seconds*/) {}
+
+private:
+    friend class SceneObject;
+
+    bool removed_ = false;
 };
 
 class SceneObject {
@@ -49,12 +54,14 @@ public:
     template <class T>
     [[nodiscard]] T* get() const noexcept {
         for (const std::unique_ptr<Behaviour>& behaviour : behaviours_) {
-            if (auto* found = dynamic_cast<T*>(behaviour.get())) return found;
+            auto* found = dynamic_cast<T*>(behaviour.get());
+            if (found != nullptr && !behaviour->removed_) return found;
         }
         return nullptr;
     }
 
-    /// Destroys one of its behaviours. Null is passed over.
+    /// Destroys one of its behaviours; during the object's update, when that ends. Null is passed
+    /// over.
     void remove(const Behaviour* behaviour) noexcept;
 
     std::string name;
@@ -71,11 +78,14 @@ private:
     SceneObject() = default;
     ~SceneObject() = default;
 
+    void update(float seconds);
+
     std::vector<std::unique_ptr<Behaviour>> behaviours_;
     Siblings children_;
     SceneObject* parent_ = nullptr;
     SceneObject* previous_ = nullptr;
     SceneObject* next_ = nullptr;
+    bool updating_ = false;
 };
 
 /// The engine of a `Scene`, which its mappings name. It owns the objects.

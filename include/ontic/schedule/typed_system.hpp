@@ -244,9 +244,15 @@ private:
                     self.call(given, rows.entities[row], in_row<TermOf<P>>(pointer, row)...);
             });
         } else {
-            auto take =
-                [&self, given](const IdOf<B>& id, typename TermOf<P>::Pointer... pointer) mutable
-                ONTIC_INLINE_LAMBDA { self.call(given, entity_for<B, P...>(id), pointer...); };
+            // GCC and Clang disagree on where a mutable lambda's attribute goes.
+            struct Copy {
+                mutable decltype(given) values;
+            };
+            auto take = [&self, copy = Copy{given}](const IdOf<B>& id,
+                                                    typename TermOf<P>::Pointer... pointer)
+                            ONTIC_INLINE_LAMBDA {
+                                self.call(copy.values, entity_for<B, P...>(id), pointer...);
+                            };
             if constexpr (recent || announces) {
                 const auto take_run = announcing<TermOf<P>...>(self.backend_, state.stamp, take);
                 state.rows.visit_runs(segment, first, last, take_run);

@@ -161,7 +161,10 @@ Appearance NodeClasses::appearance(const Section& node) const {
     if (has("transform", old_ ? "Transform" : "Transform3D") || contains(also_solid, spaced) ||
         (by_suffix && name.ends_with("3D")))
         return {Space::solid, {}};
-    if (has("position", "Vector2") || contains(also_flat, spaced) ||
+    const std::optional<Variant> rotation = node.properties.value("rotation");
+    const bool turned =
+        has("scale", "Vector2") || (rotation && rotation->sort == Variant::Sort::word);
+    if (has("position", "Vector2") || (name.empty() && turned) || contains(also_flat, spaced) ||
         (by_suffix && name.ends_with("2D")))
         return {Space::flat, {}};
     return {};

@@ -20,8 +20,8 @@ enum class Space : std::uint8_t { none, flat, solid };
 
 /// A component that is a node's class. An entity's node is the first that it has, and the others
 /// are children of that node, its parts.
-enum class Role : std::uint8_t { body, mesh, sprite, collider, audio };
-inline constexpr std::array roles = {Role::body, Role::mesh, Role::sprite, Role::collider,
+enum class Role : std::uint8_t { body, collider, mesh, sprite, audio };
+inline constexpr std::array roles = {Role::body, Role::collider, Role::mesh, Role::sprite,
                                      Role::audio};
 
 /// A resource stands in a value as a call of one of these, until it is given an id.
@@ -66,8 +66,10 @@ public:
     void add_transform(const ObjectData& data, Space space, Properties& to) const;
     void add_role(const ObjectData& data, Role role, Space space, Properties& to) const;
 
-private:
+    /// The section that an ExtResource or a SubResource names, or null.
     [[nodiscard]] const Section* resource(const std::optional<Variant>& reference) const;
+
+private:
     [[nodiscard]] std::string path_of(const Section& node, std::string_view key) const;
     void read_collider(const Section& node, Space space, ObjectData& into) const;
     void add_collider(const ObjectData& data, Space space, Properties& to) const;

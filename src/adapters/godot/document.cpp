@@ -114,8 +114,8 @@ std::string Document::text() const {
         begin(section.opening);
         for (const Entry& entry : section.attributes) out.append(entry.before).append(entry.text);
         out += section.closing;
-        in_comment =
-            section.closing.find(';', section.closing.rfind('\n') + 1) != std::string::npos;
+        in_comment = section.closing.find(';', section.closing.find_last_of("\r\n") + 1) !=
+                     std::string::npos;
         for (const Entry& entry : section.properties) {
             begin(entry.before);
             out.append(entry.text).append(entry.after);

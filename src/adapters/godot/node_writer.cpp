@@ -1,24 +1,13 @@
 #include "node_writer.hpp"
 
+#include "merge.hpp"
+
 #include <algorithm>
 #include <set>
 
 namespace ontic::detail::tscn {
 
 namespace {
-
-/// Keeps the keys of `old` that the C++ type doesn't have.
-Variant merged(const std::optional<Variant>& old, Variant value) {
-    if (!old || old->sort != Variant::Sort::dictionary || value.sort != old->sort) return value;
-    Variant result = *old;
-    for (std::size_t i = 0; i != value.items.size(); i += 2) {
-        const Variant* before = old->find(value.items[i].text);
-        result.set(value.items[i].text,
-                   merged(before != nullptr ? std::optional{*before} : std::nullopt,
-                          std::move(value.items[i + 1])));
-    }
-    return result;
-}
 
 class NodeWriter final : References {
 public:
@@ -29,10 +18,12 @@ public:
           section_(source_ != nullptr ? *source_->section : style_.section("node")) {}
 
     Result<Section> write() && {
-        write_heading();
         if (source_ != nullptr) follow_node_paths();
+        followed_ = section_;
+        write_heading();
         if (source_ == nullptr && (node_.object == nullptr || node_.is_part))
             set_metadata(node_.is_part ? part_key : root_key, Variant::boolean(true));
+        if (source_ == nullptr && node_.is_part) check_part();
         if (node_.object != nullptr) write_properties();
         if (node_.object != nullptr && !node_.is_part) {
             write_notes();
@@ -63,7 +54,7 @@ private:
     }
 
     [[nodiscard]] std::optional<Variant> metadata(std::string_view key) const {
-        return source_ != nullptr ? metadata_of(*source_->section, key, style_) : std::nullopt;
+        return metadata_of(followed_, key, style_);
     }
 
     /// With nothing, it removes the key.
@@ -75,8 +66,7 @@ private:
                   : section_.properties.remove(property);
             return;
         }
-        if (!old_metadata_ && source_ != nullptr)
-            old_metadata_ = source_->section->properties.value("__meta__");
+        if (!old_metadata_) old_metadata_ = followed_.properties.value("__meta__");
         if (!old_metadata_ || old_metadata_->sort != Variant::Sort::dictionary)
             old_metadata_ = Variant{Variant::Sort::dictionary};
         value ? old_metadata_->set(key, *value) : old_metadata_->erase(key);
@@ -105,22 +95,44 @@ private:
         }
     }
 
-    /// Keeps a designer's NodePath on its target when either end has moved.
+    /// Keeps each NodePath on its target when either end has moved.
     void follow_node_paths() {
         for (Entry& entry : section_.properties) {
-            if (!entry.text.starts_with("NodePath")) continue;
-            const Variant value = entry.value();
-            if (!value.is_call("NodePath") || value.items.size() != 1) continue;
-            const std::string_view written = value.items[0].text;
-            const std::string_view to_node = written.substr(0, written.find(':'));
-            const std::optional<std::string> before = follow_path(source_->path, to_node);
-            const std::optional<std::string> now =
-                before ? moved_path(state_, outline_, *before) : std::nullopt;
-            if (!now || follow_path(node_.path(), to_node) == now) continue;
-            const std::string path =
-                relative_path(node_.path(), *now).append(written.substr(to_node.size()));
-            entry.text = style_.print(Variant::call("NodePath", {{Variant::Sort::string, path}}));
+            if (!contains(entry.text, "NodePath")) continue;
+            std::string text;
+            std::string_view rest = entry.text;
+            follow_within(entry.value(), rest, text);
+            entry.text = text.append(rest);
         }
+    }
+
+    /// Moves text from `rest` to `done` as far as the last path in `value` that it has to change.
+    void follow_within(const Variant& value, std::string_view& rest, std::string& done) const {
+        for (const Variant& item : value.items) follow_within(item, rest, done);
+        if (!value.is_call("NodePath") || value.items.size() != 1 ||
+            value.items[0].sort != Variant::Sort::string)
+            return;
+        const std::string_view written = value.items[0].text;
+        const std::string_view to_node = written.substr(0, written.find(':'));
+        const std::optional<std::string> before = follow_path(source_->path, to_node);
+        const std::optional<std::string> now =
+            before ? moved_path(state_, outline_, *before) : std::nullopt;
+        if (!now || follow_path(node_.path(), to_node) == now) return;
+        const std::string_view old = value.items[0].source;
+        const auto kept = static_cast<std::size_t>(old.data() - rest.data());
+        done.append(rest.substr(0, kept));
+        done += style_.print(
+            {Variant::Sort::string,
+             relative_path(node_.path(), *now).append(written.substr(to_node.size()))});
+        rest.remove_prefix(kept + old.size());
+    }
+
+    /// Godot uses a body only with its shapes as children, and moves only what is under it.
+    void check_part() {
+        const bool hidden = node_.role == Role::collider && node_.parent->role > Role::collider;
+        if (node_.role == Role::body || hidden)
+            refuse("its parent's class leaves no place for a Body or a Collider; put that on an "
+                   "entity of its own");
     }
 
     void write_properties() {
@@ -142,7 +154,10 @@ private:
                 (source_ == nullptr || source_->typed)) { // an instance has other defaults
                 section_.properties.remove(property.key);
             } else if (is_writable(property.key, property.value, false)) {
-                style_.set_property(section_, property.key, resources_.resolve(property.value));
+                const Section* replaced =
+                    state_.classes.resource(followed_.properties.value(property.key));
+                style_.set_property(section_, property.key,
+                                    resources_.resolve(property.value, replaced));
             }
         }
     }
@@ -208,9 +223,12 @@ private:
             if (!encoder.fault.empty())
                 refuse(std::string{codec.name}.append(" holds ").append(encoder.fault) +
                        "; give that members(...), or erase the component");
-            if (const std::string* before = as_read(key);
-                before == nullptr || *before != style_.print(encoded))
-                set_metadata(key, merged(metadata(key), std::move(encoded)));
+            const std::string* before = as_read(key);
+            if (before != nullptr && *before == style_.print(encoded)) continue;
+            const Entry read{{}, {}, before != nullptr && !before->empty() ? *before : "null"};
+            const std::optional<Variant> old = metadata(key);
+            set_metadata(key, old ? merged(*old, read.value(), std::move(encoded), style_)
+                                  : std::move(encoded));
         }
         std::vector<std::string> listed;
         if (source_ != nullptr) {
@@ -243,6 +261,7 @@ private:
     const Node* source_;
     NewResources& resources_;
     Section section_;
+    Section followed_; ///< As in the file, but for its paths. Variants refer to it.
     std::optional<Variant> old_metadata_; ///< Format 2's one dictionary, once it is changed.
     Result<void> outcome_;
 };

@@ -93,10 +93,7 @@ private:
         return fail(std::string{"expected "}.append(what) + ", and found " + found);
     }
 
-    void skip_line() noexcept {
-        at_ = std::min(text_.find('\n', at_), text_.size());
-        if (text_[at_ - 1] == '\r' && peek() == '\n') --at_;
-    }
+    void skip_line() noexcept { at_ = std::min(text_.find_first_of("\r\n", at_), text_.size()); }
     void skip_space() noexcept {
         while (is_space(peek()) || peek() == ';') {
             if (text_[at_++] == ';') skip_line();

@@ -26,11 +26,15 @@ Variant NewResources::new_id(std::string_view prefix, std::string_view suffix) {
     return id;
 }
 
-Variant NewResources::resolve(const Variant& value) {
+Variant NewResources::resolve(const Variant& value, const Section* replaces) {
     const bool is_external = value.is_call(external);
     if (!is_external && !value.is_call(internal)) return value;
+    if (is_external ||
+        (replaces != nullptr && replaces->attributes.text("type") != value.items[0].text))
+        replaces = nullptr;
+    const std::string origin = replaces != nullptr ? *replaces->attributes.text("id") : "";
     const auto [place, is_new] =
-        known_.try_emplace(is_external ? value.items[1].text : '\0' + style_.print(value));
+        known_.try_emplace(is_external ? value.items[1].text : '\0' + style_.print(value) + origin);
     if (!is_new) return place->second;
 
     const Variant& type = value.items[0];
@@ -39,6 +43,7 @@ Variant NewResources::resolve(const Variant& value) {
     style_.set_attribute(section, "type", type);
     if (is_external) style_.set_attribute(section, "path", value.items[1]);
     style_.set_attribute(section, "id", id);
+    if (replaces != nullptr) section.properties = replaces->properties;
     if (!is_external) style_.set_property(section, value.items[1].text, value.items[2]);
     (is_external ? externals : internals).push_back(std::move(section));
     return place->second = Variant::call(is_external ? "ExtResource" : "SubResource", {id});

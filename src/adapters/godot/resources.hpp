@@ -14,8 +14,10 @@ class NewResources {
 public:
     explicit NewResources(const Document& document);
 
-    /// The reference for a call of `external` or `internal`, and any other value as it is.
-    Variant resolve(const Variant& value);
+    /// The reference for a call of `external` or `internal`, and any other value as it is. An
+    /// internal one takes its other properties from the one that it `replaces`, if that is of its
+    /// class.
+    Variant resolve(const Variant& value, const Section* replaces);
 
     std::vector<Section> externals;
     std::vector<Section> internals;

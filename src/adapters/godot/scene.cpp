@@ -52,7 +52,9 @@ public:
     void note_values(SceneObject& object, std::size_t first) {
         const std::vector<ObjectAccess::Value>& values = ObjectAccess::values(object.data);
         for (std::size_t i = first; i < values.size(); ++i) {
-            if (NodeClasses::is_role(*values[i].type)) continue;
+            if (NodeClasses::is_role(*values[i].type) ||
+                note_transform(object.data, *values[i].type))
+                continue;
             const Codec& codec = state_.codec(*values[i].type);
             Encoder encoder{*this};
             node_.metadata.emplace(key_of(codec), codec.is_kind_tag
@@ -63,6 +65,18 @@ public:
     }
 
 private:
+    /// A kind's default must not be written over the transform that an instance has from its scene.
+    bool note_transform(const ObjectData& data, const TypeInfo& type) {
+        const bool flat = same_type(type, type_info_of<godot::Transform2D>);
+        if (node_.typed || node_.appearance.space != Space::none ||
+            !(flat || same_type(type, type_info_of<godot::Transform3D>)))
+            return false;
+        node_.appearance.space = flat ? Space::flat : Space::solid;
+        node_.placed = true;
+        state_.classes.add_transform(data, node_.appearance.space, node_.properties);
+        return true;
+    }
+
     const State& state_;
     Node& node_;
 };
@@ -147,14 +161,9 @@ Result<Scene> Scene::parse(std::string_view text, std::string_view file_name) {
     SceneAccess::learn(scene, codec_of<Transform2D>);
     SceneAccess::learn(scene, codec_of<Transform3D>);
     if (Result<void> made = read_nodes(*scene.state_); !made) return made.error();
-    // A transform is in the metadata of a node whose class has none. A designer's value of that
-    // name may be anything, and then stays as it is.
-    constexpr Read lenient = [](NodeReader& node) -> Result<void> {
-        read_alone<Transform2D>(node);
-        read_alone<Transform3D>(node);
-        return {};
-    };
-    if (Result<void> done = scene.read({lenient}); !done) return done.error();
+    // A transform is in the metadata of a node whose class has none.
+    if (Result<void> done = scene.read_components<Transform2D, Transform3D>(); !done)
+        return done.error();
     return scene;
 }
 

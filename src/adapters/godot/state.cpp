@@ -51,6 +51,8 @@ const Codec& State::codec(const TypeInfo& type) const noexcept {
 }
 
 std::string key_of(const Codec& codec) {
+    if (same_type(*codec.type, type_info_of<godot::Transform2D>)) return "ontic_transform_2d";
+    if (same_type(*codec.type, type_info_of<godot::Transform3D>)) return "ontic_transform_3d";
     std::string key{codec.name};
     if (codec.is_kind_tag) return key.insert(0, 1, '<');
     const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };

@@ -139,13 +139,29 @@ void Variant::erase(std::string_view key) {
     }
 }
 
-void sort_items(Variant& array) {
+Variant pairs_of(const Variant& dictionary) {
+    Variant pairs{Variant::Sort::array};
+    for (std::size_t i = 0; i != dictionary.items.size(); i += 2)
+        pairs.items.push_back(
+            {Variant::Sort::array, {}, {dictionary.items[i], dictionary.items[i + 1]}});
+    return pairs;
+}
+
+void sort_items(Variant& array, bool as_dictionary) {
     std::vector<std::pair<std::string, Variant>> keyed;
     keyed.reserve(array.items.size());
     for (Variant& item : array.items)
         keyed.emplace_back(Style{}.print(item), Variant{}).second = std::move(item);
     std::ranges::sort(keyed, {}, &std::pair<std::string, Variant>::first);
-    for (std::size_t i = 0; i != keyed.size(); ++i) array.items[i] = std::move(keyed[i].second);
+    array = {as_dictionary ? Variant::Sort::dictionary : Variant::Sort::array};
+    array.unordered = true;
+    for (auto& [text, item] : keyed) {
+        if (as_dictionary) {
+            std::ranges::move(item.items, std::back_inserter(array.items));
+        } else {
+            array.items.push_back(std::move(item));
+        }
+    }
 }
 
 } // namespace ontic::detail::tscn

@@ -7,8 +7,25 @@ namespace ontic {
 void SceneObject::remove(const Behaviour* behaviour) noexcept {
     const auto found = std::ranges::find(behaviours_, behaviour, &std::unique_ptr<Behaviour>::get);
     if (found == behaviours_.end()) return;
+    (*found)->removed_ = true;
+    if (updating_) return;
     const std::unique_ptr<Behaviour> old = std::move(*found); // its destructor finds the list whole
     behaviours_.erase(found);
+}
+
+void SceneObject::update(float seconds) {
+    updating_ = true;
+    const detail::Guard sweep{[this] {
+        updating_ = false;
+        const auto is_removed = [](const auto& behaviour) { return behaviour->removed_; };
+        for (auto gone = behaviours_.begin();
+             (gone = std::ranges::find_if(behaviours_, is_removed)) != behaviours_.end();)
+            remove(gone->get());
+    }};
+    // NOLINTNEXTLINE(modernize-loop-convert): one may add another
+    for (std::size_t i = 0; i != behaviours_.size(); ++i) {
+        if (!behaviours_[i]->removed_) behaviours_[i]->update(*this, seconds);
+    }
 }
 
 SceneTree::~SceneTree() {
@@ -38,11 +55,8 @@ SceneObject* SceneTree::next(const SceneObject& object) noexcept {
 }
 
 void SceneTree::update(float seconds) {
-    for (SceneObject* object = roots_.first; object != nullptr; object = next(*object)) {
-        // NOLINTNEXTLINE(modernize-loop-convert): one may add another
-        for (std::size_t i = 0; i < object->behaviours_.size(); ++i)
-            object->behaviours_[i]->update(*object, seconds);
-    }
+    for (SceneObject* object = roots_.first; object != nullptr; object = next(*object))
+        object->update(seconds);
 }
 
 SceneObject& SceneTree::create() {

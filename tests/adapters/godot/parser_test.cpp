@@ -77,6 +77,11 @@ TEST(GodotParser, CrlfAndAByteOrderMarkAreKeptAndFollowed) {
               replaced(text, "SubResource( 1 )\r\n", "SubResource( 1 )\r\nrotation = 1.0\r\n"));
 }
 
+TEST(GodotParser, ACommentEndsAtALoneCarriageReturn) {
+    const std::string text = replaced(contents_of(godot_corpus / "format_3.tscn"), "\n", "\r");
+    EXPECT_EQ(Scene::parse(text).value().node_count(), 5U);
+}
+
 TEST(GodotParser, AFailedLoadOrSaveNamesTheFileAndChangesNothing) {
     struct Raw {
         void* pointer;

@@ -156,11 +156,11 @@ Floor StaticBody2D
 Floor/CollisionShape2D CollisionShape2D
 Floor/a_]\n[node name Node2D
 Ball RigidBody2D
-Ball/Sprite Sprite
 Ball/CollisionShape2D CollisionShape2D
+Ball/Sprite Sprite
 Crate RigidBody
-Crate/MeshInstance MeshInstance
 Crate/CollisionShape CollisionShape
+Crate/MeshInstance MeshInstance
 Crate/AudioStreamPlayer3D AudioStreamPlayer3D
 rests at 30 80 with mass 2
 42 [Ball] Floor

@@ -80,8 +80,7 @@ TEST_F(Designed, NodesBecomeTheKindsThatTheyFit) {
     ontic::each(scene,
                 [](Place& place, Stats& stats) { place.x = static_cast<float>(++stats.life); });
     EXPECT_EQ(scene.text().value(),
-              replaced(replaced(replaced(file, "( 10,", "( 8,"), "\"life\": 7", "\"life\": 8"),
-                       "\"kept\"", "\"kept\",\n\"mana\": 5"));
+              replaced(replaced(file, "( 10,", "( 8,"), "\"life\": 7", "\"life\": 8"));
 }
 
 TEST_F(Designed, MetadataOfTheWrongTypeIsAnErrorThatChangesNothing) {
@@ -141,6 +140,94 @@ TEST(GodotScene, AnotherScenesNodeKeepsItsNameAndPlace) {
     EXPECT_EQ(ontic::find<Collider>(scene, scene.find_node("Ball"))->radius, 0.5F);
     ontic::find<Transform3D>(scene, lamp)->origin.y = 0;
     EXPECT_EQ(scene.text().value(), replaced(file, "0, 3, 0) ; raised", "0, 0, 0) ; raised"));
+}
+
+struct Tint {
+    float r = 0, g = 0, b = 0;
+};
+struct Orders {
+    Entity target;
+    Tint tint;
+    std::vector<Stats> troops;
+    std::map<std::string, int> purse;
+    int speed = 0;
+};
+struct Gate {
+    Place place;
+};
+
+const std::string squad = R"([gd_scene format=3]
+[ext_resource type="PackedScene" path="res://p.tscn" id="1"]
+[sub_resource type="CircleShape2D" id="2"]
+custom_solver_bias = 0.5
+[node name="Root" type="CollisionShape2D"]
+shape = SubResource("2")
+friends = Array[NodePath]([NodePath("P"), NodePath("%Unique")])
+metadata/Orders = {"target": NodePath("P/Head"), "tint": Color(1, 0, 0, 0.5), "troops": [{"life": 1, "x": 1}], "purse": {"gold": 1}}
+[node name="P" parent="." instance=ExtResource("1")]
+metadata/ontic_kinds = ["Gate"]
+[node name="Q" parent="." instance=ExtResource("1")]
+rotation = 1.0
+[node name="Look" type="Sprite2D" parent="."]
+)";
+
+TEST(GodotScene, AnEditKeepsWhatTheTypeCannotHold) {
+    Scene scene = Scene::parse(squad).value();
+    ASSERT_TRUE(ok(scene.read_components<Orders>()));
+    ontic::each(scene, [](Orders& orders, Collider& collider) {
+        orders.tint.g = 1;
+        orders.troops.at(0).life += orders.purse.at("gold")++;
+        collider.radius = 4;
+    });
+    const std::string text = scene.text().value();
+    for (const char* part :
+         {R"x(NodePath("P/Head"))x", "Color(1.0, 1.0, 0.0, 0.5)", "\"life\": 2,\n\"x\": 1",
+          "{\n\"gold\": 2\n}", "custom_solver_bias = 0.5\nradius = 4.0"})
+        EXPECT_NE(text.find(part), text.npos) << part << " in " << text;
+}
+
+TEST(GodotScene, PathsFollowARenameWhereverTheyAre) {
+    Scene scene = Scene::parse(squad).value();
+    ontic::set(scene, scene.find_node("P"), ObjectName{"R"}).value();
+    EXPECT_EQ(scene.text().value(), replaced(replaced(squad, "\"P\"", "\"R\""), "\"P/", "\"R/"));
+}
+
+TEST(GodotScene, AnInstanceKeepsItsScenesTransform) {
+    Scene scene = Scene::parse(squad).value();
+    ASSERT_TRUE(ok(scene.read_kinds<Gate>()));
+    EXPECT_EQ(ontic::find<Transform2D>(scene, scene.find_node("Q"))->rotation, 1);
+    EXPECT_TRUE(ontic::has<Place>(scene, scene.find_node("P")));
+    EXPECT_EQ(scene.text().value(), squad);
+}
+
+TEST(GodotScene, AShapeIsSavedOnlyWhereGodotWouldUseIt) {
+    struct Plate {
+        Sprite sprite;
+        Collider collider;
+    };
+    Scene scene = Scene::parse(squad).value();
+    ontic::spawn_into(scene, Plate{}).value();
+    EXPECT_NE(scene.text()->find(R"(name="Plate" type="CollisionShape2D")"), squad.npos);
+    ontic::set(scene, scene.find_node("Look"), Body{}).value();
+    EXPECT_TRUE(fails(scene.text(), ErrorCode::unsupported, "no place for a Body"));
+}
+
+namespace game {
+struct Transform2D {
+    float x = 0;
+};
+struct Ship {
+    Transform2D transform;
+};
+} // namespace game
+
+TEST(GodotScene, AGamesOwnTransformIsNotGodots) {
+    Scene scene;
+    ontic::spawn_into(scene, game::Ship{{3}}).value();
+    Scene again = Scene::parse(scene.text().value()).value();
+    ASSERT_TRUE(ok(again.read_kinds<game::Ship>()));
+    EXPECT_EQ(ontic::find<game::Transform2D>(again, again.find_node("Ship"))->x, 3);
+    EXPECT_EQ(again.text().value(), scene.text().value());
 }
 
 enum class Mood : std::uint8_t { calm, angry };
@@ -229,9 +316,9 @@ TEST(GodotScene, Godot4sClassesAndMetadataAreWritten) {
     ontic::spawn_into(scene, Crate{{{0, 5, 0}}, {}, {"res://crate.obj"}, {}}).value();
     EXPECT_EQ(scene.text().value(), R"([gd_scene format=3]
 
-[ext_resource type="Mesh" path="res://crate.obj" id="1_ontic"]
+[ext_resource type="Mesh" path="res://crate.obj" id="2_ontic"]
 
-[sub_resource type="BoxShape3D" id="BoxShape3D_2"]
+[sub_resource type="BoxShape3D" id="BoxShape3D_1"]
 size = Vector3(1, 1, 1)
 
 [node name="Scene" type="Node"]
@@ -243,13 +330,13 @@ metadata/ontic_name = ["Crate", ""]
 metadata/health = 3
 metadata/ontic_kinds = ["Crate"]
 
-[node name="MeshInstance3D" type="MeshInstance3D" parent="Crate"]
-metadata/ontic_part = true
-mesh = ExtResource("1_ontic")
-
 [node name="CollisionShape3D" type="CollisionShape3D" parent="Crate"]
 metadata/ontic_part = true
-shape = SubResource("BoxShape3D_2")
+shape = SubResource("BoxShape3D_1")
+
+[node name="MeshInstance3D" type="MeshInstance3D" parent="Crate"]
+metadata/ontic_part = true
+mesh = ExtResource("2_ontic")
 )");
 }
 

@@ -94,6 +94,8 @@ ONTIC_INLINE void flecs_set(ecs_world_t* world, ecs_entity_t entity, const Flecs
         void* held = type.info->hooks.on_replace == nullptr ? ecs_get_mut_id(world, entity, type.id)
                                                             : nullptr;
         if (held != nullptr) {
+            if (ecs_is_deferred(world))
+                ecs_add_id(world, entity, type.id); // it may be queued to go
             // What the old value releases may use the world.
             std::optional<FlecsDeferred> callbacks;
             if (!std::is_trivially_copyable_v<C>) callbacks.emplace(world);

@@ -45,6 +45,17 @@ private:
     static constexpr bool is_array =
         std::is_array_v<T> || (from_std<T> && requires(T& list) { list.fill(list[0]); });
 
+    /// Flecs aborts on reading into a list whose elements it can't have made.
+    template <class T>
+    static constexpr bool is_fillable() noexcept {
+        if constexpr (is_list<T> || is_optional<T>) {
+            using Element = typename T::value_type;
+            return std::is_default_constructible_v<Element> && !std::is_const_v<Element> &&
+                   (is_optional<T> || std::is_nothrow_move_constructible_v<Element>);
+        }
+        return false;
+    }
+
     [[nodiscard]] bool is_described(ecs_entity_t id) const noexcept {
         return id != 0 && ecs_has_id(world_, id, ecs_id(EcsType));
     }
@@ -83,7 +94,9 @@ private:
     template <class T>
     ecs_entity_t make() {
         if constexpr (std::is_enum_v<T>) {
-            return flecs::world{world_}.id<T>();
+            // Flecs writes no JSON at all for a value without a name, such as two flags.
+            const ecs_entity_t own = games_own<T>();
+            return own != 0 ? own : number<std::underlying_type_t<T>>();
         } else if constexpr (std::is_same_v<T, Entity>) {
             return opaque<T>(entity_form());
         } else if constexpr (std::is_same_v<T, std::string>) {
@@ -94,20 +107,24 @@ private:
             if (array.type == 0 || array.count == 0) return 0;
             array.entity = sized<T>();
             return ecs_array_init(world_, &array);
-        } else if constexpr (is_list<T> || is_optional<T>) {
+        } else if constexpr (is_fillable<T>()) {
             const ecs_vector_desc_t vector = {0,
                                               type_of<std::remove_cv_t<typename T::value_type>>()};
             return vector.type != 0 ? opaque<T>(list_form<T>(ecs_vector_init(world_, &vector))) : 0;
         } else if constexpr (is_record<T>) {
-            // The game's own description, if there is one.
-            const std::string name{type_name<T>};
-            const ecs_entity_t own =
-                ecs_lookup_path_w_sep(world_, 0, name.c_str(), "::", "::", false);
-            if (!file_local<T> && is_described(own)) return own;
-            return add_members<T>(sized<T>());
+            const ecs_entity_t own = games_own<T>();
+            return own != 0 ? own : add_members<T>(sized<T>());
         } else {
             return 0;
         }
+    }
+
+    /// The game's own description, or 0.
+    template <class T>
+    [[nodiscard]] ecs_entity_t games_own() const {
+        const std::string name{type_name<T>};
+        const ecs_entity_t own = ecs_lookup_path_w_sep(world_, 0, name.c_str(), "::", "::", false);
+        return !file_local<T> && is_described(own) ? own : 0;
     }
 
     template <class T>
@@ -172,7 +189,7 @@ private:
         return form;
     }
 
-    /// An optional is a list of at most one value, and can't be written.
+    /// An optional is a list of at most one value.
     template <class T>
     static EcsOpaque list_form(ecs_entity_t as_type) noexcept {
         using Element = std::remove_cv_t<typename T::value_type>;
@@ -198,17 +215,22 @@ private:
                 return 0;
             }
         };
-        if constexpr (!is_optional<T> && std::is_default_constructible_v<Element> &&
-                      std::is_nothrow_move_constructible_v<Element>) {
-            form.resize = [](void* value, std::size_t size) {
+        form.resize = [](void* value, std::size_t size) {
+            if constexpr (!is_optional<T>) {
                 static_cast<T*>(value)->resize(size);
-            };
-            form.ensure_element = [](void* value, std::size_t index) -> void* {
-                T& list = *static_cast<T*>(value);
+            } else if (size == 0) {
+                static_cast<T*>(value)->reset();
+            }
+        };
+        form.ensure_element = [](void* value, [[maybe_unused]] std::size_t index) -> void* {
+            T& list = *static_cast<T*>(value);
+            if constexpr (is_optional<T>) {
+                return std::addressof(list ? *list : list.emplace());
+            } else {
                 if (list.size() <= index) list.resize(index + 1);
                 return std::addressof(list[index]);
-            };
-        }
+            }
+        };
         return form;
     }
 

@@ -28,8 +28,15 @@ protected:
     ~References() = default;
 };
 
-/// Puts an unordered container's items in an order that depends on their values alone.
-void sort_items(Variant& array);
+/// Puts an unordered container's items in an order that depends on their values alone, and makes
+/// a map's pairs a dictionary.
+void sort_items(Variant& array, bool as_dictionary);
+
+template <class T>
+inline constexpr bool is_map = requires(T& map, const typename T::key_type& key) { map.at(key); };
+
+/// A dictionary as an array of pairs.
+Variant pairs_of(const Variant& dictionary);
 
 template <class T>
 using Widened = std::conditional_t<std::is_signed_v<T> && !std::is_same_v<T, char>, std::int64_t,
@@ -94,7 +101,7 @@ public:
     template <class R>
     void unordered(const R& range) {
         sequence(range);
-        sort_items(made_);
+        sort_items(made_, is_map<R>);
     }
     template <class... T>
     void tuple(const T&... values) {
@@ -143,6 +150,9 @@ public:
             return optional(from, value);
         } else if constexpr (OwnRecord<T>) {
             return record(from, value);
+        } else if constexpr (is_map<T>) {
+            return from.sort == Variant::Sort::dictionary ? list(pairs_of(from), value)
+                                                          : expected("a dictionary");
         } else {
             const bool listed =
                 from.sort == Variant::Sort::array || from.sort == Variant::Sort::call;

@@ -46,6 +46,7 @@ struct Audio {
     bool autoplay = false;
 };
 
+/// Only a rigid one has the three numbers in Godot, whose editor drops them from the others.
 struct Body {
     enum class Motion : std::uint8_t { rigid, kinematic, fixed };
 

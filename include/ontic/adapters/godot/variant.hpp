@@ -51,6 +51,7 @@ struct Variant {
     std::string text = "null";       ///< A word, a string's characters, or the name that is called.
     std::vector<Variant> items = {}; ///< A dictionary's are each key and then its value.
     std::string_view source = {};    ///< Where it is unchanged from a file, which must outlive it.
+    bool unordered = false;          ///< It was made of a set or a map.
 };
 
 } // namespace ontic::detail::tscn

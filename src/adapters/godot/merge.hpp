@@ -1,0 +1,12 @@
+#pragma once
+
+#include "document.hpp"
+
+namespace ontic::detail::tscn {
+
+/// The value of a file, with what has changed from `read`, which is the component that was made of
+/// it, to `now`. So what the C++ type can't hold stays: other keys, a Color's form, a path to no
+/// entity.
+Variant merged(const Variant& file, const Variant& read, Variant now, const Style& style);
+
+} // namespace ontic::detail::tscn
