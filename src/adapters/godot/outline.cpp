@@ -44,8 +44,8 @@ std::string Planned::parent_path() const {
     for (const Planned* up = parent; up != nullptr && up->parent != nullptr; up = up->parent)
         line.push_back(up);
     std::string path;
-    for (auto down = line.rbegin(); down != line.rend(); ++down)
-        path.append((*down)->via).append((*down)->name) += '/';
+    std::ranges::reverse(line);
+    for (const Planned* down : line) path.append(down->via).append(down->name) += '/';
     path += via;
     if (!path.empty()) path.pop_back();
     return path;
@@ -182,8 +182,7 @@ void Outline::choose_names(const std::vector<Planned*>& siblings) const {
             base = node->object->name;
         } else if (is_entity(*node)) {
             for (const ObjectAccess::Value& value : ObjectAccess::values(node->object->data)) {
-                const Codec* codec =
-                    static_cast<const Codec*>(state_.codecs.find_type(*value.type));
+                const auto* codec = static_cast<const Codec*>(state_.codecs.find_type(*value.type));
                 if (codec != nullptr && codec->is_kind_tag && !codec->name.empty())
                     base = codec->name;
             }

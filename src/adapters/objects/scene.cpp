@@ -29,6 +29,7 @@ void SceneObject::update(float seconds) {
 }
 
 SceneTree::~SceneTree() {
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDelete): destroy takes it off the list
     while (roots_.first != nullptr) destroy(*roots_.first);
 }
 

@@ -74,8 +74,8 @@ template <class Engine>
 struct NameMapping {
     using Object = typename Engine::Object;
 
-    static auto write(Engine& engine, Object& object, ObjectName text) {
-        return engine.set_name(object, std::move(text.value));
+    static auto write(Engine& engine, Object& object, const ObjectName& text) {
+        return engine.set_name(object, text.value);
     }
     static std::optional<ObjectName> read(Engine& engine, Object& object) {
         ObjectName text{std::string{engine.name(object)}};
