@@ -104,7 +104,7 @@ TEST(Flecs, OnSetObserversSeeWholeEntitiesAndEveryWrite) {
     flecs::world world;
     std::vector<int> seen;
     world.observer<Position>().event(flecs::OnSet).each([&](flecs::entity entity, Position& at) {
-        const Health* health = entity.try_get<Health>();
+        const auto* health = entity.try_get<Health>();
         seen.push_back(static_cast<int>(at.x) + (health != nullptr ? health->value : 0));
     });
     world.observer<Heat>().event(flecs::OnSet).each([&](Heat& heat) {
