@@ -338,6 +338,9 @@ TYPED_TEST(Rust, AWorldOfTheOtherEngineIsRefused) {
 }
 
 TYPED_TEST(Rust, WritesCountAsChangesAndReadsDoNot) {
+    // Legion gives a process's very first write the version 0, which no query takes for a change.
+    TypeParam earlier;
+    ASSERT_TRUE(ok(ontic::spawn_into(earlier, Walker{})));
     auto& world = this->bound_world;
     std::vector<Entity> ids(10);
     ASSERT_TRUE(ok(ontic::spawn_n(world, ids, walker)));
