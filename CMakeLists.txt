@@ -92,11 +92,14 @@ set(ontic_installed_targets ontic ontic_testing)
 include(cmake/integrations.cmake)
 include(cmake/bridges.cmake)
 
+# Files, for the parts that read and write them. It has no public header.
+ontic_add_part(platform src/platform/files.cpp)
+target_include_directories(ontic_platform INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+
 ontic_add_part(objects src/adapters/objects/data.cpp src/adapters/objects/scene.cpp)
 ontic_add_part(godot
   src/adapters/godot/components.cpp
   src/adapters/godot/document.cpp
-  src/adapters/godot/files.cpp
   src/adapters/godot/merge.cpp
   src/adapters/godot/node_writer.cpp
   src/adapters/godot/nodes.cpp
@@ -107,7 +110,10 @@ ontic_add_part(godot
   src/adapters/godot/state.cpp
   src/adapters/godot/variant.cpp
   src/adapters/godot/writer.cpp)
-target_link_libraries(ontic_godot PUBLIC ontic::objects)
+target_link_libraries(ontic_godot PUBLIC ontic::objects PRIVATE ontic::platform)
+
+include(cmake/io.cmake)
+include(cmake/assets.cmake)
 
 if(ONTIC_INSTALL)
   include(cmake/install.cmake)

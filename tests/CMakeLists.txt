@@ -72,6 +72,8 @@ foreach(part bullet tbb)
 endforeach()
 
 add_subdirectory(adapters)
+add_subdirectory(io)
+add_subdirectory(assets)
 
 add_executable(steady_frame schedule/steady_frame.cpp)
 target_link_libraries(steady_frame PRIVATE ontic::ontic)

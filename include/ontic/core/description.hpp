@@ -55,6 +55,14 @@ struct TextAttribute {
 
 struct NameTag;
 struct MembersTag;
+struct SavedAsTag;
+
+template <class To, class From>
+struct SavedAs {
+    using Tag = SavedAsTag;
+    To to;
+    From from;
+};
 
 template <FixedString Name, class Pointer>
 struct Member {
@@ -113,6 +121,13 @@ constexpr detail::Member<Name, Pointer> member(Pointer pointer) noexcept {
 template <class... M>
 constexpr detail::Members<M...> members(M... list) noexcept {
     return {detail::make_pack(list...)};
+}
+
+/// Saves and hashes a type as another: `to(value)` gives the stand-in, which may be of any type
+/// that can be saved, and `from(stand_in)` gives the value back, or a `Result` of it.
+template <class To, class From>
+constexpr detail::SavedAs<To, From> saved_as(To to, From from) {
+    return {to, from};
 }
 
 namespace detail {

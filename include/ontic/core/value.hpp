@@ -66,7 +66,9 @@ void for_each_member([[maybe_unused]] T& record, [[maybe_unused]] F&& visit,
 ///     opaque(x)              none of these
 template <class Visitor, class T>
 void visit_value(Visitor& visitor, const T& value) {
-    if constexpr (type_has<MembersTag, T> || std::is_empty_v<T>) {
+    if constexpr (type_has<SavedAsTag, T>) {
+        visit_value(visitor, attribute<SavedAsTag>(type_attributes<T>).to(value));
+    } else if constexpr (type_has<MembersTag, T> || std::is_empty_v<T>) {
         visitor.record(value);
     } else if constexpr (std::is_arithmetic_v<T>) {
         visitor.number(value);

@@ -35,6 +35,9 @@ struct TrackedTag;
 struct HandlerTag;
 struct StateMachineTag;
 struct UsedInTag;
+struct TransientTag;
+struct WasTag;
+struct UpgradeTag;
 
 template <class Purpose>
 struct Flag {
@@ -45,6 +48,13 @@ template <std::uint32_t N>
 struct Version {
     using Tag = VersionTag;
     static constexpr std::uint32_t value = N;
+};
+
+template <std::uint32_t N, class F>
+struct Upgrade {
+    using Tag = UpgradeTag;
+    static constexpr std::uint32_t from = N;
+    F function;
 };
 
 template <class ComponentList, class CategoryNames>
@@ -96,7 +106,7 @@ constexpr GlobalShare global_share_with([[maybe_unused]] Given... given) noexcep
 
 template <class A, class... All>
 inline constexpr bool repeated =
-    !List<NeedsTag, HandlerTag, UsedInTag>::contains<typename A::Tag> &&
+    !List<NeedsTag, HandlerTag, UsedInTag, WasTag, UpgradeTag>::contains<typename A::Tag> &&
     (0 + ... + std::is_same_v<typename A::Tag, typename All::Tag>) > 1;
 
 } // namespace detail
@@ -119,9 +129,23 @@ inline constexpr detail::TextAttribute<detail::CategoryTag, Text> category{};
 template <detail::FixedString Text>
 inline constexpr detail::TextAttribute<detail::DescriptionTag, Text> description{};
 
-/// The version of a field's layout. Without it, 1.
+/// The version of what a field, a type or a kind saves. Without it, 1.
 template <std::uint32_t N>
 inline constexpr detail::Version<N> version{};
+
+/// Loads what version `N` saved. `function` takes a value of the old layout, and gives today's, or
+/// that which the next upgrade takes, or a `Result` of either.
+template <std::uint32_t N, class F>
+constexpr detail::Upgrade<N, F> upgrade(F function) {
+    return {function};
+}
+
+/// An earlier name of a field, a type or a kind, by which old saves know it. There may be several.
+template <detail::FixedString Text>
+inline constexpr detail::TextAttribute<detail::WasTag, Text> was{};
+
+/// The field or type is left out of saves and of `hash`. A load gives the field its default.
+inline constexpr detail::Flag<detail::TransientTag> transient{};
 
 /// Stores the field as `Named<"field", T>`, so that several fields can have the type `T`.
 inline constexpr detail::Flag<detail::ByNameTag> by_name{};

@@ -1,5 +1,5 @@
-#include "files.hpp"
 #include "outline.hpp"
+#include "platform/files.hpp"
 #include "state.hpp"
 
 #include <ontic/adapters/godot.hpp>
@@ -149,7 +149,7 @@ void Scene::clear() noexcept {
 }
 
 Result<Scene> Scene::load(const std::filesystem::path& path) {
-    return read_file(path, largest_file).and_then([&](const std::string& text) {
+    return detail::read_file(path, largest_file).and_then([&](const std::string& text) {
         return parse(text, path.string());
     });
 }
@@ -189,7 +189,8 @@ Result<void> Scene::read(std::initializer_list<Read> readers) {
 }
 
 Result<void> Scene::save(const std::filesystem::path& path) const {
-    return text().and_then([&](const std::string& written) { return replace_file(path, written); });
+    return text().and_then(
+        [&](const std::string& written) { return detail::replace_file(path, written); });
 }
 
 Result<std::string> Scene::text() const { return write_scene(*state_); }

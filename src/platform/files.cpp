@@ -1,0 +1,169 @@
+#include "files.hpp"
+
+#include <ontic/core/guard.hpp>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <cstdio>
+#include <memory>
+#include <random>
+#include <system_error>
+
+#if defined(_WIN32)
+#define NOMINMAX
+#define WIN32_LEAN_AND_MEAN
+#include <io.h>
+#include <windows.h>
+#else
+#include <fcntl.h>
+#include <unistd.h>
+#endif
+
+namespace ontic::detail {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Close {
+    void operator()(std::FILE* file) const noexcept { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, Close>;
+
+Error file_error(const fs::path& path, std::string_view verb, std::string_view cause) {
+    return Error::join(ErrorCode::io, {path_text(path), ": can't be ", verb, ": ", cause});
+}
+
+std::error_code last_error() noexcept {
+    return {errno != 0 ? errno : EIO, std::generic_category()};
+}
+
+#if defined(_WIN32)
+
+File open_to_read(const fs::path& path) { return File{_wfopen(path.c_str(), L"rb")}; }
+File create_new(const fs::path& path) { return File{_wfopen(path.c_str(), L"wbx")}; }
+bool flush_to_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
+
+std::error_code rename_durably(const fs::path& from, const fs::path& to) {
+    if (MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH))
+        return {};
+    return {static_cast<int>(GetLastError()), std::system_category()};
+}
+
+#else
+
+File open_to_read(const fs::path& path) { return File{std::fopen(path.c_str(), "rb")}; }
+File create_new(const fs::path& path) { return File{std::fopen(path.c_str(), "wbx")}; }
+
+bool flush_to_disk(std::FILE* file) {
+#if defined(F_FULLFSYNC) // on macOS, fsync stops at the drive's cache
+    if (fcntl(fileno(file), F_FULLFSYNC) == 0) return true;
+#endif
+    return fsync(fileno(file)) == 0;
+}
+
+std::error_code rename_durably(const fs::path& from, const fs::path& to) {
+    const fs::path folder = to.has_parent_path() ? to.parent_path() : ".";
+    if (std::rename(from.c_str(), to.c_str()) != 0) return last_error();
+    // The new file is whole and in place, so a folder that can't be flushed is no failure.
+    if (const int entries = open(folder.c_str(), O_RDONLY | O_CLOEXEC); entries >= 0) {
+        fsync(entries);
+        close(entries);
+    }
+    return {};
+}
+
+#endif
+
+/// Where a chain of links ends, whether or not a file is there yet.
+fs::path through_links(fs::path path, std::error_code& fault) {
+    std::error_code absent;
+    for (int left = 40; !fault && fs::is_symlink(path, absent); --left) {
+        path = path.parent_path() / fs::read_symlink(path, fault);
+        if (left == 0) fault = std::make_error_code(std::errc::too_many_symbolic_link_levels);
+    }
+    return path;
+}
+
+} // namespace
+
+std::string path_text(const fs::path& path) {
+    const std::u8string text = path.u8string();
+    return {text.begin(), text.end()};
+}
+
+Result<std::string> read_file(const fs::path& path, std::size_t limit) {
+    const auto too_large = [&] {
+        return Error::join(
+            ErrorCode::out_of_capacity,
+            {path_text(path), ": is larger than the limit of ", std::to_string(limit), " bytes"});
+    };
+    errno = 0;
+    const File file = open_to_read(path);
+    if (!file) return file_error(path, "read", last_error().message());
+    std::error_code unknown;
+    const std::uintmax_t size = fs::file_size(path, unknown);
+    if (!unknown && size > limit) return too_large();
+
+    std::string bytes;
+    std::size_t filled = 0;
+    for (std::size_t room = unknown ? 16384 : static_cast<std::size_t>(size) + 1;
+         filled == bytes.size(); room = filled * 2) {
+        if (filled > limit) return too_large();
+        bytes.resize(std::min(room - 1, limit) + 1);
+        filled += std::fread(bytes.data() + filled, 1, bytes.size() - filled, file.get());
+    }
+    if (std::ferror(file.get()) != 0) return file_error(path, "read", last_error().message());
+    bytes.resize(filled);
+    return bytes;
+}
+
+Result<void> replace_file(const fs::path& path, std::string_view bytes) {
+    const auto failure = [&](std::error_code cause) {
+        return file_error(path, "written", cause.message());
+    };
+    std::error_code ignored;
+    const fs::file_status before = fs::status(path, ignored);
+    if (fs::exists(before) && !fs::is_regular_file(before))
+        return file_error(path, "written", "it is no ordinary file");
+    std::error_code fault;
+    const fs::path target = through_links(path, fault);
+    if (fault) return failure(fault);
+
+    // Not named after the target, whose name may already be as long as a name can be.
+    const fs::path draft =
+        target.parent_path() /
+        std::string{".ontic-"}.append(std::to_string(std::random_device{}())).append(".tmp");
+    errno = 0;
+    File file = create_new(draft);
+    if (!file) return failure(last_error());
+    Guard discard{[&] {
+        file.reset();
+        fs::remove(draft, ignored);
+    }};
+    if (fs::exists(before)) fs::permissions(draft, before.permissions(), ignored);
+    if ((!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file.get()) != 1) ||
+        std::fflush(file.get()) != 0 || !flush_to_disk(file.get()) ||
+        std::fclose(file.release()) != 0) {
+        return failure(last_error());
+    }
+    if (fault = rename_durably(draft, target); fault) return failure(fault);
+    discard.dismiss();
+    return {};
+}
+
+FileStamp FileStamp::of(const fs::path& path) noexcept {
+    std::error_code fault;
+    const std::uintmax_t size = fs::file_size(path, fault);
+    if (fault) return {};
+    const fs::file_time_type written = fs::last_write_time(path, fault);
+    return fault ? FileStamp{} : FileStamp{true, size, written};
+}
+
+bool FileStamp::unsettled() const noexcept {
+    return exists && std::chrono::abs(fs::file_time_type::clock::now() - written) <
+                         std::chrono::milliseconds{2100};
+}
+
+} // namespace ontic::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <ontic/core/result.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace ontic::detail {
+
+/// A path for messages: UTF-8 on every platform.
+std::string path_text(const std::filesystem::path& path);
+
+/// The file's bytes. One of more than `limit` bytes is refused, unread if its size is known.
+Result<std::string> read_file(const std::filesystem::path& path, std::size_t limit);
+
+/// Writes beside the file, flushes that to the disk, and renames it. Whenever the process or the
+/// machine stops, the path holds all of the old bytes or all of the new. A link is followed, and
+/// the old file's permissions are kept.
+Result<void> replace_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// What the file system says of a file, for noticing a change without reading it.
+struct FileStamp {
+    bool exists = false;
+    std::uintmax_t size = 0;
+    std::filesystem::file_time_type written = {};
+
+    static FileStamp of(const std::filesystem::path& path) noexcept;
+
+    /// The file is so new that another write could leave the stamp as it is: file systems keep
+    /// times as coarsely as two seconds.
+    [[nodiscard]] bool unsettled() const noexcept;
+
+    friend bool operator==(const FileStamp&, const FileStamp&) = default;
+};
+
+} // namespace ontic::detail
