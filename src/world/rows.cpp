@@ -125,8 +125,9 @@ Location Storage::move_quickly(Entity entity, const StoredType& type) noexcept {
     if (!location) return {};
     Chunk& from = chunks.at(location);
     const Cells cells = from.pool->archetype->cells;
+    if (cells == Cells::any) return {};
     const Pool* to = known_way(*from.pool, type);
-    if (to == nullptr || cells == Cells::any) return {};
+    if (to == nullptr) return {};
     return cells == Cells::plain ? move_row<Cells::plain>(entity, from, location.row(), *to->tail)
                                  : move_row<Cells::inert>(entity, from, location.row(), *to->tail);
 }

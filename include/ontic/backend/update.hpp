@@ -204,6 +204,11 @@ private:
             auto found = Raw<B>::template peek<typename F::Component>(backend_, id_);
             if (found) detail::overwrite(*value, writable<F>(found));
         }
+        if constexpr (!F::custom && requires { rollback.exchange(to_component<F>(*value)); }) {
+            if (rollback.exchange(to_component<F>(*value))) [[likely]] {
+                return {};
+            }
+        }
         rollback.template remember<typename F::Component>(!F::custom && !merges_in_place<F>());
         return explained(update_action<K, F>, write_field<F>(backend_, id_, writers, *value));
     }

@@ -6,6 +6,7 @@
 #include <ontic/core/meta.hpp>
 #include <ontic/kind/parts.hpp>
 
+#include <memory>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -23,7 +24,9 @@ struct Assignment {
 };
 
 /// A backend may specialise this with `bool all(backend, id, assignments...)`, which sees to
-/// trivially copyable components in one go if it can do so for all, and otherwise changes nothing.
+/// trivially copyable components in one go if it can do so for all, and otherwise changes nothing;
+/// and with `C* in_place<C>(backend, id)`, the entity's `C` if setting it is no more than copying
+/// over it, and otherwise null.
 template <class B>
 struct Overwriting {};
 
@@ -126,6 +129,20 @@ public:
             // Sound: the backend is not const, and neither is what it stores.
             before.value.emplace(std::move(const_cast<C&>(*current)));
         }
+    }
+
+    /// `remember` and `set` with one lookup. False, with nothing done, unless the backend can.
+    template <class C>
+    ONTIC_INLINE bool exchange(const C& value)
+        requires requires(B& backend, IdOf<B> id) {
+            Overwriting<B>::template in_place<C>(backend, id);
+        }
+    {
+        C* current = Overwriting<B>::template in_place<C>(backend_, id_);
+        if (current == nullptr) return false;
+        at<first_true<std::is_same_v<C, Component>...>>(before_).value.emplace(*current);
+        std::construct_at(current, value);
+        return true;
     }
 
 private:

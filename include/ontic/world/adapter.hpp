@@ -192,6 +192,15 @@ struct detail::Overwriting<World> {
         return true;
     }
 
+    template <class C>
+        requires(is_inert<C> && std::is_trivially_copy_constructible_v<C> && !is_tag<C>)
+    ONTIC_INLINE static C* in_place(World& world, Entity entity) noexcept {
+        const CellRef cell = find_cell<C>(storage_of(world), entity);
+        return cell.occupied() && !cell.type->watched
+                   ? component_at<C>(cell.column.data(), cell.row)
+                   : nullptr;
+    }
+
 private:
     /// Whether it moves no row and concerns no observer or need.
     template <class C>
