@@ -44,6 +44,7 @@ add_library(ontic
   src/schedule/thread_pool.cpp
   src/table/counted_ids.cpp
   src/table/table.cpp
+  src/world/blocks.cpp
   src/world/catalog.cpp
   src/world/chunk_store.cpp
   src/world/entity_index.cpp

@@ -162,12 +162,15 @@ Archetype& Catalog::neighbour(Archetype& source, StoredType& type) {
     return target;
 }
 
+Archetype& Catalog::archetype_of(std::span<const PartInfo> parts) {
+    Columns columns{memory_};
+    for (const PartInfo& part : parts) add_column(columns, type(*part.component), part.optional);
+    return archetype(std::move(columns));
+}
+
 SpawnSite& Catalog::site(const SpawnLayout& layout) {
     if (SpawnSite* known = find_site(layout)) return *known;
-    Columns columns{memory_};
-    for (const PartInfo& part : layout.parts)
-        add_column(columns, type(*part.component), part.optional);
-    Archetype& target = archetype(std::move(columns));
+    Archetype& target = archetype_of(layout.parts);
     offer_closer(target, layout.close_gap);
 
     SpawnSite fresh{&target.plain, std::pmr::vector<std::uint32_t>{memory_}};

@@ -5,6 +5,7 @@
 #include <ontic/adapters/entt/walk.hpp>
 #include <ontic/backend/adapter.hpp>
 #include <ontic/backend/context.hpp>
+#include <ontic/backend/own_id.hpp>
 #include <ontic/core/meta.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/core/type_name.hpp>
@@ -12,6 +13,7 @@
 
 #include <entt/entity/registry.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -98,6 +100,18 @@ struct Adapter<entt::basic_registry<Identifier, Allocator>> {
         for (const auto [id] : registry.template storage<Id>().each()) visit(id);
     }
 
+    template <class... Known, class F>
+    static void for_each_other_component(Registry& registry, F visit) {
+        for (const auto [name, storage] : registry.storage()) {
+            // A second storage of a known type, under a name of the game's, is another component.
+            const bool known = ((&storage == detail::entt_find_storage<Known>(registry)) || ...);
+            if (!known && !storage.empty() &&
+                std::any_of(storage.begin(), storage.end(),
+                            [](Id id) { return id != entt::tombstone; }))
+                visit(storage.info().name());
+        }
+    }
+
     template <class... Terms>
         requires(Terms::required || ...)
     ONTIC_INLINE static auto cursor(Registry& registry) noexcept {
@@ -123,6 +137,12 @@ private:
 
     template <class... Part>
     using Spawner = detail::EnttSpawner<Registry, std::index_sequence_for<Part...>, Part...>;
+};
+
+template <>
+struct detail::EngineId<entt::entity> {
+    static entt::entity null() noexcept { return entt::null; }
+    static bool is_null(entt::entity id) noexcept { return id == entt::null; }
 };
 
 } // namespace ontic

@@ -5,6 +5,7 @@
 #include <ontic/adapters/flecs/spawner.hpp>
 #include <ontic/adapters/flecs/walk.hpp>
 #include <ontic/backend/adapter.hpp>
+#include <ontic/backend/own_id.hpp>
 
 #include <flecs.h>
 
@@ -94,6 +95,10 @@ struct Adapter<flecs::world> {
     static void for_each_id(World& world, F visit) {
         detail::flecs_for_each_entity(world, visit);
     }
+    template <class... Known, class F>
+    static void for_each_other_component(World& world, F visit) {
+        detail::flecs_for_each_other_id(world, {detail::flecs_known_id<Known>(world)...}, visit);
+    }
     template <class... Terms>
         requires((Terms::required && detail::is_flecs_term<Terms>) || ...)
     static auto cursor(World& world) {
@@ -137,6 +142,25 @@ private:
     using Spawner = detail::FlecsSpawner<std::index_sequence_for<Part...>, Part...>;
     template <class... Terms>
     using Walk = detail::FlecsWalk<std::index_sequence_for<Terms...>, Terms...>;
+};
+
+template <>
+inline constexpr bool detail::has_own_ids<flecs::world> = true;
+
+template <>
+struct detail::OwnId<flecs::world, flecs::entity> {
+    static Entity to_entity(const flecs::entity& id) noexcept {
+        return id.id() != 0 ? Entity::from_bits(id.id()) : Entity{};
+    }
+    static flecs::entity from_entity(flecs::world& world, Entity entity) noexcept {
+        return flecs::entity{world, entity ? entity.bits() : 0};
+    }
+};
+
+template <>
+struct detail::EngineId<flecs::entity> {
+    static flecs::entity null() noexcept { return {}; }
+    static bool is_null(const flecs::entity& id) noexcept { return id.id() == 0; }
 };
 
 } // namespace ontic

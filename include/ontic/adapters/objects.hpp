@@ -162,6 +162,17 @@ public:
         }
     }
 
+    /// Of the plain data. What the engine keeps for itself can't be listed.
+    template <class... Known, class F>
+    static void for_each_other_component(Backend& backend, F visit) {
+        for_each_id(backend, [&](Entity entity) {
+            for (const auto& value : detail::ObjectAccess::values(data(backend, entity))) {
+                if (!(detail::same_type(*value.type, detail::type_info_of<Known>) || ...))
+                    visit(value.label);
+            }
+        });
+    }
+
     static std::optional<Entity> parent(Backend& backend, Entity entity) {
         Object* above = backend.engine_.parent(*backend.object(entity));
         const Entity known = above != nullptr ? entity_of(backend, *above) : Entity{};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/own_id.hpp>
 #include <ontic/backend/raw.hpp>
 #include <ontic/backend/resources.hpp>
 #include <ontic/backend/schema.hpp>
@@ -43,6 +44,7 @@ private:
 };
 
 /// A visitor for `visit_value`.
+template <class Home>
 struct ValueHasher {
     std::uint64_t state;
     const ShallowHashes* targets; ///< Null in the first pass.
@@ -75,6 +77,15 @@ struct ValueHasher {
     void reference(Entity entity) noexcept {
         saw_reference = true;
         add(targets != nullptr ? targets->find(entity) : 0);
+    }
+
+    template <IsOwnId<Home> T>
+    void engine_id(const T& id) noexcept {
+        reference(OwnId<Home, T>::to_entity(id));
+    }
+    template <IsForeignId<Home> T>
+    void engine_id(const T& /*id*/) noexcept {
+        reference(Entity{});
     }
 
     template <class T>
@@ -121,15 +132,15 @@ struct ValueHasher {
     }
 
     template <class T>
-    void record(const T& value) {
-        for_each_member(value,
-                        [&](std::string_view, const auto& member) { visit_value(*this, member); });
+    void record([[maybe_unused]] const T& value) {
+        [&]<class... Path>(List<Path...>) { tuple(Path::in(value)...); }(SavedMembers<T>{});
     }
 
     template <class T>
     void opaque(const T& /*value*/) noexcept {
         static_assert(never<T>, "ontic: hash can't see inside this type; list its data with the "
-                                "attribute ontic::members(...), or hold an Entity, not a pointer");
+                                "attribute ontic::members(...), give it saved_as(...), mark the "
+                                "field transient, or hold an Entity, not a pointer");
     }
 };
 
@@ -150,15 +161,18 @@ EntityHash hash_entity([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id,
     EntityHash total;
     [[maybe_unused]] const auto add = [&](std::uint64_t name, bool covers, const auto& found) {
         if (!found) return;
-        ValueHasher hasher{name, targets};
+        ValueHasher<IdHome<B>> hasher{name, targets};
         visit_value(hasher, *found);
         total.sum += mix(hasher.state);
         total.covered = total.covered || covers;
         total.has_reference = total.has_reference || hasher.saw_reference;
     };
-    (add(name_hash<C, Entry...>, SchemaCovering<Entry...>::template contains<C>,
-         Raw<B>::template peek<C>(backend, id)),
-     ...);
+    [[maybe_unused]] const auto add_unless = [&]<class D, class... Tag>(List<D>, List<Tag...>) {
+        if ((Raw<B>::template has<Tag>(backend, id) || ...)) return;
+        add(name_hash<D, Entry...>, SchemaCovering<Entry...>::template contains<D>,
+            Raw<B>::template peek<D>(backend, id));
+    };
+    (add_unless(List<C>{}, TagsDropping<C, Entry...>{}), ...);
     if constexpr (Pools<B>::present) {
         [&]<class... S>(List<S...>) {
             (add(combine(name_hash<S, Entry...>, 2), false,
@@ -167,7 +181,7 @@ EntityHash hash_entity([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id,
             (add(combine(name_hash<S, Entry...>, 3), false,
                  ontic::find_share<S>(backend, ontic::archetype_of(backend, id))),
              ...);
-        }(SchemaShares<Entry...>{});
+        }(KeptShares<Entry...>{});
     }
     return total;
 }
@@ -179,7 +193,7 @@ std::uint64_t hash_context([[maybe_unused]] B& backend,
                            List<S...> /*shares*/) {
     [[maybe_unused]] const auto one = [&](std::uint64_t name, const auto* value) {
         if (value == nullptr) return std::uint64_t{0};
-        ValueHasher hasher{name, &targets};
+        ValueHasher<IdHome<B>> hasher{name, &targets};
         visit_value(hasher, *value);
         return mix(hasher.state);
     };
@@ -190,13 +204,14 @@ std::uint64_t hash_context([[maybe_unused]] B& backend,
 
 } // namespace detail
 
-/// A hash of every component, share and resource in `schema`, the same on every backend, compiler
-/// and platform for the same state. Handles and iteration order don't count: a reference counts as
-/// its target's kind and non-reference values, or as null if the target is dead or has nothing that
-/// the schema lists. It detects divergence and is no defence against tampering.
+/// A hash of every component, share and resource in `schema` that isn't transient, the same on
+/// every backend, compiler and platform for the same state. Handles and iteration order don't
+/// count: a reference counts as its target's kind and non-reference values, or as null if the
+/// target is dead or has nothing that the schema lists. It detects divergence and is no defence
+/// against tampering.
 template <class B, class... Entry>
 [[nodiscard]] std::uint64_t hash(const B& backend, Schema<Entry...> /*schema*/) {
-    constexpr detail::SchemaComponents<Entry...> components;
+    constexpr detail::KeptComponents<Entry...> components;
     B& readable = detail::for_reading(backend);
     detail::ShallowHashes shallow;
     std::vector<IdOf<B>> referring;
@@ -218,8 +233,8 @@ template <class B, class... Entry>
             detail::mix(detail::hash_entity<Entry...>(readable, id, &shallow, components).sum);
     }
     return detail::combine(entities, detail::hash_context<Entry...>(
-                                         readable, shallow, detail::SchemaResources<Entry...>{},
-                                         detail::SchemaShares<Entry...>{}));
+                                         readable, shallow, detail::KeptResources<Entry...>{},
+                                         detail::KeptShares<Entry...>{}));
 }
 
 } // namespace ontic

@@ -5,6 +5,7 @@
 #include <ontic/core/meta.hpp>
 #include <ontic/kind/diagnosis.hpp>
 #include <ontic/kind/fields.hpp>
+#include <ontic/kind/members.hpp>
 
 #include <type_traits>
 
@@ -16,11 +17,34 @@
 
 namespace ontic {
 
+/// In a schema, lists `T` as if it had the attribute `transient`.
+template <class T>
+struct Transient {};
+
 namespace detail {
 
-template <class T>
-struct SchemaEntry {
-    static constexpr bool is_kind = ValidKind<T>;
+/// Whether this is a `field<>` with an attribute that only a kind's field can have.
+template <class A>
+inline constexpr bool implies_kind = false;
+template <FixedString Name, class Indices, class... A>
+inline constexpr bool implies_kind<FieldAttributes<Name, IndexedPack<Indices, A...>>> = !(
+    List<NameTag, WasTag, VersionTag, UpgradeTag, TransientTag>::contains<typename A::Tag> && ...);
+
+template <class Indices, class... A>
+constexpr bool meant_as_kind(const IndexedPack<Indices, A...>& /*attributes*/) noexcept {
+    return (implies_kind<A> || ...);
+}
+
+template <class... F>
+auto lasting_components(List<F...>)
+    -> Concat<ListIf<!is_transient_path<F>, typename F::Component>...>;
+
+/// `Kept` is what the entry has saved and hashed, and `Dropped` what it has left out anywhere.
+template <class T, bool Fleeting>
+struct ListedType {
+    using Type = T;
+    static constexpr bool is_kind = ValidKind<T> && !type_has<SavedAsTag, T>;
+    static constexpr bool transient = Fleeting;
 
     template <class K = T>
     static constexpr auto fields() noexcept {
@@ -42,39 +66,53 @@ struct SchemaEntry {
 
     static constexpr bool check() noexcept {
         // Attributes on fields show that a kind was meant, so its fault is not passed over.
-        if constexpr (type_has<FieldTag, T>) {
+        if constexpr (meant_as_kind(type_attributes<T>)) {
             if constexpr (!check_kind<T>()) return false;
         }
         return check_component<T>();
     }
 
     using Fields = decltype(fields());
-    using Covering = Concat<List<T>, ListIf<is_kind, Kind<T>>>;
+    using Itself = Concat<List<T>, ListIf<is_kind, Kind<T>>>;
+    using Covering = std::conditional_t<transient, List<>, Itself>;
+    using Dropped = std::conditional_t<transient, Itself, List<>>;
+    using Kept = std::conditional_t<
+        transient, List<>,
+        Concat<List<T>, decltype(tags()), decltype(lasting_components(Fields{}))>>;
     using Components = Concat<List<T>, decltype(tags()), ComponentsOf<Fields>>;
     using Resources = List<>;
-    static constexpr bool portable = ComponentTraits<T>::portable;
+    static constexpr bool portable = transient || ComponentTraits<T>::portable;
+};
+
+/// An entry that is on no entity.
+struct Unattached {
+    static constexpr bool check() noexcept { return true; }
+
+    static constexpr bool is_kind = false;
+    static constexpr bool transient = false;
+    using Fields = List<>;
+    using Covering = List<>;
+    using Dropped = List<>;
+    using Kept = List<>;
+    using Components = List<>;
+    using Resources = List<>;
 };
 
 template <class T>
-struct SchemaEntry<Resource<T>> {
-    static constexpr bool check() noexcept { return true; }
+struct SchemaEntry : ListedType<T, is_marked<TransientTag, T>> {};
 
-    using Fields = List<>;
-    using Covering = List<>;
-    using Components = List<>;
+template <class T>
+struct SchemaEntry<Transient<T>> : ListedType<T, true> {};
+
+template <class T>
+struct SchemaEntry<Resource<T>> : Unattached {
     using Resources = List<std::remove_const_t<T>>;
     static constexpr bool portable = has_portable_name<std::remove_const_t<T>>;
 };
 
 template <class T>
     requires is_global_share<T>
-struct SchemaEntry<T> {
-    static constexpr bool check() noexcept { return true; }
-
-    using Fields = List<>;
-    using Covering = List<>;
-    using Components = List<>;
-    using Resources = List<>;
+struct SchemaEntry<T> : Unattached {
     static constexpr bool portable = ComponentTraits<T>::portable;
 };
 
@@ -128,6 +166,39 @@ using SchemaShares =
 
 template <class... Entry>
 using SchemaResources = Unique<Concat<typename SchemaEntry<Entry>::Resources...>>;
+
+// What of all this is saved and hashed.
+
+template <class Dropped, class... T>
+auto lasting_types(List<T...>)
+    -> Concat<ListIf<!is_marked<TransientTag, T> && !Dropped::template contains<T>, T>...>;
+template <class Types, class... Entry>
+using Lasting = decltype(lasting_types<Concat<typename SchemaEntry<Entry>::Dropped...>>(Types{}));
+
+template <class... Entry>
+using KeptComponents = Lasting<Unique<Concat<typename SchemaEntry<Entry>::Kept...>>, Entry...>;
+template <class... Entry>
+using KeptShares =
+    Lasting<Unique<decltype(shares_among(KeptComponents<Entry...>{} + List<Entry...>{}))>,
+            Entry...>;
+template <class... Entry>
+using KeptResources = Lasting<SchemaResources<Entry...>, Entry...>;
+
+/// The entry's Kind tag, if an entity that has it is without `C` in saves and hashes.
+template <class C, class Listed, class... F>
+auto tag_dropping(List<F...> /*fields*/) {
+    if constexpr (Listed::is_kind) {
+        return ListIf<Listed::transient ||
+                          ((std::is_same_v<C, typename F::Component> && is_transient_path<F>) ||
+                           ...),
+                      Kind<typename Listed::Type>>{};
+    } else {
+        return List<>{};
+    }
+}
+template <class C, class... Entry>
+using TagsDropping =
+    Concat<decltype(tag_dropping<C, SchemaEntry<Entry>>(typename SchemaEntry<Entry>::Fields{}))...>;
 
 } // namespace detail
 

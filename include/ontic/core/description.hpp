@@ -68,6 +68,15 @@ template <FixedString Name, class Pointer>
 struct Member {
     static constexpr std::string_view name = Name.view();
     Pointer pointer;
+
+    template <class T>
+    constexpr auto& in(T& owner) const noexcept {
+        if constexpr (std::is_member_object_pointer_v<Pointer>) {
+            return owner.*pointer;
+        } else {
+            return pointer(owner);
+        }
+    }
 };
 
 template <class... M>
@@ -110,10 +119,13 @@ inline constexpr auto attributes_of = detail::own_attributes<T>();
 template <detail::FixedString Text>
 inline constexpr detail::TextAttribute<detail::NameTag, Text> name{};
 
+/// `pointer` is a pointer to a data member, or a function such as
+/// `[](auto& vec) -> auto& { return vec[0]; }` that gives a part of the object itself.
 template <detail::FixedString Name, class Pointer>
 constexpr detail::Member<Name, Pointer> member(Pointer pointer) noexcept {
-    static_assert(std::is_member_object_pointer_v<Pointer>,
-                  "ontic: member<\"x\">(...) takes a pointer to a data member, such as &Vec::x");
+    static_assert(std::is_member_object_pointer_v<Pointer> || std::is_class_v<Pointer>,
+                  "ontic: member<\"x\">(...) takes a pointer to a data member, such as &Vec::x, or "
+                  "a lambda that gives a reference");
     return {pointer};
 }
 

@@ -13,18 +13,21 @@ namespace ontic {
 
 /// What went wrong, for programs to branch on. Later releases may add codes at the end.
 enum class ErrorCode : std::uint8_t {
-    dead_entity,       ///< The handle is null, or its entity no longer exists.
-    missing_component, ///< The entity lacks a component that the operation reads.
-    unmet_need,        ///< A component would be left without one that it `needs`.
-    unsupported,       ///< The backend can't hold this component.
-    type_conflict,     ///< The backend can't tell two types apart.
-    out_of_memory,     ///< An allocation failed.
-    out_of_capacity,   ///< The backend has no more handles or rows to give.
-    busy,              ///< The operation can't be done while a query runs.
-    invalid_argument,  ///< An argument makes no sense, whatever the backend holds.
-    exception,         ///< A queued change threw when it was applied.
-    cycle,             ///< Something leads back to itself, or never ends.
-    io,                ///< A file can't be read or written.
+    dead_entity,        ///< The handle is null, or its entity no longer exists.
+    missing_component,  ///< The entity lacks a component that the operation reads.
+    unmet_need,         ///< A component would be left without one that it `needs`.
+    unsupported,        ///< The backend can't hold this component.
+    type_conflict,      ///< The backend can't tell two types apart.
+    out_of_memory,      ///< An allocation failed.
+    out_of_capacity,    ///< The backend has no more handles or rows to give.
+    busy,               ///< The operation can't be done while a query runs.
+    invalid_argument,   ///< An argument makes no sense, whatever the backend holds.
+    exception,          ///< A queued change threw when it was applied.
+    cycle,              ///< Something leads back to itself, or never ends.
+    io,                 ///< A file can't be read or written.
+    bad_format,         ///< A save is malformed, or doesn't fit the types.
+    newer_version,      ///< A save is from a later Ontic, or a later version of a type.
+    unlisted_component, ///< A save would leave out a component that the schema doesn't know.
 };
 
 template <class T>

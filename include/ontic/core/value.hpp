@@ -38,7 +38,7 @@ void for_each_member([[maybe_unused]] T& record, [[maybe_unused]] F&& visit,
     if constexpr (type_has<MembersTag, Record>) {
         attribute<MembersTag>(type_attributes<Record>).list.apply([&](const auto&... member) {
             const auto one = [&](const auto& listed) {
-                visit(listed.name, record.*listed.pointer, others.*listed.pointer...);
+                visit(listed.name, listed.in(record), listed.in(others)...);
             };
             (one(member), ...);
         });
@@ -54,6 +54,7 @@ void for_each_member([[maybe_unused]] T& record, [[maybe_unused]] F&& visit,
 
 /// Calls the one member of `visitor` that fits `value`:
 ///
+///     engine_id(x)           any type that the visitor has this for
 ///     number(x)              bool, an integer or a floating-point number
 ///     enumeration(x)
 ///     reference(entity)
@@ -64,9 +65,13 @@ void for_each_member([[maybe_unused]] T& record, [[maybe_unused]] F&& visit,
 ///     tuple(x...)            std::pair, std::tuple, std::complex
 ///     record(x)              see for_each_member
 ///     opaque(x)              none of these
+///
+/// A type with `saved_as` is visited as its stand-in.
 template <class Visitor, class T>
 void visit_value(Visitor& visitor, const T& value) {
-    if constexpr (type_has<SavedAsTag, T>) {
+    if constexpr (requires { visitor.engine_id(value); }) {
+        visitor.engine_id(value);
+    } else if constexpr (type_has<SavedAsTag, T>) {
         visit_value(visitor, attribute<SavedAsTag>(type_attributes<T>).to(value));
     } else if constexpr (type_has<MembersTag, T> || std::is_empty_v<T>) {
         visitor.record(value);

@@ -38,6 +38,7 @@ struct UsedInTag;
 struct TransientTag;
 struct WasTag;
 struct UpgradeTag;
+struct EnumeratorTag;
 
 template <class Purpose>
 struct Flag {
@@ -55,6 +56,11 @@ struct Upgrade {
     using Tag = UpgradeTag;
     static constexpr std::uint32_t from = N;
     F function;
+};
+
+template <auto Value, FixedString... Former>
+struct EnumeratorNames {
+    using Tag = EnumeratorTag;
 };
 
 template <class ComponentList, class CategoryNames>
@@ -143,6 +149,11 @@ constexpr detail::Upgrade<N, F> upgrade(F function) {
 /// An earlier name of a field, a type or a kind, by which old saves know it. There may be several.
 template <detail::FixedString Text>
 inline constexpr detail::TextAttribute<detail::WasTag, Text> was{};
+
+/// On an enum: one of its values, with any earlier names. Saves know by themselves the names of -64
+/// to 191 and of powers of two.
+template <auto Value, detail::FixedString... Former>
+inline constexpr detail::EnumeratorNames<Value, Former...> enumerator{};
 
 /// The field or type is left out of saves and of `hash`. A load gives the field its default.
 inline constexpr detail::Flag<detail::TransientTag> transient{};

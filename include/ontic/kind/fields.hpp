@@ -65,7 +65,7 @@ constexpr auto only(const Attributes& list) {
 }
 
 /// A field reached through `Owner`'s flattened field `Group`. The outer kind has the last word, and
-/// the group's category and `keep` hold where nothing else is said.
+/// the group's category, `keep` and `transient` hold where nothing else is said.
 template <class Owner, class Group, class Inner>
 struct NestedPath {
     using Declared = typename Inner::Declared;
@@ -73,8 +73,8 @@ struct NestedPath {
     static constexpr auto name = Inner::name;
     static constexpr auto own = join_packs(attributes_for<Owner, name>(), Inner::own);
     static constexpr auto group = join_packs(Group::own, type_attributes<typename Group::Type>);
-    static constexpr auto inherited =
-        join_packs(Inner::inherited, only<CategoryTag>(group), only<UpdateTag>(group));
+    static constexpr auto inherited = join_packs(Inner::inherited, only<CategoryTag>(group),
+                                                 only<UpdateTag>(group), only<TransientTag>(group));
     static constexpr bool flattened = Inner::flattened;
 
     template <class T>

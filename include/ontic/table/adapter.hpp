@@ -152,6 +152,24 @@ struct Adapter<Tables<K...>> {
         (one(backend.template table<K>()), ...);
     }
 
+    template <class... Known, class F>
+    static void for_each_other_component(Backend& backend, F visit) {
+        using Listed = detail::List<Known...>;
+        const auto column = [&]<class Kind, class C>(detail::List<Kind, C>) {
+            if constexpr (!Listed::template contains<C>) {
+                for (const Entity id : backend.template table<Kind>().ids()) {
+                    if (has<C>(backend, id)) return void(visit(detail::component_label<C>));
+                }
+            }
+        };
+        const auto table = [&]<class Kind, class... C>(detail::List<Kind, C...>) {
+            (column(detail::List<Kind, C>{}), ...);
+        };
+        (table(detail::List<K>{} + detail::ComponentsOf<detail::FieldsOf<K>>{} +
+               detail::TagsOf<K>{}),
+         ...);
+    }
+
     template <class... Terms, class Take>
         requires(!detail::is_link<typename Terms::Component> && ...)
     ONTIC_INLINE static void visit(Backend& backend, Take& take) {

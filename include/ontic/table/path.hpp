@@ -66,7 +66,7 @@ struct FieldStep {
         if constexpr (type_has<MembersTag, std::remove_const_t<T>>) {
             constexpr auto member =
                 at<I>(attribute<MembersTag>(type_attributes<std::remove_const_t<T>>).list);
-            return std::addressof(value->*member.pointer);
+            return std::addressof(member.in(*value));
         } else {
             return std::addressof(field_at<I>(*value));
         }

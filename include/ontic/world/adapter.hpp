@@ -6,6 +6,7 @@
 #include <ontic/backend/tracking.hpp>
 #include <ontic/backend/tree.hpp>
 #include <ontic/backend/writers.hpp>
+#include <ontic/world/blocks.hpp>
 #include <ontic/world/segments.hpp>
 #include <ontic/world/storage.hpp>
 #include <ontic/world/typed_storage.hpp>
@@ -73,6 +74,13 @@ struct Adapter<World> {
         detail::storage_of(world).for_each_chunk([&](const detail::Chunk& chunk) {
             for (std::uint32_t row = 0; row != chunk.size; ++row) visit(chunk.entities[row]);
         });
+    }
+    template <class... Known, class F>
+    static void for_each_other_component(World& world, F visit) {
+        for (const detail::ComponentInfo* info : detail::Blocks<World>::types_in_use(world)) {
+            if (!(detail::same_type(*info->type, detail::type_info_of<Known>) || ...))
+                visit(info->label);
+        }
     }
     template <class... Terms, class Take>
         requires(!Terms::recent && ...)

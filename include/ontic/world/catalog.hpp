@@ -73,6 +73,8 @@ public:
     StoredType& type(const ComponentInfo& info);
     SpawnSite& site(const SpawnLayout& layout);
 
+    Archetype& archetype_of(std::span<const PartInfo> parts);
+
     /// `source` with `type` added, or taken away if it has it.
     Archetype& neighbour(Archetype& source, StoredType& type);
 

@@ -6,6 +6,7 @@
 #include <ontic/core/meta.hpp>
 #include <ontic/core/type_info.hpp>
 #include <ontic/kind/component.hpp>
+#include <ontic/kind/disabled.hpp>
 
 #include <array>
 #include <cstddef>
@@ -21,11 +22,6 @@
 // Moving a row must never fail halfway. So a type whose move may throw is boxed: the cell holds a
 // pointer to it, and the value is moved only once, before anything else has changed. A share has no
 // cells: its "column" is the pool's one value.
-
-namespace ontic {
-/// On a `World`, an entity with this tag is in no query that doesn't name the tag.
-struct Disabled {};
-} // namespace ontic
 
 namespace ontic::detail {
 

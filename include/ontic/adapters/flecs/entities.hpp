@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
+#include <string_view>
 #include <vector>
 
 // Which of a world's entities are the game's, and their tree, which is Flecs's ChildOf.
@@ -50,6 +51,31 @@ void flecs_for_each_entity(const ecs_world_t* world, F& visit) {
         if (std::exchange(last, table) != table) wanted = !flecs_is_bookkeeping(world, entity);
         if (wanted) visit(entity);
     }
+}
+
+/// Whether this id is how Flecs keeps the tree.
+inline bool flecs_is_link(ecs_id_t id) noexcept {
+    if (!ECS_IS_PAIR(id)) return id == EcsOrderedChildren || id == ecs_id(EcsParent);
+    return ECS_PAIR_FIRST(id) == EcsChildOf || ECS_PAIR_FIRST(id) == EcsParentDepth;
+}
+
+/// Calls `visit(name)` for each component, tag and pair of the game's entities that isn't `known`.
+template <class F>
+void flecs_for_each_other_id(const ecs_world_t* world, std::vector<ecs_id_t> known, F& visit) {
+    const ecs_table_t* last = nullptr;
+    const auto look = [&](ecs_entity_t entity) {
+        const ecs_table_t* table = ecs_get_table(world, entity);
+        if (std::exchange(last, table) == table) return;
+        const ecs_type_t* type = ecs_table_get_type(table);
+        for (const ecs_id_t id : std::span{type->array, static_cast<std::size_t>(type->count)}) {
+            if (flecs_is_link(id) || std::find(known.begin(), known.end(), id) != known.end())
+                continue;
+            known.push_back(id);
+            const flecs::string name{ecs_id_str(world, id)};
+            visit(std::string_view{name.c_str()});
+        }
+    };
+    flecs_for_each_entity(world, look);
 }
 
 /// It may be true of one that has had some.

@@ -20,6 +20,11 @@ private:
 
     template <class C>
     static constexpr bool converted = requires { typename godot::Conversion<C>::Native; };
+    template <class C>
+    struct Stored : std::type_identity<C> {};
+    template <class C>
+        requires converted<C>
+    struct Stored<C> : std::type_identity<typename godot::Conversion<C>::Native> {};
 
 public:
     static std::uint64_t to_bits(Entity entity) noexcept { return entity.bits(); }
@@ -87,6 +92,12 @@ public:
     template <class F>
     static void for_each_id(Scene& scene, F visit) {
         Inner::for_each_id(Access::objects(scene), visit);
+    }
+
+    template <class... Known, class F>
+    static void for_each_other_component(Scene& scene, F visit) {
+        Inner::for_each_other_component<typename Stored<Known>::type...>(Access::objects(scene),
+                                                                         visit);
     }
 
     static std::optional<Entity> parent(Scene& scene, Entity entity) {

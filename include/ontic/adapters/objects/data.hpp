@@ -3,10 +3,12 @@
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/core/type_info.hpp>
+#include <ontic/kind/component.hpp>
 
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -44,6 +46,7 @@ private:
 
     struct Value {
         const detail::TypeInfo* type;
+        std::string_view label;
         std::unique_ptr<void, void (*)(void*) noexcept> held;
     };
 
@@ -67,9 +70,10 @@ struct ObjectAccess {
         if constexpr (std::is_move_assignable_v<C>) {
             if (C* held = data.find<C>()) return void(*held = std::move(value));
         }
-        data.put({&type_info_of<C>, {new C(std::move(value)), [](void* held) noexcept {
-                                         delete static_cast<C*>(held);
-                                     }}});
+        data.put(
+            {&type_info_of<C>,
+             component_label<C>,
+             {new C(std::move(value)), [](void* held) noexcept { delete static_cast<C*>(held); }}});
     }
     template <class C>
     static void erase(ObjectData& data) noexcept {

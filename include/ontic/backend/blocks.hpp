@@ -1,0 +1,38 @@
+#pragma once
+
+#include <ontic/backend/scope.hpp>
+#include <ontic/core/type_info.hpp>
+
+#include <cstdint>
+
+namespace ontic::detail {
+
+/// How the entities of one block have a component.
+enum class Holding : std::uint8_t {
+    none,
+    some,
+    all,
+    cells, ///< All have it, side by side.
+};
+
+/// One component of a pool or archetype.
+struct PlaceColumn {
+    const TypeInfo* type = nullptr;
+    bool optional = false;
+    void* value = nullptr;        ///< A share's, in a pool's key.
+    const void* recipe = nullptr; ///< For `make_place`: `recipe<C>`.
+};
+
+/// What a backend specialises that keeps entities in blocks with the same columns, as World does.
+/// Saves then take a column at a time, and can name a pool or archetype that has no entities.
+///
+///     for_each(backend, context, visit)    visit(context, span of entities) for each block
+///     holding(backend, entity, type)       for that entity's block
+///     columns(backend, owner)              a vector of PlaceColumn
+///     make_place(backend, scope, columns)  gives its OwnerId, pinned
+template <class B>
+struct Blocks {
+    static constexpr bool present = false;
+};
+
+} // namespace ontic::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <ontic/backend/blocks.hpp>
+#include <ontic/core/equality.hpp>
+#include <ontic/core/result.hpp>
+#include <ontic/world/cell.hpp>
+
+#include <span>
+#include <vector>
+
+// A World's chunks, pools and archetypes, as saves see them.
+
+namespace ontic {
+
+class World;
+
+template <>
+struct detail::Blocks<World> {
+    static constexpr bool present = true;
+
+    struct Recipe {
+        const ComponentInfo* info;
+        IdentityHash (*hash)(const void* share);
+    };
+
+    template <class C>
+    static constexpr Recipe recipe = {&component_info<C>, []([[maybe_unused]] const void* share) {
+                                          IdentityHash hash;
+                                          // Sound: it is called only for a value of this type.
+                                          if constexpr (is_share<C>)
+                                              hash.add(*static_cast<const C*>(share));
+                                          return hash;
+                                      }};
+
+    static void for_each(World& world, const void* context,
+                         void (*visit)(const void* context, std::span<const Entity> block));
+    static Holding holding(World& world, Entity entity, const TypeInfo& type) noexcept;
+    static std::vector<PlaceColumn> columns(World& world, OwnerId owner);
+    static Result<OwnerId> make_place(World& world, Scope scope,
+                                      std::span<const PlaceColumn> columns);
+
+    /// The types that some entity has.
+    static std::vector<const ComponentInfo*> types_in_use(World& world);
+};
+
+} // namespace ontic

@@ -1,0 +1,94 @@
+#include <ontic/world/world.hpp>
+
+#include <algorithm>
+
+namespace ontic::detail {
+
+namespace {
+
+bool has_any(const Chunk& chunk, ColumnRef column) noexcept {
+    if (!column.optional()) return column && chunk.size != 0;
+    for (std::uint32_t row = 0; row < chunk.size; row += rows_a_word) {
+        if (column.word(row) != 0) return true;
+    }
+    return false;
+}
+
+} // namespace
+
+void Blocks<World>::for_each(World& world, const void* context,
+                             void (*visit)(const void*, std::span<const Entity>)) {
+    storage_of(world).for_each_chunk([&](const Chunk& chunk) {
+        if (chunk.size != 0) visit(context, {chunk.entities, chunk.size});
+    });
+}
+
+Holding Blocks<World>::holding(World& world, Entity entity, const TypeInfo& type) noexcept {
+    const Storage& storage = storage_of(world);
+    const StoredType* stored = storage.catalog.find_type(type);
+    if (stored == nullptr) return Holding::none;
+    const Location location = storage.index.locate(entity);
+    const ColumnRef column = stored->column(location.chunk());
+    if (!has_any(storage.chunks.at(location), column)) return Holding::none;
+    if (column.optional()) return Holding::some;
+    return stored->info.size == 0 || stored->info.boxed ? Holding::all : Holding::cells;
+}
+
+std::vector<PlaceColumn> Blocks<World>::columns(World& world, OwnerId owner) {
+    const Storage& storage = storage_of(world);
+    const Pool& pool = sort_of(owner) == OwnerSort::archetype
+                           ? storage.catalog.archetypes()[number_of(owner)]->plain
+                           : *storage.find_pool(owner);
+    std::vector<PlaceColumn> found;
+    for (const Archetype::Column& column : pool.archetype->columns) {
+        if (column.type->info.stamps) continue;
+        const SharedValue* value = pool.value_of(column.type);
+        found.push_back(
+            {column.type->info.type, column.optional, value != nullptr ? value->data : nullptr});
+    }
+    return found;
+}
+
+Result<OwnerId> Blocks<World>::make_place(World& world, Scope scope,
+                                          std::span<const PlaceColumn> columns) {
+    Storage& storage = storage_of(world);
+    const StructureLock::Hold hold{storage.lock};
+    std::vector<SharedValue*> key;
+    const Guard release{[&] {
+        for (SharedValue* value : key) storage.pools.release(*value);
+    }};
+    OwnerId owner = OwnerId::none;
+    const Result<void> made = catch_bad_alloc([&] {
+        std::vector<PartInfo> parts;
+        key.reserve(columns.size());
+        for (const PlaceColumn& column : columns) {
+            const auto& how = *static_cast<const Recipe*>(column.recipe); // Sound: see PlaceColumn.
+            parts.push_back({how.info, column.optional});
+            if (column.value == nullptr) continue;
+            key.push_back(&storage.pools.acquire(storage.catalog.type(*how.info), column.value,
+                                                 how.hash(column.value)));
+        }
+        Archetype& archetype = storage.catalog.archetype_of(parts);
+        owner = scope == Scope::archetype ? owner_of(archetype.id)
+                                          : owner_of(storage.pools.with(archetype, key).id);
+        Pools<World>::pin(world, owner);
+    });
+    if (!made) return made.error();
+    return owner;
+}
+
+std::vector<const ComponentInfo*> Blocks<World>::types_in_use(World& world) {
+    std::vector<const ComponentInfo*> used;
+    storage_of(world).for_each_chunk([&](const Chunk& chunk) {
+        for (const Archetype::Column& column : chunk.pool->archetype->columns) {
+            const ComponentInfo& info = column.type->info;
+            const auto place = std::ranges::lower_bound(used, &info);
+            if (!info.stamps && (place == used.end() || *place != &info) &&
+                has_any(chunk, column.type->column(chunk.id)))
+                used.insert(place, &info);
+        }
+    });
+    return used;
+}
+
+} // namespace ontic::detail
