@@ -46,6 +46,7 @@ add_library(ontic
   src/table/table.cpp
   src/world/blocks.cpp
   src/world/catalog.cpp
+  src/world/cell_stack.cpp
   src/world/chunk_store.cpp
   src/world/entity_index.cpp
   src/world/matching.cpp
@@ -53,8 +54,11 @@ add_library(ontic
   src/world/pages.cpp
   src/world/pool_store.cpp
   src/world/query_cache.cpp
+  src/world/restore.cpp
   src/world/rows.cpp
+  src/world/saved_values.cpp
   src/world/scopes.cpp
+  src/world/snapshot.cpp
   src/world/stamps.cpp
   src/world/storage.cpp
   src/world/validate.cpp

@@ -31,6 +31,7 @@ add_executable(ontic_tests
   world/observers_test.cpp
   world/pools_test.cpp
   world/reentry_test.cpp
+  world/snapshot_test.cpp
   world/storage_test.cpp
   world/types_test.cpp)
 
@@ -58,7 +59,8 @@ if(TARGET ontic::entt)
 endif()
 
 if(TARGET rapidcheck)
-  target_sources(ontic_tests PRIVATE backend/model_test.cpp world/shares_model_test.cpp)
+  target_sources(ontic_tests PRIVATE backend/model_test.cpp world/shares_model_test.cpp
+    world/snapshot_model_test.cpp)
   target_sources(ontic_thread_tests PRIVATE schedule/determinism_test.cpp)
 else()
   ontic_skip("the property tests" "RapidCheck (librapidcheck-dev)")

@@ -57,6 +57,12 @@ ValueSet::Node* ValueSet::next(const TypeInfo& type, Scopes scopes,
     return node;
 }
 
+void ValueSet::reserve(std::size_t count) {
+    if (count == 0) return;
+    index_.reserve(count);
+    oldest_of_type_.reserve(count);
+}
+
 void ValueSet::adopt(Node& node, const TypeInfo& type, OwnerId owner) {
     Node* replaced = find(type, owner);
     if (replaced != nullptr) unlist(*replaced);
@@ -97,6 +103,12 @@ void ValueSet::unlist(Node& node) noexcept {
 void ValueSet::erase(Node& node) noexcept {
     unlist(node);
     node.destroy(&node, Allocator{memory_});
+}
+
+void ValueSet::make_newest(Node& node) noexcept {
+    unlist(node);
+    node.newer = node.next_of_type = nullptr;
+    adopt(node, *node.type, node.owner); // into the room that was just freed
 }
 
 void ValueSet::clear() noexcept {

@@ -14,6 +14,14 @@ using Allocator = std::pmr::polymorphic_allocator<>;
 
 std::uint64_t order_of(const Archetype::Column& column) noexcept { return column.type->order; }
 
+std::uint64_t hash_of(std::span<const Archetype::Column> columns) noexcept {
+    std::uint64_t hash = 0;
+    for (const Archetype::Column& column : columns) {
+        hash = combine(hash, order_of(column) * 2 + (column.optional ? 1 : 0));
+    }
+    return hash;
+}
+
 void free_type(StoredType* type, std::pmr::memory_resource* memory) noexcept {
     if (type->spare != nullptr)
         memory->deallocate(type->spare, type->info.size, type->info.alignment);
@@ -113,10 +121,7 @@ StoredType& Catalog::type(const ComponentInfo& info) {
 
 Archetype& Catalog::archetype(Columns columns) {
     std::ranges::sort(columns, {}, order_of);
-    std::uint64_t hash = 0;
-    for (const Archetype::Column& column : columns) {
-        hash = combine(hash, order_of(column) * 2 + (column.optional ? 1 : 0));
-    }
+    const std::uint64_t hash = hash_of(columns);
     const HashTable::Entry* known = archetype_index_.find(hash, [&](const HashTable::Entry& entry) {
         return static_cast<const Archetype*>(entry.value)->columns == columns;
     });
@@ -173,7 +178,7 @@ SpawnSite& Catalog::site(const SpawnLayout& layout) {
     Archetype& target = archetype_of(layout.parts);
     offer_closer(target, layout.close_gap);
 
-    SpawnSite fresh{&target.plain, std::pmr::vector<std::uint32_t>{memory_}};
+    SpawnSite fresh{&target.plain, layout.hash, std::pmr::vector<std::uint32_t>{memory_}};
     fresh.columns.reserve(layout.parts.size());
     for (const PartInfo& part : layout.parts) {
         const Archetype::Column* column = target.find(find_type(*part.component->type));
@@ -186,6 +191,48 @@ SpawnSite& Catalog::site(const SpawnLayout& layout) {
     sites_.push_back(Allocator{memory_}.new_object<SpawnSite>(std::move(fresh)));
     site_index_.insert(layout.hash, &layout, sites_.back());
     return *sites_.back();
+}
+
+Archetype& Catalog::revive(std::size_t number, std::span<const Archetype::Column> columns,
+                           GapCloser fitted_closer) {
+    if (number < archetypes_.size() && std::ranges::equal(archetypes_[number]->columns, columns))
+        return *archetypes_[number];
+    Archetype& revived = archetype({columns.begin(), columns.end(), memory_});
+    offer_closer(revived, fitted_closer);
+    return revived;
+}
+
+bool Catalog::put_first(std::span<Archetype* const> order) noexcept {
+    bool changed = false;
+    for (std::size_t place = 0; place != order.size(); ++place) {
+        Archetype& wanted = *order[place];
+        Archetype& displaced = *archetypes_[place];
+        if (&wanted == &displaced) continue;
+        std::swap(archetypes_[place], archetypes_[wanted.number()]);
+        std::swap(wanted.id, displaced.id);
+        std::swap(wanted.plain.id, displaced.plain.id);
+        changed = true;
+    }
+    return changed;
+}
+
+void Catalog::truncate(std::size_t count) noexcept {
+    Allocator allocator{memory_};
+    std::erase_if(sites_, [&](SpawnSite* site) {
+        if (site->pool->archetype->number() < count) return false;
+        site_index_.erase(site->hash, site);
+        allocator.delete_object(site);
+        return true;
+    });
+    for (Archetype* kept : std::span{archetypes_}.first(count)) {
+        std::erase_if(kept->edges, [&](const Archetype::Edge& edge) {
+            return edge.neighbour->number() >= count;
+        });
+    }
+    for (; archetypes_.size() != count; archetypes_.pop_back()) {
+        archetype_index_.erase(hash_of(archetypes_.back()->columns), archetypes_.back());
+        allocator.delete_object(archetypes_.back());
+    }
 }
 
 ObserverList::ObserverList(Catalog& owner, StoredType& observed,

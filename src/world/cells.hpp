@@ -5,6 +5,7 @@
 #include <ontic/world/layout.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -85,6 +86,31 @@ void close_any_gap(EntityIndex& index, Entity gone, Chunk& chunk, std::size_t ro
             transfer<Sort>(*to, row, *from, last_row);
         }
     });
+}
+
+constexpr std::size_t round_up(std::size_t value, std::size_t step) noexcept {
+    return (value + step - 1) / step * step;
+}
+
+constexpr std::size_t presence_bytes(std::uint32_t rows) noexcept {
+    return round_up(rows, rows_a_word) / rows_a_word * sizeof(std::uint64_t);
+}
+
+/// The bytes below a column's cells: its presence words, or its blocks' ticks.
+inline std::size_t bytes_below(const StoredType& type, bool optional, std::uint32_t rows) noexcept {
+    return optional || type.info.stamps ? presence_bytes(rows) : 0;
+}
+inline std::size_t words_below(const ChunkColumn& column, std::uint32_t rows) noexcept {
+    return bytes_below(*column.type, column.optional, rows);
+}
+
+/// How many values the column has in a chunk of this size.
+inline std::size_t count_cells(const ChunkColumn& column, std::uint32_t rows) noexcept {
+    if (!column.optional) return rows;
+    std::size_t count = 0;
+    for (std::uint32_t row = 0; row < rows; row += rows_a_word)
+        count += static_cast<std::size_t>(std::popcount(column.ref().word(row)));
+    return count;
 }
 
 /// Whether chunks have a ChunkColumn for it.

@@ -18,19 +18,6 @@ constexpr std::size_t largest_chunk_bytes = std::size_t{1} << 20U;
 constexpr std::uint32_t small_chunk_rows = 1024;
 constexpr std::size_t fewest_rows = 4;
 
-constexpr std::size_t round_up(std::size_t value, std::size_t step) noexcept {
-    return (value + step - 1) / step * step;
-}
-
-constexpr std::size_t presence_bytes(std::uint32_t rows) noexcept {
-    return round_up(rows, rows_a_word) / rows_a_word * sizeof(std::uint64_t);
-}
-
-/// The bytes below a column's cells: its presence words, or its blocks' ticks.
-std::size_t bytes_below(const StoredType& type, bool optional, std::uint32_t rows) noexcept {
-    return optional || type.info.stamps ? presence_bytes(rows) : 0;
-}
-
 std::uint32_t most_rows(const Archetype& archetype) noexcept {
     std::size_t row_bytes = sizeof(Entity);
     for (const Archetype::Column& column : archetype.columns) row_bytes += column.type->info.size;
@@ -156,7 +143,7 @@ Chunk& ChunkStore::resize(Chunk& chunk, std::uint32_t capacity) {
             for (std::uint32_t row = 0; row != chunk.size; ++row)
                 transfer<Cells::any>(*to, row, *from, row);
         } else {
-            const std::size_t words = bytes_below(*from->type, from->optional, chunk.size);
+            const std::size_t words = words_below(*from, chunk.size);
             std::memcpy(to->data - words, from->data - words,
                         words + std::size_t{from->size} * chunk.size);
         }

@@ -27,7 +27,7 @@ Result<void> EntityIndex::assign(const EntityIndex& other) {
     if (this == &other) return {};
     if (capacity_ < other.slots_ || capacity_ > other.limits_.slots) {
         EntityIndex fresh{memory_, other.limits_};
-        if (auto room = fresh.reallocate(other.slots_); !room) return room;
+        if (auto room = fresh.reallocate(other.capacity_); !room) return room;
         std::swap(records_, fresh.records_);
         std::swap(free_, fresh.free_);
         std::swap(capacity_, fresh.capacity_);

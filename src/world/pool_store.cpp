@@ -18,7 +18,7 @@ std::uint64_t slot_of(OwnerId owner) noexcept { return mix(static_cast<std::uint
 
 template <class Range, class Value>
 std::uint64_t slot_of(const Archetype& archetype, const Range& key, Value value_in) noexcept {
-    std::uint64_t hash = slot_of(owner_of(archetype.id));
+    std::uint64_t hash = mix(reinterpret_cast<std::uintptr_t>(&archetype));
     for (const auto& item : key)
         hash = combine(hash, reinterpret_cast<std::uintptr_t>(std::invoke(value_in, item)));
     return hash;
@@ -35,6 +35,38 @@ struct Block {
     std::size_t offset;
     std::size_t bytes;
 };
+
+void link(SharedValue& value) noexcept {
+    value.newer = nullptr;
+    value.older = std::exchange(value.type->newest_value, &value);
+    if (value.older != nullptr) value.older->newer = &value;
+}
+
+void unlink(SharedValue& value) noexcept {
+    (value.newer != nullptr ? value.newer->older : value.type->newest_value) = value.older;
+    if (value.older != nullptr) value.older->newer = value.newer;
+}
+
+/// Lists a pool last in its archetype, and with each of its values.
+void link(Pool& pool) noexcept {
+    for (Membership& member : pool.key) {
+        member.next = nullptr;
+        member.previous = std::exchange(member.value->last, &member);
+        (member.previous != nullptr ? member.previous->next : member.value->first) = &member;
+    }
+    pool.next = nullptr;
+    pool.previous = std::exchange(pool.archetype->last_pool, &pool);
+    pool.previous->next = &pool;
+}
+
+void unlink(Pool& pool) noexcept {
+    pool.previous->next = pool.next;
+    (pool.next != nullptr ? pool.next->previous : pool.archetype->last_pool) = pool.previous;
+    for (const Membership& member : pool.key) {
+        (member.previous != nullptr ? member.previous->next : member.value->first) = member.next;
+        (member.next != nullptr ? member.next->previous : member.value->last) = member.previous;
+    }
+}
 
 } // namespace
 
@@ -66,20 +98,41 @@ SharedValue* PoolStore::find(bool thorough, const StoredType& type, const void* 
     return nullptr;
 }
 
+SharedValue* PoolStore::find(const ValueId& id) const noexcept {
+    const HashTable::Entry* known =
+        values_.find(slot_of(*id.type, id.hash), [&](const HashTable::Entry& entry) {
+            return static_cast<const SharedValue*>(entry.value)->serial == id.serial;
+        });
+    return known != nullptr ? static_cast<SharedValue*>(known->value) : nullptr;
+}
+
+template <class Construct>
+SharedValue& PoolStore::make(const ValueId& id, Construct&& construct) {
+    values_.reserve_one();
+    const Block block{*id.type->info.share};
+    auto* bytes = static_cast<std::byte*>(memory_->allocate(block.bytes, block.alignment));
+    Guard unused{[&] { memory_->deallocate(bytes, block.bytes, block.alignment); }};
+    construct(bytes + block.offset);
+    unused.dismiss();
+    auto* made = ::new (bytes) SharedValue{id.type, bytes + block.offset, id.hash, id.serial};
+    link(*made);
+    ++id.type->value_count;
+    values_.insert(slot_of(*id.type, id.hash), id.type, made);
+    return *made;
+}
+
+SharedValue& PoolStore::acquire(const ValueId& id, const Copier& copier, const void* copy) {
+    SharedValue* stored = find(id);
+    if (stored == nullptr) stored = &make(id, [&](void* place) { copier.copy(place, copy); });
+    ++stored->users;
+    return *stored;
+}
+
 SharedValue& PoolStore::acquire(StoredType& type, void* value, IdentityHash hash) {
     SharedValue* stored = find(false, type, value, hash);
     if (stored == nullptr) {
-        values_.reserve_one();
-        const Block block{*type.info.share};
-        auto* bytes = static_cast<std::byte*>(memory_->allocate(block.bytes, block.alignment));
-        Guard unused{[&] { memory_->deallocate(bytes, block.bytes, block.alignment); }};
-        type.info.share->construct(bytes + block.offset, value);
-        unused.dismiss();
-        stored = ::new (bytes) SharedValue{&type, bytes + block.offset, hash.state};
-        stored->older = std::exchange(type.newest_value, stored);
-        if (stored->older != nullptr) stored->older->newer = stored;
-        ++type.value_count;
-        values_.insert(slot_of(type, hash.state), &type, stored);
+        stored = &make({&type, hash.state, values_made_++},
+                       [&](void* place) { type.info.share->construct(place, value); });
     }
     type.hash_misleads = type.hash_misleads || stored->hash != hash.state;
     ++stored->users;
@@ -89,8 +142,7 @@ SharedValue& PoolStore::acquire(StoredType& type, void* value, IdentityHash hash
 void PoolStore::release(SharedValue& value) noexcept {
     if (--value.users != 0) return;
     StoredType& type = *value.type;
-    (value.newer != nullptr ? value.newer->older : type.newest_value) = value.older;
-    if (value.older != nullptr) value.older->newer = value.newer;
+    unlink(value);
     --type.value_count;
     values_.erase(slot_of(type, value.hash), &value);
     type.info.share->destroy(value.data);
@@ -137,13 +189,10 @@ Pool& PoolStore::with_key(Archetype& archetype) {
     Pool& pool = *Allocator{memory_}.new_object<Pool>(std::move(fresh));
     ++pools_made_;
     for (SharedValue* value : key_) {
-        Membership& member = pool.key.emplace_back(Membership{value, &pool, value->last, nullptr});
-        (value->last != nullptr ? value->last->next : value->first) = &member;
-        value->last = &member;
+        pool.key.push_back({value, &pool, nullptr, nullptr});
         ++value->users;
     }
-    pool.previous = std::exchange(archetype.last_pool, &pool);
-    pool.previous->next = &pool;
+    link(pool);
     by_key_.insert(slot, &archetype, &pool);
     by_id_.insert(slot_of(owner_of(pool.id)), nullptr, &pool);
     return pool;
@@ -151,16 +200,27 @@ Pool& PoolStore::with_key(Archetype& archetype) {
 
 void PoolStore::free(Pool& pool) noexcept {
     by_key_.erase(slot_of(*pool.archetype, pool.key, &Membership::value), &pool);
-    by_id_.erase(slot_of(owner_of(pool.id)), &pool);
-    pool.previous->next = pool.next;
-    (pool.next != nullptr ? pool.next->previous : pool.archetype->last_pool) = pool.previous;
-    for (const Membership& member : pool.key) {
-        (member.previous != nullptr ? member.previous->next : member.value->first) = member.next;
-        (member.next != nullptr ? member.next->previous : member.value->last) = member.previous;
-    }
+    take_id(pool);
+    unlink(pool);
     // Only now, since a value's destructor may look at the World.
     for (const Membership& member : pool.key) release(*member.value);
     Allocator{memory_}.delete_object(&pool);
+}
+
+void PoolStore::make_newest(SharedValue& value) noexcept {
+    unlink(value);
+    link(value);
+}
+
+void PoolStore::take_id(Pool& pool) noexcept {
+    if (!pool.key.empty()) by_id_.erase(slot_of(owner_of(pool.id)), &pool);
+}
+
+void PoolStore::make_newest(Pool& pool) noexcept {
+    if (pool.key.empty()) return;
+    unlink(pool);
+    link(pool);
+    by_id_.insert(slot_of(owner_of(pool.id)), nullptr, &pool); // into the room that it had
 }
 
 } // namespace ontic::detail

@@ -32,8 +32,9 @@ Storage::Storage(Storage&& other) noexcept
     : memory(idle(other).memory), index(std::move(other.index)), catalog(std::move(other.catalog)),
       pools(std::move(other.pools)), chunks(std::move(other.chunks)),
       context(std::move(other.context)), lock(std::move(other.lock), context),
-      cleared(other.cleared), clock_(other.now()), notices_(other.notices_),
-      queries_(std::move(other.queries_)) {}
+      cleared(other.cleared), identity(std::move(other.identity)),
+      restore_scratch(std::move(other.restore_scratch)), clock_(other.now()),
+      notices_(other.notices_), queries_(std::move(other.queries_)) {}
 
 Storage::~Storage() {
     // Destructors may call back. Entities go first, while resources are still there, and whatever
@@ -121,8 +122,14 @@ void Storage::rank_chunks() noexcept {
     for_each_chunk([&](Chunk& chunk) { chunk.rank = next++; });
 }
 
+void Storage::order_changed() noexcept {
+    queries_.clear();
+    chunks.note_change();
+}
+
 Result<void> Storage::shrink_to_fit() {
     queries_.clear();
+    restore_scratch.reset();
     lock.queue().trim();
     const StructureLock::Hold hold{lock};
     Result<void> outcome = index.shrink_to_fit();

@@ -64,6 +64,7 @@ public:
     /// While paused, `flush` does nothing. Gives the earlier state, which a running flush counts
     /// as.
     ONTIC_INLINE bool pause(bool paused) noexcept { return std::exchange(flushing_, paused); }
+    [[nodiscard]] bool paused() const noexcept { return flushing_; }
 
     /// Drops every change and frees the memory.
     void release() noexcept;

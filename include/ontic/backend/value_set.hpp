@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/copier.hpp>
 #include <ontic/backend/scope.hpp>
 #include <ontic/core/guard.hpp>
 #include <ontic/core/hash_table.hpp>
@@ -35,6 +36,7 @@ public:
         void (*destroy)(Node*, Allocator) noexcept = nullptr;
         void* value = nullptr; ///< Aligned to at least a pointer's size.
         const TypeInfo* type = nullptr;
+        const Copier* copier = nullptr;
         OwnerId owner = OwnerId::world;
         Node* older = nullptr;
         Node* newer = nullptr;
@@ -75,19 +77,28 @@ public:
     template <class T, class... Argument>
     Result<void> emplace(OwnerId owner, Argument&&... arguments) {
         return catch_bad_alloc([&] {
-            index_.reserve_one();
-            oldest_of_type_.reserve_one();
+            reserve(1);
             auto* holder = Allocator{memory_}.new_object<Holder<T>>(
                 std::in_place, std::forward<Argument>(arguments)...);
             holder->destroy = [](Node* node, Allocator from) noexcept {
                 from.delete_object(static_cast<Holder<T>*>(node));
             };
             holder->value = std::addressof(holder->held);
+            holder->copier = &byte_copier<T>;
             adopt(*holder, type_info_of<T>, owner);
         });
     }
 
+    /// Makes room to adopt this many more. Throws what the allocator throws.
+    void reserve(std::size_t count);
+
+    /// Lists `node`, and destroys the value that it replaces. Precondition: there is room.
+    void adopt(Node& node, const TypeInfo& type, OwnerId owner);
+
     void erase(Node& node) noexcept;
+
+    [[nodiscard]] Node* newest() const noexcept { return newest_; }
+    void make_newest(Node& node) noexcept;
 
     /// Destroys the values, newest first. A destructor still finds the older ones.
     void clear() noexcept;
@@ -106,8 +117,6 @@ private:
         T held;
     };
 
-    /// Lists `node`, and destroys the value that it replaces.
-    void adopt(Node& node, const TypeInfo& type, OwnerId owner);
     void unlist(Node& node) noexcept;
 
     HashTable index_;

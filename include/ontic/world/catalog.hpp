@@ -45,11 +45,13 @@ inline constexpr SpawnLayout spawn_layout = {
 /// Where one sort of spawn lands.
 struct SpawnSite {
     Pool* pool;                              ///< The archetype's plain one.
+    std::uint64_t hash;                      ///< Its layout's.
     std::pmr::vector<std::uint32_t> columns; ///< For each part, its place among a chunk's columns.
 };
 
 /// Everything about a World that doesn't depend on its entities: the types, archetypes and
-/// spawn sites that it has met. Each is made on first use and keeps its address.
+/// spawn sites that it has met. Each is made on first use and keeps its address. Only a restore
+/// reorders archetypes or frees any, and types are never freed.
 ///
 /// The members that make something throw what the allocator throws, and leave the catalog sound.
 class Catalog {
@@ -86,6 +88,16 @@ public:
 
     /// In the order in which they were made, which is the order of iteration.
     [[nodiscard]] std::span<Archetype* const> archetypes() const noexcept { return archetypes_; }
+    /// By their numbers.
+    [[nodiscard]] std::span<StoredType* const> types() const noexcept { return types_; }
+
+    /// The archetype that once had this number and these columns, made again if need be.
+    Archetype& revive(std::size_t number, std::span<const Archetype::Column> columns,
+                      GapCloser fitted_closer);
+    /// Gives these the first places and their ids. False if they had them already.
+    bool put_first(std::span<Archetype* const> order) noexcept;
+    /// Frees all archetypes but the first `count`. Precondition: they have no chunks or pools.
+    void truncate(std::size_t count) noexcept;
 
 private:
     using Columns = std::pmr::vector<Archetype::Column>;

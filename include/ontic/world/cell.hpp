@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/copier.hpp>
 #include <ontic/backend/tree.hpp>
 #include <ontic/core/equality.hpp>
 #include <ontic/core/guard.hpp>
@@ -83,6 +84,7 @@ struct ComponentInfo {
     void (*destroy)(void* cell, std::pmr::memory_resource* memory) noexcept = nullptr;
     std::span<const TypeInfo* const> needs;
     const ShareInfo* share = nullptr;
+    const Copier* bytes = nullptr; ///< Its `byte_copier`.
     bool boxed = false;
     bool tracked = false;
     bool stamps = false;   ///< It is one of a tracked type's columns of ticks.
@@ -109,6 +111,7 @@ constexpr ComponentInfo describe_component() noexcept {
     info.type = &type_info_of<C>;
     info.label = component_label<C>;
     info.needs = needed_types<C>;
+    info.bytes = &byte_copier<C>;
     info.boxed = is_boxed<C>;
     info.tracked = is_tracked<C>;
     info.disables = std::is_same_v<C, Disabled>;

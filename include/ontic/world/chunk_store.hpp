@@ -37,6 +37,8 @@ public:
 
     /// Changes whenever a chunk is made, moved or freed.
     [[nodiscard]] std::uint64_t version() const noexcept { return version_; }
+    /// For whoever changes the order of chunks.
+    void note_change() noexcept { ++version_; }
 
 private:
     Chunk& allocate(Pool& pool, std::uint32_t capacity, std::uint32_t id);

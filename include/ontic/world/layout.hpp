@@ -102,6 +102,10 @@ struct StoredType {
         return chunk < column_count ? columns[static_cast<std::size_t>(chunk)] : ColumnRef{};
     }
 
+    /// How many types the World had met before it.
+    [[nodiscard]] std::uint32_t number() const noexcept {
+        return static_cast<std::uint32_t>(order);
+    }
     [[nodiscard]] bool tracked() const noexcept { return info.tracked; }
     [[nodiscard]] bool observed(Moment moment) const noexcept {
         return observers != nullptr && !observers->at(moment).empty();
@@ -175,11 +179,21 @@ struct Membership {
     Membership* next;
 };
 
+/// Names a SharedValue, also after it has been freed. No other value ever gets its serial.
+struct ValueId {
+    StoredType* type;
+    std::uint64_t hash;
+    std::uint64_t serial;
+};
+
 /// One distinct value of an entity share. The value follows it in the same allocation.
 struct SharedValue {
+    [[nodiscard]] ValueId id() const noexcept { return {type, hash, serial}; }
+
     StoredType* type;
     std::byte* data;
     std::uint64_t hash;
+    std::uint64_t serial;
     std::size_t users = 0; ///< Its pools, and operations under way.
     Membership* first = nullptr;
     Membership* last = nullptr;
@@ -234,6 +248,11 @@ struct Archetype {
           edges(memory), needs(memory), id(make_owner(OwnerSort::archetype, number)) {}
 
     [[nodiscard]] const Column* find(const StoredType* type) const noexcept;
+
+    /// Its place in the order of iteration.
+    [[nodiscard]] std::size_t number() const noexcept {
+        return static_cast<std::size_t>(number_of(owner_of(id)));
+    }
 
     GapCloser close_gap = nullptr;     ///< Set exactly when `cells` is plain.
     GapCloser fitted_closer = nullptr; ///< One that knows its cells' sizes.

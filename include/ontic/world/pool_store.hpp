@@ -41,7 +41,25 @@ public:
     /// Precondition: it has a key, and no chunks.
     void free(Pool& pool) noexcept;
 
+    // The rest is for restoring. It goes by identity, since values that are the same may differ.
+
+    [[nodiscard]] SharedValue* find(const ValueId& id) const noexcept;
+    /// Counts one more user of that very value, which is made again from `copy` if it is gone.
+    SharedValue& acquire(const ValueId& id, const Copier& copier, const void* copy);
+    static void make_newest(SharedValue& value) noexcept;
+
+    /// Lets another pool have this one's id. This and the next pass over a pool without a key.
+    void take_id(Pool& pool) noexcept;
+    /// Lists it last everywhere, and under the id that it has now. Precondition: `take_id`.
+    void make_newest(Pool& pool) noexcept;
+
+    /// The number in the next pool's id.
+    [[nodiscard]] std::uint64_t made() const noexcept { return pools_made_; }
+    void set_made(std::uint64_t count) noexcept { pools_made_ = count; }
+
 private:
+    template <class Construct>
+    SharedValue& make(const ValueId& id, Construct&& construct);
     Pool& with_key(Archetype& archetype);
 
     HashTable values_;
@@ -49,6 +67,7 @@ private:
     HashTable by_id_;
     std::pmr::vector<SharedValue*> key_; ///< The one being looked for.
     std::uint64_t pools_made_ = 0;
+    std::uint64_t values_made_ = 0;
     std::pmr::memory_resource* memory_;
 };
 

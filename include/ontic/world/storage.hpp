@@ -12,12 +12,16 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <memory_resource>
 #include <span>
 #include <string_view>
 #include <utility>
 
 namespace ontic::detail {
+
+class Restoration;
+struct RestoreScratch;
 
 /// The World's state, and every structural change that doesn't need to know a component's type.
 /// layout.hpp describes the memory; typed_storage.hpp has the part that does know the types.
@@ -134,8 +138,16 @@ public:
     Context context;
     StructureLock lock;
     Tick cleared = 0; ///< The tick that `clear_changes` last ended.
+    /// Made by the first snapshot. Each holds it too, so no other World's can have its address.
+    std::shared_ptr<const void> identity;
+    std::shared_ptr<RestoreScratch> restore_scratch;
 
 private:
+    friend class Restoration;
+
+    /// Archetypes have changed places, or gone.
+    void order_changed() noexcept;
+
     /// Takes the entity to where it belongs once `type` is erased or set, a share to `value`.
     Result<void> move_slowly(Entity entity, StoredType& type, SharedValue* value, bool erases);
 

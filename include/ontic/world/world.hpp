@@ -6,6 +6,7 @@
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/world/adapter.hpp>
+#include <ontic/world/snapshot.hpp>
 
 #include <cstddef>
 #include <memory_resource>
@@ -164,10 +165,33 @@ public:
     /// dead. Handles and the order of iteration don't change.
     Result<void> shrink_to_fit();
 
+    /// Copies every entity and share, and the resources that `schema` lists. A component or share
+    /// that isn't trivially copyable has to be listed too, or the error names it. Fails inside a
+    /// query, an observer or another operation. An exception from a copy is passed on.
+    template <class... Entry>
+    [[nodiscard]] Result<Snapshot> snapshot(Schema<Entry...> schema = {}) const {
+        Snapshot taken;
+        if (Result<void> done = snapshot_into(taken, schema); !done) return std::move(done).error();
+        return taken;
+    }
+
+    /// The same, into the memory that `target` has already. A refusal leaves `target` as it was; a
+    /// failed allocation or copy leaves it empty.
+    template <class... Entry>
+    Result<void> snapshot_into(Snapshot& target, Schema<Entry...> /*schema*/ = {}) const {
+        return capture(target, detail::snapshot_types<Entry...>);
+    }
+
+    /// Puts this World back to a snapshot of it, so that the same calls give the same handles,
+    /// order and values as they did from there. It is a structural change that calls no observer.
+    /// After an error, or an exception from a copy, the World is as it was.
+    Result<void> restore(const Snapshot& snapshot);
+
 private:
     friend detail::Storage& detail::storage_of(World& world) noexcept;
 
     Result<void> reserve(const detail::SpawnLayout* layout, std::size_t count);
+    Result<void> capture(Snapshot& target, const detail::SnapshotTypes& listed) const;
 
     template <class C, class F>
     Subscription observe([[maybe_unused]] detail::Moment moment, [[maybe_unused]] F& observer) {

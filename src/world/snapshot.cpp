@@ -1,0 +1,265 @@
+#include "image.hpp"
+
+#include <ontic/core/guard.hpp>
+#include <ontic/world/world.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+// Taking a snapshot. Whatever can be refused is found before the old image is touched.
+
+namespace ontic::detail {
+
+namespace {
+
+const ValueSet::Node* oldest_in(const ValueSet& set) noexcept {
+    const ValueSet::Node* node = set.newest();
+    while (node != nullptr && node->older != nullptr) node = node->older;
+    return node;
+}
+
+class Capture {
+public:
+    Capture(Storage& storage, SnapshotTypes listed) noexcept
+        : storage_(storage), listed_(listed), shares_(ContextAccess::shares(storage.context)),
+          resources_(ContextAccess::resources(storage.context)) {}
+
+    /// Names a type of which the World has a value that can't be copied.
+    [[nodiscard]] Result<void> check() const {
+        const Copier* refused = nullptr;
+        const auto ask = [&](const Copier& copier) {
+            if (refused == nullptr && !copier.can_copy()) refused = &copier;
+        };
+        storage_.for_each_chunk([&](Chunk& chunk) {
+            for_each_owning_column(chunk, [&](const ChunkColumn& column) {
+                if (count_cells(column, chunk.size) != 0) ask(copier_for(*column.type));
+            });
+        });
+        for (const StoredType* type : storage_.catalog.types()) {
+            if (type->value_count != 0) ask(copier_for(*type));
+        }
+        for (const ValueSet::Node* node = shares_.newest(); node != nullptr; node = node->older)
+            ask(best(*node->copier));
+        for (const Copier* copier : listed_.resources) {
+            if (resources_.find(*copier->type, OwnerId::world) != nullptr) ask(*copier);
+        }
+        if (refused == nullptr) return {};
+        const bool is_listed = find_in(listed_.values, *refused->type) != nullptr ||
+                               std::ranges::count(listed_.resources, refused) != 0;
+        return Error::join(ErrorCode::unsupported,
+                           {refused->label,
+                            is_listed ? " can't be copied; give it a copy constructor"
+                                      : " is not trivially copyable; pass a schema that lists it"});
+    }
+
+    /// Throws what a copy or the allocator throws.
+    Result<void> fill(Image& image) const {
+        image.complete = false;
+        if (!storage_.identity) storage_.identity = std::make_shared<char>();
+        if (image.world != storage_.identity) image.types.clear();
+        image.world = storage_.identity;
+        // First, since the user's code may reserve handles for the spawns that it queues.
+        if (Result<void> copied = image.index.assign(storage_.index); !copied) return copied;
+        image.cleared = storage_.cleared;
+        image.pools_made = storage_.pools.made();
+        save_catalog(image);
+        save_pools(image);
+        save_rows(image);
+        save_entity_shares(image);
+        save_context(image);
+        image.complete = true;
+        return {};
+    }
+
+private:
+    static const Copier* find_in(std::span<const Copier* const> list,
+                                 const TypeInfo& type) noexcept {
+        const auto found = std::ranges::find_if(
+            list, [&](const Copier* copier) { return same_type(*copier->type, type); });
+        return found != list.end() ? *found : nullptr;
+    }
+
+    /// The schema's copier for the type of `known`, where that needs one.
+    [[nodiscard]] const Copier& best(const Copier& known) const noexcept {
+        const Copier* listed = known.plain ? nullptr : find_in(listed_.values, *known.type);
+        return listed != nullptr ? *listed : known;
+    }
+    [[nodiscard]] const Copier& copier_for(const StoredType& type) const noexcept {
+        return type.info.parental ? copier<Children> : best(*type.info.bytes);
+    }
+
+    void save_catalog(Image& image) const {
+        const auto types = storage_.catalog.types();
+        image.types.reserve(types.size());
+        for (const StoredType* type : types.subspan(image.types.size()))
+            image.types.push_back({CellStack{type->info, image.memory}});
+        for (const StoredType* type : types) {
+            Image::Type& saved = image.types[type->number()];
+            saved.copier = &copier_for(*type);
+            saved.hash_misleads = type->hash_misleads;
+            saved.count = 0;
+        }
+        image.archetypes.clear();
+        image.columns.clear();
+        for (const Archetype* archetype : storage_.catalog.archetypes()) {
+            image.archetypes.push_back({archetype->columns.size(), archetype->fitted_closer});
+            image.columns.insert(image.columns.end(), archetype->columns.begin(),
+                                 archetype->columns.end());
+        }
+    }
+
+    /// Also makes room for the rows.
+    void save_pools(Image& image) const {
+        image.pools.clear();
+        image.keys.clear();
+        image.runs.clear();
+        ImageCursor cursor;
+        storage_.for_each_pool([&](const Pool& pool) {
+            if (pool.empty() && pool.pins == 0) return;
+            std::size_t rows = 0;
+            for (Chunk* chunk = pool.first; chunk != nullptr && chunk->size != 0;
+                 chunk = chunk->next) {
+                image.runs.push_back({chunk->id, chunk->size});
+                rows += chunk->size;
+                cursor.entities(chunk->size);
+                for (const auto* column = chunk->columns(); column->type != nullptr; ++column) {
+                    cursor.column(*column, chunk->size);
+                    if (!column->inert)
+                        image.types[column->type->number()].count +=
+                            count_cells(*column, chunk->size);
+                }
+            }
+            for (const Membership& member : pool.key) image.keys.push_back(member.value->id());
+            image.pools.push_back(
+                {pool.id, pool.archetype->number(), pool.pins, pool.key.size(), rows});
+        });
+        image.make_room(cursor.end());
+        for (Image::Type& type : image.types) {
+            type.cells.rewind();
+            type.cells.reserve(type.count);
+        }
+    }
+
+    void save_rows(Image& image) const {
+        ImageCursor cursor;
+        storage_.for_each_chunk([&](Chunk& chunk) {
+            const std::uint32_t rows = chunk.size;
+            if (rows == 0) return;
+            std::memcpy(image.bytes + cursor.entities(rows), chunk.entities, rows * sizeof(Entity));
+            for (const ChunkColumn* column = chunk.columns(); column->type != nullptr; ++column) {
+                const std::size_t words = words_below(*column, rows);
+                std::byte* cells = image.bytes + cursor.column(*column, rows);
+                std::memcpy(cells - words, column->data - words, words);
+                std::memcpy(cells, column->data, ImageCursor::inert_bytes(*column, rows));
+            }
+            for_each_owning_column(chunk, [&](const ChunkColumn& column) {
+                Image::Type& type = image.types[column.type->number()];
+                for_each_cell(column, rows, [&](const std::byte* cell) {
+                    type.cells.push_copy(*type.copier, cell);
+                });
+            });
+        });
+        for (Image::Type& type : image.types) type.cells.destroy_leftovers();
+    }
+
+    void save_entity_shares(Image& image) const {
+        image.value_ids.clear();
+        image.values.rewind();
+        // By number, because a copy may show the World another type.
+        for (std::size_t number = 0; number != image.types.size(); ++number) {
+            const SharedValue* value = storage_.catalog.types()[number]->newest_value;
+            while (value != nullptr && value->older != nullptr) value = value->older;
+            for (; value != nullptr; value = value->newer) {
+                image.value_ids.push_back(value->id());
+                image.values.push(*image.types[number].copier, value->data);
+            }
+        }
+        image.values.destroy_leftovers();
+    }
+
+    void save_context(Image& image) const {
+        image.shares.rewind();
+        for (const ValueSet::Node* node = oldest_in(shares_); node != nullptr; node = node->newer)
+            image.shares.push(best(*node->copier), node->value, node->owner);
+        image.shares.destroy_leftovers();
+
+        image.resources.rewind();
+        image.absent_resources.clear();
+        for (const Copier* copier : listed_.resources) {
+            if (const ValueSet::Node* node = resources_.find(*copier->type, OwnerId::world)) {
+                image.resources.push(*copier, node->value);
+            } else {
+                image.absent_resources.push_back(copier->type);
+            }
+        }
+        image.resources.destroy_leftovers();
+    }
+
+    Storage& storage_;
+    SnapshotTypes listed_;
+    const ValueSet& shares_;
+    const ValueSet& resources_;
+};
+
+} // namespace
+
+Image::~Image() {
+    if (bytes != nullptr) memory->deallocate(bytes, capacity, column_alignment);
+}
+
+void Image::make_room(std::size_t size) {
+    if (size <= capacity) return;
+    const std::size_t grown = std::max(size, capacity + capacity / 2);
+    void* fresh = memory->allocate(grown, column_alignment);
+    if (bytes != nullptr) memory->deallocate(bytes, capacity, column_alignment);
+    bytes = static_cast<std::byte*>(fresh);
+    capacity = grown;
+}
+
+Result<void> check_at_rest(Storage& storage) noexcept {
+    const ChangeQueue& queue = storage.lock.queue();
+    if (!storage.lock.held() && queue.empty() && !queue.paused()) return {};
+    return Error{ErrorCode::busy, "a query, an observer or another operation is under way"};
+}
+
+} // namespace ontic::detail
+
+namespace ontic {
+
+Snapshot::Snapshot(std::pmr::memory_resource* memory) noexcept
+    : memory_(memory != nullptr ? memory : std::pmr::get_default_resource()) {}
+
+Snapshot::Snapshot(Snapshot&& other) noexcept
+    : image_(std::exchange(other.image_, nullptr)), memory_(other.memory_) {}
+
+Snapshot& Snapshot::operator=(Snapshot&& other) noexcept {
+    Snapshot taken{std::move(other)};
+    std::swap(image_, taken.image_);
+    std::swap(memory_, taken.memory_);
+    return *this;
+}
+
+Snapshot::~Snapshot() {
+    if (image_ != nullptr) std::pmr::polymorphic_allocator<>{memory_}.delete_object(image_);
+}
+
+bool Snapshot::empty() const noexcept { return image_ == nullptr || !image_->complete; }
+
+Result<void> World::capture(Snapshot& target, const detail::SnapshotTypes& listed) const {
+    const auto take = [&]() -> Result<void> {
+        if (Result<void> idle = detail::check_at_rest(storage_); !idle) return idle;
+        const detail::Capture capture{storage_, listed};
+        if (Result<void> copyable = capture.check(); !copyable) return copyable;
+        if (target.image_ == nullptr) {
+            target.image_ =
+                std::pmr::polymorphic_allocator<>{target.memory_}.new_object<detail::Image>(
+                    target.memory_);
+        }
+        const detail::StructureLock::Hold hold{storage_.lock};
+        return capture.fill(*target.image_);
+    };
+    return detail::explained({"snapshot"}, detail::catch_bad_alloc(take));
+}
+
+} // namespace ontic
