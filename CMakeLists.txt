@@ -33,6 +33,7 @@ add_library(ontic
   src/events/channel.cpp
   src/events/exchange.cpp
   src/events/handler_set.cpp
+  src/events/read_mark.cpp
   src/query/grouping.cpp
   src/query/parent_first.cpp
   src/schedule/access.cpp

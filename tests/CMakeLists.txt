@@ -16,6 +16,7 @@ add_executable(ontic_tests
   events/handlers_test.cpp
   kind/kind_test.cpp
   query/query_test.cpp
+  schedule/checkpoint_test.cpp
   schedule/game_loop_test.cpp
   schedule/generated_test.cpp
   schedule/schedule_test.cpp

@@ -38,12 +38,26 @@ ReadPosition::~ReadPosition() {
 }
 
 const void* ReadPosition::peek(std::uint64_t end) {
-    for (; next < end; ++next, ++skipped) {
+    for (; (next = past_gaps(next)) < end; ++next, ++skipped) {
         const std::byte* envelope = channel->envelope(next);
         const Entity target = target_of(envelope);
         if (!target || channel->alive_(target)) return envelope;
     }
     return nullptr;
+}
+
+std::uint64_t ReadPosition::past_gaps(std::uint64_t number) const noexcept {
+    for (const Gap& gap : gaps) {
+        if (gap.first <= number && number < gap.end) number = gap.end;
+    }
+    return number;
+}
+
+std::uint64_t ReadPosition::unread_before(std::uint64_t end) const noexcept {
+    std::uint64_t count = end - next;
+    for (const Gap& gap : gaps)
+        count -= std::clamp(gap.end, next, end) - std::clamp(gap.first, next, end);
+    return count;
 }
 
 Channel::Channel(const EventInfo& description, Liveness liveness,
@@ -93,7 +107,9 @@ bool Channel::make_room() {
         if (awaited_ != 0 && first_awaited_ < kept) return false;
         if (uses == 0) { // or else the oldest go once no iterator refers to them
             for (ReadPosition* reader : readers_) {
-                if (reader->next < kept) reader->missed += kept - std::exchange(reader->next, kept);
+                if (reader->next >= kept) continue;
+                reader->missed += reader->unread_before(kept);
+                reader->next = kept;
             }
             drop_until(kept);
         }

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 namespace ontic::detail {
 
@@ -135,7 +136,16 @@ struct Scheduler::State {
         }
     }
 
+    [[nodiscard]] Result<void> check_between_frames() const noexcept {
+        if (running) return Error{ErrorCode::busy, "the schedule is running"};
+        if (host.events->settled()) return {};
+        return Error{ErrorCode::busy, "subscribers await events; dispatch them first"};
+    }
+
     Host host;
+    std::shared_ptr<const void> identity = std::make_shared<char>(); ///< Checkpoints hold it too.
+    std::vector<ChangeReader*> change_readers;                       ///< Of all systems.
+    std::vector<ReadPosition*> event_readers;
     std::unique_ptr<ThreadPool> pool;
     bool threaded;
     StageRunner runner;
@@ -164,8 +174,10 @@ Scheduler::~Scheduler() {
 void Scheduler::add(std::unique_ptr<System> system, std::string_view name) {
     system->name = name;
     system->plan_is_stale = &state_->stale;
-    state_->systems.push_back(std::move(system));
+    const System& added = *state_->systems.emplace_back(std::move(system));
     state_->stale = true;
+    std::ranges::copy(added.change_readers, std::back_inserter(state_->change_readers));
+    std::ranges::copy(added.event_readers, std::back_inserter(state_->event_readers));
 }
 
 void Scheduler::set_phases(std::span<const std::string_view> names) {
@@ -206,6 +218,62 @@ Result<void> Scheduler::run(float delta, float interpolation) {
     for (const Stage& stage : state.plan) state.run_stage(stage);
     drop.dismiss();
     return state.outcome;
+}
+
+Result<void> Scheduler::checkpoint_into(Checkpoint& target) const {
+    const State& state = *state_;
+    const Result<void> done = catch_bad_alloc([&]() -> Result<void> {
+        if (Result<void> idle = state.check_between_frames(); !idle) return idle;
+        target.complete_ = false;
+        if (target.schedule_ != state.identity) target.event_readers_.clear();
+        target.schedule_ = state.identity;
+        target.elapsed_ = state.time.elapsed;
+        target.frames_ = state.frames;
+        target.change_readers_.clear();
+        for (const ChangeReader* reader : state.change_readers)
+            target.change_readers_.push_back(*reader);
+        target.event_readers_.resize(state.event_readers.size());
+        for (std::size_t i = 0; i != state.event_readers.size(); ++i)
+            target.event_readers_[i].take(*state.event_readers[i]);
+        target.complete_ = true;
+        return {};
+    });
+    return done ? done : explain({"checkpoint"}, done.error());
+}
+
+Result<void> Scheduler::restore(const Checkpoint& checkpoint) {
+    State& state = *state_;
+    const Result<void> ready = catch_bad_alloc([&]() -> Result<void> {
+        if (Result<void> idle = state.check_between_frames(); !idle) return idle;
+        if (checkpoint.empty())
+            return Error{ErrorCode::invalid_argument, "the checkpoint is empty"};
+        if (checkpoint.schedule_ != state.identity)
+            return Error{ErrorCode::invalid_argument, "the checkpoint is of another Schedule"};
+        if (checkpoint.change_readers_.size() != state.change_readers.size() ||
+            checkpoint.event_readers_.size() != state.event_readers.size()) {
+            return Error{ErrorCode::invalid_argument,
+                         "a system that reads changes or events was added after the checkpoint"};
+        }
+        for (std::size_t i = 0; i != state.event_readers.size(); ++i) {
+            ReadPosition& reader = *state.event_readers[i];
+            if (checkpoint.event_readers_[i].lost()) {
+                return Error::join(ErrorCode::out_of_capacity,
+                                   {"the bus has dropped ", reader.channel->info.label,
+                                    " events that were unread; raise its limit"});
+            }
+            checkpoint.event_readers_[i].prepare(reader);
+        }
+        return {};
+    });
+    if (!ready) return explain({"restore"}, ready.error());
+
+    state.time.elapsed = checkpoint.elapsed_;
+    state.frames = checkpoint.frames_;
+    for (std::size_t i = 0; i != state.change_readers.size(); ++i)
+        *state.change_readers[i] = checkpoint.change_readers_[i];
+    for (std::size_t i = 0; i != state.event_readers.size(); ++i)
+        checkpoint.event_readers_[i].put_back(*state.event_readers[i]);
+    return {};
 }
 
 } // namespace ontic::detail

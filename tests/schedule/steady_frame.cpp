@@ -34,7 +34,7 @@ struct Tile {
     Material material;
 };
 
-std::size_t count_allocations(std::size_t threads) {
+std::size_t count_allocations(std::size_t threads, bool rolls_back = false) {
     using ontic::Entity;
     ontic::World world;
     ontic::set_resource(world, Spark{}).value();
@@ -75,9 +75,18 @@ std::size_t count_allocations(std::size_t threads) {
     schedule.add("place by material", [](Place& place, Material&) { place.x += 1; });
     const ontic::Subscription heard = schedule.events().subscribe([](const Spark&) {});
 
+    ontic::Snapshot snapshot;
+    ontic::Checkpoint checkpoint;
     std::size_t before = 0;
     for (int frame = 0; frame != 30; ++frame) {
         if (frame == 15) before = allocations;
+        if (rolls_back) {
+            world.snapshot_into(snapshot, ontic::schema<ontic::Resource<Spark>>()).value();
+            schedule.checkpoint_into(checkpoint).value();
+            schedule.run(1).value();
+            schedule.restore(checkpoint).value();
+            world.restore(snapshot).value();
+        }
         schedule.run(1).value();
     }
     return allocations - before + (ontic::resource<Spark>(world)->life == 0 ? 0 : 1'000'000);
@@ -98,7 +107,8 @@ void operator delete(void* place, std::size_t /*bytes*/, std::align_val_t /*alig
 }
 
 int main() {
-    const std::size_t found = count_allocations(1) + count_allocations(3);
+    const std::size_t found =
+        count_allocations(1) + count_allocations(3) + count_allocations(1, true);
     std::printf("%zu allocations in steady frames\n", found);
     return found == 0 ? 0 : 1;
 }

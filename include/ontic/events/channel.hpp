@@ -60,6 +60,12 @@ class HandlerSet;
 
 /// Where one reader is.
 struct ReadPosition {
+    /// Events that are not for this reader, because it was rewound to before they were sent.
+    struct Gap {
+        std::uint64_t first;
+        std::uint64_t end;
+    };
+
     explicit ReadPosition(Channel& source);
     ReadPosition(const ReadPosition&) = delete;
     ReadPosition& operator=(const ReadPosition&) = delete;
@@ -68,10 +74,15 @@ struct ReadPosition {
     /// The next event before `end` whose target is not dead, which is then number `next`; or null.
     const void* peek(std::uint64_t end);
 
+    /// `number`, or the first after it that is in no gap.
+    [[nodiscard]] std::uint64_t past_gaps(std::uint64_t number) const noexcept;
+    [[nodiscard]] std::uint64_t unread_before(std::uint64_t end) const noexcept;
+
     Channel* channel; ///< Null once the bus is gone.
     std::uint64_t next;
     std::uint64_t missed = 0;
     std::uint64_t skipped = 0;
+    std::vector<Gap> gaps; ///< Oldest first.
 };
 
 class Channel {

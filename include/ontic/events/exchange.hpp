@@ -148,6 +148,8 @@ public:
 
     Result<void> dispatch();
     [[nodiscard]] bool dispatching() const noexcept { return dispatching_; }
+    /// Whether no subscriber awaits an event, or is being given one.
+    [[nodiscard]] bool settled() const noexcept { return !dispatching_ && backlog_.bytes() == 0; }
 
     /// The running dispatch is to give this error, unless it has one.
     void report(const Error& error) noexcept;

@@ -126,7 +126,7 @@ public:
     /// How many wait, those for dead entities among them.
     [[nodiscard]] std::size_t unread() const noexcept {
         return position_->channel != nullptr
-                   ? static_cast<std::size_t>(position_->channel->end() - position_->next)
+                   ? static_cast<std::size_t>(position_->unread_before(position_->channel->end()))
                    : 0;
     }
 

@@ -112,6 +112,24 @@ public:
         return scheduler_.run(delta, interpolation);
     }
 
+    /// Notes the clock and the systems' places in changes and events, to go with a snapshot of the
+    /// backend. Like `restore`, it fails during a run, and while subscribers await a `dispatch`.
+    [[nodiscard]] Result<Checkpoint> checkpoint() const {
+        Checkpoint taken;
+        if (Result<void> done = checkpoint_into(taken); !done) return std::move(done).error();
+        return taken;
+    }
+
+    /// The same, into the memory that `target` has already. A refusal leaves `target` as it was; a
+    /// failed allocation leaves it empty.
+    Result<void> checkpoint_into(Checkpoint& target) const {
+        return scheduler_.checkpoint_into(target);
+    }
+
+    /// Goes back, or forward, to a checkpoint of this schedule. Its systems then have the events
+    /// that they had not read, and none that was sent since. A failure changes nothing.
+    Result<void> restore(const Checkpoint& checkpoint) { return scheduler_.restore(checkpoint); }
+
     /// The systems' names in their order, in lists of those that run together.
     [[nodiscard]] Result<std::vector<std::vector<std::string_view>>> stages() {
         return scheduler_.stages();

@@ -3,6 +3,7 @@
 #include <ontic/backend/skipped.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/events/exchange.hpp>
+#include <ontic/schedule/checkpoint.hpp>
 #include <ontic/schedule/executor.hpp>
 #include <ontic/schedule/system.hpp>
 
@@ -45,6 +46,9 @@ public:
 
     Result<void> run(float delta, float interpolation);
     Result<std::vector<std::vector<std::string_view>>> stages();
+
+    Result<void> checkpoint_into(Checkpoint& target) const;
+    Result<void> restore(const Checkpoint& checkpoint);
 
     [[nodiscard]] const SkippedCommands& skipped() const noexcept;
 

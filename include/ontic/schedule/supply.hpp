@@ -53,6 +53,10 @@ public:
         }
     }
 
+    void describe([[maybe_unused]] System& system) {
+        if constexpr ((Terms::recent || ...)) system.change_readers.push_back(&reader);
+    }
+
     ChangeReader reader;
 };
 
@@ -225,7 +229,8 @@ struct QuerySupply : BasicSupply {
             return check_query<B, Selection, TermOf<P>...>();
         }
     }
-    static void describe(System& system, auto& /*bus*/) {
+    void describe(System& system, auto& /*bus*/) {
+        last_run.describe(system);
         (add_access<TermOf<P>>(system.accesses, false), ...);
         ((TermOf<P>::recent ? add_access<Term<const typename TermOf<P>::Component, Match::fetch>>(
                                   system.accesses, false)
@@ -260,6 +265,7 @@ struct Supply<B, Reader<E>> : BasicSupply {
             {&type_info_of<Event>, Access::Space::event, Access::Mode::read, false});
         position =
             std::make_shared<ReadPosition>(BusAccess::exchange(bus).channel(event_info<Event>));
+        system.event_readers.push_back(position.get());
     }
     void next_entity() noexcept {
         if (!std::exchange(rewinds, true)) {

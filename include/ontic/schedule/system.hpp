@@ -4,6 +4,7 @@
 #include <ontic/backend/skipped.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/events/writer.hpp>
+#include <ontic/query/since.hpp>
 #include <ontic/schedule/access.hpp>
 #include <ontic/schedule/time.hpp>
 
@@ -67,6 +68,8 @@ public:
     std::vector<std::string> before;
     std::vector<std::unique_ptr<Condition>> conditions;
     std::vector<Access> accesses;
+    std::vector<ChangeReader*> change_readers; ///< This and the next are all that it remembers.
+    std::vector<ReadPosition*> event_readers;
     std::vector<std::unique_ptr<Outbox>> outboxes; ///< By piece, if it has a Writer.
     std::size_t grain = 0;                         ///< The fewest rows that are worth a thread.
     bool parallel = false;

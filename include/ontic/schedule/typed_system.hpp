@@ -56,6 +56,7 @@ public:
          ...);
         supplies_.apply(
             [&](auto&... supply) { (supply.describe(static_cast<System&>(*this), bus), ...); });
+        last_run_.describe(*this);
         holds_rows = holds_rows || sizeof...(P) != 0;
         stays_on_caller = Raw<B>::queries_on_one_thread;
         run = [](System& system) {

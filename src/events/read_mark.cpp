@@ -1,0 +1,27 @@
+#include <ontic/events/read_mark.hpp>
+
+namespace ontic::detail {
+
+void ReadMark::take(const ReadPosition& reader) {
+    if (!keeper_) keeper_ = std::make_unique<ReadPosition>(*reader.channel);
+    end_ = reader.channel->end();
+    next_ = reader.unread_before(end_) != 0 ? reader.past_gaps(reader.next) : nothing_unread;
+    keeper_->next = next_;
+    missed_ = reader.missed;
+    skipped_ = reader.skipped;
+    gaps_.clear();
+    for (const ReadPosition::Gap& gap : reader.gaps) {
+        if (gap.end > next_) gaps_.push_back(gap);
+    }
+}
+
+void ReadMark::put_back(ReadPosition& reader) const noexcept {
+    const std::uint64_t now = reader.channel->end();
+    reader.next = next_ != nothing_unread ? next_ : now;
+    reader.missed = missed_;
+    reader.skipped = skipped_;
+    reader.gaps.assign(gaps_.begin(), gaps_.end());
+    if (next_ != nothing_unread && end_ != now) reader.gaps.push_back({end_, now});
+}
+
+} // namespace ontic::detail
