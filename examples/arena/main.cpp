@@ -44,6 +44,7 @@ struct Options {
     arena::Settings settings;
     std::vector<Backend> chosen;
     std::vector<std::uint8_t> threads;
+    bool rollback = false;
     bool help = false;
 };
 
@@ -62,7 +63,9 @@ void print_usage() {
         "  --frames N      frames to run (default %" PRIu32 ")\n"
         "  --seed N        decides where units start (default %" PRIu64 ")\n"
         "  --backend NAME  one of: %s; may be repeated (default all)\n"
-        "  --threads N     0 is all cores; may be repeated (default 1, and for world 1, 2 and 8)\n",
+        "  --threads N     0 is all cores; may be repeated (default 1, and for world 1, 2 and 8)\n"
+        "  --rollback      also run a world that goes back 8 frames and replays them, every "
+        "frame\n",
         usual.units, usual.frames, usual.seed, backend_names().c_str());
 }
 
@@ -91,6 +94,8 @@ Result<void> apply_flag(std::string_view flag, std::string_view value, Options& 
     if (flag == "--frames") return parse_number(flag, value, options.settings.frames);
     if (flag == "--seed") return parse_number(flag, value, options.settings.seed);
     if (flag == "--threads") return parse_number(flag, value, options.threads.emplace_back());
+    if (flag == "--rollback")
+        return Error{ErrorCode::invalid_argument, "--rollback takes no value"};
     if (flag == "--backend") return choose_backend(value, options.chosen);
     return Error::join(ErrorCode::invalid_argument, {"unknown option '", flag, "'; see --help"});
 }
@@ -104,6 +109,10 @@ Result<Options> parse(std::span<char*> arguments) {
             options.help = true;
             continue;
         }
+        if (flag == "--rollback") {
+            options.rollback = true;
+            continue;
+        }
         if (const std::size_t equals = flag.find('='); equals != std::string_view::npos) {
             value = flag.substr(equals + 1);
             flag = flag.substr(0, equals);
@@ -113,6 +122,7 @@ Result<Options> parse(std::span<char*> arguments) {
         if (auto applied = apply_flag(flag, value, options); !applied) return applied.error();
     }
     if (options.chosen.empty()) options.chosen.assign(std::begin(backends), std::end(backends));
+    if (options.rollback) options.chosen.push_back({"rollback", &arena::run_with_rollback});
     return options;
 }
 

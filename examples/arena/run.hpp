@@ -21,6 +21,7 @@ struct Outcome {
 
 // One source file each, so that they compile side by side.
 ontic::Result<Outcome> run_on_world(const Settings& settings);
+ontic::Result<Outcome> run_with_rollback(const Settings& settings);
 ontic::Result<Outcome> run_on_tables(const Settings& settings);
 ontic::Result<Outcome> run_on_entt(const Settings& settings);
 ontic::Result<Outcome> run_on_flecs(const Settings& settings);
