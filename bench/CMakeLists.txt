@@ -4,7 +4,7 @@ if(NOT benchmark_FOUND OR NOT TARGET ontic::entt)
   return()
 endif()
 
-add_executable(ontic_bench main.cpp on_entt.cpp on_floor.cpp on_frame.cpp on_reactions.cpp on_shares.cpp on_table.cpp on_world.cpp)
+add_executable(ontic_bench main.cpp on_entt.cpp on_floor.cpp on_frame.cpp on_reactions.cpp on_shares.cpp on_snapshot.cpp on_table.cpp on_world.cpp)
 target_link_libraries(ontic_bench PRIVATE ontic::entt benchmark::benchmark)
 ontic_own_target(ontic_bench)
 

@@ -73,6 +73,8 @@ constexpr Duel duels[] = {
     {"events", "entt", 1},
     {"events_mixed", "entt", 1},
     {"changed", "scan", 20},
+    {"snapshot", "memcpy", 1 / 1.3},
+    {"snapshot", "components", 0},
     {"bevy_spawn_bulk", "rust", 1 / 1.5},
     {"bevy_iterate", "rust", 1 / 1.5},
     {"legion_spawn_bulk", "rust", 1 / 1.5},
@@ -183,7 +185,7 @@ int main(int count, char** given) {
     for (const auto& contenders :
          {bench::world_contenders(), bench::entt_contenders(), bench::floor_contenders(),
           bench::table_contenders(), bench::frame_contenders(), bench::share_contenders(),
-          bench::reaction_contenders(), bench::rust_contenders()}) {
+          bench::reaction_contenders(), bench::snapshot_contenders(), bench::rust_contenders()}) {
         for (const bench::Contender& contender : contenders)
             bench::register_rounds(contender, results);
     }

@@ -119,6 +119,7 @@ std::vector<Contender> table_contenders();
 std::vector<Contender> frame_contenders();
 std::vector<Contender> share_contenders();
 std::vector<Contender> reaction_contenders();
+std::vector<Contender> snapshot_contenders();
 #ifdef BENCH_HAS_RUST
 std::vector<Contender> rust_contenders();
 #else
