@@ -48,7 +48,8 @@ Result<void> set_resource(B& backend, T value) {
     }
 }
 
-/// The backend's `T`, or null; const if the backend is. It lives as long as the backend.
+/// The backend's `T`, or null; const if the backend is. It lives as long as the backend, unless
+/// `World::restore` destroys or replaces it.
 template <class T, class B>
 [[nodiscard]] std::conditional_t<std::is_const_v<B>, const T, T>* resource(B& backend) {
     using Backend = std::remove_const_t<B>;

@@ -68,7 +68,7 @@ struct Pools {
 } // namespace detail
 
 /// Handles that mean something only in the World that they came from, and are null by default. That
-/// of a reclaimed pool never names another.
+/// of a reclaimed pool never names another, unless the World is restored to before it was made.
 using PoolId = detail::ScopeId<Scope::pool>;
 using ArchetypeId = detail::ScopeId<Scope::archetype>;
 
