@@ -25,9 +25,10 @@ enum class ErrorCode : std::uint8_t {
     exception,          ///< A queued change threw when it was applied.
     cycle,              ///< Something leads back to itself, or never ends.
     io,                 ///< A file can't be read or written.
-    bad_format,         ///< A save is malformed, or doesn't fit the types.
+    bad_format,         ///< A file is malformed, or doesn't fit the types.
     newer_version,      ///< A save is from a later Ontic, or a later version of a type.
     unlisted_component, ///< A save would leave out a component that the schema doesn't know.
+    cancelled,          ///< The operation was called off before it ended.
 };
 
 template <class T>

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <ontic/assets/fields.hpp>
+#include <ontic/assets/group.hpp>
+#include <ontic/assets/stored.hpp>
+#include <ontic/backend/spawn.hpp>
+#include <ontic/events/bus.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <utility>
+
+namespace ontic {
+
+/// Sent to an entity when all its assets are ready.
+struct AssetsReady {
+    Entity entity;
+};
+
+/// Sent to an entity when none of its assets is loading and some have failed. `AssetsReady` follows
+/// if the loader later provides them.
+struct AssetsFailed {
+    Entity entity;
+    Error error; ///< Lists each failure.
+};
+
+namespace detail {
+
+/// The entities that are owed an event.
+class AssetLedger {
+public:
+    enum class Presence : std::uint8_t { dead, queued, alive };
+
+    struct Recipient {
+        void* bus;
+        Presence (*presence)(void* bus, Entity entity);
+        Result<void> (*send)(void* bus, Entity entity, const Result<void>& outcome);
+    };
+
+    /// Replaces what the entity was owed.
+    void add(Entity entity, AssetUses uses);
+    [[nodiscard]] bool stirred() noexcept { return signal_->lower(); }
+    Result<void> settle(const Recipient& recipient);
+    [[nodiscard]] std::size_t pending() const noexcept { return pending_; }
+
+private:
+    struct Account {
+        AssetUses uses;
+        bool reported = false; ///< It has had its `AssetsFailed`.
+    };
+
+    std::shared_ptr<AssetSignal> signal_ = std::make_shared<AssetSignal>();
+    std::map<Entity, Account> accounts_;
+    std::size_t pending_ = 0;
+};
+
+} // namespace detail
+
+/// Spawns entities before their assets are there, and tells each through the bus when they are. It
+/// holds no handles and no loader, so either, or the entity, may be destroyed at any time. It
+/// refers to the bus, and belongs to the bus's thread.
+template <class B>
+class AssetTracker {
+public:
+    explicit AssetTracker(EventBus<B>& bus) : bus_(&bus) {}
+    AssetTracker(const AssetTracker&) = delete;
+    AssetTracker& operator=(const AssetTracker&) = delete;
+    ~AssetTracker() = default;
+
+    /// Starts the loads as `load_with` does, and spawns `kind` at once with every component.
+    template <class K, class L>
+    Result<IdOf<B>> spawn([[maybe_unused]] L& loader, [[maybe_unused]] K kind = {}) {
+        if constexpr (detail::check_loads_kind<L, K>()) {
+            detail::AssetUses uses = detail::start_assets(loader, kind);
+            Result<IdOf<B>> id = ontic::spawn_into(backend(), std::move(kind));
+            if (id) {
+                detail::Guard undo{[&] { detail::take_back_spawn(backend(), *id); }};
+                ledger_.add(detail::Ids<B>::to_entity(*id), std::move(uses));
+                undo.dismiss();
+            }
+            return id;
+        } else {
+            return detail::ill_formed();
+        }
+    }
+
+    /// `load_assets`, with an event for each entity of which it starts a load.
+    template <class L, class... Entry>
+    Result<void> load(Schema<Entry...> /*schema*/, [[maybe_unused]] L& loader) {
+        if constexpr (detail::check_loads_schema<L, Entry...>()) {
+            return detail::StoredAssets<L, B, Entry...>{backend(), loader}.start(
+                [&](Entity entity, detail::AssetUses uses, bool started) {
+                    if (entity && started) ledger_.add(entity, std::move(uses));
+                });
+        } else {
+            return detail::ill_formed();
+        }
+    }
+
+    /// Sends the events that are due, in the order of their entities' handles; `dispatch` delivers
+    /// them. One that the bus refuses is sent by a later call. Unless an asset has changed its
+    /// state, this reads one flag.
+    Result<void> poll() {
+        if (!ledger_.stirred()) return {};
+        return ledger_.settle({bus_, &presence, &send});
+    }
+
+    /// How many entities have had no event yet.
+    [[nodiscard]] std::size_t pending() const noexcept { return ledger_.pending(); }
+
+private:
+    using Presence = detail::AssetLedger::Presence;
+
+    B& backend() noexcept { return detail::BusAccess::backend(*bus_); }
+
+    // Sound, in both: `poll` passes the bus.
+    static Presence presence(void* bus, Entity entity) {
+        B& holder = detail::BusAccess::backend(*static_cast<EventBus<B>*>(bus));
+        if (ontic::alive(holder, entity)) return Presence::alive;
+        const bool queued =
+            detail::Deferral<B>::active(holder) && detail::has_queued_changes(holder, entity);
+        return queued ? Presence::queued : Presence::dead;
+    }
+    static Result<void> send(void* bus, Entity entity, const Result<void>& outcome) {
+        EventBus<B>& events = *static_cast<EventBus<B>*>(bus);
+        return outcome ? events.send(entity, AssetsReady{entity})
+                       : events.send(entity, AssetsFailed{entity, outcome.error()});
+    }
+
+    EventBus<B>* bus_;
+    detail::AssetLedger ledger_;
+};
+
+} // namespace ontic

@@ -1,0 +1,44 @@
+#include <ontic/assets/tracker.hpp>
+
+#include <algorithm>
+
+namespace ontic::detail {
+
+void AssetLedger::add(Entity entity, AssetUses uses) {
+    for (const AssetUse& use : uses) use.slot->watch(signal_);
+    const auto [account, fresh] = accounts_.try_emplace(entity);
+    if (fresh || account->second.reported) ++pending_;
+    account->second = {std::move(uses)};
+    signal_->raise();
+}
+
+Result<void> AssetLedger::settle(const Recipient& recipient) {
+    Guard retry{[this] { signal_->raise(); }};
+    for (auto next = accounts_.begin(); next != accounts_.end();) {
+        const auto current = next++;
+        auto& [entity, account] = *current;
+        const auto any = [&uses = account.uses](AssetState state) {
+            return std::any_of(uses.begin(), uses.end(),
+                               [&](const AssetUse& use) { return use.slot->state() == state; });
+        };
+        const Presence presence = recipient.presence(recipient.bus, entity);
+        if (presence == Presence::queued) {
+            signal_->raise();
+            continue;
+        }
+        bool closed = presence == Presence::dead;
+        if (!closed) {
+            if (any(AssetState::loading) || (account.reported && any(AssetState::failed))) continue;
+            const Result<void> outcome = outcome_of(account.uses);
+            if (Result<void> sent = recipient.send(recipient.bus, entity, outcome); !sent)
+                return sent;
+            closed = outcome.has_value();
+        }
+        if (!std::exchange(account.reported, true)) --pending_;
+        if (closed) accounts_.erase(current);
+    }
+    retry.dismiss();
+    return {};
+}
+
+} // namespace ontic::detail
