@@ -1,0 +1,35 @@
+# Usage: add_asset_tests(NAME LABEL SOURCES...)
+function(add_asset_tests name label)
+  add_executable(${name} ${ARGN})
+  target_include_directories(${name} PRIVATE .. ${PROJECT_SOURCE_DIR}/examples)
+  target_link_libraries(${name} PRIVATE ontic::ontic GTest::gtest_main Threads::Threads)
+  ontic_own_target(${name})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${label})
+endfunction()
+
+# This one links none of the decoders' libraries.
+add_asset_tests(asset_tests asset_tests loading_test.cpp tracker_test.cpp)
+if(TARGET ontic::entt)
+  target_sources(asset_tests PRIVATE entt_test.cpp)
+  target_link_libraries(asset_tests PRIVATE ontic::entt)
+endif()
+
+foreach(example character loaders)
+  if(TARGET ${example} AND TARGET ontic::entt)
+    add_test(NAME example.${example} COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${example}>
+             -DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/${example}.txt
+             -P ${CMAKE_CURRENT_SOURCE_DIR}/../examples/expect_output.cmake)
+  endif()
+endforeach()
+
+if(NOT TARGET ontic::assets)
+  return()
+endif()
+
+add_asset_tests(asset_format_tests asset_tests gltf_test.cpp media_test.cpp)
+target_link_libraries(asset_format_tests PRIVATE ontic::assets PNG::PNG SndFile::sndfile)
+target_compile_definitions(asset_format_tests PRIVATE TEST_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+
+add_asset_tests(asset_thread_tests ontic_thread_tests file_loader_test.cpp)
+target_link_libraries(asset_thread_tests PRIVATE ontic::assets)
+add_dependencies(ontic_thread_tests asset_thread_tests)

@@ -1,0 +1,136 @@
+#include "engine.hpp"
+#include "support/results.hpp"
+
+#include <vector>
+
+namespace {
+
+using namespace test;
+using ontic::Asset;
+using ontic::Entity;
+using Lines = ontic::Field<Hero, "lines">;
+using Mesh = ontic::Field<Hero, "model">;
+
+struct Tracker : ::testing::Test {
+    Tracker() {
+        bus.subscribe([this](Entity to, const ontic::AssetsReady&) { ready.push_back(to); })
+            .detach();
+        bus.subscribe([this](const ontic::AssetsFailed& event) {
+               failures.push_back(event.error.message());
+           })
+            .detach();
+    }
+    void frame() {
+        loader.engine.update();
+        EXPECT_TRUE(ok(tracker.poll()) && ok(bus.dispatch()));
+    }
+
+    CallbackLoader loader;
+    ontic::World world;
+    ontic::EventBus<ontic::World> bus{world};
+    ontic::AssetTracker<ontic::World> tracker{bus};
+    std::vector<Entity> ready;
+    std::vector<std::string> failures;
+};
+
+TEST_F(Tracker, SpawnsAtOnceAndSendsOneEvent) {
+    const Entity hero = tracker.spawn<Hero>(loader).value();
+    EXPECT_EQ(world.find<Lines>(hero)->value.state(), ontic::AssetState::loading);
+    loader.engine.update(1);
+    EXPECT_TRUE(ok(tracker.poll()));
+    EXPECT_EQ(tracker.pending(), 1U);
+    frame();
+    frame();
+    EXPECT_EQ(ready, std::vector{hero});
+    EXPECT_EQ(world.find<Lines>(hero)->value->text, "Hello");
+    EXPECT_EQ(tracker.pending(), 0U);
+}
+
+TEST_F(Tracker, ReportsAFailureOnceAndRetriesOnRequest) {
+    const auto files = std::exchange(loader.engine.files, {});
+    const Entity hero = tracker.spawn<Hero>(loader).value();
+    frame();
+    tracker.spawn(loader, Hero{}).and_then([&](Entity e) { return ontic::remove_from(world, e); });
+    frame();
+    ASSERT_EQ(failures.size(), 1U);
+    EXPECT_NE(failures[0].find("; load Hero.lines"), std::string::npos);
+    EXPECT_EQ(tracker.pending(), 0U);
+
+    loader.engine.files = files;
+    ASSERT_TRUE(ok(tracker.load(ontic::schema<Hero>(), loader)) && ok(tracker.poll()));
+    EXPECT_EQ(tracker.pending(), 1U);
+    frame();
+    EXPECT_EQ(ready, std::vector{hero});
+}
+
+TEST_F(Tracker, WaitsForASpawnThatAQueryHasQueued) {
+    const Entity first = tracker.spawn<Hero>(loader).value();
+    frame();
+    Entity second;
+    ontic::each(world, [&](const Mesh& mesh, const Lines& lines) {
+        second = tracker.spawn(loader, Hero{mesh.value, lines.value}).value();
+        EXPECT_TRUE(ok(tracker.poll()));
+    });
+    frame();
+    EXPECT_EQ(ready, (std::vector{first, second}));
+}
+
+TEST_F(Tracker, KeepsAnEventThatTheBusRefuses) {
+    for (int i = 0; i < 3; ++i) ASSERT_TRUE(ok(tracker.spawn<Hero>(loader)));
+    loader.engine.update();
+    const auto keeps_a_backlog = bus.reader<ontic::AssetsReady>();
+    bus.set_limit<ontic::AssetsReady>(2);
+    EXPECT_TRUE(fails(tracker.poll(), ontic::ErrorCode::out_of_capacity));
+    ASSERT_TRUE(ok(bus.dispatch()));
+    frame();
+    EXPECT_EQ(ready.size(), 3U);
+}
+
+struct Barks {
+    std::vector<Asset<Dialogue>> lines;
+};
+struct Theme {
+    Asset<Dialogue> text;
+};
+struct Tree {
+    Asset<ontic::Model> shape;
+    static constexpr auto ontic_attributes =
+        ontic::attributes(ontic::field<"shape">(ontic::asset<"orc.glb">, ontic::share));
+};
+
+TEST_F(Tracker, LoadsWhatABackendHoldsAndKeepsItsHash) {
+    constexpr auto schema = ontic::schema<Hero, Tree, Barks, ontic::Resource<Theme>>();
+    const Asset<Dialogue> hello{"lines/hero.txt"};
+    const Hero saved{Asset<ontic::Model>{"hero.glb"}, hello};
+    const Entity hero = world.spawn(saved);
+    world.spawn(saved);
+    const Entity trees[] = {world.spawn(Tree{Asset<ontic::Model>{"orc.glb"}}),
+                            world.spawn(Tree{Asset<ontic::Model>{"orc.glb"}})};
+    ASSERT_TRUE(ok(ontic::set(world, hero, Barks{{hello}})) &&
+                ok(ontic::set_resource(world, Theme{hello})));
+    const std::uint64_t before = ontic::hash(world, schema);
+
+    ontic::Loading<void> loading = ontic::load_assets(world, schema, loader);
+    EXPECT_EQ(loader.engine.queue.size(), 3U);
+    EXPECT_FALSE(loading.ready());
+    loader.engine.update();
+    ASSERT_TRUE(ok(loading.wait()));
+    EXPECT_EQ(world.find<Barks>(hero)->lines[0]->text, "Hello");
+    EXPECT_EQ(ontic::resource<Theme>(world)->text->text, "Hello");
+    EXPECT_TRUE((world.find<ontic::Field<Tree, "shape">>(trees[0])->value.ready()));
+    EXPECT_TRUE(world.pool_of(trees[0]) == world.pool_of(trees[1]));
+    EXPECT_EQ(ontic::hash(world, schema), before);
+    world.find<Mesh>(hero)->value = Asset<ontic::Model>{"orc.glb"};
+    EXPECT_NE(ontic::hash(world, schema), before);
+}
+
+TEST_F(Tracker, AStoredHandleWithNoPathTakesItsKinds) {
+    loader.engine.files.erase("hero.glb");
+    world.spawn(Hero{});
+    world.spawn(Hero{});
+    auto loading = ontic::load_assets(world, ontic::schema<Hero>(), loader);
+    loader.engine.update();
+    EXPECT_EQ(loading.wait().error().message(), "load Hero.model: \"hero.glb\": no such mesh");
+}
+
+} // namespace
