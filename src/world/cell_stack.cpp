@@ -47,10 +47,13 @@ void CellStack::reserve(std::size_t count) {
 
 void CellStack::push_copy(const Copier& copier, const std::byte* cell) {
     const void* value = info_.boxed ? box_in(cell) : cell;
-    if (copier.assign == nullptr) destroy_leftovers();
-    if (size_ != built_) {
+    if (size_ != built_ && copier.assign != nullptr) {
         copier.assign(info_.boxed ? box_in(at(size_)) : at(size_), value);
-    } else if (info_.boxed) {
+        ++size_;
+        return;
+    }
+    destroy_leftovers();
+    if (info_.boxed) {
         void* box = memory_->allocate(copier.size, copier.alignment);
         Guard unused{[&] { memory_->deallocate(box, copier.size, copier.alignment); }};
         copier.copy(box, value);
@@ -59,7 +62,7 @@ void CellStack::push_copy(const Copier& copier, const std::byte* cell) {
     } else {
         copier.copy(at(size_), value);
     }
-    built_ = std::max(built_, ++size_);
+    built_ = ++size_;
 }
 
 void CellStack::push_moved(std::byte* cell) noexcept {
