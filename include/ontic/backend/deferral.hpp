@@ -55,6 +55,12 @@ private:
     QueryScope* outer_ = nullptr;
 };
 
+/// Whether the engine has this entity, which may be one whose spawn is still queued.
+template <class B>
+ONTIC_INLINE bool exists(B& backend, Handle<B> handle) {
+    return handle.fits() && Raw<B>::alive(backend, handle.id());
+}
+
 template <class B>
 void report_skipped([[maybe_unused]] void* backend, [[maybe_unused]] Entity entity,
                     [[maybe_unused]] const Error& error) noexcept {

@@ -29,7 +29,7 @@ using Found = std::conditional_t<std::is_const_v<B> || is_share<std::remove_cons
 template <class B>
 [[nodiscard]] ONTIC_INLINE bool alive(const B& backend, detail::Handle<B> entity) {
     B& readable = detail::for_reading(backend);
-    return entity.fits() && detail::Raw<B>::alive(readable, entity.id()) &&
+    return detail::exists(readable, entity) &&
            !detail::Deferral<B>::reserved(readable, entity.entity());
 }
 
@@ -90,11 +90,6 @@ template <class C, class B>
 }
 
 namespace detail {
-
-template <class B>
-ONTIC_INLINE bool exists(B& backend, Handle<B> handle) {
-    return handle.fits() && Raw<B>::alive(backend, handle.id());
-}
 
 template <class B, class... Needed>
 ONTIC_INLINE Result<void> check_needs([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id,

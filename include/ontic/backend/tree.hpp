@@ -101,16 +101,14 @@ private:
     static Entity ask_parent(void* held, Entity child) {
         B& backend = *static_cast<B*>(held);
         const Handle<B> handle{child};
-        return handle.fits() && Raw<B>::alive(backend, handle.id())
-                   ? Raw<B>::parent(backend, handle.id())
-                   : Entity{};
+        return exists(backend, handle) ? Raw<B>::parent(backend, handle.id()) : Entity{};
     }
 
     template <class B>
     static void ask_children(void* held, Entity parent, std::pmr::vector<Entity>& found) {
         B& backend = *static_cast<B*>(held);
         const Handle<B> handle{parent};
-        if (!handle.fits() || !Raw<B>::alive(backend, handle.id())) return;
+        if (!exists(backend, handle)) return;
         Raw<B>::for_each_child(backend, handle.id(),
                                [&](IdOf<B> id) { found.push_back(Ids<B>::to_entity(id)); });
     }
