@@ -102,14 +102,14 @@ struct Deferral {
     static Result<Id> reserve(B& backend) {
         return Raw<B>::create(backend);
     }
+    /// False if the engine's own code has destroyed that entity meanwhile.
+    static bool still_reserved(B& backend, Id id) { return Raw<B>::alive(backend, id); }
     /// Gives that entity all its parts at once, where the adapter can.
     template <class... Part>
         requires requires(typename Raw<B>::A& adapter, typename Raw<B>::Engine& engine, Id id) {
             adapter.fill(engine, id, std::declval<Part>()...);
         }
     static Result<void> place(B& backend, Id id, Part&&... parts) {
-        if (!Raw<B>::alive(backend, id))
-            return Error{ErrorCode::dead_entity, "it was destroyed first"};
         return as_result([&] {
             return BindingOf<B>::adapter(backend).fill(BindingOf<B>::engine(backend), id,
                                                        std::forward<Part>(parts)...);

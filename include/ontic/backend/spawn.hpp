@@ -118,6 +118,8 @@ Result<void> spawn_reserved(B& backend, IdOf<B> id, K& kind) {
             const Result<void> placed = Deferral<B>::place_kind(backend, id, kind);
             if (!placed) return explain(spawn_kind_action<K>, placed.error());
             return write_fields(backend, id, kind, writers, FieldsAfter<B, K>{});
+        } else if (!Deferral<B>::still_reserved(backend, id)) {
+            return dead_entity(spawn_kind_action<K>, Ids<B>::to_entity(id));
         } else if constexpr (requires { Deferral<B>::place(backend, id); }) {
             const Result<void> placed =
                 with_parts(kind, [&]<class... Part>(Part&&... parts) ONTIC_INLINE_LAMBDA {
@@ -126,9 +128,6 @@ Result<void> spawn_reserved(B& backend, IdOf<B> id, K& kind) {
             if (!placed) return explain(spawn_kind_action<K>, placed.error());
             return write_fields(backend, id, kind, writers, FieldsAfter<B, K>{});
         } else {
-            if (!Raw<B>::alive(backend, id)) {
-                return dead_entity(spawn_kind_action<K>, Ids<B>::to_entity(id));
-            }
             return write_whole(backend, id, kind, writers);
         }
     });

@@ -115,6 +115,9 @@ struct detail::Deferral<World> {
     static Result<Entity> reserve(World& world) {
         return storage_of(world).reserve_handle();
     }
+    static bool still_reserved(World& world, Entity entity) noexcept {
+        return storage_of(world).index.is_reserved(entity);
+    }
     static void abandon(World& world, Entity entity) noexcept { storage_of(world).abandon(entity); }
     /// A reserved handle has no row, so it isn't alive in the first place.
     ONTIC_INLINE static bool reserved(World& /*world*/, Entity /*entity*/) noexcept {
