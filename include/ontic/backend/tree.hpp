@@ -140,14 +140,19 @@ ONTIC_NOINLINE Result<void> destroy_tree(B& backend, Entity root) {
 template <class B>
 struct Destruction {
     ONTIC_INLINE static Result<void> destroy(B& backend, IdOf<B> id) {
-        if constexpr (Raw<B>::own_tree) {
-            if (Raw<B>::has_children(backend, id))
-                return destroy_tree(backend, Ids<B>::to_entity(id));
-        } else if constexpr (holds_hierarchy<B>) {
-            if (Raw<B>::template has<Children>(backend, id))
-                return destroy_tree(backend, Ids<B>::to_entity(id));
+        if constexpr (holds_hierarchy<B>) {
+            if (may_have_children(backend, id)) return destroy_tree(backend, Ids<B>::to_entity(id));
         }
         return Raw<B>::destroy(backend, id);
+    }
+
+private:
+    ONTIC_INLINE static bool may_have_children(B& backend, IdOf<B> id) {
+        if constexpr (Raw<B>::own_tree) {
+            return Raw<B>::has_children(backend, id);
+        } else {
+            return Raw<B>::template has<Children>(backend, id);
+        }
     }
 };
 
