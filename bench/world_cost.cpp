@@ -59,6 +59,17 @@ struct Installed {
     static constexpr auto ontic_attributes =
         ontic::attributes(ontic::field<"velocity">(ontic::custom(install)));
 };
+struct OnlyInstalled {
+    Velocity velocity;
+    static constexpr auto ontic_attributes =
+        ontic::attributes(ontic::field<"velocity">(ontic::custom(install)));
+};
+struct KeptAndInstalled {
+    int serial = 0;
+    Velocity velocity;
+    static constexpr auto ontic_attributes = ontic::attributes(
+        ontic::field<"serial">(ontic::keep), ontic::field<"velocity">(ontic::custom(install)));
+};
 struct Derived {
     Position position;
     float height = 0;
@@ -90,6 +101,8 @@ Guarded guarded(std::size_t i) {
 Scored scored(std::size_t i) { return {{as_float(i), 0, 0}, 1, 2}; }
 Labelled labelled(std::size_t i) { return {{as_float(i), 0, 0}, {"short"}}; }
 Installed installed(std::size_t i) { return {{as_float(i), 0, 0}, {1, 2, 3}}; }
+OnlyInstalled only_installed(std::size_t i) { return {{as_float(i), 2, 3}}; }
+KeptAndInstalled kept(std::size_t i) { return {1, {as_float(i), 2, 3}}; }
 Derived derived(std::size_t i) { return {{as_float(i), 0, 0}, 0}; }
 Mixed mixed(std::size_t i) {
     Mixed made{{as_float(i), 0, 0}, {1, 2, 3}, {"short"}, {}, {}, 1, 2};
@@ -106,18 +119,21 @@ struct State {
             scoreds.push_back(world.spawn(scored(i)));
             labelleds.push_back(world.spawn(labelled(i)));
             installeds.push_back(world.spawn(installed(i)));
+            only_installeds.push_back(world.spawn(only_installed(i)));
+            kepts.push_back(world.spawn(kept(i)));
             deriveds.push_back(world.spawn(derived(i)));
             mixeds.push_back(world.spawn(mixed(i)));
         }
         ontic::each(world, [](Position&, const Velocity&) {}); // fills the query's cache
     }
     [[nodiscard]] std::uint64_t hash(bool /*by_ontic*/) const {
-        return ontic::hash(
-            world, ontic::schema<Plain, Guarded, Scored, Labelled, Installed, Derived, Mixed>());
+        return ontic::hash(world, ontic::schema<Plain, Guarded, Scored, Labelled, Installed,
+                                                OnlyInstalled, KeptAndInstalled, Derived, Mixed>());
     }
 
     ontic::World world;
-    std::vector<ontic::Entity> plains, guardeds, scoreds, labelleds, installeds, deriveds, mixeds;
+    std::vector<ontic::Entity> plains, guardeds, scoreds, labelleds, installeds, only_installeds,
+        kepts, deriveds, mixeds;
 };
 
 template <auto Make>
@@ -178,6 +194,8 @@ constexpr bench::Counted<State> works[] = {
     {"update_merge", &update<&State::scoreds, scored>, nullptr},
     {"update_string", &update<&State::labelleds, labelled>, nullptr},
     {"update_custom", &update<&State::installeds, installed>, nullptr},
+    {"update_installed", &update<&State::only_installeds, only_installed>, nullptr},
+    {"update_keep", &update<&State::kepts, kept>, nullptr},
     {"update_computed", &update<&State::deriveds, derived>, nullptr},
     {"update_mixed", &update<&State::mixeds, mixed>, nullptr},
     {"set", &set, nullptr},

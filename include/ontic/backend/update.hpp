@@ -27,8 +27,9 @@ using RequiredFields = decltype(required_fields(FieldsOf<K>{}));
 template <class B, class K>
 class Updater {
 public:
-    ONTIC_INLINE Updater(B& backend, IdOf<B> id, K& kind) noexcept
-        : backend_(backend), id_(id), kind_(kind) {}
+    /// `whole` if the entity is known to have every required field.
+    ONTIC_INLINE Updater(B& backend, IdOf<B> id, K& kind, bool whole = false) noexcept
+        : backend_(backend), id_(id), kind_(kind), whole_(whole) {}
 
     /// Whether the update might add or erase a component.
     bool structural() const {
@@ -102,7 +103,8 @@ private:
     }
     template <class F>
     ONTIC_INLINE bool kept() const {
-        return F::update == Update::keep && has<F>();
+        return F::update == Update::keep &&
+               ((RequiredFields<K>::template contains<F> && whole_) || has<F>());
     }
     template <class F>
     ONTIC_INLINE bool erases() const {
@@ -239,6 +241,7 @@ private:
     B& backend_;
     IdOf<B> id_;
     K& kind_;
+    bool whole_;
 };
 
 /// For an entity without the `Kind<K>` tag: whether it is alive and has what `K` requires.
@@ -248,12 +251,27 @@ ONTIC_NOINLINE Result<void> check_passes_for(B& backend, Handle<B> handle, std::
     return check_present<K>(backend, handle.id(), verb, RequiredFields<K>{});
 }
 
+/// Whether the entity is alive and has these fields, if all of them are kept; otherwise false.
+/// Those have to be looked up anyway, and finding them saves looking for the tag.
+template <class B, class... F>
+ONTIC_INLINE bool has_all_kept([[maybe_unused]] B& backend, [[maybe_unused]] Handle<B> handle,
+                               List<F...> /*required*/) {
+    if constexpr (sizeof...(F) == 0) {
+        return exists(backend, handle);
+    } else if constexpr (((F::update == Update::keep) && ...)) {
+        return (ontic::has<typename F::Component>(backend, handle) && ...);
+    } else {
+        return false;
+    }
+}
+
 template <class B, class K>
 ONTIC_INLINE Result<void> update_now(B& backend, Handle<B> handle, K& kind) {
-    if (!ontic::has<Kind<K>>(backend, handle)) [[unlikely]] {
+    const bool whole = has_all_kept(backend, handle, RequiredFields<K>{});
+    if (!whole && !ontic::has<Kind<K>>(backend, handle)) [[unlikely]] {
         if (auto passes = check_passes_for<K>(backend, handle, "update"); !passes) return passes;
     }
-    return Updater<B, K>{backend, handle.id(), kind}.run();
+    return Updater<B, K>{backend, handle.id(), kind, whole}.run();
 }
 
 } // namespace detail
