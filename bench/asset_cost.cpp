@@ -38,7 +38,7 @@ double nanoseconds(F&& work) {
 }
 
 double median(std::vector<double> times) {
-    std::sort(times.begin(), times.end());
+    std::ranges::sort(times);
     return times[times.size() / 2];
 }
 

@@ -14,8 +14,8 @@ Error loader_gone() noexcept { return {ErrorCode::cancelled, "the loader was des
 
 template <class Parts>
 bool any_loading(const Parts& parts) noexcept {
-    return std::any_of(parts.begin(), parts.end(),
-                       [](const auto& part) { return part.slot->state() == AssetState::loading; });
+    return std::ranges::any_of(
+        parts, [](const auto& part) { return part.slot->state() == AssetState::loading; });
 }
 
 Result<void> take_part(const AssetDocument& document, const AssetFormat& format,

@@ -55,7 +55,7 @@ Result<std::string> AssetSources::read(const fs::path& root, const std::string& 
 }
 
 bool AssetSources::changed(const fs::path& root) const {
-    return std::any_of(sources_.begin(), sources_.end(), [&](const Source& source) {
+    return std::ranges::any_of(sources_, [&](const Source& source) {
         if (FileStamp::of(root / source.path) != source.stamp) return true;
         if (!source.doubtful) return false;
         const bool unsettled = source.stamp.unsettled();

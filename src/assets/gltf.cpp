@@ -85,9 +85,9 @@ Model::Primitive to_primitive(GltfReader& reader, const tinygltf::Primitive& fro
     read_attribute(reader, given, "WEIGHTS_0", TINYGLTF_TYPE_VEC4, vertices, to.weights);
     if (from.indices != -1)
         to.indices = reader.read<std::uint32_t>(from.indices, TINYGLTF_TYPE_SCALAR);
-    reader.require(std::all_of(to.indices.begin(), to.indices.end(),
-                               [&](std::uint32_t index) { return index < vertices; }),
-                   "a vertex index is out of range");
+    reader.require(
+        std::ranges::all_of(to.indices, [&](std::uint32_t index) { return index < vertices; }),
+        "a vertex index is out of range");
     to.targets = convert_all(reader, {}, from.targets, [&](GltfReader&, const Attributes& offsets) {
         Model::MorphTarget target;
         read_attribute(reader, offsets, "POSITION", TINYGLTF_TYPE_VEC3, vertices, target.positions);
@@ -178,7 +178,7 @@ Model::Texture to_texture(GltfReader& reader, const tinygltf::Image& from) {
 /// The position of `word` among `words`.
 std::size_t choose(GltfReader& reader, std::string_view word,
                    std::initializer_list<std::string_view> words, std::string_view fault) {
-    const auto* found = std::find(words.begin(), words.end(), word);
+    const auto* found = std::ranges::find(words, word);
     return reader.require(found != words.end(), fault)
                ? static_cast<std::size_t>(found - words.begin())
                : 0;
@@ -203,9 +203,8 @@ Animation::Channel to_channel(GltfReader& reader, const Model& model,
                "a sampler has an unknown interpolation"));
 
     to.times = reader.read<float>(sampler.input, TINYGLTF_TYPE_SCALAR);
-    reader.require(std::all_of(to.times.begin(), to.times.end(),
-                               [](float time) { return std::isfinite(time); }) &&
-                       std::is_sorted(to.times.begin(), to.times.end()),
+    reader.require(std::ranges::all_of(to.times, [](float time) { return std::isfinite(time); }) &&
+                       std::ranges::is_sorted(to.times),
                    "a sampler's times are out of order");
     std::uint64_t width = to.property == rotation ? 4 : 3;
     int type = to.property == rotation ? TINYGLTF_TYPE_VEC4 : TINYGLTF_TYPE_VEC3;
@@ -253,7 +252,7 @@ void link_nodes(GltfReader& reader, Model& model) {
         open.pop_back();
         open.insert(open.end(), node.children.begin(), node.children.end());
     }
-    const auto unreached = std::find(reached.begin(), reached.end(), false);
+    const auto unreached = std::ranges::find(reached, false);
     reader.enter("node", static_cast<std::size_t>(unreached - reached.begin()));
     reader.require(unreached == reached.end(), "its ancestors form a cycle");
 
@@ -268,7 +267,7 @@ void check_joints(GltfReader& reader, const Model& model) {
     for (std::size_t mesh = 0; mesh < model.meshes.size(); ++mesh) {
         for (const Model::Primitive& primitive : model.meshes[mesh].primitives) {
             for (const std::array<std::uint16_t, 4>& joints : primitive.joints) {
-                const std::size_t last = *std::max_element(joints.begin(), joints.end());
+                const std::size_t last = *std::ranges::max_element(joints);
                 joints_used[mesh] = std::max(joints_used[mesh], last + 1);
             }
         }
@@ -317,8 +316,8 @@ Result<AssetDocument> select_animation(const AssetDocument& document, std::strin
         names.append(names.empty() ? "\"" : ", \"").append(clip.name).append("\"");
     }
     std::size_t number = 0;
-    const char* end = fragment.data() + fragment.size();
-    const auto [stop, fault] = std::from_chars(fragment.data(), end, number);
+    const char* end = std::to_address(fragment.end());
+    const auto [stop, fault] = std::from_chars(std::to_address(fragment.begin()), end, number);
     if (fault == std::errc{} && stop == end && number < clips.size())
         return AssetDocument{document, &clips[number]};
     return malformed({fragment.empty() ? "name a clip after #" : "there is no such clip",

@@ -17,7 +17,7 @@ namespace {
 std::string shortened(std::string_view text) {
     constexpr std::size_t longest = 200;
     std::string line{text.substr(0, longest)};
-    std::replace_if(line.begin(), line.end(), [](unsigned char c) { return c < ' '; }, ' ');
+    std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
     line.erase(line.find_last_not_of(' ') + 1);
     return text.size() > longest ? line + "..." : line;
 }
@@ -32,7 +32,7 @@ bool read_outside(std::vector<unsigned char>* out, std::string* /*error*/, const
     Outside& outside = *static_cast<Outside*>(self); // sound: it is the callbacks' user_data
     if (outside.error) return false;
     std::string reference = uri;
-    std::replace(reference.begin(), reference.end(), gltf_plus, '+');
+    std::ranges::replace(reference, gltf_plus, '+');
     Result<std::string> bytes = outside.files->read_beside(reference);
     if (bytes && bytes->empty()) bytes = malformed({"the file is empty"});
     if (bytes && bytes->size() > std::size_t{std::numeric_limits<int>::max()})

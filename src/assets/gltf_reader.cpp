@@ -173,7 +173,8 @@ void GltfReader::open_sparse(const tinygltf::Accessor& accessor, Source& source)
 }
 
 std::size_t GltfReader::sparse_index(const Source& source, std::size_t i) noexcept {
-    return number_at(source.sparse_indices.data(), i, source.sparse_index_size);
+    return little_endian(source.sparse_indices, i * source.sparse_index_size,
+                         source.sparse_index_size);
 }
 
 void GltfReader::convert(const Source& source, const char* bytes, float* out) noexcept {

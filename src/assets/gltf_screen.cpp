@@ -62,13 +62,13 @@ private:
         const std::size_t colon = text_.find_first_not_of(blank, at_ + 1);
         if (colon == std::string_view::npos || text_[colon] != ':') {
             if (key_ == "uri" && !string.starts_with("data:"))
-                std::replace(characters.begin(), characters.end(), '+', gltf_plus);
+                std::ranges::replace(characters, '+', gltf_plus);
             return {};
         }
         // glTF's own keys have no escapes, but one with them could spell any key.
         if (string == "extras" || string == "extensions" ||
             string.find('\\') != std::string_view::npos) {
-            std::fill(characters.begin(), characters.end(), '_');
+            std::ranges::fill(characters, '_');
         }
         key_ = string;
         if (depth_ == 1) section_ = key_;

@@ -20,7 +20,7 @@ void append_place(std::string& text, const AssetPlace& place) {
 } // namespace
 
 LoadProgress progress_of(const AssetUses& uses) noexcept {
-    const auto loading = std::count_if(uses.begin(), uses.end(), is_loading);
+    const auto loading = std::ranges::count_if(uses, is_loading);
     return {uses.size() - static_cast<std::size_t>(loading), uses.size()};
 }
 
@@ -61,7 +61,7 @@ void DistinctUses::add(AssetUses uses) {
 }
 
 bool AssetGroup::ready() const noexcept {
-    return phase_ != Phase::open || std::none_of(uses_.rbegin(), uses_.rend(), is_loading);
+    return phase_ != Phase::open || std::ranges::none_of(uses_, is_loading);
 }
 
 void AssetGroup::block() {

@@ -18,8 +18,8 @@ Result<void> AssetLedger::settle(const Recipient& recipient) {
         const auto current = next++;
         auto& [entity, account] = *current;
         const auto any = [&uses = account.uses](AssetState state) {
-            return std::any_of(uses.begin(), uses.end(),
-                               [&](const AssetUse& use) { return use.slot->state() == state; });
+            return std::ranges::any_of(
+                uses, [&](const AssetUse& use) { return use.slot->state() == state; });
         };
         const Presence presence = recipient.presence(recipient.bus, entity);
         if (presence == Presence::queued) {

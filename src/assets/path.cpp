@@ -27,7 +27,7 @@ bool ends_with_any_case(std::string_view text, std::string_view lower) noexcept 
 } // namespace
 
 Result<std::string> tidy_file_path(std::string_view path) {
-    if (std::any_of(path.begin(), path.end(), [](unsigned char c) { return c < ' '; }))
+    if (std::ranges::any_of(path, [](unsigned char c) { return c < ' '; }))
         return refused("the path has a control character");
     if (path.find_first_of(separators) == 0 || path.find(':') != std::string_view::npos)
         return refused("the path must be relative to the asset root, with no drive or scheme");

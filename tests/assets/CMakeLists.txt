@@ -30,6 +30,11 @@ add_asset_tests(asset_format_tests asset_tests gltf_test.cpp media_test.cpp)
 target_link_libraries(asset_format_tests PRIVATE ontic::assets PNG::PNG SndFile::sndfile)
 target_compile_definitions(asset_format_tests PRIVATE TEST_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 
+if(TARGET ontic::io)
+  target_sources(asset_format_tests PRIVATE save_test.cpp)
+  target_link_libraries(asset_format_tests PRIVATE ontic::io)
+endif()
+
 add_asset_tests(asset_thread_tests ontic_thread_tests file_loader_test.cpp)
 target_link_libraries(asset_thread_tests PRIVATE ontic::assets)
 add_dependencies(ontic_thread_tests asset_thread_tests)

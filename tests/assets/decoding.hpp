@@ -8,6 +8,7 @@
 
 #include <cstdlib>
 #include <random>
+#include <sstream>
 #include <string>
 #include <string_view>
 
@@ -17,7 +18,7 @@ namespace test {
 struct Decoding : ::testing::Test {
     template <class T>
     static ontic::Result<ontic::Asset<T>> load(ontic::FileLoader& files, std::string_view path) {
-        const ontic::Asset<T> asset = ontic::load_asset<T>(files, path);
+        ontic::Asset<T> asset = ontic::load_asset<T>(files, path);
         files.wait();
         if (asset.ready()) return asset;
         return asset.error().value();
@@ -83,6 +84,12 @@ inline std::filesystem::path real_assets() {
     const std::filesystem::path folder =
         given != nullptr ? given : TEST_SOURCE_DIR "/../../../shared/data/assets";
     return std::filesystem::exists(folder) ? folder : std::filesystem::path{};
+}
+
+inline std::string contents_of(const std::filesystem::path& path) {
+    std::ostringstream bytes;
+    bytes << std::ifstream{path, std::ios::binary}.rdbuf();
+    return bytes.str();
 }
 
 inline std::string png(std::uint32_t width, std::uint32_t height, std::uint32_t format,

@@ -259,6 +259,10 @@ TEST_F(Gltf, TheRealFoxAndAlien) {
     expect_consistent(*alien);
     EXPECT_EQ(alien->nodes.size(), 8U);
     EXPECT_EQ(alien->meshes.size(), 6U);
+
+    const std::string bytes = contents_of(real_assets() / "alien.glb");
+    expect_every_prefix_to_fail<Model>(bytes, 997);
+    mutate<Model>(bytes, expect_consistent);
 }
 
 } // namespace

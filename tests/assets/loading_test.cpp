@@ -71,7 +71,7 @@ TEST(Loading, ListsEveryFailure) {
 
 TEST(Loading, NoLoaderSeesAPathOutsideTheRoot) {
     CallbackLoader loader;
-    for (const char* path : {"../a", "a/../../b", "..\\a", "/a", "\\\\host\\a", "C:\\a", "C:a",
+    for (const char* path : {"../a", "a/../../b", "..\\a", "/a", R"(\\host\a)", "C:\\a", "C:a",
                              "file:///a", "", ".", "a/..", "a\nb", "a.glb#/../../b"}) {
         const Asset<Model> model = ontic::load_asset<Model>(loader, path);
         ASSERT_TRUE(model.error()) << path;

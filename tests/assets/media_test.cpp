@@ -3,7 +3,6 @@
 #include <sndfile.h>
 
 #include <algorithm>
-#include <sstream>
 #include <vector>
 
 namespace {
@@ -24,9 +23,7 @@ struct Media : Decoding {
         SNDFILE* file = sf_open(path.string().c_str(), SFM_WRITE, &info);
         EXPECT_GT(sf_write_float(file, samples.data(), std::ssize(samples)), 0);
         sf_close(file);
-        std::ostringstream bytes;
-        bytes << std::ifstream{path, std::ios::binary}.rdbuf();
-        return bytes.str();
+        return contents_of(path);
     }
 
     const Bytes rgba = {1, 2, 3, 4, 50, 60, 70, 80};
@@ -106,6 +103,8 @@ TEST_F(Media, TheRealGuitar) {
     EXPECT_EQ(guitar->sample_rate, 192000U);
     EXPECT_EQ(guitar->channels, 2U);
     EXPECT_GT(*std::max_element(guitar->samples.begin(), guitar->samples.end()), 0.01F);
+    EXPECT_EQ(fault<Audio>(contents_of(real_assets() / "guitar.ogg").substr(0, 100000)),
+              "the file is truncated");
 }
 
 } // namespace

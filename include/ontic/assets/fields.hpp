@@ -109,8 +109,8 @@ public:
                [[maybe_unused]] std::string_view named = {}) {
         if constexpr (is_asset<T>) {
             using U = typename T::element_type;
-            starter_.start(AssetAccess::reference(value), type_info_of<U*>, &ask_loader<L, U>,
-                           place, named);
+            starter_.start(AssetAccess::reference(value), type_info_of<T>, &ask_loader<L, U>, place,
+                           named);
         } else if constexpr (holds_assets<T>) {
             visit_inside(value, place, named);
         }
