@@ -3,6 +3,7 @@ project(ontic VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Declare an entity once, as a plain struct, and run it in any ECS")
 
 option(ONTIC_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(ONTIC_BUILD_TOOL "Build the ontic command (CLI11)" ${PROJECT_IS_TOP_LEVEL})
 option(ONTIC_BUILD_TESTS "Build the tests (GoogleTest, RapidCheck)" OFF)
 option(ONTIC_BUILD_BENCHMARKS "Build the benchmarks (Google Benchmark, EnTT)" OFF)
 option(ONTIC_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})

@@ -30,3 +30,13 @@ if(NOT TARGET flecs::flecs_static AND NOT TARGET flecs::flecs)
 endif()
 _ontic_header_only(flecs flecs::flecs_static)
 _ontic_header_only(flecs flecs::flecs)
+
+if(NOT TARGET glm::glm)
+  find_package(glm CONFIG QUIET)
+endif()
+_ontic_header_only(glm glm::glm)
+
+if(NOT TARGET Eigen3::Eigen)
+  find_package(Eigen3 CONFIG QUIET)
+endif()
+_ontic_header_only(eigen Eigen3::Eigen)

@@ -1,0 +1,29 @@
+# Saves, and the ontic command. Their libraries are used as headers, so a consumer needs none of them.
+
+find_path(ONTIC_JSON_INCLUDE nlohmann/json.hpp)
+find_path(ONTIC_XXHASH_INCLUDE xxhash.h)
+if(NOT ONTIC_JSON_INCLUDE OR NOT ONTIC_XXHASH_INCLUDE)
+  if(PROJECT_IS_TOP_LEVEL)
+    ontic_skip("ontic::io" "nlohmann-json and xxHash (nlohmann-json3-dev, libxxhash-dev)")
+  endif()
+  return()
+endif()
+
+set(ontic_io_sources
+  binary_frame binary_reader binary_writer catalog census column_loader decode_composites
+  decode_leaves decoder document draft encoder entity_editor flat_plan grammar ids job json_reader
+  json_text json_writer load loader matching node notes outline packing patcher prefabs relink
+  reload rows save save_settings saver settings shape spawn_prefab versions watch wording)
+list(TRANSFORM ontic_io_sources REPLACE ".+" "src/io/\\0.cpp")
+ontic_add_part(io ${ontic_io_sources})
+target_include_directories(ontic_io SYSTEM PRIVATE ${ONTIC_JSON_INCLUDE} ${ONTIC_XXHASH_INCLUDE})
+target_link_libraries(ontic_io PRIVATE ontic::platform Threads::Threads)
+ontic_precompile(ontic_io <algorithm> <filesystem> <functional> <map> <memory> <memory_resource>
+                 <string> <unordered_map> <vector>)
+
+find_path(ONTIC_CLI11_INCLUDE CLI/CLI.hpp)
+if(ONTIC_BUILD_TOOL AND ONTIC_CLI11_INCLUDE)
+  add_subdirectory(tools)
+elseif(ONTIC_BUILD_TOOL)
+  ontic_skip("the ontic command" "CLI11 (libcli11-dev)")
+endif()

@@ -11,6 +11,20 @@ function(add_adapter_tests name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
+# Usage: add_fuzzer(NAME SOURCE LIBRARIES...)
+# See ./dev fuzz. Without Clang's fuzzer, NAME_fuzz_target is there for a test to call.
+function(add_fuzzer name source)
+  add_library(${name}_fuzz_target OBJECT ${source})
+  target_link_libraries(${name}_fuzz_target PUBLIC ${ARGN})
+  ontic_own_target(${name}_fuzz_target)
+  if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(${name}_fuzz)
+    target_link_libraries(${name}_fuzz PRIVATE ${name}_fuzz_target)
+    target_link_options(${name}_fuzz PRIVATE -fsanitize=fuzzer)
+    set_target_properties(${name}_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  endif()
+endfunction()
+
 if(TARGET ontic::bevy AND TARGET ontic::legion)
   add_adapter_tests(rust_tests rust/bevy_test.cpp rust/both_test.cpp rust/conformance_test.cpp rust/mirrors_test.cpp)
   ontic_link_crate(rust_tests PRIVATE ontic-test-host)
@@ -29,16 +43,8 @@ else()
   ontic_skip("the test in Godot" "Godot 3 (godot3-server)")
 endif()
 
-# See ./dev fuzz. Without Clang's fuzzer it only has to compile.
-add_library(godot_fuzz_target OBJECT godot/fuzz.cpp)
-target_link_libraries(godot_fuzz_target PUBLIC ontic::godot)
-ontic_own_target(godot_fuzz_target)
+add_fuzzer(godot godot/fuzz.cpp ontic::godot)
 target_link_libraries(object_tests PRIVATE godot_fuzz_target)
-if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
-  add_executable(godot_fuzz)
-  target_link_libraries(godot_fuzz PRIVATE godot_fuzz_target)
-  target_link_options(godot_fuzz PRIVATE -fsanitize=fuzzer)
-endif()
 
 # No package registry has Flecs, so even CI may be without it.
 if(TARGET ontic::flecs)

@@ -1,0 +1,25 @@
+if(NOT TARGET ontic::io)
+  return()
+endif()
+
+add_adapter_tests(io_tests attributes_test.cpp backends_test.cpp files_test.cpp fuzz_test.cpp json_test.cpp
+                  migration_test.cpp prefab_test.cpp reload_test.cpp scopes_test.cpp values_test.cpp)
+target_link_libraries(io_tests PRIVATE ontic::io save_fuzz_target)
+
+if(TARGET ontic::entt)
+  target_sources(io_tests PRIVATE entt_test.cpp)
+  target_link_libraries(io_tests PRIVATE ontic::entt)
+endif()
+if(TARGET ontic::glm AND TARGET ontic::eigen)
+  target_sources(io_tests PRIVATE math_test.cpp)
+  target_link_libraries(io_tests PRIVATE ontic::glm ontic::eigen)
+else()
+  ontic_skip("the tests of GLM and Eigen" "both (libglm-dev, libeigen3-dev)")
+endif()
+if(TARGET ontic_tool AND UNIX)
+  target_sources(io_tests PRIVATE tool_test.cpp)
+  set_source_files_properties(tool_test.cpp PROPERTIES COMPILE_DEFINITIONS "TEST_TOOL=\"$<TARGET_FILE:ontic_tool>\"")
+  add_dependencies(io_tests ontic_tool)
+endif()
+
+add_fuzzer(save fuzz.cpp ontic::io ontic::platform)

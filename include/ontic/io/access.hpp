@@ -1,0 +1,100 @@
+#pragma once
+
+#include <ontic/backend/blocks.hpp>
+#include <ontic/backend/context.hpp>
+#include <ontic/io/schema_types.hpp>
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+// A backend, with its type and the schema's erased. reading.hpp and writing.hpp fill these in, with
+// null for whatever that backend can't do. Each function takes the backend first, and a living
+// entity unless it says otherwise.
+
+namespace ontic::detail::io {
+
+using Task = std::function<Result<void>()>;
+using ValueVisitor = std::function<void(const void*)>;
+using EntityVisitor = std::function<void(std::span<const Entity>)>;
+
+struct ComponentReading {
+    bool (*has)(void*, Entity) = nullptr;
+    /// The stored value, or null. This function is null where the value has no address.
+    const void* (*find)(void*, Entity) = nullptr;
+    /// For a value without an address: calls `visit` with a copy, if there is one.
+    void (*read)(void*, Entity, const ValueVisitor& visit) = nullptr;
+};
+
+struct Reading {
+    const SchemaTypes& (*types)() noexcept = nullptr;
+    std::span<const ComponentReading> components = {};
+    /// Runs the task as a query.
+    Result<void> (*as_query)(void*, const Task&) = nullptr;
+    /// Without `holding`, each block is one entity, and good only during its visit.
+    void (*for_each_block)(void*, const EntityVisitor&) = nullptr;
+    Holding (*holding)(void*, Entity, const TypeInfo&) = nullptr;
+    void (*for_each_other_component)(void*, const std::function<void(std::string_view)>&) = nullptr;
+    Entity (*parent_of)(void*, Entity) = nullptr;
+    std::vector<Entity> (*children)(void*, Entity) = nullptr;
+    Context* (*context)(void*) = nullptr;
+    OwnerId (*place_of)(void*, Entity, Scope) = nullptr;
+    std::vector<PlaceColumn> (*columns)(void*, OwnerId) = nullptr;
+};
+
+/// Adds or replaces a component, and checks no needs.
+using Put = Result<void> (*)(void*, Entity, void* from);
+
+struct ComponentWriting {
+    Put put = nullptr;
+    Result<void> (*erase)(void*, Entity) = nullptr;
+    const void* recipe = nullptr;
+};
+
+/// The values of a kind for a bulk spawn, a few at a time.
+struct Rows {
+    std::byte* next = nullptr;
+    std::byte* end = nullptr;
+    std::function<void()> refill;
+};
+
+struct KindWriting {
+    Result<Entity> (*reserve)(void*) = nullptr;
+    /// Spawns a settled value at a reserved handle.
+    Result<void> (*place)(void*, Entity, void* from) = nullptr;
+    /// Null for a kind that has to be settled.
+    Result<void> (*spawn)(void*, Rows&, std::span<Entity> made) = nullptr;
+    Result<void> (*recompute)(void*, Entity) = nullptr;
+    std::span<const Put> fields = {};
+};
+
+struct SingleWriting {
+    /// A type that can't be moved gets a default value, and is given no `from`.
+    Result<void> (*store)(void*, OwnerId, void* from) = nullptr;
+    Result<void> (*remove)(void*, OwnerId) = nullptr;
+};
+
+struct Writing {
+    const TypeInfo* backend = nullptr;
+    const Reading* reading = nullptr;
+    std::span<const ComponentWriting> components = {};
+    std::span<const KindWriting> kinds = {};
+    std::span<const SingleWriting> resources = {};
+    std::span<const SingleWriting> shares = {};
+    KindWriting no_kind = {};
+    bool (*in_query)(void*) = nullptr;
+    /// Runs the task as one operation: what observers queue waits for its end.
+    Result<void> (*as_steps)(void*, const Task&) = nullptr;
+    /// In a query: queues the task that spawns this reserved entity.
+    Result<void> (*later)(void*, Entity, Task) = nullptr;
+    // These two take any handle.
+    bool (*alive)(void*, Entity) = nullptr;
+    void (*abandon)(void*, Entity) = nullptr;
+    Result<void> (*remove)(void*, Entity) = nullptr;
+    Result<void> (*set_parent)(void*, Entity child, Entity parent, std::size_t position) = nullptr;
+    Result<OwnerId> (*make_place)(void*, Scope, std::span<const PlaceColumn>) = nullptr;
+    void (*unpin)(void*, OwnerId) = nullptr;
+};
+
+} // namespace ontic::detail::io

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <ontic/backend/hierarchy.hpp>
+#include <ontic/backend/shares.hpp>
+#include <ontic/io/access.hpp>
+#include <ontic/io/describe_schema.hpp>
+
+#include <array>
+
+namespace ontic::detail::io {
+
+template <class B, class C, bool Kept>
+constexpr ComponentReading component_reading() noexcept {
+    ComponentReading reading;
+    if constexpr (Raw<B>::template supports<C> && !is_link<C>) {
+        reading.has = [](void* backend, Entity entity) {
+            return Raw<B>::template has<C>(as<B>(backend), Ids<B>::to_id(entity));
+        };
+        if constexpr (Kept && (Raw<B>::template addressable<C> || is_tag<C>)) {
+            reading.find = [](void* backend, Entity entity) -> const void* {
+                return Raw<B>::template find<C>(as<B>(backend), Ids<B>::to_id(entity));
+            };
+        } else if constexpr (Kept) {
+            reading.read = [](void* backend, Entity entity, const ValueVisitor& visit) {
+                const auto copy = Raw<B>::template peek<C>(as<B>(backend), Ids<B>::to_id(entity));
+                if (copy) visit(std::addressof(*copy));
+            };
+        }
+    }
+    return reading;
+}
+
+template <class B, class... C>
+constexpr void add_listing(Reading& reading, List<C...> /*known*/) noexcept {
+    using Visitor = std::function<void(std::string_view)>;
+    if constexpr (requires(typename Raw<B>::A& adapter, typename Raw<B>::Engine& engine,
+                           Visitor& visit) {
+                      adapter.template for_each_other_component<C...>(engine, visit);
+                  }) {
+        reading.for_each_other_component = [](void* held, const Visitor& visit) {
+            B& backend = as<B>(held);
+            BindingOf<B>::adapter(backend).template for_each_other_component<C...>(
+                BindingOf<B>::engine(backend), visit);
+        };
+    }
+}
+
+template <class B, class... C>
+auto supported(List<C...>) -> Concat<ListIf<Raw<B>::template supports<C>, C>...>;
+
+template <class B>
+constexpr void add_blocks(Reading& reading) noexcept {
+    if constexpr (Blocks<B>::present) {
+        reading.for_each_block = [](void* backend, const EntityVisitor& visit) {
+            Blocks<B>::for_each(as<B>(backend), &visit,
+                                [](const void* held, std::span<const Entity> block) {
+                                    as<EntityVisitor>(held)(block);
+                                });
+        };
+        reading.holding = [](void* backend, Entity entity, const TypeInfo& type) {
+            return Blocks<B>::holding(as<B>(backend), entity, type);
+        };
+        reading.place_of = [](void* backend, Entity entity, Scope scope) {
+            return scope == Scope::pool ? owner_of(ontic::pool_of(as<B>(backend), entity))
+                                        : owner_of(ontic::archetype_of(as<B>(backend), entity));
+        };
+        reading.columns = [](void* backend, OwnerId owner) {
+            return Blocks<B>::columns(as<B>(backend), owner);
+        };
+    } else {
+        reading.for_each_block = [](void* backend, const EntityVisitor& visit) {
+            Raw<B>::for_each_id(as<B>(backend), [&](IdOf<B> id) {
+                const Entity entity = Ids<B>::to_entity(id);
+                visit({&entity, 1});
+            });
+        };
+    }
+}
+
+template <class B, class Types>
+inline constexpr auto component_readings = []<class... C>(List<C...>) {
+    return std::array{component_reading<B, C, Types::template kept<C>>()...};
+}(typename Types::Components{});
+
+/// `Types` is a Listing.
+template <class B, class Types>
+inline constexpr Reading reading_of = [] {
+    Reading reading;
+    reading.types = &Types::template types<IdHome<B>>;
+    reading.components = component_readings<B, Types>;
+    reading.as_query = [](void* backend, const Task& task) {
+        const typename Deferral<B>::Scope running{as<B>(backend)};
+        return task();
+    };
+    add_blocks<B>(reading);
+    add_listing<B>(reading, decltype(supported<B>(typename Types::Components{})){});
+    if constexpr (holds_hierarchy<B>) {
+        reading.parent_of = [](void* backend, Entity entity) {
+            return ontic::parent_of(as<B>(backend), entity);
+        };
+        reading.children = [](void* backend, Entity entity) {
+            return ontic::children(as<B>(backend), entity);
+        };
+    }
+    if constexpr (Raw<B>::has_context)
+        reading.context = [](void* backend) { return Raw<B>::find_context(as<B>(backend)); };
+    return reading;
+}();
+
+} // namespace ontic::detail::io

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <ontic/io/load.hpp>
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+
+namespace ontic {
+
+namespace detail::io {
+struct Watched;
+} // namespace detail::io
+
+/// What one call of `Watch::apply` did.
+struct Reload {
+    bool reloaded = false; ///< The file had changed.
+    std::size_t spawned = 0;
+    std::size_t edited = 0;
+    std::size_t destroyed = 0;
+};
+
+/// A loaded file whose edits can be applied to the running game; see `watch`. It refers to the
+/// backend, which must outlive its last `apply`. It has no thread of its own.
+class Watch {
+public:
+    explicit Watch(std::unique_ptr<detail::io::Watched> watched) noexcept;
+    Watch(Watch&& other) noexcept;
+    Watch& operator=(Watch&& other) noexcept;
+    ~Watch();
+
+    /// Looks at the file, and applies what has changed in it since it was last applied. A file that
+    /// is broken or missing changes nothing, and is an error once. Fails with `busy` in a query.
+    Result<Reload> apply();
+
+    /// For the file as it was last applied.
+    [[nodiscard]] const LoadReport& report() const noexcept;
+
+private:
+    std::unique_ptr<detail::io::Watched> watched_;
+};
+
+namespace detail::io {
+Result<Watch> watch(const Writing&, void* backend, const std::filesystem::path&,
+                    const LoadOptions&);
+} // namespace detail::io
+
+/// Loads a file as `load` does, and keeps what hot reload needs to know of it.
+template <class B, class... Entry>
+Result<Watch> watch(B& backend, Schema<Entry...> /*schema*/, const std::filesystem::path& path,
+                    const LoadOptions& options = {}) {
+    if constexpr (detail::check_mutable<B>()) {
+        return detail::io::watch(detail::io::writing_of<B, Entry...>(), std::addressof(backend),
+                                 path, options);
+    } else {
+        return detail::ill_formed();
+    }
+}
+
+} // namespace ontic

@@ -1,0 +1,105 @@
+#pragma once
+
+#include "box.hpp"
+#include "notes.hpp"
+#include "outline.hpp"
+#include "references.hpp"
+#include "versions.hpp"
+
+#include <ontic/io/value_type.hpp>
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Makes values of nodes. This is where an old save meets today's types.
+//
+// Each function takes one layer or more. Records merge theirs member by member, into the value that
+// is there already; a list, a map or a leaf takes the last. A function that gives false has set
+// `error`, and has left the value sound but unspecified.
+
+namespace ontic::detail::io {
+
+class Decoder {
+public:
+    Decoder(const Document& document, Versions saved, References known, void* backend)
+        : versions(std::move(saved)), references(known), document_(document), backend_(backend) {}
+
+    bool read(const ValueType& type, void* value, Layers layers);
+    bool make(const ValueType& type, Box& box, Layers layers);
+
+    /// The same for a member or a field, which may have a version of its own.
+    bool read(const Naming& owner, const Part& part, void* value, Layers layers);
+    /// `type` is the part's, less a std::optional. The box may hold a default value already.
+    bool make(const Naming& owner, const Part& part, const ValueType& type, Box& box,
+              Layers layers);
+
+    /// Gives the upgrade that a value of this version needs, if any. Fails for a later version.
+    bool choose_upgrade(const History& history, std::uint32_t version, const Node& at,
+                        const UpgradeStep*& step);
+    bool upgrade(const UpgradeStep& step, const ValueType& type, bool of_type, Box& box,
+                 Layers layers);
+
+    bool fail(const Node& at, std::string_view cause, ErrorCode code = ErrorCode::bad_format);
+    bool expected(std::string_view what, const Node& found);
+    void note(Notes::Cause cause, const Node& at, const std::function<std::string()>& explain);
+    void note_default(std::string_view name, const Node& at);
+    [[nodiscard]] Error error() const { return outcome_.error(); }
+
+    /// Adds a name to what messages are about, for as long as it lives.
+    class Inside {
+    public:
+        Inside(Decoder& decoder, std::string_view name, bool typed = false);
+        Inside(const Inside&) = delete;
+        Inside& operator=(const Inside&) = delete;
+        ~Inside() { subject_.resize(size_); }
+
+    private:
+        std::string& subject_;
+        std::size_t size_;
+    };
+
+    [[nodiscard]] void* backend() const noexcept { return backend_; }
+
+    Versions versions;
+    References references;
+    const Document* overrides = nullptr; ///< Where the nodes are that aren't the document's.
+    Notes* notes = nullptr;
+    bool notes_defaults = true;
+    bool met_reference = false;
+    std::size_t entity = no_entity; ///< For messages about a row of a group, which has no path.
+
+private:
+    bool read_as_is(const ValueType& type, void* value, Layers layers);
+    bool replace(const ValueType& type, void* value, Box& box, const Node& at);
+    bool from_stand_in(const ValueType& type, Box& stand_in, Box& box, const Node& at);
+
+    bool number(const ValueType& type, void* value, const Node& node);
+    bool integer(const ValueType& type, void* value, const Node& node);
+    bool real(const ValueType& type, void* value, const Node& node);
+    bool enumerator(const ValueType& type, void* value, const Node& node);
+    bool reference(const ValueType& type, void* value, Layer layer);
+    bool text(const ValueType& type, void* value, const Node& node);
+
+    /// What the layers after the last null say of an optional's value.
+    static std::vector<Layer> present_layers(Layers layers);
+
+    bool optional(const ValueType& type, void* value, Layers layers);
+    bool variant(const ValueType& type, void* value, Layers layers);
+    bool record(const ValueType& type, void* value, Layers layers);
+    bool fixed_list(const ValueType& type, void* value, Layer layer);
+    bool collection(const ValueType& type, void* value, Layer layer);
+    bool insert(const ValueType& type, void* value, Layer item, const Node* mapped);
+
+    const Document& document_;
+    void* backend_;
+    std::string subject_;
+    Result<void> outcome_;
+    std::size_t nulls_ = 0; ///< The null references that have been read.
+    std::uint64_t dead_keys_ = 0;
+    Entity for_null_;
+};
+
+} // namespace ontic::detail::io

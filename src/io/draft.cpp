@@ -1,0 +1,307 @@
+#include "draft.hpp"
+
+#include "merge.hpp"
+
+#include <algorithm>
+
+namespace ontic::detail::io {
+
+namespace {
+
+using Cause = Notes::Cause;
+using Inside = Decoder::Inside;
+
+class Drafter {
+public:
+    Drafter(const Target& target, Decoder& decoder, Layers layers, Draft& draft)
+        : target_(target), catalog_(*target.catalog), decoder_(decoder), layers_(layers),
+          own_(*layers.back().node), draft_(draft),
+          fields_(draft.kind != nullptr ? draft.kind->type->fields : std::span<const FieldType>{}),
+          merge_(fields_.size(), layers.size()), removed_(fields_.size()) {}
+
+    bool read() {
+        if (draft_.kind != nullptr) {
+            const Inside inside{decoder_, draft_.kind->name()};
+            const ValueType& type = draft_.kind->type->type();
+            if (!decoder_.choose_upgrade(type.history, decoder_.versions.of(type), own_, upgrade_))
+                return false;
+        }
+        for (std::size_t i = 0; i != layers_.size(); ++i) {
+            if (!sort_fields(i) || !sort_components(i)) return false;
+            for (const Node& name : items_of(layers_[i].node->find("without"))) remove(name);
+        }
+        return (draft_.kind == nullptr || read_kind()) && read_extras() && check_needs();
+    }
+
+private:
+    struct Loose {
+        Catalog::Slot slot;
+        std::vector<Layer> layers;
+    };
+
+    void unknown(std::string_view name, const Node& at,
+                 const std::function<std::string()>& explain) {
+        const Inside inside{decoder_, name, true};
+        decoder_.note(Cause::not_understood, at, explain);
+    }
+
+    bool give_field(std::size_t field, std::size_t layer, const Node& value) {
+        if (fields_[field].part.type == nullptr) {
+            unknown(fields_[field].part.naming.name, value, [] { return "it is transient"; });
+            return true;
+        }
+        removed_[field] = false;
+        return merge_.put(field, layer, {&value, layers_[layer].scope}) ||
+               decoder_.fail(value, "this is given twice, by another name too");
+    }
+
+    bool sort_fields(std::size_t layer) {
+        const Node* fields = layers_[layer].node->find("fields");
+        if (fields == nullptr || draft_.kind == nullptr) return true;
+        if (upgrade_ != nullptr) return old_fields_.push_back({fields, layers_[layer].scope}), true;
+        const Inside inside{decoder_, draft_.kind->name()};
+        return std::ranges::all_of(fields->items(), [&](const Node& value) {
+            const std::size_t field = draft_.kind->find_field(*value.key);
+            if (field != no_index) return give_field(field, layer, value);
+            unknown(*value.key, value, [&] {
+                return "there is no such field" + suggest_among(fields_, *value.key, field_naming);
+            });
+            return true;
+        });
+    }
+
+    bool sort_components(std::size_t layer) {
+        for (const Node& value : items_of(layers_[layer].node->find("components"))) {
+            const std::optional<Catalog::Slot> slot = catalog_.find_component(*value.key);
+            if (!slot || !catalog_.components[slot->component].kept()) {
+                unknown(*value.key, value, [&] {
+                    return slot ? "it isn't saved"
+                                : "the schema has no such component" +
+                                      catalog_.suggest_component(*value.key);
+                });
+                continue;
+            }
+            // It may have joined the kind since.
+            const std::size_t field = draft_.kind != nullptr && upgrade_ == nullptr
+                                          ? draft_.kind->field_of(slot->component)
+                                          : no_index;
+            if (field != no_index && fields_[field].part.type != nullptr) {
+                const Inside inside{decoder_, draft_.kind->name()};
+                if (!give_field(field, layer, value)) return false;
+                continue;
+            }
+            auto known = std::ranges::find(loose_, slot->component,
+                                           [](const Loose& loose) { return loose.slot.component; });
+            if (known == loose_.end()) known = loose_.insert(known, {*slot, {}});
+            const Node* siblings = layers_[layer].node->find("components")->children;
+            if (!known->layers.empty() && !std::less{}(known->layers.back().node, siblings) &&
+                std::less{}(known->layers.back().node, &value))
+                return decoder_.fail(value, "this is given twice, by another name too");
+            known->layers.push_back({&value, layers_[layer].scope});
+        }
+        return true;
+    }
+
+    void remove(const Node& name) {
+        std::size_t field =
+            draft_.kind != nullptr ? draft_.kind->find_field(name.text()) : no_index;
+        const std::optional<Catalog::Slot> slot =
+            field == no_index ? catalog_.find_component(name.text()) : std::nullopt;
+        if (slot && draft_.kind != nullptr) field = draft_.kind->field_of(slot->component);
+        if (field != no_index) {
+            merge_.forget(field);
+            removed_[field] = true;
+        } else if (slot) {
+            std::erase_if(loose_, [&](const Loose& loose) {
+                return loose.slot.component == slot->component;
+            });
+        } else {
+            unknown(name.text(), name, [&] {
+                const std::string near = suggest_among(fields_, name.text(), field_naming);
+                return "there is no such field or component" +
+                       (near.empty() ? catalog_.suggest_component(name.text()) : near);
+            });
+        }
+    }
+
+    bool read_kind() {
+        const KindType& kind = *draft_.kind->type;
+        const Inside inside{decoder_, kind.naming.name};
+        draft_.given.assign(fields_.size(), 0);
+        if (upgrade_ != nullptr) {
+            Node nothing;
+            nothing.sort = Node::Sort::object;
+            nothing.children = nullptr;
+            if (old_fields_.empty()) old_fields_.push_back({&nothing, 0});
+            if (!decoder_.upgrade(*upgrade_, kind.type(), true, draft_.value, old_fields_))
+                return false;
+        } else {
+            draft_.value = Box::with_default(kind.type());
+        }
+        for (std::size_t i = 0; i != fields_.size(); ++i) {
+            if (!read_field(i)) return false;
+        }
+        if (kind.settle == nullptr) return true;
+        const Result<void> settled = kind.settle(draft_.value.get(), draft_.given.data());
+        return settled || decoder_.fail(own_, settled.error().message(), settled.error().code());
+    }
+
+    bool read_field(std::size_t index) {
+        const FieldType& field = fields_[index];
+        const std::size_t component = draft_.kind->components[index];
+        const Layers given = merge_.take(index);
+        if (removed_[index] && field.optional && field.part.type != nullptr) {
+            field.part.type().clear(field.part.in(draft_.value.get()));
+            draft_.given[index] = 1;
+        } else if (removed_[index]) {
+            if (!field.lazy) draft_.without.push_back(component);
+        } else if (given.empty()) {
+            if (field.part.type != nullptr && !field.lazy && !field.computed && !field.custom &&
+                upgrade_ == nullptr)
+                decoder_.note_default(field.part.naming.name, own_);
+        } else {
+            const Inside inside{decoder_, field.part.naming.name};
+            if (!decoder_.read(draft_.kind->type->naming, field.part,
+                               field.part.in(draft_.value.get()), given))
+                return false;
+            draft_.given[index] = 1;
+            if (void* made = field.lazy ? field.value(draft_.value.get()) : nullptr)
+                draft_.extras.push_back(
+                    {component,
+                     Box::moved_from(catalog_.components[component].type->type(), made)});
+        }
+        return true;
+    }
+
+    bool read_extras() {
+        for (const Loose& loose : loose_) {
+            const Inside inside{decoder_, catalog_.components[loose.slot.component].name};
+            if (target_.writing->components[loose.slot.component].put == nullptr)
+                return decoder_.fail(*loose.layers.back().node,
+                                     "this backend can't hold this component",
+                                     ErrorCode::unsupported);
+            draft_.extras.push_back({loose.slot.component, {}});
+            if (!read_component(catalog_, decoder_, loose.slot, loose.layers,
+                                draft_.extras.back().value))
+                return false;
+        }
+        // Kind tags go last, as in a spawn.
+        std::ranges::stable_sort(draft_.extras, {}, [&](const Draft::Extra& extra) {
+            const Catalog::Component& component = catalog_.components[extra.component];
+            return component.type->role == ComponentType::Role::kind_tag ? no_index
+                                                                         : component.rank;
+        });
+        return true;
+    }
+
+    [[nodiscard]] bool has(std::size_t component) const {
+        if (std::ranges::count(draft_.extras, component, &Draft::Extra::component) != 0)
+            return true;
+        const std::size_t field =
+            draft_.kind != nullptr ? draft_.kind->field_of(component) : no_index;
+        return field != no_index && !removed_[field] && !fields_[field].lazy &&
+               fields_[field].value(draft_.value.get()) != nullptr;
+    }
+
+    /// A need for something that is never saved is the game's to meet.
+    bool check_needs() {
+        for (const Draft::Extra& extra : draft_.extras) {
+            const Catalog::Component& component = catalog_.components[extra.component];
+            for (const std::size_t need : component.needs) {
+                const Catalog::Component& needed = catalog_.components[need];
+                if (needed.kept() && !has(need))
+                    return decoder_.fail(
+                        own_, joined({component.name, " needs ", needed.name, ", which is absent"}),
+                        ErrorCode::unmet_need);
+            }
+        }
+        return true;
+    }
+
+    const Target& target_;
+    const Catalog& catalog_;
+    Decoder& decoder_;
+    Layers layers_;
+    const Node& own_;
+    Draft& draft_;
+    std::span<const FieldType> fields_;
+    Merge merge_;
+    std::vector<bool> removed_;
+    std::vector<Loose> loose_;
+    const UpgradeStep* upgrade_ = nullptr; ///< The whole kind's.
+    std::vector<Layer> old_fields_;
+};
+
+bool choose_kind(const Target& target, Decoder& decoder, const Node& name, Draft& draft) {
+    const Catalog::Kind* kind = target.catalog->find_kind(name.text());
+    if (kind == nullptr && !decoder.versions.lists(name.text()))
+        return decoder.fail(name, joined({"the schema has no kind ", described(name),
+                                          target.catalog->suggest_kind(name.text())}));
+    if (kind == nullptr || kind->transient()) {
+        const Inside inside{decoder, name.text(), true};
+        decoder.note(Cause::not_understood, name, [&] {
+            return kind != nullptr
+                       ? "this kind is transient, so its entities are left out"
+                       : "the schema no longer has this kind, so its entities are left out" +
+                             target.catalog->suggest_kind(name.text());
+        });
+        draft.dropped = true;
+        return true;
+    }
+    if (target.writing_of(kind).reserve == nullptr)
+        return decoder.fail(name, joined({"this backend can't hold the kind ", kind->name()}),
+                            ErrorCode::unsupported);
+    draft.kind = kind;
+    return true;
+}
+
+} // namespace
+
+bool read_draft(const Target& target, Decoder& decoder, Layers layers, Draft& draft, bool partial) {
+    draft = {};
+    if (const Node* name = find_last(layers, "kind")) {
+        if (!choose_kind(target, decoder, *name, draft)) return false;
+    } else if (partial) {
+        draft.dropped = true;
+    } else if (const Node* fields = find_last(layers, "fields");
+               fields != nullptr && fields->size != 0) {
+        return decoder.fail(*fields, R"(an entity with fields needs a "kind")");
+    } else if (target.writing->no_kind.reserve == nullptr) {
+        return decoder.fail(*layers.back().node, "this backend can't hold an entity without a kind",
+                            ErrorCode::unsupported);
+    }
+    return draft.dropped || Drafter{target, decoder, layers, draft}.read();
+}
+
+bool read_component(const Catalog& catalog, Decoder& decoder, const Catalog::Slot& slot,
+                    Layers layers, Box& box) {
+    const ComponentType& component = *catalog.components[slot.component].type;
+    const ValueType& type = component.type();
+    box = {};
+    if (slot.field == nullptr) return decoder.make(type, box, layers);
+    if (type.construct == nullptr) {
+        const Box kind = Box::with_default(slot.kind->type->type());
+        if (void* value = slot.field->value(kind.get())) box = Box::moved_from(type, value);
+    }
+    if (component.role == ComponentType::Role::field)
+        return decoder.make(slot.kind->type->naming, slot.field->part, type, box, layers);
+    return box ? decoder.read(type, box.get(), layers) : decoder.make(type, box, layers);
+}
+
+Result<void> place_draft(const Target& target, Draft& draft, Entity entity) {
+    Result<void> done =
+        target.writing_of(draft.kind).place(target.backend, entity, draft.value.get());
+    // An engine's listener may have destroyed it.
+    for (const std::size_t component : draft.without) {
+        const auto erase = target.writing->components[component].erase;
+        if (done && erase != nullptr && target.alive(entity)) done = erase(target.backend, entity);
+    }
+    for (const Draft::Extra& extra : draft.extras) {
+        if (done && target.alive(entity))
+            done = target.writing->components[extra.component].put(target.backend, entity,
+                                                                   extra.value.get());
+    }
+    return done;
+}
+
+} // namespace ontic::detail::io

@@ -1,0 +1,185 @@
+#include "entity_editor.hpp"
+
+#include <algorithm>
+
+namespace ontic::detail::io {
+
+namespace {
+
+/// One component of a draft.
+struct Piece {
+    std::size_t component;
+    void* value;
+    Put put;
+    bool compared; ///< The file gives it, or could.
+    bool computed = false;
+};
+
+/// In an order in which they can be added.
+std::vector<Piece> pieces_of(const Target& target, Draft& draft) {
+    std::vector<Piece> pieces;
+    const auto writing = target.writing->components;
+    for (std::size_t i = 0; i != draft.given.size(); ++i) {
+        const FieldType& field = draft.kind->type->fields[i];
+        const std::size_t component = draft.kind->components[i];
+        void* value = field.lazy ? nullptr : field.value(draft.value.get());
+        if (value == nullptr || std::ranges::count(draft.without, component) != 0 ||
+            std::ranges::count(draft.extras, component, &Draft::Extra::component) != 0)
+            continue;
+        pieces.push_back({component, value, target.writing_of(draft.kind).fields[i],
+                          field.part.type != nullptr && (!field.computed || draft.given[i] != 0),
+                          field.computed});
+    }
+    for (const Draft::Extra& extra : draft.extras)
+        pieces.push_back({extra.component, extra.value.get(), writing[extra.component].put, true});
+    std::ranges::stable_sort(pieces, {}, [&](const Piece& piece) {
+        return target.catalog->components[piece.component].rank;
+    });
+    // A tag has no bytes, so any address will do.
+    for (const std::size_t tag :
+         draft.kind != nullptr ? std::span{draft.kind->tags} : std::span<const std::size_t>{})
+        pieces.push_back({tag, &draft, writing[tag].put, false});
+    return pieces;
+}
+
+/// One component of a living entity.
+struct Live {
+    [[nodiscard]] const Catalog::Component& described() const noexcept {
+        return target->catalog->components[component];
+    }
+    [[nodiscard]] const ValueType& type() const noexcept { return described().type->type(); }
+    [[nodiscard]] const ComponentReading& reading() const noexcept {
+        return target->reading().components[component];
+    }
+    [[nodiscard]] const ComponentWriting& writing() const noexcept {
+        return target->writing->components[component];
+    }
+    [[nodiscard]] bool present() const {
+        return reading().has != nullptr && target->alive(entity) &&
+               reading().has(target->backend, entity);
+    }
+
+    /// Precondition: it is present and kept.
+    [[nodiscard]] Result<const Node*> record() const {
+        if (reading().find != nullptr)
+            return patcher->record(type(), reading().find(target->backend, entity));
+        Result<const Node*> recorded = nullptr;
+        reading().read(target->backend, entity,
+                       [&](const void* value) { recorded = patcher->record(type(), value); });
+        return recorded;
+    }
+
+    /// Its value, to be changed and put back: moved out where that can be, with its transient
+    /// parts.
+    Result<void> take(const Node& recorded, Box& box) const {
+        if (!present() || reading().find == nullptr || described().type->share)
+            return patcher->restore(type(), recorded, nullptr, box);
+        // Sound: the backend is not const, and neither is what it stores.
+        box = Box::moved_from(type(), const_cast<void*>(reading().find(target->backend, entity)));
+        return {};
+    }
+
+    /// Call before it is changed. Gives what it is, or null if that is absent or transient.
+    Result<const Node*> remember(Undo& undo) const {
+        if (!present()) {
+            if (writing().erase != nullptr)
+                undo.add([*this] { writing().erase(target->backend, entity); });
+            return nullptr;
+        }
+        if (writing().put == nullptr) return nullptr;
+        Result<const Node*> recorded = record();
+        if (recorded) undo.add([*this, node = *recorded] { put_back(*node); });
+        return recorded;
+    }
+
+    void put_back(const Node& recorded) const {
+        Box box;
+        if (target->alive(entity) && take(recorded, box) &&
+            patcher->restore(type(), recorded, box.get(), box))
+            writing().put(target->backend, entity, box.get());
+    }
+
+    const Target* target;
+    Patcher* patcher;
+    Entity entity;
+    std::size_t component;
+};
+
+/// Without `before`, the whole value is new.
+Result<void> change(const Live& live, const Piece* before, const Piece& after, Undo& undo) {
+    const Result<const Node*> recorded = live.remember(undo);
+    if (!recorded) return recorded.error();
+    if (!live.target->alive(live.entity) || after.put == nullptr) return {};
+    if (*recorded == nullptr || before == nullptr)
+        return after.put(live.target->backend, live.entity, after.value);
+    Box value;
+    if (Result<void> taken = live.take(**recorded, value); !taken) return taken;
+    const Result<void> patched =
+        live.patcher->patch(live.type(), before->value, after.value, value.get());
+    // It goes back either way, since it was moved out.
+    const Result<void> put =
+        (patched ? after.put : live.writing().put)(live.target->backend, live.entity, value.get());
+    return patched ? put : patched;
+}
+
+Result<void> erase(const Live& live, Undo& undo) {
+    if (!live.present()) return {};
+    return live.remember(undo).and_then(
+        [&](const Node*) { return live.writing().erase(live.target->backend, live.entity); });
+}
+
+Result<void> recompute(Live live, const Catalog::Kind& kind, Undo& undo) {
+    for (std::size_t i = 0; i != kind.components.size(); ++i) {
+        live.component = kind.components[i];
+        if (!kind.type->fields[i].computed) continue;
+        if (const Result<const Node*> recorded = live.remember(undo); !recorded)
+            return recorded.error();
+    }
+    const Result<void> done =
+        live.target->writing_of(&kind).recompute(live.target->backend, live.entity);
+    // The game may have taken an input away, or the entity.
+    const bool lacks = !done && (done.error().code() == ErrorCode::missing_component ||
+                                 done.error().code() == ErrorCode::dead_entity);
+    return lacks ? Result<void>{} : done;
+}
+
+} // namespace
+
+Result<bool> edit_entity(const Target& target, Entity entity, Draft& before, Draft& after,
+                         Patcher& patcher, Undo& undo) {
+    const std::vector<Piece> olds = pieces_of(target, before);
+    const std::vector<Piece> news = pieces_of(target, after);
+    const auto live = [&](const Piece& piece) {
+        return Live{&target, &patcher, entity, piece.component};
+    };
+    bool differs = false;
+    bool inputs_differ = false;
+    for (const Piece& piece : news) {
+        const auto found = std::ranges::find(olds, piece.component, &Piece::component);
+        const Piece* old = found != olds.end() ? &*found : nullptr;
+        if (old != nullptr && !piece.compared) {
+            inputs_differ = inputs_differ || (piece.computed && old->compared);
+            continue;
+        }
+        if (old != nullptr && patcher.same(live(piece).type(), old->value, piece.value)) continue;
+        if (const Result<void> done = change(live(piece), old, piece, undo); !done)
+            return done.error();
+        differs = true;
+        inputs_differ = inputs_differ || !piece.computed;
+    }
+    for (auto old = olds.rbegin(); old != olds.rend(); ++old) {
+        if (std::ranges::count(news, old->component, &Piece::component) != 0) continue;
+        if (const Result<void> done = erase(live(*old), undo); !done) return done.error();
+        differs = true;
+        inputs_differ = inputs_differ || !old->computed;
+    }
+    if (inputs_differ && after.kind != nullptr &&
+        target.writing_of(after.kind).recompute != nullptr) {
+        if (const Result<void> done = recompute({&target, &patcher, entity, 0}, *after.kind, undo);
+            !done)
+            return done.error();
+    }
+    return differs || inputs_differ;
+}
+
+} // namespace ontic::detail::io

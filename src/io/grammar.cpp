@@ -1,0 +1,165 @@
+#include "grammar.hpp"
+
+#include "ids.hpp"
+#include "wording.hpp"
+
+#include <algorithm>
+
+namespace ontic::detail::io {
+
+namespace {
+
+using Sort = Node::Sort;
+
+struct Expectation {
+    bool (*met)(const Node&);
+    std::string_view words;
+};
+
+constexpr Expectation an_object = {[](const Node& node) { return node.is(Sort::object); },
+                                   "an object"};
+constexpr Expectation a_list = {[](const Node& node) { return node.is(Sort::list); }, "a list"};
+constexpr Expectation a_name = {[](const Node& node) { return node.is(Sort::text); },
+                                "a name in quotes"};
+constexpr Expectation anything = {[](const Node&) { return true; }, ""};
+constexpr Expectation an_id = {
+    [](const Node& node) { return !node.text().empty() || node.whole(); },
+    "an id, which is a string or an integer"};
+constexpr Expectation an_id_or_null = {
+    [](const Node& node) { return node.is(Sort::null) || an_id.met(node); }, "an id or null"};
+constexpr Expectation a_count = {[](const Node& node) {
+                                     const std::optional<Node> whole = node.whole();
+                                     return whole && whole->is(Sort::natural);
+                                 },
+                                 "an integer from 0 up"};
+constexpr Expectation a_version = {[](const Node& node) {
+                                       return a_count.met(node) && node.whole()->bits != 0 &&
+                                              node.whole()->bits <= 0xffffffff;
+                                   },
+                                   "a version, which is an integer from 1 up"};
+constexpr Expectation a_scope = {
+    [](const Node& node) { return node.text() == "pool" || node.text() == "archetype"; },
+    R"("pool" or "archetype")"};
+
+struct Rule {
+    std::string_view key;
+    Expectation value;
+    Expectation items = anything;
+};
+
+constexpr Rule file_rules[] = {{"ontic", a_version},          {"versions", an_object, a_version},
+                               {"resources", an_object},      {"shares", an_object},
+                               {"scopes", a_list, an_object}, {"prefabs", an_object, an_object},
+                               {"entities", a_list},          {"$schema", anything}};
+
+constexpr Rule entity_rules[] = {{"id", an_id},
+                                 {"kind", a_name},
+                                 {"fields", an_object},
+                                 {"components", an_object},
+                                 {"parent", an_id_or_null},
+                                 {"order", a_count},
+                                 {"prefab", a_name},
+                                 {"children", a_list, an_object},
+                                 {"without", a_list, a_name}};
+
+constexpr Rule scope_rules[] = {{"scope", a_scope},          {"shares", an_object},
+                                {"entities", a_list, an_id}, {"kind", a_name},
+                                {"with", a_list, a_name},    {"without", a_list, a_name},
+                                {"key", an_object}};
+
+class Checker {
+public:
+    Checker(const Document& document, Notes& notes) noexcept : document_(document), notes_(notes) {}
+
+    Result<void> expect(const Node& node, const Expectation& expectation) const {
+        if (expectation.met(node)) return {};
+        return document_.fault(
+            node, joined({"expected ", expectation.words, ", found ", described(node)}));
+    }
+
+    Result<void> follows(const Node& object, std::span<const Rule> rules,
+                         std::string_view what) const {
+        if (Result<void> met = expect(object, an_object); !met) return met;
+        for (const Node& member : object.items()) {
+            const auto rule = std::ranges::find(rules, *member.key, &Rule::key);
+            if (rule == rules.end()) {
+                note_unknown(member, rules, what);
+                continue;
+            }
+            if (Result<void> met = expect(member, rule->value); !met) return met;
+            for (const Node& item :
+                 rule->items.words.empty() ? std::span<const Node>{} : member.items()) {
+                if (Result<void> met = expect(item, rule->items); !met) return met;
+            }
+        }
+        return {};
+    }
+
+    Result<void> entity(const Node& node, bool top) const {
+        if (Result<void> met = follows(node, entity_rules, "an entity"); !met) return met;
+        for (const std::string_view key : {"parent", "order"}) {
+            if (const Node* link = top ? nullptr : node.find(key))
+                return document_.fault(*link, R"(only an item of "entities" can have this key)");
+        }
+        for (const Node& child : items_of(node.find("children"))) {
+            if (Result<void> met = entity(child, false); !met) return met;
+        }
+        return {};
+    }
+
+private:
+    void note_unknown(const Node& member, std::span<const Rule> rules,
+                      std::string_view what) const {
+        std::string subject;
+        append_key(subject, *member.key);
+        notes_.add(Notes::Cause::not_understood, subject, member.line, [&] {
+            Suggestion suggestion{*member.key};
+            for (const Rule& rule : rules) suggestion.consider(rule.key);
+            return joined({what, " has no such key", suggestion.text()});
+        });
+    }
+
+    const Document& document_;
+    Notes& notes_;
+};
+
+Result<void> check_format(const Document& document, const Checker& checker) {
+    const Node* version = document.root.find("ontic");
+    if (version == nullptr) {
+        return document.fault(document.root.line, {},
+                              R"(this is no Ontic save, which is an object with "ontic": 1)");
+    }
+    if (Result<void> met = checker.expect(*version, a_version); !met) return met;
+    const std::uint64_t number = version->whole()->bits;
+    if (number > format_version) return newer_format(document, version->line, number);
+    return {};
+}
+
+} // namespace
+
+Result<void> check_grammar(const Document& document, Notes& notes) {
+    const Checker checker{document, notes};
+    const Node& root = document.root;
+    Result<void> met = check_format(document, checker);
+    if (met) met = checker.follows(root, file_rules, "a save");
+    for (const Node& prefab : items_of(root.find("prefabs"))) {
+        if (met) met = checker.entity(prefab, false);
+    }
+    for (const Node& item : items_of(root.find("entities"))) {
+        if (!met) return met;
+        const bool group = item.is(Sort::list) && document.format == SaveFormat::binary;
+        met = checker.entity(group ? item.children[2] : item, true);
+    }
+    for (const Node& scope : items_of(root.find("scopes"))) {
+        if (met) met = checker.follows(scope, scope_rules, "a scope");
+        if (met && scope.find("scope") == nullptr)
+            met = document.fault(scope, R"(it needs "scope": "pool" or "scope": "archetype")");
+    }
+    return met;
+}
+
+Result<void> check_overrides(const Document& document, const Node& entity, Notes& notes) {
+    return Checker{document, notes}.entity(entity, false);
+}
+
+} // namespace ontic::detail::io

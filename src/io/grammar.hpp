@@ -1,0 +1,16 @@
+#pragma once
+
+#include "document.hpp"
+#include "notes.hpp"
+
+// Which keys a save may have, and of which sorts: all that can be checked without the game's types
+// and without following a name. Whoever reads a document afterwards relies on it.
+
+namespace ontic::detail::io {
+
+Result<void> check_grammar(const Document& document, Notes& notes);
+
+/// For an entity that stands by itself.
+Result<void> check_overrides(const Document& document, const Node& entity, Notes& notes);
+
+} // namespace ontic::detail::io

@@ -1,0 +1,122 @@
+#include "job.hpp"
+#include "settings.hpp"
+
+#include <algorithm>
+
+namespace ontic::detail::io {
+
+Result<Target> target_of(const Writing& writing, void* backend) {
+    if (writing.in_query(backend))
+        return Error{ErrorCode::busy, "a save can't be loaded while a query runs on the backend"};
+    return Catalog::of(writing.reading->types())
+        .transform([&](std::shared_ptr<const Catalog> catalog) {
+            return Target{std::move(catalog), &writing, backend};
+        });
+}
+
+Job::Job(Target target, DocumentPointer source, Outline entities, Notes said,
+         const LoadOptions& given)
+    : document(std::move(source)), outline(std::move(entities)), notes(std::move(said)),
+      options(given), loader(std::move(target), *document, outline, Versions{document->root}) {}
+
+Result<std::unique_ptr<Job>> Job::check(Target target, DocumentPointer document,
+                                        const LoadOptions& options) {
+    Notes notes{document->name};
+    Result<Outline> outline = outline_of(*document, options.limits, notes);
+    if (!outline) return outline.error();
+    auto job = std::make_unique<Job>(std::move(target), std::move(document), std::move(*outline),
+                                     std::move(notes), options);
+    Result<void> sound = job->check_prefabs();
+    if (sound) sound = job->loader.check(job->notes);
+    if (!sound) return sound.error();
+
+    Decoder& decoder = job->loader.decoder;
+    decoder.notes = &job->notes;
+    Settings settings{job->loader.target};
+    Box value;
+    if (!settings.gather(*job->document, decoder, false) ||
+        !std::ranges::all_of(settings.list, [&](const Setting& setting) {
+            return settings.read(setting, decoder, value);
+        }))
+        return decoder.error();
+    decoder.notes = nullptr;
+    if (sound = job->check_losses(); !sound) return sound.error();
+    return job;
+}
+
+Result<void> Job::check_prefabs() {
+    const Node* prefabs = document->root.find("prefabs");
+    if (prefabs == nullptr) return {};
+    Prefabs known{*document};
+    const Versions& versions = loader.decoder.versions;
+    for (const Node& prefab : prefabs->items()) {
+        const Node statement = instance_of(*prefab.key, document->nodes);
+        const Result<Outline> alone = outline_of(known, statement, options.limits);
+        if (!alone) return alone.error();
+        Result<void> sound =
+            Loader{loader.target, *document, *alone, versions, &loader.decoder.references}.check(
+                notes, true);
+        if (!sound) return sound;
+    }
+    return {};
+}
+
+Result<void> Job::check_losses() const {
+    const LoadNote* loss = options.strict ? notes.first_loss() : nullptr;
+    return loss != nullptr ? Error{ErrorCode::bad_format, loss->message} : Result<void>{};
+}
+
+std::shared_ptr<Loaded> Job::start_report() const {
+    auto loaded = std::make_shared<Loaded>();
+    loaded->catalog = loader.target.catalog;
+    loaded->writing = loader.target.writing;
+    loaded->limits = options.limits;
+    Document& kept = loaded->prefabs;
+    kept.name = document->name;
+    for (const std::string_view key : {"versions", "prefabs"}) {
+        if (const Node* part = document->root.find(key))
+            kept.nodes.add(key, kept.nodes.copy(*part));
+    }
+    kept.root = kept.nodes.object(0);
+    return loaded;
+}
+
+LoadReport Job::finish(std::shared_ptr<Loaded> loaded, bool for_good) {
+    loaded->notes = notes.list;
+    if (std::ranges::any_of(loader.plans, &Loader::Plan::dropped))
+        std::ranges::remove_copy(loader.handles, std::back_inserter(loaded->living.emplace()),
+                                 Entity{});
+    // These come last: a failure before them still needs the handles.
+    loaded->ids = for_good ? std::move(outline.ids) : outline.ids;
+    loaded->handles = for_good ? std::move(loader.handles) : loader.handles;
+    return ReportAccess::report(std::move(loaded));
+}
+
+Result<LoadReport> Job::build(bool for_good) {
+    const Target& target = loader.target;
+    std::optional<LoadReport> report;
+    const Result<void> built = target.writing->as_steps(target.backend, [&]() -> Result<void> {
+        std::shared_ptr<Loaded> loaded = start_report();
+        loader.prepare();
+        Settings settings{target};
+        Undo undo;
+        Result<void> done = loader.spawn(undo);
+        if (done) done = loader.link();
+        if (!done) return done;
+        if (!settings.gather(*document, loader.decoder, true)) return loader.decoder.error();
+        settings.note_mergers(*document, loader.decoder.references, notes);
+        done = check_losses();
+        // Of two for one place, the first stays.
+        for (auto setting = settings.list.rbegin(); done && setting != settings.list.rend();
+             ++setting)
+            done = settings.store(*setting, loader.decoder, undo);
+        if (!done) return done;
+        report = finish(std::move(loaded), for_good);
+        undo.commit();
+        return {};
+    });
+    if (!built) return built.error();
+    return *std::move(report);
+}
+
+} // namespace ontic::detail::io

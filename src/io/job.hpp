@@ -1,0 +1,76 @@
+#pragma once
+
+#include "loader.hpp"
+
+#include <ontic/io/report.hpp>
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace ontic::detail::io {
+
+/// What a LoadReport keeps.
+struct Loaded {
+    std::shared_ptr<const Catalog> catalog;
+    const Writing* writing = nullptr;
+    SaveLimits limits;
+    IdTable ids;
+    std::vector<Entity> handles;
+    std::optional<std::vector<Entity>> living; ///< Where some of the handles are null.
+    std::vector<LoadNote> notes;
+    Document prefabs; ///< With the file's "versions".
+
+    /// A prefab by itself, expanded when it was first spawned.
+    struct Instance {
+        Document statement;
+        Outline outline;
+    };
+    mutable std::mutex mutex;
+    mutable std::map<std::string, std::shared_ptr<const Instance>, std::less<>> instances;
+};
+
+struct ReportAccess {
+    static LoadReport report(std::shared_ptr<const Loaded> loaded) noexcept {
+        return LoadReport{std::move(loaded)};
+    }
+    static const std::shared_ptr<const Loaded>& loaded(const LoadReport& report) noexcept {
+        return report.loaded_;
+    }
+};
+
+/// A document on its way into a backend.
+class Job {
+public:
+    /// Checks all of the document, and changes nothing.
+    static Result<std::unique_ptr<Job>> check(Target target, DocumentPointer document,
+                                              const LoadOptions& options);
+
+    Job(Target target, DocumentPointer source, Outline entities, Notes said,
+        const LoadOptions& given);
+
+    /// With `for_good`, the job gives what it has to the report, and is of no more use.
+    Result<LoadReport> build(bool for_good);
+
+    /// All of a report but the handles, the ids and the notes, which `finish` adds.
+    [[nodiscard]] std::shared_ptr<Loaded> start_report() const;
+    /// Fails if the load is strict and there is a note of a loss.
+    [[nodiscard]] Result<void> check_losses() const;
+    LoadReport finish(std::shared_ptr<Loaded> loaded, bool for_good);
+
+    DocumentPointer document;
+    Outline outline;
+    Notes notes;
+    LoadOptions options;
+    Loader loader;
+
+private:
+    Result<void> check_prefabs();
+};
+
+/// Fails in a query.
+Result<Target> target_of(const Writing& writing, void* backend);
+
+} // namespace ontic::detail::io

@@ -1,0 +1,151 @@
+#include "loader.hpp"
+
+#include <algorithm>
+
+namespace ontic::detail::io {
+
+namespace {
+
+std::size_t size_of(const Outline::Stretch& stretch) noexcept {
+    return stretch.group != nullptr ? stretch.group->rows : 1;
+}
+
+} // namespace
+
+Loader::Loader(Target into, const Document& source, const Outline& entities, Versions versions,
+               const References* outer)
+    : target(std::move(into)), document(source), outline(entities),
+      decoder(source, std::move(versions), {&entities.ids, {}, outer}, target.backend) {}
+
+template <class F>
+Result<void> Loader::for_each_draft(const Outline::Stretch& stretch, std::size_t count,
+                                    bool partial, F&& use) {
+    Draft draft;
+    if (stretch.group == nullptr) {
+        decoder.entity = no_entity;
+        if (!read_draft(target, decoder, outline.layers_of(stretch), draft, partial))
+            return decoder.error();
+        return as_result([&] { return use(stretch.first, draft); });
+    }
+    NodeBuilder nodes;
+    RowCursor rows{document, *stretch.group, stretch.first};
+    for (std::size_t entity = stretch.first; entity != stretch.first + count;
+         ++entity, nodes.clear()) {
+        decoder.entity = entity;
+        const Result<Node> row = rows.next(nodes);
+        if (!row) return row.error();
+        const Layer layer = {&*row, 0};
+        if (!read_draft(target, decoder, {&layer, 1}, draft)) return decoder.error();
+        if (Result<void> used = as_result([&] { return use(entity, draft); }); !used) return used;
+    }
+    return {};
+}
+
+Result<void> Loader::check(Notes& notes, bool partial) {
+    if (!outline.links.empty() && target.writing->set_parent == nullptr)
+        return document.fault(0, {}, "this backend can't hold a hierarchy", ErrorCode::unsupported);
+    const Guard quiet{[&] { decoder.notes = nullptr; }};
+    decoder.notes = &notes;
+    decoder.notes_defaults = !partial;
+    plans.reserve(outline.stretches.size());
+    for (const Outline::Stretch& stretch : outline.stretches) {
+        Plan& plan = plans.emplace_back();
+        const auto note_kind = [&](std::size_t, const Draft& draft) {
+            plan = {draft.kind, draft.dropped};
+        };
+        Result<void> checked = stretch.group != nullptr
+                                   ? check_group(stretch, plan)
+                                   : for_each_draft(stretch, 1, partial, note_kind);
+        if (!checked) return checked;
+    }
+    has_references_ = decoder.met_reference;
+    return {};
+}
+
+Result<void> Loader::check_group(const Outline::Stretch& stretch, Plan& plan) {
+    // Whatever is wrong with every row is wrong with the first.
+    Notes* const notes = std::exchange(decoder.notes, nullptr);
+    Result<void> sampled = for_each_draft(stretch, 1, false, [&](std::size_t, const Draft& sample) {
+        plan = {sample.kind, sample.dropped,
+                ColumnLoader::of(target, document, *stretch.group, sample, decoder)};
+    });
+    decoder.notes = notes;
+    if (!sampled) return sampled;
+    if (plan.columns) return plan.columns->check(stretch.first);
+    return for_each_draft(stretch, size_of(stretch), false, [](std::size_t, const Draft&) {});
+}
+
+void Loader::prepare() {
+    handles.resize(outline.size);
+    decoder.references.handles = handles;
+}
+
+Result<void> Loader::reserve(const Plan& plan, Entity& handle) const {
+    return target.writing_of(plan.kind).reserve(target.backend).transform([&](Entity reserved) {
+        handle = reserved;
+    });
+}
+
+Result<void> Loader::spawn(Undo& undo, bool reserved) {
+    const auto pending = std::make_shared<std::vector<std::size_t>>();
+    for (std::size_t i = 0; i != plans.size(); ++i) {
+        if (!plans[i].dropped && (!handles[outline.stretches[i].first] || (i == 0 && reserved)))
+            pending->push_back(i);
+    }
+    const auto handles_of = [this](std::size_t i) {
+        return std::span{handles}.subspan(outline.stretches[i].first,
+                                          size_of(outline.stretches[i]));
+    };
+    undo.add([=, this] {
+        for (auto i = pending->rbegin(); i != pending->rend(); ++i) {
+            const std::span<Entity> made = handles_of(*i);
+            for (auto entity = made.rbegin(); entity != made.rend(); ++entity)
+                target.writing->abandon(target.backend, *entity);
+        }
+    });
+    const bool ahead = has_references_ || reserved;
+    for (std::size_t i = 0; ahead && i != pending->size(); ++i) {
+        for (Entity& handle : handles_of((*pending)[i])) {
+            if (Result<void> made = handle ? Result<void>{} : reserve(plans[(*pending)[i]], handle);
+                !made)
+                return document.fault(0, {}, made.error().message(), made.error().code());
+        }
+    }
+    for (const std::size_t i : *pending) {
+        if (Result<void> made = spawn(outline.stretches[i], plans[i], ahead); !made) return made;
+    }
+    return {};
+}
+
+Result<void> Loader::spawn(const Outline::Stretch& stretch, const Plan& plan, bool reserved) {
+    const auto located = [&](const Node& at, const Result<void>& outcome) -> Result<void> {
+        if (outcome) return {};
+        return document.fault(at.line, document.path_of(at), outcome.error().message(),
+                              outcome.error().code());
+    };
+    if (plan.columns)
+        return located(
+            Node{}, plan.columns->spawn(std::span{handles}.subspan(stretch.first, size_of(stretch)),
+                                        reserved));
+    return for_each_draft(stretch, size_of(stretch), false, [&](std::size_t entity, Draft& draft) {
+        Result<void> placed = reserved ? Result<void>{} : reserve(plan, handles[entity]);
+        if (placed) placed = place_draft(target, draft, handles[entity]);
+        return located(stretch.group != nullptr ? document.root
+                                                : *outline.layers_of(stretch).back().node,
+                       placed);
+    });
+}
+
+Result<void> Loader::link() {
+    for (const Outline::Link& link : outline.links) {
+        const Entity child = handles[link.child];
+        const Entity parent = handles[link.parent];
+        if (!target.alive(child) || !target.alive(parent)) continue;
+        const Result<void> linked =
+            target.writing->set_parent(target.backend, child, parent, no_index);
+        if (!linked) return document.fault(0, {}, linked.error().message(), linked.error().code());
+    }
+    return {};
+}
+
+} // namespace ontic::detail::io

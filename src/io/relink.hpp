@@ -1,0 +1,15 @@
+#pragma once
+
+#include "loader.hpp"
+
+#include <unordered_set>
+
+namespace ontic::detail::io {
+
+/// Does to the backend's hierarchy what turns that of `before` into that of `after`. A link or an
+/// order that the file hasn't changed stays as the game has it. Adds the moved entities to
+/// `edited`.
+Result<void> relink(const Loader& before, const Loader& after, Undo& undo,
+                    std::unordered_set<Entity>& edited);
+
+} // namespace ontic::detail::io

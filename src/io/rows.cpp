@@ -1,0 +1,96 @@
+#include "rows.hpp"
+
+#include "wording.hpp"
+
+namespace ontic::detail::io {
+
+namespace {
+
+constexpr std::string_view id_key = "id";
+
+/// `keep` says whether a row's nodes are to outlive its visit.
+Result<void> visit_entities(const Document& document, NodeBuilder& nodes, bool keep,
+                            const std::function<void(const Node&)>& visit) {
+    auto group = document.groups.begin();
+    std::size_t number = 0;
+    for (const Node& item : items_of(document.root.find("entities"))) {
+        if (!item.is(Node::Sort::list) || document.format != SaveFormat::binary) {
+            visit(item);
+            ++number;
+            continue;
+        }
+        RowCursor rows{document, *group, number};
+        for (const std::size_t end = number + (group++)->rows; number != end; ++number) {
+            if (!keep) nodes.clear();
+            const Result<Node> row = rows.next(nodes);
+            if (!row) return row.error();
+            visit(*row);
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+Result<Node> ColumnCursor::next(NodeBuilder& nodes) {
+    std::optional<Node> value = Node{};
+    if (column_.holds(row_++)) {
+        value = column_.shape.is_any()
+                    ? values_.unpack(nodes, field_depth)
+                    : column_.shape.read(nodes, values_.take(column_.shape.size()));
+        if (value && !column_.presence.empty()) value = wrap_present(nodes, *value);
+    }
+    if (value && (row_ != rows_ || values_.rest().empty())) return *value;
+    return document_.malformed(joined({"the column ", in_quotes(*column_.name), " is malformed"}));
+}
+
+RowCursor::RowCursor(const Document& document, const Group& group, std::size_t first)
+    : group_(group), number_(first) {
+    columns_.reserve(group.columns.size());
+    for (const Column& column : group.columns) columns_.emplace_back(document, column, group.rows);
+}
+
+Result<Node> RowCursor::next(NodeBuilder& nodes) {
+    const std::size_t entity = nodes.mark();
+    if (group_.numbered) nodes.add(Node::of(number_++), &id_key);
+    for (const Node& common : group_.common->items()) nodes.add(common, common.key);
+    for (const Section section : {Section::entity, Section::fields, Section::components}) {
+        const std::size_t mark = nodes.mark();
+        for (std::size_t i = 0; i != columns_.size(); ++i) {
+            if (group_.columns[i].section != section) continue;
+            const Result<Node> value = columns_[i].next(nodes);
+            if (!value) return value;
+            // A null parent or order says nothing.
+            if (section != Section::entity || !value->is(Node::Sort::null) || !group_.numbered)
+                nodes.add(*value, group_.columns[i].name);
+        }
+        if (section != Section::entity && nodes.mark() != mark)
+            nodes.add(nodes.object(mark), &section_names[static_cast<std::size_t>(section)]);
+    }
+    return nodes.object(entity);
+}
+
+Result<void> for_each_entity(const Document& document,
+                             const std::function<void(const Node&)>& visit) {
+    NodeBuilder nodes;
+    return visit_entities(document, nodes, false, visit);
+}
+
+Result<void> expand_groups(Document& document) {
+    if (document.groups.empty()) return {};
+    NodeBuilder& nodes = document.nodes;
+    const std::size_t root = nodes.mark();
+    for (const Node& part : document.root.items()) {
+        const std::size_t mark = nodes.mark();
+        if (*part.key == "entities") {
+            const auto add = [&](const Node& entity) { nodes.add(entity); };
+            if (Result<void> read = visit_entities(document, nodes, true, add); !read) return read;
+        }
+        nodes.add(*part.key == "entities" ? nodes.list(mark) : part, part.key);
+    }
+    document.root = nodes.object(root);
+    document.groups.clear();
+    return {};
+}
+
+} // namespace ontic::detail::io

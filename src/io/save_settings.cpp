@@ -1,0 +1,154 @@
+#include "save_settings.hpp"
+
+#include <map>
+
+namespace ontic::detail::io {
+
+namespace {
+
+struct Held {
+    const SingleType* type;
+    const void* value;
+};
+
+struct Owner {
+    std::vector<Held> shares;
+    std::vector<std::uint64_t> members;
+};
+
+class SettingsSaver {
+public:
+    SettingsSaver(const Catalog& catalog, const Reading& reading, void* backend, Encoder& encoder,
+                  NodeBuilder& nodes) noexcept
+        : catalog_(catalog), reading_(reading), backend_(backend), encoder_(encoder),
+          nodes_(nodes) {}
+
+    void add(Context& context, const Census& census) {
+        std::vector<Held> resources;
+        for (const SingleType& type : catalog_.types.resources) {
+            if (const auto* node =
+                    ContextAccess::resources(context).find(*type.identity, OwnerId::world))
+                resources.push_back({&type, node->value});
+        }
+        add_values("resources", resources);
+
+        std::map<OwnerId, Owner> owners;
+        const ValueSet& shares = ContextAccess::shares(context);
+        for (const SingleType& type : catalog_.types.shares) {
+            for (const ValueSet::Node* node = nullptr;
+                 (node = shares.next(*type.identity, every_scope, node)) != nullptr;)
+                owners[node->owner].shares.push_back({&type, node->value});
+        }
+        add_values("shares", owners[OwnerId::world].shares);
+        owners.erase(OwnerId::world);
+        if (owners.empty()) return;
+
+        find_members(census, owners);
+        const std::size_t mark = nodes_.mark();
+        for (const auto& [id, owner] : owners) add_scope(id, owner);
+        if (nodes_.mark() != mark) nodes_.add("scopes", nodes_.list(mark));
+    }
+
+    Result<void> outcome;
+
+private:
+    void add_value(std::string_view name, const ValueType& type, const void* value) {
+        const Result<Node> node = encoder_.encode(type, value);
+        if (node) return nodes_.add(name, *node);
+        if (outcome)
+            outcome = Error::join(node.error().code(), {name, ": ", node.error().message()});
+    }
+
+    void add_values(std::string_view key, const std::vector<Held>& values) {
+        const std::size_t mark = nodes_.mark();
+        for (const Held& held : values)
+            add_value(held.type->naming.name, held.type->type(), held.value);
+        if (nodes_.mark() != mark) nodes_.add(key, nodes_.object(mark));
+    }
+
+    void find_members(const Census& census, std::map<OwnerId, Owner>& owners) const {
+        std::uint64_t id = 0;
+        const auto add_run = [&](std::span<const Entity> run, bool /*is_block*/) {
+            for (const Entity entity : run) {
+                for (const Scope scope : {Scope::pool, Scope::archetype}) {
+                    const auto owner = owners.find(reading_.place_of(backend_, entity, scope));
+                    if (owner != owners.end()) owner->second.members.push_back(id);
+                }
+                ++id;
+            }
+        };
+        for (const Batch& batch : census.batches) batch.for_each_run(add_run);
+    }
+
+    void add_scope(OwnerId id, const Owner& owner) {
+        const std::size_t mark = nodes_.mark();
+        nodes_.add("scope", Node::view_of(scope_of(id) == Scope::pool ? "pool" : "archetype"));
+        add_values("shares", owner.shares);
+        if (!owner.members.empty()) {
+            const std::size_t members = nodes_.mark();
+            for (const std::uint64_t member : owner.members) nodes_.add(Node::of(member));
+            nodes_.add("entities", nodes_.list(members));
+        } else if (!describe(reading_.columns(backend_, id))) {
+            return nodes_.drop(mark);
+        }
+        nodes_.add(nodes_.object(mark));
+    }
+
+    /// Names a place by its components. False if it has one that no load would bring back.
+    bool describe(const std::vector<PlaceColumn>& columns) {
+        std::vector<Holding> holdings(catalog_.components.size(), Holding::none);
+        for (const PlaceColumn& column : columns) {
+            const std::size_t component = catalog_.index_of(*column.type);
+            if (component == no_index) return false;
+            if (column.value != nullptr && !catalog_.components[component].kept()) return false;
+            holdings[component] = Holding::all;
+        }
+        if (const Catalog::Kind* kind = catalog_.kind_for(holdings)) {
+            if (kind->transient()) return false;
+            nodes_.add("kind", Node::view_of(kind->name()));
+            const std::size_t without = nodes_.mark();
+            for (std::size_t i = 0; i != kind->components.size(); ++i) {
+                if (std::exchange(holdings[kind->components[i]], Holding::none) == Holding::none)
+                    nodes_.add(Node::view_of(kind->type->fields[i].part.naming.name));
+            }
+            if (nodes_.mark() != without) nodes_.add("without", nodes_.list(without));
+            for (const std::size_t tag : kind->tags) holdings[tag] = Holding::none;
+        }
+        const std::size_t with = nodes_.mark();
+        for (std::size_t i = 0; i != holdings.size(); ++i) {
+            const Catalog::Component& component = catalog_.components[i];
+            if (holdings[i] == Holding::none) continue;
+            if (component.type->standing != ComponentType::Standing::kept) return false;
+            nodes_.add(nodes_.text(component.name));
+        }
+        if (nodes_.mark() != with) nodes_.add("with", nodes_.list(with));
+        const std::size_t key = nodes_.mark();
+        for (const PlaceColumn& column : columns) {
+            const Catalog::Component& component =
+                catalog_.components[catalog_.index_of(*column.type)];
+            if (column.value != nullptr)
+                add_value(component.name, component.type->type(), column.value);
+        }
+        if (nodes_.mark() != key) nodes_.add("key", nodes_.object(key));
+        return true;
+    }
+
+    const Catalog& catalog_;
+    const Reading& reading_;
+    void* backend_;
+    Encoder& encoder_;
+    NodeBuilder& nodes_;
+};
+
+} // namespace
+
+Result<void> save_settings(const Catalog& catalog, const Reading& reading, void* backend,
+                           const Census& census, Encoder& encoder, NodeBuilder& nodes) {
+    Context* context = reading.context != nullptr ? reading.context(backend) : nullptr;
+    if (context == nullptr) return {};
+    SettingsSaver saver{catalog, reading, backend, encoder, nodes};
+    saver.add(*context, census);
+    return saver.outcome;
+}
+
+} // namespace ontic::detail::io

@@ -1,0 +1,117 @@
+#include "shape.hpp"
+
+#include "packing.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace ontic::detail::io {
+
+namespace {
+
+/// By Number, and then by the size's logarithm.
+constexpr std::string_view number_names[4][4] = {
+    {"bool"}, {"u8", "u16", "u32", "u64"}, {"i8", "i16", "i32", "i64"}, {"", "", "f32", "f64"}};
+
+constexpr std::uint64_t largest = 0xffffffff;
+
+std::uint64_t bits_of(const Node* number) noexcept { return number->bits; }
+
+} // namespace
+
+std::string_view number_name(Number number, std::size_t size) noexcept {
+    return number_names[static_cast<std::size_t>(number)][std::countr_zero(size)];
+}
+
+Node number_node(NodeBuilder& nodes, Number number, std::size_t size, std::uint64_t bits) {
+    if (number == Number::boolean) return Node::of(bits != 0);
+    if (number == Number::natural) return Node::of(bits);
+    if (number == Number::real) return nodes.number(bits, size == 4);
+    const std::size_t spare = 64 - 8 * size;
+    return Node::of(static_cast<std::int64_t>(bits << spare) >> spare);
+}
+
+std::optional<Shape> Shape::named(std::string_view name) {
+    Shape shape;
+    if (name == any_name) return shape;
+    shape.sort_ = Sort::reference;
+    shape.size_ = sizeof null_reference;
+    if (name == reference_name) return shape;
+    shape.sort_ = Sort::number;
+    for (const Number number : {Number::boolean, Number::natural, Number::integer, Number::real}) {
+        shape.number_ = number;
+        for (shape.size_ = 1; shape.size_ <= 8; shape.size_ *= 2) {
+            if (!name.empty() && name == number_name(number, shape.size_)) return shape;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Shape> Shape::listed(std::span<const Node> items) {
+    if (items.size() != 3) return std::nullopt;
+    if (items[0].text() == "array") {
+        Shape shape;
+        shape.sort_ = Sort::array;
+        const bool counted = items[1].is(Node::Sort::natural) && items[1].bits != 0;
+        if (counted && shape.add_part(items[2], items[1].bits)) return shape;
+        return std::nullopt;
+    }
+    std::optional<Shape> shape = named(items[1].text());
+    if (items[0].text() != "enum" || !shape || shape->sort_ != Sort::number ||
+        shape->number_ == Number::real || !items[2].is(Node::Sort::object))
+        return std::nullopt;
+    for (const Node& enumerator : items[2].items()) {
+        if (!enumerator.is_whole() && !enumerator.is(Node::Sort::boolean)) return std::nullopt;
+        shape->enumerators_.push_back(&enumerator);
+    }
+    std::ranges::stable_sort(shape->enumerators_, {}, bits_of);
+    return shape;
+}
+
+bool Shape::add_part(const Node& type, std::uint64_t times) {
+    std::optional<Shape> part = from(type);
+    // A part without bytes would let a small file stand for any number of values.
+    if (!part || part->size_ == 0 || times > (largest - size_) / part->size_) return false;
+    size_ += part->size_ * static_cast<std::size_t>(times);
+    part->key_ = type.key;
+    parts_.push_back(std::move(*part));
+    return true;
+}
+
+std::optional<Shape> Shape::from(const Node& type) {
+    if (type.is(Node::Sort::list)) return listed(type.items());
+    if (!type.is(Node::Sort::object)) return named(type.text());
+    Shape shape;
+    shape.sort_ = Sort::record;
+    for (const Node& member : type.items()) {
+        if (!shape.add_part(member, 1)) return std::nullopt;
+    }
+    return shape;
+}
+
+std::optional<Node> Shape::read(NodeBuilder& nodes, const std::byte* bytes) const {
+    if (sort_ == Sort::reference) {
+        const std::uint64_t id = load_bits(bytes, size_);
+        return id != null_reference ? Node::of(id) : Node{};
+    }
+    if (sort_ == Sort::number) {
+        const std::uint64_t bits = load_bits(bytes, size_);
+        if (number_ == Number::boolean && bits > 1) return std::nullopt;
+        const Node value = number_node(nodes, number_, size_, bits);
+        if (enumerators_.empty()) return value;
+        const auto found = std::ranges::lower_bound(enumerators_, value.bits, {}, bits_of);
+        const bool has_name = found != enumerators_.end() && (*found)->bits == value.bits;
+        return has_name ? Node::view_of(*(*found)->key) : value;
+    }
+    const std::size_t mark = nodes.mark();
+    for (std::size_t at = 0, i = 0; at != size_; ++i) {
+        const Shape& part = parts_[sort_ == Sort::array ? 0 : i];
+        const std::optional<Node> item = part.read(nodes, bytes + at);
+        if (!item) return std::nullopt;
+        nodes.add(*item, part.key_);
+        at += part.size_;
+    }
+    return sort_ == Sort::array ? nodes.list(mark) : nodes.object(mark);
+}
+
+} // namespace ontic::detail::io

@@ -1,0 +1,126 @@
+#include "grammar.hpp"
+#include "job.hpp"
+#include "json.hpp"
+
+#include <ontic/io/load.hpp>
+
+namespace ontic::detail::io {
+
+namespace {
+
+using Instance = Loaded::Instance;
+
+Result<std::shared_ptr<const Instance>> expand(const Loaded& loaded, std::string_view name,
+                                               std::string_view overrides, Notes& notes) {
+    auto instance = std::make_shared<Instance>();
+    Document& statement = instance->statement;
+    statement.name = "<overrides>";
+    if (!overrides.empty()) {
+        Result<void> read = read_json(std::string{overrides}, statement);
+        if (read) read = check_overrides(statement, statement.root, notes);
+        if (!read) return read.error();
+        if (const Node* other = statement.root.find("prefab"))
+            return statement.fault(*other, "overrides can't name another prefab");
+    }
+    statement.nodes.add("prefab", statement.nodes.text(name));
+    for (const Node& member : statement.root.items()) statement.nodes.add(member, member.key);
+    statement.root = statement.nodes.object(0);
+
+    Prefabs prefabs{loaded.prefabs};
+    Result<Outline> outline = outline_of(prefabs, statement.root, loaded.limits);
+    if (!outline) return outline.error();
+    instance->outline = std::move(*outline);
+    return std::shared_ptr<const Instance>{std::move(instance)};
+}
+
+Result<std::shared_ptr<const Instance>> instance_for(const Loaded& loaded, std::string_view name,
+                                                     std::string_view overrides, Notes& notes) {
+    if (!overrides.empty()) return expand(loaded, name, overrides, notes);
+    const std::scoped_lock lock{loaded.mutex};
+    if (const auto known = loaded.instances.find(name); known != loaded.instances.end())
+        return known->second;
+    Result<std::shared_ptr<const Instance>> made = expand(loaded, name, {}, notes);
+    if (made) loaded.instances.emplace(name, *made);
+    return made;
+}
+
+struct Spawning {
+    Spawning(std::shared_ptr<const Loaded> file, std::shared_ptr<const Instance> expanded,
+             void* backend)
+        : loaded(std::move(file)), instance(std::move(expanded)),
+          outer{&loaded->ids, loaded->handles},
+          loader({loaded->catalog, loaded->writing, backend}, loaded->prefabs, instance->outline,
+                 Versions{loaded->prefabs.root}, &outer) {
+        loader.decoder.overrides = &instance->statement;
+    }
+
+    Result<void> run(bool reserved) {
+        return loaded->writing->as_steps(loader.target.backend, [&] {
+            Undo undo;
+            Result<void> done = loader.spawn(undo, reserved);
+            if (done) done = loader.link();
+            if (done) undo.commit();
+            return done;
+        });
+    }
+
+    std::shared_ptr<const Loaded> loaded;
+    std::shared_ptr<const Instance> instance;
+    References outer;
+    Loader loader;
+};
+
+/// A misspelling in the overrides is an error, since there is no report to put it in.
+Result<void> check_overrides_fit(const Notes& notes, const Loaded& loaded) {
+    for (const LoadNote& note : notes.list) {
+        const auto known = [&](const LoadNote& other) {
+            return other.cause == note.cause && other.subject == note.subject;
+        };
+        if (note.cause == LoadNote::Cause::not_understood &&
+            std::ranges::none_of(loaded.notes, known))
+            return Error{ErrorCode::bad_format, note.message};
+    }
+    return {};
+}
+
+Result<Entity> spawn(const std::shared_ptr<const Loaded>& loaded, void* backend,
+                     std::string_view name, std::string_view overrides) {
+    Notes notes{"<overrides>"};
+    Result<std::shared_ptr<const Instance>> instance =
+        instance_for(*loaded, name, overrides, notes);
+    if (!instance) return instance.error();
+    const auto job = std::make_shared<Spawning>(loaded, std::move(*instance), backend);
+    Loader& loader = job->loader;
+    Result<void> done = loader.check(notes);
+    if (done && !overrides.empty()) done = check_overrides_fit(notes, *loaded);
+    if (!done) return done.error();
+    if (loader.plans[0].dropped)
+        return Error::join(ErrorCode::unsupported,
+                           {"the kind of the prefab ", in_quotes(name), " is gone or transient"});
+    loader.prepare();
+
+    const Writing& writing = *loaded->writing;
+    if (!writing.in_query(backend))
+        return job->run(false).transform([&] { return loader.handles[0]; });
+    const Result<Entity> root = loader.target.writing_of(loader.plans[0].kind).reserve(backend);
+    if (!root) return root;
+    loader.handles[0] = *root;
+    Guard unqueued{[&] { writing.abandon(backend, *root); }};
+    if (done = writing.later(backend, *root, [job] { return job->run(true); }); !done)
+        return done.error();
+    unqueued.dismiss();
+    return root;
+}
+
+} // namespace
+
+Result<Entity> spawn_prefab(const TypeInfo& type, void* backend, const LoadReport& report,
+                            std::string_view name, std::string_view overrides) {
+    const std::shared_ptr<const Loaded>& loaded = ReportAccess::loaded(report);
+    if (!loaded || !same_type(*loaded->writing->backend, type))
+        return Error{ErrorCode::invalid_argument,
+                     "spawn_prefab: this report is not of a load into this backend"};
+    return without_bad_alloc([&] { return spawn(loaded, backend, name, overrides); });
+}
+
+} // namespace ontic::detail::io

@@ -1,0 +1,50 @@
+#include "versions.hpp"
+
+#include "wording.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace ontic::detail::io {
+
+namespace {
+
+std::uint32_t number_in(const Node& version) noexcept {
+    return static_cast<std::uint32_t>(version.whole()->bits);
+}
+
+std::vector<std::string_view> all_names(const Naming& naming) {
+    std::vector<std::string_view> names = {naming.name};
+    names.insert(names.end(), naming.former.begin(), naming.former.end());
+    return names;
+}
+
+} // namespace
+
+Versions::Versions(const Node& root)
+    : listed_(std::make_shared<MemberIndex>(root.find("versions"))) {
+    for (const Node& version : items_of(root.find("versions")))
+        all_first_ = all_first_ && number_in(version) == 1;
+}
+
+std::uint32_t Versions::look_up(const History& history, const Naming& owner,
+                                const Naming* member) const {
+    if (!listed_) return history.version;
+    if (all_first_ || owner.name.empty()) return 1;
+    if (const auto known = known_.find(&history); known != known_.end()) return known->second;
+    const Node* found = nullptr;
+    for (const std::string_view outer : all_names(owner)) {
+        for (const std::string_view inner : all_names(member != nullptr ? *member : Naming{})) {
+            if (found == nullptr)
+                found = listed_->find(joined({outer, member != nullptr ? "." : "", inner}));
+        }
+    }
+    return known_[&history] = found != nullptr ? number_in(*found) : 1;
+}
+
+const UpgradeStep* upgrade_for(const History& history, std::uint32_t version) noexcept {
+    const auto step = std::ranges::lower_bound(history.upgrades, version, {}, &UpgradeStep::from);
+    return step != history.upgrades.end() ? &*step : nullptr;
+}
+
+} // namespace ontic::detail::io

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "node.hpp"
+
+#include <cstddef>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+// The pieces that messages are made of.
+
+namespace ontic::detail::io {
+
+std::string joined(std::initializer_list<std::string_view> parts);
+
+/// In quotes, without control characters, and cut short if it is long.
+std::string in_quotes(std::string_view text);
+
+/// `3.5`, `"text"`, or `a list`.
+std::string described(const Node& node);
+
+/// Adds a key to a path, in quotes unless it is a plain word.
+void append_key(std::string& path, std::string_view key);
+
+/// Finds the name that a misspelt one is nearest to.
+class Suggestion {
+public:
+    explicit Suggestion(std::string_view typed) noexcept : typed_(typed) {}
+
+    void consider(std::string_view name);
+
+    /// `; did you mean "name"?`, or nothing if none is near.
+    [[nodiscard]] std::string text() const;
+
+private:
+    std::string_view typed_;
+    std::string nearest_;
+    std::size_t distance_ = ~std::size_t{0};
+};
+
+/// The length of the UTF-8 character that `text` starts with, or 0 if that is none.
+[[nodiscard]] std::size_t character_size(std::string_view text) noexcept;
+[[nodiscard]] bool is_utf8(std::string_view text) noexcept;
+
+} // namespace ontic::detail::io

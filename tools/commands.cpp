@@ -1,0 +1,111 @@
+#include "commands.hpp"
+
+#include "io/binary.hpp"
+#include "io/json.hpp"
+#include "io/rows.hpp"
+#include "io/wording.hpp"
+#include "platform/files.hpp"
+
+namespace ontic::tool {
+
+namespace {
+
+/// A message may hold a file's name, which needn't be UTF-8.
+Node message_node(NodeBuilder& nodes, std::string text) {
+    for (std::size_t at = 0; at != text.size();) {
+        const std::size_t size = character_size(std::string_view{text}.substr(at));
+        if (size == 0) text[at] = '?';
+        at += size;
+    }
+    return nodes.text(text);
+}
+
+} // namespace
+
+Result<Save> Save::open(const std::filesystem::path& path, const SaveLimits& limits, bool expand) {
+    Result<DocumentPointer> document = read_document(path, limits);
+    if (!document) return document.error();
+    const Result<void> read =
+        expand ? expand_groups(**document) : for_each_entity(**document, [](const Node&) {});
+    if (!read) return read.error();
+    Notes notes{(*document)->name};
+    Result<Outline> outline = outline_of(**document, limits, notes);
+    if (!outline) return outline.error();
+    for (const Node& scope : items_of((*document)->root.find("scopes"))) {
+        for (const Node& id : items_of(scope.find("entities"))) {
+            if (!outline->ids.find(0, id))
+                return (*document)->fault(id, joined({"no entity has the id ", described(id)}));
+        }
+    }
+    return Save{std::move(*document), std::move(*outline), std::move(notes.list)};
+}
+
+Result<Answer> check(const std::filesystem::path& path, bool strict, const SaveLimits& limits) {
+    const Result<Save> save = Save::open(path, limits, false);
+    if (!save) return save.error();
+    // An instance's ids are checked by expanding it, so a prefab without any is expanded here.
+    Prefabs prefabs{*save->document};
+    NodeBuilder nodes;
+    for (const Node& prefab : items_of(save->document->root.find("prefabs"))) {
+        const Result<Outline> alone = outline_of(prefabs, instance_of(*prefab.key, nodes), limits);
+        if (!alone) return alone.error();
+    }
+
+    const bool passes = !strict || save->notes.empty();
+    Answer answer = {passes ? Exit::fine : Exit::bad_file};
+    nodes.add("ok", Node::of(passes));
+    nodes.add("entities", Node::of(std::uint64_t{save->outline.size}));
+    const std::size_t notes = nodes.mark();
+    for (const LoadNote& note : save->notes) {
+        answer.text += note.message + '\n';
+        nodes.add(message_node(nodes, note.message));
+    }
+    nodes.add("notes", nodes.list(notes));
+    if (passes)
+        answer.text +=
+            joined({save->document->name, ": sound, with ", std::to_string(save->outline.size),
+                    save->outline.size == 1 ? " entity\n" : " entities\n"});
+    answer.json = json_line(nodes.object(0));
+    return answer;
+}
+
+Result<Answer> convert(const std::filesystem::path& from, const std::filesystem::path& to,
+                       std::optional<SaveFormat> format, const SaveLimits& limits) {
+    const SaveFormat wanted = format.value_or(format_for(to));
+    const Result<Save> save = Save::open(from, limits, false);
+    if (!save) return save.error();
+    const Document& document = *save->document;
+    Result<std::string> bytes = document.storage;
+    if (wanted == SaveFormat::json) {
+        bytes = write_json(document);
+    } else if (document.format == SaveFormat::json) {
+        bytes = std::string{as_text(write_binary(document))};
+    }
+    if (!bytes) return bytes.error();
+    // What can't be read back, such as a file beyond a limit, must not replace anything.
+    const std::size_t size = bytes->size();
+    if (const auto again =
+            read_document(std::as_bytes(std::span{*bytes}), detail::path_text(to), limits);
+        !again)
+        return again.error();
+    if (const Result<void> written = detail::replace_file(to, *bytes); !written)
+        return written.error();
+
+    NodeBuilder nodes;
+    nodes.add("ok", Node::of(true));
+    nodes.add("format", Node::view_of(name_of(wanted)));
+    nodes.add("bytes", Node::of(std::uint64_t{size}));
+    return Answer{Exit::fine, {}, json_line(nodes.object(0))};
+}
+
+Answer failure(const Error& error) {
+    NodeBuilder nodes;
+    nodes.add("ok", Node::of(false));
+    nodes.add("error", message_node(nodes, error.message()));
+    const Exit exit = error.code() == ErrorCode::io                 ? Exit::no_access
+                      : error.code() == ErrorCode::invalid_argument ? Exit::usage
+                                                                    : Exit::bad_file;
+    return {exit, error.message() + '\n', json_line(nodes.object(0))};
+}
+
+} // namespace ontic::tool
