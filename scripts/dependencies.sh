@@ -28,6 +28,13 @@ is_present() {
         benchmark) has_header benchmark/benchmark.h ;;
         bullet) has_header bullet/LinearMath/btScalar.h ;;
         tbb) has_header oneapi/tbb/version.h ;;
+        json) has_header nlohmann/json_fwd.hpp ;;
+        xxhash) has_header xxhash.h ;;
+        cli11) has_header CLI/Version.hpp ;;
+        glm) has_header glm/glm.hpp ;;
+        eigen) has_header eigen3/signature_of_eigen3_matrix_library ;;
+        tinygltf) has_header tiny_gltf.h ;;
+        sndfile | png) has_header "$1.h" ;;
         osg) has_header osg/Version ;;
         godot) have godot3-server ;;
         rust) have cargo && have rustc && printf '1.95\n%s\n' "$(rustc --version | cut -d ' ' -f 2)" |
@@ -46,7 +53,12 @@ debian_packages() {
         clang | clang-format | clang-tidy) echo "$1-19" ;;
         sanitizers) echo libclang-rt-19-dev ;;
         gtest) echo libgtest-dev libgmock-dev ;;
-        rapidcheck | benchmark | bullet | tbb) echo "lib$1-dev" ;;
+        rapidcheck | benchmark | bullet | tbb | xxhash | cli11 | glm | tinygltf | png)
+            echo "lib$1-dev"
+            ;;
+        json) echo nlohmann-json3-dev ;;
+        eigen) echo libeigen3-dev ;;
+        sndfile) echo libsndfile1-dev ;;
         osg) echo libopenscenegraph-dev ;;
         godot) echo godot3-server ;;
         ninja) echo ninja-build ;;

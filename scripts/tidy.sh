@@ -31,5 +31,5 @@ if [[ $2 == --file ]]; then
     check_file "$3"
 else
     mkdir -p "$passed"
-    find src tests examples bench -name '*.cpp' -print0 | xargs -0 -n 1 -P "$2" "$0" "$build" --file
+    find src tools tests examples bench -name '*.cpp' -print0 | xargs -0 -n 1 -P "$2" "$0" "$build" --file
 fi

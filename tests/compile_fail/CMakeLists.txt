@@ -2,7 +2,7 @@
 # that macro defined there must be exactly one error, ours, and the output must have each text in
 # it. With none defined, the `#else` twins are built as part of the project.
 
-set(sources assets.cpp kinds.cpp objects.cpp operations.cpp queries.cpp reactions.cpp shares.cpp systems.cpp tables.cpp)
+set(sources assets.cpp kinds.cpp objects.cpp operations.cpp queries.cpp reactions.cpp saves.cpp shares.cpp systems.cpp tables.cpp)
 add_library(compile_fail_twins OBJECT ${sources})
 target_link_libraries(compile_fail_twins PRIVATE ontic::ontic)
 ontic_own_target(compile_fail_twins)

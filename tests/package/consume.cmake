@@ -17,11 +17,12 @@ copy_example(README.md readme.cpp)
 copy_example(docs/entt.md with_entt.cpp)
 copy_example(docs/godot.md with_godot.cpp)
 copy_example(docs/rust.md with_bevy.cpp)
+copy_example(docs/saves.md with_io.cpp)
 
 if(ROUTE STREQUAL "find_package")
   run(${CMAKE_COMMAND} --install ${BUILD} --config "${CONFIG}" --prefix ${SCRATCH}/first)
   file(RENAME ${SCRATCH}/first ${SCRATCH}/moved) # an installed package can be moved
-  set(options -DCMAKE_PREFIX_PATH=${SCRATCH}/moved -DEXPECT_BEVY=${BEVY} -DEXPECT_GODOT=ON)
+  set(options -DCMAKE_PREFIX_PATH=${SCRATCH}/moved -DEXPECT_BEVY=${BEVY} -DEXPECT_GODOT=ON -DEXPECT_IO=${IO})
 else()
   # A repository of the files as they are now, committed or not.
   file(COPY ${SOURCE}/CMakeLists.txt ${SOURCE}/cmake ${SOURCE}/include ${SOURCE}/src

@@ -17,7 +17,7 @@ target_compile_options(readme PRIVATE -Wall -Wextra -Wconversion -Werror)
 add_test(NAME readme COMMAND readme)
 set_tests_properties(readme PROPERTIES PASS_REGULAR_EXPRESSION "^x = 3, health = 50\n$")
 
-foreach(part bevy entt godot)
+foreach(part bevy entt godot io)
   string(TOUPPER ${part} capitals)
   if(EXPECT_${capitals})
     add_executable(with_${part} with_${part}.cpp)

@@ -1,0 +1,47 @@
+#include "io/travel.hpp"
+
+#include <ontic/adapters/flecs.hpp>
+
+namespace {
+
+using namespace test;
+
+TEST(Saves, WorkOnFlecs) {
+    saves::check_saves<flecs::world>();
+    saves::check_unlisted<flecs::world>();
+}
+
+struct Guards {
+    flecs::entity ward;
+    int rank = 0;
+};
+constexpr auto guards = ontic::schema<Guards>();
+
+TEST(Saves, AFlecsEntityIsAReference) {
+    const flecs::world from;
+    from.entity().set(Guards{from.entity().set(Guards{{}, 1}), 2});
+    for (const ontic::SaveFormat format : both_formats) {
+        flecs::world to;
+        to.entity();
+        ASSERT_TRUE(ok(load_text(to, guards, saved(from, guards, format))));
+        EXPECT_EQ(ontic::hash(to, guards), ontic::hash(from, guards));
+        int ranks = 0;
+        to.each(
+            [&](const Guards& guard) { ranks += guard.ward ? guard.ward.get<Guards>().rank : 10; });
+        EXPECT_EQ(ranks, 11);
+    }
+}
+
+TEST(Saves, FlecsNamesWhatASaveWouldLoseAndNoneOfItsOwn) {
+    const flecs::world world;
+    world.system<const Guards>("watch").each([](const Guards&) {});
+    world.entity().set(Guards{}).child_of(world.entity().set(Guards{}));
+    std::vector<std::byte> bytes;
+    EXPECT_TRUE(ok(ontic::save(world, guards, bytes)));
+    world.entity("captain").set(Guards{});
+    EXPECT_TRUE(fails(ontic::save(world, guards, bytes), ontic::ErrorCode::unlisted_component,
+                      "(Identifier,Name)"));
+    EXPECT_TRUE(ok(ontic::save(world, guards, bytes, {.leave_out = {"(Identifier,Name)"}})));
+}
+
+} // namespace
