@@ -5,17 +5,18 @@ use std::ptr::NonNull;
 use bevy_ecs::component::{
     ComponentCloneBehavior, ComponentDescriptor, ComponentId, Mutable, StorageType,
 };
-use bevy_ecs::prelude::{ChildOf, Children, Component, Entity, World};
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::{ChildOf, Children, Component, Entity, Name, World};
 use bevy_ecs::ptr::OwningPtr;
 use bevy_ecs::world::WorldId;
 use bevy_transform::components::Transform;
 use ontic_bridge::abi::Presence;
 use ontic_bridge::{
-    Batch, Bindings, BoxCell, Engine, EntityRef, Error, ErrorKind, Layout, Stores, Table,
+    Batch, Bindings, BoxCell, Engine, EntityRef, Error, ErrorKind, Layout, Other, Stores, Table,
 };
 
 use crate::spawn::Spawner;
-use crate::tables;
+use crate::{listing, tables};
 
 /// Bevy, as an [`Engine`].
 #[derive(Default)]
@@ -67,6 +68,7 @@ unsafe impl Engine for Bevy {
         let child_of = Layout::of::<ChildOf>(|leaves| {
             leaves.field::<EntityRef>("parent", offset_of!(ChildOf, 0))
         });
+        let bindings = bindings.name::<Disabled>("bevy::Disabled").name::<Name>("bevy::Name");
         // SAFETY: those are all the fields of both. C++ only ever reads a ChildOf.
         unsafe {
             bindings
@@ -180,6 +182,14 @@ unsafe impl Engine for Bevy {
         if let Some(entity) = living(world, entity) {
             world.despawn(entity);
         }
+    }
+
+    fn other_components(
+        world: &World,
+        known: &[ComponentId],
+        registered: &[ComponentId],
+    ) -> Vec<Other> {
+        listing::other_components(world, known, registered)
     }
 
     fn children(world: &World, entity: u64) -> &[u64] {

@@ -19,6 +19,7 @@
 //! ```
 
 mod engine;
+mod listing;
 mod spawn;
 mod tables;
 

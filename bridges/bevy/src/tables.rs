@@ -54,7 +54,7 @@ pub(crate) unsafe fn cells(
 }
 
 /// The components that mark an entity as Bevy's own bookkeeping.
-fn internal(world: &World) -> [Option<ComponentId>; 3] {
+pub(crate) fn internal(world: &World) -> [Option<ComponentId>; 3] {
     [TypeId::of::<IsResource>(), TypeId::of::<Observer>(), TypeId::of::<SystemIdMarker>()]
         .map(|marker| world.components().get_valid_id(marker))
 }

@@ -152,6 +152,7 @@ pub struct Api {
     pub despawn: unsafe extern "C" fn(World, u64, &mut Failure) -> bool,
     pub children: unsafe extern "C" fn(World, u64) -> Slice<u64>,
     pub set_parent: unsafe extern "C" fn(World, u64, u64, usize, &mut Failure) -> bool,
+    pub other_components: unsafe extern "C" fn(World, Slice<u32>, *mut u8, usize) -> usize,
     pub close: unsafe extern "C" fn(World),
     pub free: unsafe extern "C" fn(World),
 }

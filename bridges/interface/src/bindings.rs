@@ -1,5 +1,6 @@
 use std::alloc;
-use std::any::type_name;
+use std::any::{TypeId, type_name};
+use std::collections::HashMap;
 
 use crate::engine::{Engine, Stores};
 use crate::layout::Layout;
@@ -15,7 +16,10 @@ pub(crate) struct Binding<E: Engine> {
 
 /// Says which Rust type stands for which C++ component. One that isn't listed is stored all the
 /// same, where Rust can't name it.
-pub struct Bindings<E: Engine>(pub(crate) Vec<Binding<E>>);
+pub struct Bindings<E: Engine> {
+    pub(crate) bound: Vec<Binding<E>>,
+    pub(crate) names: HashMap<TypeId, String>,
+}
 
 impl<E: Engine> Default for Bindings<E> {
     fn default() -> Self {
@@ -26,7 +30,7 @@ impl<E: Engine> Default for Bindings<E> {
 impl<E: Engine> Bindings<E> {
     /// An empty list.
     pub fn new() -> Self {
-        Self(Vec::new())
+        Self { bound: Vec::new(), names: HashMap::new() }
     }
 
     /// Binds `T` to the component with this name: its `name<>` or identifier, a field's name for an
@@ -38,6 +42,14 @@ impl<E: Engine> Bindings<E> {
     {
         // SAFETY: Bindable vouches for the layout, and Stores for the component.
         unsafe { self.bind_unchecked::<T>(name, T::layout(), E::component) }
+    }
+
+    /// Says what a component that only Rust uses is called in the error of a save, and so in
+    /// `SaveOptions::leave_out`. Types may share a name. A type keeps its first, or its binding's.
+    #[must_use]
+    pub fn name<T: 'static>(mut self, name: &str) -> Self {
+        self.names.entry(TypeId::of::<T>()).or_insert_with(|| name.into());
+        self
     }
 
     /// For a type from another crate.
@@ -52,7 +64,7 @@ impl<E: Engine> Bindings<E> {
         component: fn(&mut E::World) -> E::Component,
     ) -> Self {
         let cell = alloc::Layout::new::<T>();
-        self.0.push(Binding {
+        self.bound.push(Binding {
             name: name.into(),
             rust_name: type_name::<T>(),
             layout,

@@ -1,6 +1,8 @@
 //! What an ECS supplies to get a bridge. A game needs nothing from here.
 
 use std::alloc;
+use std::any::TypeId;
+use std::fmt::Debug;
 use std::ptr::NonNull;
 
 use crate::abi::{Part, Presence};
@@ -13,6 +15,23 @@ pub struct Table<'w> {
     pub entities: &'w [u64],
     /// Spawning an entity without components may move this list.
     pub bare: bool,
+}
+
+/// A component that a save would lose.
+pub struct Other {
+    /// Its place among those that are bound or declared, if it is one.
+    pub token: Option<usize>,
+    /// Its Rust type, if it has one.
+    pub type_id: Option<TypeId>,
+    /// The engine's name for it, or else [`Other::unnamed`].
+    pub name: String,
+}
+
+impl Other {
+    /// Stands in for a name that the engine hasn't kept. `id` keeps it apart from the others'.
+    pub fn unnamed(size: usize, id: impl Debug) -> String {
+        format!("the {size}-byte Rust type {id:?} (name it with Bindings::name)")
+    }
 }
 
 /// Neighbouring rows of a bulk spawn, which have the same components.
@@ -134,6 +153,14 @@ pub unsafe trait Engine: Default + Sized + 'static {
 
     /// Drops the entity, if it exists.
     fn despawn(world: &mut Self::World, entity: u64);
+
+    /// Each component, once, that some entity of the game's has and that isn't `known`, apart from
+    /// what the engine would make again by itself. `registered` has all that are bound or declared.
+    fn other_components(
+        world: &Self::World,
+        known: &[Self::Component],
+        registered: &[Self::Component],
+    ) -> Vec<Other>;
 
     /// For an engine with a hierarchy: the entity's children, in order.
     fn children(_world: &Self::World, _entity: u64) -> &[u64] {

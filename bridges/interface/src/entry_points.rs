@@ -34,6 +34,7 @@ pub(crate) fn api_of<E: Engine>() -> *const Api {
             despawn: despawn::<E>,
             children: children::<E>,
             set_parent: set_parent::<E>,
+            other_components: other_components::<E>,
             close: close::<E>,
             free: free::<E>,
         }
@@ -289,6 +290,25 @@ unsafe extern "C" fn set_parent<E: Engine>(
         },
         failure,
     )
+}
+
+unsafe extern "C" fn other_components<E: Engine>(
+    handle: *mut Handle,
+    known: Slice<u32>,
+    names: *mut u8,
+    room: usize,
+) -> usize {
+    // SAFETY: the contract.
+    let found = unsafe {
+        State::<E>::of(handle)
+            .read(|registry, world| Some(registry.other_names(world, known.get())))
+    };
+    let text: String = found.iter().flatten().flat_map(|name| [name.as_str(), "\0"]).collect();
+    if text.len() <= room {
+        // SAFETY: the contract, under which `names` has that much room.
+        unsafe { names.copy_from_nonoverlapping(text.as_ptr(), text.len()) };
+    }
+    text.len()
 }
 
 unsafe extern "C" fn report<E: Engine>(handle: *mut Handle, message: Slice<u8>) {

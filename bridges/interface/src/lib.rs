@@ -19,7 +19,7 @@ pub use abi::Handle;
 pub use bindings::Bindings;
 pub use boxed::{BoxCell, Boxed, BoxedMirror, Text};
 pub use bridge::Bridge;
-pub use engine::{Batch, Engine, Stores, Table};
+pub use engine::{Batch, Engine, Other, Stores, Table};
 pub use error::{Error, ErrorKind};
 pub use layout::{Layout, Leaves};
 pub use mirror::{Bindable, EntityRef, Mirror, Opaque, Padding};

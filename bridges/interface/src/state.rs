@@ -5,6 +5,7 @@
 //! a destructor) finds no world and gets an error, and never a second reference.
 
 use std::alloc;
+use std::any::TypeId;
 use std::cell::UnsafeCell;
 use std::collections::HashMap;
 use std::ptr::{self, NonNull};
@@ -14,7 +15,7 @@ use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 use crate::abi::{Description, Form, Handle, NO_COMPONENT, Stored};
 use crate::bindings::{Binding, Bindings};
 use crate::boxed::BoxCell;
-use crate::engine::Engine;
+use crate::engine::{Engine, Other};
 use crate::entry_points::api_of;
 use crate::error::{Error, ErrorKind, contain};
 
@@ -22,7 +23,11 @@ use crate::error::{Error, ErrorKind, contain};
 pub(crate) struct Registry<E: Engine> {
     pub engine: E,
     pub components: Vec<(E::Component, Stored)>,
+    /// The name of each of `components`.
+    names: Vec<String>,
     bound: HashMap<String, (usize, Binding<E>)>,
+    /// See [`Bindings::name`].
+    rust_names: HashMap<TypeId, String>,
 }
 
 impl<E: Engine> Registry<E> {
@@ -31,10 +36,17 @@ impl<E: Engine> Registry<E> {
         self.components.get(token as usize).map(|(component, _)| *component)
     }
 
-    fn add(&mut self, component: E::Component, cell: alloc::Layout, boxed: bool) -> Stored {
+    fn add(
+        &mut self,
+        name: &str,
+        component: E::Component,
+        cell: alloc::Layout,
+        boxed: bool,
+    ) -> Stored {
         let token = self.components.len() as u32;
         let stored = Stored { size: cell.size(), alignment: cell.align(), token, boxed };
         self.components.push((component, stored));
+        self.names.push(name.into());
         stored
     }
 
@@ -48,7 +60,7 @@ impl<E: Engine> Registry<E> {
         if self.components.iter().any(|(other, _)| *other == component) {
             return twice(binding.rust_name);
         }
-        let token = self.add(component, binding.cell, binding.layout.boxed).token;
+        let token = self.add(&binding.name, component, binding.cell, binding.layout.boxed).token;
         self.bound.insert(binding.name.clone(), (token as usize, binding));
         Ok(())
     }
@@ -77,6 +89,17 @@ impl<E: Engine> Registry<E> {
         Ok((self.components[*token].1, offsets))
     }
 
+    /// The best name of each component that an entity has, and that has none of these tokens.
+    pub fn other_names(&self, world: &E::World, known: &[u32]) -> Vec<String> {
+        let known: Vec<_> = known.iter().filter_map(|token| self.component(*token)).collect();
+        let registered: Vec<_> = self.components.iter().map(|(component, _)| *component).collect();
+        let best_name = |other: Other| {
+            let given = other.token.map(|token| &self.names[token]);
+            given.or_else(|| self.rust_names.get(&other.type_id?)).cloned().unwrap_or(other.name)
+        };
+        E::other_components(world, &known, &registered).into_iter().map(best_name).collect()
+    }
+
     /// Makes a component without a Rust type: a plain one where the engine can, or else a boxed one.
     pub fn declare(
         &mut self,
@@ -88,7 +111,7 @@ impl<E: Engine> Registry<E> {
         if let Some(cell) = plain
             && let Some(component) = self.engine.declare(world, name, identity, plain)
         {
-            return Ok(self.add(component, cell, false));
+            return Ok(self.add(name, component, cell, false));
         }
         let component = self.engine.declare(world, name, identity, None).ok_or_else(|| {
             Error::new(
@@ -99,7 +122,7 @@ impl<E: Engine> Registry<E> {
                 ),
             )
         })?;
-        Ok(self.add(component, alloc::Layout::new::<BoxCell>(), true))
+        Ok(self.add(name, component, alloc::Layout::new::<BoxCell>(), true))
     }
 }
 
@@ -120,9 +143,15 @@ impl<E: Engine> State<E> {
         bindings: Bindings<E>,
         given: bool,
     ) -> Result<NonNull<Self>, Error> {
-        let mut registry =
-            Registry { engine: E::default(), components: Vec::new(), bound: HashMap::new() };
-        for binding in E::built_in(bindings).0 {
+        let bindings = E::built_in(bindings);
+        let mut registry = Registry {
+            engine: E::default(),
+            components: Vec::new(),
+            names: Vec::new(),
+            bound: HashMap::new(),
+            rust_names: bindings.names,
+        };
+        for binding in bindings.bound {
             registry.bind(world, binding)?;
         }
         let handle =

@@ -1,15 +1,16 @@
 use std::alloc::Layout;
+use std::collections::BTreeSet;
 use std::ptr::{self, NonNull};
 
-use legion::storage::{ArchetypeIndex, Component};
+use legion::storage::{ArchetypeIndex, Component, ComponentTypeId};
 use legion::world::WorldId;
 use legion::{Entity, EntityStore, World};
 use ontic_bridge::abi::Presence;
-use ontic_bridge::{Batch, Engine, EntityRef, Error, ErrorKind, Stores, Table};
+use ontic_bridge::{Batch, Engine, EntityRef, Error, ErrorKind, Other, Stores, Table};
 
 use crate::component::{Operations, Type};
 use crate::entity::{bits_of, entity_of, row_of};
-use crate::spare_types::spare_type;
+use crate::spare_types::{owner_of, spare_type};
 use crate::spawn::{MOST_COMPONENTS, spawn};
 
 /// Legion, as an [`Engine`].
@@ -34,6 +35,15 @@ unsafe fn column(
     })
 }
 
+fn name_of(world: &World, id: ComponentTypeId) -> String {
+    // Without debug assertions, Legion prints the TypeId for the name.
+    let kept = || Some(id.to_string()).filter(|name| *name != format!("{:?}", id.type_id()));
+    owner_of(id).or_else(kept).unwrap_or_else(|| {
+        let size = world.components().get(id).map_or(0, |storage| storage.element_vtable().size());
+        Other::unnamed(size, id.type_id())
+    })
+}
+
 // SAFETY: the pointers are into Legion's own columns, which move only on such a change.
 unsafe impl Engine for Legion {
     const NAME: &'static str = "Legion";
@@ -48,11 +58,11 @@ unsafe impl Engine for Legion {
     fn declare(
         &mut self,
         _: &mut World,
-        _: &str,
+        name: &str,
         identity: u64,
         plain: Option<Layout>,
     ) -> Option<Type> {
-        spare_type(identity, plain)
+        spare_type(name, identity, plain)
     }
 
     fn alive(world: &World, entity: u64) -> bool {
@@ -140,6 +150,23 @@ unsafe impl Engine for Legion {
         if let Some(entity) = entity_of(EntityRef(entity)) {
             world.remove(entity);
         }
+    }
+
+    fn other_components(world: &World, known: &[Type], registered: &[Type]) -> Vec<Other> {
+        let archetypes =
+            world.get_component_storage::<Entity>().map_or(&[][..], |all| all.archetypes());
+        let found: BTreeSet<ComponentTypeId> = archetypes
+            .iter()
+            .filter(|archetype| !archetype.entities().is_empty())
+            .flat_map(|archetype| archetype.layout().component_types().iter().copied())
+            .filter(|id| known.iter().all(|component| component.id != *id))
+            .collect();
+        let describe = |id: ComponentTypeId| Other {
+            token: registered.iter().position(|component| component.id == id),
+            type_id: Some(id.type_id()),
+            name: name_of(world, id),
+        };
+        found.into_iter().map(describe).collect()
     }
 }
 

@@ -5,6 +5,7 @@ use std::alloc::Layout;
 use std::mem::MaybeUninit;
 use std::sync::{Mutex, PoisonError};
 
+use legion::storage::ComponentTypeId;
 use ontic_bridge::BoxCell;
 
 use crate::component::{Operations, Type};
@@ -60,13 +61,19 @@ static PLAIN: [(Layout, &[Operations]); 14] = [
 ];
 static BOXED: &[Operations] = numbered!(boxed, [0] 1 2 4 8 16 32);
 
+/// A C++ type.
+struct Owner {
+    identity: u64,
+    name: String,
+}
+
 /// For each sort, boxes last, the C++ types that have been given its spares. It is the process's
 /// and not a world's, because Legion moves entities between worlds by their Rust types.
-static OWNERS: Mutex<[Vec<u64>; PLAIN.len() + 1]> =
+static OWNERS: Mutex<[Vec<Owner>; PLAIN.len() + 1]> =
     Mutex::new([const { Vec::new() }; PLAIN.len() + 1]);
 
 /// See `Engine::declare`.
-pub(crate) fn spare_type(identity: u64, plain: Option<Layout>) -> Option<Type> {
+pub(crate) fn spare_type(name: &str, identity: u64, plain: Option<Layout>) -> Option<Type> {
     let (sort, size, types) = match plain {
         Some(wanted) => {
             let fits = |(cell, _): &(Layout, _)| {
@@ -78,10 +85,18 @@ pub(crate) fn spare_type(identity: u64, plain: Option<Layout>) -> Option<Type> {
         None => (PLAIN.len(), size_of::<BoxCell>(), BOXED),
     };
     let owners = &mut OWNERS.lock().unwrap_or_else(PoisonError::into_inner)[sort];
-    let number = owners.iter().position(|owner| *owner == identity).unwrap_or(owners.len());
+    let number = owners.iter().position(|owner| owner.identity == identity).unwrap_or(owners.len());
     let operations = types.get(number)?;
     if number == owners.len() {
-        owners.push(identity);
+        owners.push(Owner { identity, name: name.into() });
     }
     Some(Type::new(operations, size))
+}
+
+/// The name of the C++ type that has this spare, in whichever world it was declared.
+pub(crate) fn owner_of(id: ComponentTypeId) -> Option<String> {
+    let owners = OWNERS.lock().unwrap_or_else(PoisonError::into_inner);
+    let sorts = PLAIN.iter().map(|(_, types)| *types).chain([BOXED]);
+    let mut given = sorts.zip(owners.iter()).flat_map(|(types, owners)| types.iter().zip(owners));
+    given.find(|(operations, _)| (operations.id)() == id).map(|(_, owner)| owner.name.clone())
 }

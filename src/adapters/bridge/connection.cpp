@@ -206,4 +206,19 @@ Result<void> Connection::set_parent(Entity child, Entity parent, std::size_t pos
     return change(api_->set_parent, handle_, child.bits(), parent.bits(), position);
 }
 
+std::vector<std::string>
+Connection::other_components(std::initializer_list<std::uint32_t> known) const {
+    const abi::Slice<std::uint32_t> tokens{known.begin(), known.size()};
+    std::string text;
+    const auto ask = [&] {
+        return api_->other_components(handle_, tokens, text.data(), text.size());
+    };
+    text.resize(ask());
+    if (!text.empty()) ask();
+    std::vector<std::string> names;
+    for (std::size_t at = 0; at < text.size(); at += names.back().size() + 1)
+        names.emplace_back(text.c_str() + at);
+    return names;
+}
+
 } // namespace ontic::detail

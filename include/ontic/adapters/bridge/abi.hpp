@@ -128,6 +128,10 @@ struct Api {
     Slice<std::uint64_t> (*children)(World, std::uint64_t entity);
     bool (*set_parent)(World, std::uint64_t child, std::uint64_t parent, std::size_t position,
                        Failure*);
+    /// Reads. Names each component that some entity has and whose token isn't `known`, with a zero
+    /// after each name. Gives the size of all that, and writes it only if there is `room`.
+    std::size_t (*other_components)(World, Slice<std::uint32_t> known, char* names,
+                                    std::size_t room);
     /// Drops a world that C++ owns.
     void (*close)(World);
     /// Frees a handle that was given, or whose guest has been released.

@@ -9,6 +9,8 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 #include <utility>
 
 // The one adapter for every engine behind the C interface.
@@ -111,6 +113,14 @@ struct ontic::Adapter<ontic::bridge::World<Engine>> {
             for (const std::uint64_t bits : std::span{rows.entities, rows.count})
                 visit(from_bits(bits));
         }
+    }
+
+    /// Also those that only Rust knows. One of `Known` that is converted counts as its Rust type.
+    template <class... Known, class F>
+    static void for_each_other_component(Backend& world, F visit) {
+        for (const std::string& name :
+             world.connection_.other_components({column_of<Known>(world).stored.token...}))
+            visit(std::string_view{name});
     }
 
     template <class... Terms>

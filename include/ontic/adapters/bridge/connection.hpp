@@ -8,7 +8,10 @@
 #include <array>
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
+#include <initializer_list>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -78,6 +81,8 @@ public:
     Result<void> remove(Entity entity, const ForeignColumn& of);
     Result<void> despawn(Entity entity);
     Result<void> set_parent(Entity child, Entity parent, std::size_t position);
+    [[nodiscard]] std::vector<std::string>
+    other_components(std::initializer_list<std::uint32_t> known) const;
 
     [[nodiscard]] const abi::Api& api() const noexcept { return *api_; }
     [[nodiscard]] bridge::Handle* handle() const noexcept { return handle_; }

@@ -7,6 +7,13 @@ use std::ffi::{CString, c_char, c_void};
 
 use ontic_bevy::{Error, Handle};
 
+/// Components that C++ has no type for. Only the first is given a name.
+#[derive(bevy_ecs::component::Component)]
+struct Secret;
+#[derive(bevy_ecs::component::Component)]
+#[component(storage = "SparseSet")]
+struct Nameless<const SIZE: usize>([u8; SIZE]);
+
 /// A world with the mirrors bound.
 #[unsafe(no_mangle)]
 extern "C" fn host_create(bevy: bool) -> *mut Handle {

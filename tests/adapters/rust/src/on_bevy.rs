@@ -5,6 +5,8 @@ use bevy_ecs::prelude::*;
 use bevy_transform::prelude::Transform;
 use ontic_bevy::{Bindings, Bridge, EntityRef, Handle, entity_of, reference_to};
 
+use crate::{Nameless, Secret};
+
 mod mirrors {
     include!("bevy_mirrors.rs");
 }
@@ -16,8 +18,24 @@ use mirrors::*;
 struct Seldom(i32);
 ontic_bevy::mirror!(Seldom { 0 as "value" });
 
+/// It requires a component that is bound, and one that isn't.
+#[derive(Component)]
+#[require(Transform, Glow)]
+struct Lamp(i32);
+ontic_bevy::mirror!(Lamp { 0 as "watts" });
+
+#[derive(Component, Default)]
+struct Glow;
+
+#[derive(Resource)]
+struct Weather;
+
 pub fn bindings() -> Bindings {
-    mirrors::bindings().bind::<Seldom>("Rare")
+    mirrors::bindings()
+        .bind::<Seldom>("Rare")
+        .bind::<Lamp>("Lamp")
+        .name::<Secret>("Secret")
+        .name::<Glow>("Glow")
 }
 
 fn act(world: &mut World, action: &str, entity: Entity) -> i64 {
@@ -67,6 +85,17 @@ fn act(world: &mut World, action: &str, entity: Entity) -> i64 {
         }
         "sum rare" => world.query::<&Seldom>().iter(world).map(|rare| i64::from(rare.0)).sum(),
         "disable" => bits(world.entity_mut(entity).insert(Disabled).id()),
+        "add secret" => bits(world.entity_mut(entity).insert(Secret).id()),
+        "add nameless" => {
+            bits(world.entity_mut(entity).insert((Nameless([0; 3]), Nameless([0; 5]))).id())
+        }
+        "add name" => bits(world.entity_mut(entity).insert(Name::new("lamp")).id()),
+        "count glows" => world.query::<&Glow>().iter(world).count() as i64,
+        "keep books" => {
+            world.insert_resource(Weather);
+            world.register_system(|| {});
+            bits(world.entity_mut(entity).observe(|_: On<Add<Health>>| {}).id())
+        }
         _ => panic!("no action is called {action}"),
     }
 }

@@ -2,12 +2,13 @@ use std::cell::RefCell;
 use std::ffi::{CStr, c_char};
 
 use legion::{Entity, EntityStore, IntoQuery, World, any, component, maybe_changed};
-use ontic_legion::{Bridge, EntityRef, Handle, entity_of, reference_to};
+use ontic_legion::{Bindings, Bridge, EntityRef, Handle, entity_of, reference_to};
+
+use crate::{Nameless, Secret};
 
 mod mirrors {
     include!("legion_mirrors.rs");
 }
-pub use mirrors::bindings;
 use mirrors::*;
 
 type Counter = Box<dyn FnMut(&World) -> usize>;
@@ -19,6 +20,10 @@ thread_local! {
         let mut query = <&Position>::query().filter(maybe_changed::<Position>());
         Box::new(move |world| query.iter(world).count())
     });
+}
+
+pub fn bindings() -> Bindings {
+    mirrors::bindings().name::<Secret>("Secret")
 }
 
 fn act(world: &mut World, action: &str, entity: Option<Entity>) -> i64 {
@@ -50,6 +55,16 @@ fn act(world: &mut World, action: &str, entity: Option<Entity>) -> i64 {
         "spawn bare" => bits(world.push(())),
         "despawn" => world.remove(entity.unwrap()).into(),
         "count changed" => COUNT_CHANGED.with_borrow_mut(|count| count(world)) as i64,
+        "add secret" => {
+            world.entry(entity.unwrap()).unwrap().add_component(Secret);
+            0
+        }
+        "add nameless" => {
+            let mut entry = world.entry(entity.unwrap()).unwrap();
+            entry.add_component(Nameless([0; 3]));
+            entry.add_component(Nameless([0; 5]));
+            0
+        }
         _ => panic!("no action is called {action}"),
     }
 }
