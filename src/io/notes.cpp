@@ -16,11 +16,12 @@ void Notes::add(Cause cause, const std::string& subject, std::size_t line,
         const auto [place, added] = places.emplace(full ? "..." : subject, list.size());
         known = place;
         if (added) {
-            list.push_back({cause, place->first,
-                            joined({file_, line != 0 ? ":" + std::to_string(line) : "", ": ",
-                                    full ? "more like these, too many to list"
-                                         : joined({subject, ": ", explain()})}),
-                            0});
+            list.push_back(
+                {cause, place->first,
+                 joined({file_, line != 0 ? ":" : "", line != 0 ? std::to_string(line) : "", ": ",
+                         full ? "more like these, too many to list"
+                              : joined({subject, ": ", explain()})}),
+                 0});
         }
     }
     list[known->second].count += count;
