@@ -50,7 +50,7 @@ private:
     std::size_t end_ = 0;
 };
 
-struct Image {
+struct WorldImage {
     struct Type {
         CellStack cells; ///< In storage order; none if they are inert.
         const Copier* copier = nullptr;
@@ -73,13 +73,13 @@ struct Image {
         std::uint32_t rows;
     };
 
-    explicit Image(std::pmr::memory_resource* resource) noexcept
+    explicit WorldImage(std::pmr::memory_resource* resource) noexcept
         : memory(resource), index(resource, {}), types(resource), archetypes(resource),
           columns(resource), pools(resource), keys(resource), runs(resource), value_ids(resource),
           values(resource), shares(resource), resources(resource), absent_resources(resource) {}
-    Image(const Image&) = delete;
-    Image& operator=(const Image&) = delete;
-    ~Image();
+    WorldImage(const WorldImage&) = delete;
+    WorldImage& operator=(const WorldImage&) = delete;
+    ~WorldImage();
 
     /// Makes `bytes` at least this long, and loses what they hold.
     void make_room(std::size_t size);

@@ -79,7 +79,7 @@ struct Transfer {
 /// One restore. The lock is held throughout.
 class Restoration {
 public:
-    Restoration(Storage& storage, const Image& image, RestoreScratch& scratch) noexcept
+    Restoration(Storage& storage, const WorldImage& image, RestoreScratch& scratch) noexcept
         : storage_(storage), image_(image), scratch_(scratch),
           shares_(ContextAccess::shares(storage.context)),
           resources_(ContextAccess::resources(storage.context)),
@@ -123,7 +123,7 @@ private:
         });
         for (RestoreScratch::Type& type : scratch_.types) type.outgoing.reserve(type.living);
         for (std::size_t number = 0; number != image_.types.size(); ++number) {
-            const Image::Type& saved = image_.types[number];
+            const WorldImage::Type& saved = image_.types[number];
             CellStack& incoming = scratch_.types[number].incoming;
             incoming.reserve(saved.cells.size());
             for (std::size_t i = 0; i != saved.cells.size(); ++i)
@@ -144,7 +144,7 @@ private:
     void stage_archetypes() {
         scratch_.archetypes.clear();
         std::span<const Archetype::Column> rest = image_.columns;
-        for (const Image::Shape& saved : image_.archetypes) {
+        for (const WorldImage::Shape& saved : image_.archetypes) {
             scratch_.archetypes.push_back(&storage_.catalog.revive(
                 scratch_.archetypes.size(), rest.first(saved.columns), saved.fitted_closer));
             rest = rest.subspan(saved.columns);
@@ -154,7 +154,7 @@ private:
     Result<void> stage_pools() {
         scratch_.pools.reserve(image_.pools.size());
         const ValueId* next_key = image_.keys.data();
-        for (const Image::Group& saved : image_.pools) {
+        for (const WorldImage::Group& saved : image_.pools) {
             scratch_.key.resize(saved.keys);
             for (SharedValue*& value : scratch_.key) value = storage_.pools.find(*next_key++);
             Pool& pool = storage_.pools.with(*scratch_.archetypes[saved.archetype], scratch_.key);
@@ -180,10 +180,10 @@ private:
 
     void commit() noexcept {
         storage_.for_each_pool([&](Pool& pool) { vacate(pool); });
-        const Image::Run* run = image_.runs.data();
+        const WorldImage::Run* run = image_.runs.data();
         bool same_ids = true;
         for (std::size_t i = 0; i != image_.pools.size(); ++i) {
-            const Image::Group& saved = image_.pools[i];
+            const WorldImage::Group& saved = image_.pools[i];
             Pool& pool = *scratch_.pools[i];
             pool.pins = saved.pins;
             for (std::size_t rows = 0; rows != saved.rows; rows += run++->rows) append(pool, *run);
@@ -218,7 +218,7 @@ private:
         pool.pins = 0;
     }
 
-    void append(Pool& pool, Image::Run run) noexcept {
+    void append(Pool& pool, WorldImage::Run run) noexcept {
         const ImageCursor start = cursor_;
         for (std::uint32_t done = 0; done != run.rows;) {
             if (!pool.has_room()) pool.tail = pool.tail->next;
@@ -316,7 +316,7 @@ private:
     }
 
     Storage& storage_;
-    const Image& image_;
+    const WorldImage& image_;
     RestoreScratch& scratch_;
     ValueSet& shares_;
     ValueSet& resources_;

@@ -54,7 +54,7 @@ public:
     }
 
     /// Throws what a copy or the allocator throws.
-    Result<void> fill(Image& image) const {
+    Result<void> fill(WorldImage& image) const {
         image.complete = false;
         if (!storage_.identity) storage_.identity = std::make_shared<char>();
         if (image.world != storage_.identity) image.types.clear();
@@ -89,13 +89,13 @@ private:
         return type.info.parental ? copier<Children> : best(*type.info.bytes);
     }
 
-    void save_catalog(Image& image) const {
+    void save_catalog(WorldImage& image) const {
         const auto types = storage_.catalog.types();
         image.types.reserve(types.size());
         for (const StoredType* type : types.subspan(image.types.size()))
             image.types.push_back({CellStack{type->info, image.memory}});
         for (const StoredType* type : types) {
-            Image::Type& saved = image.types[type->number()];
+            WorldImage::Type& saved = image.types[type->number()];
             saved.copier = &copier_for(*type);
             saved.hash_misleads = type->hash_misleads;
             saved.count = 0;
@@ -110,7 +110,7 @@ private:
     }
 
     /// Also makes room for the rows.
-    void save_pools(Image& image) const {
+    void save_pools(WorldImage& image) const {
         image.pools.clear();
         image.keys.clear();
         image.runs.clear();
@@ -135,13 +135,13 @@ private:
                 {pool.id, pool.archetype->number(), pool.pins, pool.key.size(), rows});
         });
         image.make_room(cursor.end());
-        for (Image::Type& type : image.types) {
+        for (WorldImage::Type& type : image.types) {
             type.cells.rewind();
             type.cells.reserve(type.count);
         }
     }
 
-    void save_rows(Image& image) const {
+    void save_rows(WorldImage& image) const {
         ImageCursor cursor;
         storage_.for_each_chunk([&](Chunk& chunk) {
             const std::uint32_t rows = chunk.size;
@@ -154,16 +154,16 @@ private:
                 std::memcpy(cells, column->data, ImageCursor::inert_bytes(*column, rows));
             }
             for_each_owning_column(chunk, [&](const ChunkColumn& column) {
-                Image::Type& type = image.types[column.type->number()];
+                WorldImage::Type& type = image.types[column.type->number()];
                 for_each_cell(column, rows, [&](const std::byte* cell) {
                     type.cells.push_copy(*type.copier, cell);
                 });
             });
         });
-        for (Image::Type& type : image.types) type.cells.destroy_leftovers();
+        for (WorldImage::Type& type : image.types) type.cells.destroy_leftovers();
     }
 
-    void save_entity_shares(Image& image) const {
+    void save_entity_shares(WorldImage& image) const {
         image.value_ids.clear();
         image.values.rewind();
         // By number, because a copy may show the World another type.
@@ -178,7 +178,7 @@ private:
         image.values.destroy_leftovers();
     }
 
-    void save_context(Image& image) const {
+    void save_context(WorldImage& image) const {
         image.shares.rewind();
         for (const ValueSet::Node* node = oldest_in(shares_); node != nullptr; node = node->newer)
             image.shares.push(best(*node->copier), node->value, node->owner);
@@ -204,11 +204,11 @@ private:
 
 } // namespace
 
-Image::~Image() {
+WorldImage::~WorldImage() {
     if (bytes != nullptr) memory->deallocate(bytes, capacity, column_alignment);
 }
 
-void Image::make_room(std::size_t size) {
+void WorldImage::make_room(std::size_t size) {
     if (size <= capacity) return;
     const std::size_t grown = std::max(size, capacity + capacity / 2);
     void* fresh = memory->allocate(grown, column_alignment);
@@ -253,7 +253,7 @@ Result<void> World::capture(Snapshot& target, const detail::SnapshotTypes& liste
         if (Result<void> copyable = capture.check(); !copyable) return copyable;
         if (target.image_ == nullptr) {
             target.image_ =
-                std::pmr::polymorphic_allocator<>{target.memory_}.new_object<detail::Image>(
+                std::pmr::polymorphic_allocator<>{target.memory_}.new_object<detail::WorldImage>(
                     target.memory_);
         }
         const detail::StructureLock::Hold hold{storage_.lock};

@@ -13,7 +13,7 @@ namespace ontic {
 class World;
 
 namespace detail {
-struct Image;
+struct WorldImage;
 } // namespace detail
 
 /// A copy of one World's state, which that World can be put back to any number of times. It shares
@@ -37,7 +37,7 @@ public:
 private:
     friend class World;
 
-    detail::Image* image_ = nullptr;
+    detail::WorldImage* image_ = nullptr;
     std::pmr::memory_resource* memory_;
 };
 
