@@ -46,6 +46,22 @@ TEST_F(Tracker, SpawnsAtOnceAndSendsOneEvent) {
     EXPECT_EQ(tracker.pending(), 0U);
 }
 
+TEST_F(Tracker, ASnapshotSharesItsLoadsAndDoesNotRewindThem) {
+    const Entity hero = tracker.spawn<Hero>(loader).value();
+    const ontic::Snapshot loading = world.snapshot(ontic::schema<Hero>()).value();
+    frame();
+    const Dialogue* lines = world.find<Lines>(hero)->value.get();
+    ASSERT_NE(lines, nullptr);
+    world.destroy(hero);
+
+    ASSERT_TRUE(ok(world.restore(loading)));
+    EXPECT_EQ(world.find<Lines>(hero)->value.get(), lines);
+    EXPECT_EQ(world.find<Lines>(hero)->value->text, "Hello");
+    EXPECT_TRUE(world.find<Mesh>(hero)->value.ready());
+    frame();
+    EXPECT_EQ(ready, std::vector{hero}) << "the event isn't sent again";
+}
+
 TEST_F(Tracker, ReportsAFailureOnceAndRetriesOnRequest) {
     const auto files = std::exchange(loader.engine.files, {});
     const Entity hero = tracker.spawn<Hero>(loader).value();

@@ -196,6 +196,46 @@ TEST(Snapshot, CoversOnlyTheResourcesThatAreListed) {
     EXPECT_EQ(ontic::resource<Score>(world), nullptr);
 }
 
+struct Route {
+    std::vector<int> steps;
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::transient);
+};
+struct Walker {
+    Number number;
+    std::string mood;
+    static constexpr auto ontic_attributes =
+        ontic::attributes(ontic::field<"mood">(ontic::transient));
+};
+
+TEST(Snapshot, RewindsWhatIsTransient) {
+    using Mood = ontic::Field<Walker, "mood">;
+    constexpr auto schema =
+        ontic::schema<Walker, Route, ontic::Transient<Diary>, ontic::Resource<Route>,
+                      ontic::Transient<ontic::Resource<Score>>>();
+    World world;
+    const Entity walker = world.spawn(Walker{{1}, "calm"});
+    world.set(walker, Route{{1, 2}});
+    world.set(walker, Diary{{"dawn"}});
+    ASSERT_TRUE(ok(ontic::set_resource(world, Route{{3}})));
+    ASSERT_TRUE(ok(ontic::set_resource(world, Score{7})));
+    const std::uint64_t hash = ontic::hash(world, schema);
+    const Snapshot before = world.snapshot(schema).value();
+
+    world.find<Mood>(walker)->value = "cross";
+    world.find<Route>(walker)->steps.clear();
+    world.erase<Diary>(walker);
+    ontic::resource<Route>(world)->steps.clear();
+    ontic::resource<Score>(world)->points = 9;
+    EXPECT_EQ(ontic::hash(world, schema), hash);
+
+    ASSERT_TRUE(ok(world.restore(before)));
+    EXPECT_EQ(world.find<Mood>(walker)->value, "calm");
+    EXPECT_EQ(world.find<Route>(walker)->steps, (std::vector{1, 2}));
+    EXPECT_EQ(world.find<Diary>(walker)->lines.at(0), "dawn");
+    EXPECT_EQ(ontic::resource<Route>(world)->steps, std::vector{3});
+    EXPECT_EQ(ontic::resource<Score>(world)->points, 7);
+}
+
 struct Owner {
     std::unique_ptr<int> held;
 };
@@ -228,6 +268,8 @@ TEST(Snapshot, NamesWhatItCannotCopyAndKeepsItsTarget) {
     refuses(ontic::schema<>(), "Title is not trivially copyable");
     world.set(entity, Owner{});
     refuses(ontic::schema<Owner>(), "Owner can't be copied");
+    world.set(entity, Owner{});
+    refuses(ontic::schema<ontic::Transient<Owner>>(), "Owner can't be copied");
     world.set(entity, Hoard{});
     refuses(ontic::schema<Hoard>(), "Hoard can't be copied");
     world.emplace_share<Tally>();

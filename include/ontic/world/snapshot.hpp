@@ -80,10 +80,16 @@ inline constexpr auto copiers = []<class... T>(List<T...>) {
     return std::array<const Copier*, sizeof...(T)>{&copier<T>...};
 }(Types{});
 
+/// What saves and hashes leave out may still decide later frames, so a snapshot takes it too.
+template <class Entry>
+struct WithoutTransient : std::type_identity<Entry> {};
+template <class Entry>
+struct WithoutTransient<Transient<Entry>> : std::type_identity<Entry> {};
+
 template <class... Entry>
 inline constexpr SnapshotTypes snapshot_types = {
     copiers<Concat<SchemaComponents<Entry...>, SchemaShares<Entry...>>>,
-    copiers<SchemaResources<Entry...>>};
+    copiers<SchemaResources<typename WithoutTransient<Entry>::type...>>};
 
 } // namespace detail
 
