@@ -2,6 +2,7 @@
 #include "support/shares.hpp"
 
 #include <atomic>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -236,11 +237,35 @@ TEST(Snapshot, RewindsWhatIsTransient) {
     EXPECT_EQ(ontic::resource<Score>(world)->points, 7);
 }
 
+struct Deed {
+    const int number;
+};
+struct Estate {
+    std::vector<Deed> deeds;
+    std::vector<Estate> parts;
+};
+
+TEST(Snapshot, CopiesAContainerWhoseElementsHaveNoAssignment) {
+    World world;
+    const Entity entity = world.create();
+    Snapshot saved;
+    for (const int number : {1, 2}) {
+        world.set(entity, Estate{{}, {Estate{{Deed{number}}, {}}}});
+        ASSERT_TRUE(ok(world.snapshot_into(saved, ontic::schema<Estate>())));
+    }
+    world.destroy(entity);
+    ASSERT_TRUE(ok(world.restore(saved)));
+    EXPECT_EQ(world.find<Estate>(entity)->parts.at(0).deeds.at(0).number, 2);
+}
+
 struct Owner {
     std::unique_ptr<int> held;
 };
 struct Hoard {
     std::vector<std::unique_ptr<int>> held;
+};
+struct Vault {
+    std::map<int, std::vector<Hoard>> shelves;
 };
 struct Title {
     std::string text;
@@ -272,6 +297,8 @@ TEST(Snapshot, NamesWhatItCannotCopyAndKeepsItsTarget) {
     refuses(ontic::schema<ontic::Transient<Owner>>(), "Owner can't be copied");
     world.set(entity, Hoard{});
     refuses(ontic::schema<Hoard>(), "Hoard can't be copied");
+    world.set(entity, Vault{});
+    refuses(ontic::schema<Vault>(), "Vault can't be copied");
     world.emplace_share<Tally>();
     refuses(ontic::schema<Tally>(), "Tally can't be copied");
     ASSERT_TRUE(ok(ontic::set_resource(world, Owner{})));

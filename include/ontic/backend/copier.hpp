@@ -44,14 +44,14 @@ inline constexpr Copier byte_copier = {
     &type_info_of<T>, component_label<T>, sizeof(T), alignof(T),
     std::is_trivially_copyable_v<T>&& std::is_trivially_move_constructible_v<T>};
 
-/// Precondition: `T` can be copied.
-template <class T>
+/// Precondition: `T` can be copied, and if `Assignable` also by assignment.
+template <class T, bool Assignable>
 constexpr Copier make_copier() noexcept {
     Copier made = byte_copier<T>;
     // The casts are sound because a Copier is given only values of its own type.
     made.construct = [](void* to, const void* from) { ::new (to) T(*static_cast<const T*>(from)); };
     made.destroy = [](void* value) noexcept { static_cast<T*>(value)->~T(); };
-    if constexpr (std::is_copy_assignable_v<T>) {
+    if constexpr (Assignable) {
         made.assign = [](void* to, const void* from) {
             *static_cast<T*>(to) = *static_cast<const T*>(from);
         };

@@ -49,27 +49,58 @@ struct SnapshotTypes {
     std::span<const Copier* const> resources;
 };
 
-/// A struct claims to be copyable if its containers do, so their elements are looked at too.
+template <class... F>
+auto field_values(List<F...>)
+    -> List<std::remove_cv_t<std::remove_all_extents_t<typename F::Type>>...>;
+
+/// The types that copying a `T` copies in turn, as far as they can be seen.
 template <class T>
-constexpr bool deeply_copyable() noexcept {
-    if constexpr (!std::is_copy_constructible_v<T> ||
-                  falsely_copyable<typename ComponentTraits<T>::Value>()) {
-        return false;
-    } else if constexpr (is_optional<T>) {
-        return deeply_copyable<WithoutOptional<T>>();
-    } else if constexpr (!std::is_trivially_copyable_v<T> && ValidKind<T>) {
-        return []<class... F>(List<F...>) {
-            return (deeply_copyable<std::remove_all_extents_t<typename F::Type>>() && ...);
-        }(FieldsOf<T>{});
+constexpr auto copied_within() noexcept {
+    using Value = typename ComponentTraits<T>::Value;
+    if constexpr (std::is_trivially_copyable_v<T>) {
+        return List<>{};
+    } else if constexpr (!std::is_same_v<T, Value>) {
+        return List<std::remove_all_extents_t<Value>>{};
+    } else if constexpr (!from_std<T>) {
+        if constexpr (ValidKind<T>) {
+            return decltype(field_values(FieldsOf<T>{})){};
+        } else {
+            return List<>{};
+        }
+    } else if constexpr (requires { typename T::mapped_type; }) {
+        return List<typename T::key_type, typename T::mapped_type>{};
+    } else if constexpr (requires { typename T::second_type; }) {
+        return List<typename T::first_type, typename T::second_type>{};
+    } else if constexpr (is_optional<T> || requires(T& range) {
+                             typename T::value_type;
+                             range.begin();
+                         }) {
+        return List<typename T::value_type>{};
     } else {
+        return List<>{};
+    }
+}
+
+/// A container claims to have a copy and an assignment whatever its elements are, and so does any
+/// struct that holds one. This asks them all. `Outer` ends the descent into a type that holds
+/// itself.
+template <template <class> class Trait, class T, class... Outer>
+constexpr bool holds_throughout() noexcept {
+    if constexpr (List<Outer...>::template contains<T>) {
         return true;
+    } else if constexpr (!Trait<T>::value) {
+        return false;
+    } else {
+        return []<class... Inner>(List<Inner...>) {
+            return (holds_throughout<Trait, Inner, T, Outer...>() && ...);
+        }(copied_within<std::remove_cv_t<T>>());
     }
 }
 
 template <class T>
 inline constexpr Copier copier = [] {
-    if constexpr (!byte_copier<T>.plain && deeply_copyable<T>()) {
-        return make_copier<T>();
+    if constexpr (!byte_copier<T>.plain && holds_throughout<std::is_copy_constructible, T>()) {
+        return make_copier<T, holds_throughout<std::is_copy_assignable, T>()>();
     } else {
         return byte_copier<T>;
     }
