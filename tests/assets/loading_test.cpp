@@ -4,6 +4,8 @@
 
 #include <map>
 #include <stdexcept>
+#include <tuple>
+#include <variant>
 #include <vector>
 
 namespace {
@@ -161,6 +163,45 @@ TEST(Loading, FindsHandlesAtAnyDepth) {
     EXPECT_EQ(loading.progress().total, 8U);
     loader.engine.update();
     EXPECT_TRUE(fails(loading.wait(), ErrorCode::io, "Crowd.voice.echoes.greeting: \"echo\""));
+}
+
+struct Hidden;
+struct Scene {
+    Asset<Dialogue> lines;
+    std::shared_ptr<Scene> next;
+};
+struct Play {
+    std::variant<int, Asset<Dialogue>> prologue;
+    std::variant<int, Asset<Dialogue>> silence;
+    std::tuple<int, Asset<Model>> actor;
+    std::unique_ptr<Hero> lead;
+    std::unique_ptr<Hero> understudy;
+    std::shared_ptr<Scene> first;
+    std::shared_ptr<Hidden> incomplete;
+    std::shared_ptr<void> untyped;
+    std::shared_ptr<const Scene> constant;
+};
+
+TEST(Loading, FindsHandlesInVariantsTuplesAndBehindPointers) {
+    const auto scene = std::make_shared<Scene>(Scene{Asset<Dialogue>{"one"}, {}});
+    scene->next = std::make_shared<Scene>(Scene{Asset<Dialogue>{"two"}, scene});
+    Play wanted;
+    wanted.prologue = Asset<Dialogue>{"prologue"};
+    wanted.actor = {1, Asset<Model>{"orc.glb"}};
+    wanted.lead = std::make_unique<Hero>();
+    wanted.first = scene;
+
+    CallbackLoader loader;
+    loader.engine.files.insert({{"prologue", "Hark"}, {"one", "Enter"}, {"two", "Exit"}});
+    auto loading = ontic::load_with(loader, std::move(wanted));
+    EXPECT_EQ(loading.progress().total, 6U);
+    loader.engine.update();
+    const Play play = loading.wait().value();
+    EXPECT_EQ(std::get<1>(play.prologue)->text, "Hark");
+    EXPECT_EQ(std::get<1>(play.actor).handle<MeshId>()->size, 8U);
+    EXPECT_EQ(play.lead->lines->text, "Hello");
+    EXPECT_EQ(play.first->next->lines->text, "Exit");
+    scene->next.reset();
 }
 
 TEST(Loading, ACoroutineResumesWithTheLastAnswer) {

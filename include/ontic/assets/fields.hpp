@@ -4,18 +4,22 @@
 #include <ontic/assets/group.hpp>
 #include <ontic/assets/loader.hpp>
 #include <ontic/core/equality.hpp>
+#include <ontic/core/guard.hpp>
 #include <ontic/core/value.hpp>
 #include <ontic/kind/diagnosis.hpp>
 #include <ontic/kind/fields.hpp>
 
 #include <concepts>
 #include <iterator>
+#include <memory>
+#include <set>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 
-// Finds the handles in a kind: its fields, and those inside structs, optionals, arrays and
-// containers at any depth. Only the members that can hold one are ever visited.
+// Finds the handles in a kind: its fields, and those inside structs, optionals, variants, tuples,
+// owning pointers, arrays and containers at any depth. Only the members that can hold one are ever
+// visited.
 
 namespace ontic::detail {
 
@@ -28,6 +32,14 @@ concept AssetRange = std::is_array_v<T> || (from_std<T> && !Span<T> && requires(
                          { *range.begin() } -> std::same_as<typename T::value_type&>;
                      });
 
+template <template <class...> class Template, class... A>
+List<A...> type_arguments(const Template<A...>*);
+template <class T>
+using TypeArguments = decltype(detail::type_arguments(static_cast<T*>(nullptr)));
+
+template <class T>
+concept AssetTuple = Tuple<T> && requires { typename TypeArguments<T>; };
+
 template <class Pointer>
 struct MemberType;
 template <class M, class Owner>
@@ -39,14 +51,25 @@ auto listed_types(const Members<M...>&) -> List<typename MemberType<decltype(M::
 /// The types directly inside a `T`.
 template <class T>
 constexpr auto inner_types() noexcept {
-    if constexpr (std::is_const_v<T> || std::is_trivially_copyable_v<T>) {
+    if constexpr (std::is_const_v<T> || std::is_reference_v<T>) {
         return List<>{};
+    } else if constexpr (std::is_trivially_copyable_v<T>) {
+        return List<>{};
+    } else if constexpr (is_owning_pointer<T>) {
+        using Pointee = typename T::element_type;
+        if constexpr (std::is_class_v<Pointee> && requires { sizeof(Pointee); }) {
+            return List<Pointee>{};
+        } else {
+            return List<>{};
+        }
     } else if constexpr (is_optional<T>) {
         return List<typename T::value_type>{};
     } else if constexpr (AssetPair<T>) {
         return List<typename T::first_type, typename T::second_type>{};
     } else if constexpr (AssetRange<T>) {
         return List<std::remove_reference_t<decltype(*std::begin(std::declval<T&>()))>>{};
+    } else if constexpr (Variant<T> || AssetTuple<T>) {
+        return TypeArguments<T>{};
     } else if constexpr (type_has<MembersTag, T>) {
         return decltype(listed_types(attribute<MembersTag>(type_attributes<T>))){};
     } else if constexpr (OwnRecord<T>) {
@@ -129,6 +152,16 @@ private:
             visit(value.second, place);
         } else if constexpr (AssetRange<T>) {
             for (auto& element : value) visit(element, place);
+        } else if constexpr (is_owning_pointer<T>) {
+            if (value) visit_pointee(*value, place);
+        } else if constexpr (Variant<T>) {
+            [&]<std::size_t... I>(std::index_sequence<I...>) {
+                ((value.index() == I ? this->visit(get<I>(value), place) : void()), ...);
+            }(Indices<TypeArguments<T>::size>{});
+        } else if constexpr (AssetTuple<T>) {
+            [&]<std::size_t... I>(std::index_sequence<I...>) {
+                (this->template visit_element<I>(value, place), ...);
+            }(Indices<TypeArguments<T>::size>{});
         } else if constexpr (type_has<MembersTag, T>) {
             for_each_member(value, [&](std::string_view member, auto& inner) {
                 this->visit(inner, {member, &place});
@@ -142,8 +175,24 @@ private:
         }
     }
 
+    template <std::size_t I, class T>
+    void visit_element([[maybe_unused]] T& tuple, [[maybe_unused]] const AssetPlace& place) {
+        if constexpr (holds_assets<TypeAt<I, TypeArguments<T>>>) visit(get<I>(tuple), place);
+    }
+
+    /// Shared pointers may form a cycle, so each object under the outermost is visited once.
+    template <class T>
+    void visit_pointee(T& pointee, const AssetPlace& place) {
+        const Guard forget{[this, outermost = reached_.empty()] {
+            if (outermost) reached_.clear();
+        }};
+        if (reached_.emplace(std::addressof(pointee), &type_info_of<T>).second)
+            visit(pointee, place);
+    }
+
     L* loader_;
     bool fills_;
+    std::set<std::pair<const void*, const TypeInfo*>> reached_;
     AssetStarter starter_{&loader_};
 };
 
