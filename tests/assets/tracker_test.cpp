@@ -140,6 +140,27 @@ TEST_F(Tracker, LoadsWhatABackendHoldsAndKeepsItsHash) {
     EXPECT_NE(ontic::hash(world, schema), before);
 }
 
+struct Sign {
+    Asset<Dialogue> text;
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::global_share<ontic::linear>);
+};
+
+TEST_F(Tracker, LoadsTheSharesOfEveryScope) {
+    using Shape = ontic::Field<Tree, "shape">;
+    const Entity hero = world.spawn(Hero{});
+    const ontic::PoolId pool = world.pool_of(hero);
+    ASSERT_TRUE(ok(ontic::set_share(world, Sign{Asset<Dialogue>{"lines/hero.txt"}})) &&
+                ok(ontic::set_share(world, pool, Sign{Asset<Dialogue>{"missing.txt"}})) &&
+                ok(ontic::set_share(world, world.archetype_of(hero),
+                                    Shape{Asset<ontic::Model>{"orc.glb"}})));
+
+    auto loading = ontic::load_assets(world, ontic::schema<Tree, Sign>(), loader);
+    loader.engine.update();
+    EXPECT_TRUE(fails(loading.wait(), ontic::ErrorCode::io, "Sign.text: \"missing.txt\""));
+    EXPECT_TRUE(ontic::find_share<Sign>(world)->text.ready());
+    EXPECT_TRUE(ontic::find_share<Shape>(world, hero)->value.ready());
+}
+
 TEST_F(Tracker, AStoredHandleWithNoPathTakesItsKinds) {
     loader.engine.files.erase("hero.glb");
     world.spawn(Hero{});

@@ -5,6 +5,7 @@
 #include <ontic/backend/operations.hpp>
 #include <ontic/backend/resources.hpp>
 #include <ontic/backend/schema.hpp>
+#include <ontic/backend/shares.hpp>
 #include <ontic/backend/tracking.hpp>
 
 #include <memory>
@@ -38,7 +39,8 @@ public:
     StoredAssets(B& backend, L& loader) noexcept : backend_(backend), walk_(loader, false) {}
 
     /// Calls `visit(entity, uses, started)` for each entity that has handles, and last with null
-    /// for the resources. `started` is whether any of them was replaced.
+    /// for the resources and the shares above entity scope. `started` is whether any of them was
+    /// replaced.
     template <class Visit>
     Result<void> start(Visit&& visit) {
         std::vector<IdOf<B>> ids;
@@ -57,6 +59,7 @@ public:
         [this]<class... R>(List<List<R>...>) {
             (this->template start_resource<R>(), ...);
         }(Resources{});
+        [this]<class... S>(List<List<S>...>) { (this->template start_shares<S>(), ...); }(Shares{});
         if (AssetUses uses = walk_.starter().take_uses(); !uses.empty())
             visit(Entity{}, std::move(uses), walk_.starter().started() != before);
         return outcome;
@@ -67,6 +70,7 @@ private:
     static auto with_assets(List<T...>) -> Concat<ListIf<holds_assets<T>, List<T>>...>;
     using Components = decltype(with_assets(SchemaComponents<Entry...>{}));
     using Resources = decltype(with_assets(SchemaResources<Entry...>{}));
+    using Shares = decltype(with_assets(SchemaShares<Entry...>{}));
 
     /// How errors name a component, and the path that its kind gives it.
     struct Origin {
@@ -127,6 +131,21 @@ private:
         if (R* value = ontic::resource<R>(backend_)) walk_.visit(*value, {label_of<R>});
     }
 
+    template <class S>
+    void start_shares() {
+        const ValueSet* shares = existing_shares(backend_);
+        if (shares == nullptr) return;
+        for (const ValueSet::Node* node = nullptr;
+             (node = shares->next(type_info_of<S>, every_scope, node)) != nullptr;) {
+            S& share = *static_cast<S*>(node->value); // sound: it was listed under S
+            if constexpr (std::is_same_v<S, typename ComponentTraits<S>::Value>) {
+                walk_.visit(share, {component_label<S>});
+            } else {
+                walk_.visit(share.value, {component_label<S>});
+            }
+        }
+    }
+
     B& backend_;
     AssetWalk<L> walk_;
 };
@@ -138,13 +157,13 @@ constexpr bool check_loads_schema() noexcept {
         return []<class... U>(List<U...>) {
             return (true && ... && check_loads<L, U, Entry...>());
         }(Unique<Concat<decltype(asset_types<T>())...>>{});
-    }(SchemaComponents<Entry...>{} + SchemaResources<Entry...>{});
+    }(SchemaComponents<Entry...>{} + SchemaResources<Entry...>{} + SchemaShares<Entry...>{});
 }
 
 } // namespace detail
 
-/// Starts loading each handle in the schema's components and resources that knows only its path,
-/// as after loading a save, or that has failed. An empty one takes its field's `asset<>`.
+/// Starts loading each handle in the schema's components, resources and shares that knows only its
+/// path, as after loading a save, or that has failed. An empty one takes its field's `asset<>`.
 ///
 /// The handles are replaced at once, and the backend isn't touched again. They are the backend's,
 /// so their loads go on if the `Loading` is cancelled or dropped.
