@@ -4,6 +4,17 @@
 
 namespace ontic::detail {
 
+namespace {
+
+/// The entity no longer has that handle, and nothing is known of what took its place.
+Error given_up(const AssetUse& use) noexcept {
+    return Error::join(ErrorCode::cancelled,
+                       {"load ", use.place, ": \"", use.slot->path(),
+                        "\": the handle was replaced or erased before it was ready"});
+}
+
+} // namespace
+
 void AssetLedger::add(Entity entity, AssetUses uses) {
     for (const AssetUse& use : uses) use.slot->watch(signal_);
     const auto [account, fresh] = accounts_.try_emplace(entity);
@@ -29,10 +40,15 @@ Result<void> AssetLedger::settle(const Recipient& recipient) {
         bool closed = presence == Presence::dead;
         if (!closed) {
             if (any(AssetState::loading) || (account.reported && any(AssetState::failed))) continue;
-            const Result<void> outcome = outcome_of(account.uses);
-            if (Result<void> sent = recipient.send(recipient.bus, entity, outcome); !sent)
-                return sent;
-            closed = outcome.has_value();
+            Result<void> outcome = outcome_of(account.uses);
+            const auto lost = std::ranges::find_if(
+                account.uses, [](const AssetUse& use) { return use.slot->given_up(); });
+            closed = outcome || lost != account.uses.end();
+            if (outcome && lost != account.uses.end()) outcome = given_up(*lost);
+            if (outcome || !account.reported) {
+                if (Result<void> sent = recipient.send(recipient.bus, entity, outcome); !sent)
+                    return sent;
+            }
         }
         if (!std::exchange(account.reported, true)) --pending_;
         if (closed) accounts_.erase(current);

@@ -79,6 +79,36 @@ TEST_F(Tracker, ReportsAFailureOnceAndRetriesOnRequest) {
     EXPECT_EQ(ready, std::vector{hero});
 }
 
+TEST_F(Tracker, AHandleThatIsGivenUpIsNotReady) {
+    loader.engine.files.erase("hero.glb");
+    ASSERT_TRUE(ok(tracker.spawn<Hero>(loader)));
+    frame();
+    auto retry = ontic::load_assets(world, ontic::schema<Hero>(), loader);
+    frame();
+    EXPECT_FALSE(retry.wait());
+    EXPECT_EQ(failures.size(), 1U);
+
+    const Entity second = tracker.spawn<Hero>(loader).value();
+    world.find<Mesh>(second)->value = Asset<ontic::Model>{"orc.glb"};
+    frame();
+    EXPECT_EQ(
+        failures.back(),
+        "load Hero.model: \"hero.glb\": the handle was replaced or erased before it was ready");
+    EXPECT_TRUE(ready.empty());
+    EXPECT_EQ(tracker.pending(), 0U);
+}
+
+TEST_F(Tracker, ASubscriberMayRemoveAnEntityThatFailed) {
+    const auto removes = bus.subscribe([this](const ontic::AssetsFailed& event) {
+        EXPECT_TRUE(ok(ontic::remove_from(world, event.entity)));
+    });
+    loader.engine.files.erase("hero.glb");
+    const Entity hero = tracker.spawn<Hero>(loader).value();
+    frame();
+    EXPECT_EQ(failures.size(), 1U);
+    EXPECT_FALSE(ontic::alive(world, hero));
+}
+
 TEST_F(Tracker, WaitsForASpawnThatAQueryHasQueued) {
     const Entity first = tracker.spawn<Hero>(loader).value();
     frame();

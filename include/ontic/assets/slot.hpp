@@ -55,6 +55,10 @@ public:
         return state_.load(std::memory_order_acquire);
     }
     [[nodiscard]] bool wanted() const noexcept { return handles_.load() != 0; }
+    /// Its last handle went before it had ever been ready.
+    [[nodiscard]] bool given_up() const noexcept {
+        return state() == AssetState::unloaded && version_ == 0;
+    }
     /// Why it failed, while that is its state.
     [[nodiscard]] std::optional<Error> error() const;
 
