@@ -28,6 +28,7 @@ add_library(ontic
   src/core/entity.cpp
   src/core/error.cpp
   src/core/hash_table.cpp
+  src/core/pages.cpp
   src/core/scratch.cpp
   src/core/subscription.cpp
   src/events/backlog.cpp
@@ -53,7 +54,6 @@ add_library(ontic
   src/world/entity_index.cpp
   src/world/matching.cpp
   src/world/observers.cpp
-  src/world/pages.cpp
   src/world/pool_store.cpp
   src/world/query_cache.cpp
   src/world/restore.cpp

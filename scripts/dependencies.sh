@@ -20,7 +20,8 @@ is_present() {
     case $1 in
         compiler) have "${CXX:-c++}" && { have make || have ninja; } ;;
         clang) have clang++-19 ;;
-        clang-format | clang-tidy) have "$1-19" ;;
+        clang-format) have clang-format-19 ;;
+        clang-tidy) have clang-tidy-22 ;;
         sanitizers) have clang++-19 &&
             echo 'int main() {}' | clang++-19 -fsanitize=address -x c++ - -o /dev/null 2>/dev/null ;;
         gtest) has_header gtest/gtest.h ;;
@@ -50,7 +51,7 @@ is_present() {
 debian_packages() {
     case $1 in
         compiler) echo g++ make ;;
-        clang | clang-format | clang-tidy) echo "$1-19" ;;
+        clang | clang-format) echo "$1-19" ;;
         sanitizers) echo libclang-rt-19-dev ;;
         gtest) echo libgtest-dev libgmock-dev ;;
         rapidcheck | benchmark | bullet | tbb | xxhash | cli11 | glm | tinygltf | png)
@@ -69,6 +70,8 @@ debian_packages() {
 how_to_get() {
     if [[ $1 == entt ]]; then
         echo "EnTT 3.16: put micromamba, mamba or conda on PATH, or set EnTT_ROOT to an installed copy"
+    elif [[ $1 == clang-tidy ]]; then
+        echo "clang-tidy-22: put it, or micromamba, mamba or conda, on PATH"
     elif [[ $1 =~ ^(rust|clippy|rustfmt)$ ]]; then
         echo "$1: Rust 1.95 or later, from rustup; or put micromamba, mamba or conda on PATH"
     else
@@ -119,12 +122,22 @@ use_own_rust() {
 }
 use_own_rust
 
+# Likewise. Unlike earlier ones, this clang-tidy passes over system headers, and is four times as fast.
+use_own_tidy() {
+    [[ -x build/tidy/bin/clang-tidy ]] || return 0
+    mkdir -p build/tidy/tools
+    ln -sf ../bin/clang-tidy build/tidy/tools/clang-tidy-22
+    PATH=$PWD/build/tidy/tools:$PATH
+}
+use_own_tidy
+
 provide() {
     if is_present "$1"; then return; fi
-    # Debian 12 has no EnTT, and its Rust is too old. The presets look in build/deps.
+    # Debian 12 has no EnTT, and its Rust and clang-tidy are too old. The presets look in build/deps.
     case $1 in
         entt) install_with_conda build/deps --no-deps entt=3.16 ;;
         rust) install_with_conda build/rust 'rust>=1.95' && use_own_rust ;;
+        clang-tidy) install_with_conda build/tidy clang-22 clang-tools=22 && use_own_tidy ;;
         clippy | rustfmt) have rustup && rustup component add "$1" ;;
         *) install_with_apt "$1" ;;
     esac

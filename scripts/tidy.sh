@@ -17,13 +17,13 @@ check_file() {
         return
     fi
     key=$({
-        clang-tidy-19 --version
-        clang-tidy-19 --dump-config "$file" --
+        clang-tidy-22 --version
+        clang-tidy-22 --dump-config "$file" --
         echo "$command"
         eval "${command:-date +%s%N #} -E -frewrite-includes"
     } | sed "s|$PWD||g" | sha256sum)
     if [[ -e $passed/${key%% *} ]]; then return; fi
-    clang-tidy-19 -p "$build" --quiet "$file" 2> >(grep -v ' generated\.$' >&2)
+    clang-tidy-22 -p "$build" --quiet "$file" 2> >(grep -v ' generated\.$' >&2)
     touch "$passed/${key%% *}"
 }
 

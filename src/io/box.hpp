@@ -3,6 +3,7 @@
 #include <ontic/io/value_type.hpp>
 
 #include <cstddef>
+#include <cstring>
 #include <new>
 #include <utility>
 
@@ -33,6 +34,13 @@ public:
     static Box moved_from(const ValueType& type, void* from) {
         Box box{type};
         type.move(box.end(), from);
+        box.built();
+        return box;
+    }
+    /// Precondition: the type is plain.
+    static Box copy_of(const ValueType& type, const void* value) {
+        Box box{type};
+        std::memcpy(box.end(), value, type.size);
         box.built();
         return box;
     }

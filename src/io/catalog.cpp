@@ -1,5 +1,7 @@
 #include "catalog.hpp"
 
+#include "versions.hpp"
+
 #include <unordered_set>
 
 namespace ontic::detail::io {
@@ -29,14 +31,26 @@ public:
             if (!name.empty()) note(joined({name, ".", part.naming.name}), part.history);
             add(part.type);
         }
+        add_keys(type);
         add(type.element);
         add(type.key);
     }
 
     std::map<std::string, std::uint32_t> versions;
+    std::set<std::string, std::less<>> keys;
     std::string conflict;
 
 private:
+    void add_keys(const ValueType& type) {
+        for (const std::string_view owner : all_names(type.naming)) {
+            keys.emplace(owner);
+            for (const Part& part : type.parts) {
+                for (const std::string_view member : all_names(part.naming))
+                    keys.insert(joined({owner, ".", member}));
+            }
+        }
+    }
+
     void note(const std::string& name, const History& history) {
         if (versions.try_emplace(name, history.version).first->second != history.version)
             conflict = name.substr(0, name.find('.'));
@@ -169,6 +183,7 @@ Result<void> Catalog::gather_versions() {
     for (const SingleType& single : types.shares) search.add(single.type);
     if (!search.conflict.empty()) return same_name(search.conflict);
     versions = std::move(search.versions);
+    version_keys = std::move(search.keys);
     std::erase_if(versions, [](const auto& entry) { return entry.second == 1; });
     return {};
 }

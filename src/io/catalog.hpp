@@ -10,6 +10,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -98,8 +99,9 @@ public:
     const SchemaTypes& types;
     std::vector<Kind> kinds;
     std::vector<Component> components;
-    std::size_t parent = no_index;                 ///< The component.
-    std::map<std::string, std::uint32_t> versions; ///< Those that aren't 1.
+    std::size_t parent = no_index;                   ///< The component.
+    std::map<std::string, std::uint32_t> versions;   ///< Those that aren't 1.
+    std::set<std::string, std::less<>> version_keys; ///< All that mean something, by any name.
 
 private:
     void link_types();

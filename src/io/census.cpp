@@ -89,6 +89,8 @@ public:
     void link() {
         if (links_.empty()) return;
         census.number();
+        if (reading_.fixed_kinds)
+            std::erase_if(links_, [&](const auto& link) { return !census.id_of(link.second); });
         Batch bare;
         for (std::size_t i = 0; i != links_.size();
              ++i) { // NOLINT(modernize-loop-convert): it grows
@@ -169,7 +171,7 @@ private:
     std::size_t new_batch() {
         Batch batch;
         batch.kind = catalog_.kind_for(holdings_);
-        if (batch.kind != nullptr && batch.kind->transient()) return unsaved;
+        if (batch.kind != nullptr ? batch.kind->transient() : reading_.fixed_kinds) return unsaved;
         std::vector<bool> done(holdings_.size());
         if (batch.kind != nullptr && !add_fields(batch, done)) return mixed;
         for (std::size_t i = 0; i != holdings_.size(); ++i) {

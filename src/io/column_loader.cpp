@@ -118,7 +118,7 @@ Result<void> ColumnLoader::fill(std::vector<ColumnCursor>& cursors, std::size_t 
     for (std::size_t i = 0; kind_->type->settle != nullptr && i != count; ++i) {
         const Result<void> settled =
             kind_->type->settle(rows.get() + i * kind_->type->type().size, given_.data());
-        if (!settled)
+        if (!settled && !decoder_.versions.stated())
             return document_.fault(0, joined({"entity ", std::to_string(first_ + first + i)}),
                                    settled.error().message(), settled.error().code());
     }
@@ -170,7 +170,7 @@ Result<void> ColumnLoader::spawn_kinds(std::span<Entity> handles, bool reserved)
         rows.next = block.get();
         rows.end = block.end();
     };
-    if (!reserved && writing.spawn != nullptr) {
+    if (!reserved && writing.spawn != nullptr && kind_->type->settle == nullptr) {
         Result<void> spawned = writing.spawn(target_.backend, rows, handles);
         if (!spawned) std::ranges::fill(handles, Entity{});
         return filled ? spawned : filled;
@@ -204,6 +204,7 @@ Result<void> ColumnLoader::put(const Binding& extra, std::span<const Entity> han
             extra.plan->read(cursor.take(1), 1, box.get(), 0, decoder_);
         } else {
             nodes.clear();
+            box = {};
             decoder_.entity = first_ + row;
             const Result<Node> node = cursor.next(nodes);
             if (!node) return node.error();

@@ -95,7 +95,7 @@ bool Decoder::variant(const ValueType& type, void* value, Layers layers) {
     return make(part.type(), box, held) && (part.choose(value, box.get()), true);
 }
 
-bool Decoder::record(const ValueType& type, void* value, Layers layers) {
+bool Decoder::record(const ValueType& type, const Naming& owner, void* value, Layers layers) {
     Merge members{type.parts.size(), layers.size()};
     for (std::size_t i = 0; i != layers.size(); ++i) {
         const Node& object = *layers[i].node;
@@ -119,7 +119,7 @@ bool Decoder::record(const ValueType& type, void* value, Layers layers) {
         if (given.empty()) {
             note_default(part.naming.name, *layers.back().node);
         } else if (const Inside inside{*this, part.naming.name};
-                   !read(type.naming, part, part.in(value), given)) {
+                   !read(owner, part, part.in(value), given)) {
             return false;
         }
     }
@@ -179,7 +179,14 @@ bool Decoder::collection(const ValueType& type, void* value, Layer layer) {
         if (!inserted) return false;
     }
     if (type.finish != nullptr) type.finish(value);
-    return true;
+    if (type.keyed || type.naming.name.empty()) return true;
+    // One of the program's own may have a capacity.
+    std::size_t held = 0;
+    type.for_each(value, [&](const void*, const void*) { ++held; });
+    return held == items.size || fail(items,
+                                      joined({"its container has kept ", std::to_string(held),
+                                              " of ", std::to_string(items.size), " elements"}),
+                                      ErrorCode::unsupported);
 }
 
 bool Decoder::insert(const ValueType& type, void* value, Layer item, const Node* mapped) {

@@ -2,11 +2,26 @@
 
 #include "wording.hpp"
 
+#include <algorithm>
+
 // Versions, stand-ins and messages. decode_leaves.cpp and decode_composites.cpp have the rest.
 
 namespace ontic::detail::io {
 
 using Sort = ValueType::Sort;
+
+namespace {
+
+/// Whether the node leaves out no member.
+bool gives_all(const ValueType& type, const Node& node) {
+    return type.sort != Sort::record || !node.is(Node::Sort::object) ||
+           std::ranges::all_of(type.parts, [&](const Part& part) {
+               const Node* member = node.find(part.naming.name);
+               return member != nullptr && gives_all(part.type(), *member);
+           });
+}
+
+} // namespace
 
 Decoder::Inside::Inside(Decoder& decoder, std::string_view name, bool typed)
     : subject_(decoder.subject_), size_(subject_.size()) {
@@ -40,7 +55,9 @@ bool Decoder::expected(std::string_view what, const Node& found) {
 
 void Decoder::note(Notes::Cause cause, const Node& at,
                    const std::function<std::string()>& explain) {
-    if (notes != nullptr) notes->add(cause, subject_, at.line, explain);
+    // What the file says has been noted by its load.
+    if (notes != nullptr && (overrides == nullptr || !overrides->path_of(at).empty()))
+        notes->add(cause, subject_, at.line, explain);
 }
 
 void Decoder::note_default(std::string_view name, const Node& at) {
@@ -69,7 +86,8 @@ bool Decoder::upgrade(const UpgradeStep& step, const ValueType& type, bool of_ty
     // The save's version of a type is that of its old layout, whatever that is called.
     if (of_type && old_type.construct != nullptr) {
         old = Box::with_default(old_type);
-        read = read_as_is(old_type, old.get(), layers);
+        read = old_type.sort == Sort::record ? record(old_type, type.naming, old.get(), layers)
+                                             : read_as_is(old_type, old.get(), layers);
     } else if (of_type && old_type.sort == Sort::stand_in) {
         Box stand_in;
         read = make(old_type.element(), stand_in, layers) &&
@@ -177,13 +195,16 @@ bool Decoder::read_as_is(const ValueType& type, void* value, Layers layers) {
     case Sort::map:
         return collection(type, value, last);
     case Sort::record:
-        return record(type, value, layers);
+        return record(type, type.naming, value, layers);
     case Sort::stand_in:
         break;
     }
-    Box stand_in = Box::stand_in_for(type, value);
+    // A default value may be one that has no stand-in, so it is asked for one only if need be.
+    const bool whole = gives_all(type.element(), *layers[0].node);
+    Box stand_in = whole ? Box{} : Box::stand_in_for(type, value);
     Box box;
-    return read(type.element(), stand_in.get(), layers) &&
+    return (whole ? make(type.element(), stand_in, layers)
+                  : read(type.element(), stand_in.get(), layers)) &&
            from_stand_in(type, stand_in, box, *last.node) && replace(type, value, box, *last.node);
 }
 

@@ -88,7 +88,8 @@ private:
 
     bool optional(const ValueType& type, void* value, Layers layers);
     bool variant(const ValueType& type, void* value, Layers layers);
-    bool record(const ValueType& type, void* value, Layers layers);
+    /// Its members' versions are listed under the name of `owner`.
+    bool record(const ValueType& type, const Naming& owner, void* value, Layers layers);
     bool fixed_list(const ValueType& type, void* value, Layer layer);
     bool collection(const ValueType& type, void* value, Layer layer);
     bool insert(const ValueType& type, void* value, Layer item, const Node* mapped);

@@ -1,6 +1,7 @@
 #include "draft.hpp"
 
 #include "merge.hpp"
+#include "stable_sort.hpp"
 
 #include <algorithm>
 
@@ -13,11 +14,12 @@ using Inside = Decoder::Inside;
 
 class Drafter {
 public:
-    Drafter(const Target& target, Decoder& decoder, Layers layers, Draft& draft)
+    Drafter(const Target& target, Decoder& decoder, Layers layers, Draft& draft, bool partial)
         : target_(target), catalog_(*target.catalog), decoder_(decoder), layers_(layers),
           own_(*layers.back().node), draft_(draft),
           fields_(draft.kind != nullptr ? draft.kind->type->fields : std::span<const FieldType>{}),
-          merge_(fields_.size(), layers.size()), removed_(fields_.size()) {}
+          merge_(fields_.size(), layers.size()), removed_(fields_.size()),
+          checks_needs_(!partial && !decoder.versions.stated()) {}
 
     bool read() {
         if (draft_.kind != nullptr) {
@@ -30,7 +32,8 @@ public:
             if (!sort_fields(i) || !sort_components(i)) return false;
             for (const Node& name : items_of(layers_[i].node->find("without"))) remove(name);
         }
-        return (draft_.kind == nullptr || read_kind()) && read_extras() && check_needs();
+        return (draft_.kind == nullptr || read_kind()) && read_extras() &&
+               (!checks_needs_ || check_needs());
     }
 
 private:
@@ -58,7 +61,8 @@ private:
     bool sort_fields(std::size_t layer) {
         const Node* fields = layers_[layer].node->find("fields");
         if (fields == nullptr || draft_.kind == nullptr) return true;
-        if (upgrade_ != nullptr) return old_fields_.push_back({fields, layers_[layer].scope}), true;
+        if (upgrade_ != nullptr && !is_override(layers_[layer]))
+            return old_fields_.push_back({fields, layers_[layer].scope}), true;
         const Inside inside{decoder_, draft_.kind->name()};
         return std::ranges::all_of(fields->items(), [&](const Node& value) {
             const std::size_t field = draft_.kind->find_field(*value.key);
@@ -141,9 +145,52 @@ private:
         for (std::size_t i = 0; i != fields_.size(); ++i) {
             if (!read_field(i)) return false;
         }
+        order_erasures();
         if (kind.settle == nullptr) return true;
         const Result<void> settled = kind.settle(draft_.value.get(), draft_.given.data());
-        return settled || decoder_.fail(own_, settled.error().message(), settled.error().code());
+        return settled || !checks_needs_ ||
+               decoder_.fail(own_, settled.error().message(), settled.error().code());
+    }
+
+    /// Dependants go first, and a transient one goes with what it needs.
+    void order_erasures() {
+        std::vector<std::size_t>& without = draft_.without;
+        for (std::size_t gone = 0; gone != without.size(); ++gone) {
+            for (std::size_t i = 0; i != fields_.size(); ++i) {
+                const std::size_t component = draft_.kind->components[i];
+                if (fields_[i].part.type == nullptr &&
+                    std::ranges::count(without, component) == 0 &&
+                    std::ranges::count(catalog_.components[component].needs, without[gone]) != 0)
+                    without.push_back(component);
+            }
+        }
+        stable_sort_by(without,
+                       [&](std::size_t component) { return ~catalog_.components[component].rank; });
+    }
+
+    [[nodiscard]] bool is_override(const Layer& layer) const noexcept {
+        return decoder_.overrides != nullptr && layer.scope == 0;
+    }
+
+    /// Calls `step` for the file's layers, and then for the game's overrides, which have today's
+    /// versions.
+    template <class F>
+    bool by_origin(Layers layers, F step) {
+        const auto own =
+            std::ranges::find_if(layers, [&](const Layer& layer) { return is_override(layer); });
+        if (own != layers.begin() && !step(Layers{layers.begin(), own})) return false;
+        if (own == layers.end()) return true;
+        Versions saved = std::exchange(decoder_.versions, Versions{});
+        const Guard restore{[&] { decoder_.versions = std::move(saved); }};
+        return step(Layers{own, layers.end()});
+    }
+
+    [[nodiscard]] bool upgraded_from_given(const FieldType& field) const {
+        const auto given = [&](std::string_view name) {
+            return find_last(old_fields_, name) != nullptr;
+        };
+        return field.part.type != nullptr && (given(field.part.naming.name) ||
+                                              std::ranges::any_of(field.part.naming.former, given));
     }
 
     bool read_field(std::size_t index) {
@@ -155,17 +202,20 @@ private:
             draft_.given[index] = 1;
         } else if (removed_[index]) {
             if (!field.lazy) draft_.without.push_back(component);
-        } else if (given.empty()) {
-            if (field.part.type != nullptr && !field.lazy && !field.computed && !field.custom &&
-                upgrade_ == nullptr)
-                decoder_.note_default(field.part.naming.name, own_);
-        } else {
+        } else if (!given.empty()) {
             const Inside inside{decoder_, field.part.naming.name};
-            if (!decoder_.read(draft_.kind->type->naming, field.part,
-                               field.part.in(draft_.value.get()), given))
-                return false;
+            const auto read_part = [&](Layers some) {
+                return decoder_.read(draft_.kind->type->naming, field.part,
+                                     field.part.in(draft_.value.get()), some);
+            };
+            if (!by_origin(given, read_part)) return false;
             draft_.given[index] = 1;
-            if (void* made = field.lazy ? field.value(draft_.value.get()) : nullptr)
+        } else if (field.part.type != nullptr && !field.lazy && !field.computed && !field.custom &&
+                   upgrade_ == nullptr) {
+            decoder_.note_default(field.part.naming.name, own_);
+        }
+        if (field.lazy && !removed_[index] && (!given.empty() || upgraded_from_given(field))) {
+            if (void* made = field.value(draft_.value.get()))
                 draft_.extras.push_back(
                     {component,
                      Box::moved_from(catalog_.components[component].type->type(), made)});
@@ -181,12 +231,14 @@ private:
                                      "this backend can't hold this component",
                                      ErrorCode::unsupported);
             draft_.extras.push_back({loose.slot.component, {}});
-            if (!read_component(catalog_, decoder_, loose.slot, loose.layers,
-                                draft_.extras.back().value))
-                return false;
+            const auto read_some = [&](Layers some) {
+                return read_component(catalog_, decoder_, loose.slot, some,
+                                      draft_.extras.back().value);
+            };
+            if (!by_origin(loose.layers, read_some)) return false;
         }
         // Kind tags go last, as in a spawn.
-        std::ranges::stable_sort(draft_.extras, {}, [&](const Draft::Extra& extra) {
+        stable_sort_by(draft_.extras, [&](const Draft::Extra& extra) {
             const Catalog::Component& component = catalog_.components[extra.component];
             return component.type->role == ComponentType::Role::kind_tag ? no_index
                                                                          : component.rank;
@@ -227,6 +279,7 @@ private:
     std::span<const FieldType> fields_;
     Merge merge_;
     std::vector<bool> removed_;
+    bool checks_needs_; ///< What a game has saved is put back as it was.
     std::vector<Loose> loose_;
     const UpgradeStep* upgrade_ = nullptr; ///< The whole kind's.
     std::vector<Layer> old_fields_;
@@ -262,28 +315,26 @@ bool read_draft(const Target& target, Decoder& decoder, Layers layers, Draft& dr
     if (const Node* name = find_last(layers, "kind")) {
         if (!choose_kind(target, decoder, *name, draft)) return false;
     } else if (partial) {
-        draft.dropped = true;
+        return Drafter{target, decoder, layers, draft, true}.read();
     } else if (const Node* fields = find_last(layers, "fields");
                fields != nullptr && fields->size != 0) {
         return decoder.fail(*fields, R"(an entity with fields needs a "kind")");
-    } else if (target.writing->no_kind.reserve == nullptr) {
+    } else if (target.reading().fixed_kinds) {
         return decoder.fail(*layers.back().node, "this backend can't hold an entity without a kind",
                             ErrorCode::unsupported);
     }
-    return draft.dropped || Drafter{target, decoder, layers, draft}.read();
+    return draft.dropped || Drafter{target, decoder, layers, draft, partial}.read();
 }
 
 bool read_component(const Catalog& catalog, Decoder& decoder, const Catalog::Slot& slot,
                     Layers layers, Box& box) {
     const ComponentType& component = *catalog.components[slot.component].type;
     const ValueType& type = component.type();
-    box = {};
-    if (slot.field == nullptr) return decoder.make(type, box, layers);
-    if (type.construct == nullptr) {
+    if (!box && type.construct == nullptr && slot.field != nullptr) {
         const Box kind = Box::with_default(slot.kind->type->type());
         if (void* value = slot.field->value(kind.get())) box = Box::moved_from(type, value);
     }
-    if (component.role == ComponentType::Role::field)
+    if (slot.field != nullptr && component.role == ComponentType::Role::field)
         return decoder.make(slot.kind->type->naming, slot.field->part, type, box, layers);
     return box ? decoder.read(type, box.get(), layers) : decoder.make(type, box, layers);
 }

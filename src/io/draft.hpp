@@ -24,12 +24,12 @@ struct Draft {
     std::vector<Extra> extras;        ///< What a spawn doesn't add, the needed ones first.
 };
 
-/// Reads an entity from its layers, and checks that the backend can hold it. With `partial`, one
-/// that has fields and no kind passes too, as dropped.
+/// Reads an entity from its layers, and checks that the backend can hold it. With `partial`, it may
+/// lack a kind, or what it needs.
 bool read_draft(const Target& target, Decoder& decoder, Layers layers, Draft& draft,
                 bool partial = false);
 
-/// Reads a component that is on an entity by itself.
+/// Reads a component that is on an entity by itself, onto the box's value if it has one.
 bool read_component(const Catalog& catalog, Decoder& decoder, const Catalog::Slot& slot,
                     Layers layers, Box& box);
 

@@ -1,5 +1,7 @@
 #include "entity_editor.hpp"
 
+#include "stable_sort.hpp"
+
 #include <algorithm>
 
 namespace ontic::detail::io {
@@ -32,7 +34,7 @@ std::vector<Piece> pieces_of(const Target& target, Draft& draft) {
     }
     for (const Draft::Extra& extra : draft.extras)
         pieces.push_back({extra.component, extra.value.get(), writing[extra.component].put, true});
-    std::ranges::stable_sort(pieces, {}, [&](const Piece& piece) {
+    stable_sort_by(pieces, [&](const Piece& piece) {
         return target.catalog->components[piece.component].rank;
     });
     // A tag has no bytes, so any address will do.
@@ -60,22 +62,23 @@ struct Live {
     }
 
     /// Precondition: it is present and kept.
-    [[nodiscard]] Result<const Node*> record() const {
-        if (reading().find != nullptr)
-            return patcher->record(type(), reading().find(target->backend, entity));
-        Result<const Node*> recorded = nullptr;
-        reading().read(target->backend, entity,
-                       [&](const void* value) { recorded = patcher->record(type(), value); });
-        return recorded;
+    void look(const ValueVisitor& visit) const {
+        reading().find != nullptr ? visit(reading().find(target->backend, entity))
+                                  : reading().read(target->backend, entity, visit);
     }
 
-    /// Its value, to be changed and put back: moved out where that can be, with its transient
-    /// parts.
+    /// Its value, to be changed and put back: with its transient parts, if it can be copied or
+    /// moved out.
     Result<void> take(const Node& recorded, Box& box) const {
-        if (!present() || reading().find == nullptr || described().type->share)
+        if (present() && type().plain) {
+            look([&](const void* value) { box = Box::copy_of(type(), value); });
+        } else if (present() && reading().find != nullptr && !described().type->share) {
+            // Sound: the backend is not const, and neither is what it stores.
+            box =
+                Box::moved_from(type(), const_cast<void*>(reading().find(target->backend, entity)));
+        } else {
             return patcher->restore(type(), recorded, nullptr, box);
-        // Sound: the backend is not const, and neither is what it stores.
-        box = Box::moved_from(type(), const_cast<void*>(reading().find(target->backend, entity)));
+        }
         return {};
     }
 
@@ -87,15 +90,19 @@ struct Live {
             return nullptr;
         }
         if (writing().put == nullptr) return nullptr;
-        Result<const Node*> recorded = record();
-        if (recorded) undo.add([*this, node = *recorded] { put_back(*node); });
+        Result<const Node*> recorded = nullptr;
+        const auto copy = std::make_shared<Box>();
+        look([&](const void* value) {
+            recorded = patcher->record(type(), value);
+            if (type().plain) *copy = Box::copy_of(type(), value);
+        });
+        if (recorded) undo.add([*this, node = *recorded, copy] { put_back(*node, *copy); });
         return recorded;
     }
 
-    void put_back(const Node& recorded) const {
-        Box box;
-        if (target->alive(entity) && take(recorded, box) &&
-            patcher->restore(type(), recorded, box.get(), box))
+    void put_back(const Node& recorded, Box& box) const {
+        if (target->alive(entity) &&
+            (box || (take(recorded, box) && patcher->restore(type(), recorded, box.get(), box))))
             writing().put(target->backend, entity, box.get());
     }
 
@@ -152,34 +159,43 @@ Result<bool> edit_entity(const Target& target, Entity entity, Draft& before, Dra
     const auto live = [&](const Piece& piece) {
         return Live{&target, &patcher, entity, piece.component};
     };
+    const auto old_of = [&](const Piece& piece) {
+        const auto found = std::ranges::find(olds, piece.component, &Piece::component);
+        return found != olds.end() ? &*found : nullptr;
+    };
+    std::vector<const Piece*>
+        stated; // computed values that the edit gives, which have the last word
     bool differs = false;
     bool inputs_differ = false;
     for (const Piece& piece : news) {
-        const auto found = std::ranges::find(olds, piece.component, &Piece::component);
-        const Piece* old = found != olds.end() ? &*found : nullptr;
+        const Piece* old = old_of(piece);
         if (old != nullptr && !piece.compared) {
             inputs_differ = inputs_differ || (piece.computed && old->compared);
             continue;
         }
         if (old != nullptr && patcher.same(live(piece).type(), old->value, piece.value)) continue;
-        if (const Result<void> done = change(live(piece), old, piece, undo); !done)
-            return done.error();
         differs = true;
         inputs_differ = inputs_differ || !piece.computed;
+        if (piece.computed && piece.compared) {
+            stated.push_back(&piece);
+        } else if (const Result<void> done = change(live(piece), old, piece, undo); !done) {
+            return done.error();
+        }
     }
-    for (auto old = olds.rbegin(); old != olds.rend(); ++old) {
+    Result<void> done;
+    for (auto old = olds.rbegin(); done && old != olds.rend(); ++old) {
         if (std::ranges::count(news, old->component, &Piece::component) != 0) continue;
-        if (const Result<void> done = erase(live(*old), undo); !done) return done.error();
+        done = erase(live(*old), undo);
         differs = true;
         inputs_differ = inputs_differ || !old->computed;
     }
-    if (inputs_differ && after.kind != nullptr &&
-        target.writing_of(after.kind).recompute != nullptr) {
-        if (const Result<void> done = recompute({&target, &patcher, entity, 0}, *after.kind, undo);
-            !done)
-            return done.error();
+    if (done && inputs_differ && after.kind != nullptr &&
+        target.writing_of(after.kind).recompute != nullptr)
+        done = recompute({&target, &patcher, entity, 0}, *after.kind, undo);
+    for (const Piece* piece : stated) {
+        if (done) done = change(live(*piece), old_of(*piece), *piece, undo);
     }
-    return differs || inputs_differ;
+    return done.transform([&] { return differs || inputs_differ; });
 }
 
 } // namespace ontic::detail::io

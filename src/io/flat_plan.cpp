@@ -60,7 +60,7 @@ struct FlatPlan::Builder {
             add_piece({offset, plan.size_, sizeof null_reference, &type});
             return Node::view_of(reference_name);
         case Sort::array:
-            return add_array(type, static_cast<std::byte*>(value));
+            return add_array(type, value, offset);
         case Sort::record:
             return add_record(type, value);
         default:
@@ -106,11 +106,18 @@ struct FlatPlan::Builder {
         return triple("enum", number, nodes.object(mark));
     }
 
-    std::optional<Node> add_array(const ValueType& type, std::byte* first) {
-        std::optional<Node> element;
-        for (std::size_t i = 0; i != type.length && (i == 0 || element); ++i)
-            element = add_inner(type.element(), first + i * type.element().size);
+    std::optional<Node> add_array(const ValueType& type, void* first, std::size_t offset) {
+        if (type.length == 0) return std::nullopt;
+        Builder one = {versions, nodes, first};
+        one.plan.value_size_ = type.element().size;
+        const std::optional<Node> element = one.add_inner(type.element(), first);
         if (!element) return std::nullopt;
+        for (std::size_t i = 0; i != type.length; ++i, offset += one.plan.value_size_) {
+            for (const std::size_t boolean : one.plan.booleans_)
+                plan.booleans_.push_back(plan.size_ + boolean);
+            for (const Piece& piece : one.plan.pieces_)
+                add_piece({offset + piece.in_value, plan.size_, piece.size, piece.reference});
+        }
         return triple("array", Node::of(std::uint64_t{type.length}), *element);
     }
 

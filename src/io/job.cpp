@@ -26,6 +26,7 @@ Result<std::unique_ptr<Job>> Job::check(Target target, DocumentPointer document,
     if (!outline) return outline.error();
     auto job = std::make_unique<Job>(std::move(target), std::move(document), std::move(*outline),
                                      std::move(notes), options);
+    job->check_versions();
     Result<void> sound = job->check_prefabs();
     if (sound) sound = job->loader.check(job->notes);
     if (!sound) return sound.error();
@@ -42,6 +43,23 @@ Result<std::unique_ptr<Job>> Job::check(Target target, DocumentPointer document,
     decoder.notes = nullptr;
     if (sound = job->check_losses(); !sound) return sound.error();
     return job;
+}
+
+/// A save may list types that are gone. But a misspelt key would have its values upgraded again.
+void Job::check_versions() {
+    const Catalog& catalog = *loader.target.catalog;
+    for (const Node& version : items_of(document->root.find("versions"))) {
+        if (catalog.version_keys.contains(*version.key)) continue;
+        Suggestion suggestion{*version.key, 2};
+        for (const auto& known : catalog.versions) {
+            if (!loader.decoder.versions.lists(known.first)) suggestion.consider(known.first);
+        }
+        if (suggestion.text().empty()) continue;
+        std::string subject = "versions";
+        append_key(subject, *version.key);
+        notes.add(Notes::Cause::not_understood, subject, version.line,
+                  [&] { return "nothing has this name" + suggestion.text(); });
+    }
 }
 
 Result<void> Job::check_prefabs() {

@@ -68,6 +68,7 @@ public:
 
 private:
     Result<void> check_prefabs();
+    void check_versions();
 };
 
 /// Fails in a query.

@@ -81,7 +81,9 @@ Result<void> tidy_json(std::string& text, const Document& document) {
             return document.fault(0, {}, "the file is UTF-16, and ends in half a character");
         text = from_utf16(text, big_endian);
     }
-    while (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+    std::size_t marks = 0;
+    while (text.compare(marks, 3, "\xef\xbb\xbf") == 0) marks += 3;
+    text.erase(0, marks);
     for (std::size_t at = 0; (at = text.find('\r', at)) != std::string::npos; ++at) {
         if (text[at + 1] != '\n') text[at] = '\n';
     }

@@ -98,17 +98,8 @@ private:
     }
 
     void real(const Node& node) {
-        std::string_view spelt;
-        if (node.is(Sort::single)) {
-            // A reader rounds to a double first, after which a few floats need more digits.
-            const auto value = static_cast<float>(node.real);
-            double read = 0;
-            spelt = spell(value);
-            std::from_chars(spelt.data(), spelt.data() + spelt.size(), read);
-            if (static_cast<float>(read) != value) spelt = spell(node.real);
-        } else {
-            spelt = spell(node.real);
-        }
+        const std::string_view spelt =
+            spell(node.is(Sort::single) ? as_printed(node.real) : node.real);
         out += spelt;
         if (spelt.find_first_of(".e") == std::string_view::npos) out += ".0";
     }

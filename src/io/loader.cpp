@@ -1,5 +1,7 @@
 #include "loader.hpp"
 
+#include "core/pages.hpp"
+
 #include <algorithm>
 
 namespace ontic::detail::io {
@@ -76,6 +78,8 @@ Result<void> Loader::check_group(const Outline::Stretch& stretch, Plan& plan) {
 }
 
 void Loader::prepare() {
+    handles.reserve(outline.size);
+    expect_writes(handles.data(), outline.size * sizeof(Entity));
     handles.resize(outline.size);
     decoder.references.handles = handles;
 }

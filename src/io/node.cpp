@@ -1,5 +1,7 @@
 #include "node.hpp"
 
+#include "stable_sort.hpp"
+
 #include <ontic/core/mix.hpp>
 
 #include <algorithm>
@@ -62,7 +64,7 @@ std::vector<const Node*> by_key(std::span<const Node> members) {
     std::vector<const Node*> sorted;
     sorted.reserve(members.size());
     for (const Node& member : members) sorted.push_back(&member);
-    std::ranges::stable_sort(sorted, {}, key_of);
+    stable_sort_by(sorted, key_of);
     return sorted;
 }
 
@@ -115,6 +117,14 @@ std::optional<Node> Node::whole() const noexcept {
     return of(static_cast<std::int64_t>(real));
 }
 
+double as_printed(double single) noexcept {
+    char digits[32];
+    const auto value = static_cast<float>(single);
+    double read = 0;
+    std::from_chars(digits, std::to_chars(std::begin(digits), std::end(digits), value).ptr, read);
+    return static_cast<float>(read) == value ? read : single;
+}
+
 bool precedes(const Node& a, const Node& b) noexcept { return compare(a, b) < 0; }
 
 bool identical(const Node& a, const Node& b) noexcept { return compare(a, b) == 0; }
@@ -137,7 +147,11 @@ bool equivalent(const Node& a, const Node& b) {
 }
 
 std::uint64_t fingerprint(const Node& node) noexcept {
-    if (is_number(node)) return mix(std::bit_cast<std::uint32_t>(narrowed(value_of(node))));
+    if (node.is_real()) {
+        const Node read = Node::finite(node.is(Sort::single) ? as_printed(node.real) : node.real);
+        return mix(read.whole() ? read.whole()->bits : std::bit_cast<std::uint64_t>(read.real));
+    }
+    if (node.is_whole()) return mix(node.bits);
     if (node.is(Sort::text)) return hash_text(node.text());
     auto sum = static_cast<std::uint64_t>(node.sort);
     if (node.sort < Sort::list) return combine(sum, node.bits);

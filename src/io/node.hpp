@@ -75,6 +75,10 @@ inline std::span<const Node> items_of(const Node* node) noexcept {
     return node != nullptr ? node->items() : std::span<const Node>{};
 }
 
+/// The double that a float is written as: that of its shortest digits, unless a reader, which
+/// rounds to a double first, would get another float from those.
+[[nodiscard]] double as_printed(double single) noexcept;
+
 /// A total order, for sorting what is unordered.
 [[nodiscard]] bool precedes(const Node& a, const Node& b) noexcept;
 
@@ -84,7 +88,7 @@ inline std::span<const Node> items_of(const Node* node) noexcept {
 /// Whether both mean the same. The order of members and the spelling of numbers don't count.
 [[nodiscard]] bool equivalent(const Node& a, const Node& b);
 
-/// Equivalent nodes have equal fingerprints.
+/// A hash for which neither the order of members nor the format counts.
 [[nodiscard]] std::uint64_t fingerprint(const Node& node) noexcept;
 
 /// Its values and bytes of text.

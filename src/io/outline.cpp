@@ -2,6 +2,7 @@
 
 #include "grammar.hpp"
 #include "rows.hpp"
+#include "stable_sort.hpp"
 #include "wording.hpp"
 
 #include <algorithm>
@@ -67,7 +68,7 @@ public:
             }
             if (!linked) return linked;
         }
-        std::ranges::stable_sort(outline.links, {}, &Outline::Link::order);
+        stable_sort_by(outline.links, &Outline::Link::order);
         return check_cycles();
     }
 

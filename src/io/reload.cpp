@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 // Both files are read into values, and what differs between those is what the edit has changed. So
 // a renamed key, a value that moves into a prefab, or a default that is spelt out changes nothing.
@@ -26,13 +27,17 @@ public:
         if (!old_settings_.gather(before_.document, before_.decoder, true))
             return before_.decoder.error();
         keep_handles();
+        drop_orphans();
+        compare_meanings();
         Result<void> done = after_.spawn(undo);
         for (std::size_t entity = 0; done && entity != matches_.size(); ++entity)
             done = edit(entity, undo);
         if (done) done = located(after_.document.root, relink(before_, after_, undo, edited_));
         if (done) done = apply_settings(undo);
         for (std::size_t entity = 0; entity != matches_.size(); ++entity) {
-            if (matches_[entity] == no_entity) edited_.erase(after_.handles[entity]);
+            if (matches_[entity] != no_entity || after_.plans[entity].dropped) continue;
+            edited_.erase(after_.handles[entity]);
+            ++outcome.spawned;
         }
         outcome.edited = edited_.size();
         return done;
@@ -64,7 +69,7 @@ private:
     }
 
     void keep_handles() {
-        const bool fixed_kinds = target_.writing->no_kind.reserve == nullptr;
+        const bool fixed_kinds = target_.reading().fixed_kinds;
         after_.prepare();
         kept_.resize(before_.handles.size());
         for (std::size_t entity = 0; entity != matches_.size(); ++entity) {
@@ -77,10 +82,29 @@ private:
             if (old != no_entity) {
                 after_.handles[entity] = before_.handles[old];
                 kept_[old] = true;
-            } else if (!plan.dropped) {
-                ++outcome.spawned;
             }
         }
+    }
+
+    /// What is new below an entity that the game has destroyed would have gone with it.
+    void drop_orphans() {
+        std::unordered_multimap<std::size_t, std::size_t> new_children;
+        std::vector<std::size_t> gone;
+        for (const Outline::Link& link : after_.outline.links) {
+            if (matches_[link.child] != no_entity) continue;
+            new_children.emplace(link.parent, link.child);
+            if (matches_[link.parent] != no_entity && !target_.alive(after_.handles[link.parent]))
+                gone.push_back(link.child);
+        }
+        while (!gone.empty()) {
+            const auto [first, end] = new_children.equal_range(gone.back());
+            after_.plans[gone.back()].dropped = true;
+            gone.pop_back();
+            for (auto child = first; child != end; ++child) gone.push_back(child->second);
+        }
+    }
+
+    void compare_meanings() {
         const Node* was = before_.document.root.find("versions");
         const Node* is = after_.document.root.find("versions");
         const auto is_named = [](const Outline::Stretch& stretch) {

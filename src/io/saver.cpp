@@ -2,6 +2,7 @@
 
 #include "binary.hpp"
 #include "census.hpp"
+#include "core/pages.hpp"
 #include "flat_plan.hpp"
 #include "save_settings.hpp"
 
@@ -61,16 +62,19 @@ private:
 
     /// So that the columns of fixed size are never copied again.
     void reserve() {
+        std::size_t certain = 0;
         std::size_t bytes = 4096 + 4 * (census_.parents.size() + census_.orders.size());
         for (const Batch& batch : census_.batches) {
             for (const Batch::Column& column : batch.columns) {
                 const std::optional<FlatPlan>& plan = plan_of(column);
+                if (plan && !column.sparse) certain += batch.rows * plan->size();
                 bytes += 256 + batch.rows / 8;
                 if (column.holding != Holding::none)
                     bytes += batch.rows * (plan ? plan->size() : 16);
             }
         }
         out_.reserve(bytes);
+        expect_writes(out_.data(), certain);
     }
 
     /// Each saved kind is listed, so that a load can tell a kind that is gone from a misspelt one.

@@ -223,6 +223,7 @@ void Settings::note_mergers(const Document& document, const References& referenc
 bool Settings::read(const Setting& setting, Decoder& decoder, Box& box) const {
     const Inside inside{decoder, setting.type->naming.name};
     const Layer layer = {setting.node, 0};
+    box = {};
     const std::size_t component =
         setting.is_resource ? no_index : target_.catalog->index_of(*setting.type->identity);
     if (component == no_index) return decoder.make(setting.type->type(), box, {&layer, 1});

@@ -1,6 +1,7 @@
 #include "shape.hpp"
 
 #include "packing.hpp"
+#include "stable_sort.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -64,7 +65,7 @@ std::optional<Shape> Shape::listed(std::span<const Node> items) {
         if (!enumerator.is_whole() && !enumerator.is(Node::Sort::boolean)) return std::nullopt;
         shape->enumerators_.push_back(&enumerator);
     }
-    std::ranges::stable_sort(shape->enumerators_, {}, bits_of);
+    stable_sort_by(shape->enumerators_, bits_of);
     return shape;
 }
 

@@ -70,19 +70,6 @@ struct Spawning {
     Loader loader;
 };
 
-/// A misspelling in the overrides is an error, since there is no report to put it in.
-Result<void> check_overrides_fit(const Notes& notes, const Loaded& loaded) {
-    for (const LoadNote& note : notes.list) {
-        const auto known = [&](const LoadNote& other) {
-            return other.cause == note.cause && other.subject == note.subject;
-        };
-        if (note.cause == LoadNote::Cause::not_understood &&
-            std::ranges::none_of(loaded.notes, known))
-            return Error{ErrorCode::bad_format, note.message};
-    }
-    return {};
-}
-
 Result<Entity> spawn(const std::shared_ptr<const Loaded>& loaded, void* backend,
                      std::string_view name, std::string_view overrides) {
     Notes notes{"<overrides>"};
@@ -92,8 +79,10 @@ Result<Entity> spawn(const std::shared_ptr<const Loaded>& loaded, void* backend,
     const auto job = std::make_shared<Spawning>(loaded, std::move(*instance), backend);
     Loader& loader = job->loader;
     Result<void> done = loader.check(notes);
-    if (done && !overrides.empty()) done = check_overrides_fit(notes, *loaded);
     if (!done) return done.error();
+    // There is no report to put a misspelling in.
+    if (const LoadNote* loss = notes.first_loss())
+        return Error{ErrorCode::bad_format, loss->message};
     if (loader.plans[0].dropped)
         return Error::join(ErrorCode::unsupported,
                            {"the kind of the prefab ", in_quotes(name), " is gone or transient"});

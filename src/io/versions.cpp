@@ -13,16 +13,17 @@ std::uint32_t number_in(const Node& version) noexcept {
     return static_cast<std::uint32_t>(version.whole()->bits);
 }
 
+} // namespace
+
 std::vector<std::string_view> all_names(const Naming& naming) {
     std::vector<std::string_view> names = {naming.name};
     names.insert(names.end(), naming.former.begin(), naming.former.end());
     return names;
 }
 
-} // namespace
-
 Versions::Versions(const Node& root)
-    : listed_(std::make_shared<MemberIndex>(root.find("versions"))) {
+    : listed_(std::make_shared<MemberIndex>(root.find("versions"))),
+      stated_(root.find("versions") != nullptr) {
     for (const Node& version : items_of(root.find("versions")))
         all_first_ = all_first_ && number_in(version) == 1;
 }
@@ -31,7 +32,8 @@ std::uint32_t Versions::look_up(const History& history, const Naming& owner,
                                 const Naming* member) const {
     if (!listed_) return history.version;
     if (all_first_ || owner.name.empty()) return 1;
-    if (const auto known = known_.find(&history); known != known_.end()) return known->second;
+    if (const auto known = known_.find({&history, &owner}); known != known_.end())
+        return known->second;
     const Node* found = nullptr;
     for (const std::string_view outer : all_names(owner)) {
         for (const std::string_view inner : all_names(member != nullptr ? *member : Naming{})) {
@@ -39,7 +41,7 @@ std::uint32_t Versions::look_up(const History& history, const Naming& owner,
                 found = listed_->find(joined({outer, member != nullptr ? "." : "", inner}));
         }
     }
-    return known_[&history] = found != nullptr ? number_in(*found) : 1;
+    return known_[{&history, &owner}] = found != nullptr ? number_in(*found) : 1;
 }
 
 const UpgradeStep* upgrade_for(const History& history, std::uint32_t version) noexcept {

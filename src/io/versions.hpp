@@ -5,8 +5,10 @@
 #include <ontic/io/value_type.hpp>
 
 #include <cstdint>
+#include <map>
 #include <memory>
-#include <unordered_map>
+#include <utility>
+#include <vector>
 
 namespace ontic::detail::io {
 
@@ -24,6 +26,9 @@ public:
         return look_up(part.history, owner, &part.naming);
     }
 
+    /// Whether the file has "versions", as every saved one does.
+    [[nodiscard]] bool stated() const noexcept { return stated_; }
+
     /// Whether the program that wrote the save had a kind of this name.
     [[nodiscard]] bool lists(std::string_view kind) const noexcept {
         return listed_ && listed_->find(kind) != nullptr;
@@ -34,9 +39,13 @@ private:
                                         const Naming* member) const;
 
     std::shared_ptr<const MemberIndex> listed_;
+    bool stated_ = false;
     bool all_first_ = true;
-    mutable std::unordered_map<const History*, std::uint32_t> known_;
+    mutable std::map<std::pair<const History*, const Naming*>, std::uint32_t> known_;
 };
+
+/// Today's first.
+[[nodiscard]] std::vector<std::string_view> all_names(const Naming& naming);
 
 /// The upgrade that takes a value of this version, or null if it is to be read as it is.
 [[nodiscard]] const UpgradeStep* upgrade_for(const History& history,

@@ -23,6 +23,7 @@ public:
         const bool doubtful = doubtful_ && (!unsettled || stamp.size <= small_file);
         if (seen_ && stamp == stamp_ && !doubtful) return std::nullopt;
         Result<std::string> bytes = read_file(path_, limit_);
+        if (refused && bytes && stamp != stamp_) seen_.reset();
         stamp_ = stamp;
         // A file that is there and can't be read may be locked by its writer.
         doubtful_ = unsettled || (stamp.exists && !bytes && bytes.error().code() == ErrorCode::io);
@@ -31,6 +32,8 @@ public:
         if (std::exchange(seen_, digest) == digest) return std::nullopt;
         return bytes;
     }
+
+    bool refused = false; ///< The same bytes then count as new once they are written again.
 
     /// So that the next poll gives the same again.
     void forget() noexcept { seen_.reset(); }
@@ -118,6 +121,7 @@ Result<Reload> Watch::apply() {
         Result<Reload> outcome =
             job ? reload(*watched_->job, **job, watched_->report) : job.error();
         interrupted.dismiss();
+        watched_->file.refused = job && !outcome;
         if (outcome) watched_->job = std::move(*job);
         return outcome;
     });

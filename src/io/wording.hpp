@@ -25,7 +25,8 @@ void append_key(std::string& path, std::string_view key);
 /// Finds the name that a misspelt one is nearest to.
 class Suggestion {
 public:
-    explicit Suggestion(std::string_view typed) noexcept : typed_(typed) {}
+    explicit Suggestion(std::string_view typed, std::size_t most_edits = 64) noexcept
+        : typed_(typed), distance_(most_edits + 1) {}
 
     void consider(std::string_view name);
 
@@ -35,7 +36,7 @@ public:
 private:
     std::string_view typed_;
     std::string nearest_;
-    std::size_t distance_ = ~std::size_t{0};
+    std::size_t distance_;
 };
 
 /// The length of the UTF-8 character that `text` starts with, or 0 if that is none.

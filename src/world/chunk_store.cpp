@@ -1,5 +1,5 @@
+#include "../core/pages.hpp"
 #include "cells.hpp"
-#include "pages.hpp"
 
 #include <ontic/core/guard.hpp>
 #include <ontic/world/chunk_store.hpp>

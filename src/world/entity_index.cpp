@@ -1,4 +1,4 @@
-#include "pages.hpp"
+#include "../core/pages.hpp"
 
 #include <ontic/core/guard.hpp>
 #include <ontic/world/entity_index.hpp>

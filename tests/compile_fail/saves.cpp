@@ -56,6 +56,12 @@ struct Renamed {
 #endif
 };
 
-void use(ontic::World& world) { load<Pointing, Making, Aged, Renamed>(world); }
+struct Route : std::vector<int> {
+#ifdef FAULT_save_of_a_grown_container // a save would lose what this class adds | Route
+    bool closed = false;
+#endif
+};
+
+void use(ontic::World& world) { load<Pointing, Making, Aged, Renamed, Route>(world); }
 
 } // namespace saves

@@ -2,7 +2,7 @@ if(NOT TARGET ontic::io)
   return()
 endif()
 
-add_adapter_tests(io_tests attributes_test.cpp backends_test.cpp files_test.cpp fuzz_test.cpp json_test.cpp
+add_adapter_tests(io_tests attributes_test.cpp backends_test.cpp edges_test.cpp files_test.cpp fuzz_test.cpp json_test.cpp
                   migration_test.cpp prefab_test.cpp reload_test.cpp scopes_test.cpp values_test.cpp)
 target_link_libraries(io_tests PRIVATE ontic::io save_fuzz_target)
 

@@ -49,7 +49,7 @@ inline std::vector<std::string> notes_of(const ontic::LoadReport& report) {
     for (const ontic::LoadNote& note : report.notes())
         notes.push_back(causes[static_cast<int>(note.cause)] + note.subject + " " +
                         std::to_string(note.count));
-    std::sort(notes.begin(), notes.end());
+    std::ranges::sort(notes);
     return notes;
 }
 

@@ -29,6 +29,20 @@ concept Iterable = std::is_array_v<T> || requires(const T& range) { range.begin(
 template <class T>
 concept OwnRecord = !from_std<T> && Reflectable<T>;
 
+/// A std::queue, std::stack or std::priority_queue.
+template <class T>
+concept Adaptor = from_std<T> && requires(T& adaptor) {
+    typename T::container_type;
+    adaptor.pop();
+};
+
+template <Adaptor T>
+struct AdaptorAccess : T {
+    static const typename T::container_type& inside(const T& adaptor) noexcept {
+        return adaptor.*&AdaptorAccess::c;
+    }
+};
+
 /// Calls `visit(name, member, members...)` for each of a record's members, in order, with the same
 /// member of any other records of its type.
 template <class T, class F, class... Other>
@@ -101,6 +115,12 @@ void visit_value(Visitor& visitor, const T& value) {
         }(Indices<std::tuple_size<T>::value>{});
     } else if constexpr (from_std<T> && requires { value.to_string(); }) { // std::bitset
         visitor.sequence(value.to_string());
+    } else if constexpr (Adaptor<T> && requires { typename T::value_compare; }) {
+        visitor.unordered(AdaptorAccess<T>::inside(value));
+    } else if constexpr (Adaptor<T>) {
+        visitor.sequence(AdaptorAccess<T>::inside(value));
+    } else if constexpr (from_std<T> && requires { value.time_since_epoch(); }) {
+        visitor.number(value.time_since_epoch().count());
     } else if constexpr (from_std<T> && requires { T::zero().count(); }) {
         visitor.number(value.count());
     } else {

@@ -30,6 +30,7 @@ struct ComponentReading {
 struct Reading {
     const SchemaTypes& (*types)() noexcept = nullptr;
     std::span<const ComponentReading> components = {};
+    bool fixed_kinds = false; ///< Every entity has a kind, and keeps it.
     /// Runs the task as a query.
     Result<void> (*as_query)(void*, const Task&) = nullptr;
     /// Without `holding`, each block is one entity, and good only during its visit.
@@ -63,7 +64,7 @@ struct KindWriting {
     Result<Entity> (*reserve)(void*) = nullptr;
     /// Spawns a settled value at a reserved handle.
     Result<void> (*place)(void*, Entity, void* from) = nullptr;
-    /// Null for a kind that has to be settled.
+    /// Only for a kind that needn't be settled.
     Result<void> (*spawn)(void*, Rows&, std::span<Entity> made) = nullptr;
     Result<void> (*recompute)(void*, Entity) = nullptr;
     std::span<const Put> fields = {};

@@ -247,6 +247,20 @@ concept Fillable = Iterable<T> && requires(T& values) { values.clear(); } &&
                    (from_std<T> || requires { typename T::key_type; } ||
                     requires(T& values) { values.push_back(std::move(*values.begin())); });
 
+template <template <class...> class Base, class... Argument>
+Base<Argument...>* template_base(const Base<Argument...>&);
+
+/// A container is saved as its elements.
+template <class T>
+constexpr void check_nothing_added() noexcept {
+    if constexpr (requires(const T& value) { io::template_base(value); }) {
+        using Base = std::remove_pointer_t<decltype(io::template_base(std::declval<T&>()))>;
+        static_assert(!from_std<Base> || sizeof(Base) == sizeof(T),
+                      "ontic: a save would lose what this class adds to a standard container; make "
+                      "the container a member, or give the class the attribute saved_as(...)");
+    }
+}
+
 template <class T, class Home>
 constexpr void describe_sort(ValueType& type) noexcept {
     using Sort = ValueType::Sort;
@@ -274,6 +288,7 @@ constexpr void describe_sort(ValueType& type) noexcept {
         type.parts = variant_parts<T, Home>;
         type.chosen = [](const void* value) { return as<T>(value).index(); };
     } else if constexpr (Text<T>) {
+        check_nothing_added<T>();
         type.sort = Sort::text;
         type.text = [](const void* value) -> std::string_view {
             // Sound: char may stand for any bytes.
@@ -283,6 +298,7 @@ constexpr void describe_sort(ValueType& type) noexcept {
             as<T>(value).assign(text.begin(), text.end());
         };
     } else if constexpr (Fillable<T>) {
+        check_nothing_added<T>();
         describe_collection<T, Home>(type);
     } else if constexpr (from_std<T> && Iterable<T> && requires { std::tuple_size<T>::value; }) {
         type.sort = Sort::array;
@@ -330,6 +346,7 @@ constexpr ValueType describe_value() noexcept {
             }
         };
     }
+    type.plain = std::is_trivially_copyable_v<Object> && std::is_copy_constructible_v<Object>;
     if constexpr (!std::is_trivially_destructible_v<Object>)
         type.destroy = [](void* value) noexcept { as<Object>(value).~Object(); };
     describe_sort<T, Home>(type);

@@ -40,7 +40,7 @@ constexpr void add_listing(Reading& reading, List<C...> /*known*/) noexcept {
         reading.for_each_other_component = [](void* held, const Visitor& visit) {
             B& backend = as<B>(held);
             BindingOf<B>::adapter(backend).template for_each_other_component<C...>(
-                BindingOf<B>::engine(backend), visit);
+                BindingOf<B>::engine(backend), [&](std::string_view name) { visit(name); });
         };
     }
 }
@@ -88,6 +88,7 @@ inline constexpr Reading reading_of = [] {
     Reading reading;
     reading.types = &Types::template types<IdHome<B>>;
     reading.components = component_readings<B, Types>;
+    reading.fixed_kinds = Raw<B>::fixed_kinds;
     reading.as_query = [](void* backend, const Task& task) {
         const typename Deferral<B>::Scope running{as<B>(backend)};
         return task();

@@ -2,6 +2,7 @@
 
 #include <ontic/core/description.hpp>
 #include <ontic/core/result.hpp>
+#include <ontic/core/value.hpp>
 
 #include <string>
 #include <type_traits>
@@ -62,6 +63,25 @@ template <Standard T>
 struct StandIn<T> {
     static auto to(const T& duration) { return duration.count(); }
     static T from(typename T::rep& count) { return T{count}; }
+};
+
+template <Standard T>
+    requires requires(const T& time) { time.time_since_epoch(); }
+struct StandIn<T> {
+    static auto to(const T& time) { return time.time_since_epoch().count(); }
+    static T from(typename T::rep& count) { return T{typename T::duration{count}}; }
+};
+
+template <Standard T>
+    requires Adaptor<T>
+struct StandIn<T> {
+    using Container = typename T::container_type;
+    static Container to(const T& adaptor) { return AdaptorAccess<T>::inside(adaptor); }
+    static T from(Container& elements) {
+        T adaptor;
+        for (auto&& element : elements) adaptor.push(std::move(element));
+        return adaptor;
+    }
 };
 
 template <class T>

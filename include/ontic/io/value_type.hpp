@@ -81,6 +81,7 @@ struct ValueType {
     bool keyed = false;     ///< A set or map.
     bool foreign = false;   ///< A reference of another engine's type.
     bool indirect = false;  ///< An optional that is a pointer.
+    bool plain = false;     ///< Copying its bytes copies it.
     bool character = false;
     std::size_t size = 0;
     std::size_t alignment = 1;
