@@ -156,6 +156,18 @@ Result<void> ColumnLoader::fill(const Binding& field, ColumnCursor& cursor, std:
     return {};
 }
 
+Result<bool> ColumnLoader::append(std::span<Entity> handles) const {
+    const void* layout = target_.writing_of(kind_).layout;
+    if (layout == nullptr || kind_->type->settle != nullptr || fields_.size() != given_.size())
+        return false;
+    std::vector<RawColumn> columns;
+    for (const Binding& field : fields_) {
+        if (!field.plan || !field.plan->verbatim()) return false;
+        columns.push_back({field.slot.field->component, field.column->values.data()});
+    }
+    return target_.writing->append(target_.backend, layout, columns, handles);
+}
+
 Result<void> ColumnLoader::spawn_kinds(std::span<Entity> handles, bool reserved) {
     const KindWriting& writing = target_.writing_of(kind_);
     std::vector<ColumnCursor> cursors = field_cursors();
@@ -220,7 +232,9 @@ Result<void> ColumnLoader::put(const Binding& extra, std::span<const Entity> han
 }
 
 Result<void> ColumnLoader::spawn(std::span<Entity> handles, bool reserved) {
-    Result<void> done = spawn_kinds(handles, reserved);
+    const Result<bool> appended = reserved ? false : append(handles);
+    if (!appended) return appended.error();
+    Result<void> done = *appended ? Result<void>{} : spawn_kinds(handles, reserved);
     for (const Binding& extra : extras_) {
         if (done) done = put(extra, handles);
     }

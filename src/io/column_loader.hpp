@@ -47,6 +47,8 @@ private:
                       Box& rows);
     Result<void> fill(const Binding& field, ColumnCursor& cursor, std::size_t first,
                       std::size_t count, std::byte* rows);
+    /// Hands the columns to the backend as they are. False if that isn't possible.
+    Result<bool> append(std::span<Entity> handles) const;
     Result<void> spawn_kinds(std::span<Entity> handles, bool reserved);
     /// Without handles it only reads.
     Result<void> put(const Binding& extra, std::span<const Entity> handles);

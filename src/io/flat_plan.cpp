@@ -154,8 +154,7 @@ std::optional<FlatPlan> FlatPlan::of(const ValueType& type, const Versions& vers
 void FlatPlan::write(const void* values, std::size_t count, std::vector<std::byte>& column,
                      const Encoder::Numbering& numbering) const {
     const auto* from = static_cast<const std::byte*>(values);
-    if (pieces_.size() == 1 && size_ == value_size_ && pieces_[0].reference == nullptr)
-        return void(column.insert(column.end(), from, from + count * size_));
+    if (verbatim()) return void(column.insert(column.end(), from, from + count * size_));
     const std::size_t start = column.size();
     column.resize(start + count * size_);
     for (const Piece& piece : pieces_) {

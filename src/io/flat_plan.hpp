@@ -23,6 +23,11 @@ public:
     [[nodiscard]] const Node& shape() const noexcept { return shape_; }
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
+    /// Whether a column's bytes are the values' own.
+    [[nodiscard]] bool verbatim() const noexcept {
+        return pieces_.size() == 1 && size_ == value_size_ && pieces_[0].reference == nullptr;
+    }
+
     /// Appends `count` values that lie side by side.
     void write(const void* values, std::size_t count, std::vector<std::byte>& column,
                const Encoder::Numbering& numbering) const;

@@ -1,6 +1,7 @@
 #include <ontic/world/world.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 namespace ontic::detail {
 
@@ -75,6 +76,36 @@ Result<OwnerId> Blocks<World>::make_place(World& world, Scope scope,
     });
     if (!made) return made.error();
     return owner;
+}
+
+Result<bool> Blocks<World>::append(World& world, const void* layout,
+                                   std::span<const RawColumn> columns, std::span<Entity> made) {
+    Storage& storage = storage_of(world);
+    const StructureLock::Hold hold{storage.lock};
+    // Sound: it is what `layout` gave.
+    const Result<SpawnSite*> site =
+        storage.prepare_spawn(*static_cast<const SpawnLayout*>(layout), made.size(), made.size());
+    if (!site) return site.error();
+    Pool& pool = *(*site)->pool;
+    if (pool.archetype->watched) return false;
+    for (std::size_t done = 0; done != made.size();) {
+        if (!pool.has_room()) pool.tail = pool.tail->next;
+        Chunk& chunk = *pool.tail;
+        const std::uint32_t first = chunk.size;
+        const auto count = static_cast<std::uint32_t>(
+            std::min<std::size_t>(chunk.capacity - first, made.size() - done));
+        for (const RawColumn& column : columns) {
+            const StoredType& type = *storage.catalog.find_type(*column.type);
+            const std::size_t size = type.info.size;
+            std::memcpy(type.column(chunk.id).data() + first * size, column.cells + done * size,
+                        count * size);
+        }
+        storage.index.acquire({chunk.id, first}, {chunk.entities + first, count});
+        std::copy_n(chunk.entities + first, count, &made[done]);
+        chunk.size += count;
+        done += count;
+    }
+    return true;
 }
 
 std::vector<const ComponentInfo*> Blocks<World>::types_in_use(World& world) {

@@ -14,15 +14,23 @@ namespace ontic::detail {
 namespace {
 
 constexpr std::size_t largest_chunk_bytes = std::size_t{1} << 20U;
+constexpr std::size_t largest_chunk_rows = 16384;
+/// Rows that are asked for at once, and would fill several huge pages, get larger chunks.
+constexpr std::size_t least_bulk_bytes = std::size_t{4} << 20U;
+constexpr std::size_t largest_bulk_bytes = std::size_t{16} << 20U;
 /// Below this many rows, one longer run is worth more than the copying that it takes.
 constexpr std::uint32_t small_chunk_rows = 1024;
 constexpr std::size_t fewest_rows = 4;
 
-std::uint32_t most_rows(const Archetype& archetype) noexcept {
+/// For the next chunk, when `wanted` rows are still to be found room for.
+std::uint32_t most_rows(const Archetype& archetype, std::size_t wanted) noexcept {
     std::size_t row_bytes = sizeof(Entity);
     for (const Archetype::Column& column : archetype.columns) row_bytes += column.type->info.size;
-    return static_cast<std::uint32_t>(
-        std::clamp<std::size_t>(largest_chunk_bytes / row_bytes, 1, Location::max_rows));
+    const std::size_t rows =
+        wanted > least_bulk_bytes / row_bytes
+            ? std::min<std::size_t>({wanted, largest_bulk_bytes / row_bytes, Location::max_rows})
+            : std::min(largest_chunk_bytes / row_bytes, largest_chunk_rows);
+    return static_cast<std::uint32_t>(std::max<std::size_t>(rows, 1));
 }
 
 struct ChunkPlan {
@@ -174,11 +182,11 @@ Result<void> ChunkStore::reserve(Pool& pool, std::size_t count) {
         last = chunk;
     }
     Result<void> grown = catch_bad_alloc([&]() -> Result<void> {
-        const std::uint32_t most = room < count ? most_rows(*pool.archetype) : 0;
-        const auto limited = [&](std::size_t rows) {
-            return static_cast<std::uint32_t>(std::min<std::size_t>(rows, most));
-        };
         while (room < count) {
+            const std::uint32_t most = most_rows(*pool.archetype, count - room);
+            const auto limited = [&](std::size_t rows) {
+                return static_cast<std::uint32_t>(std::min<std::size_t>(rows, most));
+            };
             const std::size_t before = last != nullptr ? last->capacity : 0;
             if (last != nullptr && before < std::min(small_chunk_rows, most)) {
                 last = &resize(*last, limited(before + std::max(before, count - room)));

@@ -41,6 +41,19 @@ Result<void> EntityIndex::assign(const EntityIndex& other) {
     return {};
 }
 
+void EntityIndex::acquire(Location first, std::span<Entity> entities) noexcept {
+    std::size_t i = 0;
+    for (; i != entities.size() && free_count_ != 0; ++i, ++first.bits_)
+        entities[i] = acquire(first);
+    std::uint64_t* const records = records_;
+    std::uint64_t slot = slots_;
+    slots_ += static_cast<std::uint32_t>(entities.size() - i);
+    for (; i != entities.size(); ++i, ++slot) {
+        records[slot] = first.bits_++;
+        entities[i] = Entity::from_bits(slot);
+    }
+}
+
 Result<void> EntityIndex::reserve(std::size_t count) {
     if (count <= std::size_t{free_count_} + (capacity_ - slots_)) return {};
     const std::size_t fresh = count - free_count_;

@@ -169,6 +169,40 @@ TEST(Saves, ALoadInAQueryIsRefusedAndASaveIsNot) {
     EXPECT_EQ(world.size(), 1U);
 }
 
+struct Rock {
+    Place place;
+    std::uint8_t size = 0;
+    int weight = 0;
+};
+
+TEST(Saves, PlainColumnsJoinThoseThatAreThereAndObserversStillHear) {
+    constexpr auto rocks = ontic::schema<Rock, ontic::Transient<Gravity>>();
+    constexpr std::size_t count = 300'000; // more than any one chunk holds
+    const auto rock = [](std::size_t i) {
+        return Rock{{static_cast<float>(i), 1}, static_cast<std::uint8_t>(i), 2};
+    };
+    ontic::World from;
+    ontic::spawn_n(from, count, rock).value();
+    const std::string bytes = saved(from, rocks, ontic::SaveFormat::binary);
+    for (const bool observed : {false, true}) {
+        ontic::World to;
+        std::vector<Entity> first(7);
+        ontic::spawn_n(to, std::span{first}, rock).value();
+        for (const std::size_t i : {1U, 4U}) to.destroy(first[i]);
+        std::size_t heard = 0;
+        auto observer = to.on_add<Place>([&](Entity, const Place&) { ++heard; });
+        if (!observed) observer = {};
+        const auto report = load_text(to, rocks, bytes);
+        ASSERT_TRUE(ok(report));
+        EXPECT_EQ(heard, observed ? count : 0);
+        EXPECT_TRUE(sound(to));
+        for (const std::size_t i : {std::size_t{0}, std::size_t{2}, count - 1})
+            EXPECT_EQ(to.find<Place>(report->entities()[i])->x, static_cast<float>(i));
+        for (const Entity entity : first) to.destroy(entity);
+        EXPECT_EQ(ontic::hash(to, rocks), ontic::hash(from, rocks));
+    }
+}
+
 TEST(Saves, ADeepChainOfParentsLoads) {
     ontic::World from;
     Entity last = from.spawn(Player{});

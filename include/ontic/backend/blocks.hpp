@@ -3,6 +3,7 @@
 #include <ontic/backend/scope.hpp>
 #include <ontic/core/type_info.hpp>
 
+#include <cstddef>
 #include <cstdint>
 
 namespace ontic::detail {
@@ -23,6 +24,12 @@ struct PlaceColumn {
     const void* recipe = nullptr; ///< For `make_place`: `recipe<C>`.
 };
 
+/// The bytes of a component for many entities, side by side and not aligned.
+struct RawColumn {
+    const TypeInfo* type;
+    const std::byte* cells;
+};
+
 /// What a backend specialises that keeps entities in blocks with the same columns, as World does.
 /// Saves then take a column at a time, and can name a pool or archetype that has no entities.
 ///
@@ -30,6 +37,10 @@ struct PlaceColumn {
 ///     holding(backend, entity, type)       for that entity's block
 ///     columns(backend, owner)              a vector of PlaceColumn
 ///     make_place(backend, scope, columns)  gives its OwnerId, pinned
+///     layout(parts)                        for `append`; null unless bytes are all that they are
+///     append(backend, layout, columns, made)
+///         spawns them, given a RawColumn for each part but the tags; or gives false, and does
+///         nothing, if anything would have to be told
 template <class B>
 struct Blocks {
     static constexpr bool present = false;

@@ -117,6 +117,12 @@ struct SchemaEntry<T> : Unattached {
 };
 
 template <class T>
+    requires is_global_share<T>
+struct SchemaEntry<Transient<T>> : Unattached {
+    static constexpr bool portable = true;
+};
+
+template <class T>
 constexpr void check_schema_entry() noexcept {
     static_cast<void>(SchemaEntry<T>::check());
     static_assert(SchemaEntry<T>::portable || !SchemaEntry<T>::check(),

@@ -68,6 +68,7 @@ struct KindWriting {
     Result<void> (*spawn)(void*, Rows&, std::span<Entity> made) = nullptr;
     Result<void> (*recompute)(void*, Entity) = nullptr;
     std::span<const Put> fields = {};
+    const void* layout = nullptr; ///< For `Writing::append`.
 };
 
 struct SingleWriting {
@@ -95,6 +96,8 @@ struct Writing {
     Result<void> (*remove)(void*, Entity) = nullptr;
     Result<void> (*set_parent)(void*, Entity child, Entity parent, std::size_t position) = nullptr;
     Result<OwnerId> (*make_place)(void*, Scope, std::span<const PlaceColumn>) = nullptr;
+    Result<bool> (*append)(void*, const void* layout, std::span<const RawColumn>,
+                           std::span<Entity>) = nullptr;
     void (*unpin)(void*, OwnerId) = nullptr;
 };
 

@@ -103,6 +103,8 @@ constexpr KindWriting kind_writing() noexcept {
                 return spawn_reserved(as<B>(backend), Ids<B>::to_id(entity), as<K>(from));
             };
             writing.fields = field_puts<B, K>;
+            if constexpr (Blocks<B>::present && LateFields<K>::size == 0)
+                writing.layout = Blocks<B>::layout(PartsOf<K>{});
             if constexpr (ComputedFields<K>::size == 0) {
                 writing.spawn = &spawn_rows<B, K>;
             } else {
@@ -201,6 +203,10 @@ constexpr void add_structure(Writing& writing) noexcept {
     if constexpr (Blocks<B>::present) {
         writing.make_place = [](void* backend, Scope scope, std::span<const PlaceColumn> columns) {
             return Blocks<B>::make_place(as<B>(backend), scope, columns);
+        };
+        writing.append = [](void* backend, const void* layout, std::span<const RawColumn> columns,
+                            std::span<Entity> made) {
+            return Blocks<B>::append(as<B>(backend), layout, columns, made);
         };
         writing.unpin = [](void* backend, OwnerId owner) {
             Pools<B>::unpin(as<B>(backend), owner);

@@ -3,7 +3,7 @@
 #include <ontic/backend/blocks.hpp>
 #include <ontic/core/equality.hpp>
 #include <ontic/core/result.hpp>
-#include <ontic/world/cell.hpp>
+#include <ontic/world/catalog.hpp>
 
 #include <span>
 #include <vector>
@@ -38,6 +38,15 @@ struct detail::Blocks<World> {
     static std::vector<PlaceColumn> columns(World& world, OwnerId owner);
     static Result<OwnerId> make_place(World& world, Scope scope,
                                       std::span<const PlaceColumn> columns);
+
+    template <class... Part>
+    static constexpr const void* layout(List<Part...> /*parts*/) noexcept {
+        if constexpr (((is_inert<Part> && !is_optional<Part>) && ...))
+            return &spawn_layout<Part...>;
+        return nullptr;
+    }
+    static Result<bool> append(World& world, const void* layout, std::span<const RawColumn> columns,
+                               std::span<Entity> made);
 
     /// The types that some entity has.
     static std::vector<const ComponentInfo*> types_in_use(World& world);

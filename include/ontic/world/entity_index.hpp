@@ -7,13 +7,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
+#include <span>
 
 namespace ontic::detail {
 
 /// Where an entity's row is: chunk (26 bits) and row (14). Chunk 0 is nowhere.
 class Location {
 public:
-    static constexpr unsigned row_bits = 14;
+    static constexpr unsigned row_bits = 18;
     static constexpr std::uint32_t max_rows = 1U << row_bits;
     static constexpr std::uint32_t max_chunks = 1U << (EntityLayout::generation_shift - row_bits);
 
@@ -92,6 +93,9 @@ public:
         records_[slot] = generation | location.bits_;
         return Entity::from_bits(generation | slot);
     }
+
+    /// The same for the rows from `first` on, for which room has been reserved.
+    void acquire(Location first, std::span<Entity> entities) noexcept;
 
     /// Precondition, here and below: `entity` was acquired and has not been released.
     ONTIC_INLINE void relocate(Entity entity, Location location) noexcept {

@@ -119,7 +119,8 @@ struct WithoutTransient<Transient<Entry>> : std::type_identity<Entry> {};
 
 template <class... Entry>
 inline constexpr SnapshotTypes snapshot_types = {
-    copiers<Concat<SchemaComponents<Entry...>, SchemaShares<Entry...>>>,
+    copiers<Concat<SchemaComponents<Entry...>,
+                   SchemaShares<typename WithoutTransient<Entry>::type...>>>,
     copiers<SchemaResources<typename WithoutTransient<Entry>::type...>>};
 
 } // namespace detail
