@@ -1,5 +1,6 @@
 #pragma once
 
+#include "binary_frame.hpp"
 #include "document.hpp"
 #include "packing.hpp"
 
@@ -38,7 +39,7 @@ public:
 
 private:
     NodeBuilder& nodes_;
-    std::size_t column_start_;
+    std::size_t column_start_ = header_size;
 };
 
 /// Precondition: the document has no groups, and has passed as an Outline.

@@ -71,7 +71,7 @@ std::size_t write_run(std::span<const Node> entities, BinaryWriter& writer, Node
 } // namespace
 
 BinaryWriter::BinaryWriter(std::vector<std::byte>& out, NodeBuilder& nodes)
-    : packer(out), nodes_(nodes), column_start_(header_size) {
+    : packer(out), nodes_(nodes) {
     out.resize(header_size);
     std::memcpy(out.data(), magic.data(), magic.size());
     store_bits(&out[version_offset], format_version, 4);

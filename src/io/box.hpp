@@ -17,7 +17,11 @@ public:
         : type_(&type), memory_(static_cast<std::byte*>(
                             ::operator new(type.size* room, std::align_val_t{type.alignment}))) {}
     Box(Box&& other) noexcept { swap(other); }
-    Box& operator=(Box other) noexcept { return swap(other), *this; }
+    Box& operator=(Box&& other) noexcept {
+        Box taken{std::move(other)};
+        swap(taken);
+        return *this;
+    }
     ~Box() {
         if (memory_ == nullptr) return;
         clear();

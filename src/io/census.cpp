@@ -92,8 +92,8 @@ public:
         if (reading_.fixed_kinds)
             std::erase_if(links_, [&](const auto& link) { return !census.id_of(link.second); });
         Batch bare;
-        for (std::size_t i = 0; i != links_.size();
-             ++i) { // NOLINT(modernize-loop-convert): it grows
+        // NOLINTNEXTLINE(modernize-loop-convert): it grows
+        for (std::size_t i = 0; i != links_.size(); ++i) {
             const Entity parent = links_[i].second;
             if (census.id_of(parent)) continue;
             census.numbers_->add(parent, static_cast<std::uint32_t>(census.size++));

@@ -47,7 +47,7 @@ std::vector<Layer> Decoder::present_layers(Layers layers) {
         if (layer.node->is(Sort::null)) {
             present.clear();
         } else {
-            present.push_back({&unwrap_present(*layer.node), layer.scope});
+            present.push_back({unwrap_present(layer.node), layer.scope});
         }
     }
     return present;

@@ -40,6 +40,7 @@ private:
     struct Loose {
         Catalog::Slot slot;
         std::vector<Layer> layers;
+        std::size_t last_layer = no_index;
     };
 
     void unknown(std::string_view name, const Node& at,
@@ -97,9 +98,7 @@ private:
             auto known = std::ranges::find(loose_, slot->component,
                                            [](const Loose& loose) { return loose.slot.component; });
             if (known == loose_.end()) known = loose_.insert(known, {*slot, {}});
-            const Node* siblings = layers_[layer].node->find("components")->children;
-            if (!known->layers.empty() && !std::less{}(known->layers.back().node, siblings) &&
-                std::less{}(known->layers.back().node, &value))
+            if (std::exchange(known->last_layer, layer) == layer)
                 return decoder_.fail(value, "this is given twice, by another name too");
             known->layers.push_back({&value, layers_[layer].scope});
         }

@@ -148,8 +148,9 @@ bool equivalent(const Node& a, const Node& b) {
 
 std::uint64_t fingerprint(const Node& node) noexcept {
     if (node.is_real()) {
-        const Node read = Node::finite(node.is(Sort::single) ? as_printed(node.real) : node.real);
-        return mix(read.whole() ? read.whole()->bits : std::bit_cast<std::uint64_t>(read.real));
+        const double read = node.is(Sort::single) ? as_printed(node.real) : node.real;
+        const std::optional<Node> whole = Node::finite(read).whole();
+        return mix(whole ? whole->bits : std::bit_cast<std::uint64_t>(read));
     }
     if (node.is_whole()) return mix(node.bits);
     if (node.is(Sort::text)) return hash_text(node.text());
@@ -248,7 +249,7 @@ Node NodeBuilder::close(std::size_t mark, Node::Sort sort) {
     node.children = nullptr;
     if (!items.empty()) {
         auto* children = static_cast<Node*>(memory_.allocate(items.size_bytes(), alignof(Node)));
-        std::uninitialized_copy(items.begin(), items.end(), children);
+        std::ranges::uninitialized_copy(items, std::span{children, items.size()});
         node.children = children;
     }
     drop(mark);
@@ -261,15 +262,15 @@ void NodeBuilder::clear() noexcept {
 }
 
 Node wrap_present(NodeBuilder& nodes, const Node& value) {
-    if (!value.is(Sort::null) && &unwrap_present(value) == &value) return value;
+    if (!value.is(Sort::null) && unwrap_present(&value) == &value) return value;
     const std::size_t mark = nodes.mark();
     nodes.add(value, &present_key);
     return nodes.object(mark);
 }
 
-const Node& unwrap_present(const Node& node) noexcept {
-    const Node* held = node.size == 1 ? node.find(present_key) : nullptr;
-    return held != nullptr ? *held : node;
+const Node* unwrap_present(const Node* node) noexcept {
+    const Node* held = node->size == 1 ? node->find(present_key) : nullptr;
+    return held != nullptr ? held : node;
 }
 
 std::optional<std::uint64_t> special_number(std::string_view text, bool single) {
@@ -279,8 +280,8 @@ std::optional<std::uint64_t> special_number(std::string_view text, bool single) 
     if (!text.starts_with(payload_prefix)) return std::nullopt;
     text.remove_prefix(payload_prefix.size());
     std::uint64_t bits = 0;
-    const char* const end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, bits, 16).ptr != end) return std::nullopt;
+    const char* const end = std::from_chars(text.data(), text.data() + text.size(), bits, 16).ptr;
+    if (end != text.data() + text.size()) return std::nullopt;
     const bool was_single = text.size() == 8;
     if (was_single ? !std::isnan(std::bit_cast<float>(static_cast<std::uint32_t>(bits)))
                    : text.size() != 16 || !std::isnan(std::bit_cast<double>(bits)))

@@ -152,7 +152,7 @@ private:
 /// An optional's value stands as itself, unless that could be taken for an empty optional or for
 /// this very wrapping, `{"$some": value}`.
 [[nodiscard]] Node wrap_present(NodeBuilder& nodes, const Node& value);
-[[nodiscard]] const Node& unwrap_present(const Node& node) noexcept;
+[[nodiscard]] const Node* unwrap_present(const Node* node) noexcept;
 
 /// The bits of the float or double that `NodeBuilder::number` made this text of.
 [[nodiscard]] std::optional<std::uint64_t> special_number(std::string_view text, bool single);

@@ -158,21 +158,23 @@ private:
 
     Result<void> expand_children(std::size_t entity, Layers layers) {
         std::vector<std::vector<Layer>> children;
-        std::unordered_map<std::string, std::size_t> by_id;
+        struct Named {
+            std::size_t place;
+            const Layer* last_by;
+        };
+        std::unordered_map<std::string, Named> by_id;
         for (const Layer& layer : layers) {
             for (const Node& child : items_of(layer.node->find("children"))) {
-                const Node* id = child.find("id");
-                const std::size_t place =
-                    id != nullptr ? by_id.try_emplace(*id_text(*id), children.size()).first->second
-                                  : children.size();
-                if (place == children.size()) {
-                    children.emplace_back();
-                } else if (const auto siblings = items_of(layer.node->find("children"));
-                           !std::less{}(children[place].back().node, siblings.data()) &&
-                           std::less{}(children[place].back().node, &child)) {
-                    return document_.fault(*id,
-                                           joined({"the id ", described(*id), " is repeated"}));
+                std::size_t place = children.size();
+                if (const Node* id = child.find("id")) {
+                    Named& named =
+                        by_id.try_emplace(*id_text(*id), Named{place, nullptr}).first->second;
+                    if (std::exchange(named.last_by, &layer) == &layer)
+                        return document_.fault(*id,
+                                               joined({"the id ", described(*id), " is repeated"}));
+                    place = named.place;
                 }
+                if (place == children.size()) children.emplace_back();
                 children[place].push_back({&child, layer.scope});
             }
         }

@@ -48,11 +48,13 @@ Result<void> save(const Reading& reading, void* backend, const std::filesystem::
 Result<void> save(const Reading& reading, void* backend, std::ostream& stream,
                   const SaveOptions& options) {
     std::vector<std::byte> bytes;
-    return save_as(reading, backend, options, options.format.value_or(SaveFormat::json), bytes,
-                   [&](std::string_view whole) -> Result<void> {
-                       if (stream.write(whole.data(), std::ssize(whole)).flush()) return {};
-                       return Error{ErrorCode::io, "the stream can't be written"};
-                   });
+    return save_as(
+        reading, backend, options, options.format.value_or(SaveFormat::json), bytes,
+        [&](std::string_view whole) -> Result<void> {
+            if (stream.write(whole.data(), static_cast<std::streamsize>(whole.size())).flush())
+                return {};
+            return Error{ErrorCode::io, "the stream can't be written"};
+        });
 }
 
 Result<void> save(const Reading& reading, void* backend, std::vector<std::byte>& bytes,

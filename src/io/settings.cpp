@@ -73,6 +73,7 @@ public:
 
     [[nodiscard]] std::vector<PlaceColumn> columns() const {
         std::vector<PlaceColumn> all;
+        all.reserve(columns_.size());
         for (const auto& entry : columns_) all.push_back(entry.second);
         return all;
     }

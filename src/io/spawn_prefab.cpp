@@ -91,7 +91,7 @@ Result<Entity> spawn(const std::shared_ptr<const Loaded>& loaded, void* backend,
     const Writing& writing = *loaded->writing;
     if (!writing.in_query(backend))
         return job->run(false).transform([&] { return loader.handles[0]; });
-    const Result<Entity> root = loader.target.writing_of(loader.plans[0].kind).reserve(backend);
+    Result<Entity> root = loader.target.writing_of(loader.plans[0].kind).reserve(backend);
     if (!root) return root;
     loader.handles[0] = *root;
     Guard unqueued{[&] { writing.abandon(backend, *root); }};

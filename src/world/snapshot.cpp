@@ -83,6 +83,7 @@ private:
     /// The schema's copier for the type of `known`, where that needs one.
     [[nodiscard]] const Copier& best(const Copier& known) const noexcept {
         const Copier* listed = known.plain ? nullptr : find_in(listed_.values, *known.type);
+        // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): copiers are static
         return listed != nullptr ? *listed : known;
     }
     [[nodiscard]] const Copier& copier_for(const StoredType& type) const noexcept {

@@ -86,7 +86,9 @@ class Upgrades {
     }();
 
     template <std::size_t I>
-    static constexpr auto function = at<entries[I].position>(Source::list).function;
+    using Function = decltype(at<entries[I].position>(Source::list).function);
+    template <std::size_t I>
+    static constexpr Function<I> function = at<entries[I].position>(Source::list).function;
 
     template <std::size_t I>
     static auto old_type() {
@@ -94,11 +96,10 @@ class Upgrades {
                           (I == 0 || entries[I].from != entries[I == 0 ? 0 : I - 1].from),
                       "ontic: upgrade<N> is for an earlier version, and there is one for each; "
                       "put a higher version<...> beside it");
-        static_assert(HasSignature<decltype(function<I>)>,
+        static_assert(HasSignature<Function<I>>,
                       "ontic: an upgrade function takes one value, of the old layout; name its "
                       "type in place of auto");
-        return std::type_identity<
-            std::remove_cvref_t<TypeAt<0, ArgumentsOf<decltype(function<I>)>>>>{};
+        return std::type_identity<std::remove_cvref_t<TypeAt<0, ArgumentsOf<Function<I>>>>>{};
     }
     template <std::size_t I>
     using Old = typename decltype(old_type<I>())::type;

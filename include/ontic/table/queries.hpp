@@ -36,8 +36,11 @@ struct PathList;
 
 template <FixedString... Path>
 struct PathList<Names<Path...>> {
+    // Clang 22 mixes up the paths' types where an alias expands them itself.
     template <class T>
-    using Source = PathSource<StoreOf<T>, Resolve<Path, RootOf<T>>...>;
+    struct SourceFor : std::type_identity<PathSource<StoreOf<T>, Resolve<Path, RootOf<T>>...>> {};
+    template <class T>
+    using Source = typename SourceFor<T>::type;
 
     /// Whether the paths fit every table. If not, this also says why, for the first that they
     /// don't.
