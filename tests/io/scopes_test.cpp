@@ -107,7 +107,7 @@ TEST(SavedShares, OneThatCannotBeMovedIsReadInPlace) {
     ontic::World world;
     ASSERT_TRUE(
         ok(load_text(world, listed, with_entities({}, R"("shares": {"Ledger": {"total": 3}},)"))));
-    const Ledger* ledger = world.find_share<Ledger>();
+    const auto* ledger = world.find_share<Ledger>();
     EXPECT_EQ(ledger->total, 3);
     ASSERT_TRUE(
         ok(load_text(world, listed, with_entities({}, R"("shares": {"Ledger": {"total": 4}},)"))));

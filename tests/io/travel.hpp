@@ -13,7 +13,7 @@ struct Stray {
 
 template <class B>
 void populate(B& backend) {
-    const auto spawn = [&](auto kind) {
+    const auto spawn = [&](const auto& kind) {
         return ontic::entity_of(backend, ontic::spawn_into(backend, kind).value());
     };
     const ontic::Entity gone = spawn(Player{});

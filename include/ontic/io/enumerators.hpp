@@ -15,6 +15,13 @@
 // The names of an enum's values, cut from the signature of one function that has them all as
 // arguments. Compilers print a value that has no name as a cast or a number.
 
+// Beyond the range of an enum without a fixed type, Clang 16 to 19 warn, and later ones refuse.
+#if defined(__clang__)
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
+#pragma clang diagnostic ignored "-Wenum-constexpr-conversion"
+#endif
+
 namespace ontic::detail::io {
 
 template <class E>
@@ -59,7 +66,16 @@ constexpr E tried_value(std::size_t index) noexcept {
     const std::uint64_t bits = index < 192   ? index
                                : index < 256 ? std::uint64_t{index} - 256
                                              : std::uint64_t{1} << (index - 248);
-    return std::bit_cast<E>(static_cast<BitsOf<E>>(bits));
+    return static_cast<E>(static_cast<std::underlying_type_t<E>>(bits));
+}
+
+template <class E, std::size_t I>
+constexpr E value_if_in_range() noexcept {
+    if constexpr (requires { typename std::integral_constant<E, tried_value<E>(I)>; }) {
+        return tried_value<E>(I);
+    } else {
+        return E{};
+    }
 }
 
 struct EnumeratorList {
@@ -96,7 +112,13 @@ constexpr EnumeratorList find_enumerators() noexcept {
     EnumeratorList list;
     if constexpr (!from_std<E>) {
         [&]<std::size_t... I>(std::index_sequence<I...>) {
-            list.add_values<tried_value<E>(I)...>();
+            if constexpr (requires(std::underlying_type_t<E> number) {
+                              E{number};
+                          }) { // its type is fixed
+                list.add_values<tried_value<E>(I)...>();
+            } else {
+                list.add_values<value_if_in_range<E, I>()...>();
+            }
         }(std::make_index_sequence<tried_count<E>>{});
         type_attributes<E>.apply([&](const auto&... given) { (list.add_listed(given), ...); });
     }
@@ -112,3 +134,7 @@ inline constexpr auto enumerators_of = [] {
 }();
 
 } // namespace ontic::detail::io
+
+#if defined(__clang__)
+#pragma clang diagnostic pop
+#endif

@@ -192,9 +192,9 @@ TYPED_TEST(Rust, TwoTypesOfOneNameAreNeverOneComponent) {
 }
 
 TYPED_TEST(Rust, TheBoundaryIsCrossedOnceATableAndOnceABatch) {
-    namespace abi = ontic::detail::abi;
-    static abi::Api real;
-    static abi::Api counting;
+    using ontic::detail::abi::Api;
+    static Api real;
+    static Api counting;
     static int crossings;
     ontic::bridge::Handle* handle = host_create(is_bevy<TypeParam>);
     counting = real = *std::exchange(handle->api, &counting);
@@ -202,11 +202,11 @@ TYPED_TEST(Rust, TheBoundaryIsCrossedOnceATableAndOnceABatch) {
         counting.*
             Member = [](auto... arguments) { return ++crossings, (real.*Member)(arguments...); };
     };
-    count.template operator()<&abi::Api::spawn>();
-    count.template operator()<&abi::Api::next_table>();
-    count.template operator()<&abi::Api::find>();
-    count.template operator()<&abi::Api::alive>();
-    count.template operator()<&abi::Api::insert>();
+    count.template operator()<&Api::spawn>();
+    count.template operator()<&Api::next_table>();
+    count.template operator()<&Api::find>();
+    count.template operator()<&Api::alive>();
+    count.template operator()<&Api::insert>();
     TypeParam world{handle};
 
     crossings = 0;

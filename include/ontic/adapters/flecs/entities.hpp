@@ -68,8 +68,7 @@ void flecs_for_each_other_id(const ecs_world_t* world, std::vector<ecs_id_t> kno
         if (std::exchange(last, table) == table) return;
         const ecs_type_t* type = ecs_table_get_type(table);
         for (const ecs_id_t id : std::span{type->array, static_cast<std::size_t>(type->count)}) {
-            if (flecs_is_link(id) || std::find(known.begin(), known.end(), id) != known.end())
-                continue;
+            if (flecs_is_link(id) || std::ranges::find(known, id) != known.end()) continue;
             known.push_back(id);
             const flecs::string name{ecs_id_str(world, id)};
             visit(std::string_view{name.c_str()});
