@@ -5,7 +5,6 @@
 #include <ontic/kind/attributes.hpp>
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -89,7 +88,7 @@ struct EnumeratorList {
 
     template <auto... Value>
     constexpr void add_values() noexcept {
-        const std::uint64_t bits[] = {std::bit_cast<BitsOf<decltype(Value)>>(Value)...};
+        const std::uint64_t bits[] = {static_cast<BitsOf<decltype(Value)>>(Value)...};
         std::string_view names[sizeof...(Value)];
         cut_value_names(values_signature<Value...>(), names, sizeof...(Value));
         for (std::size_t i = 0; i != sizeof...(Value); ++i) add(names[i], bits[i], false);
@@ -100,7 +99,7 @@ struct EnumeratorList {
     template <auto Value, FixedString... Former>
     constexpr void add_listed(const EnumeratorNames<Value, Former...>& /*listed*/) noexcept {
         add_values<Value>();
-        (add(Former.view(), std::bit_cast<BitsOf<decltype(Value)>>(Value), true), ...);
+        (add(Former.view(), static_cast<BitsOf<decltype(Value)>>(Value), true), ...);
     }
 
     Enumerator found[1024] = {};
