@@ -3,6 +3,8 @@ set_target_properties(ontic_tool PROPERTIES OUTPUT_NAME ontic)
 target_include_directories(ontic_tool SYSTEM PRIVATE ${ONTIC_CLI11_INCLUDE})
 target_compile_definitions(ontic_tool PRIVATE ONTIC_TOOL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ontic_tool PRIVATE ontic::io ontic::platform)
+# CLI11 needs both, whatever the library is built with.
+target_compile_options(ontic_tool PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fexceptions;-frtti>")
 ontic_own_target(ontic_tool)
 if(BUILD_SHARED_LIBS AND NOT APPLE)
   set_target_properties(ontic_tool PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
