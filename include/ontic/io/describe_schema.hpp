@@ -20,6 +20,12 @@ struct KindTagged : std::type_identity<void> {};
 template <class K>
 struct KindTagged<Kind<K>> : std::type_identity<K> {};
 
+/// So that a kind's field and the same member of its struct are described once.
+template <class F>
+struct PathOf;
+template <class Path>
+struct PathOf<FieldInfo<Path>> : std::type_identity<Path> {};
+
 template <class... T>
 inline constexpr std::array<const TypeInfo*, sizeof...(T)> identity_list = {&type_info_of<T>...};
 template <class... T>
@@ -111,7 +117,7 @@ struct Listing {
                           F::computed,
                           F::custom};
         if constexpr (kept<typename F::Component> && !is_transient_path<F>)
-            type.part = member_part<F, K, Home>();
+            type.part = member_part<typename PathOf<F>::type, K, Home>();
         return type;
     }
 
