@@ -69,8 +69,8 @@ public:
         std::string list;
         for (const Node& member : items_of(object)) {
             values ? nodes_.add(member, member.key) : nodes_.add(Node::view_of(*member.key));
-            list += joined({list.empty() ? "" : ", ", shown(*member.key),
-                            values ? " " + described(member) : ""});
+            list += joined({list.empty() ? "" : ", ", shown(*member.key), values ? " " : "",
+                            values ? described(member) : ""});
         }
         nodes_.add(key, values ? nodes_.object(mark) : nodes_.list(mark));
         if (!list.empty()) line(key, list);
