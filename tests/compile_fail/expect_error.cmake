@@ -14,7 +14,10 @@ endif()
 
 # Quoted source lines don't count: the compiler itself has to name each text.
 string(REGEX REPLACE "\n *[0-9]* \\|[^\n]*" "" text "${text}")
-string(REPLACE " | " ";" wanted "${EXPECTED}")
+# GCC writes `char*` and `T&` where Clang writes `char *` and `T &`.
+string(REGEX REPLACE " ([*&])" "\\1" text "${text}")
+string(REGEX REPLACE " ([*&])" "\\1" wanted "${EXPECTED}")
+string(REPLACE " | " ";" wanted "${wanted}")
 foreach(part IN LISTS wanted)
   string(FIND "${text}" "${part}" at)
   if(at EQUAL -1)
