@@ -37,6 +37,12 @@ is_present() {
         tinygltf) has_header tiny_gltf.h ;;
         sndfile | png) has_header "$1.h" ;;
         osg) has_header osg/Version ;;
+        httplib) has_header httplib.h ;;
+        sdl2) has_header SDL2/SDL_version.h ;;
+        xvfb) have xvfb-run && have xauth ;;
+        graphviz) have dot ;;
+        browser) have chromium && have chromedriver && /usr/bin/python3 -c 'import selenium' 2>/dev/null ;;
+        linters) [[ -x build/linters/bin/ruff ]] ;;
         godot) have godot3-server ;;
         rust) have cargo && have rustc && printf '1.95\n%s\n' "$(rustc --version | cut -d ' ' -f 2)" |
             sort --version-sort --check=quiet ;;
@@ -62,6 +68,10 @@ debian_packages() {
         sndfile) echo libsndfile1-dev ;;
         osg) echo libopenscenegraph-dev ;;
         godot) echo godot3-server ;;
+        httplib) echo libcpp-httplib-dev ;;
+        sdl2) echo libsdl2-dev ;;
+        xvfb) echo xvfb xauth ;;
+        browser) echo chromium chromium-driver python3-selenium fonts-dejavu-core ;;
         ninja) echo ninja-build ;;
         *) echo "$1" ;;
     esac
@@ -72,6 +82,8 @@ how_to_get() {
         echo "EnTT 3.16: put micromamba, mamba or conda on PATH, or set EnTT_ROOT to an installed copy"
     elif [[ $1 == clang-tidy ]]; then
         echo "clang-tidy-22: put it, or micromamba, mamba or conda, on PATH"
+    elif [[ $1 == linters ]]; then
+        echo "Ruff, mypy, Biome and TypeScript: put micromamba, mamba or conda on PATH"
     elif [[ $1 =~ ^(rust|clippy|rustfmt)$ ]]; then
         echo "$1: Rust 1.95 or later, from rustup; or put micromamba, mamba or conda on PATH"
     else
@@ -138,6 +150,7 @@ provide() {
         entt) install_with_conda build/deps --no-deps entt=3.16 ;;
         rust) install_with_conda build/rust 'rust>=1.95' && use_own_rust ;;
         clang-tidy) install_with_conda build/tidy clang-22 clang-tools=22 && use_own_tidy ;;
+        linters) install_with_conda build/linters ruff mypy biome typescript ;;
         clippy | rustfmt) have rustup && rustup component add "$1" ;;
         *) install_with_apt "$1" ;;
     esac
