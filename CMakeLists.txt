@@ -45,6 +45,7 @@ add_library(ontic
   src/schedule/scheduler.cpp
   src/schedule/stage_runner.cpp
   src/schedule/thread_pool.cpp
+  src/schedule/zones.cpp
   src/table/counted_ids.cpp
   src/table/table.cpp
   src/world/blocks.cpp
@@ -52,6 +53,7 @@ add_library(ontic
   src/world/cell_stack.cpp
   src/world/chunk_store.cpp
   src/world/entity_index.cpp
+  src/world/footprint.cpp
   src/world/matching.cpp
   src/world/observers.cpp
   src/world/pool_store.cpp

@@ -35,7 +35,7 @@ struct Scheduler::State {
                                 ? std::make_unique<ThreadPool>(options.threads)
                                 : nullptr),
           threaded(pool || options.executor != nullptr),
-          runner(pool ? pool.get() : options.executor) {}
+          runner(pool ? pool.get() : options.executor, zones) {}
 
     Result<void> refresh_plan() {
         if (!stale) return {};
@@ -92,12 +92,17 @@ struct Scheduler::State {
             holds_rows = holds_rows || system->holds_rows;
         }
         if (entries.empty()) return;
-        if (holds_rows) {
-            host.as_query(
-                host.backend, [](void* self) { static_cast<State*>(self)->run_entries(); }, this);
-        } else {
-            run_entries();
-        }
+        ++turns;
+        for (const StageRunner::Entry& entry : entries) entry.system->turn = turns;
+        // The zone of a system that runs alone takes in its preparation and what it has queued.
+        runner.opens_zones = !alone && zones.heard();
+        zones.around(alone ? Zone::Sort::system : Zone::Sort::stage,
+                     alone ? std::string_view{entries[0].system->name} : "stage", [&] {
+                         if (!holds_rows) return run_entries();
+                         host.as_query(
+                             host.backend,
+                             [](void* self) { static_cast<State*>(self)->run_entries(); }, this);
+                     });
         // Errors and events go in the systems' order.
         auto entry = entries.begin();
         auto failed = unready.begin();
@@ -112,8 +117,11 @@ struct Scheduler::State {
     }
 
     void run_stage(const Stage& stage) {
-        for (System* sender : stage.settles) sender->apply_commands(skipped);
-        if (!stage.settles.empty() || stage.members.empty()) note(host.events->dispatch());
+        for (System* sender : stage.settles)
+            zones.around(Zone::Sort::commands, sender->name,
+                         [&] { sender->apply_commands(skipped); });
+        if (!stage.settles.empty() || stage.members.empty())
+            zones.around(Zone::Sort::events, "events", [&] { note(host.events->dispatch()); });
 
         // A system whose writes reach beyond its parameters parts the stage into those before and
         // after.
@@ -148,6 +156,7 @@ struct Scheduler::State {
     std::vector<ReadPosition*> event_readers;
     std::unique_ptr<ThreadPool> pool;
     bool threaded;
+    Zones zones;
     StageRunner runner;
     std::vector<std::unique_ptr<System>> systems;
     std::vector<std::string> phases = {"update"};
@@ -158,6 +167,8 @@ struct Scheduler::State {
     Result<void> outcome;
     Time time;
     std::uint64_t frames = 0;
+    std::uint64_t turns = 0;
+    std::uint64_t first_turn = 0;
     bool stale = true;
     bool running = false;
 };
@@ -187,9 +198,16 @@ void Scheduler::set_phases(std::span<const std::string_view> names) {
 
 const SkippedCommands& Scheduler::skipped() const noexcept { return state_->skipped; }
 
-Result<std::vector<std::vector<std::string_view>>> Scheduler::stages() {
+Subscription Scheduler::add_hooks(ZoneHooks& hooks) { return state_->zones.add(hooks); }
+
+Result<Scheduler::Plan> Scheduler::plan() {
     if (Result<void> planned = state_->running ? Result<void>{} : state_->refresh_plan(); !planned)
         return planned.error();
+    return Plan{&state_->plan, state_->first_turn};
+}
+
+Result<std::vector<std::vector<std::string_view>>> Scheduler::stages() {
+    if (const Result<Plan> planned = plan(); !planned) return planned.error();
     std::vector<std::vector<std::string_view>> names;
     for (const Stage& stage : state_->plan) {
         if (!stage.members.empty()) names.emplace_back();
@@ -215,7 +233,10 @@ Result<void> Scheduler::run(float delta, float interpolation) {
                   interpolation};
     state.skipped.clear();
     state.outcome = {};
-    for (const Stage& stage : state.plan) state.run_stage(stage);
+    state.first_turn = state.turns + 1;
+    state.zones.around_frame([&] {
+        for (const Stage& stage : state.plan) state.run_stage(stage);
+    });
     drop.dismiss();
     return state.outcome;
 }

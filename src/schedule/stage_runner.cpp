@@ -1,5 +1,7 @@
 #include "stage_runner.hpp"
 
+#include <ontic/schedule/game_loop.hpp>
+
 #include <algorithm>
 #include <utility>
 
@@ -9,6 +11,7 @@ namespace {
 
 /// Several systems' columns of this many rows stay in the first-level cache from one to the next.
 constexpr std::size_t block_rows = 512;
+constexpr std::size_t rows_a_sample = 16 * block_rows;
 /// With this many, a thread that is held up leaves little for the others to wait for.
 constexpr std::size_t pieces_a_thread = 16;
 
@@ -78,24 +81,87 @@ void StageRunner::add_group(std::span<Entry> entries, std::size_t leader) {
     if (rows != 0) cut(task, rows, grain);
 }
 
-void StageRunner::run_task(Task& task) {
+void StageRunner::name_tasks() {
+    members_.clear();
+    for (Task& task : tasks_) {
+        if (task.systems < 2) continue;
+        task.first_member = members_.size();
+        for (std::size_t i = 0; i != task.systems; ++i)
+            members_.push_back({systems_[task.first_system + i]->name});
+        task.name = task.piece != 0 ? (&task - 1)->name
+                                    : zones_->name_of(std::span{members_}.last(task.systems));
+    }
+}
+
+/// Calls `visit(stretch, first row, last row)`.
+template <class F>
+void StageRunner::for_each_block(const Task& task, F&& visit) const {
+    for (Place at = task.from; at.stretch != task.to.stretch || at.row != task.to.row;) {
+        const Stretch& stretch = stretches_[at.stretch];
+        const std::size_t end = at.stretch == task.to.stretch ? task.to.row : stretch.rows;
+        const std::size_t last = task.systems == 1 ? end : std::min(end, at.row + block_rows);
+        if (at.row != last) visit(stretch, at.row, last);
+        at = last == end && at.stretch != task.to.stretch ? Place{at.stretch + 1, 0}
+                                                          : Place{at.stretch, last};
+    }
+}
+
+void StageRunner::run_rows(const Task& task, std::size_t member, const Stretch& stretch,
+                           std::size_t first, std::size_t last) const {
+    System& system = *systems_[task.first_system + member];
+    if (const std::size_t segment = numbers_[stretch.segments + member]; segment != absent)
+        system.run_rows(system, task.piece, segment, first, last);
+}
+
+void StageRunner::run_plainly(const Task& task) const {
     if (task.whole != nullptr) {
         task.whole->outcome = task.whole->system->run(*task.whole->system);
         return;
     }
-    const std::span systems{systems_.data() + task.first_system, task.systems};
-    for (Place at = task.from; at.stretch != task.to.stretch || at.row != task.to.row;) {
-        const Stretch& stretch = stretches_[at.stretch];
-        const std::size_t end = at.stretch == task.to.stretch ? task.to.row : stretch.rows;
-        const std::size_t last = systems.size() == 1 ? end : std::min(end, at.row + block_rows);
-        for (std::size_t i = 0; i != systems.size() && at.row != last; ++i) {
-            const std::size_t segment = numbers_[stretch.segments + i];
-            if (segment != absent)
-                systems[i]->run_rows(*systems[i], task.piece, segment, at.row, last);
+    for_each_block(task, [&](const Stretch& stretch, std::size_t first, std::size_t last) {
+        for (std::size_t i = 0; i != task.systems; ++i) run_rows(task, i, stretch, first, last);
+    });
+}
+
+/// Reading the clock may take as long as a system does over a block, so only some blocks are timed.
+/// Each stands for the rows up to the next, which are in the same stretch and so have its systems.
+void StageRunner::run_sampled(const Task& task, std::span<Zone::Member> members) const {
+    const Stretch* sampled = nullptr;
+    std::size_t covered = 0;
+    float total = 0;
+    for_each_block(task, [&](const Stretch& stretch, std::size_t first, std::size_t last) {
+        if (&stretch == sampled && first < covered) {
+            for (std::size_t i = 0; i != task.systems; ++i) run_rows(task, i, stretch, first, last);
+            return;
         }
-        at = last == end && at.stretch != task.to.stretch ? Place{at.stretch + 1, 0}
-                                                          : Place{at.stretch, last};
+        sampled = &stretch;
+        const bool ends = &stretch == stretches_.data() + task.to.stretch;
+        covered = std::min(first + rows_a_sample, ends ? task.to.row : stretch.rows);
+        const double scale =
+            static_cast<double>(covered - first) / static_cast<double>(last - first);
+        double before = steady_seconds();
+        for (std::size_t i = 0; i != task.systems; ++i) {
+            if (numbers_[stretch.segments + i] == absent) continue;
+            run_rows(task, i, stretch, first, last);
+            const double now = steady_seconds();
+            const auto time = static_cast<float>((now - std::exchange(before, now)) * scale);
+            members[i].share += time;
+            total += time;
+        }
+    });
+    for (Zone::Member& member : members)
+        member.share = total > 0 ? member.share / total : 1 / static_cast<float>(members.size());
+}
+
+void StageRunner::run_task(const Task& task) {
+    if (!opens_zones) return run_plainly(task);
+    if (task.systems < 2) {
+        const System* system =
+            task.whole != nullptr ? task.whole->system : systems_[task.first_system];
+        return zones_->around(Zone::Sort::system, system->name, [&] { run_plainly(task); });
     }
+    const auto members = std::span{members_}.subspan(task.first_member, task.systems);
+    zones_->around(Zone::Sort::system, task.name, [&] { run_sampled(task, members); }, members);
 }
 
 void StageRunner::run_threaded() {
@@ -135,7 +201,7 @@ void StageRunner::run(std::span<Entry> entries) {
     for (Entry& entry : entries) {
         if (entry.splits) continue;
         if (entry.system->stays_on_caller) {
-            entry.outcome = entry.system->run(*entry.system);
+            run_task({&entry});
         } else {
             tasks_.push_back({&entry});
         }
@@ -147,8 +213,9 @@ void StageRunner::run(std::span<Entry> entries) {
         if (entries[i].splits && std::ranges::none_of(entries.first(i), leads))
             add_group(entries, i);
     }
+    if (opens_zones) name_tasks();
     if (executor_ != nullptr && tasks_.size() > 1) return run_threaded();
-    for (Task& task : tasks_) run_task(task);
+    for (const Task& task : tasks_) run_task(task);
 }
 
 } // namespace ontic::detail

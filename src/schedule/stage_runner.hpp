@@ -1,5 +1,7 @@
 #pragma once
 
+#include "zones.hpp"
+
 #include <ontic/core/result.hpp>
 #include <ontic/schedule/executor.hpp>
 #include <ontic/schedule/system.hpp>
@@ -24,13 +26,15 @@ public:
     };
 
     /// With no executor, everything runs on the calling thread.
-    explicit StageRunner(Executor* executor) noexcept : executor_(executor) {}
+    StageRunner(Executor* executor, Zones& zones) noexcept : executor_(executor), zones_(&zones) {}
 
     /// The most pieces that a system is cut into.
     [[nodiscard]] std::size_t pieces() const noexcept;
 
     /// Passes on the exception of the earliest task that threw, once all have stopped.
     void run(std::span<Entry> entries);
+
+    bool opens_zones = false; ///< One for each task.
 
 private:
     static constexpr std::size_t absent = ~std::size_t{0};
@@ -53,15 +57,26 @@ private:
         Place from = {};
         Place to = {};
         std::exception_ptr thrown = {};
+        std::string_view name = {};   ///< This and the next are for the zone of a shared piece.
+        std::size_t first_member = 0; ///< In `members_`.
     };
 
     void add_group(std::span<Entry> entries, std::size_t leader);
     std::size_t merge_segments(std::size_t systems);
     void cut(Task task, std::size_t rows, std::size_t grain);
-    void run_task(Task& task);
+    void name_tasks();
+    template <class F>
+    void for_each_block(const Task& task, F&& visit) const;
+    void run_rows(const Task& task, std::size_t member, const Stretch& stretch, std::size_t first,
+                  std::size_t last) const;
+    void run_plainly(const Task& task) const;
+    void run_sampled(const Task& task, std::span<Zone::Member> members) const;
+    void run_task(const Task& task);
     void run_threaded();
 
     Executor* executor_;
+    Zones* zones_;
+    std::vector<Zone::Member> members_;
     std::vector<Task> tasks_;
     std::vector<System*> systems_;
     std::vector<Stretch> stretches_;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 // What a system touches, and what follows from that for running it beside another.
 
@@ -18,6 +19,7 @@ struct Access {
     Space space;
     Mode mode;
     bool own; ///< Only that of the entity that is being visited.
+    std::string_view label;
 };
 
 enum class Conflict : std::uint8_t {
@@ -26,6 +28,7 @@ enum class Conflict : std::uint8_t {
     anywhere,
 };
 
+[[nodiscard]] Conflict conflict_between(const Access& one, const Access& other) noexcept;
 [[nodiscard]] Conflict conflict_between(std::span<const Access> a,
                                         std::span<const Access> b) noexcept;
 

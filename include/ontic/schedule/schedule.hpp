@@ -16,6 +16,7 @@ namespace ontic {
 namespace detail {
 
 struct ScheduleAccess;
+struct SchedulerAccess;
 
 /// What `Schedule::add` gives. It is good while the schedule lives, and what is said through it
 /// holds from the next run.
@@ -135,6 +136,10 @@ public:
         return scheduler_.stages();
     }
 
+    /// Tells `hooks` of each zone until the subscription ends. They must outlive that, and it may
+    /// outlive the schedule. Hooks that were added later nest inside earlier ones.
+    Subscription add_hooks(ZoneHooks& hooks) { return scheduler_.add_hooks(hooks); }
+
     /// The commands that the latest run skipped. Each error's message names the system.
     [[nodiscard]] const SkippedCommands& skipped() const noexcept { return scheduler_.skipped(); }
 
@@ -143,6 +148,7 @@ public:
 
 private:
     friend struct detail::ScheduleAccess;
+    friend struct detail::SchedulerAccess;
 
     template <class S>
     detail::SystemHandle<S> adopt(std::string_view name, std::unique_ptr<S> system) {
@@ -164,6 +170,13 @@ private:
     std::unique_ptr<EventBus<B>> own_bus_;
     EventBus<B>* bus_;
     detail::Scheduler scheduler_;
+};
+
+struct detail::SchedulerAccess {
+    template <class B>
+    static Scheduler& of(Schedule<B>& schedule) noexcept {
+        return schedule.scheduler_;
+    }
 };
 
 } // namespace ontic

@@ -2,12 +2,15 @@
 
 #include <ontic/backend/skipped.hpp>
 #include <ontic/core/result.hpp>
+#include <ontic/core/subscription.hpp>
 #include <ontic/events/exchange.hpp>
 #include <ontic/schedule/checkpoint.hpp>
 #include <ontic/schedule/executor.hpp>
 #include <ontic/schedule/system.hpp>
+#include <ontic/schedule/zone.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -25,6 +28,8 @@ struct ScheduleOptions {
 
 namespace detail {
 
+struct Stage;
+
 /// The part of a schedule that knows neither its backend nor its systems' types.
 class Scheduler {
 public:
@@ -34,6 +39,12 @@ public:
         bool (*in_query)(void* backend);
         /// Calls `work(context)` as one running query.
         void (*as_query)(void* backend, void (*work)(void*), void* context);
+    };
+
+    /// Good until the schedule is changed.
+    struct Plan {
+        const std::vector<Stage>* stages;
+        std::uint64_t first_turn; ///< Of the latest frame; see `System::turn`. 0 before any.
     };
 
     Scheduler(Host host, ScheduleOptions options);
@@ -46,6 +57,8 @@ public:
 
     Result<void> run(float delta, float interpolation);
     Result<std::vector<std::vector<std::string_view>>> stages();
+    Result<Plan> plan();
+    Subscription add_hooks(ZoneHooks& hooks);
 
     Result<void> checkpoint_into(Checkpoint& target) const;
     Result<void> restore(const Checkpoint& checkpoint);

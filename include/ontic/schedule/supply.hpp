@@ -27,7 +27,8 @@ void add_access(std::vector<Access>& accesses, bool own) {
         is_global_share<C> && !is_linear<C> ? Mode::write_together : Mode::write;
     if (T::fetched)
         accesses.push_back({&type_info_of<C>, Access::Space::component,
-                            T::written ? writing : Mode::read, own && !is_global_share<C>});
+                            T::written ? writing : Mode::read, own && !is_global_share<C>,
+                            component_label<C>});
 }
 
 /// Whether writing through a term does more than change its value: a share moves its entity, a copy
@@ -118,7 +119,7 @@ struct Supply<B, Resource<T>> : BasicSupply {
     static void describe(auto& system, auto& /*bus*/) {
         system.accesses.push_back({&type_info_of<Stored>, Access::Space::resource,
                                    std::is_const_v<T> ? Access::Mode::read : Access::Mode::write,
-                                   false});
+                                   false, label_of<Stored>});
     }
     Result<void> prepare(B& backend, const Time& /*now*/, std::size_t /*pieces*/) {
         value = ontic::resource<Stored>(backend);
@@ -261,8 +262,8 @@ struct Supply<B, Reader<E>> : BasicSupply {
     static constexpr bool stateful = true;
 
     void describe(System& system, EventBus<B>& bus) {
-        system.accesses.push_back(
-            {&type_info_of<Event>, Access::Space::event, Access::Mode::read, false});
+        system.accesses.push_back({&type_info_of<Event>, Access::Space::event, Access::Mode::read,
+                                   false, label_of<Event>});
         position =
             std::make_shared<ReadPosition>(BusAccess::exchange(bus).channel(event_info<Event>));
         system.event_readers.push_back(position.get());
@@ -299,8 +300,8 @@ struct Supply<B, Reader<E>> : BasicSupply {
 template <class B, class E>
 struct Supply<B, Writer<E>> : BasicSupply {
     static void describe(System& system, auto& /*bus*/) {
-        system.accesses.push_back(
-            {&type_info_of<E>, Access::Space::event, Access::Mode::write_together, false});
+        system.accesses.push_back({&type_info_of<E>, Access::Space::event,
+                                   Access::Mode::write_together, false, label_of<E>});
         if (system.outboxes.empty()) system.outboxes.push_back(std::make_unique<Outbox>());
         system.sends = true;
     }

@@ -9,6 +9,7 @@
 #include <ontic/schedule/time.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -80,6 +81,8 @@ public:
     bool holds_rows = false; ///< Its parameters refer to rows, so structural changes have to wait.
     bool shares_blocks = false; ///< Its segments are the backend's own.
     bool shares_name = false;   ///< It is one kind's part of a named system.
+    /// The same for systems that last ran together, and higher for later ones; 0 if it never ran.
+    std::uint64_t turn = 0;
     bool* plan_is_stale = nullptr;
 };
 

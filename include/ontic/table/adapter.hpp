@@ -4,6 +4,7 @@
 #include <ontic/backend/deferral.hpp>
 #include <ontic/backend/tree.hpp>
 #include <ontic/table/components.hpp>
+#include <ontic/table/footprint.hpp>
 #include <ontic/table/tables.hpp>
 
 #include <cstddef>

@@ -107,6 +107,7 @@ public:
     }
 
     [[nodiscard]] ONTIC_INLINE std::uint32_t size() const noexcept { return size_; }
+    [[nodiscard]] std::uint32_t capacity() const noexcept { return capacity_; }
     [[nodiscard]] std::uint8_t number() const noexcept { return number_; }
     [[nodiscard]] ONTIC_INLINE std::uint32_t extent() const noexcept { return extent_; }
     [[nodiscard]] ONTIC_INLINE const Entity* ids_from(std::size_t row) const noexcept {

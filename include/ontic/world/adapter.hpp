@@ -7,6 +7,7 @@
 #include <ontic/backend/tree.hpp>
 #include <ontic/backend/writers.hpp>
 #include <ontic/world/blocks.hpp>
+#include <ontic/world/footprint.hpp>
 #include <ontic/world/segments.hpp>
 #include <ontic/world/storage.hpp>
 #include <ontic/world/typed_storage.hpp>
