@@ -1,17 +1,59 @@
 find_package(benchmark CONFIG QUIET)
-if(NOT benchmark_FOUND OR NOT TARGET ontic::entt)
-  ontic_skip("the benchmarks" "Google Benchmark (libbenchmark-dev) and EnTT 3.16")
+if(NOT benchmark_FOUND OR NOT TARGET ontic::entt OR NOT ONTIC_JSON_INCLUDE OR NOT ONTIC_CLI11_INCLUDE)
+  ontic_skip("the benchmarks"
+    "Google Benchmark, nlohmann-json, CLI11 (libbenchmark-dev, nlohmann-json3-dev, libcli11-dev) and EnTT 3.16")
   return()
 endif()
 
-add_executable(ontic_bench main.cpp on_entt.cpp on_floor.cpp on_frame.cpp on_reactions.cpp on_shares.cpp on_snapshot.cpp on_table.cpp on_world.cpp)
-target_link_libraries(ontic_bench PRIVATE ontic::entt benchmark::benchmark)
+# The runner measures nothing itself, and is slow to optimise. As an archive it is linked after the
+# contenders, whose copies of any inline function are therefore the ones that are kept.
+add_library(bench_runner STATIC
+  runner/json.cpp runner/main.cpp runner/results.cpp runner/tables.cpp runner/targets.cpp)
+target_include_directories(bench_runner SYSTEM PRIVATE ${ONTIC_JSON_INCLUDE} ${ONTIC_CLI11_INCLUDE})
+target_compile_features(bench_runner PRIVATE cxx_std_20)
+target_compile_options(bench_runner PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" flags)
+target_compile_definitions(bench_runner PRIVATE
+  "BENCH_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${flags}\"")
+target_link_libraries(bench_runner PUBLIC benchmark::benchmark)
+ontic_own_target(bench_runner)
+
+add_executable(ontic_bench footprint.cpp
+  duels/reactions.cpp duels/shares.cpp duels/snapshot.cpp duels/table.cpp duels/threads.cpp
+  race/arena_on_entt.cpp race/arena_on_world.cpp race/on_entt.cpp race/on_floor.cpp race/on_world.cpp)
+target_link_libraries(ontic_bench PRIVATE ontic::entt bench_runner)
+# Contenders are compared bit for bit, so none may have its multiplications and additions fused.
+target_compile_options(ontic_bench PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>)
+set_property(SOURCE race/on_world.cpp PROPERTY COMPILE_DEFINITIONS "BENCH_ONTIC_VERSION=\"${PROJECT_VERSION}\"")
 ontic_own_target(ontic_bench)
 
+if(TARGET ontic::flecs)
+  target_sources(ontic_bench PRIVATE race/arena_on_flecs.cpp race/on_flecs.cpp)
+  target_compile_definitions(bench_runner PRIVATE BENCH_HAS_FLECS)
+  target_link_libraries(ontic_bench PRIVATE ontic::flecs)
+else()
+  message(NOTICE "Ontic: racing without Flecs. Set flecs_ROOT to an installed release build of 4.1.")
+endif()
+
+find_package(gaia CONFIG QUIET)
+if(gaia_FOUND)
+  target_sources(ontic_bench PRIVATE race/on_gaia.cpp)
+  target_compile_definitions(bench_runner PRIVATE BENCH_HAS_GAIA)
+  target_link_libraries(ontic_bench PRIVATE gaia::gaia Threads::Threads)
+  # Gaia 0.9 installs gaia.h one folder below where its target looks.
+  target_include_directories(ontic_bench SYSTEM PRIVATE ${gaia_INCLUDE_DIR})
+else()
+  message(NOTICE "Ontic: racing without Gaia-ECS. Set gaia_ROOT to an installed copy of 0.9.")
+endif()
+
 if(TARGET ontic::bevy AND TARGET ontic::legion)
-  target_sources(ontic_bench PRIVATE on_rust.cpp)
-  target_compile_definitions(ontic_bench PRIVATE BENCH_HAS_RUST)
+  target_sources(ontic_bench PRIVATE duels/rust.cpp race/on_bevy.cpp)
+  target_compile_definitions(bench_runner PRIVATE BENCH_HAS_RUST)
   ontic_link_crate(ontic_bench PRIVATE ontic-bench-peers)
+  file(READ ${PROJECT_SOURCE_DIR}/bridges/Cargo.lock lock)
+  string(REGEX MATCH "name = \"bevy_ecs\"\nversion = (\"[^\"]+\")" _ "${lock}")
+  set_property(SOURCE race/on_bevy.cpp PROPERTY COMPILE_DEFINITIONS BENCH_BEVY_VERSION=${CMAKE_MATCH_1})
 endif()
 
 # The second copy has file-local components, for which the adapter makes one more check.

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <initializer_list>
 #include <utility>
 #include <vector>
 
@@ -12,7 +13,7 @@
 
 namespace bench {
 
-inline constexpr std::size_t entities = 100'000;
+inline constexpr std::size_t entities = 100'000; ///< Wherever the count is not a parameter.
 inline constexpr unsigned tag_count = 8; ///< Their combinations make 256 archetypes.
 
 struct Position {
@@ -40,19 +41,8 @@ inline void advance(Position& at, const Velocity& by) {
     at.z += by.z;
 }
 
-/// The numbers below `entities`, shuffled the same way each time.
-const std::vector<std::uint32_t>& shuffled();
-
-/// True for a random half of the entities.
-inline bool in_half(std::size_t i) { return shuffled()[i] % 2 == 0; }
-
-template <class Id>
-std::vector<Id> in_random_order(const std::vector<Id>& ids) {
-    std::vector<Id> result;
-    result.reserve(ids.size());
-    for (const std::uint32_t i : shuffled()) result.push_back(ids[i]);
-    return result;
-}
+/// The numbers below `count`, shuffled the same way each time.
+const std::vector<std::uint32_t>& shuffled(std::size_t count);
 
 /// Calls `add(Tag<N>{})` for each bit N that is set in `i`.
 template <class F>
@@ -70,6 +60,17 @@ struct Digest {
         std::uint64_t hash = static_cast<std::uint32_t>(health.points);
         for (const float part : {at.x, at.y, at.z, by.x, by.y, by.z}) {
             hash = (hash ^ std::bit_cast<std::uint32_t>(part)) * 0x9e3779b97f4a7c15ULL;
+            hash ^= hash >> 29U;
+        }
+        value += hash;
+    }
+
+    /// For an entity with any other numbers.
+    template <class... Number>
+    void add_numbers(Number... number) {
+        std::uint64_t hash = 1;
+        for (const double part : {static_cast<double>(number)...}) {
+            hash = (hash ^ std::bit_cast<std::uint64_t>(part)) * 0x9e3779b97f4a7c15ULL;
             hash ^= hash >> 29U;
         }
         value += hash;
@@ -93,40 +94,25 @@ double time_once(F&& work) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
 }
 
-/// For work that can be repeated: one pass to warm the caches, then the mean of ten.
+/// For work that can be repeated: one pass to warm the caches, then the mean of `passes` more.
 template <class F>
-double time_passes(F&& work) {
-    constexpr int passes = 10;
-    double total = 0;
-    for (int pass = 0; pass <= passes; ++pass) {
-        const double seconds = time_once(work);
-        if (pass != 0) total += seconds;
-    }
-    return total / passes;
+double time_passes(F&& work, std::size_t passes = 10) {
+    const auto repeat = [&](std::size_t times) {
+        return time_once([&] {
+            for (std::size_t pass = 0; pass != times; ++pass) work(), keep_writes();
+        });
+    };
+    repeat(1);
+    return repeat(passes) / static_cast<double>(passes);
 }
 
-/// One way of doing one row's work. `run` sets up, times the work, and digests the outcome.
+/// One way of doing one row's work. `run` sets up that many entities, times the work, and digests
+/// the outcome.
 struct Contender {
     std::string_view row;
-    std::string_view route;
-    Round (*run)();
+    std::string_view name;
+    Round (*run)(std::size_t count);
+    std::string_view route = {}; ///< Where it has several, of which its fastest counts.
 };
-
-std::vector<Contender> world_contenders();
-std::vector<Contender> entt_contenders();
-std::vector<Contender> floor_contenders();
-std::vector<Contender> table_contenders();
-std::vector<Contender> frame_contenders();
-std::vector<Contender> share_contenders();
-std::vector<Contender> reaction_contenders();
-std::vector<Contender> snapshot_contenders();
-#ifdef BENCH_HAS_RUST
-std::vector<Contender> rust_contenders();
-#else
-inline std::vector<Contender> rust_contenders() { return {}; }
-#endif
-
-/// What a World holds beyond its components' own bytes, with a million entities of one kind.
-double world_overhead_bytes();
 
 } // namespace bench

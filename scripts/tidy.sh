@@ -12,8 +12,8 @@ check_file() {
     # The file's compile command, as CMake wrote it, less its output and JSON's escapes.
     command=$(grep -F -m 1 -- "-c $PWD/$file\"" "$build/compile_commands.json" |
         sed -e 's/^ *"command": "//' -e 's/",\{0,1\}$//' -e 's/ -o [^ ]*//' -e 's/\\\(.\)/\1/g') || true
-    if [[ -z $command && $file == *flecs* ]]; then
-        echo "tidy: skipping $file, since Flecs was not found" >&2
+    if [[ -z $command && $file =~ flecs|gaia ]]; then
+        echo "tidy: skipping $file, since its library was not found" >&2
         return
     fi
     key=$({

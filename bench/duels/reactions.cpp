@@ -1,6 +1,7 @@
 // Queued events, and finding the few entities that have changed.
 
-#include "workload.hpp"
+
+#include "../contenders.hpp"
 
 #include <ontic/ontic.hpp>
 
@@ -40,7 +41,7 @@ double time_frames(auto send, auto deliver) {
 }
 
 template <bool Mixed>
-Round through_bus() {
+Round through_bus(std::size_t /*count*/) {
     Tally tally;
     ontic::EventBus bus;
     bus.subscribe([&](const Hit& event) { tally.hit(event); }).detach();
@@ -51,7 +52,7 @@ Round through_bus() {
 }
 
 template <bool Mixed>
-Round through_dispatcher() {
+Round through_dispatcher(std::size_t /*count*/) {
     Tally tally;
     entt::dispatcher dispatcher;
     dispatcher.sink<Hit>().connect<&Tally::hit>(tally);
@@ -71,14 +72,14 @@ struct Marked {
 };
 
 template <bool Filtered>
-Round find_changes() {
+Round find_changes(std::size_t /*count*/) {
     constexpr std::size_t count = 1'000'000;
     ontic::World world;
     std::vector<ontic::Entity> ids(count);
     ontic::spawn_n(world, ids, [](std::size_t) { return Marked{}; }).value();
     world.clear_changes();
     for (std::size_t i = 0; i != 100; ++i)
-        world.set(ids[shuffled()[i] * (count / entities)], Marker{position_of(i), true});
+        world.set(ids[shuffled(entities)[i] * (count / entities)], Marker{position_of(i), true});
 
     std::uint64_t total = 0;
     const auto note = [&](const Marker& marker) {

@@ -1,6 +1,7 @@
 // Moving the entities that have one of 1,000 materials.
 
-#include "shares.hpp"
+#include "../shares.hpp"
+#include "../contenders.hpp"
 
 namespace bench {
 
@@ -10,7 +11,7 @@ constexpr std::uint32_t materials = 1000;
 constexpr std::uint32_t searches = 20;
 
 template <class Look, bool Filtered>
-Round move_some() {
+Round move_some(std::size_t /*count*/) {
     ontic::World world = sprites_with<Look>(materials);
     const double seconds = time_passes([&] {
         for (std::uint32_t wanted = 0; wanted != materials; wanted += materials / searches) {

@@ -1,6 +1,7 @@
 // The Bevy and Legion adapters, against the same work in Rust (rust/src/lib.rs).
 
-#include "workload.hpp"
+
+#include "../contenders.hpp"
 
 #include <ontic/adapters/bevy.hpp>
 #include <ontic/adapters/legion.hpp>
@@ -33,7 +34,7 @@ double time_either(auto spawn, auto iterate) {
 }
 
 template <class World, bool Iterates>
-Round through_ontic() {
+Round through_ontic(std::size_t /*count*/) {
     World world;
     const auto make = [](std::size_t i) {
         return Body{position_of(i), velocity_of(i), health_of(i)};
@@ -49,7 +50,7 @@ Round through_ontic() {
 }
 
 template <bool Bevy, bool Iterates>
-Round in_rust() {
+Round in_rust(std::size_t /*count*/) {
     void* peer = peer_create(Bevy);
     const double seconds =
         time_either<Iterates>([&] { peer_spawn(peer, entities); }, [&] { peer_iterate(peer); });

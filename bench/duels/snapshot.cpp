@@ -4,7 +4,8 @@
 // components, the 8 of its handle, and the 8 of its record in the index. The second rival copies
 // only the components. Every route copies into memory that it has used before.
 
-#include "workload.hpp"
+
+#include "../contenders.hpp"
 
 #include <ontic/ontic.hpp>
 
@@ -38,7 +39,7 @@ double time_both_ways(Save save, Change change, Restore restore) {
     return total / passes;
 }
 
-Round by_snapshot() {
+Round by_snapshot(std::size_t /*count*/) {
     ontic::World world;
     for (std::size_t i = 0; i != entities; ++i) world.spawn(mover(i));
     ontic::Snapshot saved;
@@ -63,7 +64,7 @@ struct Block {
 };
 
 template <std::size_t MoreBytesEach>
-Round by_memcpy() {
+Round by_memcpy(std::size_t /*count*/) {
     const auto state = std::make_unique<Block<MoreBytesEach>>();
     const auto saved = std::make_unique<Block<MoreBytesEach>>();
     for (std::size_t i = 0; i != entities; ++i) {

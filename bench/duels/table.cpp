@@ -1,12 +1,12 @@
-#include "vectors.hpp"
-#include "workload.hpp"
+#include "../contenders.hpp"
+#include "../vectors.hpp"
 
 namespace bench {
 
 namespace {
 
 template <bool Reserved>
-Round insert_into_table() {
+Round insert_into_table(std::size_t /*count*/) {
     ontic::Table<Row> table;
     const auto work = [&] {
         if (Reserved) table.reserve(entities);
@@ -16,7 +16,7 @@ Round insert_into_table() {
 }
 
 template <bool Reserved>
-Round push_onto_vectors() {
+Round push_onto_vectors(std::size_t /*count*/) {
     Vectors vectors;
     const auto work = [&] {
         if (Reserved) vectors.reserve(entities);
