@@ -38,6 +38,8 @@ if(TARGET ontic::assets)
   endif()
 endif()
 
+add_subdirectory(shooter)
+
 find_package(OpenSceneGraph QUIET)
 if(OPENSCENEGRAPH_FOUND)
   add_library(example_osg INTERFACE)

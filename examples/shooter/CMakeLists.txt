@@ -1,0 +1,24 @@
+find_package(SDL2 2.0.18 CONFIG QUIET)
+if(NOT TARGET SDL2::SDL2 OR NOT TARGET ontic::io)
+  ontic_skip("the shooter" "SDL2 2.0.18 (libsdl2-dev) and ontic::io")
+  return()
+endif()
+
+# The game without its window, which the tests also play.
+add_library(shooter_game STATIC on_tables.cpp on_world.cpp)
+target_link_libraries(shooter_game PUBLIC ontic::io)
+# A fused multiply-add rounds differently, and a compiler may fuse one backend's loop and not another's.
+target_compile_options(shooter_game PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>)
+ontic_own_target(shooter_game)
+foreach(engine entt flecs)
+  if(TARGET ontic::${engine})
+    string(TOUPPER ${engine} capitals)
+    target_sources(shooter_game PRIVATE on_${engine}.cpp)
+    target_link_libraries(shooter_game PRIVATE ontic::${engine})
+    target_compile_definitions(shooter_game PUBLIC SHOOTER_HAS_${capitals})
+  endif()
+endforeach()
+
+add_executable(shooter main.cpp window.cpp)
+target_link_libraries(shooter PRIVATE shooter_game $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> SDL2::SDL2)
+ontic_own_target(shooter)
