@@ -27,7 +27,7 @@ struct Motion {
     float spin = 0; ///< Without one, it faces where it goes.
 };
 
-enum class Shape : std::uint8_t { ring, ship, dart, star, hexagon, tile, streak };
+enum class Shape : std::uint8_t { ring, spiral, ship, dart, star, hexagon, tile, streak };
 
 /// A share: whatever looks alike is drawn in one call.
 struct Look {
@@ -74,7 +74,7 @@ struct Tiles {
 };
 
 struct Player {
-    Place place = {.at = field * 0.5F, .radius = 17};
+    Place place = {.at = field * 0.5F, .radius = 20};
     Motion motion;
     Look look = {Shape::ship, {90, 255, 200}};
     Health health = {10};

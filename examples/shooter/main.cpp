@@ -30,9 +30,10 @@ public:
     void run() {
         start().value();
         report("started", {});
+        Picture picture;
         auto before = std::chrono::steady_clock::now();
         for (SDL_Keycode key{}; key != SDLK_ESCAPE; key = window_.next_key()) {
-            if (key == SDLK_RETURN) report("started", start());
+            if (key == SDLK_RETURN && picture.health == 0) report("started", start());
             if (key == SDLK_F5) report("saved", game_->save(files_.save));
             if (key == SDLK_F9) report("loaded", load());
             if (key == SDLK_TAB) report("switched", switch_engine());
@@ -43,7 +44,7 @@ public:
             const auto now = std::chrono::steady_clock::now();
             const std::chrono::duration<double> passed = now - std::exchange(before, now);
             const double seconds = status_.paused ? 0 : passed.count();
-            const Picture picture = game_->advance(loop_, seconds, window_.held()).value();
+            picture = game_->advance(loop_, seconds, window_.held()).value();
             window_.show(picture, engines[engine_].name, status_);
             SDL_Delay(1); // Some displays don't make `show` wait.
         }
@@ -88,8 +89,8 @@ private:
     /// Tells the window and the terminal how something went.
     void report(const char* deed, const ontic::Result<void>& outcome) {
         char line[80];
-        std::snprintf(line, sizeof line, "%s: %s has the state %016llx", deed,
-                      engines[engine_].name, static_cast<unsigned long long>(game_->hash()));
+        std::snprintf(line, sizeof line, "%s: %s, hash %016llx", deed, engines[engine_].name,
+                      static_cast<unsigned long long>(game_->hash()));
         status_.is_error = !outcome;
         status_.notice =
             outcome

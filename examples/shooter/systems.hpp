@@ -38,16 +38,20 @@ inline void burst(Commands<Spark>& commands, const Place& from, const Look& look
     for (int i = 0; i != sparks; ++i) {
         const float angle = from.angle + 2.4F * static_cast<float>(i);
         const float force = 0.4F + 0.15F * static_cast<float>(i % 5);
-        commands.spawn(Spark{{from.at, 9 * force, angle},
-                             {towards(angle) * (300 * force)},
+        commands.spawn(Spark{{from.at, 11 * force, angle},
+                             {towards(angle) * (340 * force)},
                              {Shape::streak, look.colour},
-                             {0.55F * force}});
+                             {0.7F * force}});
     }
 }
 
-inline constexpr auto pilot = [](Motion& motion, With<Kind<Player>>, Resource<const Controls> held,
-                                 Resource<const Rules> rules) {
+inline constexpr auto pilot = [](Motion& motion, const Place& place, With<Kind<Player>>,
+                                 Resource<const Controls> held, Resource<const Rules> rules,
+                                 Commands<Spark>& commands) {
     motion.velocity = motion.velocity * 0.8F + unit(held->move) * (rules->speed * 0.2F);
+    if (length(held->move) == 0) return;
+    const Place tail = {place.at - towards(place.angle) * place.radius, 7, place.angle};
+    commands.spawn(Spark{tail, {}, {Shape::streak, {20, 110, 160}}, {0.25F}});
 };
 
 inline constexpr auto shoot = [](Gun& gun, const Place& place, Resource<const Controls> held,
@@ -57,7 +61,7 @@ inline constexpr auto shoot = [](Gun& gun, const Place& place, Resource<const Co
     const Vec aim = unit(held->fire_at_pointer ? held->pointer - place.at : held->aim);
     if (gun.ready_in > 0 || length(aim) == 0) return;
     gun.ready_in = rules->reload;
-    commands.spawn(Bullet{.place = {place.at + aim * place.radius, 11, angle_of(aim)},
+    commands.spawn(Bullet{.place = {place.at + aim * place.radius, 12, angle_of(aim)},
                           .motion = {aim * rules->bullet_speed}});
 };
 

@@ -15,43 +15,44 @@ constexpr float halo = 2; // A sprite reaches this many radii from its middle.
 constexpr SDL_Color white = {235, 242, 255, 255}, grey = {116, 128, 170, 255},
                     green = {90, 255, 200, 255}, red = {255, 90, 100, 255};
 
-std::vector<Vec> polygon(int corners, float every_other = 1) {
-    std::vector<Vec> points;
-    for (int i = 0; i != corners; ++i) {
-        const float angle = full_turn * static_cast<float>(i) / static_cast<float>(corners);
-        points.push_back(towards(angle) * (i % 2 == 0 ? 1 : every_other));
-    }
-    return points;
+/// A line that goes round the middle, at the distance `radius(i)` in its corner `i`.
+std::vector<Vec> around(int corners, int turns, float (*radius)(int)) {
+    std::vector<Vec> line;
+    for (int i = 0; i <= corners * turns; ++i)
+        line.push_back(towards(full_turn * static_cast<float>(i) / static_cast<float>(corners)) *
+                       radius(i));
+    return line;
 }
 
-std::vector<Vec> outline_of(Shape shape) {
+std::vector<Vec> line_of(Shape shape) {
     switch (shape) {
+    case Shape::spiral:
+        return around(16, 3, [](int i) { return static_cast<float>(i) / 44; });
     case Shape::ship:
-        return {{1.3F, 0},   {0.1F, 0.42F},  {-0.9F, 1},  {-0.7F, 0.3F},
-                {-0.35F, 0}, {-0.7F, -0.3F}, {-0.9F, -1}, {0.1F, -0.42F}};
+        return {{1.2F, 0},   {0.1F, 0.4F},  {-0.9F, 1}, {-0.5F, 0},
+                {-0.9F, -1}, {0.1F, -0.4F}, {1.2F, 0},  {-0.5F, 0}};
     case Shape::dart:
-        return {{1.2F, 0}, {-0.9F, 0.8F}, {-0.4F, 0}, {-0.9F, -0.8F}};
+        return {{1.2F, 0}, {-0.9F, 0.8F}, {-0.4F, 0}, {-0.9F, -0.8F}, {1.2F, 0}};
     case Shape::star:
-        return polygon(8, 0.42F);
+        return around(8, 1, [](int i) { return i % 2 == 0 ? 1.1F : 0.45F; });
     case Shape::hexagon:
-        return polygon(6);
+        return around(6, 2, [](int i) { return i <= 6 ? 1 : 0.5F; });
     case Shape::tile:
-        return {{0.8F, 0.8F}, {-0.8F, 0.8F}, {-0.8F, -0.8F}, {0.8F, -0.8F}};
+        return {{0.8F, 0.8F},  {-0.8F, 0.8F}, {-0.8F, -0.8F},
+                {0.8F, -0.8F}, {0.8F, 0.8F},  {-0.8F, -0.8F}};
     case Shape::streak:
-        return {{1, 0}, {0.6F, 0.16F}, {-1.2F, 0}, {0.6F, -0.16F}};
+        return {{-1, 0}, {1, 0}};
     default:
-        return polygon(24);
+        return around(24, 1, [](int) { return 1.F; });
     }
 }
 
-float distance_to(std::span<const Vec> outline, Vec point) {
+float distance_to(std::span<const Vec> line, Vec point) {
     float nearest = halo;
-    Vec from = outline.back();
-    for (const Vec to : outline) {
-        const Vec edge = to - from;
+    for (std::size_t i = 1; i != line.size(); ++i) {
+        const Vec from = line[i - 1], edge = line[i] - from;
         const float along = std::clamp(dot(point - from, edge) / dot(edge, edge), 0.F, 1.F);
         nearest = std::min(nearest, length(from + edge * along - point));
-        from = to;
     }
     return nearest;
 }
@@ -66,6 +67,7 @@ Window::Window() {
         throw std::runtime_error{std::string{"can't open a window: "}.append(SDL_GetError())};
     SDL_SetWindowTitle(window_, "Ontic shooter");
     SDL_RenderSetLogicalSize(renderer_, width, height);
+    SDL_SetRenderDrawBlendMode(renderer_, SDL_BLENDMODE_BLEND);
 }
 
 Window::~Window() {
@@ -116,6 +118,7 @@ void Window::show(const Picture& picture, std::string_view engine, const Status&
              pip < picture.health ? lit : SDL_Color{40, 46, 84, 255});
     }
     if (picture.health == 0) {
+        fill({0, field.y / 2 - 90}, {field.x, 180}, {7, 8, 22, 210});
         write("game over", field * 0.5F - Vec{0, 60}, 10, red, 0.5F);
         write("press enter", field * 0.5F + Vec{0, 40}, 3, white, 0.5F);
     }
@@ -139,7 +142,8 @@ SDL_Texture* Window::texture_for(const Look& look) {
     SDL_Texture*& texture = textures_[look];
     if (texture != nullptr) return texture;
     constexpr int size = 96;
-    const std::vector<Vec> outline = outline_of(look.shape);
+    const std::vector<Vec> line = line_of(look.shape);
+    const float thinness = look.shape == Shape::streak ? 30 : 170;
     std::vector<Uint8> pixels;
     for (int i = 0; i != size * size; ++i) {
         const int column = i % size, row = i / size;
@@ -147,13 +151,13 @@ SDL_Texture* Window::texture_for(const Look& look) {
             (Vec{static_cast<float>(column), static_cast<float>(row)} * (2.F / (size - 1)) -
              Vec{1, 1}) *
             halo;
-        const float away = distance_to(outline, point);
-        const float core = std::exp(-away * away * 160);
+        const float away = distance_to(line, point);
+        const float core = std::exp(-away * away * thinness);
         const float glow =
-            0.5F * std::exp(-away * 4) * std::clamp((halo - length(point)) * 2, 0.F, 1.F);
+            0.55F * std::exp(-away * 3) * std::clamp((halo - length(point)) * 2, 0.F, 1.F);
         for (const float part : look.colour)
             pixels.push_back(
-                static_cast<Uint8>(std::min(part * (glow + core * 0.6F) + 80 * core, 255.F)));
+                static_cast<Uint8>(std::min(part * (glow + core * 0.6F) + 60 * core, 255.F)));
         pixels.push_back(255);
     }
     texture =
