@@ -23,8 +23,8 @@ public:
 
     ontic::Result<void> furnish(const ontic::World& level) override {
         ontic::Commands<Block, Gate> commands;
-        replace<Block>(level, commands);
-        replace<Gate>(level, commands);
+        if (auto queued = replace<Block>(level, commands); !queued) return queued;
+        if (auto queued = replace<Gate>(level, commands); !queued) return queued;
         const Rules* rules = ontic::resource<Rules>(level);
         *ontic::resource<Rules>(backend_) = rules != nullptr ? *rules : Rules{};
         return commands.apply(backend_);
@@ -60,11 +60,14 @@ public:
 
 private:
     template <class K>
-    void replace(const ontic::World& level, ontic::Commands<Block, Gate>& commands) {
+    ontic::Result<void> replace(const ontic::World& level, ontic::Commands<Block, Gate>& commands) {
         ontic::each(backend_, [&](Entity old, With<Kind<K>>) { commands.destroy(old); });
-        ontic::each(level, [&](Entity fresh, With<Kind<K>>) {
-            if (ontic::Result<K> whole = ontic::extract<K>(level, fresh)) commands.spawn(*whole);
-        });
+        for (const auto [fresh] : ontic::query<Entity, With<Kind<K>>>(level)) {
+            const ontic::Result<K> whole = ontic::extract<K>(level, fresh);
+            if (!whole) return whole.error();
+            commands.spawn(*whole);
+        }
+        return {};
     }
 
     void draw(const Backend& backend, Time time) {
