@@ -103,7 +103,9 @@ bool Decoder::reference(const ValueType& type, void* value, Layer layer) {
         target = references.find(layer.scope, id);
         if (!target)
             return fail(id, joined({"no entity has the id ", described(id),
-                                    references.ids->suggest(layer.scope, id.text())}));
+                                    references.ids != nullptr
+                                        ? references.ids->suggest(layer.scope, id.text())
+                                        : ""}));
         met_reference = true;
     }
     if (!*target) ++nulls_;

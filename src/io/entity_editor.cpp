@@ -1,5 +1,6 @@
 #include "entity_editor.hpp"
 
+#include "live.hpp"
 #include "stable_sort.hpp"
 
 #include <algorithm>
@@ -44,74 +45,6 @@ std::vector<Piece> pieces_of(const Target& target, Draft& draft) {
     return pieces;
 }
 
-/// One component of a living entity.
-struct Live {
-    [[nodiscard]] const Catalog::Component& described() const noexcept {
-        return target->catalog->components[component];
-    }
-    [[nodiscard]] const ValueType& type() const noexcept { return described().type->type(); }
-    [[nodiscard]] const ComponentReading& reading() const noexcept {
-        return target->reading().components[component];
-    }
-    [[nodiscard]] const ComponentWriting& writing() const noexcept {
-        return target->writing->components[component];
-    }
-    [[nodiscard]] bool present() const {
-        return reading().has != nullptr && target->alive(entity) &&
-               reading().has(target->backend, entity);
-    }
-
-    /// Precondition: it is present and kept.
-    void look(const ValueVisitor& visit) const {
-        reading().find != nullptr ? visit(reading().find(target->backend, entity))
-                                  : reading().read(target->backend, entity, visit);
-    }
-
-    /// Its value, to be changed and put back: with its transient parts, if it can be copied or
-    /// moved out.
-    Result<void> take(const Node& recorded, Box& box) const {
-        if (present() && type().plain) {
-            look([&](const void* value) { box = Box::copy_of(type(), value); });
-        } else if (present() && reading().find != nullptr && !described().type->share) {
-            // Sound: the backend is not const, and neither is what it stores.
-            box =
-                Box::moved_from(type(), const_cast<void*>(reading().find(target->backend, entity)));
-        } else {
-            return patcher->restore(type(), recorded, nullptr, box);
-        }
-        return {};
-    }
-
-    /// Call before it is changed. Gives what it is, or null if that is absent or transient.
-    Result<const Node*> remember(Undo& undo) const {
-        if (!present()) {
-            if (writing().erase != nullptr)
-                undo.add([*this] { writing().erase(target->backend, entity); });
-            return nullptr;
-        }
-        if (writing().put == nullptr) return nullptr;
-        Result<const Node*> recorded = nullptr;
-        const auto copy = std::make_shared<Box>();
-        look([&](const void* value) {
-            recorded = patcher->record(type(), value);
-            if (type().plain) *copy = Box::copy_of(type(), value);
-        });
-        if (recorded) undo.add([*this, node = *recorded, copy] { put_back(*node, *copy); });
-        return recorded;
-    }
-
-    void put_back(const Node& recorded, Box& box) const {
-        if (target->alive(entity) &&
-            (box || (take(recorded, box) && patcher->restore(type(), recorded, box.get(), box))))
-            writing().put(target->backend, entity, box.get());
-    }
-
-    const Target* target;
-    Patcher* patcher;
-    Entity entity;
-    std::size_t component;
-};
-
 /// Without `before`, the whole value is new.
 Result<void> change(const Live& live, const Piece* before, const Piece& after, Undo& undo) {
     const Result<const Node*> recorded = live.remember(undo);
@@ -127,27 +60,6 @@ Result<void> change(const Live& live, const Piece* before, const Piece& after, U
     const Result<void> put =
         (patched ? after.put : live.writing().put)(live.target->backend, live.entity, value.get());
     return patched ? put : patched;
-}
-
-Result<void> erase(const Live& live, Undo& undo) {
-    if (!live.present()) return {};
-    return live.remember(undo).and_then(
-        [&](const Node*) { return live.writing().erase(live.target->backend, live.entity); });
-}
-
-Result<void> recompute(Live live, const Catalog::Kind& kind, Undo& undo) {
-    for (std::size_t i = 0; i != kind.components.size(); ++i) {
-        live.component = kind.components[i];
-        if (!kind.type->fields[i].computed) continue;
-        if (const Result<const Node*> recorded = live.remember(undo); !recorded)
-            return recorded.error();
-    }
-    const Result<void> done =
-        live.target->writing_of(&kind).recompute(live.target->backend, live.entity);
-    // The game may have taken an input away, or the entity.
-    const bool lacks = !done && (done.error().code() == ErrorCode::missing_component ||
-                                 done.error().code() == ErrorCode::dead_entity);
-    return lacks ? Result<void>{} : done;
 }
 
 } // namespace

@@ -18,7 +18,9 @@ struct References {
     }
 
     [[nodiscard]] std::optional<Entity> find(IdScope scope, const Node& id) const {
-        if (ids == nullptr) return Entity::from_bits(id.bits);
+        if (ids == nullptr)
+            return id.is(Node::Sort::natural) ? std::optional{Entity::from_bits(id.bits)}
+                                              : std::nullopt;
         if (const std::optional<std::size_t> entity = ids->find(scope, id)) return handle(*entity);
         return outer != nullptr ? outer->find(0, id) : std::nullopt;
     }

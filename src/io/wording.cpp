@@ -13,8 +13,6 @@ namespace {
 
 constexpr std::size_t longest = 64;
 
-char lower(char c) noexcept { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
-
 /// Insertions, deletions, changes and swaps of neighbours. Case doesn't count.
 std::size_t edits_between(std::string_view a, std::string_view b) noexcept {
     std::array<std::size_t, longest + 1> before = {};

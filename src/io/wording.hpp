@@ -11,6 +11,10 @@
 
 namespace ontic::detail::io {
 
+inline char lower(char c) noexcept {
+    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
 std::string joined(std::initializer_list<std::string_view> parts);
 
 /// In quotes, without control characters, and cut short if it is long.
