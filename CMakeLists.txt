@@ -123,6 +123,7 @@ target_link_libraries(ontic_godot PUBLIC ontic::objects PRIVATE ontic::platform)
 
 include(cmake/io.cmake)
 include(cmake/assets.cmake)
+include(cmake/inspect.cmake)
 
 if(ONTIC_INSTALL)
   include(cmake/install.cmake)

@@ -77,6 +77,7 @@ endforeach()
 add_subdirectory(adapters)
 add_subdirectory(io)
 add_subdirectory(assets)
+add_subdirectory(inspect)
 
 add_executable(steady_frame schedule/steady_frame.cpp)
 target_link_libraries(steady_frame PRIVATE ontic::ontic)

@@ -1,0 +1,16 @@
+# Finds cpp-httplib as the target httplib::httplib. The installed package runs this file too, since a
+# static ontic::inspect is linked with it.
+
+if(NOT TARGET httplib::httplib)
+  find_package(httplib CONFIG QUIET)
+endif()
+if(NOT TARGET httplib::httplib) # Debian compiles it, with options that only pkg-config knows
+  find_package(PkgConfig QUIET)
+  if(PKG_CONFIG_FOUND)
+    pkg_check_modules(ontic_httplib QUIET IMPORTED_TARGET cpp-httplib)
+  endif()
+  if(TARGET PkgConfig::ontic_httplib)
+    add_library(httplib::httplib INTERFACE IMPORTED)
+    target_link_libraries(httplib::httplib INTERFACE PkgConfig::ontic_httplib)
+  endif()
+endif()

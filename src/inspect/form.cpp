@@ -1,0 +1,124 @@
+#include "form.hpp"
+
+#include "io/decoder.hpp"
+#include "io/encoder.hpp"
+#include "io/json.hpp"
+#include "values.hpp"
+
+namespace ontic::detail::inspection {
+
+namespace {
+
+using Sort = ValueType::Sort;
+
+constexpr std::size_t longest_group = 16; ///< Of elements. A longer array is edited as JSON.
+constexpr std::size_t most_inputs = 256;
+constexpr Spelling editable = {.most = 4096};
+
+class FormWriter {
+public:
+    explicit FormWriter(JsonWriter& json) noexcept : json_(json) {}
+
+    void write(const ValueType& type, const void* value) {
+        const std::size_t parts = part_count(type);
+        const bool opens = type.sort == Sort::record || (parts != 0 && parts <= longest_group);
+        if (opens && parts <= room_) return group(type, value);
+        if (spelt(type, value, editable).size() > editable.most) return fixed(type, value);
+        if (is_text(type)) {
+            // An input box would lose line ends and bad bytes.
+            const std::string_view text = text_in(type, value);
+            return printable(text) == text ? input("text", text) : as_json(type, value);
+        }
+        if (type.sort == Sort::reference && !type.foreign)
+            return input("entity", handle_text(type.target(value)));
+        if (type.sort != Sort::number && type.sort != Sort::enumeration)
+            return as_json(type, value);
+        if (type.enumerators.empty())
+            return input(type.number == io::Number::boolean ? "bool" : "number",
+                         spelt(type, value, editable));
+        input("enum", spelt(type, value, editable));
+        const auto options = json_.key("options").list();
+        for (const io::Enumerator& option : type.enumerators) {
+            if (!option.former) json_.value(option.name);
+        }
+    }
+
+private:
+    void input(std::string_view sort, std::string_view text) {
+        json_.member("input", sort);
+        json_.member("text", text);
+    }
+
+    void fixed(const ValueType& type, const void* value) {
+        input("fixed", spelt(type, value, {.most = 200}));
+    }
+
+    void as_json(const ValueType& type, const void* value) {
+        io::NodeBuilder nodes;
+        const Result<io::Node> node = io::Encoder{nodes}.encode(type, value);
+        if (!node) return fixed(type, value);
+        json_.member("input", "json");
+        json_.key("text").lines(io::json_line(*node));
+    }
+
+    void group(const ValueType& type, const void* value) {
+        room_ -= part_count(type);
+        json_.member("input", "group");
+        const auto parts = json_.key("parts").list();
+        for (std::size_t i = 0; i != part_count(type); ++i) {
+            const auto part = json_.object();
+            json_.member("name", part_name(type, i));
+            write(part_type(type, i), part_in(type, i, value));
+        }
+    }
+
+    JsonWriter& json_;
+    std::size_t room_ = most_inputs;
+};
+
+/// Makes what was typed the document's root.
+Result<void> parse(const Attachment& game, const ValueType& type, const Request& request,
+                   io::Document& document) {
+    if ((request.find("json") != nullptr) == (request.find("text") != nullptr))
+        return document.fault(0, {}, R"(give either a "text" or a "json")");
+    if (request.find("json") != nullptr)
+        return io::read_json(std::string{request.text("json")}, document);
+    const std::string_view text = request.text("text");
+    if (type.sort == Sort::reference) {
+        const Result<Entity> target = game.entity_or_null(text);
+        if (!target) return document.fault(0, {}, target.error().message());
+        document.root = *target ? io::Node::of(target->bits()) : io::Node{};
+        return {};
+    }
+    // What is no JSON may be an enum's value, or "inf".
+    if (io::Document trial; is_text(type) || !io::read_json(std::string{text}, trial)) {
+        document.root = io::Node::view_of(text);
+        return {};
+    }
+    return io::read_json(std::string{text}, document);
+}
+
+} // namespace
+
+void write_form(const ValueType& type, const void* value, JsonWriter& json) {
+    FormWriter{json}.write(type, value);
+}
+
+Result<io::Box> read_form(const Attachment& game, const ValueType& type, const std::string& name,
+                          const Request& request) {
+    io::Document document;
+    document.name = name;
+    if (const Result<void> parsed = parse(game, type, request, document); !parsed)
+        return parsed.error();
+    document.root.line = 0;
+    io::Notes notes{name};
+    io::Decoder decoder{document, {}, {}, game.target.backend};
+    decoder.notes = &notes;
+    const io::Layer layer = {&document.root, 0};
+    io::Box value;
+    if (!decoder.make(type, value, {&layer, 1})) return decoder.error();
+    if (const LoadNote* loss = notes.first_loss()) return bad_request({loss->message});
+    return value;
+}
+
+} // namespace ontic::detail::inspection

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "attachment.hpp"
+#include "io/box.hpp"
+#include "json_writer.hpp"
+
+// Values as the page edits them. Each goes both ways as text, so the page rounds no number.
+
+namespace ontic::detail::inspection {
+
+/// Writes the members of an object. Its "input" is "group", with "parts"; or else it has a "text",
+/// and is "number", "bool", "enum" (with "options"), "text", "entity", "json", or "fixed" for what
+/// is too large to edit.
+void write_form(const ValueType& type, const void* value, JsonWriter& json);
+
+/// The value that a request's "text" or "json" gives. Messages start with `name`.
+Result<io::Box> read_form(const Attachment& game, const ValueType& type, const std::string& name,
+                          const Request& request);
+
+} // namespace ontic::detail::inspection

@@ -1,0 +1,201 @@
+#include "http.hpp"
+
+#include "admission.hpp"
+#include "connection.hpp"
+#include "io/wording.hpp"
+#include "page.hpp"
+
+#include <httplib.h>
+
+#include <atomic>
+#include <list>
+#include <thread>
+
+// cpp-httplib listens, parses and formats. Its own handling of a connection bounds neither a
+// request's head nor the time that a slow client may take, so each goes through a Connection.
+
+namespace ontic::detail::inspection {
+
+namespace {
+
+/// Each has a thread. Any more are closed at once, so that they can't use up the game's files.
+constexpr std::size_t most_connections = 32;
+
+/// Versions of the library differ in their virtual functions. This has all of them.
+struct StreamFunctions : httplib::Stream {
+    [[nodiscard]] bool is_readable() const override { return true; }
+    void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
+    void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
+    [[nodiscard]] virtual bool wait_readable() const { return true; }
+    [[nodiscard]] virtual bool wait_writable() const { return true; }
+    [[nodiscard]] virtual time_t duration() const { return 0; }
+    // NOLINTNEXTLINE(modernize-use-override): in some versions it is new
+    [[nodiscard]] virtual bool is_writable() const { return true; }
+};
+
+class Stream final : public StreamFunctions {
+public:
+    explicit Stream(Connection& connection) noexcept : connection_(connection) {}
+
+    ssize_t read(char* to, std::size_t size) override { return connection_.read(to, size); }
+    ssize_t write(const char* from, std::size_t size) override {
+        return connection_.write(from, size);
+    }
+    [[nodiscard]] socket_t socket() const override { return connection_.socket(); }
+
+private:
+    Connection& connection_;
+};
+
+RequestHead head_of(const httplib::Request& request) {
+    const auto values = [&](const char* name) {
+        std::vector<std::string> all;
+        for (auto [next, end] = request.headers.equal_range(name); next != end; ++next)
+            all.push_back(next->second);
+        return all;
+    };
+    return {request.method,
+            request.path,
+            values("Host"),
+            values("Origin"),
+            values("Content-Length"),
+            request.has_header("Transfer-Encoding") || request.has_header("Content-Encoding")};
+}
+
+/// Turns off the library's ranges, forms and compression, none of which the page needs.
+void simplify(httplib::Request& request) {
+    request.ranges.clear();
+    for (const char* name : {"Accept-Encoding", "Content-Type", "Range"})
+        request.headers.erase(name);
+}
+
+void send(Reply reply, httplib::Response& response) {
+    response.status = reply.status;
+    response.body = reply.make_body ? reply.make_body() : std::move(reply.body);
+    response.set_header("Content-Type", std::string{reply.type});
+}
+
+class Server final : public HttpServer, httplib::Server {
+public:
+    Server(const InspectOptions& options, Api api)
+        : admission_(options.address, options.hosts), api_(std::move(api)) {
+        new_task_queue = [] { return new httplib::ThreadPool(1); }; // it only starts threads
+        set_tcp_nodelay(true);
+        // The default would let a second game listen on the same port.
+        set_socket_options([](socket_t socket) {
+            const int yes = 1;
+            ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+        });
+        set_default_headers(
+            {{"Content-Security-Policy",
+              "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+              "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
+             {"Cache-Control", "no-store"},
+             {"Referrer-Policy", "same-origin"},
+             {"X-Content-Type-Options", "nosniff"}});
+        route();
+    }
+
+    ~Server() override {
+        stopping_ = true;
+        stop();
+        if (listener_.joinable()) listener_.join();
+        for (Client& client : clients_) client.thread.join();
+    }
+
+    Result<void> listen_at(const std::string& address, int port) {
+        const int bound = port == 0                     ? bind_to_any_port(address)
+                          : bind_to_port(address, port) ? port
+                                                        : -1;
+        if (bound < 0) {
+            return Error::join(ErrorCode::io,
+                               {"inspect: can't listen on ", io::in_quotes(address), ", port ",
+                                std::to_string(port), "; it is in use, or not this machine's"});
+        }
+        const bool any = address == "0.0.0.0" || address == "::";
+        const bool six = !any && address.find(':') != std::string::npos;
+        url = io::joined({"http://", six ? "[" : "", any ? "localhost" : std::string_view{address},
+                          six ? "]:" : ":", std::to_string(bound), admission_.root()});
+        listener_ = std::thread{[this] {
+            static_cast<void>(catch_all([&] { listen_after_bind(); }));
+            listened_ = true;
+        }};
+        // Until it runs, `stop` would do nothing.
+        while (!is_running() && !listened_) std::this_thread::yield();
+        return {};
+    }
+
+private:
+    struct Client {
+        std::thread thread;
+        std::atomic<bool> done{false};
+    };
+
+    void route() {
+        set_pre_routing_handler(
+            [this](const httplib::Request& request, httplib::Response& response) {
+                std::optional<Reply> reply = admission_.refusal(head_of(request));
+                if (!reply && request.method == "POST") return HandlerResponse::Unhandled;
+                send(reply ? *std::move(reply)
+                           : page_file(request.path.substr(admission_.root().size())),
+                     response);
+                return HandlerResponse::Handled;
+            });
+        Post(admission_.root() + "api/([a-z]+)",
+             [this](const httplib::Request& request, httplib::Response& response) {
+                 send(api_(request.matches[1].str(), request.body), response);
+             });
+    }
+
+    /// A template, since later versions of the library also take the two ends' addresses.
+    template <class S>
+    void answer(S& stream) {
+        bool closed = false;
+        if constexpr (requires { this->process_request(stream, true, closed, simplify); }) {
+            process_request(stream, true, closed, simplify);
+        } else {
+            process_request(stream, "", 0, "", 0, true, closed, simplify);
+        }
+    }
+
+    bool process_and_close_socket(socket_t socket) override {
+        clients_.remove_if(
+            [](Client& client) { return client.done && (client.thread.join(), true); });
+        const Result<void> started = catch_all([&] {
+            auto connection =
+                std::make_unique<Connection>(socket, largest_head + largest_body, stopping_);
+            if (clients_.size() == most_connections) return;
+            std::list<Client> added{1};
+            added.front().thread =
+                std::thread{[this, done = &added.front().done, held = std::move(connection)] {
+                    Stream stream{*held};
+                    static_cast<void>(catch_all([&] { answer(stream); }));
+                    held->linger();
+                    *done = true;
+                }};
+            clients_.splice(clients_.end(), added);
+        });
+        return started.has_value();
+    }
+
+    Admission admission_;
+    Api api_;
+    std::atomic<bool> stopping_{false};
+    std::atomic<bool> listened_{false};
+    std::thread listener_;
+    std::list<Client> clients_; ///< Used by the one thread of the library's pool.
+};
+
+} // namespace
+
+Result<std::unique_ptr<HttpServer>> HttpServer::start(const InspectOptions& options, Api api) {
+    // To the library, an empty address means all of them.
+    if (options.address.empty())
+        return Error{ErrorCode::invalid_argument, "inspect: the address is empty"};
+    auto server = std::make_unique<Server>(options, std::move(api));
+    if (const Result<void> listens = server->listen_at(options.address, options.port); !listens)
+        return listens.error();
+    return std::unique_ptr<HttpServer>{std::move(server)};
+}
+
+} // namespace ontic::detail::inspection

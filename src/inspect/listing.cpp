@@ -1,0 +1,154 @@
+#include "listing.hpp"
+
+#include <algorithm>
+
+namespace ontic::detail::inspection {
+
+namespace {
+
+constexpr std::size_t most_searches = 4;
+constexpr std::size_t most_rows = 200;
+constexpr Spelling in_a_cell = {.most = 60, .compact = true};
+
+std::string cell_of(const View& view, Entity entity, std::size_t component) {
+    std::string text;
+    view.look(entity, component,
+              [&](const void* value) { text = spelt(*view.type_of(component), value, in_a_cell); });
+    return text;
+}
+
+std::string summary_of(const View& view, Entity entity) {
+    std::string text;
+    for (const Piece& piece : view.pieces_of(entity)) {
+        if (!piece.present || text.size() > 3 * in_a_cell.most) continue;
+        const std::string value = cell_of(view, entity, piece.component);
+        const bool bare = value.empty() || value == "{}";
+        text += io::joined({text.empty() ? "" : ", ", piece.name, bare ? "" : " ",
+                            bare ? "" : std::string_view{value}});
+    }
+    return text;
+}
+
+} // namespace
+
+Result<Listing::Kinds> Listing::kinds_in(const Request& request) const {
+    const auto& kinds = game_.view.catalog.kinds;
+    if (request.find("kind") == nullptr) return Kinds{0, kinds.size() + 1};
+    if (request.text("kind").empty()) return Kinds{kinds.size(), kinds.size() + 1};
+    return game_.kind(request.text("kind")).transform([&](const Catalog::Kind* kind) {
+        const auto index = static_cast<std::size_t>(kind - kinds.data());
+        return Kinds{index, index + 1};
+    });
+}
+
+Result<Listing::Search*> Listing::search_for(std::string_view text, Kinds kinds) {
+    const auto known = std::ranges::find_if(searches_, [&](const Search& search) {
+        return search.text == text && search.kinds == kinds;
+    });
+    if (known != searches_.end()) {
+        searches_.splice(searches_.begin(), searches_, known);
+        return &searches_.front();
+    }
+    Result<Filter> filter = Filter::parse(game_.view, text);
+    if (!filter) return filter.error();
+    if (searches_.size() == most_searches) searches_.pop_back();
+    searches_.push_front({std::string{text}, kinds, *std::move(filter)});
+    return &searches_.front();
+}
+
+/// Gives whether the pass is finished.
+bool Listing::search_slice(Search& search) const {
+    const auto& kinds = game_.view.catalog.kinds;
+    for (std::size_t left = slice; search.kind != search.kinds.last;
+         ++search.kind, search.row = 0) {
+        const std::vector<Entity>& list = search.source->by_kind[search.kind];
+        const Catalog::Kind* kind = search.kind != kinds.size() ? &kinds[search.kind] : nullptr;
+        while (search.row != list.size()) {
+            if (left-- == 0) return false;
+            const Entity entity = list[search.row++];
+            if (game_.target.alive(entity) && search.filter.matches(game_.view, entity, kind))
+                search.found.push_back(entity);
+        }
+    }
+    return true;
+}
+
+void Listing::advance(Search& search, double deadline) const {
+    if (!search.source) {
+        if (!roster.latest() || roster.busy() || !search.pace.due()) return;
+        search.source = roster.latest();
+        search.kind = search.kinds.first;
+        search.row = 0;
+        search.found.clear();
+    }
+    if (!search.pace.work(deadline, [&] { return search_slice(search); })) return;
+    search.finished = std::exchange(search.found, {});
+    search.source = nullptr;
+}
+
+void Listing::invalidate(bool entities_changed) noexcept {
+    if (entities_changed) roster.invalidate();
+    for (Search& search : searches_) {
+        search.source = nullptr;
+        search.pace.hurry();
+    }
+}
+
+void Listing::write_row(Entity entity, const Catalog::Kind* columns, JsonWriter& json) const {
+    const View& view = game_.view;
+    const auto row = json.object();
+    json.member("entity", handle_text(entity));
+    json.member("kind", kind_name(view.kind_of(entity)));
+    const auto cells = json.key("cells").list();
+    if (columns == nullptr) return json.value(summary_of(view, entity));
+    for (const std::size_t component : columns->components)
+        json.value(cell_of(view, entity, component));
+}
+
+Result<void> Listing::write(const Request& request, double deadline, JsonWriter& json) {
+    const Result<Kinds> kinds = kinds_in(request);
+    if (!kinds) return kinds.error();
+    const std::string_view text = request.text("search");
+    const Result<Search*> found = text.empty() ? nullptr : search_for(text, *kinds);
+    if (!found) return found.error();
+    Search* const search = *found;
+    if (search == nullptr || !search->source) roster.advance(deadline);
+    if (search != nullptr) advance(*search, deadline);
+
+    std::vector<std::span<const Entity>> lists;
+    if (search != nullptr) {
+        lists.emplace_back(search->finished ? *search->finished : search->found);
+    } else if (roster.latest()) {
+        for (std::size_t i = kinds->first; i != kinds->last; ++i)
+            lists.emplace_back(roster.latest()->by_kind[i]);
+    }
+    json.member("busy", roster.busy() || (search != nullptr && search->source));
+    json.member("partial", search != nullptr ? !search->finished : !roster.latest());
+    std::size_t total = 0;
+    for (const std::span<const Entity> list : lists) total += list.size();
+    json.member("total", total);
+    if (const auto counts = json.key("counts").list(); roster.latest()) {
+        for (const std::vector<Entity>& list : roster.latest()->by_kind) json.value(list.size());
+    }
+
+    const Catalog::Kind* columns = game_.view.catalog.find_kind(request.text("kind"));
+    if (columns != nullptr && columns->components.empty()) columns = nullptr;
+    if (const auto names = json.key("columns").list(); columns != nullptr) {
+        for (const io::FieldType& field : columns->type->fields) json.value(field.part.naming.name);
+    }
+    const auto rows = json.key("rows").list();
+    std::size_t skip = request.number("offset", 0);
+    std::size_t room = std::min(request.number("count", 50), most_rows);
+    for (std::span<const Entity> list : lists) {
+        const std::size_t skipped = std::min(skip, list.size());
+        list = list.subspan(skipped, std::min(room, list.size() - skipped));
+        skip -= skipped;
+        room -= list.size();
+        for (const Entity entity : list) {
+            if (game_.target.alive(entity)) write_row(entity, columns, json);
+        }
+    }
+    return {};
+}
+
+} // namespace ontic::detail::inspection

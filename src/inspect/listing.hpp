@@ -1,0 +1,56 @@
+#pragma once
+
+#include "filter.hpp"
+#include "json_writer.hpp"
+#include "roster.hpp"
+
+#include <list>
+#include <string>
+#include <vector>
+
+namespace ontic::detail::inspection {
+
+/// Pages of entities. A page costs only its rows, since it is cut from a roster or from a search's
+/// matches. While either is under way, the reply says "busy", and asking again carries it on.
+class Listing {
+public:
+    explicit Listing(const Attachment& game) noexcept : roster(game), game_(game) {}
+
+    Result<void> write(const Request& request, double deadline, JsonWriter& json);
+
+    /// Call after an edit, so that the next page shows it.
+    void invalidate(bool entities_changed) noexcept;
+
+    RosterKeeper roster;
+
+private:
+    /// The roster's lists from `first` up to `last`.
+    struct Kinds {
+        std::size_t first;
+        std::size_t last;
+        friend bool operator==(Kinds, Kinds) = default;
+    };
+
+    struct Search {
+        std::string text;
+        Kinds kinds;
+        Filter filter;
+        Pace pace = {};
+        std::shared_ptr<const Roster> source = {}; ///< Null between passes.
+        std::size_t kind = 0;
+        std::size_t row = 0;
+        std::vector<Entity> found = {};
+        std::optional<std::vector<Entity>> finished = {}; ///< The last whole pass's.
+    };
+
+    [[nodiscard]] Result<Kinds> kinds_in(const Request& request) const;
+    Result<Search*> search_for(std::string_view text, Kinds kinds);
+    bool search_slice(Search& search) const;
+    void advance(Search& search, double deadline) const;
+    void write_row(Entity entity, const Catalog::Kind* columns, JsonWriter& json) const;
+
+    const Attachment& game_;
+    std::list<Search> searches_; ///< The latest first. Each open page may have its own.
+};
+
+} // namespace ontic::detail::inspection

@@ -1,0 +1,64 @@
+#include "roster.hpp"
+
+#include <ontic/schedule/game_loop.hpp>
+
+#include <algorithm>
+
+namespace ontic::detail::inspection {
+
+namespace {
+/// Work is followed by a rest of this many times its length.
+constexpr double rest = 30;
+} // namespace
+
+double Pace::now() noexcept { return steady_seconds(); }
+
+bool Pace::due() const noexcept { return now() >= rested_; }
+
+void Pace::spend(double seconds, bool finished) noexcept {
+    spent_ += seconds;
+    if (finished) rested_ = now() + rest * std::exchange(spent_, 0);
+}
+
+std::vector<Entity>& RosterKeeper::list_for(Entity entity) {
+    const Catalog::Kind* kind = game_.view.kind_of(entity);
+    const auto& kinds = game_.view.catalog.kinds;
+    return next_
+        ->by_kind[kind != nullptr ? static_cast<std::size_t>(kind - kinds.data()) : kinds.size()];
+}
+
+/// The handles have to be copied at one go. Only those of a block are known to have one kind.
+void RosterKeeper::begin() {
+    const View& view = game_.view;
+    next_ = std::make_shared<Roster>();
+    next_->by_kind.resize(view.catalog.kinds.size() + 1);
+    for (std::size_t i = 0; latest_ && i != next_->by_kind.size(); ++i)
+        next_->by_kind[i].reserve(latest_->by_kind[i].size() * 17 / 16);
+    unsorted_.clear();
+    sorted_ = 0;
+    view.reading.for_each_block(view.backend, [&](std::span<const Entity> block) {
+        if (view.reading.holding == nullptr) return unsorted_.push_back(block[0]);
+        std::vector<Entity>& list = list_for(block[0]);
+        list.insert(list.end(), block.begin(), block.end());
+    });
+}
+
+void RosterKeeper::advance(double deadline) {
+    if (!busy() && !pace_.due()) return;
+    const bool finished = pace_.work(deadline, [&] {
+        if (!busy()) begin();
+        for (const std::size_t end = std::min(sorted_ + slice, unsorted_.size()); sorted_ != end;) {
+            const Entity entity = unsorted_[sorted_++];
+            if (game_.target.alive(entity)) list_for(entity).push_back(entity);
+        }
+        return sorted_ == unsorted_.size();
+    });
+    if (finished) latest_ = std::exchange(next_, nullptr);
+}
+
+void RosterKeeper::invalidate() noexcept {
+    next_ = nullptr;
+    pace_.hurry();
+}
+
+} // namespace ontic::detail::inspection

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "listing.hpp"
+#include "reply.hpp"
+#include "timeline.hpp"
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace ontic::detail::inspection {
+
+/// Answers the page's requests, on the game's thread. page/api.js has the forms of the replies.
+class Session {
+public:
+    explicit Session(Recorder& recorder) : recorder_(recorder), timeline_(recorder) {}
+
+    Result<void> attach(const Subject& subject, Schedulers schedulers);
+
+    /// Comes ahead of a frame's requests.
+    void end_frame();
+    /// Work that can be put off stops at the deadline, by `steady_seconds`.
+    [[nodiscard]] Reply answer(std::string_view verb, const std::string& body, double deadline);
+    /// Comes after them, and gives whether the game is to advance.
+    bool begin_frame() noexcept;
+
+    void set_paused(bool paused) noexcept;
+    [[nodiscard]] bool paused() const noexcept { return paused_; }
+
+private:
+    struct Attached {
+        Attached(const Subject& subject, std::shared_ptr<const Catalog> catalog,
+                 Schedulers schedulers)
+            : game(subject, std::move(catalog), schedulers) {}
+
+        Attachment game;
+        Listing listing{game};
+    };
+
+    Result<void> dispatch(std::string_view verb, const Request& request, double deadline,
+                          JsonWriter& json);
+    Result<void> show(std::string_view verb, const Request& request, double deadline,
+                      JsonWriter& json);
+    Result<void> edit(std::string_view verb, const Request& request, JsonWriter& json);
+    void write_status(JsonWriter& json) const;
+
+    Recorder& recorder_;
+    Timeline timeline_;
+    std::unique_ptr<Attached> attached_;
+    std::size_t attachments_ = 0;
+    std::size_t frames_ = 0; ///< Those in which the game was to advance.
+    std::size_t steps_ = 0;
+    bool paused_ = false;
+    bool advancing_ = false;
+};
+
+} // namespace ontic::detail::inspection

@@ -1,0 +1,198 @@
+#include "values.hpp"
+
+#include "io/box.hpp"
+#include "io/encoder.hpp"
+#include "io/json.hpp"
+#include "io/packing.hpp"
+#include "io/shape.hpp"
+#include "json_writer.hpp"
+
+#include <charconv>
+#include <iterator>
+
+namespace ontic::detail::inspection {
+
+using Sort = ValueType::Sort;
+
+std::size_t part_count(const ValueType& type) noexcept {
+    if (type.sort == Sort::array) return is_text(type) ? 0 : type.length;
+    return type.sort == Sort::record || type.sort == Sort::tuple ? type.parts.size() : 0;
+}
+
+const ValueType& part_type(const ValueType& type, std::size_t part) noexcept {
+    return type.sort == Sort::array ? type.element() : type.parts[part].type();
+}
+
+std::string part_name(const ValueType& type, std::size_t part) {
+    return type.sort == Sort::record ? std::string{type.parts[part].naming.name}
+                                     : std::to_string(part);
+}
+
+void* part_in(const ValueType& type, std::size_t part, const void* value) noexcept {
+    // Sound: it only finds an address, which is written to only if the whole may be.
+    void* whole = const_cast<void*>(value);
+    if (type.sort == Sort::optional) return type.held(whole);
+    return type.sort == Sort::array ? static_cast<std::byte*>(whole) + part * type.element().size
+                                    : type.parts[part].in(whole);
+}
+
+Result<void> Path::enter(std::string_view name) {
+    const auto naming = [](const io::Part& part) { return part.naming; };
+    std::size_t part = no_index;
+    if (end_->sort == Sort::record) {
+        part = io::index_named(end_->parts, name, naming);
+    } else if (const char* last = name.data() + name.size();
+               std::from_chars(std::to_address(name.begin()), last, part).ptr != last) {
+        part = no_index;
+    }
+    if (part >= part_count(*end_)) {
+        return Error::join(ErrorCode::invalid_argument,
+                           {"there is no member ", io::in_quotes(name),
+                            io::suggest_among(end_->parts, name, naming)});
+    }
+    steps_.push_back({end_, part});
+    end_ = &part_type(*end_, part);
+    return {};
+}
+
+void Path::unwrap() {
+    for (; end_->sort == Sort::optional; end_ = &end_->element()) steps_.push_back({end_, 0});
+}
+
+void* Path::follow(const void* root) const noexcept {
+    void* value = const_cast<void*>(root); // Sound: as in `part_in`.
+    for (const Step& step : steps_) {
+        if (value != nullptr) value = part_in(*step.from, step.part, value);
+    }
+    return value;
+}
+
+bool is_text(const ValueType& type) noexcept {
+    return type.sort == Sort::text || (type.sort == Sort::array && type.element().character);
+}
+
+std::string_view text_in(const ValueType& type, const void* value) noexcept {
+    if (type.sort == Sort::text) return type.text(value);
+    const std::string_view all{static_cast<const char*>(value), type.length};
+    return all.substr(0, all.find('\0'));
+}
+
+std::string_view enumerator_in(const ValueType& type, const void* value) noexcept {
+    const std::uint64_t bits = io::load_bits(value, type.size);
+    for (const io::Enumerator& enumerator : type.enumerators) {
+        if (enumerator.bits == bits && !enumerator.former) return enumerator.name;
+    }
+    return {};
+}
+
+namespace {
+
+class Speller {
+public:
+    explicit Speller(Spelling spelling) noexcept : spelling_(spelling) {}
+
+    void any(const ValueType& type, const void* value) {
+        if (full()) return;
+        if (depth_ == io::deepest) return void(out += "..."); // pointers may go round
+        ++depth_;
+        is_text(type) ? text(text_in(type, value)) : other(type, value);
+        --depth_;
+    }
+
+    [[nodiscard]] bool full() const noexcept { return out.size() > spelling_.most; }
+
+    std::string out;
+
+private:
+    void text(std::string_view characters) {
+        const std::string_view kept = characters.substr(0, spelling_.most + 1);
+        out += printable(io::json_line(
+            io::Node::view_of(io::is_utf8(kept) ? kept : std::string_view{printable(kept)})));
+    }
+
+    void number(const ValueType& type, const void* value) {
+        const io::Node node =
+            io::number_node(nodes_, type.number, type.size, io::load_bits(value, type.size));
+        if (node.is_real() && spelling_.compact) {
+            char digits[32];
+            out.append(digits, std::to_chars(digits, std::end(digits), node.real,
+                                             std::chars_format::general, 5)
+                                   .ptr);
+        } else {
+            out +=
+                node.is(io::Node::Sort::text) ? node.text() : std::string_view{io::json_line(node)};
+        }
+    }
+
+    void parts(const ValueType& type, const void* value) {
+        const bool named = type.sort == Sort::record && (!spelling_.compact || type.parts.empty());
+        const std::string_view brackets = named ? "{}" : type.sort == Sort::array ? "[]" : "()";
+        out += brackets[0];
+        for (std::size_t i = 0; i != part_count(type) && !full(); ++i) {
+            if (i != 0) out += ", ";
+            if (named) out += printable(part_name(type, i)) += ": ";
+            any(part_type(type, i), part_in(type, i, value));
+        }
+        if (!full()) out += brackets[1];
+    }
+
+    void items(const ValueType& type, const void* value) {
+        const bool is_map = type.sort == Sort::map;
+        out += is_map ? '{' : '[';
+        bool first = true;
+        type.for_each(value, [&](const void* item, const void* mapped) {
+            if (full()) return;
+            if (!std::exchange(first, false)) out += ", ";
+            if (is_map) any(type.key(), item), out += ": ";
+            any(type.element(), is_map ? mapped : item);
+        });
+        if (!full()) out += is_map ? '}' : ']';
+    }
+
+    void alternative(const ValueType& type, const void* value) {
+        const std::size_t index = type.chosen(value);
+        if (index >= type.parts.size()) return void(out += "valueless");
+        out += printable(io::alternative_name(type, index)) += ' ';
+        any(type.parts[index].type(), part_in(type, index, value));
+    }
+
+    void other(const ValueType& type, const void* value) {
+        switch (type.sort) {
+        case Sort::number:
+        case Sort::enumeration:
+            if (const std::string_view name = enumerator_in(type, value); !name.empty())
+                return void(out += printable(name));
+            return number(type, value);
+        case Sort::reference:
+            if (type.foreign && type.target(value)) return void(out += "another engine's id");
+            return void(out += handle_text(type.target(value)));
+        case Sort::optional:
+            if (const void* held = part_in(type, 0, value)) return any(type.element(), held);
+            return void(out += "none");
+        case Sort::variant:
+            return alternative(type, value);
+        case Sort::collection:
+        case Sort::map:
+            return items(type, value);
+        case Sort::stand_in:
+            return any(type.element(), io::Box::stand_in_for(type, value).get());
+        default:
+            return parts(type, value);
+        }
+    }
+
+    Spelling spelling_;
+    std::size_t depth_ = 0;
+    io::NodeBuilder nodes_;
+};
+
+} // namespace
+
+std::string spelt(const ValueType& type, const void* value, Spelling spelling) {
+    Speller speller{spelling};
+    speller.any(type, value);
+    if (speller.full()) speller.out += "...";
+    return std::move(speller.out);
+}
+
+} // namespace ontic::detail::inspection
