@@ -106,5 +106,6 @@ endforeach()
 add_test(NAME example.arena
          COMMAND ${CMAKE_COMMAND} -DARENA=$<TARGET_FILE:arena> -P ${CMAKE_CURRENT_SOURCE_DIR}/arena.cmake)
 
+add_subdirectory(examples)
 add_subdirectory(compile_fail)
 add_subdirectory(package)

@@ -1,0 +1,30 @@
+# Each C++ and JSON block of the page PAGE must stand in a file of the folder SOURCE, line for line.
+# Indentation doesn't count.
+
+function(read_unindented file out)
+  file(READ ${file} text)
+  string(REGEX REPLACE "\n *" "\n" text "\n${text}")
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
+file(GLOB files ${SOURCE}/*)
+set(code "")
+foreach(file IN LISTS files)
+  read_unindented(${file} text)
+  string(APPEND code "${text}")
+endforeach()
+
+read_unindented(${PAGE} rest)
+set(count 0)
+while(rest MATCHES "```(cpp|json)(\n[^`]*)```(.*)")
+  set(snippet "${CMAKE_MATCH_2}")
+  set(rest "${CMAKE_MATCH_3}")
+  string(FIND "${code}" "${snippet}" at)
+  if(at EQUAL -1)
+    message(SEND_ERROR "${PAGE} shows code that is not in ${SOURCE}:${snippet}")
+  endif()
+  math(EXPR count "${count} + 1")
+endwhile()
+if(count EQUAL 0)
+  message(FATAL_ERROR "${PAGE} has no snippets")
+endif()
