@@ -64,10 +64,19 @@ foreach(target adapter_cost adapter_cost_local)
 endforeach()
 target_compile_definitions(adapter_cost_local PRIVATE FILE_LOCAL_COMPONENTS)
 
-foreach(target share_cost table_cost world_cost)
+foreach(target scaling_cost share_cost table_cost world_cost)
   add_executable(${target} ${target}.cpp)
   target_link_libraries(${target} PRIVATE ontic::ontic)
   ontic_own_target(${target})
+endforeach()
+
+# Only for their compile commands, which compile_time.py reads.
+foreach(name ontic entt flecs)
+  if(TARGET ontic::${name})
+    add_executable(compile_${name} EXCLUDE_FROM_ALL compile/${name}.cpp)
+    target_link_libraries(compile_${name} PRIVATE ontic::${name})
+    ontic_own_target(compile_${name})
+  endif()
 endforeach()
 
 if(TARGET ontic::flecs)

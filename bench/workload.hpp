@@ -4,8 +4,8 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
 #include <initializer_list>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -14,7 +14,7 @@
 namespace bench {
 
 inline constexpr std::size_t entities = 100'000; ///< Wherever the count is not a parameter.
-inline constexpr unsigned tag_count = 8; ///< Their combinations make 256 archetypes.
+inline constexpr unsigned tag_count = 8;         ///< Their combinations make 256 archetypes.
 
 struct Position {
     float x, y, z;
@@ -94,7 +94,8 @@ double time_once(F&& work) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
 }
 
-/// For work that can be repeated: one pass to warm the caches, then the mean of `passes` more.
+/// For work that can be repeated: the mean of `passes`, after half as many to warm the caches. A
+/// last-level cache takes several to settle.
 template <class F>
 double time_passes(F&& work, std::size_t passes = 10) {
     const auto repeat = [&](std::size_t times) {
@@ -102,7 +103,7 @@ double time_passes(F&& work, std::size_t passes = 10) {
             for (std::size_t pass = 0; pass != times; ++pass) work(), keep_writes();
         });
     };
-    repeat(1);
+    repeat((passes + 1) / 2);
     return repeat(passes) / static_cast<double>(passes);
 }
 

@@ -42,7 +42,7 @@ is_present() {
         xvfb) have xvfb-run && have xauth ;;
         graphviz) have dot ;;
         browser) have chromium && have chromedriver && /usr/bin/python3 -c 'import selenium' 2>/dev/null ;;
-        linters) [[ -x build/linters/bin/ruff ]] ;;
+        linters | matplotlib) build/linters/bin/python -c 'import matplotlib, mypy' 2>/dev/null ;;
         godot) have godot3-server ;;
         rust) have cargo && have rustc && printf '1.95\n%s\n' "$(rustc --version | cut -d ' ' -f 2)" |
             sort --version-sort --check=quiet ;;
@@ -82,8 +82,8 @@ how_to_get() {
         echo "EnTT 3.16: put micromamba, mamba or conda on PATH, or set EnTT_ROOT to an installed copy"
     elif [[ $1 == clang-tidy ]]; then
         echo "clang-tidy-22: put it, or micromamba, mamba or conda, on PATH"
-    elif [[ $1 == linters ]]; then
-        echo "Ruff, mypy, Biome and TypeScript: put micromamba, mamba or conda on PATH"
+    elif [[ $1 =~ ^(linters|matplotlib)$ ]]; then
+        echo "Ruff, mypy, Biome, TypeScript and Matplotlib: put micromamba, mamba or conda on PATH"
     elif [[ $1 =~ ^(rust|clippy|rustfmt)$ ]]; then
         echo "$1: Rust 1.95 or later, from rustup; or put micromamba, mamba or conda on PATH"
     else
@@ -150,7 +150,9 @@ provide() {
         entt) install_with_conda build/deps --no-deps entt=3.16 ;;
         rust) install_with_conda build/rust 'rust>=1.95' && use_own_rust ;;
         clang-tidy) install_with_conda build/tidy clang-22 clang-tools=22 && use_own_tidy ;;
-        linters) install_with_conda build/linters ruff mypy biome typescript ;;
+        linters | matplotlib) # together, for mypy to see the chart's types
+            install_with_conda build/linters ruff mypy biome typescript matplotlib-base
+            ;;
         clippy | rustfmt) have rustup && rustup component add "$1" ;;
         *) install_with_apt "$1" ;;
     esac

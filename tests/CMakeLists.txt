@@ -19,6 +19,7 @@ add_executable(ontic_tests
   schedule/checkpoint_test.cpp
   schedule/game_loop_test.cpp
   schedule/generated_test.cpp
+  schedule/lookup_test.cpp
   schedule/schedule_test.cpp
   support/elsewhere.cpp
   table/family_test.cpp
@@ -28,6 +29,7 @@ add_executable(ontic_tests
   world/conformance_test.cpp
   world/failure_test.cpp
   world/handles_test.cpp
+  world/large_test.cpp
   world/memory_test.cpp
   world/observers_test.cpp
   world/pools_test.cpp
@@ -84,6 +86,14 @@ target_link_libraries(steady_frame PRIVATE ontic::ontic)
 ontic_own_target(steady_frame)
 add_test(NAME schedule.steady_frame COMMAND steady_frame)
 
+# Queries have second copies of their loops only where the compiler optimises.
+add_executable(optimised_tests query/optimised_test.cpp)
+target_link_libraries(optimised_tests PRIVATE ontic::ontic GTest::gtest_main)
+target_compile_options(optimised_tests PRIVATE
+  "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O2;-ffp-contract=off>")
+ontic_own_target(optimised_tests)
+gtest_discover_tests(optimised_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+
 add_library(test_plugin MODULE world/plugin.cpp)
 target_include_directories(test_plugin PRIVATE .)
 target_link_libraries(test_plugin PRIVATE ontic::ontic)
@@ -107,5 +117,6 @@ add_test(NAME example.arena
          COMMAND ${CMAKE_COMMAND} -DARENA=$<TARGET_FILE:arena> -P ${CMAKE_CURRENT_SOURCE_DIR}/arena.cmake)
 
 add_subdirectory(examples)
+add_subdirectory(bench)
 add_subdirectory(compile_fail)
 add_subdirectory(package)

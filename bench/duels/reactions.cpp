@@ -1,6 +1,5 @@
 // Queued events, and finding the few entities that have changed.
 
-
 #include "../contenders.hpp"
 
 #include <ontic/ontic.hpp>

@@ -1,6 +1,5 @@
 // The Bevy and Legion adapters, against the same work in Rust (rust/src/lib.rs).
 
-
 #include "../contenders.hpp"
 
 #include <ontic/adapters/bevy.hpp>

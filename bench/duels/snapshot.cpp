@@ -4,7 +4,6 @@
 // components, the 8 of its handle, and the 8 of its record in the index. The second rival copies
 // only the components. Every route copies into memory that it has used before.
 
-
 #include "../contenders.hpp"
 
 #include <ontic/ontic.hpp>

@@ -14,19 +14,16 @@
 namespace bench::battle {
 
 using arena::Battlefield, arena::Identity, arena::Remedy, arena::Rules, arena::Shield;
-using arena::Position, arena::Velocity, arena::Weapon, arena::Wounds;
 using arena::Health, arena::Speed, arena::Target;
+using arena::Position, arena::Velocity, arena::Weapon, arena::Wounds;
 
 inline constexpr std::uint64_t seed = 1;
 inline constexpr std::uint32_t nobody = ~0U;
 
-/// Units have begun to fall by the time these are over.
-inline constexpr std::size_t opening_frames = 8;
-
-/// `step` runs one frame.
+/// `step` runs one frame. Units have begun to fall by the time the clock starts.
 double time_battle(std::size_t count, auto&& step) {
-    for (std::size_t frame = 1; frame != opening_frames; ++frame) step();
-    return time_passes(step, passes_for(count));
+    for (int frame = 0; frame != 5; ++frame) step();
+    return time_passes(step, std::max<std::size_t>(passes_for(count) / 3, 4));
 }
 
 /// `aim` is the number of its target, or `nobody`.

@@ -23,9 +23,8 @@ public:
 
     void step() {
         field.clear();
-        each_unit<Identity, Position>([&](entt::entity id, auto& who, auto& at) {
-            elect(entt::to_integral(id), who, at);
-        });
+        each_unit<Identity, Position>(
+            [&](entt::entity id, auto& who, auto& at) { elect(entt::to_integral(id), who, at); });
         each_with<Weapon, Target, Identity, Position>([&](auto&, auto& aim, auto& who, auto& at) {
             if (!units_.contains(id_of(aim))) aim.value = field.elected(at, who.team == 0 ? 1 : 0);
         });

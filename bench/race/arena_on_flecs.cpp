@@ -27,9 +27,10 @@ public:
         healers_.each([&](Target& aim, const Identity& who, const Position& at) {
             aim.value = field.elected(at, who.team);
         });
-        steering_.each([&](Velocity& by, const Position& at, const Speed& speed, const Target& aim) {
-            steer(by, at, speed, find<Position>(aim, position_));
-        });
+        steering_.each(
+            [&](Velocity& by, const Position& at, const Speed& speed, const Target& aim) {
+                steer(by, at, speed, find<Position>(aim, position_));
+            });
         moving_.each(mover());
         striking_.each(
             [&](const Weapon& weapon, const Identity& who, const Position& at, const Target& aim) {

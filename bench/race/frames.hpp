@@ -145,9 +145,15 @@ inline constexpr auto wound = [](Life& life, const Harm& harm) {
 };
 inline constexpr auto dress = [](Glyph& glyph, const Role& role, const Life& life) {
     switch (life.stage) {
-    case Stage::rising: glyph.code = '^'; break;
-    case Stage::fallen: glyph.code = '+'; break;
-    case Stage::living: glyph.code = role.number == 0 ? 'v' : role.number == 1 ? 'm' : 'H'; break;
+    case Stage::rising:
+        glyph.code = '^';
+        break;
+    case Stage::fallen:
+        glyph.code = '+';
+        break;
+    case Stage::living:
+        glyph.code = role.number == 0 ? 'v' : role.number == 1 ? 'm' : 'H';
+        break;
     }
 };
 
@@ -220,7 +226,8 @@ template <class D>
 Round mixed_frame_row(std::size_t count) {
     D driver;
     for (std::size_t i = 0; i != count; ++i) {
-        const auto id = mixed::with_components(i, [&](auto... part) { return driver.add(part...); });
+        const auto id =
+            mixed::with_components(i, [&](auto... part) { return driver.add(part...); });
         mixed::for_each_lacking(i, [&]<class C>(C) { driver.template erase<C>(id); });
     }
     mixed::Screen screen;

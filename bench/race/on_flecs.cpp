@@ -42,8 +42,8 @@ struct OnFlecs {
         batch.table = table_of<Position, Velocity, Health>();
         ecs_bulk_init(world, &batch);
         const auto fill = [&]<class C>(C (*make)(std::size_t)) {
-            auto* cells = static_cast<C*>(
-                ecs_table_get_column(batch.table, table_column<C>(batch.table), 0));
+            auto* cells =
+                static_cast<C*>(ecs_table_get_column(batch.table, table_column<C>(batch.table), 0));
             for (std::size_t i = 0; i != count; ++i) cells[i] = make(i);
         };
         fill(position_of), fill(velocity_of), fill(health_of);
@@ -134,6 +134,28 @@ struct Unfragmented : OnFlecs {
     Unfragmented() { world.component<Burning>().add(flecs::DontFragment); }
 };
 
+/// Every entity has a Burning, which a bit switches on and off.
+struct Toggled : OnFlecs {
+    Toggled() { world.component<Burning>().add(flecs::CanToggle); }
+
+    void spawn(std::span<Id> ids) {
+        OnFlecs::spawn(ids);
+        OnFlecs::ignite(ids, 0);
+        quench(ids);
+    }
+    void ignite(std::span<const Id> ids, std::int32_t heat) {
+        const Id burning = world.id<Burning>();
+        for (const Id id : ids) {
+            *static_cast<Burning*>(ecs_get_mut_id(world, id, burning)) = {heat};
+            ecs_enable_id(world, id, burning, true);
+        }
+    }
+    void quench(std::span<const Id> ids) {
+        const Id burning = world.id<Burning>();
+        for (const Id id : ids) ecs_enable_id(world, id, burning, false);
+    }
+};
+
 /// A `ref` remembers where one entity's component was. Making them is not timed.
 struct ThroughRefs : OnFlecs {
     std::uint64_t sum(std::span<const Id> ids) {
@@ -167,11 +189,12 @@ Entrant flecs_entrant() {
                      {"respawn", "flecs", &respawn_row<OnFlecs>},
                      {"spawn_bulk", "flecs", &spawn_bulk_row<OnFlecs>},
                      {"destroy", "flecs", &destroy_row<OnFlecs>},
-                     {"iterate_half", "flecs", &iterate_half_row<Unfragmented>},
+                     {"iterate_half", "flecs", &iterate_half_row<Unfragmented>, "sparse"},
+                     {"iterate_half", "flecs", &iterate_half_row<Toggled>, "toggle"},
                      {"get", "flecs", &get_row<OnFlecs>},
                      {"get_cached", "flecs", &get_row<ThroughRefs>},
                      {"toggle", "flecs", &toggle_row<Unfragmented>, "sparse"},
-                     {"toggle", "flecs", &toggle_row<OnFlecs>, "table"},
+                     {"toggle", "flecs", &toggle_row<Toggled>, "toggle"},
                      {"move", "flecs", &toggle_row<OnFlecs>},
                      {"arena", "flecs", &arena_on_flecs}}};
     add_loops<OnFlecs>(entrant.contenders, "each");

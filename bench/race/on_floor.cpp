@@ -204,11 +204,6 @@ struct Columns {
     void add(C... part) {
         (std::get<std::vector<C>>(columns).push_back(part), ...);
     }
-    auto system(auto function) {
-        return with_parameters(function, [&]<class... C>() {
-            return [this, function] { run<C...>(function); };
-        });
-    }
     template <class... C>
     void run(auto function) {
         [&, count = std::get<0>(columns).size()](C*... cells) {
@@ -220,6 +215,44 @@ struct Columns {
                std::vector<Health>, std::vector<Burning>, std::vector<frame::Lifetime>>
         columns;
 };
+
+constexpr std::size_t strip = 512;
+
+template <class... C>
+[[gnu::always_inline]] inline void on_strip(auto function, std::size_t rows,
+                                            C* __restrict... cells) {
+    for (std::size_t i = 0; i != rows; ++i) function(cells[i]...);
+}
+
+/// All seven systems over one strip of rows before the next, with AVX2 where there is any.
+#if defined(__x86_64__) && defined(__linux__)
+[[gnu::target_clones("avx2", "default")]]
+#endif
+[[gnu::flatten]] void
+run_in_strips(Columns& all) {
+    const std::size_t count = std::get<0>(all.columns).size();
+    for (std::size_t first = 0; first < count; first += strip) {
+        const auto run = [&](auto function) {
+            with_parameters(function, [&]<class... C>() {
+                on_strip<C...>(function, std::min(strip, count - first),
+                               std::get<std::vector<std::remove_const_t<C>>>(all.columns).data() +
+                                   first...);
+            });
+        };
+        frame::with_systems([&](auto... system) { (run(system), ...); });
+    }
+}
+
+Round frame_on_arrays(std::size_t count) {
+    Columns all;
+    for (std::size_t i = 0; i != count; ++i)
+        frame::with_components(i, [&](auto... part) { all.add(part...); });
+    const double seconds = time_passes([&] { run_in_strips(all); }, passes_for(count));
+    Digest digest;
+    all.run<const Position, const Velocity, const Health, const Burning, const frame::Lifetime>(
+        frame::digester(digest));
+    return {seconds, digest.value};
+}
 
 using WithBits = OnArrays<false>;
 using WithTables = OnArrays<true>;
@@ -240,7 +273,7 @@ Entrant floor_entrant() {
              {"get_cached", "floor", &get_row<WithBits>},
              {"toggle", "floor", &toggle_row<WithBits>},
              {"move", "floor", &toggle_row<WithTables>},
-             {"frame", "floor", &frame_row<Columns>}}};
+             {"frame", "floor", &frame_on_arrays}}};
 }
 
 } // namespace bench

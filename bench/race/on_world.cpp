@@ -75,7 +75,9 @@ struct OnWorld {
     }
     std::uint64_t sum(std::span<const Id> ids) {
         std::uint64_t total = 0;
-        for (const Id id : ids) total += bits_of_x(*world.find<Position>(id));
+        for (const Id id : ids) {
+            if (const Position* at = world.find<Position>(id)) total += bits_of_x(*at);
+        }
         return total;
     }
     auto mover() {
@@ -103,7 +105,9 @@ struct ThroughLookup : Plain {
     ThroughLookup() {
         schedule.add("sum", [this](ontic::Lookup<const Position> places) {
             std::uint64_t total = 0;
-            for (const Id id : wanted) total += bits_of_x(*places.find(id));
+            for (const Id id : wanted) {
+                if (const Position* at = places.find(id)) total += bits_of_x(*at);
+            }
             found = total;
         });
     }
@@ -141,8 +145,8 @@ Round frame_on_world(std::size_t count) {
 Round mixed_frame_on_world(std::size_t count) {
     ontic::World world;
     for (std::size_t i = 0; i != count; ++i) {
-        const ontic::Entity id =
-            mixed::with_components(i, [&](auto... part) { return world.spawn(Character{part...}); });
+        const ontic::Entity id = mixed::with_components(
+            i, [&](auto... part) { return world.spawn(Character{part...}); });
         mixed::for_each_lacking(i, [&]<class C>(C) { world.erase<C>(id); });
     }
     mixed::Screen screen;

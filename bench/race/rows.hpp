@@ -30,7 +30,7 @@ inline void burn(Health& health, const Burning& fire) { health.points -= fire.he
 
 /// Enough passes for the clock's own cost not to count.
 inline std::size_t passes_for(std::size_t count) {
-    return std::clamp<std::size_t>(1'000'000 / count, 4, 200);
+    return std::clamp<std::size_t>(3'000'000 / count, 4, 200);
 }
 
 template <class D>

@@ -43,7 +43,7 @@ struct Options {
     std::vector<std::size_t> sizes = {1'000, entities, 1'000'000};
     std::vector<std::string> rows;
     std::vector<std::string> without;
-    int rounds = 15;
+    int rounds = 21;
     std::string json;
 };
 
@@ -57,6 +57,15 @@ std::string processor() {
     std::ifstream facts{"/proc/cpuinfo"};
     for (std::string line; std::getline(facts, line);) {
         if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
+    }
+    return "unknown";
+}
+
+/// Linux's setting, which it marks with brackets. Under "madvise" only those who ask are given any.
+std::string huge_pages() {
+    std::ifstream choices{"/sys/kernel/mm/transparent_hugepage/enabled"};
+    for (std::string word; choices >> word;) {
+        if (word.starts_with('[')) return word.substr(1, word.size() - 2);
     }
     return "unknown";
 }
@@ -87,6 +96,8 @@ std::vector<Contender> gather(std::map<std::string, std::string>& versions) {
 #endif
     versions["compiler"] = BENCH_COMPILER;
     versions["processor"] = processor();
+    versions["huge pages"] = huge_pages();
+    for (const std::string_view peer : peers) versions.try_emplace(std::string{peer}, "not found");
     return all;
 }
 
@@ -106,7 +117,7 @@ Round run_round(const Contender& contender, std::size_t count) {
 
 void register_rounds(Heat& heat, std::vector<Contender> field, int rounds) {
     auto round = [&heat, field = std::move(field),
-                        dice = std::mt19937{}](benchmark::State& state) mutable {
+                  dice = std::mt19937{}](benchmark::State& state) mutable {
         for ([[maybe_unused]] const auto iteration : state) {
             std::ranges::shuffle(field, dice);
             for (const Contender& contender : field) {
@@ -135,16 +146,23 @@ std::vector<std::string> row_names() {
 Report run(const Options& options, const std::vector<std::string>& rows) {
     Report report;
     const std::vector<Contender> all = gather(report.versions);
+    for (const std::string& peer : options.without) report.versions[peer] = "left out";
     std::list<Heat> heats;
     for (const std::string& row : rows) {
         if (!options.rows.empty() && std::ranges::count(options.rows, row) == 0) continue;
         std::vector<Contender> field;
         std::ranges::copy_if(all, std::back_inserter(field), [&](const Contender& contender) {
-            return contender.row == row && std::ranges::count(options.without, contender.name) == 0;
+            return contender.row == row &&
+                   std::ranges::none_of(options.without, [&](const std::string& peer) {
+                       return contender.name == peer || row.starts_with(peer);
+                   });
         });
-        for (const std::size_t count : options.sizes) {
+        if (field.empty()) continue;
+        const bool is_duel = race_row({row, entities}) == nullptr;
+        if (is_duel && options.rows.empty() && std::ranges::count(options.sizes, entities) == 0)
+            continue;
+        for (const std::size_t count : is_duel ? std::vector{entities} : options.sizes) {
             const Heat heat{row, count};
-            if (field.empty() || (race_row(heat) == nullptr && count != entities)) continue;
             // A third as many for the largest worlds, which would otherwise take half an hour.
             register_rounds(heats.emplace_back(heat), field,
                             count > entities ? (options.rounds + 2) / 3 : options.rounds);
@@ -188,7 +206,11 @@ int main(int count, char** arguments) {
         std::fprintf(stderr, "can't write %s\n", options.json.c_str());
         return 2;
     };
-    if (!options.json.empty() && !std::ofstream{options.json, std::ios::app}) return cannot_write();
+    if (!options.json.empty()) {
+        const bool existed = std::ifstream{options.json}.is_open();
+        if (!std::ofstream{options.json, std::ios::app}) return cannot_write();
+        if (!existed) std::remove(options.json.c_str());
+    }
 
     std::string interleave = "--benchmark_enable_random_interleaving=true";
     char* settings[] = {arguments[0], interleave.data()};
@@ -196,7 +218,7 @@ int main(int count, char** arguments) {
     benchmark::Initialize(&setting_count, settings);
     const bench::Report report = bench::run(options, rows);
     if (report.heats.empty()) {
-        std::fputs("none of those rows runs at those sizes\n", stderr);
+        std::fputs("none of those rows was built, or all were left out\n", stderr);
         return 2;
     }
     bench::print_tables(report);

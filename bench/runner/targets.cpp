@@ -24,6 +24,7 @@ std::string_view verdict(const Heat& heat) {
     const auto reaches = [](const std::optional<Standing>& other, double multiple) {
         return !other || other->ratio.median >= multiple;
     };
+    if (!best_peer(heat)) return "no peer";
     if (heat.count != entities) return reaches(best_peer(heat), 1) ? "met" : "missed";
     if (reaches(heat.standing("entt"), row.times_entt) && reaches(best_peer(heat), row.times_best))
         return "met";

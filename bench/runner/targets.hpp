@@ -22,20 +22,13 @@ struct RaceRow {
 };
 
 inline constexpr RaceRow race_rows[] = {
-    {"spawn", 1.6, 1.5},
-    {"respawn", 6, 5},
-    {"spawn_bulk", 3, 1.3},
-    {"destroy", 6, 3},
-    {"iterate", 1.9, 1},
-    {"iterate_fragmented", 1.5, 1.3},
-    {"iterate_half", 6, 1},
-    {"iterate_half_packed", 1, 1},
-    {"get", 1.4, 1.4},
-    {"get_cached", 0, 1, true},
-    {"toggle", 2.5, 2.5},
-    {"move", 0.4, 2, true},
-    {"frame", 4, 1.4},
-    {"mixed_frame", 1, 1},
+    {"spawn", 1.6, 1.5},    {"respawn", 6, 5},
+    {"spawn_bulk", 3, 1.3}, {"destroy", 6, 3},
+    {"iterate", 1.9, 1},    {"iterate_fragmented", 1.5, 1.3},
+    {"iterate_half", 6, 1}, {"iterate_half_packed", 1, 1},
+    {"get", 1.4, 1.4},      {"get_cached", 0, 1, true},
+    {"toggle", 2.5, 2.5},   {"move", 0.4, 2, true},
+    {"frame", 4, 1.4},      {"mixed_frame", 1, 1},
     {"arena", 1, 1},
 };
 
@@ -69,7 +62,7 @@ const RaceRow* race_row(const Heat& heat);
 /// The fastest of the peers that Ontic is to beat in a race.
 std::optional<Standing> best_peer(const Heat& heat);
 
-/// "met", "at the floor" or "missed".
+/// "met", "at the floor", "missed", or "no peer" if none that counts has run.
 std::string_view verdict(const Heat& heat);
 
 } // namespace bench

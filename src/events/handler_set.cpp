@@ -5,6 +5,10 @@
 
 namespace ontic::detail {
 
+HandlerSet::HandlerSet(void* backend, Result<void> (*destroy)(void* backend, Entity entity),
+                       Exchange& exchange, std::string_view event) noexcept
+    : backend_(backend), destroy_(destroy), exchange_(exchange), event_(event) {}
+
 void HandlerSet::add(const Field& field) {
     if (std::ranges::find(kinds_, field.kind) == kinds_.end()) kinds_.push_back(field.kind);
     fields_.push_back(field);

@@ -15,6 +15,8 @@ void ReadMark::take(const ReadPosition& reader) {
     }
 }
 
+void ReadMark::prepare(ReadPosition& reader) const { reader.gaps.reserve(gaps_.size() + 1); }
+
 void ReadMark::put_back(ReadPosition& reader) const noexcept {
     const std::uint64_t now = reader.channel->end();
     reader.next = next_ != nothing_unread ? next_ : now;

@@ -68,6 +68,17 @@ void add_column(std::pmr::vector<Archetype::Column>& columns, StoredType& type, 
 
 } // namespace
 
+StoredType::StoredType(const ComponentInfo& description, std::uint32_t number,
+                       std::pmr::memory_resource* memory) noexcept
+    : columns(memory), order(std::uint64_t{description.size} << 32U | number), info(description) {}
+
+Pool::Pool(Archetype& owner, PoolId identity, std::pmr::memory_resource* memory) noexcept
+    : archetype(&owner), key(memory), id(identity) {}
+
+Archetype::Archetype(std::size_t number, std::pmr::memory_resource* memory) noexcept
+    : columns(memory), plain(*this, PoolId{make_owner(OwnerSort::plain_pool, number)}, memory),
+      edges(memory), needs(memory), id(make_owner(OwnerSort::archetype, number)) {}
+
 const Archetype::Column* Archetype::find(const StoredType* type) const noexcept {
     if (type == nullptr) return nullptr;
     const auto found = std::ranges::lower_bound(columns, type->order, {}, order_of);
@@ -82,7 +93,8 @@ Catalog::Catalog(Catalog&& other) noexcept
     : type_index_(std::move(other.type_index_)), site_index_(std::move(other.site_index_)),
       archetype_index_(std::move(other.archetype_index_)), types_(std::move(other.types_)),
       archetypes_(std::move(other.archetypes_)), sites_(std::move(other.sites_)),
-      memory_(other.memory_) {
+      memory_(other.memory_), type_shortcuts_(std::exchange(other.type_shortcuts_, {})),
+      site_shortcuts_(std::exchange(other.site_shortcuts_, {})) {
     for (const StoredType* type : types_) {
         if (type->observers == nullptr) continue;
         for (ObserverList& list : type->observers->lists) list.catalog = this;
@@ -116,6 +128,7 @@ StoredType& Catalog::type(const ComponentInfo& info) {
     }
     type.watched = info.tracked;
     type_index_.insert(info.type->signature, info.type, &type);
+    type_shortcuts_.offer(info.type->signature, &type);
     return type;
 }
 
@@ -173,12 +186,16 @@ Archetype& Catalog::archetype_of(std::span<const PartInfo> parts) {
     return archetype(std::move(columns));
 }
 
+SpawnSite* Catalog::search_site(const SpawnLayout& layout) const noexcept {
+    return static_cast<SpawnSite*>(site_index_.find_address(layout.hash, &layout));
+}
+
 SpawnSite& Catalog::site(const SpawnLayout& layout) {
     if (SpawnSite* known = find_site(layout)) return *known;
     Archetype& target = archetype_of(layout.parts);
     offer_closer(target, layout.close_gap);
 
-    SpawnSite fresh{&target.plain, layout.hash, std::pmr::vector<std::uint32_t>{memory_}};
+    SpawnSite fresh{&layout, &target.plain, layout.hash, std::pmr::vector<std::uint32_t>{memory_}};
     fresh.columns.reserve(layout.parts.size());
     for (const PartInfo& part : layout.parts) {
         const Archetype::Column* column = target.find(find_type(*part.component->type));
@@ -190,6 +207,7 @@ SpawnSite& Catalog::site(const SpawnLayout& layout) {
     reserve_one(sites_);
     sites_.push_back(Allocator{memory_}.new_object<SpawnSite>(std::move(fresh)));
     site_index_.insert(layout.hash, &layout, sites_.back());
+    site_shortcuts_.offer(layout.hash, sites_.back());
     return *sites_.back();
 }
 
@@ -221,6 +239,7 @@ void Catalog::truncate(std::size_t count) noexcept {
     std::erase_if(sites_, [&](SpawnSite* site) {
         if (site->pool->archetype->number() < count) return false;
         site_index_.erase(site->hash, site);
+        site_shortcuts_.withdraw(site->hash, site);
         allocator.delete_object(site);
         return true;
     });

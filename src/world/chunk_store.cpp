@@ -13,25 +13,11 @@ namespace ontic::detail {
 
 namespace {
 
-constexpr std::size_t largest_chunk_bytes = std::size_t{1} << 20U;
-constexpr std::size_t largest_chunk_rows = 16384;
-/// Rows that are asked for at once, and would fill several huge pages, get larger chunks.
-constexpr std::size_t least_bulk_bytes = std::size_t{4} << 20U;
-constexpr std::size_t largest_bulk_bytes = std::size_t{16} << 20U;
+/// For rows that are asked for at once. Otherwise a chunk is a huge page at most.
+constexpr std::size_t largest_bulk_bytes = 8 * huge_page_bytes;
 /// Below this many rows, one longer run is worth more than the copying that it takes.
 constexpr std::uint32_t small_chunk_rows = 1024;
 constexpr std::size_t fewest_rows = 4;
-
-/// For the next chunk, when `wanted` rows are still to be found room for.
-std::uint32_t most_rows(const Archetype& archetype, std::size_t wanted) noexcept {
-    std::size_t row_bytes = sizeof(Entity);
-    for (const Archetype::Column& column : archetype.columns) row_bytes += column.type->info.size;
-    const std::size_t rows =
-        wanted > least_bulk_bytes / row_bytes
-            ? std::min<std::size_t>({wanted, largest_bulk_bytes / row_bytes, Location::max_rows})
-            : std::min(largest_chunk_bytes / row_bytes, largest_chunk_rows);
-    return static_cast<std::uint32_t>(std::max<std::size_t>(rows, 1));
-}
 
 struct ChunkPlan {
     std::size_t entities = 0; ///< An offset.
@@ -62,6 +48,34 @@ ChunkPlan plan_chunk(const Archetype& archetype, std::uint32_t capacity, Place&&
     return plan;
 }
 
+/// How many rows, at least one, a chunk of this many bytes has room for.
+std::size_t rows_within(const Archetype& archetype, std::size_t bytes) noexcept {
+    std::size_t row_bytes = sizeof(Entity);
+    for (const Archetype::Column& column : archetype.columns) row_bytes += column.type->info.size;
+    std::size_t rows = std::min<std::size_t>(bytes / row_bytes, Location::max_rows);
+    while (rows > 1) {
+        const std::size_t taken =
+            plan_chunk(archetype, static_cast<std::uint32_t>(rows), [](auto&&...) {}).bytes;
+        if (taken <= bytes) return rows;
+        rows -= std::min((taken - bytes) / row_bytes + 1, rows);
+    }
+    return 1;
+}
+
+/// For a chunk that would grow to `doubled` rows, when `wanted` are still to be found room for.
+std::uint32_t next_capacity(const Archetype& archetype, std::size_t doubled,
+                            std::size_t wanted) noexcept {
+    const std::size_t page = rows_within(archetype, huge_page_bytes);
+    const std::size_t grown = doubled > page / 2 ? page : doubled;
+    return static_cast<std::uint32_t>(
+        wanted <= page ? std::max(grown, wanted)
+                       : std::min(wanted, rows_within(archetype, largest_bulk_bytes)));
+}
+
+void deallocate(std::pmr::memory_resource& memory, Chunk& chunk) noexcept {
+    deallocate_pages(memory, &chunk, {chunk.bytes, chunk.alignment});
+}
+
 } // namespace
 
 ChunkStore::ChunkStore(std::pmr::memory_resource* memory) noexcept
@@ -71,19 +85,21 @@ ChunkStore::ChunkStore(ChunkStore&& other) noexcept = default;
 
 ChunkStore::~ChunkStore() {
     for (Chunk* chunk : chunks_) {
-        if (chunk != nullptr) memory_->deallocate(chunk, chunk->bytes, chunk->alignment);
+        if (chunk != nullptr) deallocate(*memory_, *chunk);
     }
 }
 
-Chunk& ChunkStore::allocate(Pool& pool, std::uint32_t capacity, std::uint32_t id) {
+Chunk& ChunkStore::allocate(Pool& pool, std::uint32_t capacity, std::uint32_t id, bool shrinks) {
     const Archetype& archetype = *pool.archetype;
     for (const Archetype::Column& column : archetype.columns) {
         StoredType& type = *column.type;
-        if (type.column_count <= id) type.columns.resize(std::size_t{id} + 1);
-        type.column_count = type.columns.size();
+        if (type.columns.size() <= id) type.columns.resize(std::size_t{id} + 1);
+        type.listed = {type.columns.data(), type.columns.size()};
     }
     const ChunkPlan plan = plan_chunk(archetype, capacity, [](auto&&...) {});
-    auto* bytes = static_cast<std::byte*>(memory_->allocate(plan.bytes, plan.alignment));
+    const Extent needed = {plan.bytes, plan.alignment};
+    Extent extent = shrinks ? align_to_pages(needed, *memory_) : round_to_pages(needed, *memory_);
+    auto* bytes = static_cast<std::byte*>(allocate_pages(*memory_, extent));
 
     // Sound: the plan gave each of these its own aligned stretch of `bytes`.
     Chunk& chunk = *::new (bytes) Chunk;
@@ -91,8 +107,8 @@ Chunk& ChunkStore::allocate(Pool& pool, std::uint32_t capacity, std::uint32_t id
     chunk.id = id;
     chunk.entities = reinterpret_cast<Entity*>(bytes + plan.entities);
     chunk.pool = &pool;
-    chunk.bytes = plan.bytes;
-    chunk.alignment = plan.alignment;
+    chunk.bytes = extent.bytes;
+    chunk.alignment = extent.alignment;
     ChunkColumn* next = chunk.columns();
     plan_chunk(archetype, capacity, [&](const Archetype::Column& column, std::size_t offset) {
         StoredType* type = column.type;
@@ -131,7 +147,7 @@ Chunk& ChunkStore::append(Pool& pool, Chunk* last, std::uint32_t capacity) {
         free_ids_.push_back(static_cast<std::uint32_t>(chunks_.size()));
         chunks_.push_back(nullptr);
     }
-    Chunk& chunk = allocate(pool, capacity, free_ids_.back());
+    Chunk& chunk = allocate(pool, capacity, free_ids_.back(), false);
     free_ids_.pop_back();
     chunk.previous = last;
     if (last == nullptr) pool.tail = &chunk;
@@ -141,7 +157,7 @@ Chunk& ChunkStore::append(Pool& pool, Chunk* last, std::uint32_t capacity) {
 
 Chunk& ChunkStore::resize(Chunk& chunk, std::uint32_t capacity) {
     Pool& pool = *chunk.pool;
-    Chunk& resized = allocate(pool, capacity, chunk.id);
+    Chunk& resized = allocate(pool, capacity, chunk.id, capacity <= chunk.capacity);
     resized.size = chunk.size;
     resized.previous = chunk.previous;
     std::uninitialized_copy_n(chunk.entities, chunk.size, resized.entities);
@@ -158,7 +174,7 @@ Chunk& ChunkStore::resize(Chunk& chunk, std::uint32_t capacity) {
     }
     if (pool.tail == &chunk) pool.tail = &resized;
     publish(resized);
-    memory_->deallocate(&chunk, chunk.bytes, chunk.alignment);
+    deallocate(*memory_, chunk);
     return resized;
 }
 
@@ -171,7 +187,7 @@ void ChunkStore::free_last(Chunk& chunk) noexcept {
     chunks_[chunk.id] = nullptr;
     free_ids_.push_back(chunk.id);
     ++version_;
-    memory_->deallocate(&chunk, chunk.bytes, chunk.alignment);
+    deallocate(*memory_, chunk);
 }
 
 Result<void> ChunkStore::reserve(Pool& pool, std::size_t count) {
@@ -183,19 +199,16 @@ Result<void> ChunkStore::reserve(Pool& pool, std::size_t count) {
     }
     Result<void> grown = catch_bad_alloc([&]() -> Result<void> {
         while (room < count) {
-            const std::uint32_t most = most_rows(*pool.archetype, count - room);
-            const auto limited = [&](std::size_t rows) {
-                return static_cast<std::uint32_t>(std::min<std::size_t>(rows, most));
-            };
+            const Archetype& archetype = *pool.archetype;
             const std::size_t before = last != nullptr ? last->capacity : 0;
-            if (last != nullptr && before < std::min(small_chunk_rows, most)) {
-                last = &resize(*last, limited(before + std::max(before, count - room)));
+            if (last != nullptr && before < small_chunk_rows && last->bytes < huge_page_bytes / 2) {
+                last = &resize(*last, next_capacity(archetype, 2 * before, before + count - room));
                 room += last->capacity - before;
             } else if (free_ids_.empty() && chunks_.size() == Location::max_chunks) {
                 return Error{ErrorCode::out_of_capacity, "the World has no more chunks to give"};
             } else {
-                last =
-                    &append(pool, last, limited(std::max({2 * before, count - room, fewest_rows})));
+                const std::size_t doubled = std::max(2 * before, fewest_rows);
+                last = &append(pool, last, next_capacity(archetype, doubled, count - room));
                 room += last->capacity;
                 if (room <= count) expect_writes(last, last->bytes);
             }
@@ -212,7 +225,10 @@ Result<void> ChunkStore::shrink_to_fit(Pool& pool) {
     Chunk* last = pool.tail;
     while (last != nullptr && last->next != nullptr) last = last->next;
     while (last != nullptr && last->size == 0) free_last(*std::exchange(last, last->previous));
-    if (last == nullptr || last->size == last->capacity) return {};
+    if (last == nullptr) return {};
+    // A full chunk may still have been rounded up to a huge page. Little padding is left alone.
+    const std::size_t needed = plan_chunk(*pool.archetype, last->size, [](auto&&...) {}).bytes;
+    if (last->size == last->capacity && last->bytes - needed <= needed / 64) return {};
     return catch_bad_alloc([&] { resize(*last, last->size); });
 }
 

@@ -4,6 +4,7 @@
 #include <ontic/world/entity_index.hpp>
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace ontic::detail {
@@ -16,25 +17,26 @@ constexpr std::size_t first_capacity = 32;
 } // namespace
 
 EntityIndex::EntityIndex(EntityIndex&& other) noexcept
-    : records_(std::exchange(other.records_, nullptr)), free_(std::exchange(other.free_, nullptr)),
-      slots_(std::exchange(other.slots_, 0)), capacity_(std::exchange(other.capacity_, 0)),
+    : records_(std::exchange(other.records_, {})), free_(std::exchange(other.free_, nullptr)),
+      capacity_(std::exchange(other.capacity_, 0)),
       free_count_(std::exchange(other.free_count_, 0)), retired_(std::exchange(other.retired_, 0)),
-      limits_(other.limits_), memory_(other.memory_) {}
+      limits_(other.limits_), memory_(other.memory_), block_(other.block_) {}
 
 EntityIndex::~EntityIndex() { deallocate(); }
 
 Result<void> EntityIndex::assign(const EntityIndex& other) {
     if (this == &other) return {};
-    if (capacity_ < other.slots_ || capacity_ > other.limits_.slots) {
+    if (capacity_ < other.slots() || capacity_ > other.limits_.slots) {
         EntityIndex fresh{memory_, other.limits_};
         if (auto room = fresh.reallocate(other.capacity_); !room) return room;
-        std::swap(records_, fresh.records_);
+        std::swap(records_.words, fresh.records_.words);
         std::swap(free_, fresh.free_);
         std::swap(capacity_, fresh.capacity_);
+        std::swap(block_, fresh.block_);
     }
-    std::copy_n(other.records_, other.slots_, records_);
+    std::copy_n(other.records_.words, other.slots(), records_.words);
     std::copy_n(other.free_, other.free_count_, free_);
-    slots_ = other.slots_;
+    records_.slots = other.records_.slots;
     free_count_ = other.free_count_;
     retired_ = other.retired_;
     limits_ = other.limits_;
@@ -45,30 +47,42 @@ void EntityIndex::acquire(Location first, std::span<Entity> entities) noexcept {
     std::size_t i = 0;
     for (; i != entities.size() && free_count_ != 0; ++i, ++first.bits_)
         entities[i] = acquire(first);
-    std::uint64_t* const records = records_;
-    std::uint64_t slot = slots_;
-    slots_ += static_cast<std::uint32_t>(entities.size() - i);
+    std::uint64_t* const records = records_.words;
+    std::uint64_t slot = slots();
+    records_.slots += entities.size() - i;
     for (; i != entities.size(); ++i, ++slot) {
-        records[slot] = first.bits_++;
+        records[slot] = slot ^ first.bits_++;
         entities[i] = Entity::from_bits(slot);
     }
 }
 
+void EntityIndex::order_free_slots() noexcept {
+    // Goes down the stack only as far as it is out of order, and so pays for itself.
+    const auto top = std::make_reverse_iterator(free_ + free_count_);
+    std::uint32_t count = 0;
+    for (std::uint32_t end = 0; count != free_count_; ++count) {
+        if (end == count && count != 0 && top[count] == count) break;
+        end = std::max(end, top[count] + 1);
+    }
+    for (std::uint32_t slot = 0; slot != count; ++slot) top[slot] = slot;
+}
+
 Result<void> EntityIndex::reserve(std::size_t count) {
-    if (count <= std::size_t{free_count_} + (capacity_ - slots_)) return {};
+    if (count <= std::size_t{free_count_} + (capacity_ - slots())) return {};
     const std::size_t fresh = count - free_count_;
-    if (fresh > limits_.slots - slots_) {
+    if (fresh > limits_.slots - slots()) {
         return Error{ErrorCode::out_of_capacity, "the World has no more handles to give"};
     }
-    const auto wanted = std::max<std::uint64_t>({slots_ + fresh, capacity_ * 2ULL, first_capacity});
+    const auto wanted =
+        std::max<std::uint64_t>({slots() + fresh, capacity_ * 2ULL, first_capacity});
     Result<void> grown =
         reallocate(static_cast<std::uint32_t>(std::min<std::uint64_t>(wanted, limits_.slots)));
-    if (grown) expect_writes(records_ + slots_, fresh * sizeof *records_);
+    if (grown) expect_writes(records_.words + slots(), fresh * sizeof *records_.words);
     return grown;
 }
 
 Result<void> EntityIndex::shrink_to_fit() {
-    return capacity_ == slots_ ? Result<void>{} : reallocate(slots_);
+    return capacity_ == slots() ? Result<void>{} : reallocate(slots());
 }
 
 Result<void> EntityIndex::reallocate(std::uint32_t capacity) {
@@ -76,21 +90,25 @@ Result<void> EntityIndex::reallocate(std::uint32_t capacity) {
     return catch_bad_alloc([&] {
         std::uint64_t* records = nullptr;
         std::uint32_t* free = nullptr;
+        Extent extent =
+            align_to_pages({capacity * bytes_a_slot, alignof(std::max_align_t)}, *memory_);
         if (capacity != 0) {
-            records = static_cast<std::uint64_t*>(memory_->allocate(capacity * bytes_a_slot));
+            records = static_cast<std::uint64_t*>(allocate_pages(*memory_, extent));
             free = reinterpret_cast<std::uint32_t*>(records + capacity);
-            std::copy_n(records_, slots_, records);
+            std::copy_n(records_.words, slots(), records);
             std::copy_n(free_, free_count_, free);
         }
         deallocate();
-        records_ = records;
+        records_.words = records;
         free_ = free;
         capacity_ = capacity;
+        block_ = {extent.bytes, extent.alignment};
     });
 }
 
 void EntityIndex::deallocate() noexcept {
-    if (records_ != nullptr) memory_->deallocate(records_, capacity_ * bytes_a_slot);
+    if (records_.words == nullptr) return;
+    deallocate_pages(*memory_, records_.words, {block_.bytes, block_.alignment});
 }
 
 } // namespace ontic::detail

@@ -37,6 +37,16 @@ Entity World::create() {
     return detail::spawn_later<void>(*this, {"create"}, place).value_or(Entity{});
 }
 
+Result<void> World::disable(Entity entity) { return set(entity, Disabled{}); }
+Result<void> World::enable(Entity entity) { return erase<Disabled>(entity); }
+bool World::enabled(Entity entity) const noexcept {
+    return alive(entity) && !has<Disabled>(entity);
+}
+
+Result<void> detail::Destruction<World>::destroy_parent(World& world, Entity entity) {
+    return destroy_tree(world, entity);
+}
+
 Result<void> World::reserve(const detail::SpawnLayout* layout, std::size_t count) {
     if (storage_.lock.held()) return busy("reserve");
     const detail::StructureLock::Hold hold{storage_.lock};

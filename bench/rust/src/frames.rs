@@ -185,7 +185,8 @@ fn mixed_frame(world: &mut World, count: usize) -> Vec<System> {
 #[unsafe(no_mangle)]
 extern "C" fn frame_create(count: usize, mixed: bool) -> Box<Frame> {
     let mut world = World::new();
-    let systems = if mixed { mixed_frame(&mut world, count) } else { plain_frame(&mut world, count) };
+    let systems =
+        if mixed { mixed_frame(&mut world, count) } else { plain_frame(&mut world, count) };
     Box::new(Frame { world, screen: vec![0; (WIDTH * HEIGHT) as usize], systems, mixed })
 }
 

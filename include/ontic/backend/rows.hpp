@@ -46,6 +46,15 @@ struct Everything {
     static constexpr std::uint64_t stamp() noexcept { return 0; }
 };
 
+/// Marks a `take` whose function holds no pointer, and so reaches none of its caller's variables.
+/// Its loop then loses nothing by being compiled apart from the caller.
+template <class Take>
+struct Detached : Take {};
+template <class Take>
+inline constexpr bool is_detached = false;
+template <class Take>
+inline constexpr bool is_detached<Detached<Take>> = true;
+
 template <class S>
 concept Selection = requires { typename S::IsSelection; };
 

@@ -153,10 +153,13 @@ ONTIC_INLINE Result<IdOf<B>> spawn_kind(B& backend, K& kind, W& writers) {
     if (auto ready = prepare_spawn(kind, OrderedFields<K>{}); !ready)
         return std::move(ready).error();
     if (Deferral<B>::active(backend)) [[unlikely]] {
-        return spawn_later<K>(backend, spawn_kind_action<K>,
-                              [held = std::move(kind)](B& target, IdOf<B> id) mutable {
-                                  return spawn_reserved(target, id, held);
-                              });
+        Result<IdOf<B>> later = spawn_later<K>(
+            backend, spawn_kind_action<K>, [held = std::move(kind)](B& target, IdOf<B> id) mutable {
+                return spawn_reserved(target, id, held);
+            });
+        // Taken apart, so that the usual way's result need not pass through memory.
+        if (!later) return std::move(later).error();
+        return *later;
     }
     return spawn_now(backend, kind, writers);
 }

@@ -6,11 +6,13 @@
 #define ONTIC_NOINLINE __declspec(noinline)
 #define ONTIC_COLD __declspec(noinline)
 #define ONTIC_PURE
+#define ONTIC_PREFETCH(address) static_cast<void>(address)
 #define ONTIC_SIGNATURE __FUNCSIG__
 #else
 #define ONTIC_NOINLINE [[gnu::noinline]]
 #define ONTIC_COLD [[gnu::cold, gnu::noinline]]
 #define ONTIC_PURE [[gnu::pure]]
+#define ONTIC_PREFETCH(address) __builtin_prefetch(address)
 #define ONTIC_SIGNATURE __PRETTY_FUNCTION__
 #endif
 
@@ -54,11 +56,30 @@
 #define ONTIC_EXCEPTIONS 0
 #endif
 
-// Whether a parallel system's loop gets a second copy for processors with AVX2. MinGW's GCC doesn't
-// align the stack for it.
+// Whether a query's loop may get a second copy for processors with AVX2. MinGW's GCC doesn't
+// align the stack for it, and with -ffast-math the two copies could give different results.
 #if defined(__GNUC__) && defined(__OPTIMIZE__) && defined(__x86_64__) && !defined(__AVX2__) &&     \
-    !defined(_WIN32)
+    !defined(_WIN32) && !defined(__FAST_MATH__) && !defined(__ASSOCIATIVE_MATH__)
 #define ONTIC_CHOOSES_AVX2 1
 #else
 #define ONTIC_CHOOSES_AVX2 0
+#endif
+
+// At -O2, GCC vectorises only a loop that needs neither a test for overlap nor a remainder. This
+// lifts that for one function. Before version 12 it would also reset the other options.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12 && defined(__OPTIMIZE__) &&         \
+    !defined(__OPTIMIZE_SIZE__)
+#define ONTIC_VECTORISE [[gnu::optimize("vect-cost-model=dynamic")]]
+#else
+#define ONTIC_VECTORISE
+#endif
+
+// A function for the widest vectors, which may be called if ONTIC_HAS_WIDE_VECTORS. AVX2 brings no
+// fused multiply-add, so its results are the same bit for bit.
+#if ONTIC_CHOOSES_AVX2
+#define ONTIC_WIDE [[gnu::target("avx2")]] ONTIC_VECTORISE ONTIC_NOINLINE
+#define ONTIC_HAS_WIDE_VECTORS __builtin_cpu_supports("avx2")
+#else
+#define ONTIC_WIDE ONTIC_VECTORISE ONTIC_NOINLINE
+#define ONTIC_HAS_WIDE_VECTORS true
 #endif

@@ -42,8 +42,7 @@ public:
     };
 
     HandlerSet(void* backend, Result<void> (*destroy)(void* backend, Entity entity),
-               Exchange& exchange, std::string_view event) noexcept
-        : backend_(backend), destroy_(destroy), exchange_(exchange), event_(event) {}
+               Exchange& exchange, std::string_view event) noexcept;
 
     void add(const Field& field);
 

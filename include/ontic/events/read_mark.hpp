@@ -21,7 +21,7 @@ public:
     [[nodiscard]] bool lost() const noexcept { return keeper_->next > next_; }
 
     /// Makes sure that `put_back` needs no memory. Throws `std::bad_alloc`.
-    void prepare(ReadPosition& reader) const { reader.gaps.reserve(gaps_.size() + 1); }
+    void prepare(ReadPosition& reader) const;
     void put_back(ReadPosition& reader) const noexcept;
 
 private:

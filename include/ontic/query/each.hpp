@@ -62,20 +62,41 @@ constexpr auto passed_positions() {
     }
 }
 
+/// True of a lambda that captures nothing, or only small numbers by value.
+template <class F>
+concept HoldsNoPointer = std::is_class_v<F> && alignof(F) < alignof(void*);
+
+/// True of a temporary lambda whose captures are numbers that it only reads. A copy of it can stay
+/// in registers, where the original would be read again after each write to a component.
+template <class F, class... Value>
+concept WorthCopying =
+    HoldsNoPointer<F> && !std::is_empty_v<F> && std::is_trivially_copyable_v<F> &&
+    !std::is_copy_assignable_v<F> && std::is_invocable_v<const F&, Value&...>;
+
+/// Calls `function` for one row. `Held` is its type, or a reference to that.
+template <class Held, class B, class Positions, class... P>
+struct RowCall {
+    ONTIC_INLINE void operator()(const IdOf<B>& id, typename TermOf<P>::Pointer... pointer) const {
+        [[maybe_unused]] const Entity entity = entity_for<std::remove_const_t<B>, P...>(id);
+        call_with(function, Pack<ValueOf<P>...>{{Parameter<P>::get(entity, pointer)}...},
+                  Positions{});
+    }
+
+    Held function;
+};
+
 template <bool Deduced, class B, class S, class F, class... P>
-ONTIC_INLINE void each_row(B& backend, const S& selection, F& function, List<P...> /*parameters*/) {
+ONTIC_INLINE void each_row(B& backend, const S& selection, F&& function,
+                           List<P...> /*parameters*/) {
     if constexpr (check_query<B, S, TermOf<P>...>()) {
         using Positions = decltype(passed_positions<Deduced, F, List<ValueOf<P>...>, P...>());
         if constexpr (!std::is_void_v<Positions>) {
-            visit_rows<TermOf<P>...>(
-                for_reading(backend), selection,
-                [&](const IdOf<B>& id, typename TermOf<P>::Pointer... pointer) {
-                    [[maybe_unused]] const Entity entity =
-                        entity_for<std::remove_const_t<B>, P...>(id);
-                    call_with(function,
-                              Pack<ValueOf<P>...>{{Parameter<P>::get(entity, pointer)}...},
-                              Positions{});
-                });
+            constexpr bool copies =
+                requires { requires Deduced && WorthCopying<F, ValueOf<P>...>; };
+            using Take = RowCall<std::conditional_t<copies, F, F&>, B, Positions, P...>;
+            using Marked = std::conditional_t<HoldsNoPointer<std::remove_reference_t<F>>,
+                                              Detached<Take>, Take>;
+            visit_rows<TermOf<P>...>(for_reading(backend), selection, Marked{Take{function}});
         }
     }
 }
@@ -190,12 +211,13 @@ ONTIC_INLINE void each(B& backend, const S& selection, F&& function) {
         detail::each_row<false>(backend, selection, function,
                                 detail::List<std::remove_reference_t<Listed>...>{});
     } else if constexpr (detail::check_signature<F>()) {
-        detail::each_row<true>(backend, selection, function, detail::ParametersOf<F>{});
+        detail::each_row<true>(backend, selection, std::forward<F>(function),
+                               detail::ParametersOf<F>{});
     }
 }
 template <class... Listed, class B, class F>
 ONTIC_INLINE void each(B& backend, F&& function) {
-    ontic::each<Listed...>(backend, detail::Everything{}, function);
+    ontic::each<Listed...>(backend, detail::Everything{}, std::forward<F>(function));
 }
 
 /// Like `each`, but calls `function` once for each run of matching rows that lie side by side, with

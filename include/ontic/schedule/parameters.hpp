@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/directory.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/query/batch.hpp>
 
@@ -14,12 +15,19 @@ public:
     using Terms = detail::List<Term<T, Match::maybe>>;
     using Find = T* (*)(void* state, Entity entity);
 
-    ONTIC_INLINE Lookup(void* state, Find function) noexcept : state_(state), find_(function) {}
+    ONTIC_INLINE Lookup(void* state, Find function, detail::Directory directory = {}) noexcept
+        : directory_(directory), state_(state), find_(function) {}
 
     /// Null when the entity is dead or has none.
-    [[nodiscard]] ONTIC_INLINE T* find(Entity entity) const { return find_(state_, entity); }
+    [[nodiscard]] ONTIC_INLINE T* find(Entity entity) const {
+        if (directory_.records->covers(entity)) [[likely]] {
+            return directory_.find<T>(entity);
+        }
+        return find_(state_, entity);
+    }
 
 private:
+    detail::Directory directory_;
     void* state_;
     Find find_;
 };

@@ -156,6 +156,7 @@ struct Supply<B, Lookup<T>> : BasicSupply {
     }
     Result<void> prepare(B& given, const Time& /*now*/, std::size_t /*pieces*/) noexcept {
         backend_ = std::addressof(given);
+        directory_ = Directories<B>::template of<C>(given);
         return {};
     }
     static bool has_side_effects(B& given) noexcept { return writes_with_effects<Wanted>(given); }
@@ -166,9 +167,11 @@ struct Supply<B, Lookup<T>> : BasicSupply {
                         return static_cast<Supply*>(self)->remember(entity);
                     }};
         } else {
-            return {backend_, [](void* held, Entity entity) -> T* {
+            return {backend_,
+                    [](void* held, Entity entity) -> T* {
                         return ontic::find<T>(*static_cast<B*>(held), entity);
-                    }};
+                    },
+                    directory_};
         }
     }
 
@@ -211,6 +214,7 @@ private:
     }
 
     B* backend_ = nullptr;
+    Directory directory_;
     std::vector<std::unique_ptr<Found>> found_;
     std::size_t used_ = 0;
     HashTable index_{std::pmr::get_default_resource()};

@@ -190,6 +190,17 @@ struct detail::Segments<World> {
 };
 
 template <>
+struct detail::Directories<World> {
+    template <class C>
+    static Directory of(World& world) noexcept {
+        const Storage& storage = storage_of(world);
+        const StoredType* type = storage.catalog.find_type<C>();
+        if (is_tag<C> || is_share<C> || is_boxed<C> || type == nullptr) return {};
+        return {&storage.index.records(), type->listed};
+    }
+};
+
+template <>
 struct detail::Overwriting<World> {
     template <class... C>
         requires(sizeof...(C) != 0 &&
@@ -240,8 +251,11 @@ struct detail::Destruction<World> {
         if (storage_of(world).destroy(entity, true)) [[likely]] {
             return {};
         }
-        return destroy_tree(world, entity);
+        return destroy_parent(world, entity);
     }
+
+private:
+    static Result<void> destroy_parent(World& world, Entity entity);
 };
 
 } // namespace ontic

@@ -44,9 +44,29 @@ inline constexpr SpawnLayout spawn_layout = {
 
 /// Where one sort of spawn lands.
 struct SpawnSite {
-    Pool* pool;                              ///< The archetype's plain one.
-    std::uint64_t hash;                      ///< Its layout's.
+    const SpawnLayout* layout; ///< Only to compare: the library that it is in may be gone.
+    Pool* pool;                ///< The archetype's plain one.
+    std::uint64_t hash;        ///< Its layout's.
     std::pmr::vector<std::uint32_t> columns; ///< For each part, its place among a chunk's columns.
+};
+
+/// Stands before a hash table. The slot is known at compile time, so a hit is two loads.
+template <class T, std::size_t Slots>
+class Shortcuts {
+public:
+    /// Null, or something whose hash has this slot.
+    [[nodiscard]] ONTIC_INLINE T* guess(std::uint64_t hash) const noexcept {
+        return slots_[hash % Slots];
+    }
+    void offer(std::uint64_t hash, T* value) noexcept {
+        if (guess(hash) == nullptr) slots_[hash % Slots] = value;
+    }
+    void withdraw(std::uint64_t hash, const T* value) noexcept {
+        if (guess(hash) == value) slots_[hash % Slots] = nullptr;
+    }
+
+private:
+    T* slots_[Slots] = {};
 };
 
 /// Everything about a World that doesn't depend on its entities: the types, archetypes and
@@ -63,13 +83,21 @@ public:
 
     template <class C>
     [[nodiscard]] ONTIC_INLINE StoredType* find_type() const noexcept {
-        return static_cast<StoredType*>(type_index_.find_type<C>());
+        StoredType* guess = type_shortcuts_.guess(signature_of<C>);
+        if (guess != nullptr && guess->info.type == &type_info_of<C>) [[likely]] {
+            return guess;
+        }
+        return find_type(type_info_of<C>);
     }
     [[nodiscard]] StoredType* find_type(const TypeInfo& type) const noexcept {
         return static_cast<StoredType*>(type_index_.find_type(type));
     }
     [[nodiscard]] ONTIC_INLINE SpawnSite* find_site(const SpawnLayout& layout) const noexcept {
-        return static_cast<SpawnSite*>(site_index_.find_address(layout.hash, &layout));
+        SpawnSite* guess = site_shortcuts_.guess(layout.hash);
+        if (guess != nullptr && guess->layout == &layout && guess->hash == layout.hash) [[likely]] {
+            return guess;
+        }
+        return search_site(layout);
     }
 
     StoredType& type(const ComponentInfo& info);
@@ -87,9 +115,13 @@ public:
     void forget_observers() noexcept;
 
     /// In the order in which they were made, which is the order of iteration.
-    [[nodiscard]] std::span<Archetype* const> archetypes() const noexcept { return archetypes_; }
+    [[nodiscard]] std::span<Archetype* const> archetypes() const noexcept {
+        return {archetypes_.data(), archetypes_.size()};
+    }
     /// By their numbers.
-    [[nodiscard]] std::span<StoredType* const> types() const noexcept { return types_; }
+    [[nodiscard]] std::span<StoredType* const> types() const noexcept {
+        return {types_.data(), types_.size()};
+    }
 
     /// The archetype that once had this number and these columns, made again if need be.
     Archetype& revive(std::size_t number, std::span<const Archetype::Column> columns,
@@ -102,6 +134,7 @@ public:
 private:
     using Columns = std::pmr::vector<Archetype::Column>;
 
+    [[nodiscard]] ONTIC_PURE SpawnSite* search_site(const SpawnLayout& layout) const noexcept;
     StoredType& new_type(const ComponentInfo& info);
     Archetype& archetype(Columns columns);
 
@@ -112,6 +145,8 @@ private:
     std::pmr::vector<Archetype*> archetypes_;
     std::pmr::vector<SpawnSite*> sites_;
     std::pmr::memory_resource* memory_;
+    Shortcuts<StoredType, 256> type_shortcuts_;
+    Shortcuts<SpawnSite, 64> site_shortcuts_;
 };
 
 } // namespace ontic::detail

@@ -14,7 +14,7 @@ namespace ontic::detail {
 /// Allocates, resizes and frees a World's chunks, and numbers them.
 ///
 /// A pool's last chunk is copied to a larger one only while it is small. After that the pool grows
-/// by new chunks, each twice as large as the last, up to about a megabyte. A resized chunk keeps
+/// by new chunks, each twice as large as the last, up to a huge page. A resized chunk keeps
 /// its id and its rows, so no Location changes.
 class ChunkStore {
 public:
@@ -41,7 +41,7 @@ public:
     void note_change() noexcept { ++version_; }
 
 private:
-    Chunk& allocate(Pool& pool, std::uint32_t capacity, std::uint32_t id);
+    Chunk& allocate(Pool& pool, std::uint32_t capacity, std::uint32_t id, bool shrinks);
     void publish(Chunk& chunk) noexcept;
     Chunk& append(Pool& pool, Chunk* last, std::uint32_t capacity);
     Chunk& resize(Chunk& chunk, std::uint32_t capacity);

@@ -35,7 +35,7 @@ ONTIC_INLINE void close_gap(EntityIndex& index, Entity gone, Chunk& chunk, std::
     const std::size_t last_row = --last.size;
     const Entity moved = last.entities[last_row];
     if (moved == gone) [[unlikely]] {
-        return;
+        return index.restart_if_empty();
     }
     chunk.entities[row] = moved;
     index.relocate(moved, {chunk.id, static_cast<std::uint32_t>(row)});

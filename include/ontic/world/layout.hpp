@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/directory.hpp>
 #include <ontic/backend/scope.hpp>
 #include <ontic/core/config.hpp>
 #include <ontic/core/entity.hpp>
@@ -30,42 +31,6 @@
 namespace ontic::detail {
 
 inline constexpr std::size_t column_alignment = 64;
-inline constexpr std::uint32_t rows_a_word = 64;
-
-/// One column of one chunk, or none, in a single word: the address of its first cell, plus 1 if it
-/// is optional. The presence words lie just below that address, running downwards.
-class ColumnRef {
-public:
-    ColumnRef() noexcept = default;
-    ONTIC_INLINE ColumnRef(std::byte* data, bool optional) noexcept
-        : marked_(optional ? data + 1 : data) {}
-
-    ONTIC_INLINE explicit operator bool() const noexcept { return marked_ != nullptr; }
-    [[nodiscard]] ONTIC_INLINE bool optional() const noexcept {
-        return (reinterpret_cast<std::uintptr_t>(marked_) & 1U) != 0;
-    }
-    [[nodiscard]] ONTIC_INLINE std::byte* data() const noexcept {
-        return optional() ? marked_ - 1 : marked_;
-    }
-
-    /// The presence word that covers `row`. Precondition: `optional()`.
-    [[nodiscard]] ONTIC_INLINE std::uint64_t& word(std::uint32_t row) const noexcept {
-        // Sound: the chunk has a word below the cells for each 64 rows of its capacity.
-        return *(reinterpret_cast<std::uint64_t*>(marked_ - 1) - 1 - row / rows_a_word);
-    }
-    [[nodiscard]] ONTIC_INLINE static std::uint64_t bit(std::uint32_t row) noexcept {
-        return std::uint64_t{1} << (row % rows_a_word);
-    }
-
-    [[nodiscard]] ONTIC_INLINE bool holds(std::uint32_t row) const noexcept {
-        return optional() ? (word(row) & bit(row)) != 0 : marked_ != nullptr;
-    }
-
-    friend bool operator==(ColumnRef, ColumnRef) noexcept = default;
-
-private:
-    std::byte* marked_ = nullptr;
-};
 
 using Tick = std::uint64_t;
 
@@ -93,13 +58,11 @@ struct SharedValue;
 /// A component type as one World knows it.
 struct StoredType {
     StoredType(const ComponentInfo& description, std::uint32_t number,
-               std::pmr::memory_resource* memory) noexcept
-        : columns(memory), order(std::uint64_t{description.size} << 32U | number),
-          info(description) {}
+               std::pmr::memory_resource* memory) noexcept;
 
     /// This type's column in that chunk, if any. `chunk` may be any Location's.
     [[nodiscard]] ONTIC_INLINE ColumnRef column(std::uint64_t chunk) const noexcept {
-        return chunk < column_count ? columns[static_cast<std::size_t>(chunk)] : ColumnRef{};
+        return listed.at(chunk);
     }
 
     /// How many types the World had met before it.
@@ -112,7 +75,7 @@ struct StoredType {
     }
 
     std::pmr::vector<ColumnRef> columns; ///< By chunk id.
-    std::uint64_t column_count = 0;      ///< `columns.size()`, without the arithmetic.
+    ColumnList listed;                   ///< The same, for reading.
     bool watched = false;                ///< It is tracked, or has observers.
     bool needed = false;                 ///< In some archetype, another type needs it.
     std::uint64_t order; ///< Of columns: by cell size, then as the World meets the types.
@@ -202,8 +165,7 @@ struct SharedValue {
 };
 
 struct Pool {
-    Pool(Archetype& owner, PoolId identity, std::pmr::memory_resource* memory) noexcept
-        : archetype(&owner), key(memory), id(identity) {}
+    Pool(Archetype& owner, PoolId identity, std::pmr::memory_resource* memory) noexcept;
 
     [[nodiscard]] ONTIC_INLINE bool has_room() const noexcept {
         return tail != nullptr && tail->size != tail->capacity;
@@ -243,9 +205,7 @@ struct Archetype {
         const StoredType* dependant;
     };
 
-    Archetype(std::size_t number, std::pmr::memory_resource* memory) noexcept
-        : columns(memory), plain(*this, PoolId{make_owner(OwnerSort::plain_pool, number)}, memory),
-          edges(memory), needs(memory), id(make_owner(OwnerSort::archetype, number)) {}
+    Archetype(std::size_t number, std::pmr::memory_resource* memory) noexcept;
 
     [[nodiscard]] const Column* find(const StoredType* type) const noexcept;
 

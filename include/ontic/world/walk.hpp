@@ -11,6 +11,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <utility>
 
 // Walks a query's matches.
@@ -75,6 +76,14 @@ public:
             }
             row = stop;
         }
+    }
+
+    /// Visits all rows and gives true, if they are too few to be worth setting up vectors for.
+    template <class Take>
+    ONTIC_INLINE bool visit_if_few(Take& take) const {
+        if (size_ >= 8 || has_mask()) return false;
+        visit_all(0, size_, take, columns_[I].data()...);
+        return true;
     }
 
     /// Calls `take(count, entities, pointers...)` for the first run at or after `row`, and moves
@@ -201,11 +210,10 @@ private:
         view.visit_blocks(row, end, take, data...);
     }
 #if ONTIC_CHOOSES_AVX2
-    /// AVX2 brings no fused multiply-add, so the results are the same bit for bit.
     template <class Take>
-    [[gnu::target("avx2")]] ONTIC_NOINLINE ONTIC_FLATTEN static void
-    visit_with_avx2(const ChunkView view, std::size_t row, std::size_t end, Take take,
-                    Repeat<I, std::byte* __restrict>... data) {
+    ONTIC_WIDE ONTIC_FLATTEN static void visit_with_avx2(const ChunkView view, std::size_t row,
+                                                         std::size_t end, Take take,
+                                                         Repeat<I, std::byte* __restrict>... data) {
         view.visit_blocks(row, end, take, data...);
     }
 #endif
@@ -213,7 +221,7 @@ private:
     template <class Take>
     ONTIC_INLINE void visit_independent(std::size_t row, std::size_t end, Take& take) const {
 #if ONTIC_CHOOSES_AVX2
-        if (__builtin_cpu_supports("avx2"))
+        if (ONTIC_HAS_WIDE_VECTORS)
             return visit_with_avx2(*this, row, end, take, columns_[I].data()...);
 #endif
         visit_portably(*this, row, end, take, columns_[I].data()...);
@@ -267,6 +275,13 @@ public:
         const Matches matches = matches_;
         for (std::size_t i = 0; i != matches.count; ++i) {
             const View view{matches, i};
+            if constexpr (is_detached<Take>) {
+                if (view.visit_if_few(take)) continue;
+                if (ONTIC_HAS_WIDE_VECTORS) {
+                    visit_wide(*matches.chunks[i], matches.columns + i * sizeof...(Terms), take);
+                    continue;
+                }
+            }
             view.visit(0, view.size(), take);
         }
     }
@@ -280,6 +295,14 @@ public:
     }
 
 private:
+    /// The compiler tests for overlap itself, so this is still exactly the plain loop.
+    template <class Take>
+    ONTIC_WIDE static void visit_wide(const Chunk& chunk, const ColumnRef* columns, Take& take) {
+        Take local = take; // No write to a component can reach this one.
+        View{chunk, columns}.visit(0, chunk.size, local);
+        std::memcpy(static_cast<void*>(&take), &local, sizeof take); // for `mutable` members
+    }
+
     Matches matches_;
     Tick since_ = 0;
     std::size_t chunk_ = 0;

@@ -113,11 +113,9 @@ public:
 
     /// A disabled entity keeps its data, which `find` and the other operations still reach, and is
     /// in no query that doesn't name `Disabled`. Its children are not affected.
-    Result<void> disable(Entity entity) { return set(entity, Disabled{}); }
-    Result<void> enable(Entity entity) { return erase<Disabled>(entity); }
-    [[nodiscard]] bool enabled(Entity entity) const noexcept {
-        return alive(entity) && !has<Disabled>(entity);
-    }
+    Result<void> disable(Entity entity);
+    Result<void> enable(Entity entity);
+    [[nodiscard]] bool enabled(Entity entity) const noexcept;
 
     /// Calls `observer(entity, component)` or `observer(entity)` whenever an entity has been given
     /// a `C`. Its structural changes wait for the operation to end, and an exception from it is

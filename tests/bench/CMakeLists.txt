@@ -1,0 +1,7 @@
+find_program(ONTIC_CHART_PYTHON python3 HINTS ${PROJECT_SOURCE_DIR}/build/linters/bin NO_CACHE)
+execute_process(COMMAND ${ONTIC_CHART_PYTHON} -c "import matplotlib" RESULT_VARIABLE missing ERROR_QUIET)
+if(missing)
+  ontic_skip("the test of the benchmark's chart" "Python 3 with Matplotlib")
+  return()
+endif()
+add_test(NAME bench.chart COMMAND ${ONTIC_CHART_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/chart_test.py)
