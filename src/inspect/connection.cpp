@@ -23,7 +23,7 @@ constexpr int milliseconds_a_wait = 20;
 #ifdef MSG_NOSIGNAL
 constexpr int no_signal = MSG_NOSIGNAL;
 #else
-constexpr int no_signal = 0; // cpp-httplib has the process ignore SIGPIPE
+constexpr int no_signal = 0; // the socket has SO_NOSIGPIPE instead
 #endif
 
 bool may_retry() noexcept { return errno == EAGAIN || errno == EINTR; }
@@ -36,6 +36,10 @@ Connection::Connection(int socket, std::size_t most_bytes,
       deadline_(Clock::now() + time_to_ask) {
     ::fcntl(socket, F_SETFL, ::fcntl(socket, F_GETFL) | O_NONBLOCK);
     ::fcntl(socket, F_SETFD, FD_CLOEXEC);
+#ifndef MSG_NOSIGNAL
+    const int yes = 1;
+    ::setsockopt(socket, SOL_SOCKET, SO_NOSIGPIPE, &yes, sizeof yes);
+#endif
 }
 
 Connection::~Connection() { ::close(socket_); }

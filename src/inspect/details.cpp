@@ -63,14 +63,16 @@ void write_link(const View& view, Entity entity, JsonWriter& json) {
     json.member("kind", kind_name(view.kind_of(entity)));
 }
 
-void write_family(const View& view, Entity entity, JsonWriter& json) {
+void write_family(const Attachment& game, Entity entity, JsonWriter& json) {
+    const View& view = game.view;
     const auto family = json.key("family").object();
     if (const Entity parent = view.parent_of(entity)) {
         const auto link = json.key("parent").object();
         write_link(view, parent, json);
     }
-    const std::vector<Entity> children = view.children_of(entity);
-    json.member("count", children.size());
+    const std::vector<Entity> children =
+        game.subject.first_children(view.backend, entity, most_children + 1);
+    json.member("more", children.size() > most_children);
     const auto list = json.key("children").list();
     for (const Entity child : std::span{children}.first(std::min(children.size(), most_children))) {
         const auto link = json.object();
@@ -82,7 +84,7 @@ void write_family(const View& view, Entity entity, JsonWriter& json) {
 
 void write_entity(const Attachment& game, Entity entity, JsonWriter& json) {
     write_link(game.view, entity, json);
-    if (game.view.reading.parent_of != nullptr) write_family(game.view, entity, json);
+    if (game.subject.first_children != nullptr) write_family(game, entity, json);
     write_shares(game.view, entity, {Scope::pool, Scope::archetype, Scope::world}, json);
     const auto pieces = json.key("pieces").list();
     for (const Piece& piece : game.view.pieces_of(entity)) write_piece(game, entity, piece, json);

@@ -139,9 +139,13 @@ public:
         if (!change) return change.error();
         return edit([&](const io::Live& live, io::Undo& undo) {
             return live.remember(undo).and_then([&](const io::Node* recorded) {
+                // A `custom` function may look at the old value, and may consume the new one and
+                // then refuse it. So it is given a copy.
+                const bool custom = piece().field != nullptr && piece().field->custom;
+                if (live.moves_out() && !custom) return exchange(live, *recorded, *change, undo);
                 if (change->path.empty()) return put(change->value);
                 Box whole;
-                if (Result<void> taken = live.take(*recorded, whole); !taken) return taken;
+                if (Result<void> copied = live.copy(*recorded, whole); !copied) return copied;
                 change->apply(whole.get());
                 return put(whole);
             });
@@ -196,6 +200,23 @@ private:
         const std::string_view identifier = fields[&other - pieces_.data()].spec->identifier;
         return std::ranges::count(dependant.spec->dependencies, identifier) >
                std::ranges::count(dependant.inputs, identifier);
+    }
+
+    /// Keeps the very part that it replaces for the undo, and so what is transient in that.
+    [[nodiscard]] Result<void> exchange(const io::Live& live, const io::Node& recorded,
+                                        const Change& change, io::Undo& undo) const {
+        const auto old = std::make_shared<Change>(Change{change.path, {}});
+        undo.add([this, live, &recorded, old] {
+            Box whole;
+            if (!old->value || !live.take(recorded, whole)) return;
+            old->apply(whole.get());
+            static_cast<void>(put(whole));
+        });
+        Box whole;
+        if (Result<void> taken = live.take(recorded, whole); !taken) return taken;
+        old->value = Box::moved_from(change.path.end(), change.path.follow(whole.get()));
+        change.apply(whole.get());
+        return put(whole);
     }
 
     /// A field goes through its `custom` function, if it has one.

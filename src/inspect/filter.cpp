@@ -158,6 +158,7 @@ public:
         rest_.remove_prefix(comparison->sign.size());
         if (at_end()) return bad_request({"search: expected a value after ", comparison->sign});
         Term made = {std::string{word()}, comparison};
+        if (name == "(parent)") return parent_term(std::move(made));
         if (const Result<void> added = add_probes(made, name); !added)
             return bad_request({"search: ", name, ": ", added.error().message()});
         return made;
@@ -209,6 +210,13 @@ private:
         return made;
     }
 
+    static Result<Term> parent_term(Term term) {
+        term.parent = parse_handle(term.word);
+        if (!term.parent || term.comparison->less != term.comparison->greater)
+            return bad_request({"search: (parent) is compared with an entity or null, by = or !="});
+        return term;
+    }
+
     Result<void> add_probe(Term& term, std::size_t component, std::string_view members) const {
         if (view_.type_of(component) == nullptr) return bad_request({"it is transient"});
         Path path{*view_.type_of(component)};
@@ -243,6 +251,8 @@ private:
 
 bool term_matches(const Term& term, const View& view, Entity entity, const Catalog::Kind* kind) {
     if (term.handle) return entity == *term.handle;
+    if (term.parent && term.comparison != nullptr)
+        return (view.parent_of(entity) == *term.parent) == term.comparison->equal;
     bool found = term.comparison == nullptr && contains(kind_name(kind), term.word);
     for (const Filter::Probe& probe : term.probes) {
         view.look(entity, probe.component,
@@ -271,6 +281,13 @@ Result<Filter> Filter::parse(const View& view, std::string_view text) {
         filter.terms_.push_back(*std::move(term));
     }
     return filter;
+}
+
+std::optional<Entity> Filter::only() const noexcept {
+    for (const Term& term : terms_) {
+        if (term.handle) return term.handle;
+    }
+    return std::nullopt;
 }
 
 bool Filter::matches(const View& view, Entity entity, const Catalog::Kind* kind) const {

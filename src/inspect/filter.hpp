@@ -14,11 +14,15 @@ namespace ontic::detail::inspection {
 ///     position.x >= 3     a number; = and != also take text, enums, bools and entities
 ///     goblin, "old man"   part of a string, an enum's value or the kind's name; or a component
 ///     0x2a                that entity
+///     (parent) = 0x2a     its children; with null, the roots
 class Filter {
 public:
     static Result<Filter> parse(const View& view, std::string_view text);
 
     [[nodiscard]] bool matches(const View& view, Entity entity, const Catalog::Kind* kind) const;
+
+    /// The one entity that may match, if a term is a handle.
+    [[nodiscard]] std::optional<Entity> only() const noexcept;
 
     /// The orderings that a comparison accepts.
     struct Operator {
@@ -38,6 +42,7 @@ public:
         const Operator* comparison = nullptr;
         std::vector<Probe> probes = {};
         std::optional<Entity> handle = {};
+        std::optional<Entity> parent = {};
         std::vector<std::size_t> named = {};   ///< The components that the word names.
         std::vector<std::size_t> textual = {}; ///< Those that may have it as text.
     };

@@ -23,7 +23,8 @@ public:
         const std::size_t parts = part_count(type);
         const bool opens = type.sort == Sort::record || (parts != 0 && parts <= longest_group);
         if (opens && parts <= room_) return group(type, value);
-        if (spelt(type, value, editable).size() > editable.most) return fixed(type, value);
+        if (spelt(type, value, editable).size() > editable.most)
+            return fixed(type, value, "too large to edit");
         if (is_text(type)) {
             // An input box would lose line ends and bad bytes.
             const std::string_view text = text_in(type, value);
@@ -49,14 +50,15 @@ private:
         json_.member("text", text);
     }
 
-    void fixed(const ValueType& type, const void* value) {
+    void fixed(const ValueType& type, const void* value, std::string_view reason) {
         input("fixed", spelt(type, value, {.most = 200}));
+        json_.member("reason", reason);
     }
 
     void as_json(const ValueType& type, const void* value) {
         io::NodeBuilder nodes;
         const Result<io::Node> node = io::Encoder{nodes}.encode(type, value);
-        if (!node) return fixed(type, value);
+        if (!node) return fixed(type, value, "has no JSON form");
         json_.member("input", "json");
         json_.key("text").lines(io::json_line(*node));
     }

@@ -5,9 +5,13 @@
 #include "io/wording.hpp"
 #include "page.hpp"
 
+#include <ontic/core/guard.hpp>
+
 #include <httplib.h>
 
+#include <algorithm>
 #include <atomic>
+#include <csignal>
 #include <list>
 #include <thread>
 
@@ -37,14 +41,46 @@ class Stream final : public StreamFunctions {
 public:
     explicit Stream(Connection& connection) noexcept : connection_(connection) {}
 
-    ssize_t read(char* to, std::size_t size) override { return connection_.read(to, size); }
+    /// Reads the head before the library sees any of it, and gives whether there is one. A Range
+    /// is left out: the library would match it with std::regex, whose stack grows with the text.
+    bool read_head() {
+        std::string line;
+        for (std::size_t size = 0; size != largest_head; ++size) {
+            char next = 0;
+            if (connection_.read(&next, 1) != 1) return false;
+            line += next;
+            if (next != '\n') continue;
+            if (!std::ranges::equal(line.substr(0, range.size()), range, {}, io::lower))
+                head_ += line;
+            if (std::exchange(line, {}) == "\r\n") return true;
+        }
+        const Reply reply = Reply::refusal(
+            431, io::joined({"a head may have up to ", std::to_string(largest_head), " bytes"}));
+        const std::string text =
+            io::joined({"HTTP/1.1 431 Request Header Fields Too Large\r\nConnection: close\r\n"
+                        "Content-Type: application/json\r\n\r\n",
+                        reply.body});
+        connection_.write(text.data(), text.size());
+        return false;
+    }
+
+    ssize_t read(char* to, std::size_t size) override {
+        if (passed_ == head_.size()) return connection_.read(to, size);
+        const std::size_t count = head_.copy(to, size, passed_);
+        passed_ += count;
+        return static_cast<ssize_t>(count);
+    }
     ssize_t write(const char* from, std::size_t size) override {
         return connection_.write(from, size);
     }
     [[nodiscard]] socket_t socket() const override { return connection_.socket(); }
 
 private:
+    static constexpr std::string_view range = "range:";
+
     Connection& connection_;
+    std::string head_;
+    std::size_t passed_ = 0;
 };
 
 RequestHead head_of(const httplib::Request& request) {
@@ -62,11 +98,9 @@ RequestHead head_of(const httplib::Request& request) {
             request.has_header("Transfer-Encoding") || request.has_header("Content-Encoding")};
 }
 
-/// Turns off the library's ranges, forms and compression, none of which the page needs.
+/// Turns off the library's forms and compression, neither of which the page needs.
 void simplify(httplib::Request& request) {
-    request.ranges.clear();
-    for (const char* name : {"Accept-Encoding", "Content-Type", "Range"})
-        request.headers.erase(name);
+    for (const char* name : {"Accept-Encoding", "Content-Type"}) request.headers.erase(name);
 }
 
 void send(Reply reply, httplib::Response& response) {
@@ -150,6 +184,7 @@ private:
     /// A template, since later versions of the library also take the two ends' addresses.
     template <class S>
     void answer(S& stream) {
+        if (!stream.read_head()) return;
         bool closed = false;
         if constexpr (requires { this->process_request(stream, true, closed, simplify); }) {
             process_request(stream, true, closed, simplify);
@@ -192,6 +227,10 @@ Result<std::unique_ptr<HttpServer>> HttpServer::start(const InspectOptions& opti
     // To the library, an empty address means all of them.
     if (options.address.empty())
         return Error{ErrorCode::invalid_argument, "inspect: the address is empty"};
+    // The library's constructor has the whole process ignore SIGPIPE. A Connection raises none.
+    struct sigaction games = {};
+    ::sigaction(SIGPIPE, nullptr, &games);
+    const Guard restore{[&] { ::sigaction(SIGPIPE, &games, nullptr); }};
     auto server = std::make_unique<Server>(options, std::move(api));
     if (const Result<void> listens = server->listen_at(options.address, options.port); !listens)
         return listens.error();

@@ -13,18 +13,18 @@ using namespace detail::inspection;
 struct Inspector::State {
     explicit State(const InspectOptions& options)
         : profiler({.zones = options.profile ? ProfilerOptions{}.zones : 0}),
-          budget(options.budget), profiles(options.profile) {}
+          session(*profiler.recorder_, options.profile), budget(options.budget) {}
     State(const State&) = delete;
     State& operator=(const State&) = delete;
     ~State() { mailbox.close(); }
 
     Profiler profiler;
-    Session session{*profiler.recorder_};
+    Session session;
     Mailbox mailbox;
     std::unique_ptr<HttpServer> server; ///< Its threads use the mailbox, so it goes first.
     double budget;
-    bool profiles;
     bool updating = false;
+    bool leaving = false; ///< An observer of an edit has called `detach`.
 };
 
 Inspector::Inspector(std::unique_ptr<State> state) noexcept : state_(std::move(state)) {}
@@ -52,11 +52,12 @@ Result<Inspector> Inspector::start(const InspectOptions& options) {
 
 Result<void> Inspector::attach_all(const Subject& subject, Schedulers schedulers) {
     if (state_->updating) return Error{ErrorCode::busy, "attach: an edit is being applied"};
-    return detail::catch_bad_alloc([&] {
-        Result<void> attached = state_->session.attach(subject, schedulers);
-        if (attached && state_->profiles) state_->profiler.attach_all(schedulers);
-        return attached;
-    });
+    return detail::catch_bad_alloc([&] { return state_->session.attach(subject, schedulers); });
+}
+
+void Inspector::detach() noexcept {
+    state_->leaving = state_->updating;
+    if (!state_->leaving) state_->session.detach();
 }
 
 bool Inspector::update() {
@@ -71,8 +72,10 @@ bool Inspector::update() {
         static_cast<void>(detail::catch_all(
             [&] { reply = state.session.answer(letter->verb, *letter->body, deadline); }));
         state.mailbox.answer(*letter, std::move(reply));
-        if (!(detail::steady_seconds() < deadline)) break;
+        if (std::exchange(state.leaving, false)) state.session.detach();
+        if (!(detail::steady_seconds() < deadline)) return state.session.begin_frame();
     }
+    static_cast<void>(detail::catch_all([&] { state.session.carry_on(deadline); }));
     return state.session.begin_frame();
 }
 

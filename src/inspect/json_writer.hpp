@@ -55,6 +55,9 @@ public:
         for (const auto& held : values) value(held);
     }
 
+    /// Adds the members that another writer has written.
+    void splice(std::string_view members) { token(members); }
+
     [[nodiscard]] std::string take() noexcept { return std::move(out_); }
 
 private:

@@ -1,5 +1,7 @@
 #include "listing.hpp"
 
+#include <ontic/schedule/game_loop.hpp>
+
 #include <algorithm>
 
 namespace ontic::detail::inspection {
@@ -8,6 +10,7 @@ namespace {
 
 constexpr std::size_t most_searches = 4;
 constexpr std::size_t most_rows = 200;
+constexpr double seconds_of_interest = 1;
 constexpr Spelling in_a_cell = {.most = 60, .compact = true};
 
 std::string cell_of(const View& view, Entity entity, std::size_t component) {
@@ -73,17 +76,42 @@ bool Listing::search_slice(Search& search) const {
     return true;
 }
 
+std::vector<Entity> Listing::look_up(const Search& search, Entity entity) const {
+    if (!entity || !game_.target.alive(entity)) return {};
+    const auto& kinds = game_.view.catalog.kinds;
+    const Catalog::Kind* kind = game_.view.kind_of(entity);
+    const auto list =
+        kind != nullptr ? static_cast<std::size_t>(kind - kinds.data()) : kinds.size();
+    if (list < search.kinds.first || list >= search.kinds.last ||
+        !search.filter.matches(game_.view, entity, kind))
+        return {};
+    return {entity};
+}
+
 void Listing::advance(Search& search, double deadline) const {
+    if (const std::optional<Entity> only = search.filter.only()) {
+        search.finished = look_up(search, *only);
+        return;
+    }
     if (!search.source) {
-        if (!roster.latest() || roster.busy() || !search.pace.due()) return;
+        // With nothing to show yet, an old roster is better than waiting for the new one.
+        if (!roster.latest() || (roster.busy() && search.finished) || !search.pace.due()) return;
         search.source = roster.latest();
         search.kind = search.kinds.first;
         search.row = 0;
         search.found.clear();
     }
     if (!search.pace.work(deadline, [&] { return search_slice(search); })) return;
+    if (roster.busy() || search.source != roster.latest()) search.pace.hurry();
     search.finished = std::exchange(search.found, {});
     search.source = nullptr;
+}
+
+void Listing::carry_on(double deadline) {
+    const double now = steady_seconds();
+    if (now >= wanted_until_ || now >= deadline) return;
+    if (!searches_.empty() && searches_.front().source) return advance(searches_.front(), deadline);
+    if (roster.busy()) roster.advance(deadline);
 }
 
 void Listing::invalidate(bool entities_changed) noexcept {
@@ -122,7 +150,9 @@ Result<void> Listing::write(const Request& request, double deadline, JsonWriter&
         for (std::size_t i = kinds->first; i != kinds->last; ++i)
             lists.emplace_back(roster.latest()->by_kind[i]);
     }
-    json.member("busy", roster.busy() || (search != nullptr && search->source));
+    const bool busy = roster.busy() || (search != nullptr && search->source);
+    if (busy) wanted_until_ = steady_seconds() + seconds_of_interest;
+    json.member("busy", busy);
     json.member("partial", search != nullptr ? !search->finished : !roster.latest());
     std::size_t total = 0;
     for (const std::span<const Entity> list : lists) total += list.size();

@@ -11,12 +11,15 @@
 namespace ontic::detail::inspection {
 
 /// Pages of entities. A page costs only its rows, since it is cut from a roster or from a search's
-/// matches. While either is under way, the reply says "busy", and asking again carries it on.
+/// matches. While either is under way, the reply says "busy".
 class Listing {
 public:
     explicit Listing(const Attachment& game) noexcept : roster(game), game_(game) {}
 
     Result<void> write(const Request& request, double deadline, JsonWriter& json);
+
+    /// Goes on with the roster or the search that a page has lately been told is under way.
+    void carry_on(double deadline);
 
     /// Call after an edit, so that the next page shows it.
     void invalidate(bool entities_changed) noexcept;
@@ -46,11 +49,13 @@ private:
     [[nodiscard]] Result<Kinds> kinds_in(const Request& request) const;
     Result<Search*> search_for(std::string_view text, Kinds kinds);
     bool search_slice(Search& search) const;
+    [[nodiscard]] std::vector<Entity> look_up(const Search& search, Entity entity) const;
     void advance(Search& search, double deadline) const;
     void write_row(Entity entity, const Catalog::Kind* columns, JsonWriter& json) const;
 
     const Attachment& game_;
     std::list<Search> searches_; ///< The latest first. Each open page may have its own.
+    double wanted_until_ = 0;
 };
 
 } // namespace ontic::detail::inspection

@@ -12,11 +12,11 @@ namespace {
 constexpr std::size_t most_archetypes = 200;
 constexpr std::size_t most_pools = 16;
 
-std::vector<ArchetypeFootprint> estimate(const Attachment& game, const Roster& roster) {
+std::vector<ArchetypeFootprint> estimate(const Attachment& game, const Roster* roster) {
     std::vector<ArchetypeFootprint> all;
     const auto& kinds = game.view.catalog.kinds;
-    for (std::size_t i = 0; i != kinds.size(); ++i) {
-        const std::vector<Entity>& entities = roster.by_kind[i];
+    for (std::size_t i = 0; roster != nullptr && i != kinds.size(); ++i) {
+        const std::vector<Entity>& entities = roster->by_kind[i];
         if (entities.empty()) continue;
         ArchetypeFootprint& footprint = all.emplace_back();
         for (std::size_t field = 0; field != kinds[i].components.size(); ++field) {
@@ -93,30 +93,41 @@ void write_row(const View& view, const Row& row, JsonWriter& json) {
     }
 }
 
-} // namespace
-
-void write_memory(const Attachment& game, RosterKeeper& roster, double deadline, JsonWriter& json) {
-    const bool measured = game.subject.measure != nullptr;
-    std::vector<ArchetypeFootprint> archetypes;
-    if (measured) {
-        archetypes = game.subject.measure(game.subject.backend);
-    } else if (roster.advance(deadline); roster.latest()) {
-        archetypes = estimate(game, *roster.latest());
-    }
+void write_all(const View& view, std::vector<ArchetypeFootprint> archetypes, JsonWriter& json) {
     std::vector<Row> rows;
     std::vector<PoolFootprint> sums;
     rows.reserve(archetypes.size());
     for (ArchetypeFootprint& archetype : archetypes)
         rows.push_back({&archetype, sums.emplace_back(sum_of(archetype.pools))});
 
-    json.member("measured", measured);
-    json.member("busy", !measured && roster.busy());
     json.member("archetypeCount", rows.size());
     write_sizes(sum_of(sums), json);
     const auto list = json.key("archetypes").list();
     for (const Row& row :
          largest(rows, most_archetypes, [](const Row& one) { return one.sum.bytes; }))
-        write_row(game.view, row, json);
+        write_row(view, row, json);
+}
+
+} // namespace
+
+void MemoryReport::write(RosterKeeper& roster, double deadline, JsonWriter& json) {
+    const bool measured = game_.subject.measure != nullptr;
+    if (!measured) roster.advance(deadline);
+    json.member("measured", measured);
+    json.member("busy", !measured && roster.busy());
+    if (!measured) {
+        const std::shared_ptr<const Roster> latest = roster.latest();
+        return write_all(game_.view, estimate(game_, latest.get()), json);
+    }
+    if (pace_.due()) {
+        pace_.work(deadline, [&] {
+            JsonWriter members;
+            write_all(game_.view, game_.subject.measure(game_.subject.backend), members);
+            members_ = members.take();
+            return true;
+        });
+    }
+    json.splice(members_);
 }
 
 } // namespace ontic::detail::inspection

@@ -3,10 +3,24 @@
 #include "json_writer.hpp"
 #include "roster.hpp"
 
+#include <string>
+
 namespace ontic::detail::inspection {
 
 /// The largest archetypes, each with its largest pools. For a backend that can't measure itself,
 /// each kind stands as an archetype, with the bytes of its fields' values.
-void write_memory(const Attachment& game, RosterKeeper& roster, double deadline, JsonWriter& json);
+class MemoryReport {
+public:
+    explicit MemoryReport(const Attachment& game) noexcept : game_(game) {}
+
+    /// Measuring visits every pool at one go, so a report is given again until a new one is due.
+    void write(RosterKeeper& roster, double deadline, JsonWriter& json);
+    void invalidate() noexcept { pace_.hurry(); }
+
+private:
+    const Attachment& game_;
+    Pace pace_;
+    std::string members_;
+};
 
 } // namespace ontic::detail::inspection

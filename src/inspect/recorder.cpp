@@ -32,10 +32,12 @@ void Recorder::attach(Schedulers schedulers) {
         if (std::find(schedulers.begin(), next, *next) == next)
             subscriptions.push_back((*next)->add_hooks(*this));
     }
+    {
+        const std::scoped_lock lock{mutex_};
+        numbers_.clear();
+        this_thread();
+    }
     subscriptions_ = std::move(subscriptions);
-    const std::scoped_lock lock{mutex_};
-    numbers_.clear();
-    this_thread();
 }
 
 std::uint64_t Recorder::begin(const Zone& /*zone*/) noexcept {
@@ -70,7 +72,9 @@ void Recorder::record(const Zone& zone, std::uint64_t start, std::uint64_t lengt
 
 std::uint32_t Recorder::number_of(std::string_view name) {
     const char* const address = std::to_address(name.begin());
-    if (const auto known = numbers_.find(address); known != numbers_.end()) return known->second;
+    // The address may once have been that of a name in a schedule that is gone.
+    const auto known = numbers_.find(address);
+    if (known != numbers_.end() && recording_.names[known->second] == name) return known->second;
     const auto number = static_cast<std::uint32_t>(place_in(recording_.names, name));
     return numbers_[address] = number;
 }

@@ -44,7 +44,9 @@ class Recorder final : public ZoneHooks {
 public:
     explicit Recorder(std::size_t capacity);
 
+    /// If it throws, the earlier ones stay attached.
     void attach(Schedulers schedulers);
+    void detach() noexcept { subscriptions_.clear(); }
 
     std::uint64_t begin(const Zone& zone) noexcept override;
     void end(const Zone& zone, std::uint64_t begun) noexcept override;
@@ -65,7 +67,7 @@ private:
     mutable std::mutex mutex_;
     Recording recording_;
     Times times_;
-    std::unordered_map<const char*, std::uint32_t> numbers_; ///< By the attached ones' addresses.
+    std::unordered_map<const char*, std::uint32_t> numbers_; ///< A cache, by a name's address.
     std::size_t capacity_;
     std::size_t oldest_ = 0;
     std::vector<Subscription> subscriptions_;

@@ -30,14 +30,20 @@ std::vector<Entity>& RosterKeeper::list_for(Entity entity) {
 /// The handles have to be copied at one go. Only those of a block are known to have one kind.
 void RosterKeeper::begin() {
     const View& view = game_.view;
-    next_ = std::make_shared<Roster>();
-    next_->by_kind.resize(view.catalog.kinds.size() + 1);
-    for (std::size_t i = 0; latest_ && i != next_->by_kind.size(); ++i)
-        next_->by_kind[i].reserve(latest_->by_kind[i].size() * 17 / 16);
+    std::shared_ptr<Roster> roster = std::move(spare_);
+    if (roster.use_count() != 1) roster = std::make_shared<Roster>(); // a search has the old one
+    roster->by_kind.resize(view.catalog.kinds.size() + 1);
+    for (std::vector<Entity>& list : roster->by_kind) list.clear();
+    for (std::size_t i = 0; latest_ && i != roster->by_kind.size(); ++i) {
+        const std::size_t expected = latest_->by_kind[i].size();
+        if (roster->by_kind[i].capacity() < expected)
+            roster->by_kind[i].reserve(expected * 17 / 16);
+    }
     unsorted_.clear();
     sorted_ = 0;
+    next_ = std::move(roster);
+    if (game_.subject.list != nullptr) return game_.subject.list(view.backend, unsorted_);
     view.reading.for_each_block(view.backend, [&](std::span<const Entity> block) {
-        if (view.reading.holding == nullptr) return unsorted_.push_back(block[0]);
         std::vector<Entity>& list = list_for(block[0]);
         list.insert(list.end(), block.begin(), block.end());
     });
@@ -53,7 +59,7 @@ void RosterKeeper::advance(double deadline) {
         }
         return sorted_ == unsorted_.size();
     });
-    if (finished) latest_ = std::exchange(next_, nullptr);
+    if (finished) spare_ = std::exchange(latest_, std::exchange(next_, nullptr));
 }
 
 void RosterKeeper::invalidate() noexcept {

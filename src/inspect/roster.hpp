@@ -58,7 +58,7 @@ public:
 
     [[nodiscard]] bool busy() const noexcept { return next_ != nullptr; }
     /// Null until the first is finished.
-    [[nodiscard]] const std::shared_ptr<const Roster>& latest() const noexcept { return latest_; }
+    [[nodiscard]] std::shared_ptr<const Roster> latest() const noexcept { return latest_; }
 
 private:
     void begin();
@@ -66,8 +66,9 @@ private:
 
     const Attachment& game_;
     Pace pace_;
-    std::shared_ptr<const Roster> latest_;
+    std::shared_ptr<Roster> latest_;
     std::shared_ptr<Roster> next_;
+    std::shared_ptr<Roster> spare_; ///< The one before the latest, for its memory.
     std::vector<Entity> unsorted_;
     std::size_t sorted_ = 0;
 };

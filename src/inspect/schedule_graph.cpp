@@ -39,6 +39,7 @@ Graph::Node node_of(const System& system, bool idle) {
 
 /// The types that they conflict over.
 std::string conflicts(const System& a, const System& b) {
+    if (a.exclusive || b.exclusive) return "the backend";
     std::vector<std::string_view> names;
     for (const Access& one : a.accesses) {
         for (const Access& other : b.accesses) {

@@ -3,7 +3,6 @@
 #include "details.hpp"
 #include "editor.hpp"
 #include "graph.hpp"
-#include "memory.hpp"
 
 #include <algorithm>
 
@@ -81,9 +80,21 @@ int status_for(ErrorCode code) noexcept {
 Result<void> Session::attach(const Subject& subject, Schedulers schedulers) {
     return Catalog::of(subject.writing->reading->types())
         .transform([&](std::shared_ptr<const Catalog> catalog) {
-            attached_ = std::make_unique<Attached>(subject, std::move(catalog), schedulers);
+            auto next = std::make_unique<Attached>(subject, std::move(catalog), schedulers);
+            if (profiles_) recorder_.attach(schedulers);
+            attached_ = std::move(next);
             ++attachments_;
         });
+}
+
+void Session::detach() noexcept {
+    recorder_.detach();
+    attached_ = nullptr;
+    ++attachments_;
+}
+
+void Session::carry_on(double deadline) {
+    if (attached_) attached_->listing.carry_on(deadline);
 }
 
 void Session::end_frame() {
@@ -107,6 +118,7 @@ void Session::write_status(JsonWriter& json) const {
     json.member("attachment", attachments_);
     json.member("paused", paused_);
     json.member("frame", frames_);
+    json.member("profiles", profiles_);
     json.member("backend", attached_ ? attached_->game.subject.name : "");
     json.member("schedules", attached_ ? attached_->game.schedulers.size() : 0);
     const auto kinds =
@@ -134,7 +146,7 @@ Result<void> Session::show(std::string_view verb, const Request& request, double
     if (verb == "globals") {
         write_globals(game, json);
     } else if (verb == "memory") {
-        write_memory(game, attached_->listing.roster, deadline, json);
+        attached_->memory.write(attached_->listing.roster, deadline, json);
     } else {
         return bad_request({"there is no request ", io::in_quotes(verb)});
     }
@@ -147,6 +159,7 @@ Result<void> Session::edit(std::string_view verb, const Request& request, JsonWr
         return Error{ErrorCode::busy,
                      "the game calls update inside a query, where nothing can be edited"};
     attached_->listing.invalidate(verb == "spawn" || verb == "destroy");
+    attached_->memory.invalidate();
     if (verb == "set") return set_value(game, request);
     if (verb == "add") return add_value(game, request);
     if (verb == "erase") return erase_value(game, request);

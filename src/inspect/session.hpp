@@ -1,6 +1,7 @@
 #pragma once
 
 #include "listing.hpp"
+#include "memory.hpp"
 #include "reply.hpp"
 #include "timeline.hpp"
 
@@ -14,14 +15,19 @@ namespace ontic::detail::inspection {
 /// Answers the page's requests, on the game's thread. page/api.js has the forms of the replies.
 class Session {
 public:
-    explicit Session(Recorder& recorder) : recorder_(recorder), timeline_(recorder) {}
+    Session(Recorder& recorder, bool profiles)
+        : recorder_(recorder), timeline_(recorder), profiles_(profiles) {}
 
+    /// If it fails or throws, the earlier game stays attached.
     Result<void> attach(const Subject& subject, Schedulers schedulers);
+    void detach() noexcept;
 
     /// Comes ahead of a frame's requests.
     void end_frame();
     /// Work that can be put off stops at the deadline, by `steady_seconds`.
     [[nodiscard]] Reply answer(std::string_view verb, const std::string& body, double deadline);
+    /// Spends the time that the requests have left on what was put off.
+    void carry_on(double deadline);
     /// Comes after them, and gives whether the game is to advance.
     bool begin_frame() noexcept;
 
@@ -36,6 +42,7 @@ private:
 
         Attachment game;
         Listing listing{game};
+        MemoryReport memory{game};
     };
 
     Result<void> dispatch(std::string_view verb, const Request& request, double deadline,
@@ -51,6 +58,7 @@ private:
     std::size_t attachments_ = 0;
     std::size_t frames_ = 0; ///< Those in which the game was to advance.
     std::size_t steps_ = 0;
+    bool profiles_;
     bool paused_ = false;
     bool advancing_ = false;
 };

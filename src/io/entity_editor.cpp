@@ -54,12 +54,16 @@ Result<void> change(const Live& live, const Piece* before, const Piece& after, U
         return after.put(live.target->backend, live.entity, after.value);
     Box value;
     if (Result<void> taken = live.take(**recorded, value); !taken) return taken;
-    const Result<void> patched =
-        live.patcher->patch(live.type(), before->value, after.value, value.get());
-    // It goes back either way, since it was moved out.
-    const Result<void> put =
-        (patched ? after.put : live.writing().put)(live.target->backend, live.entity, value.get());
-    return patched ? put : patched;
+    // If it was moved out, it goes back either way, with what a `custom` function has left of it.
+    Guard give_back{[&] {
+        if (!live.moves_out()) return;
+        static_cast<void>(catch_all(
+            [&] { return live.writing().put(live.target->backend, live.entity, value.get()); }));
+    }};
+    Result<void> done = live.patcher->patch(live.type(), before->value, after.value, value.get());
+    if (done) done = after.put(live.target->backend, live.entity, value.get());
+    if (done) give_back.dismiss();
+    return done;
 }
 
 } // namespace

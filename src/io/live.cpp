@@ -3,14 +3,15 @@
 namespace ontic::detail::io {
 
 Result<void> Live::take(const Node& recorded, Box& box) const {
-    if (present() && type().plain) {
-        look([&](const void* value) { box = Box::copy_of(type(), value); });
-    } else if (present() && reading().find != nullptr && !described().type->share) {
-        // Sound: the backend is not const, and neither is what it stores.
-        box = Box::moved_from(type(), const_cast<void*>(reading().find(target->backend, entity)));
-    } else {
-        return patcher->restore(type(), recorded, nullptr, box);
-    }
+    if (!moves_out()) return copy(recorded, box);
+    // Sound: the backend is not const, and neither is what it stores.
+    box = Box::moved_from(type(), const_cast<void*>(reading().find(target->backend, entity)));
+    return {};
+}
+
+Result<void> Live::copy(const Node& recorded, Box& box) const {
+    if (!present() || !type().plain) return patcher->restore(type(), recorded, nullptr, box);
+    look([&](const void* value) { box = Box::copy_of(type(), value); });
     return {};
 }
 
@@ -22,16 +23,24 @@ Result<const Node*> Live::remember(Undo& undo) const {
     }
     if (writing().put == nullptr) return nullptr;
     Result<const Node*> recorded = nullptr;
-    const auto copy = std::make_shared<Box>();
+    const auto kept = std::make_shared<Box>();
     look([&](const void* value) {
         recorded = patcher->record(type(), value);
-        if (type().plain) *copy = Box::copy_of(type(), value);
+        if (type().plain) *kept = Box::copy_of(type(), value);
     });
-    if (recorded) undo.add([*this, node = *recorded, copy] { put_back(*node, *copy); });
+    if (recorded) undo.add([*this, node = *recorded, kept] { put_back(*node, *kept); });
     return recorded;
 }
 
+bool Live::is_as(const Node& recorded) const {
+    Result<const Node*> now = nullptr;
+    if (present()) look([&](const void* value) { now = patcher->record(type(), value); });
+    return now && *now != nullptr && identical(**now, recorded);
+}
+
 void Live::put_back(const Node& recorded, Box& box) const {
+    // Restoring builds containers anew, and their elements would lose their transient parts.
+    if (!box && is_as(recorded)) return;
     if (target->alive(entity) &&
         (box || (take(recorded, box) && patcher->restore(type(), recorded, box.get(), box))))
         writing().put(target->backend, entity, box.get());

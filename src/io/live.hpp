@@ -28,13 +28,21 @@ struct Live {
                                   : reading().read(target->backend, entity, visit);
     }
 
+    /// Whether `take` leaves a moved-from value behind.
+    [[nodiscard]] bool moves_out() const {
+        return present() && !type().plain && reading().find != nullptr && !described().type->share;
+    }
+
     /// Its value, to be changed and put back: with its transient parts, if it can be copied or
     /// moved out.
     Result<void> take(const Node& recorded, Box& box) const;
+    /// The same, but it stays as it is. Only a plain value's copy has the transient parts.
+    Result<void> copy(const Node& recorded, Box& box) const;
 
     /// Call before it is changed. Gives what it is, or null if that is absent or transient.
     Result<const Node*> remember(Undo& undo) const;
 
+    [[nodiscard]] bool is_as(const Node& recorded) const;
     void put_back(const Node& recorded, Box& box) const;
 
     const Target* target;

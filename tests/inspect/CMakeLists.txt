@@ -2,9 +2,15 @@ if(NOT TARGET ontic::diagnostics)
   return()
 endif()
 
-add_adapter_tests(diagnostics_tests diagnostics_test.cpp)
-target_link_libraries(diagnostics_tests PRIVATE ontic::diagnostics)
+# The preset "threads" runs the tests that have this label under ThreadSanitizer.
+set(threaded LABELS ontic_thread_tests)
+
+add_executable(diagnostics_tests diagnostics_test.cpp)
+target_link_libraries(diagnostics_tests PRIVATE ontic::diagnostics GTest::gtest_main Threads::Threads)
 target_include_directories(diagnostics_tests SYSTEM PRIVATE ${ONTIC_JSON_INCLUDE})
+target_include_directories(diagnostics_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+ontic_own_target(diagnostics_tests)
+gtest_discover_tests(diagnostics_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES ${threaded})
 find_program(ONTIC_DOT dot)
 if(ONTIC_DOT)
   set_source_files_properties(diagnostics_test.cpp PROPERTIES COMPILE_DEFINITIONS TEST_DOT="${ONTIC_DOT}")
@@ -15,6 +21,9 @@ endif()
 if(NOT TARGET ontic::inspect)
   return()
 endif()
+
+target_sources(diagnostics_tests PRIVATE connection_test.cpp inspector_test.cpp)
+target_link_libraries(diagnostics_tests PRIVATE ontic::inspect httplib::httplib)
 
 add_executable(inspected_game inspected_game.cpp)
 target_link_libraries(inspected_game PRIVATE ontic::inspect)
@@ -46,3 +55,4 @@ foreach(script IN LISTS scripts)
   set_tests_properties(inspector.${script} PROPERTIES
     ENVIRONMENT "INSPECTED_GAME=$<TARGET_FILE:inspected_game>;CHROMEDRIVER=${ONTIC_CHROMEDRIVER}")
 endforeach()
+set_tests_properties(inspector.server PROPERTIES ${threaded})

@@ -29,6 +29,11 @@ class OnWorld(GameTest):
         self.tell(f"rocks {count}")
         eventually(lambda: self.listing(kind="Rock")["total"] == count)
 
+    def memory(self):
+        while (reply := self.ask("memory"))["busy"]:
+            pass
+        return reply
+
     def test_shows_every_field_exactly(self):
         pieces = self.ask("entity", entity=self.aurora)["pieces"]
         values = {piece["name"]: piece.get("value") for piece in pieces}
@@ -127,6 +132,29 @@ class OnWorld(GameTest):
         self.ask("parent", entity=self.aurora, parent=self.brisk)
         self.assertEqual(self.printed(self.brisk)["(children)"], self.aurora)
 
+    def test_a_large_family_is_listed_by_a_search(self):
+        self.assertFalse(self.ask("entity", entity=self.aurora)["family"]["more"])
+        self.add_rocks(150)
+        self.tell(f"adopt {self.brisk}")
+        family = self.ask("entity", entity=self.brisk)["family"]
+        self.assertEqual((len(family["children"]), family["more"]), (100, True))
+        for search, total in {f"= {self.brisk}": 150, "= null": 2, "!= null": 151}.items():
+            self.assertEqual(self.listing(search=f"(parent) {search}")["total"], total)
+        self.refuse("an entity or null", "entities", search="(parent) < 0x1")
+
+    def test_says_why_a_large_value_is_fixed(self):
+        self.set("name", text="x" * 5000)
+        name = self.ask("entity", entity=self.aurora)["pieces"][0]["value"]
+        self.assertEqual((name["input"], name["reason"]), ("fixed", "too large to edit"))
+
+    def test_goes_on_serving_when_detached(self):
+        self.tell("off")
+        self.assertEqual(self.ask("status")["backend"], "")
+        for verb in ("entities", "memory", "graph", "globals", "spawn"):
+            self.assertEqual(self.post(verb), (409, {"error": "no backend is attached"}))
+        self.tell(f"on {self.backend}")
+        self.assertEqual(self.listing()["total"], 3)
+
     def test_edits_resources_and_shares(self):
         self.ask("set", resource="Score", path=["points"], text="-7")
         self.assertEqual(self.tell("score"), "-7")
@@ -160,6 +188,8 @@ class OnWorld(GameTest):
             "shield": 1,
             '"<img src"': 1,
             self.brisk: 1,
+            f"{self.brisk} health > 20": 0,
+            "0xfffff": 0,
             "health < 20": 1,
             "ore>=10 ore<15 paint.color!=0": 4,
             "position.x = 12.5": 1,
@@ -170,6 +200,7 @@ class OnWorld(GameTest):
             "nothing": 0,
         }.items():
             self.assertEqual(self.listing(search=search)["total"], total, search)
+        self.assertEqual(self.listing(kind="Rock", search=self.brisk)["total"], 0)
         self.ask("pause")
         for cause, search in {
             'did you mean "health"': "helth<3",
@@ -199,7 +230,7 @@ class OnWorld(GameTest):
 
     def test_shows_memory(self):
         self.add_rocks(3000)
-        memory = self.ask("memory")
+        memory = self.memory()
         rocks = memory["archetypes"][0]
         self.assertEqual(memory["measured"], self.backend != "EnTT")
         self.assertEqual(
@@ -209,6 +240,8 @@ class OnWorld(GameTest):
         if self.backend == "World":
             pools = {pool["key"]: pool["entities"] for pool in rocks["pools"]}
             self.assertEqual(pools, {f"paint {{color: {color}}}": 1000 for color in range(3)})
+        self.ask("destroy", entity=self.brisk)
+        self.assertEqual(self.memory()["entities"], 3002)
 
     def test_times_systems_and_draws_graphs(self):
         self.add_rocks(100)
@@ -251,14 +284,53 @@ class WithNoBudget(GameTest):
         self.assertEqual(reply["total"], 20000)
         self.assertGreater(len(set(totals)), 15)
 
+    def test_a_handle_is_found_without_a_pass(self):
+        aurora = self.ship("Aurora")
+        self.tell("rocks 20000")
+        eventually(lambda: self.listing()["total"] == 20003)
+        reply = self.ask("entities", search=aurora)
+        self.assertEqual((reply["partial"], reply["total"]), (False, 1))
+
+
+class WithASmallBudget(GameTest):
+    budget = 0.001
+
+    def test_a_search_goes_on_between_requests(self):
+        self.ask("pause")
+        self.tell("rocks 200000")
+        self.listing()
+        bounds = iter(range(1, 10_000))
+
+        def second_reply_is_far_ahead():
+            search = f"ore > -{next(bounds)}"
+            first = self.ask("entities", search=search)["total"]
+            for _ in range(100):
+                self.tell("frames")
+            return self.ask("entities", search=search)["total"] >= min(20 * first, 200_000)
+
+        eventually(second_reply_is_far_ahead)
+
 
 class AtAMillion(GameTest):
+    backend = "World"
+
     def test_pages_and_searches(self):
+        if self.backend not in self.tell("backends").split():
+            self.skipTest(f"built without {self.backend}")
+        self.tell(f"on {self.backend}")
         self.ask("pause")
         self.tell("rocks 1000000")
         last = self.listing(kind="Rock", offset=999_990)
         self.assertEqual((last["total"], len(last["rows"])), (1_000_000, 10))
         self.assertEqual(self.listing(search="ore > 999996")["total"], 3)
+
+
+class AtAMillionOnTables(AtAMillion):
+    backend = "Tables"
+
+
+class AtAMillionOnEntt(AtAMillion):
+    backend = "EnTT"
 
 
 if __name__ == "__main__":

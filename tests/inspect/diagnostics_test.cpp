@@ -1,4 +1,5 @@
 #include "fleet.hpp"
+#include "inspect/recorder.hpp"
 
 #include <ontic/diagnostics.hpp>
 
@@ -10,6 +11,7 @@
 #include <cstdio>
 #include <fstream>
 #include <map>
+#include <random>
 #include <set>
 #include <stdexcept>
 #include <thread>
@@ -24,6 +26,11 @@ using Lines = std::vector<std::string>;
 testing::AssertionResult has(const std::string& text, std::string_view part) {
     if (text.find(part) != std::string::npos) return testing::AssertionSuccess();
     return testing::AssertionFailure() << part << " is not in\n" << text;
+}
+
+/// Two builds may be tested at once.
+std::string scratch_path(const char* name) {
+    return testing::TempDir() + "ontic_" + std::to_string(std::random_device{}()) + name;
 }
 
 struct Game {
@@ -121,6 +128,17 @@ TEST(Profiler, TimesEachSystemThatRanWhileItIsOn) {
     EXPECT_TRUE(has(profiler.trace(), "drag + move"));
 }
 
+TEST(Profiler, TellsANewNameFromAnOldOneAtItsAddress) {
+    ontic::detail::inspection::Recorder recorder{8};
+    std::string name = "first";
+    for (const char* text : {"first", "other"}) {
+        name = text;
+        const Zone zone = {Zone::Sort::system, name};
+        recorder.end(zone, recorder.begin(zone));
+    }
+    EXPECT_EQ(recorder.names(), (Lines{"first", "other"}));
+}
+
 TEST(Trace, HasFramesAndThreads) {
     World world;
     ontic::Schedule schedule{world, {.threads = 2}};
@@ -136,7 +154,7 @@ TEST(Trace, HasFramesAndThreads) {
     profiler.attach(schedule);
     for (int frame = 0; frame != 3; ++frame) schedule.run(0).value();
 
-    const std::string path = testing::TempDir() + "ontic_trace.json";
+    const std::string path = scratch_path("trace.json");
     profiler.write_trace(path).value();
     const auto trace = nlohmann::json::parse(std::ifstream{path});
     std::remove(path.c_str());
@@ -242,12 +260,24 @@ TEST(Dot, OfAScheduleHasOrderConflictsAndWhatRanTogether) {
     EXPECT_TRUE(has(ontic::to_dot(game.schedule).error().message(), "nothing"));
 }
 
+TEST(Dot, ASystemWithTheWholeBackendConflictsWithAll) {
+    World world;
+    ontic::Schedule schedule{world};
+    schedule.add("reads", [](const Position&) {});
+    schedule.add("rules", [](World&) {});
+    schedule.add("idles", [] {});
+    const std::string dot = ontic::to_dot(schedule).value();
+    EXPECT_TRUE(has(dot, R"(n0 -> n1 [label="the backend")"));
+    EXPECT_TRUE(has(dot, R"(n1 -> n2 [label="the backend")"));
+}
+
 #ifdef TEST_DOT
 /// Each line of text that Graphviz would draw.
 std::set<std::string> drawn(const std::string& dot) {
-    const std::string path = testing::TempDir() + "ontic_graph";
+    const std::string path = scratch_path("graph");
     std::ofstream{path} << dot;
-    EXPECT_EQ(std::system((TEST_DOT " -Tjson -O " + path).c_str()), 0);
+    const std::string command = TEST_DOT " -Tjson -o '" + path + ".json' '" + path + "'";
+    EXPECT_EQ(std::system(command.c_str()), 0);
     const auto flat = nlohmann::json::parse(std::ifstream{path + ".json"}).flatten();
     std::remove(path.c_str());
     std::remove((path + ".json").c_str());

@@ -6,6 +6,8 @@
 //     frames        how many it has run      hold, go    stops and starts calling update
 //     score         the resource             rocks 100   adds so many
 //     in_query      from now on, update is called inside one
+//     run 100       so many frames at once   adopt 0x2a  makes it the parent of every rock
+//     off           detaches and destroys the backend; only "on" may follow
 
 #include "fleet.hpp"
 
@@ -47,7 +49,9 @@ public:
     }
 
     void frame(ontic::Inspector& inspector, bool in_query) override {
-        if (in_query) return ontic::each(backend_, [&](const Shield&) { inspector.update(); });
+        if (in_query)
+            return ontic::each(backend_,
+                               [&](const Shield&) { static_cast<void>(inspector.update()); });
         if (!inspector.update()) return;
         schedule_.run(1.F / 60).value();
         ++frames;
@@ -58,8 +62,19 @@ public:
         if (verb == "score") return std::to_string(ontic::resource<Score>(backend_)->points);
         if (verb == "rocks")
             return ontic::spawn_n(backend_, std::stoul(argument), rock).value(), "";
-        const auto text = ontic::to_text(
-            backend_, schema, ontic::Entity::from_bits(std::stoull(argument, nullptr, 16)));
+        if (verb == "run") {
+            for (std::size_t left = std::stoul(argument); left != 0; --left)
+                schedule_.run(0).value();
+            return "";
+        }
+        const auto entity = ontic::Entity::from_bits(std::stoull(argument, nullptr, 16));
+        if (verb == "adopt") {
+            ontic::each(backend_, [&](ontic::Entity child, const ontic::Field<Rock, "ore">&) {
+                ontic::set_parent(backend_, child, entity).value();
+            });
+            return "";
+        }
+        const auto text = ontic::to_text(backend_, schema, entity);
         return text ? *text : text.error().message();
     }
 
@@ -121,15 +136,22 @@ int main(int /*count*/, char** arguments) {
     std::unique_ptr<Game> game = start<ontic::World>(first_level(), *inspector);
     std::string mode = "go";
     for (std::string line; !has_input() || std::getline(std::cin, line); line.clear()) {
-        if (mode != "hold") game->frame(*inspector, mode == "in_query");
+        if (!game) {
+            static_cast<void>(inspector->update());
+        } else if (mode != "hold") {
+            game->frame(*inspector, mode == "in_query");
+        }
         if (line.empty()) continue;
         const std::string verb = line.substr(0, line.find(' '));
         const std::string argument = line.substr(line.find(' ') + 1);
         std::string reply;
         if (verb == "on") {
-            const Save save = game->save();
+            const Save save = game ? game->save() : first_level();
             game = nullptr;
             game = backends.at(argument)(save, *inspector);
+        } else if (verb == "off") {
+            inspector->detach();
+            game = nullptr;
         } else if (verb == "backends") {
             for (const auto& backend : backends) reply.append(backend.first).append(" ");
         } else if (verb == "hold" || verb == "go" || verb == "in_query") {

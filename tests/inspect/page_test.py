@@ -121,6 +121,14 @@ class Page(GameTest):
         self.type("Search", "ore >= 440")
         self.see("#count", "1–50 of 60")
 
+    def test_lists_a_large_family(self):
+        self.tell("rocks 150")
+        self.tell(f"adopt {self.aurora}")
+        self.click("Ship")
+        self.click(self.aurora)
+        self.click("List all")
+        self.see("#count", "1–50 of 151")
+
     def test_pauses_and_steps(self):
         self.click("Pause")
         self.see(".state", "paused")
@@ -160,6 +168,8 @@ class Page(GameTest):
         self.click(aurora)
         self.type("name", "Borealis")
         eventually(lambda: self.printed(aurora)["name"] == '"Borealis"')
+        self.tell("off")
+        self.see(".notice", "No backend is attached")
         self.stop()
         self.see(".state", "can't be reached")
 

@@ -3,10 +3,25 @@
 import contextlib
 import json
 import re
+import select
 import socket
+import time
 import unittest
 
 from game import GameTest, eventually, launch
+
+
+def is_open(client):
+    """The server has neither answered nor hung up."""
+    return not select.select([client], [], [], 0)[0]
+
+
+def rest_of(client):
+    received = bytearray()
+    with contextlib.suppress(ConnectionResetError):
+        while part := client.recv(1 << 16):
+            received += part
+    return received
 
 
 class Server(GameTest):
@@ -63,8 +78,14 @@ class Server(GameTest):
         self.assertEqual(self.status_of(body="{}".ljust(65_537)), 413)
         self.assertEqual(self.status_of(body=iter([b"{}"])), 411)
         self.assertEqual(self.status_of(Content_Encoding="gzip"), 411)
-        long_head = self.connect(self.head("status") + "Padding: padding\r\n" * 6000)
-        self.assertIn(b" 400 ", long_head.recv(100))
+        for lines, status in ((900, b" 200 "), (1000, b" 431 ")):
+            head = self.head("status") + "Padding: padding\r\n" * lines
+            self.assertIn(status, rest_of(self.connect(head + "Content-Length: 0\r\n\r\n"))[:20])
+
+    def test_ignores_a_range(self):
+        page = self.send("GET", self.root)[1]
+        for value in ("bytes=0-1", "nonsense", "bytes=" + "0-1," * 2000 + "0-1"):
+            self.assertEqual(self.send("GET", self.root, headers={"rAnge": value})[1], page)
 
     def test_refuses_what_is_no_request(self):
         for body in ("{", "[]", "[" * 1000, b"\xff\xfe{"):
@@ -72,21 +93,50 @@ class Server(GameTest):
             self.assertEqual(response.status, 400)
             self.assertIn("error", json.loads(reply))
 
+    # The server drops an idle client after some seconds. Where a test has to be done by then, it
+    # tries again, so a slow machine only makes it take longer.
+
     def test_stalled_clients_hold_up_nothing(self):
-        self.connect()
-        self.connect(self.head("status"))
-        self.connect(self.head("status") + "Content-Length: 100\r\n\r\n{")
-        self.connect(self.head("trace") + "Content-Length: 0\r\n\r\n")  # it never reads
-        before = int(self.tell("frames"))
-        self.assertGreaterEqual(self.ask("status")["frame"], before)
-        eventually(lambda: int(self.tell("frames")) > before + 20)
-        self.stop()
+        def game_goes_on_while_they_wait():
+            head = self.head("status")
+            stalled = [
+                self.connect(sent) for sent in ("", head, head + "Content-Length: 9\r\n\r\n{")
+            ]
+            before = self.ask("status")["frame"]
+            eventually(lambda: int(self.tell("frames")) > before + 20)
+            return all(map(is_open, stalled))
+
+        eventually(game_goes_on_while_they_wait)
+
+    def test_a_client_that_does_not_read_holds_up_nothing(self):
+        self.tell("run 12000")  # for a trace that is larger than the sockets' buffers
+        with socket.socket() as client:
+            client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+            client.connect(self.address)
+            client.sendall((self.head("trace") + "Content-Length: 0\r\n\r\n").encode())
+            eventually(lambda: not is_open(client))
+            before = self.ask("status")["frame"]
+            eventually(lambda: int(self.tell("frames")) > before + 20)
+            self.stop()
+            head, body = rest_of(client).split(b"\r\n\r\n", 1)
+        self.assertLess(len(body), int(re.search(rb"Content-Length: (\d+)", head)[1]))
 
     def test_too_many_clients_are_turned_away_and_idle_ones_dropped(self):
-        for client in [self.connect() for _ in range(40)]:
-            with contextlib.suppress(ConnectionResetError):
-                self.assertEqual(client.recv(1), b"")
-        self.assertFalse(self.ask("status")["paused"])
+        def last_goes_before_first():
+            clients = []
+            for _ in range(40):
+                clients.append(self.connect())
+                time.sleep(0.005)  # the queue of unaccepted clients is short
+            turned_away = rest_of(clients[-1]) == b"" and is_open(clients[0])
+            self.assertEqual([rest_of(client) for client in clients], [b""] * 40)
+            return turned_away
+
+        def is_served():
+            with contextlib.suppress(ConnectionError):
+                return self.status_of() == 200
+
+        eventually(last_goes_before_first)
+        eventually(is_served)
 
     def test_an_edit_is_applied_in_update_or_not_at_all(self):
         self.tell("hold")
@@ -97,10 +147,15 @@ class Server(GameTest):
         self.assertEqual(self.tell("score"), "0")
 
     def test_the_game_ends_while_a_request_waits(self):
-        self.tell("hold")
-        self.connect(self.head("status") + "Content-Length: 0\r\n\r\n")
-        self.assertEqual(self.status_of(self.root, "GET"), 200)
-        self.stop()
+        def it_is_told_so():
+            self.tell("hold")
+            client = self.connect(self.head("status") + "Content-Length: 0\r\n\r\n")
+            self.assertEqual(self.status_of(self.root, "GET"), 200)
+            self.stop()
+            self.setUp()
+            return b"the inspector has stopped" in rest_of(client)
+
+        eventually(it_is_told_so)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,8 @@ public:
     ~Inspector();
 
     /// Shows these in place of the earlier ones, which may be gone already. The URL and open pages
-    /// stay good. The backend and the schedules must stay where they are until their last `update`.
+    /// stay good. The backend and the schedules must stay where they are for each `update`
+    /// up to the next `attach` or `detach`.
     /// Fails, and changes nothing, if two of the schema's types have one name.
     template <class B, class... Entry, class... S>
     Result<void> attach(B& backend, Schema<Entry...> /*schema*/, Schedule<S>&... schedules) {
@@ -48,9 +49,13 @@ public:
         }
     }
 
+    /// Lets go of the backend and the schedules, which may be gone already. `update` goes on
+    /// serving, and the page says that nothing is attached.
+    void detach() noexcept;
+
     /// Call once a frame, outside any query. Only here is the game read or edited. Gives whether
     /// the game should advance: false while it is paused, except once for each step.
-    bool update();
+    [[nodiscard("advance the game only if this is true")]] bool update();
 
     [[nodiscard]] bool paused() const noexcept;
     void set_paused(bool paused) noexcept;

@@ -5,14 +5,15 @@ import { byId } from "./dom.js";
 /**
  * @typedef {{name: string, spawnable: boolean, doubtful: boolean}} Kind
  * @typedef {{attachment: number, backend: string, paused: boolean, frame: number,
- *   schedules: number, kinds: Kind[]}} Status
+ *   profiles: boolean, schedules: number, kinds: Kind[]}} Status
  * @typedef {{entity: string, kind: string}} Link
  * @typedef {{busy: boolean, partial: boolean, total: number, counts: number[], columns: string[],
  *   rows: (Link & {cells: string[]})[]}} Listing
- * @typedef {{input: string, name?: string, text?: string, options?: string[], parts?: Form[]}} Form
+ * @typedef {{input: string, name?: string, text?: string, reason?: string, options?: string[],
+ *   parts?: Form[]}} Form
  * @typedef {{name: string, note: string, field?: boolean, present: boolean, settable: boolean,
  *   addable: boolean, erasable: boolean, value?: Form}} Piece
- * @typedef {{parent?: Link, count: number, children: Link[]}} Family
+ * @typedef {{parent?: Link, more: boolean, children: Link[]}} Family
  * @typedef {Link & {pieces: Piece[], shares: Piece[], family?: Family}} Entity
  * @typedef {{entities: number, capacity: number, bytes: number}} Sizes
  * @typedef {Sizes & {kind: string, columns: string[], rowBytes: number, poolCount: number,

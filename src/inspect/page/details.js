@@ -1,7 +1,7 @@
 // One entity, and what belongs to no entity.
 
 import { act, ask } from "./api.js";
-import { grouped, h } from "./dom.js";
+import { h } from "./dom.js";
 import { addMenu, pieceView, sharesView } from "./form.js";
 
 /** @import { Entity, Family, Link, Piece, Status } from "./api.js" */
@@ -10,8 +10,9 @@ import { addMenu, pieceView, sharesView } from "./form.js";
 /**
  * @param {Family} family
  * @param {Place} place
+ * @param {() => void} listChildren
  */
-function familyView({ parent, children, count }, { subject, follow }) {
+function familyView({ parent, children, more }, { subject, follow }, listChildren) {
   /** @param {Link} link */
   const linkTo = ({ entity, kind }) =>
     h("button.link", { onclick: () => follow(entity) }, `${kind} ${entity}`);
@@ -44,8 +45,8 @@ function familyView({ parent, children, count }, { subject, follow }) {
         "div.links",
         {},
         children.map(linkTo),
-        count === 0 && h("span.faint", {}, "none"),
-        count > children.length && `and ${grouped(count - children.length)} more`,
+        children.length === 0 && h("span.faint", {}, "none"),
+        more && h("button", { onclick: listChildren }, "List all"),
       ),
     ),
   );
@@ -55,8 +56,9 @@ function familyView({ parent, children, count }, { subject, follow }) {
  * @param {Entity} entity
  * @param {Place} place
  * @param {Set<string>} kinds The schema's entries that are in use as kinds, and so no components.
+ * @param {(search: string) => void} find
  */
-export function entityView(entity, place, kinds) {
+export function entityView(entity, place, kinds, find) {
   /** @param {Piece} piece */
   const subjectOf = (piece) => ({ ...place.subject, component: piece.name });
   const shown = entity.pieces.filter((piece) => piece.field || piece.present);
@@ -79,7 +81,7 @@ export function entityView(entity, place, kinds) {
         others.map((piece) => [piece.name, subjectOf(piece)]),
       ),
     ),
-    entity.family && familyView(entity.family, place),
+    entity.family && familyView(entity.family, place, () => find(`(parent) = ${entity.entity}`)),
     sharesView(entity.shares, place),
   ];
 }

@@ -32,6 +32,11 @@ export function select(selected) {
   change({ selected });
 }
 
+/** @param {string} search */
+function find(search) {
+  change({ search, kind: undefined, offset: 0 });
+}
+
 /** @param {Status} status */
 function kindsView({ kinds }) {
   /** @type {(kind: string | undefined, label: string, count: number) => Element} */
@@ -136,7 +141,7 @@ async function selectedView({ attachment, kinds }) {
     "aside.panel.details",
     { "data-key": JSON.stringify(subject) },
     typeof entity === "object"
-      ? entityView(entity, { subject, follow: select }, used)
+      ? entityView(entity, { subject, follow: select }, used, find)
       : h("p.notice", {}, entity ?? "Select an entity to edit it."),
   );
 }
@@ -152,7 +157,7 @@ export async function entitiesView(status) {
   const [listing, details, strip] = await Promise.all([
     ask("entities", { kind, search, offset, count: pageSize }).catch(orMessage),
     selectedView(status),
-    status.schedules > 0 && stripView(),
+    status.profiles && status.schedules > 0 && stripView(),
   ]);
   if (typeof listing === "object") {
     state.counts = listing.counts;

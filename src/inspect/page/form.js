@@ -41,6 +41,7 @@ function control(form, piece, { subject, follow }, path) {
   }
   return [
     h(`input.${form.input}`, { ...common, value: text, spellcheck: "false" }),
+    form.reason !== undefined && h("small.faint.reason", {}, form.reason),
     form.input === "entity" &&
       text !== "null" &&
       h("button.plain", { "aria-label": `Show ${text}`, onclick: () => follow(text) }, "→"),

@@ -19,7 +19,7 @@ const legends = {
   input: "input of",
   event: "event",
   order: "ordered before",
-  conflict: "conflict",
+  conflict: "conflict, unless other arrows imply it",
 };
 
 const state = { kind: "", schedule: 0 };

@@ -55,7 +55,9 @@ async function run() {
     let trouble = "";
     try {
       status = await ask("status");
-      const view = await tabs.get(open)?.(status);
+      const view = status.backend
+        ? await tabs.get(open)?.(status)
+        : h("p.notice", {}, "No backend is attached.");
       render(byId("view"), [h("div.tab", { "data-key": open }, view)]);
     } catch (error) {
       const unreachable = error instanceof TypeError || !(error instanceof Error);

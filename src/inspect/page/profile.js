@@ -106,6 +106,10 @@ async function saveTrace() {
 /** @param {Status} status */
 export async function systemsView(status) {
   if (status.schedules === 0) return [h("p.notice", {}, "No schedule is attached.")];
+  if (!status.profiles) {
+    const off = h("p.notice", {}, "Systems aren't timed, since InspectOptions::profile is false.");
+    return [h("div.panel.times", {}, off), await scheduleView(status)];
+  }
   const [profile, graph] = await Promise.all([ask("profile"), scheduleView(status)]);
   const series = seriesOf(profile);
   const heaviest = Math.max(...series.map(({ mean }) => mean));

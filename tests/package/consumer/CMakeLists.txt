@@ -7,7 +7,7 @@ if(ONTIC_URL)
   FetchContent_Declare(ontic GIT_REPOSITORY ${ONTIC_URL} GIT_TAG main)
   FetchContent_MakeAvailable(ontic)
 else()
-  find_package(ontic 0.1 REQUIRED)
+  find_package(ontic 0.1 REQUIRED ${PARTS})
 endif()
 
 # The sources are copied here from the documentation.
@@ -17,7 +17,7 @@ target_compile_options(readme PRIVATE -Wall -Wextra -Wconversion -Werror)
 add_test(NAME readme COMMAND readme)
 set_tests_properties(readme PROPERTIES PASS_REGULAR_EXPRESSION "^x = 3, health = 50\n$")
 
-foreach(part bevy entt godot io)
+foreach(part bevy diagnostics entt godot inspect io)
   string(TOUPPER ${part} capitals)
   if(EXPECT_${capitals})
     add_executable(with_${part} with_${part}.cpp)
