@@ -2,6 +2,7 @@
 
 #include "kinds.hpp"
 
+#include <ontic/inspect.hpp>
 #include <ontic/io.hpp>
 #include <ontic/ontic.hpp>
 
@@ -10,7 +11,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
-#include <span>
+#include <variant>
 #include <vector>
 
 namespace shooter {
@@ -27,23 +28,34 @@ struct Picture {
     unsigned health = 0;
 };
 
+/// Tables hold whole blocks and gates and nothing else, so a file that says otherwise won't load.
+using Level = ontic::Tables<Block, Gate>;
+
+/// Where a save is: in a file, or in memory.
+using Save = std::variant<std::filesystem::path, std::vector<std::byte>>;
+
 /// The game, on whichever backend.
 class Game {
 public:
     virtual ~Game() = default;
 
+    /// Furnishes an empty game, and spawns the player.
+    virtual ontic::Result<void> start(const Level& level) = 0;
     /// Replaces the blocks, the gates and the rules with those of `level`.
-    virtual ontic::Result<void> furnish(const ontic::World& level) = 0;
-    virtual ontic::Result<void> spawn_player() = 0;
+    virtual ontic::Result<void> furnish(const Level& level) = 0;
     /// Runs the steps that are due after `seconds`, and then draws.
     virtual ontic::Result<Picture> advance(ontic::GameLoop& loop, double seconds,
                                            const Controls& held) = 0;
-
-    virtual ontic::Result<void> save(const std::filesystem::path& file) const = 0;
-    virtual ontic::Result<void> save(std::vector<std::byte>& bytes) const = 0;
-    virtual ontic::Result<ontic::LoadReport> load(const std::filesystem::path& file) = 0;
-    virtual ontic::Result<ontic::LoadReport> load(std::span<const std::byte> bytes) = 0;
+    virtual ontic::Result<void> show_in(ontic::Inspector& inspector) = 0;
+    virtual ontic::Result<void> save(Save& to) const = 0;
+    virtual ontic::Result<void> load(const Save& from) = 0;
     [[nodiscard]] virtual std::uint64_t hash() const = 0;
+
+    /// Makes an empty game the same as one on any other backend.
+    ontic::Result<void> copy(const Game& other) {
+        Save memory = std::vector<std::byte>{};
+        return other.save(memory).and_then([&] { return load(memory); });
+    }
 };
 
 // Each makes an empty game. They have a source file each, so that they compile side by side.
@@ -67,14 +79,5 @@ inline constexpr Engine engines[] = {
     {"Flecs", on_flecs},
 #endif
 };
-
-/// The same game on another backend.
-inline ontic::Result<std::unique_ptr<Game>> copy_to(const Engine& engine, const Game& game) {
-    std::vector<std::byte> bytes;
-    if (auto saved = game.save(bytes); !saved) return saved.error();
-    std::unique_ptr<Game> copy = engine.make();
-    if (auto loaded = copy->load(bytes); !loaded) return loaded.error();
-    return copy;
-}
 
 } // namespace shooter

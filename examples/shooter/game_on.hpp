@@ -6,7 +6,9 @@
 #include <ontic/io.hpp>
 #include <ontic/ontic.hpp>
 
+#include <algorithm>
 #include <utility>
+#include <variant>
 
 namespace shooter {
 
@@ -21,20 +23,18 @@ public:
         drawing_.add("draw", [this](Backend& backend, Time time) { draw(backend, time); });
     }
 
-    ontic::Result<void> furnish(const ontic::World& level) override {
-        ontic::Commands<Block, Gate> commands;
-        if (auto queued = replace<Block>(level, commands); !queued) return queued;
-        if (auto queued = replace<Gate>(level, commands); !queued) return queued;
-        const Rules* rules = ontic::resource<Rules>(level);
-        *ontic::resource<Rules>(backend_) = rules != nullptr ? *rules : Rules{};
-        return commands.apply(backend_);
-    }
-
-    ontic::Result<void> spawn_player() override {
+    ontic::Result<void> start(const Level& level) override {
+        if (auto furnished = furnish(level); !furnished) return furnished;
         Player player;
         player.place.at = ontic::resource<Rules>(backend_)->start;
         if (auto spawned = ontic::spawn_into(backend_, player); !spawned) return spawned.error();
         return {};
+    }
+
+    ontic::Result<void> furnish(const Level& level) override {
+        const Rules* rules = ontic::resource<Rules>(level);
+        *ontic::resource<Rules>(backend_) = rules != nullptr ? *rules : Rules{};
+        return replace<Block>(level).and_then([&] { return replace<Gate>(level); });
     }
 
     ontic::Result<Picture> advance(ontic::GameLoop& loop, double seconds,
@@ -44,30 +44,33 @@ public:
         return std::move(picture_);
     }
 
-    ontic::Result<void> save(const std::filesystem::path& file) const override {
-        return ontic::save(backend_, schema, file);
+    ontic::Result<void> show_in(ontic::Inspector& inspector) override {
+        return inspector.attach(backend_, schema, steps_, drawing_);
     }
-    ontic::Result<void> save(std::vector<std::byte>& bytes) const override {
-        return ontic::save(backend_, schema, bytes);
+
+    ontic::Result<void> save(Save& to) const override {
+        return std::visit([&](auto& place) { return ontic::save(backend_, schema, place); }, to);
     }
-    ontic::Result<ontic::LoadReport> load(const std::filesystem::path& file) override {
-        return ontic::load(backend_, schema, file);
+
+    ontic::Result<void> load(const Save& from) override {
+        const auto read = [&](const auto& place) {
+            return ontic::load(backend_, schema, place, {.strict = true});
+        };
+        if (auto loaded = std::visit(read, from); !loaded) return loaded.error();
+        return {};
     }
-    ontic::Result<ontic::LoadReport> load(std::span<const std::byte> bytes) override {
-        return ontic::load(backend_, schema, bytes);
-    }
+
     std::uint64_t hash() const override { return ontic::hash(backend_, schema); }
 
 private:
     template <class K>
-    ontic::Result<void> replace(const ontic::World& level, ontic::Commands<Block, Gate>& commands) {
+    ontic::Result<void> replace(const Level& level) {
+        Commands<K> commands;
         ontic::each(backend_, [&](Entity old, With<Kind<K>>) { commands.destroy(old); });
-        for (const auto [fresh] : ontic::query<Entity, With<Kind<K>>>(level)) {
-            const ontic::Result<K> whole = ontic::extract<K>(level, fresh);
-            if (!whole) return whole.error();
-            commands.spawn(*whole);
-        }
-        return {};
+        ontic::each(level, [&](Entity fresh, With<Kind<K>>) {
+            commands.spawn(ontic::extract<K>(level, fresh).value());
+        });
+        return commands.apply(backend_);
     }
 
     void draw(const Backend& backend, Time time) {

@@ -74,7 +74,7 @@ struct Tiles {
 };
 
 struct Player {
-    Place place = {.at = field * 0.5F, .radius = 20};
+    Place place = {.at = field * 0.5F};
     Motion motion;
     Look look = {Shape::ship, {90, 255, 200}};
     Health health = {10};
@@ -116,9 +116,9 @@ struct Block {
 };
 
 struct Brood {
-    Enemy enemy;      ///< What comes out. A kind is a plain struct, so it can be a value too.
-    float period = 3; ///< In seconds.
-    std::uint8_t count = 1;
+    Enemy enemy;            ///< What comes out. A kind is a plain struct, so it can be a value too.
+    float period = 3;       ///< In seconds, and one step at the least.
+    std::uint8_t count = 1; ///< Grows with the waves, to 12 at most. 0 shuts the gate.
     std::uint8_t first_wave = 1;
 };
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 
 // The rules of the game. Backends visit entities in different orders, so no system reads what it
 // writes on another entity, stops at the first match, or adds up floats.
@@ -22,9 +23,10 @@ inline bool touch(const Place& a, const Place& b) {
     return length(a.at - b.at) < a.radius + b.radius;
 }
 
-/// Whether something of this size would stick out of the field, or into a block.
+inline bool off_field(Vec at) { return std::min({at.x, at.y, field.x - at.x, field.y - at.y}) < 0; }
+
+/// Whether something of this size would stick into a block.
 inline bool blocked(Vec at, float radius, const Blocks& blocks) {
-    if (std::min({at.x, at.y, field.x - at.x, field.y - at.y}) < radius) return true;
     for (const auto [block, tiles] : blocks) {
         const Vec half =
             Vec{static_cast<float>(tiles.columns), static_cast<float>(tiles.rows)} * block.radius;
@@ -38,10 +40,10 @@ inline void burst(Commands<Spark>& commands, const Place& from, const Look& look
     for (int i = 0; i != sparks; ++i) {
         const float angle = from.angle + 2.4F * static_cast<float>(i);
         const float force = 0.4F + 0.15F * static_cast<float>(i % 5);
-        commands.spawn(Spark{{from.at, 11 * force, angle},
-                             {towards(angle) * (340 * force)},
-                             {Shape::streak, look.colour},
-                             {0.7F * force}});
+        commands.spawn(Spark{.place = {.at = from.at, .radius = 11 * force, .angle = angle},
+                             .motion = {.velocity = towards(angle) * (340 * force)},
+                             .look = {Shape::streak, look.colour},
+                             .fuse = {.left = 0.7F * force}});
     }
 }
 
@@ -50,8 +52,11 @@ inline constexpr auto pilot = [](Motion& motion, const Place& place, With<Kind<P
                                  Commands<Spark>& commands) {
     motion.velocity = motion.velocity * 0.8F + unit(held->move) * (rules->speed * 0.2F);
     if (length(held->move) == 0) return;
-    const Place tail = {place.at - towards(place.angle) * place.radius, 7, place.angle};
-    commands.spawn(Spark{tail, {}, {Shape::streak, {20, 110, 160}}, {0.25F}});
+    const Vec tail = place.at - towards(place.angle) * place.radius;
+    commands.spawn(Spark{.place = {.at = tail, .radius = 7, .angle = place.angle},
+                         .motion = {},
+                         .look = {Shape::streak, {20, 110, 160}},
+                         .fuse = {.left = 0.25F}});
 };
 
 inline constexpr auto shoot = [](Gun& gun, const Place& place, Resource<const Controls> held,
@@ -61,16 +66,17 @@ inline constexpr auto shoot = [](Gun& gun, const Place& place, Resource<const Co
     const Vec aim = unit(held->fire_at_pointer ? held->pointer - place.at : held->aim);
     if (gun.ready_in > 0 || length(aim) == 0) return;
     gun.ready_in = rules->reload;
-    commands.spawn(Bullet{.place = {place.at + aim * place.radius, 12, angle_of(aim)},
-                          .motion = {aim * rules->bullet_speed}});
+    const Vec muzzle = place.at + aim * place.radius;
+    commands.spawn(Bullet{.place = {.at = muzzle, .radius = 12, .angle = angle_of(aim)},
+                          .motion = {.velocity = aim * rules->bullet_speed}});
 };
 
 inline constexpr auto hatch = [](const Brood& brood, const Place& gate, Resource<const Score> score,
                                  const Players& players, const Enemies& enemies,
                                  Commands<Enemy>& commands) {
-    const long period = std::max(std::lround(brood.period * steps_a_second), 1L);
+    const long period = std::lround(std::fmax(std::fmin(brood.period * steps_a_second, 1e9F), 1.F));
     if (score->steps % period != 0 || score->wave() < brood.first_wave) return;
-    if (players.size() == 0 || enemies.size() >= 100) return;
+    if (brood.count == 0 || players.size() == 0 || enemies.size() >= 100) return;
     const unsigned count = std::min(brood.count + (score->wave() - brood.first_wave) / 2, 12U);
     for (unsigned i = 0; i != count; ++i) {
         Enemy enemy = brood.enemy;
@@ -98,11 +104,15 @@ inline constexpr auto hunt = [](Motion& motion, const Place& place, const Hunter
     motion.velocity = motion.velocity * 0.96F + wish * 0.04F;
 };
 
-/// Whatever is inside a block already, after an edit of the level, is free to leave it.
+/// Stops a step that would go out over the edge, or into a block. Whatever an edit has put inside
+/// a block is free to leave it.
 inline constexpr auto slide = [](Motion& motion, const Place& place, With<Health>,
                                  const Blocks& blocks, Time time) {
-    if (blocked(place.at, place.radius, blocks)) return;
     Vec& v = motion.velocity;
+    const Vec next = place.at + v * time.delta;
+    if ((v.x < 0 ? next.x : field.x - next.x) < place.radius) v.x = 0;
+    if ((v.y < 0 ? next.y : field.y - next.y) < place.radius) v.y = 0;
+    if (blocked(place.at, place.radius, blocks)) return;
     if (blocked(place.at + Vec{v.x, 0} * time.delta, place.radius, blocks)) v.x = 0;
     if (blocked(place.at + v * time.delta, place.radius, blocks)) v.y = 0;
 };
@@ -116,7 +126,7 @@ inline constexpr auto move = [](Place& place, const Motion& motion, Time time) {
 inline constexpr auto strike = [](Entity self, const Place& place, const Look& look,
                                   With<Kind<Bullet>>, const Enemies& enemies, const Blocks& blocks,
                                   ontic::Writer<Hit> hits, Commands<Spark>& commands) {
-    bool spent = blocked(place.at, 0, blocks);
+    bool spent = off_field(place.at) || blocked(place.at, 0, blocks);
     for (const auto [enemy, other] : enemies) {
         if (!touch(place, other)) continue;
         hits.send(enemy, Hit{});

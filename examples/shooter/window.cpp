@@ -11,6 +11,8 @@ namespace shooter {
 namespace {
 
 constexpr int width = static_cast<int>(field.x), height = static_cast<int>(field.y) + 80;
+constexpr std::size_t row_length = 103; // In small letters.
+constexpr float row_height = 19;
 constexpr float halo = 2; // A sprite reaches this many radii from its middle.
 constexpr SDL_Color white = {235, 242, 255, 255}, grey = {116, 128, 170, 255},
                     green = {90, 255, 200, 255}, red = {255, 90, 100, 255};
@@ -123,18 +125,34 @@ void Window::show(const Picture& picture, std::string_view engine, const Status&
         write("press enter", field * 0.5F + Vec{0, 40}, 3, white, 0.5F);
     }
 
+    if (!status.level_error.empty()) {
+        const std::string_view error =
+            std::string_view{status.level_error}.substr(0, 4 * row_length);
+        const std::size_t rows = (error.size() + row_length - 1) / row_length;
+        const float top = field.y - 20 - row_height * static_cast<float>(rows);
+        fill({0, top}, {field.x, field.y - top}, {48, 8, 20, 225});
+        write_rows(error, top + 12, red);
+    }
+
     fill({0, field.y}, {field.x, 80}, {13, 15, 36, 255});
     fill({0, field.y}, {field.x, 2}, {50, 70, 170, 255});
     write("WASD move   arrows/mouse fire   P pause   F5 save   F9 load   tab next backend",
           {20, field.y + 14}, 2, grey);
     write(std::string{status.paused ? "paused on " : "on "}.append(engine),
           {field.x - 20, field.y + 14}, 2, green, 1);
-    const std::string_view notice = status.notice;
-    for (std::size_t from = 0, row = 0; from < notice.size() && row != 2; from += 103, ++row) {
-        write(notice.substr(from, 103), {20, field.y + 40 + 19 * static_cast<float>(row)}, 2,
-              status.is_error ? red : white);
-    }
+    write_rows(status.notice, field.y + 40, status.is_error ? red : white);
     SDL_RenderPresent(renderer_);
+    wait_for_refresh();
+}
+
+/// Presenting doesn't wait where there is no vsync, as in a software renderer or a hidden window.
+void Window::wait_for_refresh() {
+    SDL_DisplayMode mode{};
+    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window_), &mode);
+    const auto least = static_cast<Uint64>(950 / (mode.refresh_rate > 0 ? mode.refresh_rate : 60));
+    const Uint64 taken = SDL_GetTicks64() - shown_at_;
+    if (taken < least) SDL_Delay(static_cast<Uint32>(least - taken));
+    shown_at_ = SDL_GetTicks64();
 }
 
 /// Paints a neon tube along the shape: white at its core, and coloured where it glows.
@@ -202,6 +220,13 @@ void Window::write(std::string_view text, Vec at, float scale, SDL_Color colour,
     }
     SDL_SetRenderDrawColor(renderer_, colour.r, colour.g, colour.b, colour.a);
     SDL_RenderFillRectsF(renderer_, dots.data(), static_cast<int>(dots.size()));
+}
+
+void Window::write_rows(std::string_view text, float top, SDL_Color colour) {
+    for (std::size_t from = 0; from < text.size() && top + 14 <= height; from += row_length) {
+        write(text.substr(from, row_length), {20, top}, 2, colour);
+        top += row_height;
+    }
 }
 
 } // namespace shooter

@@ -5,16 +5,18 @@
 #include <SDL.h>
 
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 
 namespace shooter {
 
-/// What the bar under the field says.
+/// What the window says besides the picture.
 struct Status {
     std::string notice;
     bool is_error = false;
     bool paused = false;
+    std::string level_error; ///< Stays up for as long as the level's file is broken.
 };
 
 /// The keyboard, the mouse and the screen. It knows nothing of entities.
@@ -28,6 +30,7 @@ public:
     /// The next key that was pressed, or `SDLK_UNKNOWN`. Closing the window counts as Escape.
     SDL_Keycode next_key();
     Controls held();
+    /// Takes about as long as one refresh of the display.
     void show(const Picture& picture, std::string_view engine, const Status& status);
 
 private:
@@ -36,9 +39,12 @@ private:
     void fill(Vec corner, Vec size, SDL_Color colour);
     /// `anchor` says where `at` is in the text: 0 at its left end, and 1 at its right.
     void write(std::string_view text, Vec at, float scale, SDL_Color colour, float anchor = 0);
+    void write_rows(std::string_view text, float top, SDL_Color colour);
+    void wait_for_refresh();
 
     SDL_Window* window_ = nullptr;
     SDL_Renderer* renderer_ = nullptr;
+    Uint64 shown_at_ = 0;                   ///< In milliseconds.
     std::map<Look, SDL_Texture*> textures_; ///< The renderer owns them.
 };
 
