@@ -12,3 +12,7 @@ if [[ -x $1/flecs_cost ]]; then compare "The Flecs adapter" "$1/flecs_cost"; fi
 compare "Table, against parallel vectors" "$1/table_cost"
 compare "Reading a share, against a constant (target 1.05)" "$1/share_cost"
 compare "Ten times as many, against the smaller run (target 12)" "$1/scaling_cost"
+if [[ -x $1/profile_cost ]]; then
+    compare "The arena's frame with the profiler on or off, against none (target 1.02)" \
+        "$1/profile_cost"
+fi

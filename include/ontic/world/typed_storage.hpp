@@ -177,7 +177,8 @@ public:
     /// With `reserved`, the entity takes that handle in place of a new one.
     ONTIC_INLINE static Result<Entity> spawn(Storage& storage, Entity reserved, Part&... parts) {
         const Hold hold{storage.lock};
-        return append(storage, storage.catalog.find_site(layout), reserved, Positions{}, parts...);
+        SpawnSite* const site = storage.catalog.find_site(layout);
+        return append<false>(storage, site, reserved, Positions{}, parts...);
     }
 
     /// See `spawn_n` in the adapter contract. Not for shares, whose rows go to different pools.
@@ -190,7 +191,7 @@ public:
         std::size_t made = 0;
         Guard take_back{[&] { storage.destroy_last(*site->pool, made); }};
         const auto sink = [&](Part&&... parts) -> Result<void> {
-            Result<Entity> entity = append(storage, site, Entity{}, Positions{}, parts...);
+            Result<Entity> entity = append<true>(storage, site, Entity{}, Positions{}, parts...);
             if (!entity) [[unlikely]] {
                 return std::move(entity).error();
             }
@@ -213,18 +214,19 @@ private:
     using Hold =
         std::conditional_t<(is_inert<WithoutOptional<Part>> && ...), NoHold, StructureLock::Hold>;
 
-    template <std::size_t... I>
+    /// `site` may be null unless `HasSite`.
+    template <bool HasSite, std::size_t... I>
     ONTIC_INLINE static Result<Entity> append(Storage& storage, SpawnSite* site, Entity reserved,
                                               std::index_sequence<I...> /*positions*/,
                                               Part&... parts) {
         [[maybe_unused]] Pack<Staged<WithoutOptional<Part>>...> staged{
             {{given_if(parts), supply<WithoutOptional<Part>>(storage)}}...};
         if ((at<I>(staged).failed() || ...)) return out_of_memory();
-        if (site == nullptr || !(layout.keyed || site->pool->has_room()) ||
+        if ((!HasSite && site == nullptr) || !(layout.keyed || site->pool->has_room()) ||
             !(reserved || storage.index.has_room())) [[unlikely]] {
             Result<SpawnSite*> prepared = storage.prepare_spawn(layout, 1, reserved ? 0 : 1);
             if (!prepared) return std::move(prepared).error();
-            site = *prepared;
+            if constexpr (!HasSite) site = *prepared;
         }
         const Pool* pool = site->pool;
         if constexpr (layout.keyed) {
