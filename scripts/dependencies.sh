@@ -68,7 +68,7 @@ debian_packages() {
         sndfile) echo libsndfile1-dev ;;
         osg) echo libopenscenegraph-dev ;;
         godot) echo godot3-server ;;
-        httplib) echo libcpp-httplib-dev ;;
+        httplib) echo libcpp-httplib-dev pkgconf ;;
         sdl2) echo libsdl2-dev ;;
         xvfb) echo xvfb xauth ;;
         browser) echo chromium chromium-driver python3-selenium fonts-dejavu-core ;;

@@ -195,6 +195,7 @@ Entrant flecs_entrant() {
                      {"get_cached", "flecs", &get_row<ThroughRefs>},
                      {"toggle", "flecs", &toggle_row<Unfragmented>, "sparse"},
                      {"toggle", "flecs", &toggle_row<Toggled>, "toggle"},
+                     {"toggle", "flecs", &toggle_row<OnFlecs>, "table"},
                      {"move", "flecs", &toggle_row<OnFlecs>},
                      {"arena", "flecs", &arena_on_flecs}}};
     add_loops<OnFlecs>(entrant.contenders, "each");

@@ -1,6 +1,7 @@
 #include "frames.hpp"
 #include "rows.hpp"
 
+#include <numeric>
 #include <tuple>
 
 // The floor: bare arrays behind generation-checked records, written for these types alone.
@@ -87,6 +88,8 @@ struct Arrays {
         remove_row(0, record->row);
         ++record->generation;
         free_slots.push_back(id.slot);
+        if (free_slots.size() == records.size())
+            std::iota(free_slots.rbegin(), free_slots.rend(), 0U);
     }
 
     template <unsigned To>

@@ -55,12 +55,17 @@ Round spawn_row(std::size_t count) {
     return {time_once([&] { driver.spawn(ids); }), driver.digest()};
 }
 
+/// The last destroy is timed too, so that whatever is done for an emptied world is paid for.
 template <class D>
 Round respawn_row(std::size_t count) {
     D driver;
     auto ids = in_random_order(populate(driver, count));
-    driver.destroy(ids);
-    return {time_once([&] { driver.spawn(ids); }), driver.digest()};
+    driver.destroy(std::span{ids}.first(count - 1));
+    const double seconds = time_once([&] {
+        driver.destroy(std::span{ids}.last(1));
+        driver.spawn(ids);
+    });
+    return {seconds, driver.digest()};
 }
 
 template <class D>

@@ -12,7 +12,17 @@ namespace {
 
 constexpr std::size_t page_bytes = 4096;
 
-#ifdef MADV_HUGEPAGE
+// ASan neither guards a mapped block, nor follows the pointers in one when it looks for leaks.
+#ifdef __SANITIZE_ADDRESS__
+#define ONTIC_UNDER_ASAN
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ONTIC_UNDER_ASAN
+#endif
+#endif
+
+#if defined(MADV_HUGEPAGE) && !defined(ONTIC_UNDER_ASAN)
+#define ONTIC_MAPS_PAGES
 constexpr bool has_huge_pages = true;
 
 std::size_t gap_before(const void* address, std::size_t unit) noexcept {
@@ -87,7 +97,7 @@ void deallocate_pages(std::pmr::memory_resource& memory, void* block, Extent ext
 }
 
 void expect_writes([[maybe_unused]] void* begin, [[maybe_unused]] std::size_t bytes) noexcept {
-#if defined(MADV_HUGEPAGE) && defined(MADV_POPULATE_WRITE)
+#if defined(ONTIC_MAPS_PAGES) && defined(MADV_POPULATE_WRITE)
     if (bytes >= 2 * huge_page_bytes) advise(begin, bytes, huge_page_bytes, MADV_HUGEPAGE);
     if (bytes >= 16 * page_bytes) advise(begin, bytes, page_bytes, MADV_POPULATE_WRITE);
 #endif

@@ -57,11 +57,13 @@ void EntityIndex::acquire(Location first, std::span<Entity> entities) noexcept {
 }
 
 void EntityIndex::order_free_slots() noexcept {
-    // Goes down the stack only as far as it is out of order, and so pays for itself.
+    // Goes down the stack only as far as it is out of order, and so pays for itself. The top
+    // `count` are always the lowest `count` slots when it stops.
+    constexpr std::uint32_t convincing_run = 16;
     const auto top = std::make_reverse_iterator(free_ + free_count_);
     std::uint32_t count = 0;
-    for (std::uint32_t end = 0; count != free_count_; ++count) {
-        if (end == count && count != 0 && top[count] == count) break;
+    for (std::uint32_t end = 0, run = 0; count != free_count_ && run != convincing_run; ++count) {
+        run = end == count && top[count] == count ? run + 1 : 0;
         end = std::max(end, top[count] + 1);
     }
     for (std::uint32_t slot = 0; slot != count; ++slot) top[slot] = slot;

@@ -79,6 +79,17 @@ TEST_P(Optimised, SoDoesAParallelSystem) {
     expect_one_step(.3F);
 }
 
+TEST_P(Optimised, AFunctionNeedNotBeCopyable) {
+    struct Clock {
+        Clock() = default;
+        Clock(Clock&&) = default;
+        float time = .3F;
+    };
+    ontic::each(world,
+                [clock = Clock{}](Place& at, const Pace& by) { step_of(clock.time)(at, by); });
+    expect_one_step(.3F);
+}
+
 TEST_P(Optimised, AFunctionsOwnStateRunsOnFromChunkToChunk) {
     struct Counter {
         int next() const { return count++; }

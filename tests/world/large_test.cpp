@@ -92,8 +92,9 @@ TEST(Large, AnEmptiedWorldReusesItsSlotsFromTheLowestUp) {
             ASSERT_EQ(ontic::detail::EntityLayout::index(level.back()), slot);
         }
         for (const Entity entity : dead) ASSERT_FALSE(world.alive(entity));
-        std::shuffle(level.begin() + 1, level.end(), dice);
-        std::ranges::rotate(level, level.begin() + 1); // Slot 0 goes last.
+        // As a player and a camera may, the first two outlive the rest.
+        std::ranges::reverse(level);
+        std::shuffle(level.begin(), level.end() - std::min(count, 2U), dice);
         for (const Entity entity : level) ASSERT_TRUE(ok(world.destroy(entity)));
         dead.insert(dead.end(), level.begin(), level.end());
     }

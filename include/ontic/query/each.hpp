@@ -66,12 +66,12 @@ constexpr auto passed_positions() {
 template <class F>
 concept HoldsNoPointer = std::is_class_v<F> && alignof(F) < alignof(void*);
 
-/// True of a temporary lambda whose captures are numbers that it only reads. A copy of it can stay
-/// in registers, where the original would be read again after each write to a component.
+/// True of a temporary lambda whose captures are a few numbers that it only reads. A copy of it can
+/// stay in registers, where the original would be read again after each write to a component.
 template <class F, class... Value>
-concept WorthCopying =
-    HoldsNoPointer<F> && !std::is_empty_v<F> && std::is_trivially_copyable_v<F> &&
-    !std::is_copy_assignable_v<F> && std::is_invocable_v<const F&, Value&...>;
+concept WorthCopying = HoldsNoPointer<F> && !std::is_empty_v<F> && sizeof(F) <= 64 &&
+                       std::is_trivially_copyable_v<F> && std::is_copy_constructible_v<F> &&
+                       !std::is_copy_assignable_v<F> && std::is_invocable_v<const F&, Value&...>;
 
 /// Calls `function` for one row. `Held` is its type, or a reference to that.
 template <class Held, class B, class Positions, class... P>

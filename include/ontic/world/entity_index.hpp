@@ -95,7 +95,8 @@ public:
     }
 
     /// If all slots are free, has them reused from the lowest up: the next level then finds its
-    /// records side by side, in whatever order the last one's entities died.
+    /// records side by side, in whatever order the last one's entities died. It is only for speed,
+    /// and leaves what lies under a run of slots that are in place already.
     ONTIC_INLINE void restart_if_empty() noexcept {
         if (free_count_ == records_.slots) order_free_slots();
     }
