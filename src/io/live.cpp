@@ -10,7 +10,7 @@ Result<void> Live::take(const Node& recorded, Box& box) const {
 }
 
 Result<void> Live::copy(const Node& recorded, Box& box) const {
-    if (!present() || !type().plain) return patcher->restore(type(), recorded, nullptr, box);
+    if (!present() || !type().plain) return patcher->restore(type(), recorded, box);
     look([&](const void* value) { box = Box::copy_of(type(), value); });
     return {};
 }
@@ -39,10 +39,8 @@ bool Live::is_as(const Node& recorded) const {
 }
 
 void Live::put_back(const Node& recorded, Box& box) const {
-    // Restoring builds containers anew, and their elements would lose their transient parts.
-    if (!box && is_as(recorded)) return;
-    if (target->alive(entity) &&
-        (box || (take(recorded, box) && patcher->restore(type(), recorded, box.get(), box))))
+    if (!target->alive(entity) || (!box && is_as(recorded))) return;
+    if (box || (take(recorded, box) && patcher->revert(type(), recorded, box.get())))
         writing().put(target->backend, entity, box.get());
 }
 

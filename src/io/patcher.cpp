@@ -70,11 +70,16 @@ Result<const Node*> Patcher::record(const ValueType& type, const void* value) {
     });
 }
 
-Result<void> Patcher::restore(const ValueType& type, const Node& recorded, void* value, Box& box) {
+Result<void> Patcher::restore(const ValueType& type, const Node& recorded, Box& box) {
     const Layer layer = {&recorded, 0};
-    const bool read = value != nullptr ? decoder_.read(type, value, {&layer, 1})
-                                       : decoder_.make(type, box, {&layer, 1});
-    return read ? Result<void>{} : decoder_.error();
+    return decoder_.make(type, box, {&layer, 1}) ? Result<void>{} : decoder_.error();
+}
+
+Result<void> Patcher::revert(const ValueType& type, const Node& recorded, void* value) {
+    Box wanted;
+    if (restore(type, recorded, wanted) && patch(type, value, wanted.get(), value)) return {};
+    const Layer layer = {&recorded, 0};
+    return decoder_.read(type, value, {&layer, 1}) ? Result<void>{} : decoder_.error();
 }
 
 } // namespace ontic::detail::io

@@ -21,8 +21,10 @@ public:
 
     /// What a value is now, for `restore`. It lasts as long as this object.
     Result<const Node*> record(const ValueType& type, const void* value);
-    /// Without a `value`, it makes one in `box`.
-    Result<void> restore(const ValueType& type, const Node& recorded, void* value, Box& box);
+    /// Makes that value again, in `box`.
+    Result<void> restore(const ValueType& type, const Node& recorded, Box& box);
+    /// Changes `value` back to it. Containers that are as they were keep their transient parts.
+    Result<void> revert(const ValueType& type, const Node& recorded, void* value);
 
 private:
     Result<void> patch_stand_in(const ValueType& type, void* before, void* after, void* live);

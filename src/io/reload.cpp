@@ -170,10 +170,7 @@ private:
         if (live == nullptr) return settings_.store(setting, after_.decoder, undo);
         const Result<const Node*> recorded = patcher_.record(type, live);
         if (!recorded) return located(*setting.node, recorded.error());
-        undo.add([this, &type, live, node = *recorded] {
-            Box unused;
-            patcher_.restore(type, *node, live, unused);
-        });
+        undo.add([this, &type, live, node = *recorded] { patcher_.revert(type, *node, live); });
         return located(*setting.node, patcher_.patch(type, was.get(), is.get(), live));
     }
 

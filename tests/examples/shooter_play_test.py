@@ -199,7 +199,7 @@ class Play(unittest.TestCase):
             (good.replace('"place"', '"plase"'), 'did you mean "place"'),
             (good.replace("100", '"far"'), "expected a number"),
             (good.replace("Block", "Bullet"), "Bullet"),
-            (level(block(100, 100) | {"without": ["tiles"]}), "tiles"),
+            (level(block(100, 100) | {"without": ["tiles"]}), "Tiles"),
             (level(block(100, 100) | {"components": {"Brood": {}}}), "Brood"),
             (level(block(100, 100), {"components": {"Place": {}}}), "level.json"),
         ]:

@@ -140,6 +140,7 @@ class OnWorld(GameTest):
         self.assertEqual((len(family["children"]), family["more"]), (100, True))
         for search, total in {f"= {self.brisk}": 150, "= null": 2, "!= null": 151}.items():
             self.assertEqual(self.listing(search=f"(parent) {search}")["total"], total)
+        self.ask("pause")
         self.refuse("an entity or null", "entities", search="(parent) < 0x1")
 
     def test_says_why_a_large_value_is_fixed(self):

@@ -107,7 +107,7 @@ testing::AssertionResult has(const std::string& text, std::string_view part) {
 TEST(Inspector, AttachesInOneLineWithOrWithoutSchedules) {
     World world;
     Inspector inspector = ontic::inspect(world, schema).value();
-    EXPECT_TRUE(has(ask(inspector, "status"), R"("backend":"World","schedules":0)"));
+    EXPECT_TRUE(has(ask(inspector, "status"), R"("backend":"ontic::World","schedules":0)"));
 
     ontic::Schedule steps{world};
     ontic::Schedule drawing{world};
@@ -193,7 +193,7 @@ TEST_F(Edits, OfAWatchedFileThatACustomFunctionRefusesLoseNothing) {
     const std::string path = testing::TempDir() + std::to_string(std::random_device{}()) + ".json";
     const auto write = [&](const char* skin) {
         World level;
-        level.spawn(Decal{{skin, loaded_layers()}});
+        level.find<Skin>(level.spawn(Decal{{"", loaded_layers()}}))->path = skin;
         ontic::save(level, schema, path).value();
     };
     write("good");
@@ -201,7 +201,7 @@ TEST_F(Edits, OfAWatchedFileThatACustomFunctionRefusesLoseNothing) {
     const Entity decal = watch.report().entities()[0];
     world.find<Skin>(decal)->layers = loaded_layers();
     write("missing");
-    EXPECT_FALSE(watch.apply());
+    ASSERT_FALSE(watch.apply());
     expect_untouched<Skin>(decal);
     std::remove(path.c_str());
 }
