@@ -106,6 +106,7 @@ private:
     /// One search serves for all of the group's components.
     template <class Own, class... C>
     void each_with(auto function) {
+        // NOLINTNEXTLINE(performance-unnecessary-value-param): copies can stay in registers
         [&](auto... first) {
             for (const auto [id, own] : storage<Own>().each()) {
                 const auto row = static_cast<std::ptrdiff_t>(units_.index(id));

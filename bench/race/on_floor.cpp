@@ -231,8 +231,10 @@ template <class... C>
 #if defined(__x86_64__) && defined(__linux__)
 [[gnu::target_clones("avx2", "default")]]
 #endif
-[[gnu::flatten]] void
-run_in_strips(Columns& all) {
+#ifndef __clang__ // which allows only one of the two
+[[gnu::flatten]]
+#endif
+void run_in_strips(Columns& all) {
     const std::size_t count = std::get<0>(all.columns).size();
     for (std::size_t first = 0; first < count; first += strip) {
         const auto run = [&](auto function) {

@@ -25,6 +25,7 @@ void write_piece(const Attachment& game, Entity entity, const Piece& piece, Json
     json.member("settable", why_not_set(game, piece).empty());
     json.member("addable", why_not_add(game, piece).empty());
     json.member("erasable", why_not_erase(game, piece).empty());
+    if (type.type == nullptr) return;
     game.view.look(entity, piece.component, [&](const void* value) {
         const auto form = json.key("value").object();
         write_form(type.type(), value, json);

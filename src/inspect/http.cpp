@@ -25,17 +25,19 @@ namespace {
 /// Each has a thread. Any more are closed at once, so that they can't use up the game's files.
 constexpr std::size_t most_connections = 32;
 
-/// Versions of the library differ in their virtual functions. This has all of them.
+/// Versions of the library differ in their virtual functions. This has all of them, and none says
+/// `override`, since any may be new.
+// NOLINTBEGIN(modernize-use-override)
 struct StreamFunctions : httplib::Stream {
-    [[nodiscard]] bool is_readable() const override { return true; }
-    void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
-    void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
+    [[nodiscard]] virtual bool is_readable() const { return true; }
+    [[nodiscard]] virtual bool is_writable() const { return true; }
     [[nodiscard]] virtual bool wait_readable() const { return true; }
     [[nodiscard]] virtual bool wait_writable() const { return true; }
     [[nodiscard]] virtual time_t duration() const { return 0; }
-    // NOLINTNEXTLINE(modernize-use-override): in some versions it is new
-    [[nodiscard]] virtual bool is_writable() const { return true; }
+    virtual void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const {}
+    virtual void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const {}
 };
+// NOLINTEND(modernize-use-override)
 
 class Stream final : public StreamFunctions {
 public:
