@@ -76,7 +76,7 @@ inline constexpr auto hatch = [](const Brood& brood, const Place& gate, Resource
                                  Commands<Enemy>& commands) {
     const long period = std::lround(std::fmax(std::fmin(brood.period * steps_a_second, 1e9F), 1.F));
     if (score->steps % period != 0 || score->wave() < brood.first_wave) return;
-    if (brood.count == 0 || players.size() == 0 || enemies.size() >= 100) return;
+    if (brood.count == 0 || players.empty() || enemies.size() >= 100) return;
     const unsigned count = std::min(brood.count + (score->wave() - brood.first_wave) / 2, 12U);
     for (unsigned i = 0; i != count; ++i) {
         Enemy enemy = brood.enemy;
@@ -168,7 +168,7 @@ inline constexpr auto burn = [](Entity self, Fuse& fuse, Time time, Commands<>& 
 inline constexpr auto keep_score = [](const ontic::Reader<Scored>& scored, const Players& players,
                                       Resource<Score> score) {
     for (const Scored& kill : scored) score->points += kill.points;
-    if (players.size() != 0) ++score->steps;
+    if (!players.empty()) ++score->steps;
 };
 
 template <class Backend>

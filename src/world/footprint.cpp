@@ -21,9 +21,11 @@ std::vector<ArchetypeFootprint> Footprint<World>::measure(World& world) {
     std::vector<ArchetypeFootprint> all;
     for (const Archetype* archetype : storage_of(world).catalog.archetypes()) {
         ArchetypeFootprint footprint = {.columns = {}, .row_bytes = sizeof(Entity), .pools = {}};
-        for (const Pool* pool = &archetype->plain; pool != nullptr; pool = pool->next) {
+        const Pool* pool = &archetype->plain;
+        do {
             if (pool->first != nullptr) footprint.pools.push_back(footprint_of(*pool));
-        }
+            pool = pool->next;
+        } while (pool != nullptr);
         if (footprint.pools.empty()) continue;
         for (const Archetype::Column& column : archetype->columns) {
             footprint.row_bytes += column.type->info.size;

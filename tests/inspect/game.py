@@ -28,6 +28,7 @@ def eventually(check):
 
 
 class GameTest(unittest.TestCase):
+    maxDiff = None
     budget = 0.004
 
     def setUp(self):
