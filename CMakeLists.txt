@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.21)
-project(ontic VERSION 0.1.0 LANGUAGES CXX
+
+file(STRINGS include/ontic/version.hpp ontic_version REGEX "^#define ONTIC_VERSION_[A-Z]+ [0-9]+$")
+string(REGEX MATCHALL "[0-9]+" ontic_version "${ontic_version}")
+list(JOIN ontic_version . ontic_version)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/ontic/version.hpp)
+
+project(ontic VERSION ${ontic_version} LANGUAGES CXX
         DESCRIPTION "Declare an entity once, as a plain struct, and run it in any ECS")
 
 option(ONTIC_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

@@ -36,4 +36,5 @@
 #include <ontic/table/queries.hpp>
 #include <ontic/table/table.hpp>
 #include <ontic/table/tables.hpp>
+#include <ontic/version.hpp>
 #include <ontic/world/world.hpp>
