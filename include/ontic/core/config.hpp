@@ -56,6 +56,13 @@
 #define ONTIC_EXCEPTIONS 0
 #endif
 
+// Whether attributes are also read from C++26 annotations.
+#if defined(__cpp_impl_reflection) && __has_include(<meta>)
+#define ONTIC_ANNOTATIONS 1
+#else
+#define ONTIC_ANNOTATIONS 0
+#endif
+
 // Whether a query's loop may get a second copy for processors with AVX2. MinGW's GCC doesn't
 // align the stack for it, and with -ffast-math the two copies could give different results.
 #if defined(__GNUC__) && defined(__OPTIMIZE__) && defined(__x86_64__) && !defined(__AVX2__) &&     \

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/core/annotations.hpp>
 #include <ontic/core/meta.hpp>
 #include <ontic/core/type_name.hpp>
 
@@ -154,8 +155,14 @@ constexpr auto checked_attributes() {
     }
 }
 
+/// The first attribute of a purpose counts, so a list overrules an annotation.
+#if ONTIC_ANNOTATIONS
+template <class T>
+inline constexpr auto type_attributes = join_packs(checked_attributes<T>(), type_annotations<T>());
+#else
 template <class T>
 inline constexpr auto type_attributes = checked_attributes<T>();
+#endif
 
 template <class Tag, class T>
 inline constexpr bool type_has = has_attribute<Tag, decltype(type_attributes<T>)>;

@@ -102,6 +102,16 @@ struct EnumeratorList {
         (add(Former.view(), static_cast<BitsOf<decltype(Value)>>(Value), true), ...);
     }
 
+    /// An annotation on a value lists it, and `was` gives it an earlier name.
+    template <auto Value, class A>
+    constexpr void add_annotation(const A& /*annotation*/) noexcept {
+        static_assert(List<WasTag, DescriptionTag>::contains<typename A::Tag>,
+                      "ontic: only was and description can stand on an enum's value");
+        add_values<Value>();
+        if constexpr (std::is_same_v<typename A::Tag, WasTag>)
+            add(A::value, static_cast<BitsOf<decltype(Value)>>(Value), true);
+    }
+
     Enumerator found[1024] = {};
     std::size_t size = 0;
 };
@@ -120,6 +130,12 @@ constexpr EnumeratorList find_enumerators() noexcept {
             }
         }(std::make_index_sequence<tried_count<E>>{});
         type_attributes<E>.apply([&](const auto&... given) { (list.add_listed(given), ...); });
+#if ONTIC_ANNOTATIONS
+        for_each_enumerator<E>([&]<E Value>(const auto& annotations) {
+            annotations.apply(
+                [&](const auto&... given) { (list.add_annotation<Value>(given), ...); });
+        });
+#endif
     }
     return list;
 }

@@ -124,6 +124,9 @@ constexpr auto field(A... list) {
         static_assert(!(detail::repeated<A, A...> || ...),
                       "ontic: a field has an attribute twice, both lazy and computed, or both keep "
                       "and merge; leave one");
+        static_assert(!(std::is_same_v<typename A::Tag, detail::FieldTag> || ...),
+                      "ontic: field<\"...\"> can't stand on a field; put it on the struct, also "
+                      "for a field of a flattened kind");
     }
     return detail::FieldAttributes<Name, decltype(attributes(list...))>{attributes(list...)};
 }

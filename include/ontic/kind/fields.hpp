@@ -38,13 +38,25 @@ constexpr auto attributes_for() {
     }
 }
 
+/// That, and then the annotations on its own field of that name.
+template <class Owner, FixedString Name>
+constexpr auto own_field_attributes() {
+#if ONTIC_ANNOTATIONS
+    const auto checked = [](auto... annotation) { return field<Name>(annotation...).list; };
+    return join_packs(attributes_for<Owner, Name>(),
+                      field_annotations<Owner, Name>().apply(checked));
+#else
+    return attributes_for<Owner, Name>();
+#endif
+}
+
 /// A field of `Owner` itself.
 template <class Owner, std::size_t I>
 struct DirectPath {
     using Declared = FieldType<Owner, I>;
     using Type = std::remove_cv_t<Declared>;
     static constexpr auto name = field_name<Owner, I>;
-    static constexpr auto own = attributes_for<Owner, name>();
+    static constexpr auto own = own_field_attributes<Owner, name>();
     static constexpr Pack<> inherited = {};
     static constexpr bool flattened =
         has_attribute<FlattenTag, decltype(own)> || type_has<FlattenTag, WithoutOptional<Type>>;

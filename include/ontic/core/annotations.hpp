@@ -1,0 +1,81 @@
+#pragma once
+
+#include <ontic/core/config.hpp>
+#include <ontic/core/meta.hpp>
+
+#include <cstddef>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#if ONTIC_ANNOTATIONS
+#include <meta>
+
+// The attributes that stand on a declaration as C++26 annotations, as the same Pack that
+// `attributes(...)` gives.
+
+namespace ontic::detail {
+
+// clang-format off
+
+/// An attribute, the contents of a list of them, or nothing for another library's annotation.
+template <class A>
+constexpr auto as_attributes(const A& annotation) {
+    if constexpr (requires { requires parent_of(dealias(^^typename A::Tag)) == ^^detail; }) {
+        return make_pack(annotation);
+    } else {
+        return Pack<>{};
+    }
+}
+template <class Indices, class... A>
+constexpr auto as_attributes(const IndexedPack<Indices, A...>& list) {
+    return list.apply([](const A&... each) { return join_packs(as_attributes(each)...); });
+}
+
+template <std::meta::info Declaration>
+constexpr auto annotations_on() {
+    return []<std::size_t... I>(std::index_sequence<I...>) {
+        return join_packs(as_attributes([:constant_of(annotations_of(Declaration)[I]):])...);
+    }(std::make_index_sequence<annotations_of(Declaration).size()>{});
+}
+
+template <class T>
+constexpr auto type_annotations() {
+    if constexpr (std::is_class_v<T> || std::is_union_v<T> || std::is_enum_v<T>) {
+        return annotations_on<dealias(^^std::remove_cv_t<T>)>();
+    } else {
+        return Pack<>{};
+    }
+}
+
+/// Null if there is none of that name.
+consteval std::meta::info data_member(std::meta::info owner, std::string_view name) {
+    for (const auto member : nonstatic_data_members_of(owner, std::meta::access_context::unchecked())) {
+        if (has_identifier(member) && identifier_of(member) == name) return member;
+    }
+    return {};
+}
+
+template <class Owner, FixedString Name>
+constexpr auto field_annotations() {
+    constexpr std::meta::info member = data_member(^^Owner, Name.view());
+    if constexpr (member == std::meta::info{}) {
+        return Pack<>{};
+    } else {
+        return annotations_on<member>();
+    }
+}
+
+/// Calls `visit<Value>(attributes)` for each of an enum's values.
+template <class E>
+constexpr void for_each_enumerator(auto visit) {
+    template for (constexpr std::meta::info value : define_static_array(std::meta::enumerators_of(^^E))) {
+        visit.template operator()<([:value:])>(annotations_on<value>());
+    }
+}
+
+// clang-format on
+
+} // namespace ontic::detail
+
+#endif
