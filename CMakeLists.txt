@@ -94,6 +94,17 @@ add_library(ontic::testing ALIAS ontic_testing)
 set_target_properties(ontic_testing PROPERTIES EXPORT_NAME testing)
 target_link_libraries(ontic_testing INTERFACE ontic::ontic)
 
+# A fused multiply-add rounds differently, and a compiler fuses in one loop and not in another.
+add_library(ontic_deterministic INTERFACE)
+add_library(ontic::deterministic ALIAS ontic_deterministic)
+set_target_properties(ontic_deterministic PROPERTIES EXPORT_NAME deterministic)
+if(MSVC)
+  set(ontic_no_fusing $<IF:$<CXX_COMPILER_ID:Clang>,/clang:-ffp-contract=off,/fp:precise>)
+else()
+  set(ontic_no_fusing -ffp-contract=off)
+endif()
+target_compile_options(ontic_deterministic INTERFACE $<$<COMPILE_LANGUAGE:CXX>:${ontic_no_fusing}>)
+
 include(cmake/adapters.cmake)
 if(PROJECT_IS_TOP_LEVEL AND NOT TARGET ontic::entt)
   ontic_skip("the EnTT adapter" "EnTT 3.16: install conda-forge's entt package, or set EnTT_ROOT")
@@ -103,7 +114,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT TARGET ontic::tbb)
   ontic_skip("ontic::tbb" "oneTBB (libtbb-dev)")
 endif()
 
-set(ontic_installed_targets ontic ontic_testing)
+set(ontic_installed_targets ontic ontic_deterministic ontic_testing)
 include(cmake/integrations.cmake)
 include(cmake/bridges.cmake)
 

@@ -1,7 +1,5 @@
 add_executable(arena arena/main.cpp arena/on_custom.cpp arena/on_scene.cpp arena/on_tables.cpp arena/on_world.cpp)
-target_link_libraries(arena PRIVATE ontic::objects)
-# A fused multiply-add rounds differently, and a compiler may fuse one backend's loop and not another's.
-target_compile_options(arena PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>)
+target_link_libraries(arena PRIVATE ontic::deterministic ontic::objects)
 ontic_own_target(arena)
 foreach(engine bevy entt flecs legion)
   if(TARGET ontic::${engine})

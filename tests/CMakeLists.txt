@@ -88,9 +88,8 @@ add_test(NAME schedule.steady_frame COMMAND steady_frame)
 
 # Queries have second copies of their loops only where the compiler optimises.
 add_executable(optimised_tests query/optimised_test.cpp)
-target_link_libraries(optimised_tests PRIVATE ontic::ontic GTest::gtest_main)
-target_compile_options(optimised_tests PRIVATE
-  "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O2;-ffp-contract=off>")
+target_link_libraries(optimised_tests PRIVATE ontic::ontic ontic::deterministic GTest::gtest_main)
+target_compile_options(optimised_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O2>)
 ontic_own_target(optimised_tests)
 gtest_discover_tests(optimised_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
