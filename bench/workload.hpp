@@ -29,7 +29,9 @@ struct Burning {
     std::int32_t heat;
 };
 template <unsigned N>
-struct Tag {};
+struct Tag {
+    static constexpr unsigned number = N;
+};
 
 inline Position position_of(std::size_t i) { return {static_cast<float>(i), 1, 2}; }
 inline Velocity velocity_of(std::size_t i) { return {1, static_cast<float>(i % 16), 0.5F}; }

@@ -13,6 +13,7 @@ void race_spawn(BevyRace* race, std::uint64_t* ids, std::size_t count);
 void race_spawn_bulk(BevyRace* race, std::size_t count);
 void race_destroy(BevyRace* race, const std::uint64_t* ids, std::size_t count);
 void race_tag(BevyRace* race, const std::uint64_t* ids, std::size_t count);
+bool race_has_tag(BevyRace* race, const std::uint64_t* id, unsigned number);
 void race_ignite(BevyRace* race, const std::uint64_t* ids, std::size_t count, std::int32_t heat);
 void race_quench(BevyRace* race, const std::uint64_t* ids, std::size_t count);
 std::uint64_t race_sum(BevyRace* race, const std::uint64_t* ids, std::size_t count, bool by_query);
@@ -42,6 +43,10 @@ struct OnBevy {
     void spawn_bulk(std::size_t count) { race_spawn_bulk(race, count); }
     void destroy(std::span<const Id> ids) { race_destroy(race, ids.data(), ids.size()); }
     void tag(std::span<const Id> ids) { race_tag(race, ids.data(), ids.size()); }
+    template <class T>
+    bool has(Id id) {
+        return race_has_tag(race, &id, T::number);
+    }
     void ignite(std::span<const Id> ids, std::int32_t heat) {
         race_ignite(race, ids.data(), ids.size(), heat);
     }
@@ -79,7 +84,7 @@ Entrant bevy_entrant() {
              {"spawn_bulk", "bevy", &spawn_bulk_row<InTables>},
              {"destroy", "bevy", &destroy_row<InTables>},
              {"iterate", "bevy", &iterate_row<InTables>},
-             {"iterate_fragmented", "bevy", &iterate_row<InTables, true>},
+             {"iterate_fragmented", "bevy", &iterate_fragmented_row<InTables>},
              {"iterate_half", "bevy", &iterate_half_row<InSparseSet>},
              {"iterate_half_packed", "bevy", &iterate_half_row<InTables>},
              {"get", "bevy", &get_row<InTables>},

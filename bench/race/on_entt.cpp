@@ -59,6 +59,10 @@ struct OnEntt {
         for (std::size_t i = 0; i != ids.size(); ++i)
             for_each_tag(i, [&]<class T>(T) { registry.emplace<T>(ids[i]); });
     }
+    template <class T>
+    bool has(Id id) {
+        return registry.all_of<T>(id);
+    }
     void ignite(std::span<const Id> ids, std::int32_t heat) {
         auto& fires = registry.storage<Burning>();
         for (const Id id : ids) fires.emplace(id, heat);
@@ -179,7 +183,7 @@ Entrant entt_entrant() {
              {"spawn_bulk", "entt", &spawn_bulk_row<OnEntt>},
              {"destroy", "entt", &destroy_row<OnEntt>},
              {"iterate", "entt", &iterate_row<OnEntt>},
-             {"iterate_fragmented", "entt", &iterate_row<OnEntt, true>},
+             {"iterate_fragmented", "entt", &iterate_fragmented_row<OnEntt>},
              {"iterate_half", "entt", &iterate_half_row<ThroughView>},
              {"iterate_half_packed", "entt", &iterate_half_row<OnEntt>},
              {"get", "entt", &get_row<OnEntt>},

@@ -55,6 +55,10 @@ struct OnFlecs {
         for (std::size_t i = 0; i != ids.size(); ++i)
             for_each_tag(i, [&]<class T>(T) { flecs::entity{world, ids[i]}.add<T>(); });
     }
+    template <class T>
+    bool has(Id id) {
+        return flecs::entity{world, id}.has<T>();
+    }
     void ignite(std::span<const Id> ids, std::int32_t heat) {
         const Id burning = world.id<Burning>();
         for (const Id id : ids)
@@ -175,7 +179,7 @@ struct ThroughRefs : OnFlecs {
 template <class D>
 void add_loops(std::vector<Contender>& to, std::string_view route) {
     to.insert(to.end(), {{"iterate", "flecs", &iterate_row<D>, route},
-                         {"iterate_fragmented", "flecs", &iterate_row<D, true>, route},
+                         {"iterate_fragmented", "flecs", &iterate_fragmented_row<D>, route},
                          {"iterate_half_packed", "flecs", &iterate_half_row<D>, route},
                          {"frame", "flecs", &frame_row<D>, route},
                          {"mixed_frame", "flecs", &mixed_frame_row<D>, route}});

@@ -67,6 +67,10 @@ struct OnGaia {
             for_each_tag(i, [&]<class T>(T) { builder.add<T>(); });
         }
     }
+    template <class T>
+    bool has(Id id) {
+        return world.has<T>(id);
+    }
     void ignite(std::span<const Id> ids, std::int32_t heat) {
         const Id burning = world.add<Burning>().entity;
         for (const Id id : ids) world.add(id, burning, Burning{heat});
@@ -138,7 +142,7 @@ Entrant gaia_entrant() {
              {"spawn_bulk", "gaia", &spawn_bulk_row<OnGaia>},
              {"destroy", "gaia", &destroy_row<OnGaia>},
              {"iterate", "gaia", &iterate_row<OnGaia>},
-             {"iterate_fragmented", "gaia", &iterate_row<OnGaia, true>},
+             {"iterate_fragmented", "gaia", &iterate_fragmented_row<OnGaia>},
              {"iterate_half_packed", "gaia", &iterate_half_row<OnGaia>},
              {"get", "gaia", &get_row<OnGaia>},
              {"toggle", "gaia", &toggle_row<OnGaia>},

@@ -67,6 +67,10 @@ struct OnWorld {
         for (std::size_t i = 0; i != ids.size(); ++i)
             for_each_tag(i, [&](auto tag) { world.set(ids[i], tag); });
     }
+    template <class T>
+    bool has(Id id) {
+        return world.has<T>(id);
+    }
     void ignite(std::span<const Id> ids, std::int32_t heat) {
         for (const Id id : ids) world.set(id, Burning{heat});
     }
@@ -166,7 +170,7 @@ Entrant ontic_entrant() {
              {"spawn_bulk", "ontic", &spawn_bulk_row<Plain>},
              {"destroy", "ontic", &destroy_row<Plain>},
              {"iterate", "ontic", &iterate_row<Plain>},
-             {"iterate_fragmented", "ontic", &iterate_row<Plain, true>},
+             {"iterate_fragmented", "ontic", &iterate_fragmented_row<Plain>},
              {"iterate_half", "ontic", &iterate_half_row<Optional>},
              {"iterate_half_packed", "ontic", &iterate_half_row<Plain>},
              {"get", "ontic", &get_row<Plain>},

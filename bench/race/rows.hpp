@@ -20,6 +20,7 @@
 //     quench(span<const Id>)        erases it
 //     sum(span<const Id>)           adds up the bits of each Position's x
 //     mover(), burner()             functions that run `advance`, or `burn`, on all that match
+//     has<T>(Id)                    for the digest alone
 //     digest()                      of Position, Velocity and Health, plus all heat
 //
 // Setting up, and making queries, is not timed.
@@ -83,12 +84,26 @@ Round destroy_row(std::size_t count) {
     return {time_once([&] { driver.destroy(ids); }), driver.digest()};
 }
 
-template <class D, bool Fragmented = false>
+template <class D>
 Round iterate_row(std::size_t count) {
     D driver;
-    [[maybe_unused]] const auto ids = populate(driver, count);
-    if constexpr (Fragmented) driver.tag(ids);
+    populate(driver, count);
     return {time_passes(driver.mover(), passes_for(count)), driver.digest()};
+}
+
+/// Each wrong tag adds one to the digest, which is otherwise that of `iterate_row`.
+template <class D>
+Round iterate_fragmented_row(std::size_t count) {
+    D driver;
+    const auto ids = populate(driver, count);
+    driver.tag(ids);
+    Round round{time_passes(driver.mover(), passes_for(count)), driver.digest()};
+    for (std::size_t i = 0; i != count; ++i) {
+        for_each_tag(~std::size_t{0}, [&]<unsigned N>(Tag<N>) {
+            if (driver.template has<Tag<N>>(ids[i]) != ((i >> N) % 2 != 0)) ++round.digest;
+        });
+    }
+    return round;
 }
 
 template <class D>

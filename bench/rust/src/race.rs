@@ -82,6 +82,16 @@ unsafe extern "C" fn race_tag(race: &mut Race, ids: *const Entity, count: usize)
 }
 
 #[unsafe(no_mangle)]
+unsafe extern "C" fn race_has_tag(race: &Race, id: *const Entity, number: u32) -> bool {
+    // SAFETY: the driver passes its own id.
+    let entity = race.world.entity(unsafe { *id });
+    macro_rules! has {
+        ($($bit:literal)*) => { $(number == $bit && entity.contains::<Tag<$bit>>())||* };
+    }
+    has!(0 1 2 3 4 5 6 7)
+}
+
+#[unsafe(no_mangle)]
 unsafe extern "C" fn race_ignite(race: &mut Race, ids: *const Entity, count: usize, heat: i32) {
     // SAFETY: the driver passes its own ids.
     for id in unsafe { entities(ids, count) } {
