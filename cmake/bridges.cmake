@@ -33,13 +33,19 @@ function(_ontic_crate_file result crate)
   set(${result} ${CMAKE_STATIC_LIBRARY_PREFIX}${name}${CMAKE_STATIC_LIBRARY_SUFFIX} PARENT_SCOPE)
 endfunction()
 
+# What Rust's standard library needs.
+set(ontic_rust_runtime Threads::Threads ${CMAKE_DL_LIBS})
+if(WIN32)
+  list(APPEND ontic_rust_runtime bcrypt ntdll userenv ws2_32)
+endif()
+
 # Links a target with a crate of the workspace, and with what that needs.
 function(ontic_link_crate target scope crate)
   _ontic_crate_file(file ${crate})
   target_link_libraries(${target} ${scope} ontic::bridge
     $<BUILD_INTERFACE:${ONTIC_CARGO_TARGET_DIR}/release/${file}>
     $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/${file}>
-    Threads::Threads ${CMAKE_DL_LIBS} "$<$<PLATFORM_ID:Windows>:bcrypt;ntdll;userenv;ws2_32>")
+    ${ontic_rust_runtime})
   add_dependencies(${target} ontic_crates)
 endfunction()
 

@@ -10,3 +10,6 @@ install(FILES cmake/onticConfig.cmake cmake/adapters.cmake
               ${PROJECT_BINARY_DIR}/onticConfigVersion.cmake
         DESTINATION ${package_dir})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES tools/gdb/ontic_printers.py DESTINATION ${CMAKE_INSTALL_DATADIR}/ontic/gdb)
+
+include(cmake/pkg_config.cmake)
