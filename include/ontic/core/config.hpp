@@ -73,10 +73,11 @@
 #endif
 
 // At -O2, GCC vectorises only a loop that needs neither a test for overlap nor a remainder. This
-// lifts that for one function. Before version 12 it would also reset the other options.
+// lifts that for one function, and unrolls its small loops as Clang does. Before version 12 it
+// would also reset the other options.
 #if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12 && defined(__OPTIMIZE__) &&         \
     !defined(__OPTIMIZE_SIZE__)
-#define ONTIC_VECTORISE [[gnu::optimize("vect-cost-model=dynamic")]]
+#define ONTIC_VECTORISE [[gnu::optimize("vect-cost-model=dynamic", "unroll-loops")]]
 #else
 #define ONTIC_VECTORISE
 #endif

@@ -23,7 +23,7 @@ public:
         if (directory_.records->covers(entity)) [[likely]] {
             return directory_.find<T>(entity);
         }
-        return find_(state_, entity);
+        return entity ? find_(state_, entity) : nullptr;
     }
 
 private:
