@@ -10,6 +10,7 @@ PATH=$CONDA_PREFIX/bin:$PATH
 
 mapfile -d '' python < <(git ls-files -z '*.py')
 mapfile -d '' typed < <(git ls-files -z '*.py' ':!tests')
+typed+=(tests/by_hand/*.py tests/gdb/*.py)
 
 if [[ ${1:-} == --fix ]]; then
     ruff format --quiet "${python[@]}"
@@ -19,6 +20,6 @@ fi
 
 ruff check --quiet "${python[@]}"
 ruff format --quiet --diff "${python[@]}"
-if ((${#typed[@]} > 0)); then mypy --strict --cache-dir build/mypy "${typed[@]}"; fi
+mypy --strict --cache-dir build/mypy "${typed[@]}"
 biome check --error-on-warnings src/inspect/page
 tsc --project src/inspect/page/jsconfig.json
