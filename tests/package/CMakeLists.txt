@@ -1,6 +1,6 @@
 # Builds programs outside this project, in each way that a user would.
 
-# The routes build its source themselves. This gives it the same warnings and checks as the rest.
+# The routes build this source themselves. The target gives clang-tidy its compile command.
 add_library(package_consumer OBJECT EXCLUDE_FROM_ALL consumer/core.cpp)
 target_link_libraries(package_consumer PRIVATE ontic::ontic)
 ontic_own_target(package_consumer)

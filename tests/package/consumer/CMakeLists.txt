@@ -19,6 +19,13 @@ endif()
 
 # These are copied here from the documentation.
 file(GLOB programs RELATIVE ${PROJECT_SOURCE_DIR} with_*.cpp)
+if(with_io.cpp IN_LIST programs) # as docs/installing.md has it
+  list(REMOVE_ITEM programs with_io.cpp)
+  add_executable(game with_io.cpp)
+  find_package(ontic 0.1 REQUIRED COMPONENTS io)
+  target_link_libraries(game PRIVATE ontic::io)
+  add_test(NAME with_io COMMAND game)
+endif()
 foreach(source IN LISTS programs)
   string(REGEX REPLACE "^with_(.*)\\.cpp$" "\\1" part ${source})
   add_executable(with_${part} ${source})
