@@ -1,5 +1,6 @@
 // Work on a registry, through Ontic and by hand.
 
+#include "adapter_kinds.hpp"
 #include "counted.hpp"
 
 #include <ontic/adapters/entt.hpp>
@@ -8,32 +9,6 @@
 #include <optional>
 #include <string_view>
 #include <vector>
-
-#ifdef FILE_LOCAL_COMPONENTS
-namespace {
-#else
-inline namespace game {
-#endif
-
-struct Position {
-    float x, y, z;
-};
-struct Velocity {
-    float x, y, z;
-};
-struct Burning {
-    int heat;
-};
-struct Frozen {};
-
-struct Mover {
-    Position position;
-    Velocity velocity;
-    int health;
-    std::optional<Burning> burning;
-};
-
-} // namespace game
 
 namespace {
 

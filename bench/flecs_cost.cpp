@@ -1,5 +1,6 @@
 // Work on a Flecs world, through Ontic and by hand.
 
+#include "adapter_kinds.hpp"
 #include "counted.hpp"
 
 #include <ontic/adapters/flecs.hpp>
@@ -11,23 +12,6 @@
 
 namespace flecs_cost {
 
-struct Position {
-    float x, y, z;
-};
-struct Velocity {
-    float x, y, z;
-};
-struct Burning {
-    int heat;
-};
-struct Frozen {};
-
-struct Mover {
-    Position position;
-    Velocity velocity;
-    int health;
-    std::optional<Burning> burning;
-};
 struct Rock {
     Position position;
     Velocity velocity;

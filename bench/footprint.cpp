@@ -10,12 +10,6 @@ namespace bench {
 
 namespace {
 
-struct Mover {
-    Position position;
-    Velocity velocity;
-    Health health;
-};
-
 class CountingMemory : public std::pmr::memory_resource {
 public:
     std::size_t held = 0;

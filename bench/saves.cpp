@@ -27,11 +27,6 @@ namespace {
 
 constexpr std::size_t million = 1'000'000;
 
-struct Mover {
-    Position position;
-    Velocity velocity;
-    Health health;
-};
 constexpr auto schema = ontic::schema<Mover>();
 
 ontic::World world_of(std::size_t count) {

@@ -33,6 +33,13 @@ struct Tag {
     static constexpr unsigned number = N;
 };
 
+/// Ontic's kind for them.
+struct Mover {
+    Position position;
+    Velocity velocity;
+    Health health;
+};
+
 inline Position position_of(std::size_t i) { return {static_cast<float>(i), 1, 2}; }
 inline Velocity velocity_of(std::size_t i) { return {1, static_cast<float>(i % 16), 0.5F}; }
 inline Health health_of(std::size_t i) { return {static_cast<std::int32_t>(i)}; }

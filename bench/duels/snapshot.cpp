@@ -16,12 +16,6 @@ namespace bench {
 
 namespace {
 
-struct Mover {
-    Position position;
-    Velocity velocity;
-    Health health;
-};
-
 Mover mover(std::size_t i) { return {position_of(i), velocity_of(i), health_of(i)}; }
 
 /// Times `save` and `restore`, with a change between them that the digest would show.

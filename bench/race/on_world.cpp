@@ -8,12 +8,6 @@
 
 namespace bench {
 
-struct Mover {
-    Position position;
-    Velocity velocity;
-    Health health;
-};
-
 struct Flammable {
     Position position;
     Velocity velocity;

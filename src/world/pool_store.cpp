@@ -1,3 +1,5 @@
+#include "headed_block.hpp"
+
 #include <ontic/core/guard.hpp>
 #include <ontic/world/pool_store.hpp>
 
@@ -24,17 +26,7 @@ std::uint64_t slot_of(const Archetype& archetype, const Range& key, Value value_
     return hash;
 }
 
-/// A SharedValue and its value, as one allocation.
-struct Block {
-    explicit Block(const ShareInfo& info) noexcept
-        : alignment(std::max(info.alignment, alignof(SharedValue))),
-          offset((sizeof(SharedValue) + alignment - 1) / alignment * alignment),
-          bytes(offset + info.size) {}
-
-    std::size_t alignment;
-    std::size_t offset;
-    std::size_t bytes;
-};
+using Block = HeadedBlock<SharedValue>;
 
 void link(SharedValue& value) noexcept {
     value.newer = nullptr;

@@ -1,5 +1,7 @@
 #include "saved_values.hpp"
 
+#include "headed_block.hpp"
+
 #include <ontic/core/guard.hpp>
 
 #include <algorithm>
@@ -10,17 +12,7 @@ namespace {
 
 using Node = ValueSet::Node;
 
-/// A Node and its value, as one allocation.
-struct Block {
-    explicit Block(const Copier& copier) noexcept
-        : alignment(std::max(copier.alignment, alignof(Node))),
-          offset((sizeof(Node) + alignment - 1) / alignment * alignment),
-          bytes(offset + copier.size) {}
-
-    std::size_t alignment;
-    std::size_t offset;
-    std::size_t bytes;
-};
+using Block = HeadedBlock<Node>;
 
 void destroy_copy(Node* node, std::pmr::polymorphic_allocator<> allocator) noexcept {
     const Copier& copier = *node->copier;

@@ -1,5 +1,6 @@
 #include "support/results.hpp"
 #include "support/shares.hpp"
+#include "support/steps.hpp"
 
 #include <rapidcheck.h>
 
@@ -15,7 +16,7 @@ namespace shares_model_test {
 
 using namespace test;
 using ontic::Entity;
-using Step = std::tuple<std::uint8_t, std::uint8_t, std::uint8_t>;
+using test::Step;
 
 /// A Drawn, less its Number.
 struct Expected {
@@ -146,10 +147,8 @@ private:
 
 TEST(SharesModel, RandomOperationsMatchIt) {
     EXPECT_TRUE(rc::check([] {
-        const auto byte = rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<std::uint8_t>());
         Trial trial;
-        for (const Step& step : *rc::gen::scale(
-                 8, rc::gen::container<std::vector<Step>>(rc::gen::tuple(byte, byte, byte)))) {
+        for (const Step& step : test::random_steps()) {
             trial.run(step);
             trial.check();
         }

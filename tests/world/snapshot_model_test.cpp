@@ -1,5 +1,6 @@
 #include "support/results.hpp"
 #include "support/shares.hpp"
+#include "support/steps.hpp"
 
 #include <rapidcheck.h>
 
@@ -17,7 +18,7 @@ namespace snapshot_model_test {
 using namespace test;
 using ontic::Entity;
 using ontic::World;
-using Step = std::tuple<std::uint8_t, std::uint8_t, std::uint8_t>;
+using test::Step;
 
 struct Heat {
     int degrees = 0;
@@ -205,10 +206,8 @@ private:
 
 TEST(SnapshotModel, ARestoredWorldIsOneThatNeverWentFurther) {
     EXPECT_TRUE(rc::check([] {
-        const auto byte = rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<std::uint8_t>());
         Trial trial;
-        for (const Step& step : *rc::gen::scale(
-                 8, rc::gen::container<std::vector<Step>>(rc::gen::tuple(byte, byte, byte)))) {
+        for (const Step& step : test::random_steps()) {
             trial.run(step);
         }
     }));
