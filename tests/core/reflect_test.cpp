@@ -119,4 +119,14 @@ TEST(TypeName, TellsScopeAndOrigin) {
     EXPECT_FALSE(from_std<Box<std::string>>);
 }
 
+// No test runs MSVC, so these are signatures in its manner.
+TEST(TypeName, ReadsTheSpellingsOfMsvc) {
+    EXPECT_EQ(last_identifier("const char *__cdecl ontic::detail::address_signature<struct "
+                              "ontic::detail::Address<float>{const float*:&ontic::detail::unbuilt<"
+                              "struct game::Unit>->value->speed}>(void) noexcept"),
+              "speed");
+    EXPECT_TRUE(is_file_local("`anonymous-namespace'::Hidden"));
+    EXPECT_EQ(unqualified("game::Box<struct game::Pair>"), "Box<struct game::Pair>");
+}
+
 } // namespace reflect_test

@@ -140,7 +140,7 @@ private:
         int most = 0;
         if (flecs_may_have_children(world, entity))
             flecs_for_each_child(world, entity, [&](ecs_entity_t below) {
-                most = std::max(most, 1 + height(world, below));
+                most = (std::max)(most, 1 + height(world, below));
             });
         return most;
     }
@@ -198,8 +198,8 @@ private:
         const ecs_entities_t listed = ecs_get_ordered_children(world, parent);
         std::vector<ecs_entity_t> order(listed.ids, listed.ids + listed.count);
         if (std::erase(order, child) == 0) return; // an observer has taken it away
-        order.insert(order.begin() + static_cast<std::ptrdiff_t>(std::min(position, order.size())),
-                     child);
+        order.insert(
+            order.begin() + static_cast<std::ptrdiff_t>((std::min)(position, order.size())), child);
         ecs_set_child_order(world, parent, order.data(), listed.count);
     }
 };

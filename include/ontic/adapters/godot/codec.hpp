@@ -184,10 +184,11 @@ private:
             using Limits =
                 std::numeric_limits<std::conditional_t<std::is_same_v<T, char>, unsigned char, T>>;
             Widened<T> wide = 0;
-            if (!from.to(wide) || wide < Widened<T>{Limits::min()} ||
-                wide > Widened<T>{Limits::max()}) {
-                return expected("a whole number from " + std::to_string(Widened<T>{Limits::min()}) +
-                                " to " + std::to_string(Widened<T>{Limits::max()}));
+            if (!from.to(wide) || wide < Widened<T>{(Limits::min)()} ||
+                wide > Widened<T>{(Limits::max)()}) {
+                return expected("a whole number from " +
+                                std::to_string(Widened<T>{(Limits::min)()}) + " to " +
+                                std::to_string(Widened<T>{(Limits::max)()}));
             }
             value = static_cast<T>(wide);
             return true;
