@@ -27,6 +27,8 @@ private:
     struct Stored<C> : std::type_identity<typename godot::Conversion<C>::Native> {};
 
 public:
+    static constexpr bool queries_on_one_thread = Inner::queries_on_one_thread;
+
     static std::uint64_t to_bits(Entity entity) noexcept { return entity.bits(); }
     static Entity from_bits(std::uint64_t bits) noexcept { return Entity::from_bits(bits); }
 
