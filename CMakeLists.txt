@@ -118,8 +118,8 @@ set(ontic_installed_targets ontic ontic_deterministic ontic_testing)
 include(cmake/integrations.cmake)
 include(cmake/bridges.cmake)
 
-# Files, for the parts that read and write them. It has no public header.
-ontic_add_part(platform src/platform/files.cpp)
+# What differs between platforms, for the parts that read and write files. It has no public header.
+ontic_add_part(platform src/platform/files.cpp src/platform/numbers.cpp)
 target_include_directories(ontic_platform INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
 
 ontic_add_part(objects src/adapters/objects/data.cpp src/adapters/objects/scene.cpp)

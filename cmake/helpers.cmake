@@ -5,6 +5,12 @@ function(ontic_own_target target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow
                            $<$<BOOL:${ONTIC_WARNINGS_AS_ERRORS}>:-Werror>)
   endif()
+  # Templates make more sections than a plain object file for Windows can hold.
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /bigobj)
+  elseif(MINGW)
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
+  endif()
 endfunction()
 
 # Precompiles the given headers for a target, in a way that ccache can store.

@@ -44,6 +44,12 @@ is_present() {
         browser) have chromium && have chromedriver && /usr/bin/python3 -c 'import selenium' 2>/dev/null ;;
         linters | matplotlib) build/linters/bin/python -c 'import matplotlib, mypy' 2>/dev/null ;;
         godot) have godot3-server ;;
+        gcc16) have g++-16 || [[ -x build/gcc16/bin/g++ ]] ;;
+        gtest-source) [[ -e /usr/src/googletest/CMakeLists.txt ]] ;;
+        libcxx) have clang++-19 && echo '#include <version>
+            int main() {}' | clang++-19 -stdlib=libc++ -x c++ - -o /dev/null 2>/dev/null ;;
+        mingw) have x86_64-w64-mingw32-g++-posix && have wine ;;
+        aarch64) have aarch64-linux-gnu-g++ && have qemu-aarch64 ;;
         rust) have cargo && have rustc && printf '1.95\n%s\n' "$(rustc --version | cut -d ' ' -f 2)" |
             sort --version-sort --check=quiet ;;
         clippy) cargo clippy --version >/dev/null 2>&1 ;;
@@ -72,6 +78,10 @@ debian_packages() {
         sdl2) echo libsdl2-dev ;;
         xvfb) echo xvfb xauth ;;
         browser) echo chromium chromium-driver python3-selenium fonts-dejavu-core ;;
+        gtest-source) echo googletest ;;
+        libcxx) echo clang-19 libc++-19-dev libc++abi-19-dev ;;
+        mingw) echo g++-mingw-w64-x86-64-posix wine wine64 ;;
+        aarch64) echo g++-aarch64-linux-gnu qemu-user ;;
         ninja) echo ninja-build ;;
         *) echo "$1" ;;
     esac
@@ -80,6 +90,8 @@ debian_packages() {
 how_to_get() {
     if [[ $1 == entt ]]; then
         echo "EnTT 3.16: put micromamba, mamba or conda on PATH, or set EnTT_ROOT to an installed copy"
+    elif [[ $1 == gcc16 ]]; then
+        echo "GCC 16: put g++-16, or micromamba, mamba or conda, on PATH"
     elif [[ $1 == clang-tidy ]]; then
         echo "clang-tidy-22: put it, or micromamba, mamba or conda, on PATH"
     elif [[ $1 =~ ^(linters|matplotlib)$ ]]; then
@@ -145,9 +157,10 @@ use_own_tidy
 
 provide() {
     if is_present "$1"; then return; fi
-    # Debian 12 has no EnTT, and its Rust and clang-tidy are too old. The presets look in build/deps.
+    # Debian 12 has no EnTT, and its GCC, Rust and clang-tidy are too old. The presets look in build/deps.
     case $1 in
         entt) install_with_conda build/deps --no-deps entt=3.16 ;;
+        gcc16) install_with_conda build/gcc16 gxx=16 ;;
         rust) install_with_conda build/rust 'rust>=1.95' && use_own_rust ;;
         clang-tidy) install_with_conda build/tidy clang-22 clang-tools=22 && use_own_tidy ;;
         linters | matplotlib) # together, for mypy to see the chart's types

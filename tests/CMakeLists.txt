@@ -1,7 +1,16 @@
-find_package(GTest REQUIRED)
+option(ONTIC_ONLY_CORE_TESTS "Test only the core and the arena, as on other platforms" OFF)
+set(ONTIC_GTEST_SOURCE "" CACHE PATH "GoogleTest's source, for a platform that has no installed copy")
+if(ONTIC_GTEST_SOURCE)
+  set(BUILD_GMOCK OFF)
+  set(INSTALL_GTEST OFF)
+  add_subdirectory(${ONTIC_GTEST_SOURCE} googletest EXCLUDE_FROM_ALL)
+else()
+  find_package(GTest REQUIRED)
+endif()
 find_package(Threads REQUIRED)
 find_package(rapidcheck CONFIG QUIET)
 include(GoogleTest)
+include(compile_fail/faults.cmake)
 
 add_executable(ontic_tests
   backend/adapter_test.cpp
@@ -15,6 +24,7 @@ add_executable(ontic_tests
   events/bus_test.cpp
   events/handlers_test.cpp
   kind/kind_test.cpp
+  platforms/numbers_test.cpp
   query/query_test.cpp
   schedule/checkpoint_test.cpp
   schedule/game_loop_test.cpp
@@ -57,6 +67,8 @@ foreach(target ontic_tests ontic_thread_tests)
     PROPERTIES LABELS ${target} ENVIRONMENT "RC_PARAMS=seed=20 max_success=60 max_size=24")
 endforeach()
 
+target_link_libraries(ontic_tests PRIVATE ontic::platform)
+
 if(TARGET ontic::entt)
   target_sources(ontic_tests PRIVATE adapters/entt_conformance_test.cpp adapters/entt_test.cpp)
 endif()
@@ -75,11 +87,6 @@ foreach(part bullet tbb)
     target_link_libraries(ontic_tests PRIVATE ontic::${part})
   endif()
 endforeach()
-
-add_subdirectory(adapters)
-add_subdirectory(io)
-add_subdirectory(assets)
-add_subdirectory(inspect)
 
 add_executable(steady_frame schedule/steady_frame.cpp)
 target_link_libraries(steady_frame PRIVATE ontic::ontic)
@@ -102,6 +109,19 @@ add_dependencies(ontic_tests test_plugin)
 set_source_files_properties(world/types_test.cpp PROPERTIES
   COMPILE_DEFINITIONS "TEST_PLUGIN_PATH=\"$<TARGET_FILE:test_plugin>\"")
 
+add_test(NAME example.arena COMMAND ${CMAKE_COMMAND} "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
+         -DARENA=$<TARGET_FILE:arena> -P ${CMAKE_CURRENT_SOURCE_DIR}/arena.cmake)
+
+add_subdirectory(platforms)
+if(ONTIC_ONLY_CORE_TESTS)
+  return()
+endif()
+
+add_subdirectory(adapters)
+add_subdirectory(io)
+add_subdirectory(assets)
+add_subdirectory(inspect)
+
 add_test(NAME example.custom_ecs COMMAND custom_ecs)
 add_test(NAME example.particles COMMAND particles)
 foreach(example duel osg_scene sprites transforms)
@@ -112,13 +132,13 @@ foreach(example duel osg_scene sprites transforms)
            -DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/examples/${example}.txt
            -P ${CMAKE_CURRENT_SOURCE_DIR}/examples/expect_output.cmake)
 endforeach()
-add_test(NAME example.arena
-         COMMAND ${CMAKE_COMMAND} -DARENA=$<TARGET_FILE:arena> -P ${CMAKE_CURRENT_SOURCE_DIR}/arena.cmake)
 
 add_subdirectory(examples)
 add_subdirectory(bench)
 add_subdirectory(compile_fail)
 add_subdirectory(package)
+add_subdirectory(annotations)
+add_subdirectory(headers)
 add_subdirectory(manual)
 add_subdirectory(gdb)
 add_subdirectory(by_hand)

@@ -1,7 +1,8 @@
 # Runs the arena at ARENA as a user would.
 
 function(expect status pattern)
-  execute_process(COMMAND ${ARENA} ${ARGN} RESULT_VARIABLE got OUTPUT_VARIABLE text ERROR_VARIABLE text)
+  execute_process(COMMAND ${EMULATOR} ${ARENA} ${ARGN}
+                  RESULT_VARIABLE got OUTPUT_VARIABLE text ERROR_VARIABLE text)
   if(NOT got STREQUAL status OR NOT text MATCHES "${pattern}")
     message(FATAL_ERROR "arena ${ARGN}: wanted status ${status} and '${pattern}', got ${got}:\n${text}")
   endif()

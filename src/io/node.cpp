@@ -1,5 +1,6 @@
 #include "node.hpp"
 
+#include "platform/numbers.hpp"
 #include "stable_sort.hpp"
 
 #include <ontic/core/mix.hpp>
@@ -121,7 +122,7 @@ double as_printed(double single) noexcept {
     char digits[32];
     const auto value = static_cast<float>(single);
     double read = 0;
-    std::from_chars(digits, std::to_chars(std::begin(digits), std::end(digits), value).ptr, read);
+    real_from_chars(digits, std::to_chars(std::begin(digits), std::end(digits), value).ptr, read);
     return static_cast<float>(read) == value ? read : single;
 }
 

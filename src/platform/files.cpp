@@ -11,9 +11,14 @@
 #include <system_error>
 
 #if defined(_WIN32)
+#ifndef NOMINMAX
 #define NOMINMAX
+#endif
 #define WIN32_LEAN_AND_MEAN
+#include <fcntl.h>
 #include <io.h>
+#include <share.h>
+#include <sys/stat.h>
 #include <windows.h>
 #else
 #include <fcntl.h>
@@ -41,8 +46,19 @@ std::error_code last_error() noexcept {
 
 #if defined(_WIN32)
 
-File open_to_read(const fs::path& path) { return File{_wfopen(path.c_str(), L"rb")}; }
-File create_new(const fs::path& path) { return File{_wfopen(path.c_str(), L"wbx")}; }
+File open_to_read(const fs::path& path) { return File{_wfsopen(path.c_str(), L"rb", _SH_DENYNO)}; }
+
+/// msvcrt.dll's fopen has no "x".
+File create_new(const fs::path& path) {
+    int number = -1;
+    if (_wsopen_s(&number, path.c_str(), _O_WRONLY | _O_BINARY | _O_CREAT | _O_EXCL, _SH_DENYNO,
+                  _S_IREAD | _S_IWRITE) != 0)
+        return nullptr;
+    File file{_fdopen(number, "wb")};
+    if (!file) _close(number);
+    return file;
+}
+
 bool flush_to_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
 
 std::error_code rename_durably(const fs::path& from, const fs::path& to) {

@@ -1,7 +1,6 @@
 execute_process(
   COMMAND ${CMAKE_COMMAND} -E env LC_ALL=C
-          ${COMPILER} -std=c++20 -fsyntax-only -w -I${INCLUDE} -include ${PRELUDE}
-          -DFAULT_${FAULT} ${SOURCE}
+          ${COMPILER} -fsyntax-only -w -I${INCLUDE} -DFAULT_${FAULT} ${SOURCE}
   OUTPUT_VARIABLE output ERROR_VARIABLE output)
 
 string(REPLACE ";" "," text "${output}")

@@ -17,6 +17,18 @@ struct Pinned {
     Pinned(Pinned&&) = delete;
 };
 
+struct FieldOnField {
+    Inner inner;
+    static constexpr auto ontic_attributes = attributes(
+#ifdef FAULT_field_on_a_field // put it on the struct
+        field<"inner">(flatten, field<"position">(keep))
+#else
+        field<"inner">(flatten), field<"position">(keep)
+#endif
+    );
+};
+static_assert(specs<FieldOnField>().size() == 1);
+
 struct NotAggregate {
 #ifdef FAULT_not_aggregate // plain struct
     explicit NotAggregate(int);

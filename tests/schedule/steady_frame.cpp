@@ -11,9 +11,19 @@ namespace {
 
 std::atomic<std::size_t> allocations{0};
 
+#if defined(_WIN32)
+void* obtain(std::size_t bytes, std::size_t alignment) { return _aligned_malloc(bytes, alignment); }
+void release(void* place) { _aligned_free(place); }
+#else
+void* obtain(std::size_t bytes, std::size_t alignment) {
+    return std::aligned_alloc(alignment, bytes);
+}
+void release(void* place) { std::free(place); }
+#endif
+
 void* allocate(std::size_t bytes, std::size_t alignment) {
     ++allocations;
-    void* place = std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment);
+    void* place = obtain((bytes / alignment + 1) * alignment, alignment);
     if (place == nullptr) throw std::bad_alloc{};
     return place;
 }
@@ -99,11 +109,11 @@ void* operator new(std::size_t bytes, std::align_val_t alignment) {
     return allocate(bytes,
                     std::max(static_cast<std::size_t>(alignment), alignof(std::max_align_t)));
 }
-void operator delete(void* place) noexcept { std::free(place); }
-void operator delete(void* place, std::size_t /*bytes*/) noexcept { std::free(place); }
-void operator delete(void* place, std::align_val_t /*alignment*/) noexcept { std::free(place); }
+void operator delete(void* place) noexcept { release(place); }
+void operator delete(void* place, std::size_t /*bytes*/) noexcept { release(place); }
+void operator delete(void* place, std::align_val_t /*alignment*/) noexcept { release(place); }
 void operator delete(void* place, std::size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept {
-    std::free(place);
+    release(place);
 }
 
 int main() {

@@ -31,7 +31,13 @@ int step(ontic::World& world) {
 
 } // namespace
 
-extern "C" [[gnu::visibility("default")]] const Plugin plugin = {
+#if defined(_WIN32)
+#define EXPORTED __declspec(dllexport)
+#else
+#define EXPORTED [[gnu::visibility("default")]]
+#endif
+
+extern "C" EXPORTED const Plugin plugin = {
     &ontic::detail::type_info_of<Position>,
     [](ontic::World& world) { return world.spawn(Monster{{10}, {"from the plug-in"}, 1}); }, &step,
     [](ontic::World& world, ontic::Entity entity) {

@@ -2,7 +2,11 @@
 #include "support/results.hpp"
 #include "world/plugin.hpp"
 
+#if defined(_WIN32)
+#include <windows.h>
+#else
 #include <dlfcn.h>
+#endif
 
 namespace shared {
 struct Versioned {
@@ -48,9 +52,15 @@ TEST(Types, LocalTypesOfOneNameAndLayoutAreSeparate) {
 }
 
 const Plugin& load_plugin() {
+#if defined(_WIN32)
+    const HMODULE library = LoadLibraryA(TEST_PLUGIN_PATH);
+    if (library == nullptr) throw std::runtime_error{"can't load " TEST_PLUGIN_PATH};
+    return *reinterpret_cast<const Plugin*>(GetProcAddress(library, "plugin"));
+#else
     void* library = dlopen(TEST_PLUGIN_PATH, RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) throw std::runtime_error{dlerror()};
     return *static_cast<const Plugin*>(dlsym(library, "plugin"));
+#endif
 }
 
 TEST(Types, ASharedLibraryUsesTheHostsStorageWhoeverComesFirst) {

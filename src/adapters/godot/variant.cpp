@@ -1,4 +1,5 @@
 #include "document.hpp"
+#include "platform/numbers.hpp"
 
 #include <ontic/adapters/godot/codec.hpp>
 
@@ -6,6 +7,8 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <memory>
+#include <type_traits>
 
 namespace ontic::detail::tscn {
 
@@ -25,10 +28,16 @@ Variant print_real(T value) {
 template <class T>
 std::errc parse_number(std::string_view text, T& value) noexcept {
     T parsed = 0;
-    const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), parsed);
-    if (end != text.data() + text.size()) return std::errc::invalid_argument;
-    if (fault == std::errc{}) value = parsed;
-    return fault;
+    const char* const first = std::to_address(text.begin());
+    std::from_chars_result read{};
+    if constexpr (std::is_floating_point_v<T>) {
+        read = real_from_chars(first, first + text.size(), parsed);
+    } else {
+        read = std::from_chars(first, first + text.size(), parsed);
+    }
+    if (read.ptr != first + text.size()) return std::errc::invalid_argument;
+    if (read.ec == std::errc{}) value = parsed;
+    return read.ec;
 }
 
 template <class T>

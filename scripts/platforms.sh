@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# ./dev platforms: the core's tests and the arena elsewhere, and saves carried between all.
+
+# Shows the other platforms the two header-only libraries that saves need, and nothing else.
+link_portable_headers() {
+    mkdir -p build/platforms/include
+    ln -sfn /usr/include/nlohmann build/platforms/include/nlohmann
+    ln -sfn /usr/include/xxhash.h build/platforms/include/xxhash.h
+}
+
+# Usage: expect_same WHAT FILE FILE
+expect_same() {
+    if diff "$2" "$3" >&2; then return; fi
+    say "$1 differ: $2, $3"
+    exit 1
+}
+
+# Usage: compare_platforms PRESET...   The first is what the others are held to.
+compare_platforms() {
+    local found=build/platforms/found reader writer
+    rm -rf "$found"
+    for writer in "$@"; do
+        mkdir -p "$found/$writer"
+        sh "build/$writer/run.sh" examples/arena --size 2000 --frames 100 --backend world | tr -d '\r' |
+            awk '$1 == "world" { print $NF }' >"$found/$writer.hash"
+        [[ -s $found/$writer.hash ]]
+        expect_same "the arena's hashes" "$found/$1.hash" "$found/$writer.hash"
+        sh "build/$writer/run.sh" tests/platforms/travel write "$found/$writer"
+    done
+    for reader in "$@"; do
+        for writer in "$@"; do
+            sh "build/$reader/run.sh" tests/platforms/travel read "$found/$writer" |
+                tr -d '\r' >"$found/$reader-from-$writer"
+            expect_same "the loaded worlds" "$found/$1-from-$1" "$found/$reader-from-$writer"
+        done
+        printf '%-8s arena %s, loads the saves of: %s\n' "$reader" "$(<"$found/$reader.hash")" "$*"
+    done
+}
+
+run_platforms() {
+    local all=(libcxx mingw aarch64) platform
+    if (($# == 0)); then set -- "${all[@]}"; fi
+    for platform in "$@"; do
+        if [[ " ${all[*]} " != *" $platform "* ]]; then
+            say "no platform '$platform'; there are: ${all[*]}"
+            exit 2
+        fi
+    done
+    need compiler cmake gtest gtest-source json xxhash "$@"
+    want ninja ccache
+    link_portable_headers
+    export WINEPREFIX=$PWD/build/platforms/wine WINEDEBUG=-all
+    for platform in native "$@"; do
+        say "$platform"
+        configure "$platform" -DONTIC_REQUIRE_ALL=OFF -DONTIC_WARNINGS_AS_ERRORS=ON
+        build "$platform"
+        if [[ $platform != native ]]; then ctest --preset "$platform" --parallel "${cores:?}"; fi
+    done
+    compare_platforms native "$@"
+}

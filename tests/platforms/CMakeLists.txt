@@ -1,0 +1,23 @@
+# For ./dev platforms, which finds in run.sh how to start a program of this build.
+
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/run.sh
+  CONTENT "program=$1\nshift\nexec ${emulator} \"${PROJECT_BINARY_DIR}/$program${CMAKE_EXECUTABLE_SUFFIX}\" \"$@\"\n")
+
+if(TARGET ontic::io)
+  add_executable(travel EXCLUDE_FROM_ALL travel.cpp)
+  target_include_directories(travel PRIVATE .. ${PROJECT_SOURCE_DIR}/examples)
+  target_link_libraries(travel PRIVATE ontic::deterministic ontic::io)
+  ontic_own_target(travel)
+endif()
+
+# Only an optimiser fuses arithmetic, so a debug build would show nothing.
+if(ONTIC_ONLY_CORE_TESTS)
+  target_compile_options(arena PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O2>)
+endif()
+
+# With binutils 2.40, the names in one object file for Windows can't pass 10 MB. Inlining saves most.
+if(MINGW)
+  set_source_files_properties(../backend/adapter_test.cpp ../table/tables_test.cpp
+    TARGET_DIRECTORY ontic_tests PROPERTIES COMPILE_OPTIONS -Og SKIP_PRECOMPILE_HEADERS ON)
+endif()
