@@ -35,7 +35,10 @@ endfunction()
 
 # Installs the build, and moves it to SCRATCH/moved.
 function(install_and_move)
-  run(${CMAKE_COMMAND} --install ${BUILD} --config "${CONFIG}" --prefix ${SCRATCH}/first OUTPUT_QUIET)
+  if(CONFIG)
+    set(config --config ${CONFIG})
+  endif()
+  run(${CMAKE_COMMAND} --install ${BUILD} ${config} --prefix ${SCRATCH}/first OUTPUT_QUIET)
   file(RENAME ${SCRATCH}/first ${SCRATCH}/moved)
 endfunction()
 
