@@ -23,6 +23,17 @@ void use(ontic::World& world) {
 #else
     ontic::each(world, [](ontic::Named<"health", float>&) {});
 #endif
+#ifdef FAULT_time_in_each // only a schedule gives
+    ontic::each(world, [](Position&, ontic::Time) {});
+#else
+    ontic::each(world, [time = ontic::Time{}](Position& at) { at.x += time.delta; });
+#endif
+#ifdef FAULT_commands_in_each // only a schedule gives
+    ontic::each(world, [](Position&, ontic::Commands<>&) {});
+#endif
+#ifdef FAULT_resource_in_query // only a schedule gives
+    static_cast<void>(ontic::query<Position, ontic::Resource<Position>>(world));
+#endif
 #ifdef FAULT_moves_component // const C&
     ontic::each(world, [](Position&&) {});
 #else

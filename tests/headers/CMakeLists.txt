@@ -38,3 +38,10 @@ list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n" OUTPUT_VARIABLE ours)
 list(JOIN ours "" ours)
 configure_file(after_windows.cpp.in after_windows.cpp @ONLY)
 target_sources(headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/after_windows.cpp)
+
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  add_test(NAME headers.old_standard
+           COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -I${root} -xc++ ${root}/ontic/ontic.hpp)
+  set_tests_properties(headers.old_standard PROPERTIES
+    PASS_REGULAR_EXPRESSION "needs C\\+\\+20" FAIL_REGULAR_EXPRESSION " error: .* error: ")
+endif()

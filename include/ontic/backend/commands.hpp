@@ -6,6 +6,7 @@
 #include <ontic/backend/skipped.hpp>
 #include <ontic/backend/spawn.hpp>
 #include <ontic/core/entity.hpp>
+#include <ontic/core/supplied.hpp>
 
 #include <array>
 #include <cstddef>
@@ -248,5 +249,8 @@ private:
 
     detail::CommandList list_;
 };
+
+template <class... T>
+inline constexpr bool detail::only_for_systems<Commands<T...>> = true;
 
 } // namespace ontic

@@ -3,6 +3,7 @@
 #include <ontic/backend/context.hpp>
 #include <ontic/backend/operations.hpp>
 #include <ontic/backend/raw.hpp>
+#include <ontic/core/supplied.hpp>
 
 #include <memory>
 #include <type_traits>
@@ -22,6 +23,9 @@ public:
 private:
     T* value_;
 };
+
+template <class T>
+inline constexpr bool detail::only_for_systems<Resource<T>> = true;
 
 namespace detail {
 

@@ -2,6 +2,11 @@
 
 // The compiler-specific spellings that the rest of the library uses.
 
+// Unlike #error, a missing file stops the compiler before the thousands of errors that follow.
+#if __cplusplus < 202002L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 202002L)
+#include <ontic/needs C++20: compile with -std=c++20 or later>
+#endif
+
 #if defined(_MSC_VER) && !defined(__clang__)
 #define ONTIC_NOINLINE __declspec(noinline)
 #define ONTIC_COLD __declspec(noinline)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/core/supplied.hpp>
 #include <ontic/events/channel.hpp>
 
 #include <cstddef>
@@ -141,5 +142,8 @@ private:
 
     std::shared_ptr<detail::ReadPosition> position_;
 };
+
+template <class E>
+inline constexpr bool detail::only_for_systems<Reader<E>> = true;
 
 } // namespace ontic

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/backend/command_buffer.hpp>
+#include <ontic/core/supplied.hpp>
 #include <ontic/events/exchange.hpp>
 
 #include <memory_resource>
@@ -66,5 +67,8 @@ public:
 private:
     detail::Outbox* outbox_;
 };
+
+template <class E>
+inline constexpr bool detail::only_for_systems<Writer<E>> = true;
 
 } // namespace ontic

@@ -3,6 +3,7 @@
 #include <ontic/backend/rows.hpp>
 #include <ontic/backend/shares.hpp>
 #include <ontic/core/meta.hpp>
+#include <ontic/core/supplied.hpp>
 
 #include <cstdint>
 #include <type_traits>
@@ -14,6 +15,7 @@ namespace ontic::detail {
 enum class QueryFault : std::uint8_t {
     none,
     no_component,
+    no_system,
     no_share,
     no_pools,
     no_context,
@@ -64,6 +66,8 @@ constexpr QueryFault term_fault() noexcept {
     constexpr Scopes everywhere = only(Scope::entity) | only(Scope::world);
     if constexpr (T::scopes == pool_identity) {
         return Pools<Backend>::present ? none : no_pools;
+    } else if constexpr (only_for_systems<C>) {
+        return no_system;
     } else if constexpr (T::uniform && !global && !is_share<C>) {
         return no_share;
     } else if constexpr (!global && !Component<C>) {
@@ -102,6 +106,9 @@ constexpr void report_term() noexcept {
     if constexpr (Fault == untracked)
         check_tracked<std::conditional_t<is_global_share<C>, NoComponent, C>>();
     if constexpr (Fault == unsupported) check_supported<B, C>();
+    static_assert(Fault != no_system,
+                  "ontic: only a schedule gives Time, Resource, Lookup, Query, Reader, Writer and "
+                  "Commands; add this function to one, or capture what it needs");
     static_assert(Fault != writes_global,
                   "ontic: a global share is read-only beside anything else; make it const, or "
                   "write it in a query that asks for nothing more");

@@ -2,6 +2,7 @@
 
 #include <ontic/backend/directory.hpp>
 #include <ontic/core/entity.hpp>
+#include <ontic/core/supplied.hpp>
 #include <ontic/query/batch.hpp>
 
 // The parameters that only systems have. None of them names a backend.
@@ -32,6 +33,9 @@ private:
     Find find_;
 };
 
+template <class T>
+inline constexpr bool detail::only_for_systems<Lookup<T>> = true;
+
 /// A whole query, with the types of `query<...>`, as a range that has `size()` and `each_block`. It
 /// is good for the system's call, and can be walked any number of times.
 template <class... P>
@@ -40,5 +44,8 @@ public:
     using Terms = detail::List<detail::TermOf<std::remove_reference_t<P>>...>;
     using Batch<std::remove_reference_t<P>...>::Batch;
 };
+
+template <class... P>
+inline constexpr bool detail::only_for_systems<Query<P...>> = true;
 
 } // namespace ontic

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ontic/core/supplied.hpp>
+
 #include <cstdint>
 
 namespace ontic {
@@ -11,5 +13,8 @@ struct Time {
     std::uint64_t frame = 0; ///< How many runs came before this one.
     float interpolation = 0; ///< From 0 to 1: how far the game loop is past its last fixed step.
 };
+
+template <>
+inline constexpr bool detail::only_for_systems<Time> = true;
 
 } // namespace ontic
