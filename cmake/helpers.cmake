@@ -1,6 +1,7 @@
 # Settings for a target of Ontic's own. None of them reaches a consumer.
 function(ontic_own_target target)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
+  # Most have file-local names that would clash in a parent project's unity build.
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF UNITY_BUILD OFF)
   if(PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow
                            $<$<BOOL:${ONTIC_WARNINGS_AS_ERRORS}>:-Werror>)

@@ -26,7 +26,7 @@ std::uint64_t slot_of(const Archetype& archetype, const Range& key, Value value_
     return hash;
 }
 
-using Block = HeadedBlock<SharedValue>;
+using ValueBlock = HeadedBlock<SharedValue>;
 
 void link(SharedValue& value) noexcept {
     value.newer = nullptr;
@@ -101,7 +101,7 @@ SharedValue* PoolStore::find(const ValueId& id) const noexcept {
 template <class Construct>
 SharedValue& PoolStore::make(const ValueId& id, Construct&& construct) {
     values_.reserve_one();
-    const Block block{*id.type->info.share};
+    const ValueBlock block{*id.type->info.share};
     auto* bytes = static_cast<std::byte*>(memory_->allocate(block.bytes, block.alignment));
     Guard unused{[&] { memory_->deallocate(bytes, block.bytes, block.alignment); }};
     construct(bytes + block.offset);
@@ -138,7 +138,7 @@ void PoolStore::release(SharedValue& value) noexcept {
     --type.value_count;
     values_.erase(slot_of(type, value.hash), &value);
     type.info.share->destroy(value.data);
-    const Block block{*type.info.share};
+    const ValueBlock block{*type.info.share};
     memory_->deallocate(&value, block.bytes, block.alignment);
 }
 

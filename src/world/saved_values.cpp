@@ -12,17 +12,17 @@ namespace {
 
 using Node = ValueSet::Node;
 
-using Block = HeadedBlock<Node>;
+using NodeBlock = HeadedBlock<Node>;
 
 void destroy_copy(Node* node, std::pmr::polymorphic_allocator<> allocator) noexcept {
     const Copier& copier = *node->copier;
     if (!copier.plain) copier.destroy(node->value);
-    const Block block{copier};
+    const NodeBlock block{copier};
     allocator.deallocate_bytes(node, block.bytes, block.alignment);
 }
 
 LooseValue make_copy(const Copier& copier, const void* value, std::pmr::memory_resource* memory) {
-    const Block block{copier};
+    const NodeBlock block{copier};
     auto* bytes = static_cast<std::byte*>(memory->allocate(block.bytes, block.alignment));
     Guard unused{[&] { memory->deallocate(bytes, block.bytes, block.alignment); }};
     copier.copy(bytes + block.offset, value);
