@@ -20,7 +20,7 @@ build_and_test()
 
 # No target of Ontic's turns either of them back on.
 if(GENERATOR MATCHES "Ninja|Makefiles")
-  file(STRINGS ${SCRATCH}/build/compile_commands.json commands REGEX "\"command\": .*/ontic-src/src/")
+  file(STRINGS ${SCRATCH}/build/compile_commands.json commands REGEX "\"command\": .*CMakeFiles/ontic[a-z_]*\\.dir/")
   if(NOT commands)
     message(FATAL_ERROR "The library's sources were not part of the build")
   endif()
