@@ -36,12 +36,20 @@ struct [[=ontic::by_name]] Range {
     T low = 0, high [[=ontic::name<"top">]] = 0;
 };
 
-class Purse {
-    [[=ontic::name<"coins">]] std::int32_t coins_ = 5;
+struct Pouch {
+    [[=ontic::name<"stones">]] std::int32_t gems = 2;
+};
+
+class Purse : public Pouch {
+    [[=ontic::name<"gold">]] std::int32_t coins_ = 5;
+    [[=ontic::transient]] std::int32_t counted_ = 6;
+    [[=ontic::name<"bills">]] std::int32_t notes = 7;
 
 public:
-    static constexpr auto ontic_attributes =
-        ontic::attributes(ontic::members(ontic::member<"coins_">(&Purse::coins_)));
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::members(
+        ontic::member<"gems">(&Purse::gems), ontic::member<"coins">(&Purse::coins_),
+        ontic::member<"counted">(&Purse::counted_),
+        ontic::member<"notes">([](auto& purse) -> auto& { return purse.notes; })));
 };
 
 /// Another library's annotation, which looks like an attribute.

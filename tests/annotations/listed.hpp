@@ -47,13 +47,22 @@ struct Range {
         ontic::attributes(ontic::by_name, ontic::field<"high">(ontic::name<"top">));
 };
 
-class Purse {
+struct Pouch {
+    std::int32_t gems = 2;
+};
+
+class Purse : public Pouch {
     std::int32_t coins_ = 5;
+    std::int32_t counted_ = 6;
+    std::int32_t notes = 7;
 
 public:
-    static constexpr auto ontic_attributes =
-        ontic::attributes(ontic::members(ontic::member<"coins_">(&Purse::coins_)),
-                          ontic::field<"coins_">(ontic::name<"coins">));
+    static constexpr auto ontic_attributes = ontic::attributes(
+        ontic::members(ontic::member<"gems">(&Purse::gems), ontic::member<"coins">(&Purse::coins_),
+                       ontic::member<"counted">(&Purse::counted_),
+                       ontic::member<"notes">([](auto& purse) -> auto& { return purse.notes; })),
+        ontic::field<"gems">(ontic::name<"stones">), ontic::field<"coins">(ontic::name<"gold">),
+        ontic::field<"counted">(ontic::transient), ontic::field<"notes">(ontic::name<"bills">));
 };
 
 struct Unit {

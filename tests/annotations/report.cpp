@@ -20,6 +20,10 @@ using namespace game;
 
 constexpr auto schema = ontic::schema<Crate, Hero>();
 
+static_assert(!ontic::detail::Raw<ontic::Tables<Hero>>::addressable<ontic::Field<Hero, "goal">>,
+              "a split field has no address");
+static_assert(ontic::detail::Raw<ontic::Tables<Hero>>::addressable<ontic::Field<Hero, "home">>);
+
 template <class K>
 void print_specs() {
     for (const ontic::FieldSpec& spec : ontic::specs<K>()) {

@@ -8,9 +8,10 @@
 #include <optional>
 #include <string>
 
+namespace by_hand {
+
 // Save and load
 
-namespace by_hand {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Position, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Velocity, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Identity, number, life, team)
@@ -21,9 +22,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shield, left)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Health, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Speed, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Score, deaths)
-} // namespace by_hand
 
 // Declarations
+
+} // namespace by_hand
 
 namespace by_hand::on_entt {
 

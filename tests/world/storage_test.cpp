@@ -181,8 +181,9 @@ TEST(Storage, BoolsAreRealAndThreadsMayWriteNeighbouringRows) {
                 }
             }
         };
-        const std::jthread other{flip_from, 1U};
+        std::thread other{flip_from, 1U};
         flip_from(0);
+        other.join();
     });
     int on = 0;
     ontic::each(world, [&](const On& state) { on += state.value ? 1 : 0; });
@@ -198,10 +199,9 @@ TEST(Storage, ThreadsMayQueryAtOnce) {
             ontic::each(readable, [&](const Health&) { ++seen; });
         EXPECT_EQ(seen, 200'000);
     };
-    {
-        const std::jthread other{read};
-        read();
-    }
+    std::thread other{read};
+    read();
+    other.join();
     EXPECT_TRUE(world.alive(world.create())) << "no query is left running";
 }
 

@@ -48,17 +48,39 @@ constexpr auto type_annotations() {
     }
 }
 
+consteval auto data_members(std::meta::info owner) {
+    return nonstatic_data_members_of(owner, std::meta::access_context::unchecked());
+}
+
 /// Null if there is none of that name.
 consteval std::meta::info data_member(std::meta::info owner, std::string_view name) {
-    for (const auto member : nonstatic_data_members_of(owner, std::meta::access_context::unchecked())) {
+    for (const auto member : data_members(owner)) {
         if (has_identifier(member) && identifier_of(member) == name) return member;
     }
     return {};
 }
 
-template <class Owner, FixedString Name>
+/// The one that `pointer` names, which may be a base's or be listed under another name.
+template <class T, class Owner>
+consteval std::meta::info data_member(T Owner::* pointer) {
+    template for (constexpr std::meta::info member : define_static_array(data_members(^^Owner))) {
+        if constexpr (!is_bit_field(member) && is_same_type(type_of(member), ^^T)) {
+            if (&[:member:] == pointer) return member;
+        }
+    }
+    return {};
+}
+
+/// Those on the member that `Pointer` names, or without one, on that called `Name`.
+template <class Owner, FixedString Name, auto Pointer>
 constexpr auto field_annotations() {
-    constexpr std::meta::info member = data_member(^^Owner, Name.view());
+    constexpr std::meta::info member = [] consteval {
+        if constexpr (std::is_member_object_pointer_v<decltype(Pointer)>) {
+            return data_member(Pointer);
+        } else {
+            return data_member(^^Owner, Name.view());
+        }
+    }();
     if constexpr (member == std::meta::info{}) {
         return Pack<>{};
     } else {

@@ -54,7 +54,7 @@ namespace detail {
 template <class K, class F, bool OfType>
 inline constexpr auto reactions_of = [] {
     if constexpr (!OfType) {
-        return attributes_for<K, F::name>();
+        return own_field_attributes<K, F::name>();
     } else if constexpr (requires { F::group; }) {
         return Pack<>{};
     } else {

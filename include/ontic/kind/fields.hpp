@@ -27,7 +27,7 @@ constexpr auto attributes_if_named(const A& entry) {
     }
 }
 
-/// What `Owner` says about the field called `Name`.
+/// What `Owner`'s `field<Name>` entries say. Its own fields need `own_field_attributes`.
 template <class Owner, FixedString Name>
 constexpr auto attributes_for() {
     if constexpr (type_has<FieldTag, Owner>) {
@@ -38,13 +38,14 @@ constexpr auto attributes_for() {
     }
 }
 
-/// That, and then the annotations on its own field of that name.
-template <class Owner, FixedString Name>
+/// That, and then the annotations on its own field of that name, or on the one that `Pointer`
+/// names.
+template <class Owner, FixedString Name, auto Pointer = nullptr>
 constexpr auto own_field_attributes() {
 #if ONTIC_ANNOTATIONS
     const auto checked = [](auto... annotation) { return field<Name>(annotation...).list; };
     return join_packs(attributes_for<Owner, Name>(),
-                      field_annotations<Owner, Name>().apply(checked));
+                      field_annotations<Owner, Name, Pointer>().apply(checked));
 #else
     return attributes_for<Owner, Name>();
 #endif

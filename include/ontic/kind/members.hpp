@@ -18,7 +18,13 @@ struct ListedPath {
     static constexpr auto entry = at<I>(attribute<MembersTag>(type_attributes<Owner>).list);
     using Type = std::remove_cvref_t<decltype(entry.in(std::declval<Owner&>()))>;
     static constexpr FixedString<entry.name.size() + 1> name{entry.name};
-    static constexpr auto own = own_field_attributes<Owner, name>();
+    static constexpr auto own = [] {
+        if constexpr (ONTIC_ANNOTATIONS && std::is_member_pointer_v<decltype(entry.pointer)>) {
+            return own_field_attributes<Owner, name, entry.pointer>();
+        } else {
+            return own_field_attributes<Owner, name>();
+        }
+    }();
     static constexpr Pack<> inherited = {};
     static constexpr bool flattened = false;
 

@@ -78,7 +78,7 @@ inline constexpr bool is_group<Group<K, Memory, Said, Fields>> = true;
 /// Whether one of the kinds that flatten this field's owner says `split` of it.
 template <FixedString Name, class... Outer>
 constexpr bool split_by(List<Outer...> /*kinds*/) noexcept {
-    return (has_attribute<SplitTag, decltype(attributes_for<Outer, Name>())> || ...);
+    return (has_attribute<SplitTag, decltype(own_field_attributes<Outer, Name>())> || ...);
 }
 
 /// `Said` lists the kinds that flatten `K`.
