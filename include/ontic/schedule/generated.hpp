@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/kind/reactions.hpp>
+#include <ontic/query/query.hpp>
 #include <ontic/schedule/schedule.hpp>
 
 #include <tuple>

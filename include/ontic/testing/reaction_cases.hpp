@@ -2,6 +2,7 @@
 
 #include <ontic/backend/hierarchy.hpp>
 #include <ontic/events/handlers.hpp>
+#include <ontic/query/each.hpp>
 #include <ontic/query/parent_first.hpp>
 #include <ontic/testing/entity_cases.hpp>
 

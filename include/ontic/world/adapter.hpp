@@ -23,7 +23,7 @@ namespace ontic {
 class World;
 
 namespace detail {
-ONTIC_INLINE Storage& storage_of(World& world) noexcept;
+Storage& storage_of(World& world) noexcept;
 } // namespace detail
 
 template <>
