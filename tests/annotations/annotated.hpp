@@ -43,13 +43,13 @@ struct Pouch {
 class Purse : public Pouch {
     [[=ontic::name<"gold">]] std::int32_t coins_ = 5;
     [[=ontic::transient]] std::int32_t counted_ = 6;
-    [[=ontic::name<"bills">]] std::int32_t notes = 7;
+    [[=ontic::name<"bills">]] std::int32_t notes_ = 7;
 
 public:
     static constexpr auto ontic_attributes = ontic::attributes(ontic::members(
         ontic::member<"gems">(&Purse::gems), ontic::member<"coins">(&Purse::coins_),
         ontic::member<"counted">(&Purse::counted_),
-        ontic::member<"notes">([](auto& purse) -> auto& { return purse.notes; })));
+        ontic::member<"notes_">([](auto& purse) -> auto& { return purse.notes_; })));
 };
 
 /// Another library's annotation, which looks like an attribute.

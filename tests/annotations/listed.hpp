@@ -54,15 +54,15 @@ struct Pouch {
 class Purse : public Pouch {
     std::int32_t coins_ = 5;
     std::int32_t counted_ = 6;
-    std::int32_t notes = 7;
+    std::int32_t notes_ = 7;
 
 public:
     static constexpr auto ontic_attributes = ontic::attributes(
         ontic::members(ontic::member<"gems">(&Purse::gems), ontic::member<"coins">(&Purse::coins_),
                        ontic::member<"counted">(&Purse::counted_),
-                       ontic::member<"notes">([](auto& purse) -> auto& { return purse.notes; })),
+                       ontic::member<"notes_">([](auto& purse) -> auto& { return purse.notes_; })),
         ontic::field<"gems">(ontic::name<"stones">), ontic::field<"coins">(ontic::name<"gold">),
-        ontic::field<"counted">(ontic::transient), ontic::field<"notes">(ontic::name<"bills">));
+        ontic::field<"counted">(ontic::transient), ontic::field<"notes_">(ontic::name<"bills">));
 };
 
 struct Unit {

@@ -95,7 +95,7 @@ inline void read(flecs::entity entity, Archer& archer) {
 
 inline void read(flecs::entity entity, Knight& knight) {
     knight = {read_unit(entity), entity.get<Weapon>(), std::nullopt};
-    if (const Shield* shield = entity.try_get<Shield>()) knight.shield = *shield;
+    if (const auto* shield = entity.try_get<Shield>()) knight.shield = *shield;
 }
 
 inline void read(flecs::entity entity, Healer& healer) {
