@@ -56,7 +56,8 @@ TEST(Check, AMistakeGoesToTheHandler) {
 }
 
 TEST(CheckDeathTest, TheDefaultHandlerPrintsTheErrorAndAborts) {
-    EXPECT_DEATH(static_cast<void>(*half(3)), "result.hpp:[0-9]+: odd");
+    // GoogleTest's patterns have no character classes on Windows.
+    EXPECT_DEATH(static_cast<void>(*half(3)), "result.hpp:.+: odd");
 }
 
 TEST(Entity, IsNullByDefaultAndZeroIsNot) {
