@@ -50,6 +50,8 @@ run_platforms() {
     want ninja ccache
     link_portable_headers
     export WINEPREFIX=$PWD/build/platforms/wine WINEDEBUG=-all
+    # A program that crashes into Wine's debugger may exit with 0.
+    export WINEDLLOVERRIDES=winedbg.exe=d
     for platform in native "$@"; do
         say "$platform"
         configure "$platform" -DONTIC_REQUIRE_ALL=OFF -DONTIC_WARNINGS_AS_ERRORS=ON

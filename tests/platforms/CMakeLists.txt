@@ -20,4 +20,6 @@ endif()
 if(MINGW)
   set_source_files_properties(../backend/adapter_test.cpp ../table/tables_test.cpp
     TARGET_DIRECTORY ontic_tests PROPERTIES COMPILE_OPTIONS -Og SKIP_PRECOMPILE_HEADERS ON)
+  # One test spawns a megabyte, which needs as much stack as Linux gives.
+  target_link_options(ontic_tests PRIVATE LINKER:--stack,8388608)
 endif()
