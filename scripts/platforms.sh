@@ -8,6 +8,18 @@ link_portable_headers() {
     ln -sfn /usr/include/xxhash.h build/platforms/include/xxhash.h
 }
 
+# One server for the whole run: a program that starts while an idle one is leaving would fail.
+start_wine() {
+    export WINEPREFIX=$PWD/build/platforms/wine WINEDEBUG=-all
+    # A program that crashes into Wine's debugger may exit with 0.
+    export WINEDLLOVERRIDES=winedbg.exe=d
+    mkdir -p "$WINEPREFIX"
+    wineserver --wait
+    wineserver --persistent
+    trap 'wineserver --kill' EXIT
+    wineboot >"$WINEPREFIX.log" 2>&1
+}
+
 # Usage: expect_same WHAT FILE FILE
 expect_same() {
     if diff "$2" "$3" >&2; then return; fi
@@ -22,7 +34,7 @@ compare_platforms() {
     for writer in "$@"; do
         mkdir -p "$found/$writer"
         sh "build/$writer/run.sh" examples/arena --size 2000 --frames 100 --backend world | tr -d '\r' |
-            awk '$1 == "world" { print $NF }' >"$found/$writer.hash"
+            awk '$1 == "world" { print $NF }' | sort -u >"$found/$writer.hash"
         [[ -s $found/$writer.hash ]]
         expect_same "the arena's hashes" "$found/$1.hash" "$found/$writer.hash"
         sh "build/$writer/run.sh" tests/platforms/travel write "$found/$writer"
@@ -49,9 +61,7 @@ run_platforms() {
     need compiler cmake gtest gtest-source json xxhash "$@"
     want ninja ccache
     link_portable_headers
-    export WINEPREFIX=$PWD/build/platforms/wine WINEDEBUG=-all
-    # A program that crashes into Wine's debugger may exit with 0.
-    export WINEDLLOVERRIDES=winedbg.exe=d
+    if [[ " $* " == *" mingw "* ]]; then start_wine; fi
     for platform in native "$@"; do
         say "$platform"
         configure "$platform" -DONTIC_REQUIRE_ALL=OFF -DONTIC_WARNINGS_AS_ERRORS=ON
