@@ -9,9 +9,10 @@ namespace ontic::detail {
 
 namespace {
 
-/// Several systems' columns of this many rows stay in the first-level cache from one to the next.
-constexpr std::size_t block_rows = 512;
-constexpr std::size_t rows_a_sample = 16 * block_rows;
+/// Several systems' columns of this many rows stay in the second-level cache from one to the next.
+/// Blocks that fit the first level are no faster, and slower once the columns come from memory.
+constexpr std::size_t block_rows = 4096;
+constexpr std::size_t rows_a_sample = 2 * block_rows;
 /// With this many, a thread that is held up leaves little for the others to wait for.
 constexpr std::size_t pieces_a_thread = 16;
 

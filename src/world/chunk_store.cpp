@@ -16,7 +16,9 @@ namespace {
 /// For rows that are asked for at once. Otherwise a chunk is a huge page at most.
 constexpr std::size_t largest_bulk_bytes = 8 * huge_page_bytes;
 /// Below this many rows, one longer run is worth more than the copying that it takes.
-constexpr std::uint32_t small_chunk_rows = 1024;
+constexpr std::uint32_t small_chunk_rows = 4096;
+/// From this many rows on, a column is a page long or more.
+constexpr std::uint32_t padded_chunk_rows = 1024;
 constexpr std::size_t fewest_rows = 4;
 
 struct ChunkPlan {
@@ -38,7 +40,7 @@ ChunkPlan plan_chunk(const Archetype& archetype, std::uint32_t capacity, Place&&
         const ComponentInfo& info = column.type->info;
         // Large columns are often whole pages long. A line between them keeps the same row of each
         // from competing for one set of the cache.
-        if (capacity >= small_chunk_rows) plan.bytes += column_alignment;
+        if (capacity >= padded_chunk_rows) plan.bytes += column_alignment;
         plan.bytes += bytes_below(*column.type, column.optional, capacity);
         plan.alignment = std::max(plan.alignment, info.alignment);
         plan.bytes = round_up(plan.bytes, std::max(column_alignment, info.alignment));
