@@ -65,6 +65,10 @@ void EntityIndex::order_free_slots() noexcept {
     for (std::uint32_t end = 0, run = 0; count != free_count_ && run != convincing_run; ++count) {
         run = end == count && top[count] == count ? run + 1 : 0;
         end = std::max(end, top[count] + 1);
+        if (end > free_count_ / 2 + convincing_run) { // Ordering all is cheaper than looking on.
+            count = free_count_;
+            break;
+        }
     }
     for (std::uint32_t slot = 0; slot != count; ++slot) top[slot] = slot;
 }

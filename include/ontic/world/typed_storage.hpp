@@ -237,12 +237,15 @@ private:
         }
         Chunk& chunk = *pool->tail;
         const std::uint32_t row = chunk.size;
-        (commit<Part>(at<I>(staged), chunk, site->columns[I], row), ...);
-        chunk.size = row + 1;
+        // All is read before the first write, which for all the compiler knows may change it.
+        [[maybe_unused]] std::byte* const columns[] = {column_of<Part>(chunk, *site, I)..., {}};
+        Entity* const entities = chunk.entities;
         const Location location{chunk.id, row};
+        (commit<Part>(at<I>(staged), columns[I], row), ...);
+        chunk.size = row + 1;
         if (reserved) storage.place_reserved(reserved, location);
         const Entity entity = reserved ? reserved : storage.index.acquire(location);
-        chunk.entities[row] = entity;
+        entities[row] = entity;
         if (pool->archetype->watched) [[unlikely]] {
             storage.announce_spawn(entity);
         }
@@ -264,19 +267,30 @@ private:
         return nullptr;
     }
 
+    /// Null for a part that a spawn writes nothing for.
+    template <class P>
+    ONTIC_INLINE static std::byte* column_of([[maybe_unused]] Chunk& chunk,
+                                             [[maybe_unused]] const SpawnSite& site,
+                                             [[maybe_unused]] std::size_t part) noexcept {
+        if constexpr (is_share<WithoutOptional<P>> || (!is_optional<P> && is_tag<P>)) {
+            return nullptr;
+        } else {
+            return chunk.columns()[site.columns[part]].data;
+        }
+    }
+
     template <class P, class C>
-    ONTIC_INLINE static void
-    commit([[maybe_unused]] Staged<C>& staged, [[maybe_unused]] Chunk& chunk,
-           [[maybe_unused]] std::uint32_t column, [[maybe_unused]] std::uint32_t row) noexcept {
+    ONTIC_INLINE static void commit([[maybe_unused]] Staged<C>& staged,
+                                    [[maybe_unused]] std::byte* data,
+                                    [[maybe_unused]] std::uint32_t row) noexcept {
         if constexpr (is_share<C>) {
             return;
         } else if constexpr (is_optional<P>) {
             if (!staged.present()) return;
-            std::byte* data = chunk.columns()[column].data;
             staged.commit(data, row);
             ColumnRef{data, true}.word(row) |= ColumnRef::bit(row);
         } else if constexpr (!is_tag<C>) {
-            staged.commit(chunk.columns()[column].data, row);
+            staged.commit(data, row);
         }
     }
 };
