@@ -59,7 +59,7 @@ protected:
     std::vector<Mover> movers;
     std::vector<ontic::Entity> ids;
 };
-INSTANTIATE_TEST_SUITE_P(Rows, Optimised, ::testing::Values(1, 7, 8, 65, 5003));
+INSTANTIATE_TEST_SUITE_P(Rows, Optimised, ::testing::Values(1, 7, 8, 65, 20011));
 
 auto step_of(float time) {
     return [time](Place& at, const Pace& by) {

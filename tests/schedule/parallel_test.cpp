@@ -6,6 +6,7 @@
 #include <mutex>
 #include <set>
 #include <thread>
+#include <utility>
 #include <vector>
 
 // What runs beside what, and on which threads.
@@ -119,17 +120,19 @@ TEST_F(Parallel, OneThatIsNotMarkedOrMayNotBeSplitStaysInOrder) {
 
 TEST_F(Parallel, ConsecutiveSystemsRunBlockByBlock) {
     ontic::Schedule alone{world};
-    std::string turns;
+    std::vector<std::pair<char, int>> turns;
     for (const char* name : {"a", "b"}) {
         alone
             .add(name,
-                 [&, name](Number&) {
-                     if (!turns.ends_with(name)) turns += name;
+                 [&, letter = *name](Number&) {
+                     if (turns.empty() || turns.back().first != letter)
+                         turns.emplace_back(letter, 0);
+                     ++turns.back().second;
                  })
             .parallel();
     }
     ASSERT_TRUE(ok(alone.run(1)));
-    EXPECT_EQ(turns, "abababababababababab");
+    EXPECT_EQ(turns, (decltype(turns){{'a', 4096}, {'b', 4096}, {'a', 904}, {'b', 904}}));
 }
 
 TEST_F(Parallel, AnOptionalReadDoesNotHideAConflict) {

@@ -193,23 +193,27 @@ TEST(Pools, WhereFindsEveryChunkAndArchetypeOfAValue) {
         const Entity entity = world.spawn(Drawn{{i}, {i % 2}, Layer{i % 3}});
         if (i % 5 == 0) world.set(entity, Frozen{});
     }
-    for (int i = 0; i != 3000; ++i) world.spawn(Drawn{{-1}, {1}});
+    for (int i = 0; i != 9000; ++i) world.spawn(Drawn{{-1}, {1}});
     const auto count = [&](auto... values) {
         return std::ranges::distance(
             ontic::query<const Number, ontic::Without<Frozen>>(world, ontic::where(values...)));
     };
-    EXPECT_EQ(count(Material{1}), 2400 + 3000);
+    EXPECT_EQ(count(Material{1}), 2400 + 9000);
     EXPECT_EQ(count(Layer{2}, Material{0}), 800);
     EXPECT_EQ(count(Material{2}), 0);
 
     std::map<ontic::PoolId, std::size_t> sizes;
+    int runs = 0;
     ontic::each_batch(world, ontic::where(Material{1}),
                       [&](ontic::PoolId pool, ontic::Without<Layer>, ontic::Batch<Number> batch) {
-                          batch.each_block(
-                              [&](std::span<Number> run) { sizes[pool] += run.size(); });
+                          batch.each_block([&](std::span<Number> run) {
+                              sizes[pool] += run.size();
+                              ++runs;
+                          });
                       });
     ASSERT_EQ(sizes.size(), 1U);
-    EXPECT_EQ(sizes.begin()->second, 3000U);
+    EXPECT_EQ(sizes.begin()->second, 9000U);
+    EXPECT_GT(runs, 1) << "too few rows for several chunks";
 }
 
 TEST(Pools, AWriteOutlastsAnExceptionAndABreak) {

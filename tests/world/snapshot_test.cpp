@@ -121,7 +121,7 @@ TEST(Snapshot, PutsRowsBackIntoChunksOfOtherSizes) {
     const std::vector<int> order = numbers(world);
     const Snapshot before = world.snapshot(schema).value();
 
-    for (const std::size_t kept : {1100U, 3U, 0U}) {
+    for (const std::size_t kept : {4200U, 1100U, 3U, 0U}) {
         for (std::size_t i = kept; i != all.size(); ++i) world.destroy(all[i]);
         ASSERT_TRUE(ok(world.shrink_to_fit()));
         ASSERT_TRUE(ok(world.restore(before)));
