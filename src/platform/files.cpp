@@ -3,6 +3,7 @@
 #include <ontic/core/guard.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <chrono>
 #include <cstdio>
@@ -22,6 +23,7 @@
 #include <windows.h>
 #else
 #include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 #endif
 
@@ -59,6 +61,9 @@ File create_new(const fs::path& path) {
     return file;
 }
 
+/// Windows removes no file that is open.
+void remove_unless_in_use(const fs::path& path) { DeleteFileW(path.c_str()); }
+
 bool flush_to_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
 
 std::error_code rename_durably(const fs::path& from, const fs::path& to) {
@@ -70,7 +75,20 @@ std::error_code rename_durably(const fs::path& from, const fs::path& to) {
 #else
 
 File open_to_read(const fs::path& path) { return File{std::fopen(path.c_str(), "rb")}; }
-File create_new(const fs::path& path) { return File{std::fopen(path.c_str(), "wbx")}; }
+
+/// The file is locked until it is closed, or its process ends.
+File create_new(const fs::path& path) {
+    File file{std::fopen(path.c_str(), "wbxe")};
+    if (file) flock(fileno(file.get()), LOCK_EX);
+    return file;
+}
+
+void remove_unless_in_use(const fs::path& path) {
+    const int file = open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) return;
+    if (flock(file, LOCK_SH | LOCK_NB) == 0) unlink(path.c_str());
+    close(file);
+}
 
 bool flush_to_disk(std::FILE* file) {
 #if defined(F_FULLFSYNC) // on macOS, fsync stops at the drive's cache
@@ -100,6 +118,58 @@ fs::path through_links(fs::path path, std::error_code& fault) {
         if (left == 0) fault = std::make_error_code(std::errc::too_many_symbolic_link_levels);
     }
     return path;
+}
+
+// A draft is not named after its target, whose name may already be as long as a name can be.
+constexpr std::string_view draft_prefix = ".ontic-";
+constexpr std::string_view draft_suffix = ".tmp";
+
+bool is_draft(std::string_view name) noexcept {
+    if (!name.starts_with(draft_prefix)) return false;
+    const std::size_t end = name.find_first_not_of("0123456789", draft_prefix.size());
+    return end > draft_prefix.size() && end < name.size() && name.substr(end) == draft_suffix;
+}
+
+/// Removes the drafts that killed writers have left. Each call earns a look at some entries, so
+/// that filling a folder with many files takes linear time: after a large one, calls are skipped.
+void remove_abandoned_drafts(const fs::path& folder) {
+    constexpr std::int64_t earned = 256;
+    static std::atomic<std::int64_t> owed = 0;
+    if (owed > 0 && (owed -= earned) > 0) return;
+    std::int64_t seen = 0;
+    std::error_code fault;
+    for (fs::directory_iterator entry{folder.empty() ? "." : folder, fault};
+         !fault && entry != fs::directory_iterator{}; entry.increment(fault), ++seen) {
+        if (is_draft(path_text(entry->path().filename()))) remove_unless_in_use(entry->path());
+    }
+    owed = seen;
+}
+
+/// Writes a draft and renames it to `target`. Sets `taken` if the draft had gone by then.
+std::error_code replace_by_draft(const fs::path& target, const fs::file_status& before,
+                                 std::string_view bytes, bool& taken) {
+    const fs::path draft =
+        target.parent_path() / std::string{draft_prefix}
+                                   .append(std::to_string(std::random_device{}()))
+                                   .append(draft_suffix);
+    errno = 0;
+    File file = create_new(draft);
+    if (!file) return last_error();
+    std::error_code ignored;
+    Guard discard{[&] {
+        file.reset();
+        fs::remove(draft, ignored);
+    }};
+    if (fs::exists(before)) fs::permissions(draft, before.permissions(), ignored);
+    if ((!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file.get()) != 1) ||
+        std::fflush(file.get()) != 0 || !flush_to_disk(file.get()) ||
+        std::fclose(file.release()) != 0) {
+        return last_error();
+    }
+    const std::error_code fault = rename_durably(draft, target);
+    if (!fault) discard.dismiss();
+    taken = fault == std::errc::no_such_file_or_directory;
+    return fault;
 }
 
 } // namespace
@@ -147,25 +217,14 @@ Result<void> replace_file(const fs::path& path, std::string_view bytes) {
     const fs::path target = through_links(path, fault);
     if (fault) return failure(fault);
 
-    // Not named after the target, whose name may already be as long as a name can be.
-    const fs::path draft =
-        target.parent_path() /
-        std::string{".ontic-"}.append(std::to_string(std::random_device{}())).append(".tmp");
-    errno = 0;
-    File file = create_new(draft);
-    if (!file) return failure(last_error());
-    Guard discard{[&] {
-        file.reset();
-        fs::remove(draft, ignored);
-    }};
-    if (fs::exists(before)) fs::permissions(draft, before.permissions(), ignored);
-    if ((!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file.get()) != 1) ||
-        std::fflush(file.get()) != 0 || !flush_to_disk(file.get()) ||
-        std::fclose(file.release()) != 0) {
-        return failure(last_error());
+    remove_abandoned_drafts(target.parent_path()); // first, since they may fill the disk
+    // A draft is unlocked for a moment at each end of its life, and another writer may remove it.
+    bool taken = true;
+    for (int left = 100; taken && left != 0; --left) {
+        taken = false;
+        fault = replace_by_draft(target, before, bytes, taken);
     }
-    if (fault = rename_durably(draft, target); fault) return failure(fault);
-    discard.dismiss();
+    if (fault) return failure(fault);
     return {};
 }
 

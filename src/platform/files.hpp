@@ -18,7 +18,7 @@ Result<std::string> read_file(const std::filesystem::path& path, std::size_t lim
 
 /// Writes beside the file, flushes that to the disk, and renames it. Whenever the process or the
 /// machine stops, the path holds all of the old bytes or all of the new. A link is followed, and
-/// the old file's permissions are kept.
+/// the old file's permissions are kept. It removes what killed writers have left in that folder.
 Result<void> replace_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// What the file system says of a file, for noticing a change without reading it.

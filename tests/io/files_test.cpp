@@ -1,8 +1,11 @@
 #include "travel.hpp"
 
 #include <csignal>
+#include <thread>
 
 #ifdef __unix__
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -119,6 +122,40 @@ TEST(SaveFiles, AFullDiskOrAKillLeavesTheOldFileWhole) {
         save_with_little_room(world, folder / "a.ontic", [](int) { raise(SIGKILL); });
     EXPECT_TRUE(WIFSIGNALED(killed));
     EXPECT_EQ(read_all(folder / "a.ontic"), before);
+
+    EXPECT_EQ(std::distance(fs::directory_iterator{folder.path}, {}), 2);
+    ASSERT_TRUE(ok(ontic::save(world, schema, folder / "b.ontic")));
+    EXPECT_EQ(std::distance(fs::directory_iterator{folder.path}, {}), 2);
+    EXPECT_EQ(read_all(folder / "a.ontic"), before);
+}
+
+TEST(SaveFiles, ASaveRemovesOnlyTheTemporaryFilesThatNobodyIsWriting) {
+    const TemporaryFolder folder;
+    const auto others = {".ontic-1.tmp", ".ontic-.tmp", ".ontic-mine.tmp", ".ontic-2.tmp.json"};
+    for (const char* name : others) write_all(folder / name, "kept");
+    write_all(folder / ".ontic-3735928559.tmp", "abandoned");
+    const int writer = open((folder / ".ontic-1.tmp").c_str(), O_WRONLY);
+    ASSERT_EQ(flock(writer, LOCK_EX), 0);
+
+    const ontic::World world;
+    ASSERT_TRUE(ok(ontic::save(world, schema, folder / "a.json")));
+    EXPECT_FALSE(fs::exists(folder / ".ontic-3735928559.tmp"));
+    for (const char* name : others) EXPECT_TRUE(fs::exists(folder / name)) << name;
+    close(writer);
+    ASSERT_TRUE(ok(ontic::save(world, schema, folder / "a.json")));
+    EXPECT_FALSE(fs::exists(folder / ".ontic-1.tmp"));
+}
+
+TEST(SaveFiles, ThreadsThatSaveIntoOneFolderDoNotSpoilEachOthersFiles) {
+    const TemporaryFolder folder;
+    const auto save_often = [&](const char* name) {
+        const ontic::World world;
+        for (int i = 0; i != 50; ++i) EXPECT_TRUE(ok(ontic::save(world, schema, folder / name)));
+    };
+    std::thread others[] = {std::thread{save_often, "a.json"}, std::thread{save_often, "b.json"}};
+    save_often("a.json");
+    for (std::thread& other : others) other.join();
+    EXPECT_EQ(std::distance(fs::directory_iterator{folder.path}, {}), 2);
 }
 
 TEST(SaveFiles, ALinkIsFollowedAndPermissionsAreKept) {
