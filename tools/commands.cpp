@@ -8,20 +8,6 @@
 
 namespace ontic::tool {
 
-namespace {
-
-/// A message may hold a file's name, which needn't be UTF-8.
-Node message_node(NodeBuilder& nodes, std::string text) {
-    for (std::size_t at = 0; at != text.size();) {
-        const std::size_t size = character_size(std::string_view{text}.substr(at));
-        if (size == 0) text[at] = '?';
-        at += size;
-    }
-    return nodes.text(text);
-}
-
-} // namespace
-
 Result<Save> Save::open(const std::filesystem::path& path, const SaveLimits& limits, bool expand) {
     Result<DocumentPointer> document = read_document(path, limits);
     if (!document) return document.error();
@@ -57,14 +43,14 @@ Result<Answer> check(const std::filesystem::path& path, bool strict, const SaveL
     nodes.add("entities", Node::of(std::uint64_t{save->outline.size}));
     const std::size_t notes = nodes.mark();
     for (const LoadNote& note : save->notes) {
-        answer.text += note.message + '\n';
-        nodes.add(message_node(nodes, note.message));
+        answer.text += printable(note.message) + '\n';
+        nodes.add(nodes.text(printable(note.message)));
     }
     nodes.add("notes", nodes.list(notes));
     if (passes)
-        answer.text +=
-            joined({save->document->name, ": sound, with ", std::to_string(save->outline.size),
-                    save->outline.size == 1 ? " entity\n" : " entities\n"});
+        answer.text += joined({printable(save->document->name), ": sound, with ",
+                               std::to_string(save->outline.size),
+                               save->outline.size == 1 ? " entity\n" : " entities\n"});
     answer.json = json_line(nodes.object(0));
     return answer;
 }
@@ -99,13 +85,14 @@ Result<Answer> convert(const std::filesystem::path& from, const std::filesystem:
 }
 
 Answer failure(const Error& error) {
+    const std::string message = printable(error.message()); // a file's name needn't be UTF-8
     NodeBuilder nodes;
     nodes.add("ok", Node::of(false));
-    nodes.add("error", message_node(nodes, error.message()));
+    nodes.add("error", nodes.text(message));
     const Exit exit = error.code() == ErrorCode::io                 ? Exit::no_access
                       : error.code() == ErrorCode::invalid_argument ? Exit::usage
                                                                     : Exit::bad_file;
-    return {exit, error.message() + '\n', json_line(nodes.object(0))};
+    return {exit, message + '\n', json_line(nodes.object(0))};
 }
 
 } // namespace ontic::tool

@@ -1,10 +1,12 @@
 #include "commands.hpp"
+#include "io/wording.hpp"
 
 #include <ontic/core/guard.hpp>
 
 #include <CLI/CLI.hpp>
 
 #include <iostream>
+#include <sstream>
 
 namespace {
 
@@ -76,12 +78,18 @@ ontic::Result<Answer> run(const std::string& command, const Request& request) {
     return convert(request.first, request.second, format, request.limits);
 }
 
+/// All that comes from a file reaches the terminal through this.
+void print_lines(std::ostream& out, const std::string& text) {
+    std::istringstream lines{text};
+    for (std::string line; std::getline(lines, line);) out << printable(line) << '\n';
+}
+
 int answer_with(const ontic::Result<Answer>& outcome, bool json) {
     const Answer answer = outcome ? *outcome : failure(outcome.error());
     if (json) {
-        std::cout << answer.json << '\n';
+        print_lines(std::cout, answer.json);
     } else {
-        (outcome ? std::cout : std::cerr << "ontic: ") << answer.text;
+        print_lines(outcome ? std::cout : std::cerr << "ontic: ", answer.text);
     }
     return static_cast<int>(std::cout.flush() ? answer.exit : Exit::no_access);
 }

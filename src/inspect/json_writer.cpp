@@ -1,25 +1,11 @@
 #include "json_writer.hpp"
 
 #include "io/json.hpp"
-#include "io/wording.hpp"
 
-#include <algorithm>
 #include <charconv>
 #include <iterator>
 
 namespace ontic::detail::inspection {
-
-std::string printable(std::string_view text) {
-    std::string shown;
-    shown.reserve(text.size());
-    while (!text.empty()) {
-        const std::size_t size = io::character_size(text);
-        const bool prints = size > 1 || (size == 1 && text[0] >= ' ' && text[0] != '\x7f');
-        shown += prints ? text.substr(0, size) : "\xef\xbf\xbd";
-        text.remove_prefix(std::max<std::size_t>(size, 1));
-    }
-    return shown;
-}
 
 JsonWriter::Nest::Nest(JsonWriter& writer, std::string_view brackets)
     : writer_(writer), closer_(brackets[1]) {

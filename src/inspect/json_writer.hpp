@@ -1,5 +1,7 @@
 #pragma once
 
+#include "io/wording.hpp"
+
 #include <concepts>
 #include <cstdint>
 #include <string>
@@ -8,8 +10,7 @@
 
 namespace ontic::detail::inspection {
 
-/// Valid UTF-8, with U+FFFD in place of each bad byte and control character.
-[[nodiscard]] std::string printable(std::string_view text);
+using io::printable;
 
 /// Writes JSON as it goes. All text is made `printable`.
 class JsonWriter {

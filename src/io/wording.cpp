@@ -33,6 +33,37 @@ std::size_t edits_between(std::string_view a, std::string_view b) noexcept {
     return row[b.size()];
 }
 
+/// Precondition: `character` is one whole character of UTF-8.
+char32_t code_point(std::string_view character) noexcept {
+    char32_t code = static_cast<std::uint8_t>(character[0]);
+    if (character.size() > 1) code &= 0x7fU >> character.size();
+    for (const char byte : character.substr(1))
+        code = code << 6U | (static_cast<std::uint8_t>(byte) & 0x3fU);
+    return code;
+}
+
+/// Unicode's controls, its separators of lines and paragraphs, and its Bidi_Control characters.
+bool is_control(char32_t code) noexcept {
+    return code < 0x20 || (code >= 0x7f && code <= 0x9f) || code == 0x61c || code == 0x200e ||
+           code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+/// Moves the first character of `text`, or its bad first byte, to `shown`.
+void show_next(std::string_view& text, std::string& shown) {
+    const std::string_view character = text.substr(0, character_size(text));
+    if (character.empty()) {
+        shown += "\xef\xbf\xbd";
+    } else if (const char32_t code = code_point(character); is_control(code)) {
+        shown += "\\u";
+        for (const unsigned shift : {12U, 8U, 4U, 0U})
+            shown += "0123456789abcdef"[code >> shift & 15U];
+    } else {
+        shown += character;
+    }
+    text.remove_prefix(std::max<std::size_t>(character.size(), 1));
+}
+
 } // namespace
 
 std::string joined(std::initializer_list<std::string_view> parts) {
@@ -41,14 +72,16 @@ std::string joined(std::initializer_list<std::string_view> parts) {
     return text;
 }
 
+std::string printable(std::string_view text) {
+    std::string shown;
+    shown.reserve(text.size());
+    while (!text.empty()) show_next(text, shown);
+    return shown;
+}
+
 std::string in_quotes(std::string_view text) {
     std::string shown = "\"";
-    while (!text.empty() && shown.size() <= longest) {
-        const std::size_t size = character_size(text);
-        const bool prints = size > 1 || (size == 1 && text[0] >= ' ' && text[0] != '\x7f');
-        shown += prints ? text.substr(0, size) : "?";
-        text.remove_prefix(std::max<std::size_t>(size, 1));
-    }
+    while (!text.empty() && shown.size() <= longest) show_next(text, shown);
     return shown += text.empty() ? "\"" : "...\"";
 }
 

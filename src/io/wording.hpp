@@ -17,7 +17,12 @@ inline char lower(char c) noexcept {
 
 std::string joined(std::initializer_list<std::string_view> parts);
 
-/// In quotes, without control characters, and cut short if it is long.
+/// Valid UTF-8 that is safe to show: U+FFFD stands for each bad byte, and an escape such as
+/// `\u001b` for each character that commands a terminal, ends a line or turns the direction of
+/// text. JSON that is on one line keeps its meaning.
+[[nodiscard]] std::string printable(std::string_view text);
+
+/// In quotes, `printable`, and cut short if it is long.
 std::string in_quotes(std::string_view text);
 
 /// `3.5`, `"text"`, or `a list`.

@@ -220,6 +220,12 @@ TEST(Text, HasEveryFieldAndTheFamily) {
     EXPECT_EQ(ontic::to_text(world, schema, ship).error().code(), ontic::ErrorCode::dead_entity);
 }
 
+TEST(Text, EscapesWhatWouldCommandATerminalOrTurnTheLine) {
+    World world;
+    const ontic::Entity ship = world.spawn(Ship{.name = "é\xc2\x9b\xe2\x80\xae\x7f"});
+    EXPECT_TRUE(has(ontic::to_text(world, schema, ship).value(), R"(name: "é\u009b\u202e\u007f")"));
+}
+
 struct Link {
     std::shared_ptr<Link> left;
     std::shared_ptr<Link> right;

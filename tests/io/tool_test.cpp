@@ -90,6 +90,26 @@ TEST_F(Tool, Checks) {
     EXPECT_EQ(run("check missing.json"), 4);
 }
 
+TEST_F(Tool, PrintsNoControlCharacterOfAFileOrOfItsName) {
+    const std::string escapes = R"(\u009b2J\u202e\u007f\u2066\u2028\u001b)";
+    write_all(folder / "odd.json", R"({"ontic": 1, "entities": [{"id": "a", "kind": "K)" + escapes +
+                                       R"(", "fields": {"f)" + escapes + R"(": "é)" + escapes +
+                                       R"("}}]})");
+    for (const std::string command :
+         {"inspect odd.json", "inspect odd.json --id a", "diff level.json odd.json"}) {
+        for (const char* form : {"", " --json"}) {
+            EXPECT_LE(run(command + form), 1) << err;
+            EXPECT_NE(out.find(escapes), std::string::npos) << out;
+            for (const char* raw : {"\xc2\x9b", "\xe2\x80", "\xe2\x81", "\x7f", "\x1b"})
+                EXPECT_EQ(out.find(raw), std::string::npos) << command << form;
+        }
+    }
+    EXPECT_EQ(run("inspect odd.json --id a"), 0);
+    EXPECT_NE(out.find("\"é" + escapes + '"'), std::string::npos) << out;
+    EXPECT_EQ(run("check '\xc2\x9b\n\xff.json'"), 4);
+    EXPECT_TRUE(err.starts_with("ontic: \\u009b\\u000a\xef\xbf\xbd.json: can't be read")) << err;
+}
+
 TEST_F(Tool, Compares) {
     EXPECT_EQ(run("diff level.json level.json"), 0);
     EXPECT_EQ(out, "");
