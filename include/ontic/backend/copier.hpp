@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/own_resources.hpp>
 #include <ontic/core/meta.hpp>
 #include <ontic/core/type_info.hpp>
 #include <ontic/kind/component.hpp>
@@ -31,7 +32,9 @@ struct Copier {
     std::string_view label;
     std::size_t size;
     std::size_t alignment;
-    bool plain; ///< Copying its bytes copies it.
+    bool plain;     ///< Copying its bytes copies it.
+    bool transient; ///< The type has that attribute.
+    bool own;       ///< See `is_own_resource`.
     void (*construct)(void* to, const void* from) = nullptr;
     void (*assign)(void* to, const void* from) = nullptr;       ///< Null if it has no assignment.
     void (*overwrite)(void* to, void* from) noexcept = nullptr; ///< By moving; null if that throws.
@@ -41,8 +44,13 @@ struct Copier {
 /// Instantiates none of the type's code, so it can be had for any type that is stored.
 template <class T>
 inline constexpr Copier byte_copier = {
-    &type_info_of<T>, component_label<T>, sizeof(T), alignof(T),
-    std::is_trivially_copyable_v<T>&& std::is_trivially_move_constructible_v<T>};
+    &type_info_of<T>,
+    component_label<T>,
+    sizeof(T),
+    alignof(T),
+    std::is_trivially_copyable_v<T>&& std::is_trivially_move_constructible_v<T>,
+    is_marked<TransientTag, T>,
+    is_own_resource(type_name<T>)};
 
 /// Precondition: `T` can be copied, and if `Assignable` also by assignment.
 template <class T, bool Assignable>

@@ -21,6 +21,11 @@ namespace ontic {
 template <class T>
 struct Transient {};
 
+/// In a schema, says that snapshots leave the resource `T` alone. Whether it is saved is another
+/// entry's to say: `Resource<T>` or `Transient<Resource<T>>`.
+template <class T>
+struct NotRewound {};
+
 namespace detail {
 
 /// Whether this is a `field<>` with an attribute that only a kind's field can have.
@@ -111,6 +116,16 @@ struct SchemaEntry<Resource<T>> : Unattached {
 };
 
 template <class T>
+struct SchemaEntry<Transient<Resource<T>>> : Unattached {
+    static constexpr bool portable = true;
+};
+
+template <class T>
+struct SchemaEntry<NotRewound<T>> : Unattached {
+    static constexpr bool portable = true;
+};
+
+template <class T>
     requires is_global_share<T>
 struct SchemaEntry<T> : Unattached {
     static constexpr bool portable = ComponentTraits<T>::portable;
@@ -172,6 +187,24 @@ using SchemaShares =
 
 template <class... Entry>
 using SchemaResources = Unique<Concat<typename SchemaEntry<Entry>::Resources...>>;
+
+template <class T>
+struct Unwrapped : std::remove_const<T> {};
+template <class T>
+struct Unwrapped<Resource<T>> : std::remove_const<T> {};
+
+template <template <class> class Wrapper, class Entry>
+struct WrappedBy : std::type_identity<List<>> {};
+template <template <class> class Wrapper, class T>
+struct WrappedBy<Wrapper, Wrapper<T>> : std::type_identity<List<typename Unwrapped<T>::type>> {};
+
+/// Each `T` that is listed as `Transient<T>` or `Transient<Resource<T>>`.
+template <class... Entry>
+using SchemaTransients = Concat<typename WrappedBy<Transient, Entry>::type...>;
+
+/// Each `T` that is listed as `NotRewound<T>` or `NotRewound<Resource<T>>`.
+template <class... Entry>
+using SchemaNotRewound = Concat<typename WrappedBy<NotRewound, Entry>::type...>;
 
 // What of all this is saved and hashed.
 
