@@ -19,7 +19,7 @@
 
 namespace ontic::detail::io {
 
-inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::uint32_t format_version = 2;
 
 using Bytes = std::span<const std::byte>;
 

@@ -116,6 +116,7 @@ Node Encoder::reference(const ValueType& type, const void* value) {
     const Entity target = type.target(value);
     if (!target) return {};
     if (type.foreign) return fail(ErrorCode::unsupported, foreign_reference().message());
+    if (naming) return naming(target);
     const std::optional<std::uint64_t> id = numbering_ ? numbering_(target) : target.bits();
     return id ? Node::of(*id) : Node{};
 }

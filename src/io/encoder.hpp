@@ -28,6 +28,9 @@ public:
     /// Fails for a value that a load would refuse.
     Result<Node> encode(const ValueType& type, const void* value);
 
+    /// If it is set, it gives a reference's id in place of the numbering.
+    std::function<Node(Entity)> naming;
+
 private:
     Node any(const ValueType& type, void* value);
     Node number(const ValueType& type, const void* value);

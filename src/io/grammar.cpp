@@ -50,7 +50,8 @@ struct Rule {
 constexpr Rule file_rules[] = {{"ontic", a_version},          {"versions", an_object, a_version},
                                {"resources", an_object},      {"shares", an_object},
                                {"scopes", a_list, an_object}, {"prefabs", an_object, an_object},
-                               {"entities", a_list},          {"$schema", anything}};
+                               {"entities", a_list},          {"next_id", a_count},
+                               {"layout", an_object},         {"$schema", anything}};
 
 constexpr Rule entity_rules[] = {{"id", an_id},
                                  {"kind", a_name},
@@ -127,7 +128,7 @@ Result<void> check_format(const Document& document, const Checker& checker) {
     const Node* version = document.root.find("ontic");
     if (version == nullptr) {
         return document.fault(document.root.line, {},
-                              R"(this is no Ontic save, which is an object with "ontic": 1)");
+                              R"(this is no Ontic save, which is an object with "ontic": 2)");
     }
     if (Result<void> met = checker.expect(*version, a_version); !met) return met;
     const std::uint64_t number = version->whole()->bits;

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -29,16 +30,29 @@ public:
     /// Whether the file has "versions", as every saved one does.
     [[nodiscard]] bool stated() const noexcept { return stated_; }
 
+    /// Whether the values are a file's that a person wrote. Whatever it says must be understood.
+    [[nodiscard]] bool hand_written() const noexcept { return listed_ && !stated_; }
+
+    /// The file's format; 1 where there is no file.
+    [[nodiscard]] std::uint32_t format() const noexcept { return format_; }
+
     /// Whether the program that wrote the save had a kind of this name.
     [[nodiscard]] bool lists(std::string_view kind) const noexcept {
         return listed_ && listed_->find(kind) != nullptr;
     }
+
+    /// Says what a hand-written file must add for each meaning of a value that has upgrades.
+    [[nodiscard]] std::string choices(const std::string& key, const History& history) const;
+
+    using Table = std::map<std::string, std::uint32_t>;
+    const Table* today = nullptr; ///< The program's versions that aren't 1, if they are known.
 
 private:
     [[nodiscard]] std::uint32_t look_up(const History& history, const Naming& owner,
                                         const Naming* member) const;
 
     std::shared_ptr<const MemberIndex> listed_;
+    std::uint32_t format_ = 1;
     bool stated_ = false;
     bool all_first_ = true;
     mutable std::map<std::pair<const History*, const Naming*>, std::uint32_t> known_;

@@ -119,8 +119,8 @@ TEST(TypedJson, WhatIsNoSaveIsRefused) {
                       "no Ontic save"));
     EXPECT_TRUE(fails(load_text(world, schema, R"({"ontic": 1} {})"), ErrorCode::bad_format,
                       "expected end of input"));
-    EXPECT_TRUE(fails(load_text(world, schema, R"({"ontic": 2, "entities": 5})"),
-                      ErrorCode::newer_version, "format 2"));
+    EXPECT_TRUE(fails(load_text(world, schema, R"({"ontic": 3, "entities": 5})"),
+                      ErrorCode::newer_version, "format 3"));
     EXPECT_TRUE(
         fails(load_text(world, schema,
                         with_entities({R"({"id": 1, "parent": 2})", R"({"id": 2, "parent": 1})"})),
