@@ -62,6 +62,10 @@ struct Adapter<World> {
         return detail::find_component<C>(detail::storage_of(world), entity);
     }
     template <class C>
+    ONTIC_INLINE static bool knows(World& world) noexcept {
+        return detail::storage_of(world).catalog.find_type<C>() != nullptr;
+    }
+    template <class C>
     ONTIC_INLINE static bool has(World& world, Entity entity) noexcept {
         return detail::find_cell<C>(detail::storage_of(world), entity).occupied();
     }
