@@ -118,6 +118,12 @@ public:
     [[nodiscard]] std::span<Archetype* const> archetypes() const noexcept {
         return {archetypes_.data(), archetypes_.size()};
     }
+    /// Null if this is no archetype's id, nor that of its plain pool.
+    [[nodiscard]] Archetype* find_archetype(OwnerId owner) const noexcept {
+        return number_of(owner) < archetypes_.size()
+                   ? archetypes_[static_cast<std::size_t>(number_of(owner))]
+                   : nullptr;
+    }
     /// By their numbers.
     [[nodiscard]] std::span<StoredType* const> types() const noexcept {
         return {types_.data(), types_.size()};

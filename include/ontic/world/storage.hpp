@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/blocks.hpp>
 #include <ontic/backend/context.hpp>
 #include <ontic/backend/structure_lock.hpp>
 #include <ontic/core/result.hpp>
@@ -17,6 +18,10 @@
 #include <span>
 #include <string_view>
 #include <utility>
+
+namespace ontic {
+class World;
+} // namespace ontic
 
 namespace ontic::detail {
 
@@ -144,6 +149,7 @@ public:
 
 private:
     friend class Restoration;
+    friend struct Blocks<World>;
 
     /// Archetypes have changed places, or gone.
     void order_changed() noexcept;
