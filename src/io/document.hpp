@@ -48,6 +48,8 @@ struct Group {
     std::vector<Column> columns;
 };
 
+class PlaceIds;
+
 struct Document {
     /// "file:line: path: cause", for a node of this document or any other.
     [[nodiscard]] Error fault(const Node& at, std::string_view cause,
@@ -67,6 +69,7 @@ struct Document {
     std::vector<Group> groups;          ///< In the order of their items.
     std::vector<std::string_view> keys; ///< Of packed objects.
     std::string storage;                ///< The bytes that the columns are in, unless the caller's.
+    std::shared_ptr<const PlaceIds> place_ids; ///< Null where each entity's id is its place.
 };
 
 using DocumentPointer = std::unique_ptr<Document>;
