@@ -17,7 +17,7 @@ void SkippedCommands::clear() noexcept {
 }
 
 Context::Context(std::pmr::memory_resource* memory) noexcept
-    : resources_(memory), shares_(memory) {}
+    : components_(memory), resources_(memory), shares_(memory) {}
 Context::Context(Context&& other) noexcept = default;
 Context::~Context() = default;
 

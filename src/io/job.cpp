@@ -80,7 +80,8 @@ Result<void> Job::check_prefabs() {
 }
 
 Result<void> Job::check_losses() const {
-    const LoadNote* loss = options.strict ? notes.first_loss() : nullptr;
+    const bool strict = options.strict || loader.decoder.versions.hand_written();
+    const LoadNote* loss = strict ? notes.first_loss() : nullptr;
     return loss != nullptr ? Error{ErrorCode::bad_format, loss->message} : Result<void>{};
 }
 

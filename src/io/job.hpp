@@ -56,7 +56,7 @@ public:
 
     /// All of a report but the handles, the ids and the notes, which `finish` adds.
     [[nodiscard]] std::shared_ptr<Loaded> start_report() const;
-    /// Fails if the load is strict and there is a note of a loss.
+    /// Fails if there is a note of a loss, and the load is strict or the file hand-written.
     [[nodiscard]] Result<void> check_losses() const;
     LoadReport finish(std::shared_ptr<Loaded> loaded, bool for_good);
 

@@ -17,7 +17,9 @@ std::size_t size_of(const Outline::Stretch& stretch) noexcept {
 Loader::Loader(Target into, const Document& source, const Outline& entities, Versions versions,
                const References* outer)
     : target(std::move(into)), document(source), outline(entities),
-      decoder(source, std::move(versions), {&entities.ids, {}, outer}, target.backend) {}
+      decoder(source, std::move(versions), {&entities.ids, {}, outer}, target.backend) {
+    decoder.versions.today = &target.catalog->versions;
+}
 
 template <class F>
 Result<void> Loader::for_each_draft(const Outline::Stretch& stretch, std::size_t count,

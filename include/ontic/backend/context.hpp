@@ -1,9 +1,13 @@
 #pragma once
 
+#include <ontic/backend/lasting_ids.hpp>
+#include <ontic/backend/load_history.hpp>
 #include <ontic/backend/skipped.hpp>
 #include <ontic/backend/value_set.hpp>
 
+#include <cstdint>
 #include <memory_resource>
+#include <vector>
 
 namespace ontic {
 
@@ -13,8 +17,9 @@ struct ContextAccess;
 
 } // namespace detail
 
-/// What Ontic keeps for a backend beside its entities: resources, shares, and the log of skipped
-/// commands. An adapter stores one for each backend and hands it out through `context`.
+/// What Ontic keeps for a backend beside its entities: resources, shares, the ids that saves
+/// use, and the log of skipped commands. An adapter stores one for each backend and hands it out
+/// through `context`.
 class Context {
 public:
     Context() noexcept : Context(std::pmr::get_default_resource()) {}
@@ -27,6 +32,10 @@ private:
     friend struct detail::ContextAccess;
 
     SkippedCommands skipped_;
+    detail::LastingIds ids_;
+    detail::LoadHistory::Pointer loads_;
+    /// The signatures of the types that a check has found on entities.
+    std::pmr::vector<std::uint64_t> components_;
     detail::ValueSet resources_;
     detail::ValueSet shares_;
 };
@@ -40,6 +49,11 @@ struct ContextAccess {
     static void clear(Context& context) noexcept {
         context.shares_.clear();
         context.resources_.clear();
+    }
+    static LastingIds& ids(Context& context) noexcept { return context.ids_; }
+    static LoadHistory::Pointer& loads(Context& context) noexcept { return context.loads_; }
+    static std::pmr::vector<std::uint64_t>& components(Context& context) noexcept {
+        return context.components_;
     }
     static SkippedCommands& skipped(Context& context) noexcept { return context.skipped_; }
 };

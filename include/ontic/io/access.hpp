@@ -40,6 +40,7 @@ struct Reading {
     Entity (*parent_of)(void*, Entity) = nullptr;
     std::vector<Entity> (*children)(void*, Entity) = nullptr;
     Context* (*context)(void*) = nullptr;
+    Context* (*make_context)(void*) = nullptr; ///< The same, made if there is none yet.
     OwnerId (*place_of)(void*, Entity, Scope) = nullptr;
     std::vector<PlaceColumn> (*columns)(void*, OwnerId) = nullptr;
 };

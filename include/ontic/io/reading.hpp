@@ -22,7 +22,7 @@ constexpr ComponentReading component_reading() noexcept {
             };
         } else if constexpr (Kept) {
             reading.read = [](void* backend, Entity entity, const ValueVisitor& visit) {
-                const auto copy = Raw<B>::template peek<C>(as<B>(backend), Ids<B>::to_id(entity));
+                auto copy = Raw<B>::template peek<C>(as<B>(backend), Ids<B>::to_id(entity));
                 if (copy) visit(std::addressof(*copy));
             };
         }
@@ -103,8 +103,10 @@ inline constexpr Reading reading_of = [] {
             return ontic::children(as<B>(backend), entity);
         };
     }
-    if constexpr (Raw<B>::has_context)
+    if constexpr (Raw<B>::has_context) {
         reading.context = [](void* backend) { return Raw<B>::find_context(as<B>(backend)); };
+        reading.make_context = [](void* backend) { return &Raw<B>::context(as<B>(backend)); };
+    }
     return reading;
 }();
 
