@@ -42,8 +42,24 @@ public:
 #endif
 
 private:
+    friend struct std::hash<Sealed>;
+
     int secret_ = 0;
 };
+
+} // namespace shares
+
+#ifdef FAULT_share_without_hash // specialise std::hash
+#else
+template <>
+struct std::hash<shares::Sealed> {
+    std::size_t operator()(const shares::Sealed& value) const {
+        return std::hash<int>{}(value.secret_);
+    }
+};
+#endif
+
+namespace shares {
 
 struct Tile {
     Position position;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/core/memberwise.hpp>
 #include <ontic/core/mix.hpp>
 #include <ontic/core/value.hpp>
 
@@ -147,15 +148,18 @@ bool same_value(const T& a, const T& b) {
 
 /// Gives values that are the `same_value` one hash, unless it had to guess.
 struct IdentityHash {
-    /// While there are no more values than this, a guess is checked against the `==`.
-    static constexpr std::size_t checked_values = 32;
+    /// While there are no more values than this, every guess is checked against the `==`.
+    static constexpr std::size_t checked_values = 1024;
 
     std::uint64_t state = 0;
     /// A type had its own `==` and no `std::hash`, so its members were hashed, all of which that
     /// `==` may not look at.
     bool guessed = false;
+    /// Nor could the compiler see that it does, so a query checks the guess among any number.
+    bool doubted = false;
 
-    template <class T>
+    /// Unless `Strict`, what can't be hashed is passed over: the `==` around it may ignore it.
+    template <bool Strict = true, class T>
     void add([[maybe_unused]] const T& value) {
         if constexpr (std::is_floating_point_v<T>) {
             const auto wide = static_cast<double>(value);
@@ -164,10 +168,11 @@ struct IdentityHash {
             state = combine(state, wide < 0 ? 1 : 0);
         } else if constexpr (is_optional<T>) {
             state = combine(state, value ? 1 : 0);
-            if (value) add(*value);
+            if (value) add<Strict>(*value);
         } else if constexpr (Variant<T>) {
             state = combine(state, value.index());
-            if (!value.valueless_by_exception()) visit([&](const auto& held) { add(held); }, value);
+            if (!value.valueless_by_exception())
+                visit([&](const auto& held) { this->add<Strict>(held); }, value);
         } else if constexpr (Span<T>) {
             add(value.data());
         } else if constexpr (from_std<T> && requires { value.imag(); }) {
@@ -175,28 +180,74 @@ struct IdentityHash {
         } else if constexpr (from_std<T> && requires { value.time_since_epoch(); }) {
             add(value.time_since_epoch());
         } else if constexpr (Sequence<T>) {
-            for (const auto& element : value) add(element);
-            state = combine(state, 0);
+            add_elements<Strict>(value);
         } else if constexpr (Tuple<T>) {
             [&]<std::size_t... I>(std::index_sequence<I...>) {
-                (add(get<I>(value)), ...);
+                (this->add<Strict>(get<I>(value)), ...);
             }(Indices<std::tuple_size<T>::value>{});
         } else if constexpr (HasStdHash<T>) {
             state = combine(state, std::hash<T>{}(value));
         } else if constexpr (Record<T>) {
-            guessed = guessed || HasEquals<T>;
-            for_each_member(value, [&](std::string_view, const auto& member) { add(member); });
+            if constexpr (HasEquals<T>) guess(Memberwise<T>);
+            for_each_member(value, [&](std::string_view, const auto& member) {
+                this->add<(Strict && !HasEquals<T>)>(member);
+            });
         } else if constexpr (Unordered<T>) {
-            std::uint64_t sum = 0;
-            for (const auto& element : value) {
-                IdentityHash one;
-                one.add(element);
-                sum += one.state;
-                guessed = guessed || one.guessed;
-            }
-            state = combine(state, sum);
-        } else if constexpr (from_std<T> && requires { T::zero().count(); }) {
+            add_in_any_order<Strict>(value);
+        } else {
+            add_sealed<Strict>(value);
+        }
+    }
+
+private:
+    void guess(bool memberwise) noexcept {
+        guessed = true;
+        doubted = doubted || !memberwise;
+    }
+
+    template <bool Strict, class T>
+    void add_elements(const T& range) {
+        for (const auto& element : range) add<Strict>(element);
+        state = combine(state, 0);
+    }
+
+    template <bool Strict, class T>
+    void add_in_any_order(const T& range) {
+        const std::uint64_t before = state;
+        std::uint64_t sum = 0;
+        for (const auto& element : range) {
+            state = 0;
+            add<Strict>(element);
+            sum += state;
+        }
+        state = combine(before, sum);
+    }
+
+    /// For a type without `std::hash` whose members can't be listed.
+    template <bool Strict, class T>
+    void add_sealed([[maybe_unused]] const T& value) {
+        if constexpr (from_std<T> && requires { T::zero().count(); }) {
             add(value.count());
+        } else if constexpr (from_std<T> && requires { value.generic_u8string(); }) {
+            state = combine(state, hash_value(value));
+        } else if constexpr (from_std<T> && requires { value.expired(); }) {
+            guess(false); // it counts by its owner, which has no hash
+            add(value.lock().get());
+        } else if constexpr (Adaptor<T>) {
+            guess(false); // its elements are compared by their own ==
+            add<Strict>(AdaptorAccess<T>::inside(value));
+        } else if constexpr (type_has<SavedAsTag, T>) {
+            guess(false);
+            add<false>(attribute<SavedAsTag>(type_attributes<T>).to(value));
+        } else if constexpr (Iterable<T>) {
+            guess(false);
+            add_in_any_order<false>(value);
+        } else {
+            // Without an ==, `same_value` has the better message.
+            static_assert(!Strict || !HasEquals<T> || std::is_member_pointer_v<T>,
+                          "ontic: a share's values are looked up by their hash, and reflection "
+                          "can't see inside this type; specialise std::hash for it, or give it "
+                          "the attribute ontic::members(...)");
         }
     }
 };
