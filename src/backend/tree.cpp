@@ -10,28 +10,37 @@ Entity Tree::parent_of(Entity child) const {
     if (ask_parent_ != nullptr) return ask_parent_(backend_, child);
     const Parent* link = parent_(backend_, child);
     const Children* list = link != nullptr ? children_(backend_, link->entity) : nullptr;
-    return list != nullptr && link->slot_ < list->slots.size() && list->slots[link->slot_] == child
+    return list != nullptr && list->holds(link->slot_) &&
+                   list->slots[link->slot_].value == child.bits()
                ? link->entity
                : Entity{};
 }
 
-Entity Tree::child_from(Entity parent, std::size_t& slot) const {
+Entity Tree::child_in(Entity parent, const Children& children, std::size_t slot) const {
+    if (!children.holds(slot)) return {};
+    const Entity child = Entity::from_bits(children.slots[slot].value);
+    const Parent* link = parent_(backend_, child);
+    return link != nullptr && link->entity == parent && link->slot_ == slot ? child : Entity{};
+}
+
+Entity Tree::child_from(Entity parent, std::size_t& cursor) const {
+    // A cursor other than 0 is one more than the slot of the latest child.
     const Children* list = children_(backend_, parent);
-    for (; list != nullptr && slot < list->slots.size(); ++slot) {
-        const Parent* link = parent_(backend_, list->slots[slot]);
-        if (link != nullptr && link->entity == parent && link->slot_ == slot)
-            return list->slots[slot];
+    if (list == nullptr || cursor > list->slots.size()) return {};
+    for (cursor = cursor == 0 ? list->first() : list->slots[cursor - 1].next;
+         cursor != RankedList::none; cursor = list->slots[cursor].next) {
+        if (const Entity child = child_in(parent, *list, cursor)) return child;
     }
     return {};
 }
 
 Entity Tree::next(Entity root, Entity current) const {
-    for (std::size_t slot = 0;;) {
-        if (const Entity child = child_from(current, slot)) return child;
+    for (std::size_t cursor = 0;;) {
+        if (const Entity child = child_from(current, cursor)) return child;
         if (current == root) return {};
         const Parent& link = *parent_(backend_, current);
         current = link.entity;
-        slot = link.slot_ + 1;
+        cursor = link.slot_ + 1;
     }
 }
 
@@ -77,40 +86,79 @@ bool Tree::contains(Entity root, Entity entity) const {
     return true;
 }
 
-/// Drops the entries that don't count, and puts `inserted` at `position` among the others.
-void Tree::renumber(Entity parent, Children& children, Entity inserted,
-                    std::size_t position) const {
-    std::vector<Entity>& slots = children.slots;
-    std::size_t kept = 0;
-    for (std::size_t slot = 0; const Entity child = child_from(parent, slot); ++slot) {
-        if (child != inserted) slots[kept++] = child;
-    }
-    slots.resize(kept);
-    slots.insert(slots.begin() + static_cast<std::ptrdiff_t>(std::min(position, kept)), inserted);
-    for (std::size_t slot = 0; slot != slots.size(); ++slot) {
-        Parent* link = parent_(backend_, slots[slot]);
-        if (link != nullptr && link->entity == parent) link->slot_ = slot;
+void Tree::sweep(Entity parent, Children& children, std::size_t count) const {
+    for (RankedList::Index slot = children.first(); slot != RankedList::none && count != 0;
+         slot = children.slots[slot].next) {
+        if (child_in(parent, children, slot)) {
+            --count;
+        } else {
+            children.erase(slot);
+        }
     }
 }
 
-Parent Tree::enlist(Entity parent, Entity child, std::size_t position) const {
+void Tree::shrink(Entity parent, Children& children) const {
+    if (children.slots.size() <= 4 * children.size() + 16) return;
+    // Without memory for a smaller list, the large one stays.
+    static_cast<void>(catch_bad_alloc([&] {
+        RankedList smaller;
+        smaller.slots.reserve(2 * children.size());
+        sweep(parent, children, at_end);
+        for (RankedList::Index slot = children.first(); slot != RankedList::none;
+             slot = children.slots[slot].next) {
+            const std::uint64_t child = children.slots[slot].value;
+            parent_(backend_, Entity::from_bits(child))->slot_ = smaller.insert(at_end, child);
+        }
+        static_cast<RankedList&>(children) = std::move(smaller);
+    }));
+}
+
+Parent Tree::enlist(Entity parent, Entity child, std::size_t position,
+                    std::optional<std::uint64_t> untold) const {
     Children& children = *children_(backend_, parent);
-    std::vector<Entity>& slots = children.slots;
-    const bool full = slots.size() == slots.capacity();
-    if (position == at_end && !full) {
-        slots.push_back(child);
-        return {parent, slots.size() - 1};
+    const bool counts = position != 0 && position < children.size();
+    if (children.full() || (counts && untold && *untold != children.checked)) {
+        sweep(parent, children, at_end);
+        children.checked = untold.value_or(0);
+        // Room for as many again as there are, so that clearing out is paid for.
+        if (2 * children.size() >= children.slots.capacity())
+            children.slots.reserve(2 * children.slots.capacity() + 2);
+    } else if (counts && !untold) {
+        sweep(parent, children, position + 1);
     }
-    if (full) { // room for as many again as there are, so that clearing out is paid for
-        std::size_t living = 0;
-        for (std::size_t slot = 0; child_from(parent, slot); ++slot) ++living;
-        slots.reserve(2 * living + 2);
+    if (position < children.size() && parent_of(child) == parent) {
+        // Its present entry stays until the new one counts.
+        const auto present = static_cast<RankedList::Index>(parent_(backend_, child)->slot_);
+        if (children.position_of(present) < position) ++position;
     }
-    renumber(parent, children, child, position);
-    return {parent, std::min(position, slots.size() - 1)};
+    return {parent, children.insert(position, child.bits())};
+}
+
+std::optional<Parent> Tree::link_of(Entity child) const {
+    const Parent* link = parent_ != nullptr ? parent_(backend_, child) : nullptr;
+    return link != nullptr ? std::optional{*link} : std::nullopt;
+}
+
+void Tree::unlist(Entity child) const {
+    const Entity parent = parent_of(child);
+    if (!parent) return;
+    Children& children = *children_(backend_, parent);
+    children.erase(static_cast<RankedList::Index>(parent_(backend_, child)->slot_));
+    if (children.size() == 0) static_cast<RankedList&>(children) = {};
+}
+
+void Tree::forget(const std::optional<Parent>& link, const std::optional<Parent>& other) const {
+    for (const std::optional<Parent>& one : {link, other}) {
+        Children* list = one ? children_(backend_, one->entity) : nullptr;
+        if (list == nullptr) continue;
+        if (list->holds(one->slot_) && !child_in(one->entity, *list, one->slot_))
+            list->erase(static_cast<RankedList::Index>(one->slot_));
+        shrink(one->entity, *list);
+    }
 }
 
 Result<void> Tree::destroy(Entity root, Result<void> (*one)(void* backend, Entity entity)) const {
+    const Guard tidy{[this, link = link_of(root)] { forget(link); }};
     // Listed first, because an engine's listener may change the tree meanwhile.
     alignas(Entity) std::byte room[4096];
     std::pmr::monotonic_buffer_resource scratch{room, sizeof room};

@@ -2,8 +2,10 @@
 
 #include <ontic/backend/operations.hpp>
 #include <ontic/backend/tree.hpp>
+#include <ontic/core/guard.hpp>
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 // Parents and children, on every backend. `remove_from` destroys an entity's descendants with it.
@@ -30,10 +32,18 @@ Result<void> link(B& backend, Handle<B> child, Handle<B> parent, std::size_t pos
     Result<void> done =
         first ? Raw<B>::template set<Children>(backend, parent.id(), {}) : Result<void>{};
     if (!done) return done;
-    done = catch_bad_alloc([&] {
-        return Raw<B>::template set<Parent>(
-            backend, child.id(), Tree{backend}.enlist(parent.entity(), child.entity(), position));
-    });
+    const Tree tree{backend};
+    std::optional<Parent> before;
+    std::optional<Parent> after;
+    {
+        const Guard tidy{[&] { tree.forget(before, after); }};
+        done = catch_bad_alloc([&] {
+            after = tree.enlist(parent.entity(), child.entity(), position,
+                                Departures<B>::untold(backend));
+            before = tree.link_of(child.entity());
+            return Raw<B>::template set<Parent>(backend, child.id(), Parent{*after});
+        });
+    }
     if (!done && first) Raw<B>::template erase<Children>(backend, parent.id());
     return done;
 }
@@ -41,8 +51,7 @@ Result<void> link(B& backend, Handle<B> child, Handle<B> parent, std::size_t pos
 template <class B>
 Result<void> set_parent_now(B& backend, Handle<B> child, Handle<B> parent, std::size_t position) {
     if (!exists(backend, child)) return dead_entity(set_parent_action, child.entity());
-    if (!parent.entity())
-        return explained(set_parent_action, Raw<B>::template erase<Parent>(backend, child.id()));
+    if (!parent.entity()) return explained(set_parent_action, detail::orphan(backend, child.id()));
     if (!exists(backend, parent)) return dead_entity(set_parent_action, parent.entity());
     const Tree tree{backend};
     if (tree.contains(child.entity(), parent.entity()))
@@ -106,8 +115,8 @@ void for_each_child(const B& backend, detail::Handle<B> parent, F&& visit) {
                                        [&](IdOf<B> id) { visit(entity_of(backend, id)); });
     } else {
         const detail::Tree tree{readable};
-        for (std::size_t slot = 0; const Entity child = tree.child_from(parent.entity(), slot);
-             ++slot)
+        for (std::size_t cursor = 0; const Entity child = tree.child_from(parent.entity(), cursor);
+             ++cursor)
             visit(child);
     }
 }

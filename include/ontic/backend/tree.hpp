@@ -1,6 +1,8 @@
 #pragma once
 
 #include <ontic/backend/deferral.hpp>
+#include <ontic/backend/departures.hpp>
+#include <ontic/backend/ranked_list.hpp>
 #include <ontic/backend/raw.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
@@ -9,21 +11,25 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
+#include <optional>
 #include <vector>
 
 // The hierarchy's data, and the algorithms on it, which are compiled once for all backends.
 //
 // A child has a Parent, and a parent has Children. A link counts only while both agree: the list
-// has the child in the very slot that its Parent names. So nothing has to be told when a child is
-// destroyed or loses its Parent, even by the engine's own code. The entries that this leaves behind
-// are cleared out when the list is next full.
+// has the child in the very slot that its Parent names. So the engine's own code may destroy a
+// child, or take its Parent, and tell nobody. Ontic's operations take the child off the list. The
+// entries that others leave behind are cleared out when the list is full, and before a position is
+// counted, unless `Departures` shows that there are none.
 //
 // An engine with a tree of its own stores neither, and is asked instead.
 
 namespace ontic::detail {
 
-struct Children {
-    std::vector<Entity> slots;
+/// Its values are the children's bits.
+struct Children : RankedList {
+    /// What `Departures::untold` was when every entry last counted.
+    std::uint64_t checked = 0;
 };
 
 template <class C>
@@ -73,17 +79,28 @@ public:
         std::pmr::vector<Entity> waiting_;
     };
 
-    /// The first child in `slot` or after, whose slot that then is; null if there is none. Not for
-    /// an engine's own tree, and nor is `enlist`.
-    Entity child_from(Entity parent, std::size_t& slot) const;
+    /// The next child from `cursor`, or null. A cursor starts at 0, and is increased by 1 after
+    /// each child. Not for an engine's own tree, and nor are `enlist`, `unlist` and `forget`.
+    Entity child_from(Entity parent, std::size_t& cursor) const;
 
     /// Whether `entity` is `root` or descends from it. It takes time in the lesser of the entity's
     /// depth and the root's descendants.
     [[nodiscard]] bool contains(Entity root, Entity entity) const;
 
-    /// Lists `child` with `parent`, which has Children, as child number `position`. It counts once
-    /// it is given the result. Throws `std::bad_alloc`.
-    Parent enlist(Entity parent, Entity child, std::size_t position) const;
+    /// Lists `child` with `parent`, which has Children, as number `position` among the others. It
+    /// counts once it is given the result. Throws `std::bad_alloc`.
+    Parent enlist(Entity parent, Entity child, std::size_t position,
+                  std::optional<std::uint64_t> untold) const;
+
+    /// A copy of the child's Parent.
+    [[nodiscard]] std::optional<Parent> link_of(Entity child) const;
+
+    /// Takes a child that is about to leave off its list, which may be in the middle of a walk.
+    void unlist(Entity child) const;
+
+    /// Takes the entries that these links named off their lists, unless they still count.
+    void forget(const std::optional<Parent>& link,
+                const std::optional<Parent>& other = std::nullopt) const;
 
     /// Calls `one` for `root` and its descendants, each after its own.
     Result<void> destroy(Entity root, Result<void> (*one)(void* backend, Entity entity)) const;
@@ -116,7 +133,14 @@ private:
     /// The descendant of `root` that follows `current` in depth-first order, or null.
     [[nodiscard]] Entity next(Entity root, Entity current) const;
 
-    void renumber(Entity parent, Children& children, Entity inserted, std::size_t position) const;
+    /// The child in this slot of its parent's list, or null if the entry doesn't count.
+    [[nodiscard]] Entity child_in(Entity parent, const Children& children, std::size_t slot) const;
+
+    /// Erases the entries that don't count, from the first until `count` that do have been passed.
+    void sweep(Entity parent, Children& children, std::size_t count) const;
+
+    /// Gives back the memory of a list that has shrunk.
+    void shrink(Entity parent, Children& children) const;
 
     void* backend_;
     Parent* (*parent_)(void*, Entity) = nullptr;
@@ -135,23 +159,39 @@ ONTIC_NOINLINE Result<void> destroy_tree(B& backend, Entity root) {
     });
 }
 
-/// Destroys a living entity with its descendants. A backend that can tell cheaply that there are
-/// none specialises this.
+/// Takes a living entity's Parent away.
+template <class B>
+Result<void> orphan(B& backend, IdOf<B> id) {
+    if constexpr (Raw<B>::own_tree || !holds_hierarchy<B>) {
+        return Raw<B>::template erase<Parent>(backend, id);
+    } else {
+        const typename Deferral<B>::Steps steps{backend};
+        const Tree tree{backend};
+        const std::optional<Parent> link = tree.link_of(Ids<B>::to_entity(id));
+        Result<void> done = Raw<B>::template erase<Parent>(backend, id);
+        tree.forget(link);
+        return done;
+    }
+}
+
+/// Destroys a living entity with its descendants. A backend that can tell cheaply that it has
+/// neither a parent nor children specialises this.
 template <class B>
 struct Destruction {
     ONTIC_INLINE static Result<void> destroy(B& backend, IdOf<B> id) {
         if constexpr (holds_hierarchy<B>) {
-            if (may_have_children(backend, id)) return destroy_tree(backend, Ids<B>::to_entity(id));
+            if (is_linked(backend, id)) return destroy_tree(backend, Ids<B>::to_entity(id));
         }
         return Raw<B>::destroy(backend, id);
     }
 
 private:
-    ONTIC_INLINE static bool may_have_children(B& backend, IdOf<B> id) {
+    ONTIC_INLINE static bool is_linked(B& backend, IdOf<B> id) {
         if constexpr (Raw<B>::own_tree) {
             return Raw<B>::has_children(backend, id);
         } else {
-            return Raw<B>::template has<Children>(backend, id);
+            return Raw<B>::template has<Children>(backend, id) ||
+                   (!Departures<B>::unlists && Raw<B>::template has<Parent>(backend, id));
         }
     }
 };
