@@ -1,6 +1,7 @@
 #include <ontic/backend/commands.hpp>
 #include <ontic/backend/hierarchy.hpp>
 #include <ontic/backend/raw.hpp>
+#include <ontic/backend/roles.hpp>
 #include <ontic/backend/shares.hpp>
 #include <ontic/backend/spawn.hpp>
 
@@ -16,6 +17,21 @@ Error too_few_ids() noexcept {
 
 Error unsupported_command(const Action& action) noexcept {
     return explain(action, {ErrorCode::unsupported, "this backend can't hold it"});
+}
+
+Error kind_is_no_component(std::string_view type) noexcept {
+    return Error::join(ErrorCode::invalid_argument,
+                       {type, " is a kind, not a component; ask for its fields and With<Kind<",
+                        type,
+                        ">>, or write them with update_in. If it is a component too, give it the "
+                        "attribute ontic::as_component"});
+}
+
+Error resource_is_no_component(std::string_view type) noexcept {
+    return Error::join(ErrorCode::invalid_argument,
+                       {type, " is a resource, not a component; ask for Resource<", type,
+                        ">, or write it with set_resource. If it is a component too, give it the "
+                        "attribute ontic::as_component"});
 }
 
 Error own_ancestor(Entity child, Entity parent) noexcept {

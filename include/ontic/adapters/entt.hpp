@@ -14,6 +14,7 @@
 #include <entt/entity/registry.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -48,6 +49,14 @@ struct Adapter<entt::basic_registry<Identifier, Allocator>> {
         return static_cast<Id>(static_cast<typename Traits::entity_type>(bits));
     }
 
+    static constexpr detail::IdLayout id_layout = {
+        static_cast<unsigned>(std::popcount(entt::entt_traits<Id>::entity_mask)),
+        static_cast<unsigned>(std::popcount(entt::entt_traits<Id>::version_mask)),
+        8 * sizeof(typename entt::entt_traits<Id>::entity_type)};
+    static detail::Laps* laps(Registry& registry) noexcept {
+        return registry.ctx().template find<detail::Laps>();
+    }
+
     static Result<Id> create(Registry& registry) {
         if (detail::entt_ids_left(registry) == 0) return detail::entt_out_of_ids();
         return registry.create();
@@ -60,7 +69,18 @@ struct Adapter<entt::basic_registry<Identifier, Allocator>> {
     static Result<void> spawn_n(Registry& registry, std::size_t count, Id* out, Give& give) {
         return Spawner<Part...>::spawn_n(registry, count, out, give);
     }
-    ONTIC_INLINE static void destroy(Registry& registry, Id id) { registry.destroy(id); }
+    ONTIC_INLINE static void destroy(Registry& registry, Id id) {
+        if constexpr (id_layout.any_lap() != 0) {
+            detail::Laps* kept = laps(registry);
+            if (kept == nullptr) kept = &registry.ctx().template emplace<detail::Laps>();
+            const detail::Laps::Grave grave = kept->grave_of<id_layout>(entt::to_integral(id));
+            kept->make_room(grave);
+            registry.destroy(id);
+            kept->bury(grave);
+        } else {
+            registry.destroy(id);
+        }
+    }
     ONTIC_INLINE static bool alive(const Registry& registry, Id id) { return registry.valid(id); }
 
     template <class C>
@@ -81,6 +101,11 @@ struct Adapter<entt::basic_registry<Identifier, Allocator>> {
     ONTIC_INLINE static C* find(Registry& registry, Id id) noexcept {
         auto* storage = detail::entt_find_storage<C>(registry);
         return storage != nullptr ? detail::entt_try_get(*storage, id) : nullptr;
+    }
+
+    template <class C>
+    static bool knows(Registry& registry) noexcept {
+        return detail::entt_find_storage<C>(registry) != nullptr;
     }
 
     template <class C>

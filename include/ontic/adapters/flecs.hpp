@@ -10,6 +10,7 @@
 #include <flecs.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <utility>
 
@@ -28,6 +29,16 @@ struct Adapter<flecs::world> {
     static constexpr bool queries_parents = true;
     /// An iterator takes its memory from the stage.
     static constexpr bool queries_on_one_thread = true;
+
+    static constexpr detail::IdLayout id_layout = detail::flecs_id_layout;
+    static std::uint64_t to_bits(Id id) noexcept { return id; }
+    static Id from_bits(std::uint64_t bits) noexcept {
+        return Entity::from_bits(bits) ? bits & ~id_layout.any_lap() : bits;
+    }
+    static const detail::Laps* laps(World& world) noexcept {
+        const detail::FlecsState* state = detail::FlecsState::find(world);
+        return state != nullptr ? &state->laps : nullptr;
+    }
 
     static Result<Id> create(World& world) {
         if (detail::flecs_is_threaded(world)) return detail::flecs_threaded();
@@ -51,7 +62,9 @@ struct Adapter<flecs::world> {
         Spawner<Part...> spawner{world};
         return spawner.prepare().and_then([&] { return spawner.spawn_n(count, out, give); });
     }
-    ONTIC_INLINE static void destroy(World& world, Id id) { ecs_delete(world, id); }
+    ONTIC_INLINE static void destroy(World& world, Id id) {
+        detail::FlecsState::destroy(world, id);
+    }
     ONTIC_INLINE static bool alive(const World& world, Id id) { return ecs_is_valid(world, id); }
 
     template <class C>
@@ -76,6 +89,14 @@ struct Adapter<flecs::world> {
         return type != 0 && ecs_owns_id(world, id, type);
     }
     template <class C>
+    static bool knows(World& world) {
+        const detail::FlecsState* state = detail::FlecsState::find(world);
+        const auto* type = static_cast<const detail::FlecsType*>(
+            state != nullptr ? state->types.find_type<C>() : nullptr);
+        if (type == nullptr) return world.id_if_registered<C>() != 0;
+        return !type->only_queried || ecs_id_in_use(ecs_get_world(world), type->id);
+    }
+    template <class C>
     ONTIC_INLINE static void erase(World& world, Id id) {
         if (const Id type = detail::flecs_known_id<C>(world)) ecs_remove_id(world, id, type);
     }
@@ -83,6 +104,8 @@ struct Adapter<flecs::world> {
     template <class C>
         requires detail::is_tracked<C>
     static void written(World& world, Id id) {
+        // Only a stage may be told of anything while Flecs runs on several threads.
+        if (detail::flecs_is_threaded(world) && !world.is_stage()) return;
         looked_up<C>(world, id);
     }
     template <class C>
@@ -153,7 +176,7 @@ struct detail::OwnId<flecs::world, flecs::entity> {
         return id.id() != 0 ? Entity::from_bits(id.id()) : Entity{};
     }
     static flecs::entity from_entity(flecs::world& world, Entity entity) noexcept {
-        return flecs::entity{world, entity ? entity.bits() : 0};
+        return flecs::entity{world, entity ? Adapter<flecs::world>::from_bits(entity.bits()) : 0};
     }
 };
 

@@ -53,7 +53,8 @@ public:
             });
             if (outcome) outcome = std::move(stored);
             if (AssetUses uses = walk_.starter().take_uses(); !uses.empty())
-                visit(Ids<B>::to_entity(id), std::move(uses), walk_.starter().started() != before);
+                visit(Ids<B>::to_entity(backend_, id), std::move(uses),
+                      walk_.starter().started() != before);
         }
         const std::size_t before = walk_.starter().started();
         [this]<class... R>(List<List<R>...>) {

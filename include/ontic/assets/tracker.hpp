@@ -77,7 +77,7 @@ public:
             Result<IdOf<B>> id = ontic::spawn_into(backend(), std::move(kind));
             if (id) {
                 detail::Guard undo{[&] { detail::take_back_spawn(backend(), *id); }};
-                ledger_.add(detail::Ids<B>::to_entity(*id), std::move(uses));
+                ledger_.add(detail::Ids<B>::to_entity(backend(), *id), std::move(uses));
                 undo.dismiss();
             }
             return id;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/backend/adapter.hpp>
+#include <ontic/backend/laps.hpp>
 #include <ontic/core/config.hpp>
 #include <ontic/core/entity.hpp>
 
@@ -108,12 +109,44 @@ using IdOf = typename detail::BindingOf<std::remove_const_t<B>>::Type::Id;
 
 namespace detail {
 
+/// For reading a const backend through an adapter's non-const `find` and `for_each_id`.
+template <class B>
+ONTIC_INLINE B& for_reading(const B& backend) noexcept {
+    return const_cast<B&>(backend); // Sound: the contract forbids those members to change it.
+}
+
+template <class B>
+class EntityMaker;
+
 template <class B>
 struct Ids {
     using A = typename BindingOf<B>::Type;
     using Id = typename A::Id;
 
-    ONTIC_INLINE static Entity to_entity(Id id) noexcept {
+    /// The bits of an Entity that hold its lap; see laps.hpp.
+    static constexpr std::uint64_t any_lap = [] {
+        if constexpr (requires { A::id_layout.any_lap(); }) {
+            return A::id_layout.any_lap();
+        } else {
+            return std::uint64_t{0};
+        }
+    }();
+
+    ONTIC_INLINE static Entity to_entity(const B& backend, Id id) noexcept {
+        return EntityMaker<B>{backend}(id);
+    }
+    ONTIC_INLINE static Entity to_entity(Id id) noexcept { return without_lap(id); }
+
+    /// Gives the present lap to a handle that has `any_lap`, and leaves every other as it is.
+    static Entity with_lap([[maybe_unused]] const B& backend, Entity entity) noexcept {
+        if constexpr (any_lap != 0) {
+            if ((entity.bits() & any_lap) == any_lap) return to_entity(backend, to_id(entity));
+        }
+        return entity;
+    }
+
+    /// Tells ids apart, but is no handle to give out.
+    ONTIC_INLINE static Entity without_lap(Id id) noexcept {
         if constexpr (ConvertsIds<A>) {
             return Entity::from_bits(A::to_bits(id));
         } else {
@@ -121,6 +154,7 @@ struct Ids {
         }
     }
 
+    /// Only for a handle that is known to be this backend's, and not stale.
     ONTIC_INLINE static Id to_id(Entity entity) noexcept {
         if constexpr (ConvertsIds<A>) {
             return A::from_bits(entity.bits());
@@ -128,6 +162,41 @@ struct Ids {
             return static_cast<Id>(entity.bits());
         }
     }
+};
+
+/// Converts ids to handles for as long as Ontic destroys no entity, such as throughout a query.
+template <class B>
+class EntityMaker {
+public:
+    EntityMaker() noexcept = default;
+    ONTIC_INLINE explicit EntityMaker(const B& /*backend*/) noexcept {}
+    ONTIC_INLINE Entity operator()(IdOf<B> id) const noexcept { return Ids<B>::without_lap(id); }
+};
+
+template <class B>
+    requires(Ids<B>::any_lap != 0)
+class EntityMaker<B> {
+    using Bound = BindingOf<B>;
+
+public:
+    EntityMaker() noexcept = default;
+    ONTIC_INLINE explicit EntityMaker(const B& backend) noexcept
+        : backend_(&for_reading(backend)),
+          laps_(Bound::adapter(*backend_).laps(Bound::engine(*backend_))) {}
+
+    ONTIC_INLINE Entity operator()(IdOf<B> id) const noexcept {
+        const Entity plain = Ids<B>::without_lap(id);
+        if (laps_ == nullptr) return plain;
+        const auto alive = [&] {
+            return Bound::adapter(*backend_).alive(Bound::engine(*backend_), id);
+        };
+        return Entity::from_bits(plain.bits() |
+                                 laps_->lap_bits<Bound::Type::id_layout>(plain.bits(), alive));
+    }
+
+private:
+    B* backend_ = nullptr;
+    const Laps* laps_ = nullptr;
 };
 
 template <class A>
@@ -147,7 +216,7 @@ public:
     template <class T>
         requires(std::is_convertible_v<T, Id> && !std::is_same_v<T, Entity>)
     ONTIC_INLINE BasicHandle(T id) noexcept
-        : id_(static_cast<Id>(id)), entity_(Ids<B>::to_entity(id_)) {}
+        : id_(static_cast<Id>(id)), entity_(Ids<B>::without_lap(id_)) {}
 
     /// An engine's null constant may convert to anything, so only an exact overload can take it.
     BasicHandle(const typename NullOf<typename Ids<B>::A>::type& /*null*/) noexcept
@@ -156,12 +225,26 @@ public:
     ONTIC_INLINE BasicHandle(Entity entity) noexcept : id_(Ids<B>::to_id(entity)), entity_(entity) {
         // Narrowing must not turn null, or another backend's handle, into an id that is alive.
         if constexpr (!std::is_same_v<Id, Entity>) {
-            fits_ = entity && Ids<B>::to_entity(id_) == entity;
+            constexpr std::uint64_t lap = Ids<B>::any_lap;
+            fits_ = entity && (Ids<B>::without_lap(id_).bits() | lap) == (entity.bits() | lap);
+            has_lap_ = true;
         }
     }
 
-    /// False when the handle can't be any id of this backend. `id` then means nothing.
-    [[nodiscard]] ONTIC_INLINE bool fits() const noexcept { return fits_; }
+    /// False when the handle can't be any id of this backend, or its id has come round again. `id`
+    /// then means nothing.
+    [[nodiscard]] ONTIC_INLINE bool fits([[maybe_unused]] const B& backend) const noexcept {
+        if constexpr (Ids<B>::any_lap != 0) {
+            if (fits_ && has_lap_) return Ids<B>::to_entity(backend, id_) == entity_;
+        }
+        return fits_;
+    }
+    [[nodiscard]] ONTIC_INLINE Entity entity([[maybe_unused]] const B& backend) const noexcept {
+        if constexpr (Ids<B>::any_lap != 0) {
+            if (!has_lap_) return Ids<B>::to_entity(backend, id_);
+        }
+        return entity_;
+    }
     [[nodiscard]] ONTIC_INLINE Id id() const noexcept { return id_; }
     [[nodiscard]] ONTIC_INLINE Entity entity() const noexcept { return entity_; }
 
@@ -169,30 +252,25 @@ private:
     Id id_;
     Entity entity_;
     bool fits_ = true;
+    bool has_lap_ = false;
 };
 
 template <class B>
 using Handle = BasicHandle<std::remove_const_t<B>>;
 
-/// For reading a const backend through an adapter's non-const `find` and `for_each_id`.
-template <class B>
-ONTIC_INLINE B& for_reading(const B& backend) noexcept {
-    return const_cast<B&>(backend); // Sound: the contract forbids those members to change it.
-}
-
 } // namespace detail
 
 /// The `Entity` that stands for `id`, alive or not.
 template <class B>
-[[nodiscard]] Entity entity_of(const B& /*backend*/, detail::Handle<B> id) noexcept {
-    return id.entity();
+[[nodiscard]] Entity entity_of(const B& backend, detail::Handle<B> id) noexcept {
+    return id.entity(backend);
 }
 
-/// The id that `entity` stands for, alive or not. Null, and a handle too wide for the id type, give
-/// the id with all bits set.
+/// The id that `entity` stands for, alive or not. Null, a handle too wide for the id type, and one
+/// whose id the engine has given out again, give the id with all bits set.
 template <class B>
-[[nodiscard]] IdOf<B> id_of(const B& /*backend*/, detail::Handle<B> entity) noexcept {
-    return entity.fits() ? entity.id() : detail::Ids<B>::to_id(Entity{});
+[[nodiscard]] IdOf<B> id_of(const B& backend, detail::Handle<B> entity) noexcept {
+    return entity.fits(backend) ? entity.id() : detail::Ids<B>::to_id(Entity{});
 }
 
 } // namespace ontic

@@ -218,7 +218,7 @@ private:
             auto id =
                 ontic::spawn_into(*static_cast<B*>(backend), std::move(*static_cast<K*>(payload)));
             if (!id) return std::move(id).error();
-            entity = detail::Ids<B>::to_entity(*id);
+            entity = detail::Ids<B>::to_entity(*static_cast<B*>(backend), *id);
             return {};
         } else {
             return detail::unsupported_command(detail::spawn_kind_action<K>);

@@ -58,7 +58,7 @@ private:
 /// Whether the engine has this entity, which may be one whose spawn is still queued.
 template <class B>
 ONTIC_INLINE bool exists(B& backend, Handle<B> handle) {
-    return handle.fits() && Raw<B>::alive(backend, handle.id());
+    return handle.fits(backend) && Raw<B>::alive(backend, handle.id());
 }
 
 template <class B>
@@ -154,8 +154,8 @@ ONTIC_INLINE bool must_wait(B& backend, Handle<B> handle, Structural&& structura
     if (!Deferral<B>::active(backend)) [[likely]] {
         return false;
     }
-    return handle.fits() && (has_queued_changes(backend, handle.entity()) ||
-                             (Raw<B>::alive(backend, handle.id()) && structural()));
+    return handle.fits(backend) && (has_queued_changes(backend, handle.entity(backend)) ||
+                                    (Raw<B>::alive(backend, handle.id()) && structural()));
 }
 
 } // namespace ontic::detail

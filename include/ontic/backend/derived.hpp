@@ -58,7 +58,7 @@ Result<void> compute_stored(B& backend, IdOf<B> id, R& rollback) {
 template <class K, class B>
 Result<void> recompute_now(B& backend, IdOf<B> id) {
     if (!Raw<B>::alive(backend, id)) {
-        return dead_entity({"recompute", label_of<K>}, Ids<B>::to_entity(id));
+        return dead_entity({"recompute", label_of<K>}, Ids<B>::to_entity(backend, id));
     }
     const typename Deferral<B>::Steps steps{backend};
     Rollback<B, ComponentsOf<ComputedFields<K>>> rollback{backend, id};
@@ -88,6 +88,7 @@ Result<void> recompute_one(B& backend, IdOf<B> id) {
 template <class K, class B>
 Result<void> adopt_now(B& backend, Handle<B> handle) {
     if (auto passes = check_passes_for<K>(backend, handle, "adopt"); !passes) return passes;
+    note_kind<B, K>();
     const IdOf<B> id = handle.id();
     const typename Deferral<B>::Steps steps{backend};
     Rollback<B, Concat<ComponentsOf<ComputedFields<K>>, TagsOf<K>>> rollback{backend, id};
@@ -111,9 +112,10 @@ template <class F, class B>
 Found<B, typename F::Component>* find_or_queued(B& backend, Handle<B> handle) {
     using C = typename F::Component;
     if (auto* stored = ontic::find<C>(backend, handle)) return stored;
-    if (!handle.fits() || !Deferral<B>::active(backend)) return nullptr;
+    if (!handle.fits(backend) || !Deferral<B>::active(backend)) return nullptr;
     const ChangeQueue* queue = Deferral<B>::existing_queue(backend);
-    auto* queued = queue != nullptr ? queue->find<QueuedSet<B, C>>(handle.entity()) : nullptr;
+    auto* queued =
+        queue != nullptr ? queue->find<QueuedSet<B, C>>(handle.entity(backend)) : nullptr;
     return queued != nullptr ? std::addressof(queued->value) : nullptr;
 }
 
@@ -124,7 +126,7 @@ Result<Found<B, typename F::Component>*> ensure_field(B& backend, Handle<B> hand
     constexpr Action action = action_on<K, F>("ensure");
     const bool waits = must_wait(backend, handle, [] { return false; });
     if (!waits && !ontic::has<Kind<K>>(backend, handle)) {
-        if (!exists(backend, handle)) return dead_entity(action, handle.entity());
+        if (!exists(backend, handle)) return dead_entity(action, handle.entity(backend));
         if (auto passes = check_passes_for<K>(backend, handle, "ensure"); !passes)
             return std::move(passes).error();
     }
@@ -149,7 +151,7 @@ Result<Found<B, typename F::Component>*> ensure_field(B& backend, Handle<B> hand
     ready = ontic::set<C>(backend, handle, to_component<F>(value));
     if (!ready) return explain(action, ready.error());
     if (auto* made = find_or_queued<F>(backend, handle)) return made;
-    return missing_component(action, handle.entity(), component_label<C>);
+    return missing_component(action, handle.entity(backend), component_label<C>);
 }
 
 } // namespace detail

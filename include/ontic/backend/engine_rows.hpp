@@ -72,7 +72,7 @@ struct RowCell {
                            : Result<void>{};
             });
             if (!done)
-                report_skipped<B>(&backend, Ids<B>::to_entity(id),
+                report_skipped<B>(&backend, Ids<B>::to_entity(backend, id),
                                   explain(set_action<C>, done.error()));
         }
     }

@@ -21,7 +21,8 @@ Result<void> check_present(B& backend, IdOf<B> id, std::string_view verb, List<F
     return try_each(fields, [&]<class G>(G) -> Result<void> {
         using C = typename G::Component;
         if (Raw<B>::template has<C>(backend, id)) return {};
-        return missing_component(action_on<K, G>(verb), Ids<B>::to_entity(id), component_label<C>);
+        return missing_component(action_on<K, G>(verb), Ids<B>::to_entity(backend, id),
+                                 component_label<C>);
     });
 }
 
@@ -140,7 +141,7 @@ template <class K, class B>
         return detail::ill_formed();
     } else {
         if (!ontic::alive(backend, entity)) {
-            return detail::dead_entity({"extract", detail::label_of<K>}, entity.entity());
+            return detail::dead_entity({"extract", detail::label_of<K>}, entity.entity(backend));
         }
         B& readable = detail::for_reading(backend);
         using Required = decltype(detail::extracted_fields<K>(detail::FieldsOf<K>{}));

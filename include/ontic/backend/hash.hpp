@@ -32,6 +32,8 @@ public:
     /// Call between the last `add` and the first `find`.
     void seal() noexcept;
 
+    const void* backend = nullptr;
+
     /// 0 for an entity that is null, dead or outside the schema.
     [[nodiscard]] std::uint64_t find(Entity entity) const noexcept;
 
@@ -81,7 +83,10 @@ struct ValueHasher {
 
     template <IsOwnId<Home> T>
     void engine_id(const T& id) noexcept {
-        reference(OwnId<Home, T>::to_entity(id));
+        if (targets == nullptr) return reference(Entity{});
+        // Sound: `hash` has put its own backend there.
+        const Home& backend = *static_cast<const Home*>(targets->backend);
+        reference(Ids<Home>::with_lap(backend, in_any_lap<Home>(id)));
     }
     template <IsForeignId<Home> T>
     void engine_id(const T& /*id*/) noexcept {
@@ -214,13 +219,14 @@ template <class B, class... Entry>
     constexpr detail::KeptComponents<Entry...> components;
     B& readable = detail::for_reading(backend);
     detail::ShallowHashes shallow;
+    shallow.backend = std::addressof(backend);
     std::vector<IdOf<B>> referring;
     std::uint64_t entities = 0;
     detail::Raw<B>::for_each_id(readable, [&](IdOf<B> id) {
         const detail::EntityHash first =
             detail::hash_entity<Entry...>(readable, id, nullptr, components);
         if (!first.covered) return;
-        shallow.add(detail::Ids<B>::to_entity(id), detail::mix(first.sum));
+        shallow.add(detail::Ids<B>::to_entity(backend, id), detail::mix(first.sum));
         if (first.has_reference) {
             referring.push_back(id);
         } else {

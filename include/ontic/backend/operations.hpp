@@ -2,6 +2,7 @@
 
 #include <ontic/backend/deferral.hpp>
 #include <ontic/backend/raw.hpp>
+#include <ontic/backend/roles.hpp>
 #include <ontic/backend/tree.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/kind/component.hpp>
@@ -30,7 +31,7 @@ template <class B>
 [[nodiscard]] ONTIC_INLINE bool alive(const B& backend, detail::Handle<B> entity) {
     B& readable = detail::for_reading(backend);
     return detail::exists(readable, entity) &&
-           !detail::Deferral<B>::reserved(readable, entity.entity());
+           !detail::Deferral<B>::reserved(readable, entity.entity(backend));
 }
 
 template <class C, class B>
@@ -117,7 +118,7 @@ inline constexpr Action remove_action = {"remove"};
 template <class C, class B>
 ONTIC_INLINE Result<void> set_now(B& backend, Handle<B> handle, C& value) {
     if (!exists(backend, handle)) [[unlikely]] {
-        return dead_entity(set_action<C>, handle.entity());
+        return dead_entity(set_action<C>, handle.entity(backend));
     }
     if constexpr (NeedsOf<C>::size != 0) {
         if (auto met = check_needs(backend, handle.id(), set_action<C>, NeedsOf<C>{}); !met) {
@@ -126,6 +127,13 @@ ONTIC_INLINE Result<void> set_now(B& backend, Handle<B> handle, C& value) {
     }
     return explained(set_action<C>,
                      Raw<B>::template set<C>(backend, handle.id(), std::move(value)));
+}
+
+/// Apart from the usual way, which then has nothing to do again after the check.
+template <class C, class B>
+ONTIC_NOINLINE Result<void> set_in_doubt(B& backend, Handle<B> handle, C value) {
+    if (auto fit = check_role<C>(backend); !fit) return explain(set_action<C>, fit.error());
+    return set_now(backend, handle, value);
 }
 
 template <class B, class C>
@@ -139,14 +147,15 @@ struct QueuedSet {
 
 template <class C, class B>
 ONTIC_NOINLINE Result<void> set_later(B& backend, IdOf<B> id, C value) {
-    return explained(set_action<C>, enqueue(backend, Ids<B>::to_entity(id),
+    if (auto fit = check_role<C>(backend); !fit) return explain(set_action<C>, fit.error());
+    return explained(set_action<C>, enqueue(backend, Ids<B>::to_entity(backend, id),
                                             QueuedSet<B, C>{&backend, id, std::move(value)}));
 }
 
 template <class C, class B>
 ONTIC_INLINE Result<void> erase_now(B& backend, Handle<B> handle) {
     if (!exists(backend, handle)) [[unlikely]] {
-        return dead_entity(erase_action<C>, handle.entity());
+        return dead_entity(erase_action<C>, handle.entity(backend));
     }
     return explained(erase_action<C>, Raw<B>::template erase<C>(backend, handle.id()));
 }
@@ -154,7 +163,7 @@ ONTIC_INLINE Result<void> erase_now(B& backend, Handle<B> handle) {
 template <class B>
 ONTIC_INLINE Result<void> remove_now(B& backend, Handle<B> handle) {
     if (!exists(backend, handle)) [[unlikely]] {
-        return dead_entity(remove_action, handle.entity());
+        return dead_entity(remove_action, handle.entity(backend));
     }
     return explained(remove_action, Destruction<B>::destroy(backend, handle.id()));
 }
@@ -165,7 +174,7 @@ ONTIC_NOINLINE Result<void> do_later(B& backend, IdOf<B> id, const Action& actio
     auto queued = [target = &backend, id, apply = std::move(change)]() mutable -> Result<void> {
         return apply(*target, id);
     };
-    return explained(action, enqueue(backend, Ids<B>::to_entity(id), std::move(queued)));
+    return explained(action, enqueue(backend, Ids<B>::to_entity(backend, id), std::move(queued)));
 }
 
 } // namespace detail
@@ -190,6 +199,9 @@ ONTIC_INLINE Result<void> set(B& backend, detail::Handle<B> entity, C value) {
         };
         if (detail::must_wait(backend, entity, adds)) {
             return detail::set_later(backend, entity.id(), std::move(value));
+        }
+        if (detail::role_in_doubt<C>(backend)) [[unlikely]] {
+            return detail::set_in_doubt(backend, entity, std::move(value));
         }
         return detail::set_now(backend, entity, value);
     }

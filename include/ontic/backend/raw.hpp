@@ -88,7 +88,7 @@ struct Raw {
 
     /// Whether `find`, `peek` and `has` may be called with this handle.
     ONTIC_INLINE static bool searchable(B& backend, Handle<B> handle) {
-        return handle.fits() && (accepts_dead_ids || alive(backend, handle.id()));
+        return handle.fits(backend) && (accepts_dead_ids || alive(backend, handle.id()));
     }
 
     template <class C>
@@ -204,7 +204,7 @@ struct Raw {
 
     static Entity parent(B& backend, Id id) {
         const std::optional<Id> found = Bound::adapter(backend).parent(Bound::engine(backend), id);
-        return found ? Ids<B>::to_entity(*found) : Entity{};
+        return found ? Ids<B>::to_entity(backend, *found) : Entity{};
     }
 
     static Result<void> set_parent(B& backend, Id id, std::optional<Id> above,

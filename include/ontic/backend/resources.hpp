@@ -44,6 +44,7 @@ constexpr bool check_context() noexcept {
 template <class T, class B>
 Result<void> set_resource(B& backend, T value) {
     if constexpr (detail::check_mutable<B>() && detail::check_context<std::remove_const_t<B>>()) {
+        detail::note_resource<T>();
         return detail::explained(
             {"set the resource", detail::label_of<T>},
             detail::ContextAccess::resources(detail::Raw<B>::context(backend)).set(value));

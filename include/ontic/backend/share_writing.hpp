@@ -71,7 +71,7 @@ public:
     [[nodiscard]] C* get() const noexcept { return copy_ ? std::addressof(*copy_) : nullptr; }
 
 private:
-    [[nodiscard]] Entity entity() const noexcept { return Ids<B>::to_entity(id_); }
+    [[nodiscard]] Entity entity() const noexcept { return Ids<B>::to_entity(backend_, id_); }
 
     B& backend_;
     IdOf<B> id_;

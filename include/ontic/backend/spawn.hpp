@@ -2,6 +2,7 @@
 
 #include <ontic/backend/deferral.hpp>
 #include <ontic/backend/raw.hpp>
+#include <ontic/backend/roles.hpp>
 #include <ontic/backend/writers.hpp>
 #include <ontic/core/guard.hpp>
 #include <ontic/kind/parts.hpp>
@@ -112,6 +113,7 @@ ONTIC_INLINE Result<IdOf<B>> spawn_now(B& backend, K& kind, W& writers) {
 /// Applies a queued spawn to the handle that was reserved for it.
 template <class B, class K>
 Result<void> spawn_reserved(B& backend, IdOf<B> id, K& kind) {
+    note_kind<B, K>();
     return fill_or_abandon(backend, id, [&]() ONTIC_INLINE_LAMBDA -> Result<void> {
         DirectWriters<B> writers{&backend};
         if constexpr (Raw<B>::fixed_kinds) {
@@ -119,7 +121,7 @@ Result<void> spawn_reserved(B& backend, IdOf<B> id, K& kind) {
             if (!placed) return explain(spawn_kind_action<K>, placed.error());
             return write_fields(backend, id, kind, writers, FieldsAfter<B, K>{});
         } else if (!Deferral<B>::still_reserved(backend, id)) {
-            return dead_entity(spawn_kind_action<K>, Ids<B>::to_entity(id));
+            return dead_entity(spawn_kind_action<K>, Ids<B>::to_entity(backend, id));
         } else if constexpr (requires { Deferral<B>::place(backend, id); }) {
             const Result<void> placed =
                 with_parts(kind, [&]<class... Part>(Part&&... parts) ONTIC_INLINE_LAMBDA {
@@ -142,7 +144,7 @@ ONTIC_NOINLINE Result<IdOf<B>> spawn_later(B& backend, const Action& action, Spa
         auto change = [target = &backend, reserved = *id, apply = std::move(spawn)]() mutable {
             return apply(*target, reserved);
         };
-        return enqueue(backend, Ids<B>::to_entity(*id), std::move(change), true);
+        return enqueue(backend, Ids<B>::to_entity(backend, *id), std::move(change), true);
     });
     if (!queued) return explain(action, queued.error());
     return *id;
@@ -150,6 +152,7 @@ ONTIC_NOINLINE Result<IdOf<B>> spawn_later(B& backend, const Action& action, Spa
 
 template <class B, class K, class W>
 ONTIC_INLINE Result<IdOf<B>> spawn_kind(B& backend, K& kind, W& writers) {
+    note_kind<B, K>();
     if (auto ready = prepare_spawn(kind, OrderedFields<K>{}); !ready)
         return std::move(ready).error();
     if (Deferral<B>::active(backend)) [[unlikely]] {
@@ -169,7 +172,7 @@ template <class B>
 void take_back_spawn(B& backend, IdOf<B> id) {
     if (Deferral<B>::active(backend)) {
         if (ChangeQueue* queue = Deferral<B>::existing_queue(backend)) {
-            queue->cancel(Ids<B>::to_entity(id));
+            queue->cancel(Ids<B>::to_entity(backend, id));
         }
     }
     Deferral<B>::abandon(backend, id);
@@ -213,6 +216,7 @@ Result<void> spawn_one_by_one(B& backend, std::size_t count, Make& make, IdOf<B>
 template <class K, class B, class Make, class... Part>
 Result<void> spawn_many(B& backend, std::size_t count, Make& make, IdOf<B>* out,
                         List<Part...> /*parts*/) {
+    note_kind<B, K>();
     auto&& adapter = BindingOf<B>::adapter(backend);
     auto& engine = BindingOf<B>::engine(backend);
     bool kind_refused = false;

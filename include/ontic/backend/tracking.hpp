@@ -16,8 +16,7 @@ namespace detail {
 
 /// What a backend that answers `Changed` and `Added` specialises, as World does:
 ///
-///     advance(backend)                         ends a tick of its clock, and gives that tick
-///     open_since<Terms...>(backend, tick)      a cursor whose filters look at later ticks
+///     open_since<Terms...>(backend, mark)      a cursor over what a ChangeMark has yet to see
 ///     observed<C>(backend)                     whether writing it runs the user's code
 ///     written<C>(backend, ids, count, stamp)   one run of rows; a stamp of 0 means now
 template <class B>
@@ -54,7 +53,7 @@ void announce([[maybe_unused]] B& backend, [[maybe_unused]] const IdOf<B>* ids,
                     BindingOf<B>::adapter(backend).template written<C>(
                         BindingOf<B>::engine(backend), *id);
             });
-            if (!told) report_skipped<B>(&backend, Ids<B>::to_entity(*id), told.error());
+            if (!told) report_skipped<B>(&backend, Ids<B>::to_entity(backend, *id), told.error());
         }
     }
 }
@@ -145,9 +144,11 @@ template <class C, class B>
 Result<void> mark_changed(B& backend, detail::Handle<B> entity) {
     if constexpr (detail::check_mutable<B>() && detail::check_tracked<C>()) {
         constexpr detail::Action action = {"mark as changed", detail::component_label<C>};
-        if (!ontic::alive(backend, entity)) return detail::dead_entity(action, entity.entity());
+        if (!ontic::alive(backend, entity))
+            return detail::dead_entity(action, entity.entity(backend));
         if (!ontic::has<C>(backend, entity))
-            return detail::missing_component(action, entity.entity(), detail::component_label<C>);
+            return detail::missing_component(action, entity.entity(backend),
+                                             detail::component_label<C>);
         const typename detail::Deferral<B>::Scope running{backend};
         const IdOf<B> id = entity.id();
         detail::announce<Term<C, Match::fetch>>(backend, &id, 1, 0);

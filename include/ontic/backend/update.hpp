@@ -247,7 +247,7 @@ private:
 /// For an entity without the `Kind<K>` tag: whether it is alive and has what `K` requires.
 template <class K, class B>
 ONTIC_NOINLINE Result<void> check_passes_for(B& backend, Handle<B> handle, std::string_view verb) {
-    if (!exists(backend, handle)) return dead_entity({verb, label_of<K>}, handle.entity());
+    if (!exists(backend, handle)) return dead_entity({verb, label_of<K>}, handle.entity(backend));
     return check_present<K>(backend, handle.id(), verb, RequiredFields<K>{});
 }
 

@@ -77,12 +77,13 @@ concept WorthCopying = HoldsNoPointer<F> && !std::is_empty_v<F> && sizeof(F) <= 
 template <class Held, class B, class Positions, class... P>
 struct RowCall {
     ONTIC_INLINE void operator()(const IdOf<B>& id, typename TermOf<P>::Pointer... pointer) const {
-        [[maybe_unused]] const Entity entity = entity_for<std::remove_const_t<B>, P...>(id);
+        [[maybe_unused]] const Entity entity = to_entity(id);
         call_with(function, Pack<ValueOf<P>...>{{Parameter<P>::get(entity, pointer)}...},
                   Positions{});
     }
 
     Held function;
+    [[no_unique_address]] EntityMakerFor<std::remove_const_t<B>, P...> to_entity;
 };
 
 template <bool Deduced, class B, class S, class F, class... P>
@@ -96,7 +97,8 @@ ONTIC_INLINE void each_row(B& backend, const S& selection, F&& function,
             using Take = RowCall<std::conditional_t<copies, F, F&>, B, Positions, P...>;
             using Marked = std::conditional_t<HoldsNoPointer<std::remove_reference_t<F>>,
                                               Detached<Take>, Take>;
-            visit_rows<TermOf<P>...>(for_reading(backend), selection, Marked{Take{function}});
+            visit_rows<TermOf<P>...>(for_reading(backend), selection,
+                                     Marked{Take{function, decltype(Take::to_entity){backend}}});
         }
     }
 }
@@ -151,11 +153,12 @@ void each_run(B& backend, const S& selection, F& function, List<P...> /*paramete
                 call_on_run<Deduced, P...>(function, count, nullptr, first...);
             } else {
                 constexpr std::size_t longest = 64;
+                const EntityMaker<std::remove_const_t<B>> to_entity{backend};
                 Entity converted[longest];
                 for (std::size_t row = 0, length = 0; row != count; row += length) {
                     length = count - row < longest ? count - row : longest;
                     for (std::size_t i = 0; i != length; ++i)
-                        converted[i] = Ids<std::remove_const_t<B>>::to_entity(ids[row + i]);
+                        converted[i] = to_entity(ids[row + i]);
                     call_on_run<Deduced, P...>(function, length, converted,
                                                in_row<TermOf<P>>(first, row)...);
                 }

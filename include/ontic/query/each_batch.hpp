@@ -65,7 +65,7 @@ void each_group(B& backend, const S& selection, F& function, List<Common...> /*c
         } else {
             Entity* entities = std::pmr::polymorphic_allocator<Entity>{&scratch}.allocate(count);
             for (std::size_t i = 0; i != count; ++i)
-                ::new (entities + i) Entity(Ids<B>::to_entity(ids[i]));
+                ::new (entities + i) Entity(Ids<B>::to_entity(backend, ids[i]));
             runs.push_back({count, entities, {{first}...}});
         }
     };

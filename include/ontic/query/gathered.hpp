@@ -79,7 +79,7 @@ public:
                 entities = ids;
             } else {
                 for (std::size_t row = 0; row != count; ++row)
-                    converted_.push_back(Ids<B>::to_entity(ids[row]));
+                    converted_.push_back(Ids<B>::to_entity(backend, ids[row]));
             }
             kept_.apply([&](auto&... term) {
                 runs_.push_back({count, entities, {{term.keep(backend, ids, count, first)}...}});

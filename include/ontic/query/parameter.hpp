@@ -134,14 +134,19 @@ using ValueOf = decltype(Parameter<P>::get(Entity{}, nullptr));
 template <class P>
 inline constexpr bool is_entity = std::is_same_v<std::remove_const_t<P>, Entity>;
 
-/// The handle to give `Parameter::get`, worked out only if one of `P` wants it.
+struct NoEntityMaker {
+    NoEntityMaker() noexcept = default;
+    ONTIC_INLINE explicit NoEntityMaker(const auto& /*backend*/) noexcept {}
+    ONTIC_INLINE Entity operator()(const auto& /*id*/) const noexcept { return {}; }
+};
+
+/// Makes the handle to give `Parameter::get`, if one of `P` wants it.
 template <class B, class... P>
-ONTIC_INLINE Entity entity_for([[maybe_unused]] const IdOf<B>& id) noexcept {
-    if constexpr ((is_entity<P> || ...)) {
-        return Ids<B>::to_entity(id);
-    } else {
-        return {};
-    }
+using EntityMakerFor = std::conditional_t<(is_entity<P> || ...), EntityMaker<B>, NoEntityMaker>;
+
+template <class B, class... P>
+ONTIC_INLINE Entity entity_for(const IdOf<B>& id) noexcept {
+    return Ids<B>::without_lap(id);
 }
 
 template <class P>

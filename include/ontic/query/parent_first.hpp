@@ -61,7 +61,7 @@ public:
             if (taken) return take(count, ids, first...);
             for (std::size_t row = 0; row != count; ++row) {
                 shared.rows.push_back({ids + row, {{in_row<Terms>(first, row)}...}});
-                shared.order.add(Ids<B>::to_entity(ids[row]));
+                shared.order.add(Ids<B>::to_entity(shared.backend, ids[row]));
             }
         };
         while (!taken && shared.sorting) shared.sorting = shared.inner.next(sort);

@@ -39,14 +39,14 @@ public:
 
     QueryIterator() = default;
     QueryIterator(B& backend, const S& selection)
-        : running_(backend), cursor_(open_cursor<TermOf<P>...>(backend, selection)) {
+        : running_(backend), cursor_(open_cursor<TermOf<P>...>(backend, selection)),
+          to_entity_(backend) {
         next_run();
     }
 
     ONTIC_INLINE reference operator*() const {
-        return reference{
-            Parameter<ParameterAt<I>>::get(entity_for<B, ParameterAt<I>>(ids_[row_]),
-                                           in_row<TermOf<ParameterAt<I>>>(at<I>(first_), row_))...};
+        return reference{Parameter<ParameterAt<I>>::get(
+            to_entity_(ids_[row_]), in_row<TermOf<ParameterAt<I>>>(at<I>(first_), row_))...};
     }
 
     ONTIC_INLINE QueryIterator& operator++() {
@@ -65,7 +65,7 @@ public:
 
     ONTIC_INLINE friend bool operator==(const QueryIterator& a, const QueryIterator& b) noexcept {
         if (a.count_ == 0 || b.count_ == 0) return a.count_ == b.count_;
-        return Ids<B>::to_entity(a.ids_[a.row_]) == Ids<B>::to_entity(b.ids_[b.row_]);
+        return Ids<B>::without_lap(a.ids_[a.row_]) == Ids<B>::without_lap(b.ids_[b.row_]);
     }
 
 private:
@@ -81,6 +81,7 @@ private:
 
     typename Deferral<B>::Scope running_; // first, so that it outlives the cursor
     Cursor cursor_;
+    [[no_unique_address]] EntityMakerFor<B, P...> to_entity_;
     const IdOf<B>* ids_ = nullptr;
     Pack<typename TermOf<P>::Pointer...> first_ = {};
     std::size_t row_ = 0;

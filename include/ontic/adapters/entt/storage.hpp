@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/context.hpp>
 #include <ontic/core/meta.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/core/type_name.hpp>
@@ -77,6 +78,8 @@ inline constexpr bool entt_is_usual =
 template <class C, class Registry>
 ONTIC_COLD EnttStorage<Registry, C>* entt_make_storage(Registry& registry) {
     if (registry.storage(entt::type_hash<C>::value()) != nullptr) return nullptr;
+    // A save needs the context, and may run beside other threads that read the registry.
+    registry.ctx().template emplace<Context>();
     return &registry.template storage<C>();
 }
 

@@ -44,11 +44,13 @@ inline bool flecs_has_type_named(const ecs_world_t* world, std::string_view name
 }
 
 template <class C>
-ONTIC_COLD Result<const FlecsType*> flecs_register(ecs_world_t* stage, FlecsState* state) {
+ONTIC_COLD Result<const FlecsType*> flecs_register(ecs_world_t* stage, FlecsState* state,
+                                                   bool for_query) {
     if (state == nullptr || flecs_is_threaded(stage)) return flecs_threaded();
     const FlecsImmediate now{stage};
     flecs::world world{now.world};
-    if (world.id_if_registered<C>() == 0) {
+    const bool is_new = world.id_if_registered<C>() == 0;
+    if (is_new) {
         const bool taken = flecs_has_type_named(world, type_name<C>);
         if (file_local<C> && taken) {
             return Error::join(ErrorCode::type_conflict,
@@ -65,17 +67,19 @@ ONTIC_COLD Result<const FlecsType*> flecs_register(ecs_world_t* stage, FlecsStat
 #ifdef FLECS_META
     FlecsMeta{world, *state}.describe_component<C>(id);
 #endif
-    FlecsType& type = state->own_types.emplace_back(FlecsType{id, ecs_get_type_info(world, id)});
+    FlecsType& type = state->own_types.emplace_back(
+        FlecsType{id, ecs_get_type_info(world, id), is_new && for_query});
     state->types.insert(signature_of<C>, &type_info_of<C>, &type);
     return &type;
 }
 
 template <class C>
-ONTIC_INLINE Result<const FlecsType*> flecs_type(ecs_world_t* world, FlecsState* state) {
+ONTIC_INLINE Result<const FlecsType*> flecs_type(ecs_world_t* world, FlecsState* state,
+                                                 bool for_query = false) {
     if (const void* known = state != nullptr ? state->types.find_type<C>() : nullptr) [[likely]] {
         return static_cast<const FlecsType*>(known);
     }
-    return flecs_register<C>(world, state);
+    return flecs_register<C>(world, state, for_query);
 }
 
 /// The entity's own value, and not one that it inherits.

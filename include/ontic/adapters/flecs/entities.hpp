@@ -129,8 +129,10 @@ private:
             const FlecsImmediate at_once{it->world};
             const Result<void> done = catch_all([&] { return change.apply(at_once.world); });
             if (done) return;
-            ContextAccess::skipped(static_cast<FlecsState*>(it->ctx)->context)
-                .add(Entity::from_bits(change.child), explain(set_parent_action, done.error()));
+            auto* held = static_cast<FlecsState*>(it->ctx);
+            ContextAccess::skipped(held->context)
+                .add(FlecsState::entity_of(held, it->world, change.child),
+                     explain(set_parent_action, done.error()));
         };
         ecs_observer_init(now.world, &observer);
     }

@@ -166,12 +166,17 @@ private:
         EcsOpaque form = {};
         form.as_type = flecs::Entity;
         form.serialize = [](const ecs_serializer_t* out, const void* value) {
-            const ecs_entity_t bits = static_cast<const Entity*>(value)->bits();
-            const ecs_entity_t id = ecs_is_valid(out->world, bits) ? bits : 0;
+            const Entity entity = *static_cast<const Entity*>(value);
+            auto* world = const_cast<ecs_world_t*>(out->world); // Sound: it is only read.
+            ecs_entity_t id = entity.bits() & ~flecs_id_layout.any_lap();
+            if (!entity || !ecs_is_valid(world, id) ||
+                FlecsState::entity_of(FlecsState::find(world), world, id) != entity)
+                id = 0;
             return out->value(flecs::Entity, &id);
         };
-        form.assign_entity = [](void* value, ecs_world_t*, ecs_entity_t id) {
-            *static_cast<Entity*>(value) = id != 0 ? Entity::from_bits(id) : Entity{};
+        form.assign_entity = [](void* value, ecs_world_t* world, ecs_entity_t id) {
+            *static_cast<Entity*>(value) =
+                id != 0 ? FlecsState::entity_of(FlecsState::find(world), world, id) : Entity{};
         };
         return form;
     }

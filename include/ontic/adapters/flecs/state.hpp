@@ -1,7 +1,9 @@
 #pragma once
 
 #include <ontic/backend/context.hpp>
+#include <ontic/backend/laps.hpp>
 #include <ontic/core/check.hpp>
+#include <ontic/core/guard.hpp>
 #include <ontic/core/hash_table.hpp>
 #include <ontic/core/result.hpp>
 
@@ -70,10 +72,13 @@ ONTIC_COLD inline Error flecs_threaded() noexcept {
                              "several threads; do it, or do it once, before"};
 }
 
+inline constexpr IdLayout flecs_id_layout = {32, 16, 48};
+
 /// A component that Ontic has used.
 struct FlecsType {
     ecs_entity_t id;
     const ecs_type_info_t* info; ///< Null for a tag.
+    bool only_queried = false;   ///< Flecs has it because one of Ontic's queries named it.
 };
 
 /// A table that a list of parts is spawned into, and each part's column there.
@@ -100,7 +105,28 @@ struct FlecsState {
         return state != nullptr ? state : make(world);
     }
 
+    /// The handle of an id. `state` may be null.
+    static Entity entity_of(const FlecsState* state, const ecs_world_t* world,
+                            ecs_entity_t id) noexcept {
+        if (state == nullptr) return Entity::from_bits(id);
+        const auto alive = [&] { return ecs_is_valid(world, id); };
+        return Entity::from_bits(id | state->laps.lap_bits<flecs_id_layout>(id, alive));
+    }
+
+    /// Deletes a living entity.
+    ONTIC_INLINE static void destroy(ecs_world_t* world, ecs_entity_t id) {
+        FlecsState* state = find(world);
+        if (state == nullptr && !ecs_is_fini(ecs_get_world(world))) state = make(world);
+        if (state == nullptr) return ecs_delete(world, id);
+        const Laps::Grave grave = state->laps.grave_of<flecs_id_layout>(id);
+        if (ecs_is_deferred(world)) return state->destroy_later(world, id, grave);
+        state->laps.make_room(grave);
+        ecs_delete(world, id);
+        state->laps.bury(grave);
+    }
+
     Context context;
+    Laps laps;
     HashTable types{std::pmr::get_default_resource()};   ///< Each a FlecsType.
     HashTable sites{std::pmr::get_default_resource()};   ///< By list of parts.
     HashTable queries{std::pmr::get_default_resource()}; ///< By list of terms.
@@ -114,6 +140,34 @@ struct FlecsState {
 
 private:
     static constexpr const char* holder_name = "ontic.state";
+
+    /// While Flecs defers the entity lives on, so its burial waits in the same queue, as an event.
+    void destroy_later(ecs_world_t* world, ecs_entity_t id, Laps::Grave grave) noexcept {
+        ecs_delete(world, id);
+        const ecs_type_t ids = {&holder, 1};
+        ecs_event_desc_t event = {};
+        event.event = burial_event_;
+        event.ids = &ids;
+        event.entity = holder;
+        event.const_param = &grave;
+        ecs_enqueue(world, &event);
+    }
+
+    void listen_for_burials(ecs_world_t* world) {
+        burial_event_ = flecs::world{world}.id<Laps::Grave>();
+        ecs_observer_desc_t observer = {};
+        observer.query.terms[0].id = holder;
+        observer.events[0] = burial_event_;
+        observer.callback = [](ecs_iter_t* it) {
+            FlecsState* state = find(it->world);
+            if (state == nullptr) return;
+            const auto grave = *static_cast<const Laps::Grave*>(it->param); // Sound: see above.
+            if (catch_bad_alloc([&] { state->laps.make_room(grave); })) state->laps.bury(grave);
+        };
+        ecs_observer_init(world, &observer);
+    }
+
+    ecs_entity_t burial_event_ = 0;
 
     /// Each world has an array for its language bindings, which is the quickest place to look.
     ONTIC_INLINE static std::int32_t slot() noexcept {
@@ -144,6 +198,7 @@ private:
         state->holder = ecs_component_init(now.world, &component);
         ecs_set_id(now.world, state->holder, state->holder, sizeof(void*), &state);
         attach(now.world, state);
+        state->listen_for_burials(now.world);
         ecs_atfini(now.world, &release, state);
         return state;
     }

@@ -96,7 +96,8 @@ private:
     static void add_term([[maybe_unused]] ecs_world_t* world, [[maybe_unused]] FlecsState* state,
                          [[maybe_unused]] ecs_term_t& term) {
         if constexpr (is_flecs_term<T>) {
-            const Result<const FlecsType*> type = flecs_type<typename T::Component>(world, state);
+            const Result<const FlecsType*> type =
+                flecs_type<typename T::Component>(world, state, true);
             term.id = type ? (*type)->id : ecs_new(world); // which no entity has
             term.src.id = EcsThis | EcsIsVariable | EcsSelf;
             term.oper = T::required ? EcsAnd : T::match == Match::without ? EcsNot : EcsOptional;
@@ -162,8 +163,10 @@ private:
         const std::size_t first = std::exchange(row, stepwise ? row + 1 : table.count);
         if constexpr (asks_parent) {
             const ecs_entity_t above = ecs_get_parent(world, table.entities[first]);
-            link = above != 0 ? std::optional{ParentAccess::link_to(Entity::from_bits(above))}
-                              : std::nullopt;
+            link.reset();
+            if (above != 0)
+                link = ParentAccess::link_to(
+                    FlecsState::entity_of(FlecsState::find(world), world, above));
             if (((std::is_same_v<typename Terms::Component, Parent> &&
                   (link ? Terms::match == Match::without : Terms::required)) ||
                  ...))
