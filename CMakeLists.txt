@@ -28,6 +28,12 @@ add_library(ontic
   src/backend/deferral.cpp
   src/backend/errors.cpp
   src/backend/hash.cpp
+  src/backend/id_record.cpp
+  src/backend/lasting_ids.cpp
+  src/backend/load_history.cpp
+  src/backend/number_map.cpp
+  src/backend/ranked_list.cpp
+  src/backend/run_map.cpp
   src/backend/structure_lock.cpp
   src/backend/tree.cpp
   src/backend/value_set.cpp
@@ -96,6 +102,7 @@ set_target_properties(ontic_testing PROPERTIES EXPORT_NAME testing)
 target_link_libraries(ontic_testing INTERFACE ontic::ontic)
 
 # A fused multiply-add rounds differently, and a compiler fuses in one loop and not in another.
+# The property is read from the target that is being compiled.
 add_library(ontic_deterministic INTERFACE)
 add_library(ontic::deterministic ALIAS ontic_deterministic)
 set_target_properties(ontic_deterministic PROPERTIES EXPORT_NAME deterministic)
@@ -104,7 +111,10 @@ if(MSVC)
 else()
   set(ontic_no_fusing -ffp-contract=off)
 endif()
-target_compile_options(ontic_deterministic INTERFACE $<$<COMPILE_LANGUAGE:CXX>:${ontic_no_fusing}>)
+set(ontic_fusing_allowed $<BOOL:$<TARGET_PROPERTY:ONTIC_ALLOW_FUSED_MATH>>)
+target_compile_options(ontic_deterministic INTERFACE
+  $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:${ontic_fusing_allowed}>>:${ontic_no_fusing}>)
+target_link_libraries(ontic PUBLIC ontic::deterministic)
 
 include(cmake/adapters.cmake)
 if(PROJECT_IS_TOP_LEVEL AND NOT TARGET ontic::entt)

@@ -22,7 +22,7 @@ ontic_own_target(bench_runner)
 add_executable(ontic_bench footprint.cpp
   duels/reactions.cpp duels/shares.cpp duels/snapshot.cpp duels/table.cpp duels/threads.cpp
   race/arena_on_entt.cpp race/arena_on_world.cpp race/on_entt.cpp race/on_floor.cpp race/on_world.cpp)
-target_link_libraries(ontic_bench PRIVATE ontic::entt ontic::deterministic bench_runner)
+target_link_libraries(ontic_bench PRIVATE ontic::entt bench_runner)
 set_property(SOURCE race/on_world.cpp PROPERTY COMPILE_DEFINITIONS "BENCH_ONTIC_VERSION=\"${PROJECT_VERSION}\"")
 ontic_own_target(ontic_bench)
 

@@ -1,5 +1,5 @@
 add_executable(arena arena/main.cpp arena/on_custom.cpp arena/on_scene.cpp arena/on_tables.cpp arena/on_world.cpp)
-target_link_libraries(arena PRIVATE ontic::deterministic ontic::objects)
+target_link_libraries(arena PRIVATE ontic::objects)
 ontic_own_target(arena)
 foreach(engine bevy entt flecs legion)
   if(TARGET ontic::${engine})

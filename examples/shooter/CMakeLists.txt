@@ -5,7 +5,7 @@ endif()
 
 # The game without its window, which the tests also play.
 add_library(shooter_game STATIC on_tables.cpp on_world.cpp)
-target_link_libraries(shooter_game PUBLIC ontic::deterministic ontic::inspect ontic::io)
+target_link_libraries(shooter_game PUBLIC ontic::inspect ontic::io)
 ontic_own_target(shooter_game)
 foreach(engine entt flecs)
   if(TARGET ontic::${engine})

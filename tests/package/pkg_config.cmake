@@ -29,10 +29,12 @@ if(NOT said MATCHES "^Ontic ${version} ran\n")
   message(FATAL_ERROR "ontic.pc has version ${version}, and the program said: ${said}")
 endif()
 
-pkg_config(cflags --cflags ontic-deterministic)
-if(NOT "-ffp-contract=off" IN_LIST cflags)
-  message(FATAL_ERROR "ontic-deterministic gives '${cflags}'")
-endif()
+foreach(module ontic ontic-deterministic)
+  pkg_config(cflags --cflags ${module})
+  if(NOT "-ffp-contract=off" IN_LIST cflags)
+    message(FATAL_ERROR "${module} gives '${cflags}'")
+  endif()
+endforeach()
 
 # Each part's flags must find all that its header includes, and all that its library refers to.
 file(WRITE ${SCRATCH}/empty.cpp "int main() {}\n")

@@ -7,7 +7,7 @@ file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/run.sh
 if(TARGET ontic::io)
   add_executable(travel EXCLUDE_FROM_ALL travel.cpp)
   target_include_directories(travel PRIVATE .. ${PROJECT_SOURCE_DIR}/examples)
-  target_link_libraries(travel PRIVATE ontic::deterministic ontic::io)
+  target_link_libraries(travel PRIVATE ontic::io)
   ontic_own_target(travel)
 endif()
 

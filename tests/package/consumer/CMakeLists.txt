@@ -10,7 +10,7 @@ if(ONTIC_URL)
   ontic_precompile(ontic <ontic/ontic.hpp>)
 
   add_executable(core core.cpp)
-  target_link_libraries(core PRIVATE ontic::ontic ontic::deterministic)
+  target_link_libraries(core PRIVATE ontic::ontic)
   add_test(NAME core COMMAND core)
   set_tests_properties(core PROPERTIES PASS_REGULAR_EXPRESSION " ran\nchecked: update Ship")
 else()
