@@ -14,9 +14,14 @@ function(ontic_own_target target)
   endif()
 endfunction()
 
-# Precompiles the given headers for a target, in a way that ccache can store.
+# Usage: ontic_precompile(TARGET HEADERS...) or ontic_precompile(TARGET REUSE_FROM OTHER)
+# Precompiles headers for a target, in a way that ccache can store.
 function(ontic_precompile target)
-  target_precompile_headers(${target} PRIVATE ${ARGN})
+  if(NOT ARGV1 STREQUAL "REUSE_FROM")
+    target_precompile_headers(${target} PRIVATE ${ARGN})
+  elseif(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} ${ARGN})
+  endif()
   target_compile_options(${target} PRIVATE
     $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>
     "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")

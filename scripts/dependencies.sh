@@ -24,6 +24,7 @@ is_present() {
         clang-tidy) have clang-tidy-22 ;;
         sanitizers) have clang++-19 &&
             echo 'int main() {}' | clang++-19 -fsanitize=address -x c++ - -o /dev/null 2>/dev/null ;;
+        mold) echo 'int main() {}' | "${CXX:-c++}" -fuse-ld=mold -x c++ - -o /dev/null 2>/dev/null ;;
         gtest) has_header gtest/gtest.h ;;
         rapidcheck) has_header rapidcheck.h ;;
         benchmark) has_header benchmark/benchmark.h ;;

@@ -1,10 +1,15 @@
 #!/usr/bin/env bash
-# Usage: scripts/tidy.sh BUILD_DIR JOBS
+# Usage: scripts/tidy.sh BUILD_DIR JOBS [--deep]
 # Runs clang-tidy on every source file. A file that passed is passed over until its preprocessed
-# text, its flags, the checks or the tool change.
+# text, its flags, the checks or the tool change. The path-sensitive analyser, which takes most of
+# the time, runs only with --deep.
 set -euo pipefail
 
 build=$1
+export TIDY_DEEP=${TIDY_DEEP:-}
+if [[ ${3:-} == --deep ]]; then TIDY_DEEP=true; fi
+tidy=(clang-tidy-22)
+if [[ -z $TIDY_DEEP ]]; then tidy+=('--checks=-clang-analyzer-*'); fi
 passed=${XDG_CACHE_HOME:-$HOME/.cache}/ontic/tidy
 
 check_file() {
@@ -18,12 +23,12 @@ check_file() {
     fi
     key=$({
         clang-tidy-22 --version
-        clang-tidy-22 --dump-config "$file" --
+        "${tidy[@]}" --dump-config "$file" --
         echo "$command"
         eval "${command:-date +%s%N #} -E -frewrite-includes"
     } | sed "s|$PWD||g" | sha256sum)
     if [[ -e $passed/${key%% *} ]]; then return; fi
-    clang-tidy-22 -p "$build" --quiet "$file" 2> >(grep -v ' generated\.$' >&2)
+    "${tidy[@]}" -p "$build" --quiet "$file" 2> >(grep -v ' generated\.$' >&2)
     touch "$passed/${key%% *}"
 }
 

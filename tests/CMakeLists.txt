@@ -12,7 +12,33 @@ find_package(rapidcheck CONFIG QUIET)
 include(GoogleTest)
 include(compile_fail/faults.cmake)
 
-add_executable(ontic_tests
+# For an object library that is never linked: its sources are checked, and no code is made.
+function(ontic_check_syntax_only target)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND UNIX)
+    target_compile_options(${target} PRIVATE -fsyntax-only)
+    set_target_properties(${target} PROPERTIES
+      CXX_COMPILER_LAUNCHER "sh;${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/touch_output.sh")
+  endif()
+endfunction()
+
+# One precompiled header for all the programs that use GoogleTest.
+file(CONFIGURE OUTPUT prelude.cpp CONTENT "")
+add_library(test_prelude OBJECT ${CMAKE_CURRENT_BINARY_DIR}/prelude.cpp)
+target_link_libraries(test_prelude PRIVATE ontic::ontic GTest::gtest Threads::Threads)
+ontic_own_target(test_prelude)
+ontic_precompile(test_prelude <gtest/gtest.h> <ontic/ontic.hpp> <ontic/io.hpp> <filesystem> <fstream>
+                 <random> <thread> <unordered_map> <unordered_set>)
+
+# Usage: add_test_program(NAME SOURCES...)
+function(add_test_program name)
+  add_executable(${name} ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/examples)
+  target_link_libraries(${name} PRIVATE ontic::testing GTest::gtest_main Threads::Threads)
+  ontic_own_target(${name})
+  ontic_precompile(${name} REUSE_FROM test_prelude)
+endfunction()
+
+add_test_program(ontic_tests
   backend/adapter_test.cpp
   backend/attributes_test.cpp
   backend/commands_test.cpp
@@ -49,13 +75,10 @@ add_executable(ontic_tests
   world/types_test.cpp)
 
 # These also run under ThreadSanitizer, which builds nothing else.
-add_executable(ontic_thread_tests schedule/parallel_test.cpp world/scopes_test.cpp)
+add_test_program(ontic_thread_tests schedule/parallel_test.cpp world/scopes_test.cpp)
 
 foreach(target ontic_tests ontic_thread_tests)
-  target_include_directories(${target} PRIVATE . ${PROJECT_SOURCE_DIR}/examples)
-  target_link_libraries(${target} PRIVATE ontic::testing GTest::gtest_main Threads::Threads ${CMAKE_DL_LIBS})
-  ontic_own_target(${target})
-  ontic_precompile(${target} <gtest/gtest.h> <ontic/ontic.hpp>)
+  target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
   if(TARGET ontic::entt)
     target_link_libraries(${target} PRIVATE ontic::entt)
     target_compile_definitions(${target} PRIVATE TEST_HAS_ENTT)
@@ -95,7 +118,7 @@ add_test(NAME schedule.steady_frame COMMAND steady_frame)
 
 # Queries have second copies of their loops only where the compiler optimises.
 add_executable(optimised_tests query/optimised_test.cpp)
-target_link_libraries(optimised_tests PRIVATE ontic::ontic ontic::deterministic GTest::gtest_main)
+target_link_libraries(optimised_tests PRIVATE ontic::ontic GTest::gtest_main)
 target_compile_options(optimised_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O2>)
 ontic_own_target(optimised_tests)
 gtest_discover_tests(optimised_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

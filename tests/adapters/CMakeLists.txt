@@ -2,12 +2,8 @@
 
 # Usage: add_adapter_tests(NAME SOURCES...)
 function(add_adapter_tests name)
-  add_executable(${name} ${ARGN})
-  target_include_directories(${name} PRIVATE .. ${PROJECT_SOURCE_DIR}/examples)
-  target_link_libraries(${name} PRIVATE ontic::testing GTest::gtest_main Threads::Threads)
+  add_test_program(${name} ${ARGN})
   target_compile_definitions(${name} PRIVATE TEST_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-  ontic_own_target(${name})
-  ontic_precompile(${name} <gtest/gtest.h> <ontic/ontic.hpp>)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 

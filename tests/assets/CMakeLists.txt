@@ -1,9 +1,6 @@
 # Usage: add_asset_tests(NAME LABEL SOURCES...)
 function(add_asset_tests name label)
-  add_executable(${name} ${ARGN})
-  target_include_directories(${name} PRIVATE .. ${PROJECT_SOURCE_DIR}/examples)
-  target_link_libraries(${name} PRIVATE ontic::ontic GTest::gtest_main Threads::Threads)
-  ontic_own_target(${name})
+  add_test_program(${name} ${ARGN})
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${label})
 endfunction()
 

@@ -1,10 +1,14 @@
 # What must not compile: see faults.cmake. With no fault defined, the `#else` twins are built as part
-# of the project.
+# of the project. The sanitizers would add nothing.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  return()
+endif()
 
 set(sources assets.cpp kinds.cpp objects.cpp operations.cpp queries.cpp reactions.cpp saves.cpp shares.cpp systems.cpp tables.cpp)
 add_library(compile_fail_twins OBJECT ${sources})
 target_link_libraries(compile_fail_twins PRIVATE ontic::ontic)
 ontic_own_target(compile_fail_twins)
+ontic_check_syntax_only(compile_fail_twins)
 
 if(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   return()

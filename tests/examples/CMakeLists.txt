@@ -4,11 +4,9 @@ if(NOT TARGET shooter_game)
   return()
 endif()
 
-add_executable(shooter_test shooter_test.cpp)
-target_include_directories(shooter_test PRIVATE ${PROJECT_SOURCE_DIR}/examples)
+add_test_program(shooter_test shooter_test.cpp)
 target_compile_definitions(shooter_test PRIVATE SHOOTER_LEVEL="${source}/level.json")
-target_link_libraries(shooter_test PRIVATE shooter_game GTest::gtest_main)
-ontic_own_target(shooter_test)
+target_link_libraries(shooter_test PRIVATE shooter_game)
 add_test(NAME example.shooter.rules COMMAND shooter_test)
 
 if(NOT TARGET shooter)

@@ -9,6 +9,7 @@ file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.hpp)
 add_library(headers_alone OBJECT)
 target_link_libraries(headers_alone PRIVATE ontic::ontic)
 ontic_own_target(headers_alone)
+ontic_check_syntax_only(headers_alone)
 
 foreach(part eigen entt flecs glm tbb)
   if(TARGET ontic::${part})

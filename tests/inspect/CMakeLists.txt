@@ -5,11 +5,10 @@ endif()
 # The preset "threads" runs the tests that have this label under ThreadSanitizer.
 set(threaded LABELS ontic_thread_tests)
 
-add_executable(diagnostics_tests diagnostics_test.cpp)
-target_link_libraries(diagnostics_tests PRIVATE ontic::diagnostics GTest::gtest_main Threads::Threads)
+add_test_program(diagnostics_tests diagnostics_test.cpp)
+target_link_libraries(diagnostics_tests PRIVATE ontic::diagnostics)
 target_include_directories(diagnostics_tests SYSTEM PRIVATE ${ONTIC_JSON_INCLUDE})
 target_include_directories(diagnostics_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
-ontic_own_target(diagnostics_tests)
 gtest_discover_tests(diagnostics_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES ${threaded})
 find_program(ONTIC_DOT dot)
 if(ONTIC_DOT)

@@ -12,10 +12,9 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize" OR CMAKE_CROSSCOMPILING)
 endif()
 
 # The figures and cells of limits.md and backends.md, against the code.
-add_executable(manual_tables tables_test.cpp)
-target_include_directories(manual_tables PRIVATE ..)
+add_test_program(manual_tables tables_test.cpp)
 target_compile_definitions(manual_tables PRIVATE TEST_DOCS="${PROJECT_SOURCE_DIR}/docs")
-target_link_libraries(manual_tables PRIVATE ontic::bridge ontic::godot GTest::gtest_main)
+target_link_libraries(manual_tables PRIVATE ontic::bridge ontic::godot)
 foreach(engine entt flecs)
   if(TARGET ontic::${engine})
     string(TOUPPER ${engine} capitals)
@@ -23,7 +22,6 @@ foreach(engine entt flecs)
     target_compile_definitions(manual_tables PRIVATE TEST_HAS_${capitals})
   endif()
 endforeach()
-ontic_own_target(manual_tables)
 add_test(NAME manual.tables COMMAND manual_tables)
 
 find_program(ONTIC_PYTHON python3 HINTS /usr/bin)
@@ -74,6 +72,7 @@ fill_scaffolds(manual_fragments adapters.cpp assets.cpp changes.cpp compatibilit
   saves.cpp shares.cpp systems.cpp tables.cpp world.cpp)
 target_link_libraries(manual_fragments PRIVATE ontic::ontic)
 ontic_own_target(manual_fragments)
+ontic_check_syntax_only(manual_fragments)
 ontic_precompile(manual_fragments assumed.hpp)
 target_compile_options(manual_fragments PRIVATE
   "$<$<CXX_COMPILER_ID:GNU,Clang>:-g0;-Wno-unused;-Wno-unused-parameter;-Wno-shadow>")
