@@ -70,7 +70,8 @@ inline constexpr auto field_puts = []<class... F>(List<F...>) {
 
 template <class B, class K>
 Result<Entity> reserve(void* backend) {
-    return Deferral<B>::template reserve<K>(as<B>(backend)).transform(&Ids<B>::to_entity);
+    return Deferral<B>::template reserve<K>(as<B>(backend))
+        .transform(EntityMaker<B>{as<B>(backend)});
 }
 
 template <class B, class K>
@@ -87,7 +88,7 @@ Result<void> spawn_rows(void* backend, Rows& rows, std::span<Entity> made) {
         std::vector<IdOf<B>> ids(made.size(), Ids<B>::to_id(Entity{}));
         Result<void> spawned = ontic::spawn_n(as<B>(backend), std::span{ids}, next);
         for (std::size_t i = 0; spawned && i != ids.size(); ++i)
-            made[i] = Ids<B>::to_entity(ids[i]);
+            made[i] = Ids<B>::to_entity(as<B>(backend), ids[i]);
         return spawned;
     }
 }
