@@ -101,21 +101,7 @@ add_library(ontic::testing ALIAS ontic_testing)
 set_target_properties(ontic_testing PROPERTIES EXPORT_NAME testing)
 target_link_libraries(ontic_testing INTERFACE ontic::ontic)
 
-# A fused multiply-add rounds differently, and a compiler fuses in one loop and not in another.
-# The property is read from the target that is being compiled.
-add_library(ontic_deterministic INTERFACE)
-add_library(ontic::deterministic ALIAS ontic_deterministic)
-set_target_properties(ontic_deterministic PROPERTIES EXPORT_NAME deterministic)
-if(MSVC)
-  set(ontic_no_fusing $<IF:$<CXX_COMPILER_ID:Clang>,/clang:-ffp-contract=off,/fp:precise>)
-else()
-  set(ontic_no_fusing -ffp-contract=off)
-endif()
-set(ontic_fusing_allowed $<BOOL:$<TARGET_PROPERTY:ONTIC_ALLOW_FUSED_MATH>>)
-target_compile_options(ontic_deterministic INTERFACE
-  $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:${ontic_fusing_allowed}>>:${ontic_no_fusing}>)
-target_link_libraries(ontic PUBLIC ontic::deterministic)
-
+include(cmake/deterministic.cmake)
 include(cmake/adapters.cmake)
 if(PROJECT_IS_TOP_LEVEL AND NOT TARGET ontic::entt)
   ontic_skip("the EnTT adapter" "EnTT 3.16: install conda-forge's entt package, or set EnTT_ROOT")

@@ -23,3 +23,18 @@ if(MINGW)
   # One test spawns a megabyte, which needs as much stack as Linux gives.
   target_link_options(ontic_tests PRIVATE LINKER:--stack,8388608)
 endif()
+
+# -march=haswell changes no result, unless the target asks for that.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang"
+   AND NOT ONTIC_ONLY_CORE_TESTS AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  foreach(count 0 100)
+    add_executable(fusing_${count} fusing.cpp)
+    target_link_libraries(fusing_${count} PRIVATE ontic::ontic)
+    target_compile_options(fusing_${count} PRIVATE -O2 -march=haswell)
+    ontic_own_target(fusing_${count})
+    add_test(NAME platforms.fusing_${count} COMMAND fusing_${count})
+    set_tests_properties(platforms.fusing_${count} PROPERTIES
+      PASS_REGULAR_EXPRESSION "^${count} fused" SKIP_REGULAR_EXPRESSION skipped)
+  endforeach()
+  set_target_properties(fusing_100 PROPERTIES ONTIC_ALLOW_FUSED_MATH ON)
+endif()
