@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../backend/id_record.hpp"
 #include "cell_stack.hpp"
 #include "cells.hpp"
 #include "saved_values.hpp"
@@ -91,6 +92,8 @@ struct WorldImage {
     EntityIndex index;
     Tick cleared = 0;
     std::uint64_t pools_made = 0;
+    decltype(LastingIds{}.get()) ids;
+    LoadHistory::Mark loads = 0;
 
     std::pmr::vector<Type> types;       ///< By their numbers.
     std::pmr::vector<Shape> archetypes; ///< Each has the next so many of `columns`.

@@ -197,8 +197,19 @@ private:
             type->hash_misleads =
                 type->number() < image_.types.size() && image_.types[type->number()].hash_misleads;
         }
+        rewind_saves();
         // The clock runs on. Later writes are then later than any reader, rewound or not.
         storage_.cleared = image_.cleared;
+    }
+
+    /// What saves and loads have noted about the entities goes back with them.
+    void rewind_saves() noexcept {
+        const auto alive = [](const void* index, Entity entity) {
+            // Sound: it is given only the index below.
+            return static_cast<bool>(static_cast<const EntityIndex*>(index)->locate(entity));
+        };
+        ContextAccess::ids(storage_.context).rewind(image_.ids, &storage_.index, alive);
+        LoadHistory::rewind(ContextAccess::loads(storage_.context), image_.loads);
     }
 
     void vacate(Pool& pool) noexcept {

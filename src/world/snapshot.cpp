@@ -180,6 +180,9 @@ private:
     }
 
     void save_context(WorldImage& image) const {
+        image.ids = ContextAccess::ids(storage_.context).get();
+        image.loads = LoadHistory::capture(ContextAccess::loads(storage_.context));
+
         image.shares.rewind();
         for (const ValueSet::Node* node = oldest_in(shares_); node != nullptr; node = node->newer)
             image.shares.push(best(*node->copier), node->value, node->owner);
