@@ -1,7 +1,10 @@
 #pragma once
 
+#include <ontic/backend/value_set.hpp>
+#include <ontic/core/counted.hpp>
+
 #include <cstdint>
-#include <memory>
+#include <span>
 #include <vector>
 
 namespace ontic::detail {
@@ -10,31 +13,34 @@ namespace io {
 class Placement;
 } // namespace io
 
-/// Which of a backend's loads are part of its present state. Each load gets a mark that is never
-/// given out again, and a restore goes back to the mark of its snapshot. So whatever keeps the
+/// Which of a backend's loads are part of its present state. Each load gets a number that is never
+/// given out again, and a restore goes back to the number of its snapshot. So whatever keeps the
 /// handles of a load can tell when those have stopped meaning anything.
 ///
 /// A Context makes one at its first load, and its address then stands for that backend.
 class LoadHistory {
 public:
-    using Mark = std::uint64_t; ///< 0 is before any load.
-    using Pointer = std::shared_ptr<LoadHistory>;
-
-    /// Compiled in the core, so that the pointer holds no code of a plug-in's.
-    static Pointer make();
+    using Load = std::uint64_t;
+    /// The last load of a state that can be gone back to, or null if it had none.
+    using Mark = Counted<const Load>;
+    using Pointer = Counted<LoadHistory>;
 
     /// For a snapshot, and for its restore. The pointer may be null.
     static Mark capture(const Pointer& history) noexcept;
-    static void rewind(const Pointer& history, Mark mark) noexcept;
+    static void rewind(const Pointer& history, const Mark& mark) noexcept;
 
-    /// The mark of a load that is about to happen.
-    Mark advance();
+    /// The number of a load that is about to happen.
+    Load advance();
 
     /// Whether the present state comes from that load, or one after it.
-    [[nodiscard]] bool includes(Mark mark) const noexcept;
-    /// Whether a snapshot may lead back to a state that includes it.
-    [[nodiscard]] bool captured(Mark mark) const noexcept { return mark <= captured_; }
+    [[nodiscard]] bool includes(Load load) const noexcept;
 
+    /// For each of these loads, which are in rising order: whether it is the last of them that the
+    /// present state includes, or that some snapshot does.
+    [[nodiscard]] std::vector<bool> in_reach(std::span<const Load> loads) const;
+
+    /// Guards the history and its followers, since reports may be used on any thread.
+    mutable WriterLock lock;
     /// Those that follow their entities through saves and loads. Each lists and unlists itself.
     std::vector<io::Placement*> followers;
 
@@ -42,14 +48,16 @@ private:
     /// The loads from `first` up to the next branch followed one another, and `first` followed
     /// `from`.
     struct Branch {
-        Mark first;
-        Mark from;
+        Load first;
+        Load from;
     };
 
+    [[nodiscard]] bool leads_to(Load load, Load last) const noexcept;
+
     std::vector<Branch> branches_;
-    Mark present_ = 0;
-    Mark latest_ = 0;
-    Mark captured_ = 0;
+    std::vector<Mark> marks_; ///< Each that has another owner is the present's or a snapshot's.
+    Mark present_;
+    Load latest_ = 0;
 };
 
 } // namespace ontic::detail

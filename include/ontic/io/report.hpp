@@ -23,6 +23,7 @@ struct LoadNote {
         defaulted,      ///< The save lacks it, so it has its default.
         not_understood, ///< The save has it, and it was left out.
         upgraded,       ///< An upgrade function has converted it.
+        numbered,       ///< An enum's value was saved as a number, whose meaning may have changed.
     };
 
     Cause cause;
