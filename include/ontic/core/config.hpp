@@ -68,6 +68,14 @@
 #define ONTIC_ANNOTATIONS 0
 #endif
 
+// Whether the compiler takes annotations at all. GCC 16 does without -freflection too, and then
+// drops them in silence.
+#if defined(__cpp_impl_reflection) || (defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 16)
+#define ONTIC_PARSES_ANNOTATIONS 1
+#else
+#define ONTIC_PARSES_ANNOTATIONS 0
+#endif
+
 // Whether a query's loop may get a second copy for processors with AVX2. MinGW's GCC doesn't
 // align the stack for it, and with -ffast-math the two copies could give different results.
 #if defined(__GNUC__) && defined(__OPTIMIZE__) && defined(__x86_64__) && !defined(__AVX2__) &&     \

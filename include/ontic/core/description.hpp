@@ -18,6 +18,19 @@ namespace detail {
 template <class T>
 concept Attribute = requires { typename T::Tag; };
 
+// Each attribute names its purpose with this, after its data. Where annotations would be ignored,
+// it also makes the attribute's type one that no annotation can have, and the compiler's error
+// spells the fix.
+#if ONTIC_PARSES_ANNOTATIONS && !ONTIC_ANNOTATIONS
+struct CompileWithStdCxx26AndFreflection {};
+class OnticAnnotationsNeedReflection : CompileWithStdCxx26AndFreflection {};
+#define ONTIC_ATTRIBUTE(Purpose)                                                                   \
+    [[no_unique_address]] ::ontic::detail::OnticAnnotationsNeedReflection no_annotation = {};      \
+    using Tag = Purpose
+#else
+#define ONTIC_ATTRIBUTE(Purpose) using Tag = Purpose
+#endif
+
 template <class T>
 inline constexpr bool is_attribute_list = false;
 template <class Indices, class... A>
@@ -50,19 +63,25 @@ constexpr T attribute_or(const Attributes& list, T fallback) noexcept {
 
 template <class Purpose, FixedString Text>
 struct TextAttribute {
-    using Tag = Purpose;
+    ONTIC_ATTRIBUTE(Purpose);
     static constexpr std::string_view value = Text.view();
+};
+
+template <class Purpose>
+struct Flag {
+    ONTIC_ATTRIBUTE(Purpose);
 };
 
 struct NameTag;
 struct MembersTag;
+struct RestTransientTag;
 struct SavedAsTag;
 
 template <class To, class From>
 struct SavedAs {
-    using Tag = SavedAsTag;
     To to;
     From from;
+    ONTIC_ATTRIBUTE(SavedAsTag);
 };
 
 template <FixedString Name, class Pointer>
@@ -82,8 +101,8 @@ struct Member {
 
 template <class... M>
 struct Members {
-    using Tag = MembersTag;
     Pack<M...> list;
+    ONTIC_ATTRIBUTE(MembersTag);
 };
 
 template <class T>
@@ -135,6 +154,10 @@ template <class... M>
 constexpr detail::Members<M...> members(M... list) noexcept {
     return {detail::make_pack(list...)};
 }
+
+/// Beside `members(...)`: whatever that doesn't list is transient. A derived class that adds data
+/// has to say so itself.
+inline constexpr detail::Flag<detail::RestTransientTag> rest_transient{};
 
 /// Saves and hashes a type as another: `to(value)` gives the stand-in, which may be of any type
 /// that can be saved, and `from(stand_in)` gives the value back, or a `Result` of it.

@@ -39,62 +39,66 @@ struct TransientTag;
 struct WasTag;
 struct UpgradeTag;
 struct EnumeratorTag;
-
-template <class Purpose>
-struct Flag {
-    using Tag = Purpose;
-};
+struct EnumRangeTag;
+struct PlainNumberTag;
 
 template <std::uint32_t N>
 struct Version {
-    using Tag = VersionTag;
     static constexpr std::uint32_t value = N;
+    ONTIC_ATTRIBUTE(VersionTag);
 };
 
 template <std::uint32_t N, class F>
 struct Upgrade {
-    using Tag = UpgradeTag;
     static constexpr std::uint32_t from = N;
     F function;
+    ONTIC_ATTRIBUTE(UpgradeTag);
 };
 
 template <auto Value, FixedString... Former>
 struct EnumeratorNames {
-    using Tag = EnumeratorTag;
+    ONTIC_ATTRIBUTE(EnumeratorTag);
+};
+
+template <auto Low, auto High>
+struct EnumRange {
+    static constexpr auto low = Low;
+    static constexpr auto high = High;
+    ONTIC_ATTRIBUTE(EnumRangeTag);
 };
 
 template <class ComponentList, class CategoryNames>
 struct Needs {
-    using Tag = NeedsTag;
     using Components = ComponentList;
     using Categories = CategoryNames;
+    ONTIC_ATTRIBUTE(NeedsTag);
 };
 
 template <class F, FixedString... Input>
 struct Computed {
-    using Tag = SourceTag;
     using Inputs = Names<Input...>;
     F function;
+    ONTIC_ATTRIBUTE(SourceTag);
 };
 
 template <class Purpose, class F>
 struct FunctionAttribute {
-    using Tag = Purpose;
     F function;
+    ONTIC_ATTRIBUTE(Purpose);
 };
 
 template <FixedString Name, class Attributes>
 struct FieldAttributes {
-    using Tag = FieldTag;
     static constexpr auto name = Name;
     Attributes list;
+    ONTIC_ATTRIBUTE(FieldTag);
 };
 
 enum class Writing : std::uint8_t { linear, quantum };
 
 struct GlobalShare {
-    using Tag = GlobalShareTag;
     Writing value;
+    ONTIC_ATTRIBUTE(GlobalShareTag);
 };
 
 template <class... Given>
@@ -153,10 +157,16 @@ constexpr detail::Upgrade<N, F> upgrade(F function) {
 template <detail::FixedString Text>
 inline constexpr detail::TextAttribute<detail::WasTag, Text> was{};
 
-/// On an enum: one of its values, with any earlier names. Saves know by themselves the names of -64
-/// to 191 and of powers of two.
-template <auto Value, detail::FixedString... Former>
-inline constexpr detail::EnumeratorNames<Value, Former...> enumerator{};
+/// On an enum: one of its values, with any second or earlier names by which a save may know it.
+template <auto Value, detail::FixedString... Other>
+inline constexpr detail::EnumeratorNames<Value, Other...> enumerator{};
+
+/// On an enum: saves also look for names from `Low` to `High`. There may be several.
+template <auto Low, auto High>
+inline constexpr detail::EnumRange<Low, High> enum_range{};
+
+/// On an enum, such as an id: its numbers keep their meaning, so saves hold those.
+inline constexpr detail::Flag<detail::PlainNumberTag> plain_number{};
 
 /// The field or type is left out of saves and of `hash`. A load gives the field its default.
 inline constexpr detail::Flag<detail::TransientTag> transient{};

@@ -13,10 +13,28 @@
 
 namespace ontic {
 
+// An attribute that refuses to be an annotation can't be a template argument either. This stands
+// for it, with and without reflection, so that source files of both sorts have the same components.
+#if ONTIC_PARSES_ANNOTATIONS
+namespace detail {
+template <class Purpose>
+struct MarkOf {
+    using Tag = Purpose;
+    template <Attribute A>
+    constexpr MarkOf(const A& /*attribute*/) noexcept {}
+};
+template <Attribute A>
+MarkOf(A) -> MarkOf<typename A::Tag>;
+} // namespace detail
+#define ONTIC_MARK ::ontic::detail::MarkOf
+#else
+#define ONTIC_MARK auto
+#endif
+
 /// The component of a field whose type says too little by itself: a number, a `std::` type, an
 /// `Entity`, or anything marked `by_name`. `Mark` holds the field's attributes that change how it
 /// is stored.
-template <detail::FixedString Name, class T, auto... Mark>
+template <detail::FixedString Name, class T, ONTIC_MARK... Mark>
 struct Named {
     T value;
 };

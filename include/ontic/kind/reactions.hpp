@@ -23,14 +23,14 @@ namespace detail {
 
 template <class E, class F>
 struct Handler {
-    using Tag = HandlerTag;
     using Events = List<E>;
     F function;
+    ONTIC_ATTRIBUTE(HandlerTag);
 };
 
 template <FixedString System, bool Writes>
 struct UsedIn {
-    using Tag = UsedInTag;
+    ONTIC_ATTRIBUTE(UsedInTag);
 };
 
 struct AnyState {};
@@ -49,9 +49,9 @@ struct Transition {
 
 template <class... T>
 struct StateMachine {
-    using Tag = StateMachineTag;
     using Events = List<typename T::Event...>;
     Pack<T...> transitions;
+    ONTIC_ATTRIBUTE(StateMachineTag);
 };
 
 } // namespace detail
