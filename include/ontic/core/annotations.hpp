@@ -88,11 +88,11 @@ constexpr auto field_annotations() {
     }
 }
 
-/// Calls `visit<Value>(attributes)` for each of an enum's values.
+/// Calls `visit<Value>(name, attributes)` for each of an enum's values.
 template <class E>
 constexpr void for_each_enumerator(auto visit) {
     template for (constexpr std::meta::info value : define_static_array(std::meta::enumerators_of(^^E))) {
-        visit.template operator()<([:value:])>(annotations_on<value>());
+        visit.template operator()<([:value:])>(identifier_of(value), annotations_on<value>());
     }
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <ontic/backend/own_id.hpp>
+#include <ontic/core/coverage.hpp>
 #include <ontic/core/value.hpp>
+#include <ontic/io/copyable.hpp>
 #include <ontic/io/enumerators.hpp>
 #include <ontic/io/history.hpp>
 #include <ontic/io/stand_ins.hpp>
@@ -72,6 +74,11 @@ inline constexpr auto record_parts = []<class... Path>(List<Path...>) {
     return std::array<Part, sizeof...(Path)>{member_part<Path, T, Home>()...};
 }(SavedMembers<T>{});
 
+template <class... Path>
+constexpr bool any_transient(List<Path...> /*paths*/) noexcept {
+    return (is_transient_path<Path> || ...);
+}
+
 template <class T, std::size_t I>
 void* element_of(void* whole) {
     using std::get;
@@ -141,9 +148,18 @@ constexpr void describe_reference(ValueType& type) noexcept {
     }
 }
 
+template <class T>
+struct Unwrapped : std::type_identity<T> {};
+template <class T>
+struct Unwrapped<Result<T>> : std::type_identity<T> {};
+
 template <class T, class Home>
 constexpr void describe_stand_in(ValueType& type) noexcept {
     using Saved = decltype(StandIn<T>::to(std::declval<const T&>()));
+    using Made = decltype(StandIn<T>::from(std::declval<Saved&>()));
+    static_assert(!adds_data<T, typename Unwrapped<Made>::type>(),
+                  "ontic: this class inherits its base's saved_as(...), so its own members would "
+                  "be lost; give it ontic_attributes of its own");
     type.sort = ValueType::Sort::stand_in;
     type.element = made_type<Saved, Home>();
     type.to_stand_in = [](const void* value, void* place) {
@@ -172,6 +188,8 @@ constexpr void describe_optional(ValueType& type) noexcept {
         };
     } else {
         type.indirect = true;
+        if constexpr (requires(const T& pointer) { pointer.use_count(); })
+            type.shared = [](const void* value) { return as<T>(value).use_count() > 1; };
         type.insert = [](void* value, void* from, void*) {
             return as<T>(value) = std::make_unique<Held>(std::move(as<Held>(from))), true;
         };
@@ -274,7 +292,7 @@ constexpr void describe_sort(ValueType& type) noexcept {
     } else if constexpr (std::is_enum_v<T>) {
         type.sort = Sort::enumeration;
         describe_number<std::underlying_type_t<T>>(type);
-        type.enumerators = enumerators_of<T>;
+        describe_names<T>(type);
     } else if constexpr (std::is_array_v<T>) {
         type.sort = Sort::array;
         type.length = std::extent_v<T>;
@@ -282,7 +300,9 @@ constexpr void describe_sort(ValueType& type) noexcept {
     } else if constexpr (is_optional<T> || is_owning_pointer<T>) {
         describe_optional<T, Home>(type);
     } else if constexpr (type_has<MembersTag, T> || std::is_empty_v<T> || OwnRecord<T>) {
+        check_members<T>();
         type.parts = record_parts<T, Home>;
+        type.has_transients = type_has<RestTransientTag, T> || any_transient(member_paths<T>());
     } else if constexpr (requires(const T& value) { value.valueless_by_exception(); }) {
         type.sort = Sort::variant;
         type.parts = variant_parts<T, Home>;
@@ -315,6 +335,17 @@ constexpr void describe_sort(ValueType& type) noexcept {
     }
 }
 
+/// It asks nothing of the type, which may be incomplete.
+template <class T>
+inline constexpr std::string_view argument_name =
+    is_own_type<T> && !contains(type_name<T>, "<") ? unqualified(type_name<T>) : std::string_view{};
+
+template <class T>
+inline constexpr std::array<std::string_view, 0> argument_names = {};
+template <template <class...> class Template, class... Argument>
+inline constexpr std::array<std::string_view, sizeof...(Argument)>
+    argument_names<Template<Argument...>> = {argument_name<Argument>...};
+
 template <class T, class Home>
 constexpr ValueType describe_value() noexcept {
     using Object = Whole<T>;
@@ -324,6 +355,12 @@ constexpr ValueType describe_value() noexcept {
     if constexpr (is_own_type<T> || type_has<NameTag, T>) {
         type.naming = {saved_name<T>, former_names<OfType<T>>};
         type.history = history_of<OfType<T>, T, Home>();
+        if constexpr (!has_portable_name<T>) {
+            type.family = saved_name<T>;
+            type.arguments = argument_names<T>;
+        }
+    } else if constexpr (HasStandIn<T>) {
+        type.family = saved_name<T>;
     }
     if constexpr (HasDefault<T>) {
         type.construct = [](void* place, std::size_t count) {
@@ -347,6 +384,9 @@ constexpr ValueType describe_value() noexcept {
         };
     }
     type.plain = std::is_trivially_copyable_v<Object> && std::is_copy_constructible_v<Object>;
+    if constexpr (!std::is_trivially_copyable_v<Object> && copyable<T>) {
+        type.copy = [](void* place, const void* value) { ::new (place) Object(as<Object>(value)); };
+    }
     if constexpr (!std::is_trivially_destructible_v<Object>)
         type.destroy = [](void* value) noexcept { as<Object>(value).~Object(); };
     describe_sort<T, Home>(type);

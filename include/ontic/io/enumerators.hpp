@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/core/description.hpp>
+#include <ontic/io/enum_search.hpp>
 #include <ontic/io/value_type.hpp>
 #include <ontic/kind/attributes.hpp>
 
@@ -11,145 +12,157 @@
 #include <type_traits>
 #include <utility>
 
-// The names of an enum's values, cut from the signature of one function that has them all as
-// arguments. Compilers print a value that has no name as a cast or a number.
-
-// Beyond the range of an enum without a fixed type, Clang 16 to 19 warn, and later ones refuse.
-#if defined(__clang__)
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wunknown-warning-option"
-#pragma clang diagnostic ignored "-Wenum-constexpr-conversion"
-#endif
+// What a save knows of an enum: the names that the search or reflection finds, and what its
+// attributes add.
 
 namespace ontic::detail::io {
 
-template <class E>
-using BitsOf = typename std::conditional_t<std::is_same_v<std::underlying_type_t<E>, bool>,
-                                           std::type_identity<std::uint8_t>,
-                                           std::make_unsigned<std::underlying_type_t<E>>>::type;
-
-template <auto... Value>
-constexpr const char* values_signature() noexcept {
-    return ONTIC_SIGNATURE;
+template <class E, class A>
+constexpr NameList<0> declared_names(const A& /*other*/) noexcept {
+    return {};
 }
 
-/// Fills `names` from the end of a signature, with nothing for a value that has none.
-constexpr void cut_value_names(std::string_view signature, std::string_view* names,
-                               std::size_t count) noexcept {
-    const char* const text = signature.data();
-    const auto in_word = [](char c) {
-        return c == '_' || c == '$' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') ||
-               (c >= 'A' && c <= 'Z') || static_cast<unsigned char>(c) >= 0x80;
-    };
-    std::size_t end = signature.find_last_of(">}");
-    while (count != 0) {
-        std::size_t begin = end;
-        while (in_word(text[begin - 1])) --begin;
-        const bool named = text[begin] > '9' || text[begin] < '0';
-        names[--count] = {text + begin, named ? end - begin : 0};
-        for (int depth = 0; count != 0 && (text[--begin] != ',' || depth != 0);) {
-            depth += int{text[begin] == '>' || text[begin] == ')'};
-            depth -= int{text[begin] == '<' || text[begin] == '('};
-        }
-        end = begin;
-    }
+template <class E, auto Value, FixedString... Other>
+constexpr auto declared_names(const EnumeratorNames<Value, Other...>& /*listed*/) noexcept {
+    static_assert(std::is_same_v<decltype(Value), E>,
+                  "ontic: enumerator<...> starts with a value of the enum that it stands on");
+    constexpr std::uint64_t bits = bits_in<E>(Value);
+    return names_between<E, bits, bits>() +
+           NameList<sizeof...(Other)>{{{Other.view(), bits, true}...}, sizeof...(Other)};
 }
 
-/// -64 to 191, and then the powers of two. A narrow type sees some twice.
-template <class E>
-inline constexpr std::size_t tried_count =
-    std::is_same_v<std::underlying_type_t<E>, bool> ? 2 : 256 + (sizeof(E) - 1) * 8;
-
-template <class E>
-constexpr E tried_value(std::size_t index) noexcept {
-    const std::uint64_t bits = index < 192   ? index
-                               : index < 256 ? std::uint64_t{index} - 256
-                                             : std::uint64_t{1} << (index - 248);
-    return static_cast<E>(static_cast<std::underlying_type_t<E>>(bits));
-}
-
-template <class E, std::size_t I>
-constexpr E value_if_in_range() noexcept {
-    if constexpr (requires { typename std::integral_constant<E, tried_value<E>(I)>; }) {
-        return tried_value<E>(I);
+template <class E, auto Low, auto High>
+constexpr auto declared_names(const EnumRange<Low, High>& /*range*/) noexcept {
+    constexpr std::uint64_t low = bits_in<E>(Low);
+    constexpr std::uint64_t high = bits_in<E>(High);
+    using Underlying = std::underlying_type_t<E>;
+    if constexpr (static_cast<Underlying>(Low) > static_cast<Underlying>(High) ||
+                  static_cast<std::uint64_t>(High) - static_cast<std::uint64_t>(Low) !=
+                      bits_in<E>(high - low) ||
+                  bits_in<E>(high - low) > 0xffff) {
+        static_assert(never<E>,
+                      "ontic: enum_range<Low, High> goes upwards, within the enum's type, over at "
+                      "most 65,536 values; give one for each group of names");
+        return NameList<0>{};
+    } else if constexpr (low <= high) {
+        return names_between<E, low, high>();
     } else {
-        return E{};
+        return names_between<E, 0, high>() + names_between<E, low, all_bits<E>>();
     }
 }
-
-struct EnumeratorList {
-    constexpr void add(std::string_view name, std::uint64_t bits, bool former) noexcept {
-        if (name.empty()) return;
-        for (std::size_t i = 0; i != size; ++i) {
-            if (found[i].bits == bits && found[i].name == name) return;
-        }
-        found[size++] = {name, bits, former};
-    }
-
-    template <auto... Value>
-    constexpr void add_values() noexcept {
-        const std::uint64_t bits[] = {static_cast<BitsOf<decltype(Value)>>(Value)...};
-        std::string_view names[sizeof...(Value)];
-        cut_value_names(values_signature<Value...>(), names, sizeof...(Value));
-        for (std::size_t i = 0; i != sizeof...(Value); ++i) add(names[i], bits[i], false);
-    }
-
-    template <class A>
-    constexpr void add_listed(const A& /*other*/) noexcept {}
-    template <auto Value, FixedString... Former>
-    constexpr void add_listed(const EnumeratorNames<Value, Former...>& /*listed*/) noexcept {
-        add_values<Value>();
-        (add(Former.view(), static_cast<BitsOf<decltype(Value)>>(Value), true), ...);
-    }
-
-    /// An annotation on a value lists it, and `was` gives it an earlier name.
-    template <auto Value, class A>
-    constexpr void add_annotation(const A& /*annotation*/) noexcept {
-        static_assert(List<WasTag, DescriptionTag>::contains<typename A::Tag>,
-                      "ontic: only was and description can stand on an enum's value");
-        add_values<Value>();
-        if constexpr (std::is_same_v<typename A::Tag, WasTag>)
-            add(A::value, static_cast<BitsOf<decltype(Value)>>(Value), true);
-    }
-
-    Enumerator found[1024] = {};
-    std::size_t size = 0;
-};
 
 template <class E>
-constexpr EnumeratorList find_enumerators() noexcept {
-    EnumeratorList list;
-    if constexpr (!from_std<E>) {
-        [&]<std::size_t... I>(std::index_sequence<I...>) {
-            if constexpr (requires(std::underlying_type_t<E> number) {
-                              E{number};
-                          }) { // its type is fixed
-                list.add_values<tried_value<E>(I)...>();
-            } else {
-                list.add_values<value_if_in_range<E, I>()...>();
-            }
-        }(std::make_index_sequence<tried_count<E>>{});
-        type_attributes<E>.apply([&](const auto&... given) { (list.add_listed(given), ...); });
-#if ONTIC_ANNOTATIONS
-        for_each_enumerator<E>([&]<E Value>(const auto& annotations) {
-            annotations.apply(
-                [&](const auto&... given) { (list.add_annotation<Value>(given), ...); });
-        });
-#endif
-    }
-    return list;
+constexpr auto declared_names() noexcept {
+    return type_attributes<E>.apply(
+        [](const auto&... given) { return (NameList<0>{} + ... + declared_names<E>(given)); });
 }
+
+#if ONTIC_ANNOTATIONS
+
+inline constexpr bool finds_every_name = true;
+
+/// A later name of a value, and what `was` gives it, are only read.
+template <class E>
+constexpr void for_each_name(auto visit) noexcept {
+    for_each_enumerator<E>([&]<E Value>(std::string_view name, const auto& annotations) {
+        visit(Enumerator{name, bits_in<E>(Value), false});
+        [[maybe_unused]] const auto add = [&]<class A>(const A& /*annotation*/) {
+            static_assert(List<WasTag, DescriptionTag>::contains<typename A::Tag>,
+                          "ontic: only was and description can stand on an enum's value");
+            if constexpr (std::is_same_v<typename A::Tag, WasTag>)
+                visit(Enumerator{A::value, bits_in<E>(Value), true});
+        };
+        annotations.apply([&](const auto&... given) { (add(given), ...); });
+    });
+}
+
+template <class E>
+constexpr auto find_names() noexcept {
+    constexpr std::size_t count = [] {
+        std::size_t names = 0;
+        for_each_name<E>([&](const Enumerator&) { ++names; });
+        return names;
+    }();
+    NameList<count> list;
+    for_each_name<E>([&](Enumerator next) {
+        std::size_t i = list.size++;
+        for (; i != 0 && list.found[i - 1].bits > next.bits; --i) list.found[i] = list.found[i - 1];
+        next.former = next.former || (i != 0 && list.found[i - 1].bits == next.bits);
+        list.found[i] = next;
+    });
+    return list + declared_names<E>();
+}
+
+#else
+
+inline constexpr bool finds_every_name = false;
+
+template <class E>
+inline constexpr auto first_names = likely_names<E>() + declared_names<E>();
+
+template <class E>
+constexpr auto find_names() noexcept {
+    return first_names<E> + runs_after<E, first_names<E>>();
+}
+
+#endif
+
+template <class E>
+inline constexpr auto found_names = find_names<E>();
+
+/// The names end to end, so that the program doesn't keep the signatures that they were cut from.
+template <class E>
+inline constexpr auto names_text = [] {
+    constexpr std::size_t length = [] {
+        std::size_t sum = 0;
+        for (const Enumerator& known : found_names<E>.found) sum += known.name.size();
+        return sum;
+    }();
+    struct {
+        char all[length + 1] = {};
+    } text;
+    char* next = text.all;
+    for (const Enumerator& known : found_names<E>.found) {
+        for (const char c : known.name) *next++ = c;
+    }
+    return text;
+}();
 
 template <class E>
 inline constexpr auto enumerators_of = [] {
-    constexpr EnumeratorList list = find_enumerators<E>();
-    std::array<Enumerator, list.size> names = {};
-    for (std::size_t i = 0; i != list.size; ++i) names[i] = list.found[i];
+    std::array<Enumerator, found_names<E>.size> names = {};
+    const char* next = names_text<E>.all;
+    for (std::size_t i = 0; i != names.size(); ++i) {
+        const Enumerator& known = found_names<E>.found[i];
+        names[i] = {{next, known.name.size()}, known.bits, known.former};
+        next += known.name.size();
+    }
     return names;
 }();
 
-} // namespace ontic::detail::io
+template <class E>
+bool in_declared_range(std::uint64_t bits) noexcept {
+    [[maybe_unused]] const auto holds = [&]<class A>(const A& /*attribute*/) {
+        if constexpr (std::is_same_v<typename A::Tag, EnumRangeTag>) {
+            constexpr std::uint64_t low = bits_in<E>(A::low);
+            return bits_in<E>(bits - low) <= bits_in<E>(bits_in<E>(A::high) - low);
+        } else {
+            return false;
+        }
+    };
+    return type_attributes<E>.apply([&](const auto&... given) { return (holds(given) || ...); });
+}
 
-#if defined(__clang__)
-#pragma clang diagnostic pop
-#endif
+/// Of the standard library, or EnTT's id where its adapter isn't included.
+template <class E>
+inline constexpr bool has_fixed_numbers = from_std<E> || type_name<E> == "entt::entity";
+
+template <class E>
+constexpr void describe_names(ValueType& type) noexcept {
+    type.plain_number = has_fixed_numbers<E> || type_has<PlainNumberTag, E>;
+    type.all_names_known = finds_every_name || sizeof(E) == 1;
+    if constexpr (!has_fixed_numbers<E>) type.enumerators = enumerators_of<E>;
+    if constexpr (type_has<EnumRangeTag, E>) type.in_range = &in_declared_range<E>;
+}
+
+} // namespace ontic::detail::io

@@ -41,8 +41,12 @@ struct History {
 struct Enumerator {
     std::string_view name;
     std::uint64_t bits; ///< Without a sign's extension.
-    bool former;
+    bool former;        ///< It is read and never written.
 };
+
+/// The search for an enum's names misses none from -`negatives_tried` to `highest_tried`.
+inline constexpr std::uint64_t highest_tried = 1023;
+inline constexpr std::uint64_t negatives_tried = 128;
 
 /// A member of a record, an element of a tuple, or an alternative of a variant.
 struct Part {
@@ -83,12 +87,18 @@ struct ValueType {
     bool indirect = false;  ///< An optional that is a pointer.
     bool plain = false;     ///< Copying its bytes copies it.
     bool character = false;
+    bool plain_number = false;    ///< An enum whose numbers keep their meaning.
+    bool all_names_known = false; ///< An enum that can have no name beyond its `enumerators`.
+    bool has_transients = false;  ///< A record with members that aren't among its `parts`.
     std::size_t size = 0;
     std::size_t alignment = 1;
     std::size_t length = 0;
     Naming naming = {}; ///< Empty unless the type is the program's own.
+    /// The identifier of a template that has no `name`, or of a standard type with a stand-in.
+    std::string_view family = {};
+    std::span<const std::string_view> arguments = {}; ///< A template's; empty unless they are own.
     History history = {};
-    std::span<const Enumerator> enumerators = {};
+    std::span<const Enumerator> enumerators = {}; ///< They ascend by their bits.
     std::span<const Part> parts = {};
     TypeRef element = nullptr;
     TypeRef key = nullptr;
@@ -98,8 +108,12 @@ struct ValueType {
     void (*move)(void* place, void* from) = nullptr;
     void (*assign)(void* value, void* from) = nullptr;
     void (*destroy)(void* value) noexcept = nullptr;
+    /// Null if it is plain, or can't be copied.
+    void (*copy)(void* place, const void* value) = nullptr;
 
     // Each of the rest is for the sorts that it makes sense for.
+    bool (*in_range)(std::uint64_t bits) noexcept = nullptr; ///< Null without an `enum_range`.
+    bool (*shared)(const void* value) = nullptr; ///< Of a shared_ptr: whether it has other owners.
     Entity (*target)(const void* value) = nullptr;
     void (*refer)(void* value, void* backend, Entity target) = nullptr;
     std::string_view (*text)(const void* value) = nullptr;
