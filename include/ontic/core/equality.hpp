@@ -148,14 +148,28 @@ bool same_value(const T& a, const T& b) {
 
 /// Gives values that are the `same_value` one hash, unless it had to guess.
 struct IdentityHash {
-    /// While there are no more values than this, every guess is checked against the `==`.
+    /// How many of the newest values a new one is compared with, to notice a wrong guess.
+    static constexpr std::size_t neighbours = 32;
+    /// While there are no more values than this, a doubted one is compared with all.
     static constexpr std::size_t checked_values = 1024;
+
+    /// Whether looking among `count` values by this hash may miss an equal one. `misled` says that
+    /// two of them have been seen to be equal while their hashes weren't.
+    [[nodiscard]] bool may_miss(std::size_t count, bool misled) const noexcept {
+        return doubted || (guessed && (misled || count <= neighbours));
+    }
+    /// With how many of them, newest first, to compare a value that its hash didn't find. To
+    /// compare with all every time would be quadratic, also for an `==` that ignores nothing.
+    [[nodiscard]] std::size_t checks(std::size_t count, bool misled) const noexcept {
+        if (!may_miss(count, misled)) return 0;
+        return misled || count <= checked_values ? count : neighbours;
+    }
 
     std::uint64_t state = 0;
     /// A type had its own `==` and no `std::hash`, so its members were hashed, all of which that
     /// `==` may not look at.
     bool guessed = false;
-    /// Nor could the compiler see that it does, so a query checks the guess among any number.
+    /// Nor could the compiler see that it looks at them all.
     bool doubted = false;
 
     /// Unless `Strict`, what can't be hashed is passed over: the `==` around it may ignore it.

@@ -25,11 +25,12 @@ public:
             return fits(static_cast<const Group*>(entry.value)->number);
         });
         Group* group = known != nullptr ? static_cast<Group*>(known->value) : nullptr;
-        if (hash.guessed && (hash_misleads_ || groups_.size() <= IdentityHash::checked_values)) {
-            for (std::size_t i = 0; group == nullptr && i != groups_.size(); ++i) {
+        if (group == nullptr) {
+            const std::size_t oldest = groups_.size() - hash.checks(groups_.size(), hash_misleads_);
+            for (std::size_t i = groups_.size(); group == nullptr && i-- != oldest;) {
                 if (fits(i)) group = groups_[i];
             }
-            hash_misleads_ = hash_misleads_ || (known == nullptr && group != nullptr);
+            hash_misleads_ = hash_misleads_ || group != nullptr;
         }
         append(group != nullptr ? *group : open(hash.state), rows);
         return group == nullptr;
