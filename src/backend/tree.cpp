@@ -34,6 +34,12 @@ Entity Tree::child_from(Entity parent, std::size_t& cursor) const {
     return {};
 }
 
+void Tree::list_children(Entity parent, std::pmr::vector<Entity>& children) const {
+    if (ask_children_ != nullptr) return ask_children_(backend_, parent, children);
+    for (std::size_t cursor = 0; const Entity child = child_from(parent, cursor); ++cursor)
+        children.push_back(child);
+}
+
 Entity Tree::next(Entity root, Entity current) const {
     for (std::size_t cursor = 0;;) {
         if (const Entity child = child_from(current, cursor)) return child;
@@ -139,12 +145,12 @@ std::optional<Parent> Tree::link_of(Entity child) const {
     return link != nullptr ? std::optional{*link} : std::nullopt;
 }
 
-void Tree::unlist(Entity child) const {
+void Tree::unlist(Entity child, bool walked) const {
     const Entity parent = parent_of(child);
     if (!parent) return;
     Children& children = *children_(backend_, parent);
     children.erase(static_cast<RankedList::Index>(parent_(backend_, child)->slot_));
-    if (children.size() == 0) static_cast<RankedList&>(children) = {};
+    if (!walked) shrink(parent, children);
 }
 
 void Tree::forget(const std::optional<Parent>& link, const std::optional<Parent>& other) const {

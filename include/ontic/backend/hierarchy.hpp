@@ -27,36 +27,40 @@ constexpr bool check_hierarchy() noexcept {
 
 /// For a backend that stores Parent and Children.
 template <class B>
-Result<void> link(B& backend, Handle<B> child, Handle<B> parent, std::size_t position) {
-    const bool first = !Raw<B>::template has<Children>(backend, parent.id());
-    Result<void> done =
-        first ? Raw<B>::template set<Children>(backend, parent.id(), {}) : Result<void>{};
-    if (!done) return done;
+Result<void> link(B& backend, Entity child, Entity parent, std::size_t position) {
+    const IdOf<B> above = Ids<B>::to_id(parent);
+    const bool first = !Raw<B>::template has<Children>(backend, above);
     const Tree tree{backend};
     std::optional<Parent> before;
     std::optional<Parent> after;
-    {
-        const Guard tidy{[&] { tree.forget(before, after); }};
-        done = catch_bad_alloc([&] {
-            after = tree.enlist(parent.entity(), child.entity(), position,
-                                Departures<B>::untold(backend));
-            before = tree.link_of(child.entity());
-            return Raw<B>::template set<Parent>(backend, child.id(), Parent{*after});
-        });
-    }
-    if (!done && first) Raw<B>::template erase<Children>(backend, parent.id());
+    Guard undo{[&] {
+        if (first) Raw<B>::template erase<Children>(backend, above);
+    }};
+    const Guard tidy{[&] { tree.forget(before, after); }};
+    Result<void> done = catch_bad_alloc([&]() -> Result<void> {
+        if (first) {
+            if constexpr (requires { Departures<B>::watch(backend); })
+                Departures<B>::watch(backend);
+            if (auto made = Raw<B>::template set<Children>(backend, above, {}); !made) return made;
+        }
+        after = tree.enlist(parent, child, position, Departures<B>::untold(backend));
+        before = tree.link_of(child);
+        return Raw<B>::template set<Parent>(backend, Ids<B>::to_id(child), Parent{*after});
+    });
+    if (done) undo.dismiss();
     return done;
 }
 
 template <class B>
 Result<void> set_parent_now(B& backend, Handle<B> child, Handle<B> parent, std::size_t position) {
-    if (!exists(backend, child)) return dead_entity(set_parent_action, child.entity());
-    if (!parent.entity()) return explained(set_parent_action, detail::orphan(backend, child.id()));
-    if (!exists(backend, parent)) return dead_entity(set_parent_action, parent.entity());
+    const Entity below = child.entity(backend);
+    const Entity above = parent.entity(backend);
+    if (!exists(backend, child)) return dead_entity(set_parent_action, below);
+    if (!above) return explained(set_parent_action, detail::orphan(backend, child.id()));
+    if (!exists(backend, parent)) return dead_entity(set_parent_action, above);
     const Tree tree{backend};
-    if (tree.contains(child.entity(), parent.entity()))
-        return own_ancestor(child.entity(), parent.entity());
-    if (position == Tree::at_end && tree.parent_of(child.entity()) == parent.entity()) return {};
+    if (tree.contains(below, above)) return own_ancestor(below, above);
+    if (position == Tree::at_end && tree.parent_of(below) == above) return {};
 
     // Observers' changes wait until both ends agree.
     const typename Deferral<B>::Scope running{backend};
@@ -64,7 +68,7 @@ Result<void> set_parent_now(B& backend, Handle<B> child, Handle<B> parent, std::
         return explained(set_parent_action,
                          Raw<B>::set_parent(backend, child.id(), parent.id(), position));
     } else {
-        return explained(set_parent_action, detail::link(backend, child, parent, position));
+        return explained(set_parent_action, detail::link(backend, below, above, position));
     }
 }
 
@@ -82,13 +86,13 @@ Result<void> set_parent(B& backend, detail::Handle<B> child, detail::Handle<B> p
     } else if constexpr (detail::check_hierarchy<B>()) {
         const auto structural = [] { return true; };
         if (detail::must_wait(backend, child, structural)) {
-            if (child.entity() == parent.entity())
-                return detail::own_ancestor(child.entity(), parent.entity());
-            if (parent.entity() && !detail::must_wait(backend, parent, structural))
-                return detail::dead_entity(detail::set_parent_action, parent.entity());
+            const Entity above = parent.entity(backend);
+            if (child.entity(backend) == above) return detail::own_ancestor(above, above);
+            if (above && !detail::must_wait(backend, parent, structural))
+                return detail::dead_entity(detail::set_parent_action, above);
             return detail::do_later(backend, child.id(), detail::set_parent_action,
-                                    [parent, position](B& target, IdOf<B> id) {
-                                        return detail::set_parent_now<B>(target, id, parent,
+                                    [above, position](B& target, IdOf<B> id) {
+                                        return detail::set_parent_now<B>(target, id, above,
                                                                          position);
                                     });
         }
@@ -101,7 +105,7 @@ Result<void> set_parent(B& backend, detail::Handle<B> child, detail::Handle<B> p
 /// Null for a root, or a dead entity.
 template <class B>
 [[nodiscard]] Entity parent_of(const B& backend, detail::Handle<B> child) {
-    return detail::Tree{detail::for_reading(backend)}.parent_of(child.entity());
+    return detail::Tree{detail::for_reading(backend)}.parent_of(child.entity(backend));
 }
 
 /// Calls `visit(child)` for each child, in order, as one running query.
@@ -115,8 +119,8 @@ void for_each_child(const B& backend, detail::Handle<B> parent, F&& visit) {
                                        [&](IdOf<B> id) { visit(entity_of(backend, id)); });
     } else {
         const detail::Tree tree{readable};
-        for (std::size_t cursor = 0; const Entity child = tree.child_from(parent.entity(), cursor);
-             ++cursor)
+        const Entity above = parent.entity(backend);
+        for (std::size_t cursor = 0; const Entity child = tree.child_from(above, cursor); ++cursor)
             visit(child);
     }
 }
@@ -127,7 +131,7 @@ void for_each_descendant(const B& backend, detail::Handle<B> root, F&& visit) {
     const typename detail::Deferral<B>::Scope running{detail::for_reading(backend)};
     const detail::Tree tree{detail::for_reading(backend)};
     detail::Tree::Walk walk;
-    walk.start(root.entity());
+    walk.start(root.entity(backend));
     while (const Entity entity = walk.next(tree)) visit(entity);
 }
 

@@ -83,6 +83,9 @@ public:
     /// each child. Not for an engine's own tree, and nor are `enlist`, `unlist` and `forget`.
     Entity child_from(Entity parent, std::size_t& cursor) const;
 
+    /// Appends the children, in order. Throws what the allocator throws.
+    void list_children(Entity parent, std::pmr::vector<Entity>& children) const;
+
     /// Whether `entity` is `root` or descends from it. It takes time in the lesser of the entity's
     /// depth and the root's descendants.
     [[nodiscard]] bool contains(Entity root, Entity entity) const;
@@ -95,8 +98,9 @@ public:
     /// A copy of the child's Parent.
     [[nodiscard]] std::optional<Parent> link_of(Entity child) const;
 
-    /// Takes a child that is about to leave off its list, which may be in the middle of a walk.
-    void unlist(Entity child) const;
+    /// Takes a child that is about to leave off its list, which keeps its slots if it may be
+    /// `walked` at the moment.
+    void unlist(Entity child, bool walked = false) const;
 
     /// Takes the entries that these links named off their lists, unless they still count.
     void forget(const std::optional<Parent>& link,
@@ -126,8 +130,9 @@ private:
         B& backend = *static_cast<B*>(held);
         const Handle<B> handle{parent};
         if (!exists(backend, handle)) return;
-        Raw<B>::for_each_child(backend, handle.id(),
-                               [&](IdOf<B> id) { found.push_back(Ids<B>::to_entity(id)); });
+        Raw<B>::for_each_child(backend, handle.id(), [&](IdOf<B> id) {
+            found.push_back(Ids<B>::to_entity(backend, id));
+        });
     }
 
     /// The descendant of `root` that follows `current` in depth-first order, or null.
@@ -167,7 +172,7 @@ Result<void> orphan(B& backend, IdOf<B> id) {
     } else {
         const typename Deferral<B>::Steps steps{backend};
         const Tree tree{backend};
-        const std::optional<Parent> link = tree.link_of(Ids<B>::to_entity(id));
+        const std::optional<Parent> link = tree.link_of(Ids<B>::to_entity(backend, id));
         Result<void> done = Raw<B>::template erase<Parent>(backend, id);
         tree.forget(link);
         return done;
@@ -180,7 +185,8 @@ template <class B>
 struct Destruction {
     ONTIC_INLINE static Result<void> destroy(B& backend, IdOf<B> id) {
         if constexpr (holds_hierarchy<B>) {
-            if (is_linked(backend, id)) return destroy_tree(backend, Ids<B>::to_entity(id));
+            if (is_linked(backend, id))
+                return destroy_tree(backend, Ids<B>::to_entity(backend, id));
         }
         return Raw<B>::destroy(backend, id);
     }
