@@ -95,6 +95,7 @@ public:
         }
         extent_ = std::exchange(other.extent_, 0);
         size_ = std::exchange(other.size_, 0);
+        erased = other.erased;
     }
 
     RowStore& operator=(const RowStore&) = delete;
@@ -177,6 +178,7 @@ public:
     void erase(std::uint32_t row) noexcept {
         const Busy busy{&iterations};
         --size_;
+        ++erased;
         if constexpr (stable) {
             *holes_.at(extent_ - size_ - 1) = row;
             destroy_cells(row);
@@ -238,6 +240,7 @@ public:
 
     mutable Root root; ///< Constness is the table's business.
     mutable std::atomic<std::uint32_t> iterations{0};
+    std::uint64_t erased = 0; ///< How many rows ever were.
 
 private:
     static constexpr std::uint32_t no_row = EntityLayout::max_slots - 1;

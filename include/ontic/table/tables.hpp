@@ -87,6 +87,7 @@ struct TablesState<std::index_sequence<I...>, K...> {
     }
 
     std::uint64_t next_sweep = 0;
+    std::uint64_t destroyed = 0; ///< The rows that were erased through the backend, not a table.
     Context context;
     StructureLock lock{std::pmr::get_default_resource(), context};
     Pack<Table<K>...> tables;
@@ -136,6 +137,7 @@ public:
 
 private:
     friend struct Adapter<Tables>;
+    friend struct detail::Departures<Tables>;
     friend struct detail::Destruction<Tables>;
     friend struct detail::Deferral<Tables>;
 
