@@ -1,7 +1,9 @@
 #include "values.hpp"
 
+#include "io/alternatives.hpp"
 #include "io/box.hpp"
 #include "io/encoder.hpp"
+#include "io/enum_names.hpp"
 #include "io/json.hpp"
 #include "io/packing.hpp"
 #include "io/shape.hpp"
@@ -77,12 +79,12 @@ std::string_view text_in(const ValueType& type, const void* value) noexcept {
     return all.substr(0, all.find('\0'));
 }
 
-std::string_view enumerator_in(const ValueType& type, const void* value) noexcept {
+std::string enumerator_in(const ValueType& type, const void* value) {
     const std::uint64_t bits = io::load_bits(value, type.size);
-    for (const io::Enumerator& enumerator : type.enumerators) {
-        if (enumerator.bits == bits && !enumerator.former) return enumerator.name;
-    }
-    return {};
+    const std::string_view name = io::name_among(type.enumerators, bits);
+    if (!name.empty() || type.enumerators.empty()) return std::string{name};
+    io::NodeBuilder nodes;
+    return std::string{io::EnumNames{type}.spell(nodes, bits).text()};
 }
 
 namespace {
@@ -160,7 +162,7 @@ private:
         switch (type.sort) {
         case Sort::number:
         case Sort::enumeration:
-            if (const std::string_view name = enumerator_in(type, value); !name.empty())
+            if (const std::string name = enumerator_in(type, value); !name.empty())
                 return void(out += printable(name));
             return number(type, value);
         case Sort::reference:

@@ -46,8 +46,8 @@ private:
 [[nodiscard]] bool is_text(const ValueType& type) noexcept;
 [[nodiscard]] std::string_view text_in(const ValueType& type, const void* value) noexcept;
 
-/// Today's name for an enum's value, or nothing.
-[[nodiscard]] std::string_view enumerator_in(const ValueType& type, const void* value) noexcept;
+/// Today's name for an enum's value, or those of its flags, or nothing.
+[[nodiscard]] std::string enumerator_in(const ValueType& type, const void* value);
 
 struct Spelling {
     std::size_t most = 0; ///< Beyond about this many bytes it stops, with "...".

@@ -1,5 +1,6 @@
 #include "catalog.hpp"
 
+#include "alternatives.hpp"
 #include "versions.hpp"
 
 #include <unordered_set>
@@ -25,6 +26,7 @@ public:
     void add(TypeRef reference) {
         if (reference == nullptr || !seen_.insert(&reference()).second) return;
         const ValueType& type = reference();
+        types.push_back(&type);
         const std::string_view name = type.naming.name;
         if (!name.empty()) note(std::string{name}, type.history);
         for (const Part& part : type.parts) {
@@ -38,6 +40,7 @@ public:
 
     std::map<std::string, std::uint32_t> versions;
     std::set<std::string, std::less<>> keys;
+    std::vector<const ValueType*> types;
     std::string conflict;
 
 private:
@@ -184,7 +187,34 @@ Result<void> Catalog::gather_versions() {
     if (!search.conflict.empty()) return same_name(search.conflict);
     versions = std::move(search.versions);
     version_keys = std::move(search.keys);
+    value_types_ = std::move(search.types);
     std::erase_if(versions, [](const auto& entry) { return entry.second == 1; });
+    return {};
+}
+
+Result<void> Catalog::check_savable() const {
+    for (const ValueType* type : value_types_) {
+        if (type->sort == ValueType::Sort::enumeration && !type->plain_number &&
+            std::ranges::all_of(type->enumerators, &Enumerator::former)) {
+            return Error::join(ErrorCode::unsupported,
+                               {"no name of a value of the enum ", type->naming.name,
+                                " was found; give it the attribute ontic::enum_range<Low, High> to "
+                                "say where they are, or "
+                                "ontic::plain_number if its numbers keep their meaning"});
+        }
+        const std::size_t second =
+            type->sort == ValueType::Sort::variant ? confusable_alternative(*type) : 0;
+        if (second == 0) continue;
+        const std::string key = alternative_keys(*type)[second];
+        const bool own = !type->parts[second].type().naming.name.empty();
+        return Error::join(
+            ErrorCode::type_conflict,
+            {"two alternatives of a variant are both saved as ", key.substr(0, key.rfind('#')),
+             ", so they could swap; ",
+             own ? joined({"give the later one a name<\"...\">, and was<\"",
+                           alternative_name(*type, second), "\"> if old saves have it"})
+                 : "wrap one in a struct"});
+    }
     return {};
 }
 

@@ -96,6 +96,9 @@ public:
     /// The kind that an entity with these components is saved as, or null.
     [[nodiscard]] const Kind* kind_for(std::span<const Holding> holdings) const noexcept;
 
+    /// Fails if some value of these types could change its meaning in a save. They still load.
+    [[nodiscard]] Result<void> check_savable() const;
+
     const SchemaTypes& types;
     std::vector<Kind> kinds;
     std::vector<Component> components;
@@ -109,6 +112,7 @@ private:
     Result<void> gather_versions();
     std::size_t rank_of(std::size_t component, std::size_t depth) const noexcept;
 
+    std::vector<const ValueType*> value_types_; ///< All that a save can hold.
     std::unordered_map<std::string, std::size_t> by_name_;
     std::unordered_map<std::string_view, std::size_t> kinds_by_name_;
 };

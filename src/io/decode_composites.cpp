@@ -1,12 +1,10 @@
 #include "catalog.hpp"
 #include "decoder.hpp"
-#include "encoder.hpp"
 #include "merge.hpp"
 #include "wording.hpp"
 
 #include <ontic/core/guard.hpp>
 
-#include <charconv>
 #include <cstring>
 
 namespace ontic::detail::io {
@@ -17,26 +15,13 @@ using Sort = Node::Sort;
 
 const Naming& part_naming(const Part& part) noexcept { return part.naming; }
 
-std::size_t alternative_named(const ValueType& variant, std::string_view name) {
-    for (std::size_t i = 0; i != variant.parts.size(); ++i) {
-        if (alternative_name(variant, i) == name) return i;
-    }
-    const std::size_t renamed =
-        index_named(variant.parts, name, [](const Part& part) { return part.type().naming; });
-    return name.empty() ? no_index : renamed;
-}
-
-/// A member's key as a value. People write a map's integer keys in quotes.
-Node key_node(const ValueType& type, const Node& member) noexcept {
-    const std::string_view text = *member.key;
-    Node key = Node::view_of(text);
-    std::int64_t number = 0;
-    const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (type.sort == ValueType::Sort::number && fault == std::errc{} &&
-        end == text.data() + text.size())
-        key = Node::of(number);
-    key.line = member.line;
-    return key;
+/// Such as `"i32", "f32" or "string"`.
+std::string listed_keys(const ValueType& variant) {
+    const std::vector<std::string> keys = alternative_keys(variant);
+    std::string text;
+    for (const std::string& key : keys)
+        text += joined({text.empty() ? "" : &key == &keys.back() ? " or " : ", ", in_quotes(key)});
+    return text;
 }
 
 } // namespace
@@ -65,6 +50,24 @@ bool Decoder::optional(const ValueType& type, void* value, Layers layers) {
     return make(type.element(), box, present) && type.insert(value, box.get(), nullptr);
 }
 
+bool Decoder::alternative(const ValueType& type, const Node& member, std::size_t& index) {
+    const bool format_1 = versions.stated() && versions.format() == 1;
+    const auto [known, added] = choices_.try_emplace({&type, format_1, std::string{*member.key}});
+    if (added) known->second = alternative_named(type, *member.key, format_1);
+    index = known->second.index;
+    if (index >= type.parts.size()) {
+        Suggestion suggestion{*member.key};
+        for (std::size_t i = 0; i != type.parts.size(); ++i)
+            suggestion.consider(alternative_name(type, i));
+        const std::string near = suggestion.text();
+        return fail(member, joined({"there is no such alternative",
+                                    near.empty() ? "; expected " + listed_keys(type) : near}));
+    }
+    if (!known->second.by_position) return true;
+    return fail(member, "several alternatives have this name, and they could swap; write one of " +
+                            listed_keys(type));
+}
+
 bool Decoder::variant(const ValueType& type, void* value, Layers layers) {
     std::size_t index = type.chosen(value);
     bool merges = true;
@@ -75,13 +78,8 @@ bool Decoder::variant(const ValueType& type, void* value, Layers layers) {
                 joined({"an object with one key, such as ", in_quotes(alternative_name(type, 0))}),
                 *layer.node);
         const Node& choice = layer.node->children[0];
-        const std::size_t named = alternative_named(type, *choice.key);
-        if (named == no_index) {
-            Suggestion suggestion{*choice.key};
-            for (std::size_t i = 0; i != type.parts.size(); ++i)
-                suggestion.consider(alternative_name(type, i));
-            return fail(choice, joined({"there is no such alternative", suggestion.text()}));
-        }
+        std::size_t named = 0;
+        if (!alternative(type, choice, named)) return false;
         if (std::exchange(index, named) != named) {
             merges = false;
             held.clear();
@@ -169,7 +167,12 @@ bool Decoder::collection(const ValueType& type, void* value, Layer layer) {
         if (!is_map) {
             inserted = insert(type, value, {&item, layer.scope}, nullptr);
         } else if (items.is(Sort::object)) {
-            const Node key = key_node(type.key(), item);
+            // People write a map's integer keys in quotes.
+            const bool numeric = type.key().sort == ValueType::Sort::number ||
+                                 type.key().sort == ValueType::Sort::enumeration;
+            Node key =
+                (numeric ? integer_in(*item.key) : std::nullopt).value_or(Node::view_of(*item.key));
+            key.line = item.line;
             inserted = insert(type, value, {&key, layer.scope}, &item);
         } else if (item.is(Sort::list) && item.size == 2) {
             inserted = insert(type, value, {&item.children[0], layer.scope}, &item.children[1]);

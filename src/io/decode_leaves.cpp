@@ -75,23 +75,13 @@ bool Decoder::real(const ValueType& type, void* value, const Node& node) {
     return true;
 }
 
-bool Decoder::enumerator(const ValueType& type, void* value, const Node& node) {
-    if (!node.is(Sort::text)) {
-        const bool numeric = node.is_whole() || node.is_real() || type.number == Number::boolean;
-        return numeric || type.enumerators.empty() ? number(type, value, node)
-                                                   : expected("a name in quotes", node);
-    }
-    Suggestion suggestion{node.text()};
-    for (const bool former : {false, true}) {
-        for (const Enumerator& known : type.enumerators) {
-            if (known.former == former && known.name == node.text())
-                return store_bits(value, known.bits, type.size), true;
-        }
-    }
-    for (const Enumerator& known : type.enumerators) {
-        if (!known.former) suggestion.consider(known.name);
-    }
-    return fail(node, joined({"there is no value ", described(node), suggestion.text()}));
+std::optional<Node> Decoder::integer_in(std::string_view text) noexcept {
+    const auto parsed = [&](auto number) {
+        const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
+        const bool whole = fault == std::errc{} && end == text.data() + text.size();
+        return whole ? std::optional{Node::of(number)} : std::nullopt;
+    };
+    return text.starts_with('-') ? parsed(std::int64_t{}) : parsed(std::uint64_t{});
 }
 
 bool Decoder::reference(const ValueType& type, void* value, Layer layer) {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-// Versions, stand-ins and messages. decode_leaves.cpp and decode_composites.cpp have the rest.
+// Versions, stand-ins and messages. The decode_*.cpp files have the rest.
 
 namespace ontic::detail::io {
 
@@ -19,6 +19,12 @@ bool gives_all(const ValueType& type, const Node& node) {
                const Node* member = node.find(part.naming.name);
                return member != nullptr && gives_all(part.type(), *member);
            });
+}
+
+/// An empty optional, and a record without members, mean the same in every version.
+bool gives_value(const Layer& layer) noexcept {
+    const Node& node = *layer.node;
+    return !node.is(Node::Sort::null) && (!node.is(Node::Sort::object) || node.size != 0);
 }
 
 } // namespace
@@ -66,8 +72,23 @@ void Decoder::note_default(std::string_view name, const Node& at) {
     note(Notes::Cause::defaulted, at, [] { return "not given, so it has its default"; });
 }
 
-bool Decoder::choose_upgrade(const History& history, std::uint32_t version, const Node& at,
+bool Decoder::choose_upgrade(const ValueType& type, Layers layers, const Node& at,
                              const UpgradeStep*& step) {
+    return choose_upgrade(type.naming, nullptr, type.history, versions.of(type), layers, at, step);
+}
+
+bool Decoder::choose_upgrade(const Naming& owner, const Part* part, const History& history,
+                             std::uint32_t version, Layers layers, const Node& at,
+                             const UpgradeStep*& step) {
+    if (!history.upgrades.empty() && versions.hand_written()) {
+        step = nullptr;
+        if (std::ranges::none_of(layers, gives_value)) return true;
+        const std::string key = part != nullptr ? joined({owner.name, ".", part->naming.name})
+                                                : std::string{owner.name};
+        return fail(at, joined({"this is ambiguous, since ", key,
+                                " has upgrades and the file has no \"versions\"; ",
+                                versions.choices(key, history)}));
+    }
     step = version < history.version ? upgrade_for(history, version) : nullptr;
     if (version <= history.version) return true;
     return fail(at,
@@ -128,7 +149,7 @@ bool Decoder::replace(const ValueType& type, void* value, Box& box, const Node& 
 bool Decoder::read(const ValueType& type, void* value, Layers layers) {
     const Node& at = *layers.back().node;
     const UpgradeStep* step = nullptr;
-    if (!choose_upgrade(type.history, versions.of(type), at, step)) return false;
+    if (!choose_upgrade(type, layers, at, step)) return false;
     if (step == nullptr) return read_as_is(type, value, layers);
     Box box;
     return upgrade(*step, type, true, box, layers) && replace(type, value, box, at);
@@ -137,7 +158,7 @@ bool Decoder::read(const ValueType& type, void* value, Layers layers) {
 bool Decoder::make(const ValueType& type, Box& box, Layers layers) {
     const Node& at = *layers.back().node;
     const UpgradeStep* step = nullptr;
-    if (!choose_upgrade(type.history, versions.of(type), at, step)) return false;
+    if (!choose_upgrade(type, layers, at, step)) return false;
     if (step != nullptr) return upgrade(*step, type, true, box, layers);
     if (type.construct != nullptr) {
         box = Box::with_default(type);
@@ -154,7 +175,8 @@ bool Decoder::read(const Naming& owner, const Part& part, void* value, Layers la
     const Node& at = *layers.back().node;
     const ValueType& type = part.type();
     const UpgradeStep* step = nullptr;
-    if (!choose_upgrade(part.history, versions.of(owner, part), at, step)) return false;
+    if (!choose_upgrade(owner, &part, part.history, versions.of(owner, part), layers, at, step))
+        return false;
     if (step == nullptr || (part.upgrades_held && at.is(Node::Sort::null)))
         return read(type, value, layers);
     Box box;
@@ -167,7 +189,8 @@ bool Decoder::read(const Naming& owner, const Part& part, void* value, Layers la
 bool Decoder::make(const Naming& owner, const Part& part, const ValueType& type, Box& box,
                    Layers layers) {
     const UpgradeStep* step = nullptr;
-    if (!choose_upgrade(part.history, versions.of(owner, part), *layers.back().node, step))
+    if (!choose_upgrade(owner, &part, part.history, versions.of(owner, part), layers,
+                        *layers.back().node, step))
         return false;
     if (step != nullptr) return upgrade(*step, type, false, box, layers);
     return box ? read(type, box.get(), layers) : make(type, box, layers);

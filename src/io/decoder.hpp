@@ -1,6 +1,8 @@
 #pragma once
 
+#include "alternatives.hpp"
 #include "box.hpp"
+#include "enum_names.hpp"
 #include "notes.hpp"
 #include "outline.hpp"
 #include "references.hpp"
@@ -10,8 +12,12 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 // Makes values of nodes. This is where an old save meets today's types.
@@ -36,8 +42,10 @@ public:
     bool make(const Naming& owner, const Part& part, const ValueType& type, Box& box,
               Layers layers);
 
-    /// Gives the upgrade that a value of this version needs, if any. Fails for a later version.
-    bool choose_upgrade(const History& history, std::uint32_t version, const Node& at,
+    /// Gives the upgrade that the file's value of this type needs, if any. Fails for a later
+    /// version, and where a hand-written file doesn't say which it has. `layers` say whether it
+    /// gives a value.
+    bool choose_upgrade(const ValueType& type, Layers layers, const Node& at,
                         const UpgradeStep*& step);
     bool upgrade(const UpgradeStep& step, const ValueType& type, bool of_type, Box& box,
                  Layers layers);
@@ -72,6 +80,9 @@ public:
     std::size_t entity = no_entity; ///< For messages about a row of a group, which has no path.
 
 private:
+    bool choose_upgrade(const Naming& owner, const Part* part, const History& history,
+                        std::uint32_t version, Layers layers, const Node& at,
+                        const UpgradeStep*& step);
     bool read_as_is(const ValueType& type, void* value, Layers layers);
     bool replace(const ValueType& type, void* value, Box& box, const Node& at);
     bool from_stand_in(const ValueType& type, Box& stand_in, Box& box, const Node& at);
@@ -80,6 +91,10 @@ private:
     bool integer(const ValueType& type, void* value, const Node& node);
     bool real(const ValueType& type, void* value, const Node& node);
     bool enumerator(const ValueType& type, void* value, const Node& node);
+    /// `bits` are those of the `whole` value that the file gives as a number.
+    void note_number(const ValueType& type, std::uint64_t whole, std::uint64_t bits,
+                     const Node& at);
+    static std::optional<Node> integer_in(std::string_view text) noexcept;
     bool reference(const ValueType& type, void* value, Layer layer);
     bool text(const ValueType& type, void* value, const Node& node);
 
@@ -87,6 +102,7 @@ private:
     static std::vector<Layer> present_layers(Layers layers);
 
     bool optional(const ValueType& type, void* value, Layers layers);
+    bool alternative(const ValueType& type, const Node& member, std::size_t& index);
     bool variant(const ValueType& type, void* value, Layers layers);
     /// Its members' versions are listed under the name of `owner`.
     bool record(const ValueType& type, const Naming& owner, void* value, Layers layers);
@@ -101,6 +117,8 @@ private:
     std::size_t nulls_ = 0; ///< The null references that have been read.
     std::uint64_t dead_keys_ = 0;
     Entity for_null_;
+    std::map<const ValueType*, EnumNames> enums_;
+    std::map<std::tuple<const ValueType*, bool, std::string>, Choice> choices_;
 };
 
 } // namespace ontic::detail::io

@@ -25,8 +25,13 @@ public:
         if (draft_.kind != nullptr) {
             const Inside inside{decoder_, draft_.kind->name()};
             const ValueType& type = draft_.kind->type->type();
-            if (!decoder_.choose_upgrade(type.history, decoder_.versions.of(type), own_, upgrade_))
-                return false;
+            std::vector<Layer> given;
+            for (const Layer& layer : type.history.upgrades.empty() ? Layers{} : layers_) {
+                const Node* fields = layer.node->find("fields");
+                if (fields != nullptr && !is_override(layer))
+                    given.push_back({fields, layer.scope});
+            }
+            if (!decoder_.choose_upgrade(type, given, own_, upgrade_)) return false;
         }
         for (std::size_t i = 0; i != layers_.size(); ++i) {
             if (!sort_fields(i) || !sort_components(i)) return false;

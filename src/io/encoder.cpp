@@ -1,5 +1,6 @@
 #include "encoder.hpp"
 
+#include "alternatives.hpp"
 #include "box.hpp"
 #include "packing.hpp"
 #include "rows.hpp"
@@ -17,42 +18,7 @@ using Sort = ValueType::Sort;
 /// What is left for a value inside a file, less a level for each of the two wrappings.
 constexpr std::size_t deepest_value = deepest - field_depth - 2;
 
-/// The same for every width of a number, so that one can widen.
-std::string_view sort_name(const ValueType& type) noexcept {
-    if (!type.naming.name.empty()) return type.naming.name;
-    switch (type.sort) {
-    case Sort::number:
-    case Sort::enumeration:
-        return type.number == Number::boolean ? "bool"
-               : type.number == Number::real  ? "number"
-                                              : "integer";
-    case Sort::reference:
-        return "entity";
-    case Sort::text:
-        return "string";
-    case Sort::optional:
-        return "optional";
-    case Sort::variant:
-        return "variant";
-    case Sort::map:
-        return "map";
-    case Sort::record:
-        return "none";
-    case Sort::stand_in:
-        return sort_name(type.element());
-    default:
-        return "list";
-    }
-}
-
 } // namespace
-
-std::string alternative_name(const ValueType& variant, std::size_t index) {
-    const std::string_view name = sort_name(variant.parts[index].type());
-    const auto before = std::ranges::count(variant.parts.first(index), name,
-                                           [](const Part& part) { return sort_name(part.type()); });
-    return before == 0 ? std::string{name} : joined({name, "#", std::to_string(before + 1)});
-}
 
 Error foreign_reference() {
     return {ErrorCode::unsupported,
@@ -79,8 +45,9 @@ Node Encoder::any(const ValueType& type, void* value) {
     if (!outcome_) return {};
     switch (type.sort) {
     case Sort::number:
+        return number_node(nodes_, type.number, type.size, load_bits(value, type.size));
     case Sort::enumeration:
-        return number(type, value);
+        return enumerator(type, value);
     case Sort::reference:
         return reference(type, value);
     case Sort::text:
@@ -104,12 +71,11 @@ Node Encoder::any(const ValueType& type, void* value) {
     return node;
 }
 
-Node Encoder::number(const ValueType& type, const void* value) {
+Node Encoder::enumerator(const ValueType& type, const void* value) {
     const std::uint64_t bits = load_bits(value, type.size);
-    for (const Enumerator& enumerator : type.enumerators) {
-        if (enumerator.bits == bits && !enumerator.former) return Node::view_of(enumerator.name);
-    }
-    return number_node(nodes_, type.number, type.size, bits);
+    const std::string_view name = type.plain_number ? "" : name_among(type.enumerators, bits);
+    if (!name.empty()) return Node::view_of(name);
+    return enums_.try_emplace(&type, type).first->second.spell(nodes_, bits);
 }
 
 Node Encoder::reference(const ValueType& type, const void* value) {
@@ -128,7 +94,9 @@ Node Encoder::composite(const ValueType& type, void* value) {
         if (index >= type.parts.size())
             return fail(ErrorCode::invalid_argument, "it has a variant that has lost its value");
         const Part& part = type.parts[index];
-        nodes_.add(alternative_name(type, index), any(part.type(), part.in(value)));
+        std::vector<std::string>& keys = alternatives_[&type];
+        if (keys.empty()) keys = alternative_keys(type);
+        nodes_.add(keys[index], any(part.type(), part.in(value)));
         return nodes_.object(mark);
     }
     for (std::size_t i = 0; i != type.length; ++i)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "enum_names.hpp"
 #include "node.hpp"
 
 #include <ontic/io/value_type.hpp>
@@ -7,13 +8,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace ontic::detail::io {
-
-/// The key that names a variant's alternative: its type's name, or else what sort of value it is.
-[[nodiscard]] std::string alternative_name(const ValueType& variant, std::size_t index);
 
 /// Makes nodes of values.
 class Encoder {
@@ -33,7 +33,7 @@ public:
 
 private:
     Node any(const ValueType& type, void* value);
-    Node number(const ValueType& type, const void* value);
+    Node enumerator(const ValueType& type, const void* value);
     Node reference(const ValueType& type, const void* value);
     Node composite(const ValueType& type, void* value);
     Node collection(const ValueType& type, const void* value);
@@ -44,6 +44,8 @@ private:
     Numbering numbering_;
     std::size_t depth_ = 0;
     Result<void> outcome_;
+    std::map<const ValueType*, EnumNames> enums_;
+    std::map<const ValueType*, std::vector<std::string>> alternatives_;
 };
 
 Error foreign_reference();

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 
 namespace ontic::detail::io {
 
@@ -54,6 +55,8 @@ struct FlatPlan::Builder {
         case Sort::number:
             return add_number(type, offset);
         case Sort::enumeration:
+            if (!type.plain_number && !type.all_names_known)
+                plan.enums_.push_back({plan.size_, &type});
             return named(type, add_number(type, offset));
         case Sort::reference:
             if (type.foreign) return std::nullopt;
@@ -100,7 +103,7 @@ struct FlatPlan::Builder {
     Node named(const ValueType& type, const Node& number) {
         const std::size_t mark = nodes.mark();
         for (const Enumerator& known : type.enumerators) {
-            if (!known.former)
+            if (!known.former && !type.plain_number)
                 nodes.add(number_node(nodes, type.number, type.size, known.bits), &known.name);
         }
         return triple("enum", number, nodes.object(mark));
@@ -115,6 +118,8 @@ struct FlatPlan::Builder {
         for (std::size_t i = 0; i != type.length; ++i, offset += one.plan.value_size_) {
             for (const std::size_t boolean : one.plan.booleans_)
                 plan.booleans_.push_back(plan.size_ + boolean);
+            for (const Enum& inner : one.plan.enums_)
+                plan.enums_.push_back({plan.size_ + inner.in_column, inner.type});
             for (const Piece& piece : one.plan.pieces_)
                 add_piece({offset + piece.in_value, plan.size_, piece.size, piece.reference});
         }
@@ -189,6 +194,19 @@ bool FlatPlan::check(Bytes column, std::size_t ids, bool& met_reference) const n
         }
     }
     return true;
+}
+
+bool FlatPlan::has_unsearched(Bytes column) const {
+    std::map<const ValueType*, EnumNames> names;
+    for (const auto& [offset, type] : enums_) {
+        const EnumNames& known = names.try_emplace(type, *type).first->second;
+        for (std::size_t at = offset; at < column.size(); at += size_) {
+            const std::uint64_t bits = load_bits(&column[at], type->size);
+            if (bits > highest_tried && !was_searched(*type, bits) && !known.cover(bits))
+                return true;
+        }
+    }
+    return false;
 }
 
 void FlatPlan::read(const std::byte* column, std::size_t count, void* values, std::size_t stride,

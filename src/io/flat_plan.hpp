@@ -35,6 +35,9 @@ public:
     /// Whether each boolean is 0 or 1, and each reference null or below `ids`. Tells of the latter.
     [[nodiscard]] bool check(Bytes column, std::size_t ids, bool& met_reference) const noexcept;
 
+    /// Whether a column holds an enum's value that a load has to note, as one beyond the search.
+    [[nodiscard]] bool has_unsearched(Bytes column) const;
+
     /// The values lie `stride` apart. Precondition: the column has been checked.
     void read(const std::byte* column, std::size_t count, void* values, std::size_t stride,
               const Decoder& decoder) const;
@@ -46,6 +49,10 @@ private:
         std::size_t size;
         const ValueType* reference; ///< Null for bytes that are copied as they are.
     };
+    struct Enum {
+        std::size_t in_column;
+        const ValueType* type;
+    };
     struct Builder;
 
     Node shape_;
@@ -53,6 +60,7 @@ private:
     std::size_t value_size_ = 0;
     std::vector<Piece> pieces_;
     std::vector<std::size_t> booleans_; ///< In the column.
+    std::vector<Enum> enums_;           ///< Those that may have names which aren't known.
 };
 
 } // namespace ontic::detail::io

@@ -70,7 +70,7 @@ constexpr Rule scope_rules[] = {{"scope", a_scope},          {"shares", an_objec
 
 class Checker {
 public:
-    Checker(const Document& document, Notes& notes) noexcept : document_(document), notes_(notes) {}
+    explicit Checker(const Document& document) noexcept : document_(document) {}
 
     Result<void> expect(const Node& node, const Expectation& expectation) const {
         if (expectation.met(node)) return {};
@@ -83,10 +83,7 @@ public:
         if (Result<void> met = expect(object, an_object); !met) return met;
         for (const Node& member : object.items()) {
             const auto rule = std::ranges::find(rules, *member.key, &Rule::key);
-            if (rule == rules.end()) {
-                note_unknown(member, rules, what);
-                continue;
-            }
+            if (rule == rules.end()) return unknown(member, rules, what);
             if (Result<void> met = expect(member, rule->value); !met) return met;
             for (const Node& item :
                  rule->items.words.empty() ? std::span<const Node>{} : member.items()) {
@@ -109,19 +106,14 @@ public:
     }
 
 private:
-    void note_unknown(const Node& member, std::span<const Rule> rules,
-                      std::string_view what) const {
-        std::string subject;
-        append_key(subject, *member.key);
-        notes_.add(Notes::Cause::not_understood, subject, member.line, [&] {
-            Suggestion suggestion{*member.key};
-            for (const Rule& rule : rules) suggestion.consider(rule.key);
-            return joined({what, " has no such key", suggestion.text()});
-        });
+    [[nodiscard]] Error unknown(const Node& member, std::span<const Rule> rules,
+                                std::string_view what) const {
+        Suggestion suggestion{*member.key};
+        for (const Rule& rule : rules) suggestion.consider(rule.key);
+        return document_.fault(member, joined({what, " has no such key", suggestion.text()}));
     }
 
     const Document& document_;
-    Notes& notes_;
 };
 
 Result<void> check_format(const Document& document, const Checker& checker) {
@@ -138,8 +130,8 @@ Result<void> check_format(const Document& document, const Checker& checker) {
 
 } // namespace
 
-Result<void> check_grammar(const Document& document, Notes& notes) {
-    const Checker checker{document, notes};
+Result<void> check_grammar(const Document& document, Notes& /*notes*/) {
+    const Checker checker{document};
     const Node& root = document.root;
     Result<void> met = check_format(document, checker);
     if (met) met = checker.follows(root, file_rules, "a save");
@@ -159,8 +151,8 @@ Result<void> check_grammar(const Document& document, Notes& notes) {
     return met;
 }
 
-Result<void> check_overrides(const Document& document, const Node& entity, Notes& notes) {
-    return Checker{document, notes}.entity(entity, false);
+Result<void> check_overrides(const Document& document, const Node& entity, Notes& /*notes*/) {
+    return Checker{document}.entity(entity, false);
 }
 
 } // namespace ontic::detail::io

@@ -12,6 +12,10 @@ Result<void> tidy_json(std::string& text, const Document& document);
 /// Parses any JSON value into the document's root.
 Result<void> read_json(std::string text, Document& document);
 
+/// Names the first word that JSON doesn't have, such as `.5`, and says what to write. Empty if none
+/// starts before `stop`.
+[[nodiscard]] std::string slip_before(std::string_view text, std::size_t stop);
+
 /// The document, with its groups as entities.
 Result<std::string> write_json(const Document& document);
 

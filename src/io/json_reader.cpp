@@ -77,7 +77,8 @@ std::optional<Node> exact_integer(std::string_view spelt) {
 /// nlohmann-json's SAX interface.
 class Handler {
 public:
-    explicit Handler(Document& document) noexcept : document_(document), nodes_(document.nodes) {}
+    Handler(Document& document, std::string_view text) noexcept
+        : document_(document), nodes_(document.nodes), text_(text) {}
 
     bool null() { return add(Node{}); }
     bool boolean(bool value) { return add(Node::of(value)); }
@@ -114,8 +115,11 @@ public:
         return close(Node::Sort::object);
     }
 
-    bool parse_error(std::size_t /*position*/, const std::string& token,
+    bool parse_error(std::size_t position, const std::string& token,
                      const nlohmann::json::exception& thrown) {
+        // What doesn't even start as JSON is more likely another sort of file.
+        if (const std::string slip = slip_before(text_, position); !slip.empty() && !open_.empty())
+            return fail(lines.token, slip);
         std::string cause = thrown.what();
         if (const std::size_t read = cause.find("; last read: '"); read != std::string::npos) {
             const std::size_t after = cause.rfind("'; expected ");
@@ -187,6 +191,7 @@ private:
 
     Document& document_;
     NodeBuilder& nodes_;
+    std::string_view text_;
     std::vector<Open> open_;
     std::unordered_map<std::string_view, const std::string_view*> keys_;
 };
@@ -195,7 +200,7 @@ private:
 
 Result<void> read_json(std::string text, Document& document) {
     if (Result<void> tidy = tidy_json(text, document); !tidy) return tidy;
-    Handler handler{document};
+    Handler handler{document, text};
     nlohmann::json::sax_parse(CountingIterator{text.data(), &handler.lines},
                               CountingIterator{text.data() + text.size(), &handler.lines},
                               &handler);

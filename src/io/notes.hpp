@@ -29,7 +29,7 @@ public:
 
 private:
     std::string file_;
-    std::unordered_map<std::string, std::size_t> places_[3];
+    std::unordered_map<std::string, std::size_t> places_[4];
 };
 
 } // namespace ontic::detail::io

@@ -16,8 +16,6 @@ constexpr std::string_view number_names[4][4] = {
 
 constexpr std::uint64_t largest = 0xffffffff;
 
-std::uint64_t bits_of(const Node* number) noexcept { return number->bits; }
-
 } // namespace
 
 std::string_view number_name(Number number, std::size_t size) noexcept {
@@ -61,11 +59,14 @@ std::optional<Shape> Shape::listed(std::span<const Node> items) {
     if (items[0].text() != "enum" || !shape || shape->sort_ != Sort::number ||
         shape->number_ == Number::real || !items[2].is(Node::Sort::object))
         return std::nullopt;
+    std::vector<Enumerator> names;
+    const std::uint64_t all = ~std::uint64_t{0} >> (64 - 8 * shape->size_);
     for (const Node& enumerator : items[2].items()) {
         if (!enumerator.is_whole() && !enumerator.is(Node::Sort::boolean)) return std::nullopt;
-        shape->enumerators_.push_back(&enumerator);
+        names.push_back({*enumerator.key, enumerator.bits & all, false});
     }
-    stable_sort_by(shape->enumerators_, bits_of);
+    stable_sort_by(names, [](const Enumerator& name) { return name.bits; });
+    shape->names_ = {std::move(names), shape->number_, shape->size_};
     return shape;
 }
 
@@ -90,24 +91,23 @@ std::optional<Shape> Shape::from(const Node& type) {
     return shape;
 }
 
-std::optional<Node> Shape::read(NodeBuilder& nodes, const std::byte* bytes) const {
+std::optional<Node> Shape::read(NodeBuilder& nodes, const std::byte* bytes,
+                                const std::function<Node(std::uint32_t)>* id_at) const {
     if (sort_ == Sort::reference) {
         const std::uint64_t id = load_bits(bytes, size_);
-        return id != null_reference ? Node::of(id) : Node{};
+        if (id == null_reference) return Node{};
+        return id_at != nullptr ? (*id_at)(static_cast<std::uint32_t>(id)) : Node::of(id);
     }
     if (sort_ == Sort::number) {
         const std::uint64_t bits = load_bits(bytes, size_);
         if (number_ == Number::boolean && bits > 1) return std::nullopt;
-        const Node value = number_node(nodes, number_, size_, bits);
-        if (enumerators_.empty()) return value;
-        const auto found = std::ranges::lower_bound(enumerators_, value.bits, {}, bits_of);
-        const bool has_name = found != enumerators_.end() && (*found)->bits == value.bits;
-        return has_name ? Node::view_of(*(*found)->key) : value;
+        return names_.empty() ? number_node(nodes, number_, size_, bits)
+                              : names_.spell(nodes, bits);
     }
     const std::size_t mark = nodes.mark();
     for (std::size_t at = 0, i = 0; at != size_; ++i) {
         const Shape& part = parts_[sort_ == Sort::array ? 0 : i];
-        const std::optional<Node> item = part.read(nodes, bytes + at);
+        const std::optional<Node> item = part.read(nodes, bytes + at, id_at);
         if (!item) return std::nullopt;
         nodes.add(*item, part.key_);
         at += part.size_;

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "enum_names.hpp"
 #include "node.hpp"
 
 #include <ontic/io/value_type.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -32,8 +34,11 @@ public:
     [[nodiscard]] bool is_any() const noexcept { return sort_ == Sort::any; }
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
-    /// The value in `size()` bytes; nothing if it is a boolean that is neither 0 nor 1.
-    [[nodiscard]] std::optional<Node> read(NodeBuilder& nodes, const std::byte* bytes) const;
+    /// The value in `size()` bytes; nothing if it is a boolean that is neither 0 nor 1. `id_at`,
+    /// unless it is null, gives the id of the entity at the place that a reference holds.
+    [[nodiscard]] std::optional<Node>
+    read(NodeBuilder& nodes, const std::byte* bytes,
+         const std::function<Node(std::uint32_t)>* id_at = nullptr) const;
 
 private:
     enum class Sort : std::uint8_t { any, number, reference, array, record };
@@ -47,7 +52,7 @@ private:
     std::size_t size_ = 0;
     const std::string_view* key_ = nullptr;
     std::vector<Shape> parts_;
-    std::vector<const Node*> enumerators_; ///< By value.
+    EnumNames names_;
 };
 
 } // namespace ontic::detail::io

@@ -90,8 +90,9 @@ TEST(SaveEdges, OverridesHaveTodaysVersionsWhateverTheFileHas) {
     const auto report =
         load_text(
             world, schema,
-            with_entities({R"({"kind": "Unit", "fields": {"numbr": 1}})"},
-                          R"("prefabs": {"p": {"kind": "Unit", "fields": {"fraction": 50}}},)"))
+            with_entities(
+                {R"({"kind": "Unit", "fields": {"numbr": 1}})"},
+                R"("versions": {}, "prefabs": {"p": {"kind": "Unit", "fields": {"fraction": 50}}},)"))
             .value();
     const auto fraction = [&](std::string_view overrides) {
         return ontic::extract<Unit>(world,

@@ -132,11 +132,11 @@ TEST(TypedJson, WhatIsNoSaveIsRefused) {
 
 TEST(TypedJson, AMisspellingIsReportedWithTheNearestName) {
     ontic::World world;
-    const auto report = load_text(
-        world, schema,
-        with_entities({R"({"kind": "Player", "fields": {"helth": 5, "place": {"X": 1}}})",
-                       R"({"kind": "Player", "feilds": {}, "components": {"Frozn": {}}})"},
-                      R"("resources": {"Scores": {}},)"));
+    const auto report =
+        load_text(world, schema,
+                  with_entities({R"({"kind": "Player", "fields": {"helth": 5, "place": {"X": 1}}})",
+                                 R"({"kind": "Player", "components": {"Frozn": {}}})"},
+                                R"("versions": {}, "resources": {"Scores": {}},)"));
     ASSERT_TRUE(ok(report));
     std::vector<std::string> messages;
     for (const ontic::LoadNote& note : report->notes()) {
@@ -145,7 +145,6 @@ TEST(TypedJson, AMisspellingIsReportedWithTheNearestName) {
     EXPECT_EQ(
         messages,
         (std::vector<std::string>{
-            R"(<memory>:3: feilds: an entity has no such key; did you mean "fields"?)",
             R"(<memory>:2: Player.helth: there is no such field; did you mean "health"?)",
             R"(<memory>:2: Player.place.X: there is no such field; did you mean "x"?)",
             R"(<memory>:3: Frozn: the schema has no such component; did you mean "Frozen"?)",

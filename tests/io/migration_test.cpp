@@ -250,7 +250,8 @@ TEST(Migration, AnUpgradeStartsAtTheSavedVersionAndMayRefuse) {
     EXPECT_EQ(world.find<third::Heat>(report->entities()[0])->kelvin, 280);
     EXPECT_TRUE(fails(
         load_text(world, third::schema,
-                  with_entities({R"({"components": {"Heat": {"fahrenheit": -500}}})"})),
+                  with_entities({R"({"components": {"Heat": {"fahrenheit": -500}}})"},
+                                R"("versions": {},)")),
         ErrorCode::invalid_argument,
         ":2: entities[0].components.Heat: Heat: the upgrade from version 1 failed: too cold"));
 }

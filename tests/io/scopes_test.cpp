@@ -98,7 +98,8 @@ struct Ledger {
     std::mutex mutex;
     static constexpr auto ontic_attributes() {
         return ontic::attributes(ontic::global_share<ontic::quantum>,
-                                 ontic::members(ontic::member<"total">(&Ledger::total)));
+                                 ontic::members(ontic::member<"total">(&Ledger::total)),
+                                 ontic::rest_transient);
     }
 };
 

@@ -44,7 +44,7 @@ inline std::string with_entities(std::initializer_list<std::string_view> entitie
 
 /// Each as "cause subject count", sorted.
 inline std::vector<std::string> notes_of(const ontic::LoadReport& report) {
-    constexpr const char* causes[] = {"defaulted ", "not_understood ", "upgraded "};
+    constexpr const char* causes[] = {"defaulted ", "not_understood ", "upgraded ", "numbered "};
     std::vector<std::string> notes;
     for (const ontic::LoadNote& note : report.notes())
         notes.push_back(causes[static_cast<int>(note.cause)] + note.subject + " " +

@@ -45,7 +45,7 @@ TEST(SavedValues, JsonSpellsThemAsTheManualSays) {
          {R"("colours": ["dark", "high", "far", 99])", R"("plain": "second")", R"("toggle": "on")",
           R"("most": 18446744073709551615)", R"("least": -9223372036854775808)",
           R"("bytes": {"$bytes": "fffe"})", R"("twice": [null, {"$some": null}, 5])",
-          R"({"integer#2": 1})", R"({"Point": {"x": 4.0, "y": 4.0}})",
+          R"({"i64": 1})", R"({"Point": {"x": 4.0, "y": 4.0}})",
           R"("by_number": [[2, "red"], [-1, "green"]])", R"("names": ["x", "y", "z"])",
           R"("code": "#333")", R"("link": {"$some": null})", R"("-Infinity")", R"("NaN")",
           R"("mask": "10110")"})
