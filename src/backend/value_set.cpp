@@ -30,10 +30,11 @@ void WriterLock::unlock() noexcept {
 }
 
 ValueSet::ValueSet(std::pmr::memory_resource* memory) noexcept
-    : index_(memory), oldest_of_type_(memory), memory_(memory) {}
+    : keepers_(memory), index_(memory), oldest_of_type_(memory), memory_(memory) {}
 
 ValueSet::ValueSet(ValueSet&& other) noexcept
-    : index_(std::move(other.index_)), oldest_of_type_(std::move(other.oldest_of_type_)),
+    : keepers_(std::move(other.keepers_)), index_(std::move(other.index_)),
+      oldest_of_type_(std::move(other.oldest_of_type_)),
       newest_(std::exchange(other.newest_, nullptr)), version_(other.version_),
       memory_(other.memory_) {}
 
@@ -61,6 +62,23 @@ void ValueSet::reserve(std::size_t count) {
     if (count == 0) return;
     index_.reserve(count);
     oldest_of_type_.reserve(count);
+}
+
+void ValueSet::shrink_to_fit() {
+    index_.shrink_to_fit();
+    oldest_of_type_.shrink_to_fit();
+}
+
+void ValueSet::adopt_new(Node& node, Keeper& offered, OwnerId owner) {
+    const TypeInfo& type = *offered.copier->type;
+    const auto* first = static_cast<const Keeper*>(keepers_.find_type(type));
+    if (first == nullptr) {
+        keepers_.insert(type.signature, &type, &offered);
+        first = &offered;
+    }
+    node.destroy = first->destroy;
+    node.copier = first->copier;
+    adopt(node, *first->copier->type, owner);
 }
 
 void ValueSet::adopt(Node& node, const TypeInfo& type, OwnerId owner) {

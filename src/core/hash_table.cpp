@@ -9,26 +9,34 @@ namespace ontic::detail {
 
 namespace {
 
-// Never written: `insert` grows the table before it stores anything.
-HashTable::Entry no_entries;
+/// At most a quarter full, so that nearly every lookup ends at its first, inlined probe.
+std::size_t capacity_for(std::size_t entries) noexcept {
+    return std::bit_ceil(std::max<std::size_t>(entries * 4, 32));
+}
 
 } // namespace
 
-HashTable::HashTable(std::pmr::memory_resource* memory) noexcept
-    : entries_(&no_entries), memory_(memory) {}
+HashTable::HashTable(std::pmr::memory_resource* memory) noexcept : none_{memory, nullptr, 0} {}
 
-HashTable::HashTable(const HashTable& other) : HashTable(other.memory_) {
-    reserve(other.size_);
+HashTable::HashTable(const HashTable& other) : HashTable(other.allocator().resource()) {
+    reserve(other.size());
     for (std::size_t i = 0; i <= other.mask_; ++i) {
         if (other.entries_[i].value != nullptr) place(other.entries_[i]);
     }
 }
 
 HashTable::HashTable(HashTable&& other) noexcept
-    : entries_(std::exchange(other.entries_, &no_entries)), mask_(std::exchange(other.mask_, 0)),
-      size_(std::exchange(other.size_, 0)), memory_(other.memory_) {}
+    : mask_(std::exchange(other.mask_, 0)), none_(other.none_) {
+    other.none_.hash = 0;
+    if (mask_ != 0) entries_ = std::exchange(other.entries_, &other.none_);
+}
 
 HashTable::~HashTable() { reset(); }
+
+std::pmr::polymorphic_allocator<HashTable::Entry> HashTable::allocator() const noexcept {
+    // Sound: the constructor put a mutable resource there.
+    return static_cast<std::pmr::memory_resource*>(const_cast<void*>(none_.key));
+}
 
 void* HashTable::find_type(const TypeInfo& type) const noexcept {
     const Entry* found =
@@ -47,17 +55,21 @@ void* HashTable::search_address(std::uint64_t hash, const void* key) const noexc
 }
 
 void HashTable::reserve(std::size_t count) {
-    // At most a quarter full, so that nearly every lookup ends at its first, inlined probe.
-    const std::size_t capacity = mask_ + 1;
-    if ((size_ + count) * 4 <= capacity) return;
+    if ((size() + count) * 4 > mask_ + 1) rehash(capacity_for(size() + count));
+}
 
-    const std::size_t grown = std::bit_ceil(std::max<std::size_t>((size_ + count) * 4, 32));
-    Entry* entries = std::pmr::polymorphic_allocator<Entry>{memory_}.allocate(grown);
-    std::uninitialized_value_construct_n(entries, grown);
+void HashTable::shrink_to_fit() {
+    if (size() == 0) return reset();
+    if (capacity_for(size()) <= mask_) rehash(capacity_for(size()));
+}
+
+void HashTable::rehash(std::size_t capacity) {
+    Entry* entries = allocator().allocate(capacity);
+    std::uninitialized_value_construct_n(entries, capacity);
     const HashTable old{std::move(*this)};
     entries_ = entries;
-    mask_ = grown - 1;
-    for (std::size_t i = 0; i != capacity; ++i) {
+    mask_ = capacity - 1;
+    for (std::size_t i = 0; i <= old.mask_; ++i) {
         if (old.entries_[i].value != nullptr) place(old.entries_[i]);
     }
 }
@@ -71,7 +83,7 @@ void HashTable::place(const Entry& entry) noexcept {
     std::size_t i = home(entry.hash);
     while (entries_[i].value != nullptr) i = (i + 1) & mask_;
     entries_[i] = entry;
-    ++size_;
+    ++none_.hash;
 }
 
 void HashTable::erase(Entry& entry) noexcept {
@@ -84,7 +96,7 @@ void HashTable::erase(Entry& entry) noexcept {
         }
     }
     entries_[hole] = {};
-    --size_;
+    --none_.hash;
 }
 
 void HashTable::erase(std::uint64_t hash, const void* value) noexcept {
@@ -93,10 +105,10 @@ void HashTable::erase(std::uint64_t hash, const void* value) noexcept {
 }
 
 void HashTable::reset() noexcept {
-    if (mask_ != 0) std::pmr::polymorphic_allocator<Entry>{memory_}.deallocate(entries_, mask_ + 1);
-    entries_ = &no_entries;
+    if (mask_ != 0) allocator().deallocate(entries_, mask_ + 1);
+    entries_ = &none_;
     mask_ = 0;
-    size_ = 0;
+    none_.hash = 0;
 }
 
 } // namespace ontic::detail

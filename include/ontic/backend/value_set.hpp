@@ -78,14 +78,11 @@ public:
     Result<void> emplace(OwnerId owner, Argument&&... arguments) {
         return catch_bad_alloc([&] {
             reserve(1);
+            keepers_.reserve_one();
             auto* holder = Allocator{memory_}.new_object<Holder<T>>(
                 std::in_place, std::forward<Argument>(arguments)...);
-            holder->destroy = [](Node* node, Allocator from) noexcept {
-                from.delete_object(static_cast<Holder<T>*>(node));
-            };
             holder->value = std::addressof(holder->held);
-            holder->copier = &byte_copier<T>;
-            adopt(*holder, type_info_of<T>, owner);
+            adopt_new(*holder, keeper<T>, owner);
         });
     }
 
@@ -103,6 +100,9 @@ public:
     /// Destroys the values, newest first. A destructor still finds the older ones.
     void clear() noexcept;
 
+    /// Throws what the allocator throws.
+    void shrink_to_fit();
+
     [[nodiscard]] bool empty() const noexcept { return newest_ == nullptr; }
 
     /// Grows whenever a value is made or destroyed.
@@ -117,8 +117,23 @@ private:
         T held;
     };
 
+    /// The code and the description that go with a value.
+    struct Keeper {
+        void (*destroy)(Node*, Allocator) noexcept;
+        const Copier* copier;
+    };
+    template <class T>
+    static void destroy_holder(Node* node, Allocator from) noexcept {
+        from.delete_object(static_cast<Holder<T>*>(node)); // Sound: `emplace` made it one.
+    }
+    template <class T>
+    static inline constinit Keeper keeper = {&destroy_holder<T>, &byte_copier<T>};
+
+    void adopt_new(Node& node, Keeper& offered, OwnerId owner);
     void unlist(Node& node) noexcept;
 
+    /// For each type, that of the first library to store it. Any other may be unloaded.
+    HashTable keepers_;
     HashTable index_;
     HashTable oldest_of_type_;
     Node* newest_ = nullptr;

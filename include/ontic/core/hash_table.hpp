@@ -78,6 +78,9 @@ public:
         }
     }
 
+    /// Gives back the room that erased entries had. Throws what the allocator throws.
+    void shrink_to_fit();
+
     /// Empties the table and frees its memory.
     void reset() noexcept;
 
@@ -88,11 +91,16 @@ private:
     [[nodiscard]] ONTIC_PURE void* search_address(std::uint64_t hash,
                                                   const void* key) const noexcept;
     void place(const Entry& entry) noexcept;
+    void rehash(std::size_t capacity);
 
-    Entry* entries_; ///< One shared, empty entry while `mask_` is 0.
+    [[nodiscard]] std::size_t size() const noexcept { return static_cast<std::size_t>(none_.hash); }
+    [[nodiscard]] std::pmr::polymorphic_allocator<Entry> allocator() const noexcept;
+
+    Entry* entries_ = &none_; ///< That one while `mask_` is 0.
     std::size_t mask_ = 0;
-    std::size_t size_ = 0;
-    std::pmr::memory_resource* memory_;
+    /// An empty entry. It is no static, which would lie in a library that may be unloaded. Only its
+    /// value has to be null, so its key holds the memory resource and its hash the table's size.
+    Entry none_;
 };
 
 } // namespace ontic::detail
