@@ -25,25 +25,31 @@ std::uint64_t hash_of(std::span<const Archetype::Column> columns) noexcept {
 void free_type(StoredType* type, std::pmr::memory_resource* memory) noexcept {
     if (type->spare != nullptr)
         memory->deallocate(type->spare, type->info.size, type->info.alignment);
-    if (type->observers != nullptr) Allocator{memory}.delete_object(type->observers);
     Allocator{memory}.delete_object(type);
 }
 
 void note_flags(Archetype& archetype) noexcept {
-    archetype.cells = Cells::plain;
+    // Without columns, there is no type to bring a closer.
+    archetype.cells = archetype.columns.empty() ? Cells::inert : Cells::plain;
     archetype.watched = archetype.involved = false;
     for (const Archetype::Column& column : archetype.columns) {
         const StoredType& type = *column.type;
         archetype.watched |= type.watched;
         archetype.parental |= type.info.parental;
+        archetype.filial |= type.info.filial;
         archetype.disabled |= type.info.disables;
         archetype.involved |= type.watched || type.info.parental || type.info.share != nullptr;
         if (column.optional) archetype.cells = std::max(archetype.cells, Cells::inert);
         if (archetype.involved || type.info.destroy != nullptr) archetype.cells = Cells::any;
     }
-    const GapCloser plain =
-        archetype.fitted_closer != nullptr ? archetype.fitted_closer : &close_any_gap<Cells::plain>;
-    archetype.close_gap = archetype.cells == Cells::plain ? plain : nullptr;
+    archetype.linked = archetype.involved || archetype.filial;
+    archetype.destroy_as = archetype.filial ? Cells::any : archetype.cells;
+    archetype.close_gap = archetype.plain_destroy = nullptr;
+    if (archetype.cells != Cells::plain) return;
+    archetype.close_gap = archetype.fitted_closer != nullptr
+                              ? archetype.fitted_closer
+                              : archetype.columns.front().type->close_gap;
+    if (!archetype.filial) archetype.plain_destroy = archetype.close_gap;
 }
 
 /// `closer` is null, or known to fit the archetype's cells.
@@ -68,16 +74,22 @@ void add_column(std::pmr::vector<Archetype::Column>& columns, StoredType& type, 
 
 } // namespace
 
-StoredType::StoredType(const ComponentInfo& description, std::uint32_t number,
+StoredType::StoredType(const ComponentInfo& description, std::uint32_t number, std::uint32_t met,
                        std::pmr::memory_resource* memory) noexcept
-    : columns(memory), order(std::uint64_t{description.size} << 32U | number), info(description) {}
+    : columns(memory), position(number), order(std::uint64_t{description.size} << 32U | met),
+      info(description), close_gap(&close_any_gap<Cells::plain>), restored(memory) {}
 
 Pool::Pool(Archetype& owner, PoolId identity, std::pmr::memory_resource* memory) noexcept
     : archetype(&owner), key(memory), id(identity) {}
 
-Archetype::Archetype(std::size_t number, std::pmr::memory_resource* memory) noexcept
+Archetype::Archetype(std::uint64_t number, std::pmr::memory_resource* memory) noexcept
     : columns(memory), plain(*this, PoolId{make_owner(OwnerSort::plain_pool, number)}, memory),
       edges(memory), needs(memory), id(make_owner(OwnerSort::archetype, number)) {}
+
+void Archetype::renumber(std::uint64_t number) noexcept {
+    id = ArchetypeId{make_owner(OwnerSort::archetype, number)};
+    plain.id = PoolId{make_owner(OwnerSort::plain_pool, number)};
+}
 
 const Archetype::Column* Archetype::find(const StoredType* type) const noexcept {
     if (type == nullptr) return nullptr;
@@ -87,31 +99,34 @@ const Archetype::Column* Archetype::find(const StoredType* type) const noexcept 
 
 Catalog::Catalog(std::pmr::memory_resource* memory) noexcept
     : type_index_(memory), site_index_(memory), archetype_index_(memory), types_(memory),
-      archetypes_(memory), sites_(memory), memory_(memory) {}
+      archetypes_(memory), by_number_(memory), sites_(memory), observers_(memory), memory_(memory) {
+}
 
 Catalog::Catalog(Catalog&& other) noexcept
-    : type_index_(std::move(other.type_index_)), site_index_(std::move(other.site_index_)),
+    : archetypes_made(other.archetypes_made), type_index_(std::move(other.type_index_)),
+      site_index_(std::move(other.site_index_)),
       archetype_index_(std::move(other.archetype_index_)), types_(std::move(other.types_)),
-      archetypes_(std::move(other.archetypes_)), sites_(std::move(other.sites_)),
-      memory_(other.memory_), type_shortcuts_(std::exchange(other.type_shortcuts_, {})),
+      archetypes_(std::move(other.archetypes_)), by_number_(std::move(other.by_number_)),
+      sites_(std::move(other.sites_)), observers_(std::move(other.observers_)),
+      types_met_(other.types_met_), memory_(other.memory_),
+      type_shortcuts_(std::exchange(other.type_shortcuts_, {})),
       site_shortcuts_(std::exchange(other.site_shortcuts_, {})) {
-    for (const StoredType* type : types_) {
-        if (type->observers == nullptr) continue;
-        for (ObserverList& list : type->observers->lists) list.catalog = this;
-    }
+    for (Observers* observers : observers_) observers->catalog = this;
 }
 
 Catalog::~Catalog() {
     Allocator allocator{memory_};
+    forget_observers();
+    for (Observers* observers : observers_) allocator.delete_object(observers);
     for (SpawnSite* site : sites_) allocator.delete_object(site);
     for (Archetype* archetype : archetypes_) allocator.delete_object(archetype);
     for (StoredType* type : types_) free_type(type, memory_);
 }
 
-StoredType& Catalog::new_type(const ComponentInfo& info) {
+StoredType& Catalog::new_type(const ComponentInfo& info, std::uint32_t met) {
     reserve_one(types_);
     auto* type = Allocator{memory_}.new_object<StoredType>(
-        info, static_cast<std::uint32_t>(types_.size()), memory_);
+        info, static_cast<std::uint32_t>(types_.size()), met, memory_);
     Guard unfinished{[&] { free_type(type, memory_); }};
     if (info.destroy != nullptr) type->spare = memory_->allocate(info.size, info.alignment);
     unfinished.dismiss();
@@ -122,11 +137,17 @@ StoredType& Catalog::new_type(const ComponentInfo& info) {
 StoredType& Catalog::type(const ComponentInfo& info) {
     if (StoredType* known = find_type(*info.type)) return *known;
     type_index_.reserve_one();
-    StoredType& type = new_type(info);
+    Observers* const waiting = waiting_observers(*info.type);
+    StoredType& type = new_type(info, waiting != nullptr ? waiting->met : types_met_++);
     if (info.tracked) {
-        for (StoredType*& stamps : type.stamps) stamps = &new_type(stamps_info);
+        for (StoredType*& stamps : type.stamps) stamps = &new_type(stamps_info, types_met_++);
     }
     type.watched = info.tracked;
+    if (waiting != nullptr) {
+        type.observers = waiting;
+        waiting->type = &type;
+        watch(*waiting);
+    }
     type_index_.insert(info.type->signature, info.type, &type);
     type_shortcuts_.offer(info.type->signature, &type);
     return type;
@@ -142,8 +163,9 @@ Archetype& Catalog::archetype(Columns columns) {
 
     archetype_index_.reserve_one();
     reserve_one(archetypes_);
+    reserve_one(by_number_);
     Allocator allocator{memory_};
-    auto* archetype = allocator.new_object<Archetype>(archetypes_.size(), memory_);
+    auto* archetype = allocator.new_object<Archetype>(archetypes_made, memory_);
     Guard unfinished{[&] { allocator.delete_object(archetype); }};
     archetype->columns = std::move(columns);
     note_flags(*archetype);
@@ -156,7 +178,9 @@ Archetype& Catalog::archetype(Columns columns) {
         }
     }
     unfinished.dismiss();
+    ++archetypes_made;
     archetypes_.push_back(archetype);
+    by_number_.push_back(archetype);
     archetype_index_.insert(hash, nullptr, archetype);
     return *archetype;
 }
@@ -190,10 +214,15 @@ SpawnSite* Catalog::search_site(const SpawnLayout& layout) const noexcept {
     return static_cast<SpawnSite*>(site_index_.find_address(layout.hash, &layout));
 }
 
+bool Catalog::stays_loaded(const void* library) const noexcept {
+    return std::ranges::any_of(
+        types_, [&](const StoredType* type) { return type->info.type->library == library; });
+}
+
 SpawnSite& Catalog::site(const SpawnLayout& layout) {
     if (SpawnSite* known = find_site(layout)) return *known;
     Archetype& target = archetype_of(layout.parts);
-    offer_closer(target, layout.close_gap);
+    if (stays_loaded(layout.library)) offer_closer(target, layout.close_gap);
 
     SpawnSite fresh{&layout, &target.plain, layout.hash, std::pmr::vector<std::uint32_t>{memory_}};
     fresh.columns.reserve(layout.parts.size());
@@ -211,83 +240,118 @@ SpawnSite& Catalog::site(const SpawnLayout& layout) {
     return *sites_.back();
 }
 
-Archetype& Catalog::revive(std::size_t number, std::span<const Archetype::Column> columns,
+Archetype& Catalog::revive(std::size_t place, std::span<const Archetype::Column> columns,
                            GapCloser fitted_closer) {
-    if (number < archetypes_.size() && std::ranges::equal(archetypes_[number]->columns, columns))
-        return *archetypes_[number];
+    if (place < archetypes_.size() && std::ranges::equal(archetypes_[place]->columns, columns))
+        return *archetypes_[place];
     Archetype& revived = archetype({columns.begin(), columns.end(), memory_});
     offer_closer(revived, fitted_closer);
     return revived;
 }
 
-bool Catalog::put_first(std::span<Archetype* const> order) noexcept {
-    bool changed = false;
-    for (std::size_t place = 0; place != order.size(); ++place) {
-        Archetype& wanted = *order[place];
-        Archetype& displaced = *archetypes_[place];
-        if (&wanted == &displaced) continue;
-        std::swap(archetypes_[place], archetypes_[wanted.number()]);
-        std::swap(wanted.id, displaced.id);
-        std::swap(wanted.plain.id, displaced.plain.id);
-        changed = true;
-    }
-    return changed;
+Archetype* Catalog::find_archetype(OwnerId owner) const noexcept {
+    const auto found =
+        std::ranges::lower_bound(by_number_, number_of(owner), {}, &Archetype::number);
+    return found != by_number_.end() && (*found)->number() == number_of(owner) ? *found : nullptr;
 }
 
-void Catalog::truncate(std::size_t count) noexcept {
+bool Catalog::put_first(std::span<Archetype* const> order) noexcept {
+    if (std::ranges::equal(order, archetypes().first(order.size()))) return false;
+    for (Archetype* archetype : archetypes_) archetype->marked = false;
+    for (Archetype* archetype : order) archetype->marked = true;
+    static_cast<void>(std::remove_if(archetypes_.rbegin(), archetypes_.rend(),
+                                     [](const Archetype* listed) { return listed->marked; }));
+    std::ranges::copy(order, archetypes_.begin());
+    return true;
+}
+
+bool Catalog::renumber(std::span<const std::uint64_t> numbers) noexcept {
+    if (std::ranges::equal(numbers, archetypes().first(numbers.size()), {}, {}, &Archetype::number))
+        return false;
+    std::uint64_t unused = std::ranges::max(numbers) + 1;
+    for (std::size_t place = 0; place != archetypes_.size(); ++place)
+        archetypes_[place]->renumber(place < numbers.size() ? numbers[place] : unused++);
+    std::ranges::sort(by_number_, {}, &Archetype::number);
+    return true;
+}
+
+void Catalog::free_marked() noexcept {
     Allocator allocator{memory_};
     std::erase_if(sites_, [&](SpawnSite* site) {
-        if (site->pool->archetype->number() < count) return false;
+        if (!site->pool->archetype->marked) return false;
         site_index_.erase(site->hash, site);
         site_shortcuts_.withdraw(site->hash, site);
         allocator.delete_object(site);
         return true;
     });
-    for (Archetype* kept : std::span{archetypes_}.first(count)) {
-        std::erase_if(kept->edges, [&](const Archetype::Edge& edge) {
-            return edge.neighbour->number() >= count;
-        });
+    std::erase_if(by_number_, [](const Archetype* archetype) { return archetype->marked; });
+    for (Archetype* kept : by_number_) {
+        std::erase_if(kept->edges,
+                      [](const Archetype::Edge& edge) { return edge.neighbour->marked; });
     }
-    for (; archetypes_.size() != count; archetypes_.pop_back()) {
-        archetype_index_.erase(hash_of(archetypes_.back()->columns), archetypes_.back());
-        allocator.delete_object(archetypes_.back());
+    std::erase_if(archetypes_, [&](Archetype* archetype) {
+        if (!archetype->marked) return false;
+        archetype_index_.erase(hash_of(archetype->columns), archetype);
+        allocator.delete_object(archetype);
+        return true;
+    });
+}
+
+void Catalog::shrink_to_fit() {
+    archetype_index_.shrink_to_fit();
+    fit(archetypes_);
+    fit(by_number_);
+    for (Archetype* archetype : archetypes_) fit(archetype->edges);
+    for (StoredType* type : types_) {
+        auto& columns = type->columns;
+        while (!columns.empty() && !columns.back()) columns.pop_back();
+        const Guard publish{[&] { type->listed = {columns.data(), columns.size()}; }};
+        fit(columns);
     }
 }
 
-ObserverList::ObserverList(Catalog& owner, StoredType& observed,
-                           std::pmr::memory_resource* memory) noexcept
-    : Listeners(memory,
-                [](Listeners& list) noexcept {
-                    const auto& self =
-                        static_cast<ObserverList&>(list); // Sound: it is given only this list.
-                    self.catalog->watch(
-                        *self.type,
-                        !std::ranges::all_of(self.type->observers->lists, &Listeners::empty));
-                }),
-      catalog(&owner), type(&observed) {}
-
-Listeners& Catalog::observers(const ComponentInfo& info, Moment moment) {
-    StoredType& observed = type(info);
-    if (observed.observers == nullptr) {
-        const auto list = [&] { return ObserverList{*this, observed, memory_}; };
-        observed.observers = ::new (Allocator{memory_}.allocate_object<Observers>())
-            Observers{{list(), list(), list()}};
-    }
-    watch(observed, true);
-    return observed.observers->at(moment);
+Observers* Catalog::waiting_observers(const TypeInfo& type) const noexcept {
+    const auto found = std::ranges::find_if(observers_, [&](const Observers* waiting) {
+        return waiting->type == nullptr && waiting->identity.signature == type.signature &&
+               (waiting->address == &type || same_type(waiting->identity, type));
+    });
+    return found != observers_.end() ? *found : nullptr;
 }
 
-void Catalog::watch(StoredType& type, bool observed) noexcept {
-    const bool watched = observed || type.tracked();
-    if (std::exchange(type.watched, watched) == watched) return;
+Observers& Catalog::observers(const ComponentInfo& info) {
+    StoredType* const stored = find_type(*info.type);
+    if (Observers* known = stored != nullptr ? stored->observers : waiting_observers(*info.type))
+        return *known;
+    reserve_one(observers_);
+    auto* made = ::new (Allocator{memory_}.allocate_object<Observers>())
+        Observers{{Listeners{memory_}, Listeners{memory_}, Listeners{memory_}},
+                  this,
+                  stored,
+                  info.type,
+                  *info.type,
+                  types_met_++};
+    observers_.push_back(made);
+    if (stored != nullptr) stored->observers = made;
+    return *made;
+}
+
+void Catalog::watch(Observers& observers) noexcept {
+    StoredType* const type = observers.type;
+    if (type == nullptr) return;
+    const bool watched =
+        type->tracked() || !std::ranges::all_of(observers.lists, &Listeners::empty);
+    if (std::exchange(type->watched, watched) == watched) return;
     for (Archetype* archetype : archetypes_) note_flags(*archetype);
 }
 
+void ObserverLeft::operator()(Observers* observers) const noexcept {
+    observers->catalog->watch(*observers);
+}
+
 void Catalog::forget_observers() noexcept {
-    // NOLINTNEXTLINE(modernize-loop-convert): a destructor may add types
-    for (std::size_t i = 0; i != types_.size(); ++i) {
-        if (types_[i]->observers == nullptr) continue;
-        for (Listeners& list : types_[i]->observers->lists) list.clear();
+    // NOLINTNEXTLINE(modernize-loop-convert): a destructor may add some
+    for (std::size_t i = 0; i != observers_.size(); ++i) {
+        for (Listeners& list : observers_[i]->lists) list.clear();
     }
 }
 

@@ -125,4 +125,11 @@ void reserve_one(std::pmr::vector<T>& vector) {
         vector.reserve(std::max<std::size_t>(2 * vector.size(), 1));
 }
 
+/// `shrink_to_fit`, which libstdc++ makes do nothing where exceptions are off.
+template <class T>
+void fit(std::pmr::vector<T>& vector) {
+    if (vector.size() != vector.capacity())
+        std::pmr::vector<T>{vector, vector.get_allocator()}.swap(vector);
+}
+
 } // namespace ontic::detail

@@ -74,21 +74,24 @@ std::uint32_t next_capacity(const Archetype& archetype, std::size_t doubled,
                        : std::min(wanted, rows_within(archetype, largest_bulk_bytes)));
 }
 
-void deallocate(std::pmr::memory_resource& memory, Chunk& chunk) noexcept {
-    deallocate_pages(memory, &chunk, {chunk.bytes, chunk.alignment});
-}
-
 } // namespace
 
 ChunkStore::ChunkStore(std::pmr::memory_resource* memory) noexcept
     : chunks_(memory), free_ids_(memory), memory_(memory) {}
 
-ChunkStore::ChunkStore(ChunkStore&& other) noexcept = default;
+ChunkStore::ChunkStore(ChunkStore&& other) noexcept
+    : chunks_(std::move(other.chunks_)), free_ids_(std::move(other.free_ids_)),
+      version_(other.version_), bytes_(std::exchange(other.bytes_, 0)), memory_(other.memory_) {}
 
 ChunkStore::~ChunkStore() {
     for (Chunk* chunk : chunks_) {
-        if (chunk != nullptr) deallocate(*memory_, *chunk);
+        if (chunk != nullptr) deallocate(*chunk);
     }
+}
+
+void ChunkStore::deallocate(Chunk& chunk) noexcept {
+    bytes_ -= chunk.bytes;
+    deallocate_pages(*memory_, &chunk, {chunk.bytes, chunk.alignment});
 }
 
 Chunk& ChunkStore::allocate(Pool& pool, std::uint32_t capacity, std::uint32_t id, bool shrinks) {
@@ -102,6 +105,7 @@ Chunk& ChunkStore::allocate(Pool& pool, std::uint32_t capacity, std::uint32_t id
     const Extent needed = {plan.bytes, plan.alignment};
     Extent extent = shrinks ? align_to_pages(needed, *memory_) : round_to_pages(needed, *memory_);
     auto* bytes = static_cast<std::byte*>(allocate_pages(*memory_, extent));
+    bytes_ += extent.bytes;
 
     // Sound: the plan gave each of these its own aligned stretch of `bytes`.
     Chunk& chunk = *::new (bytes) Chunk;
@@ -176,20 +180,21 @@ Chunk& ChunkStore::resize(Chunk& chunk, std::uint32_t capacity) {
     }
     if (pool.tail == &chunk) pool.tail = &resized;
     publish(resized);
-    deallocate(*memory_, chunk);
+    deallocate(chunk);
     return resized;
 }
 
 void ChunkStore::free_last(Chunk& chunk) noexcept {
     Pool& pool = *chunk.pool;
-    for (const Archetype::Column& column : pool.archetype->columns)
-        column.type->columns[chunk.id] = {};
+    for (const Archetype::Column& column : pool.archetype->columns) {
+        if (column.type->column(chunk.id)) column.type->columns[chunk.id] = {};
+    }
     (chunk.previous != nullptr ? chunk.previous->next : pool.first) = nullptr;
     if (pool.tail == &chunk) pool.tail = chunk.previous;
     chunks_[chunk.id] = nullptr;
     free_ids_.push_back(chunk.id);
     ++version_;
-    deallocate(*memory_, chunk);
+    deallocate(chunk);
 }
 
 Result<void> ChunkStore::reserve(Pool& pool, std::size_t count) {
@@ -232,6 +237,30 @@ Result<void> ChunkStore::shrink_to_fit(Pool& pool) {
     const std::size_t needed = plan_chunk(*pool.archetype, last->size, [](auto&&...) {}).bytes;
     if (last->size == last->capacity && last->bytes - needed <= needed / 64) return {};
     return catch_bad_alloc([&] { resize(*last, last->size); });
+}
+
+void ChunkStore::close_up_ids(EntityIndex& index) {
+    if (free_ids_.empty()) return;
+    const std::size_t count = chunks_.size() - free_ids_.size();
+    std::pmr::vector<std::uint32_t> no_free_ids{memory_};
+    no_free_ids.reserve(count);
+    std::uint32_t id = 1;
+    for (Chunk* chunk : std::span{chunks_}.subspan(count)) {
+        if (chunk == nullptr) continue;
+        while (chunks_[id] != nullptr) ++id;
+        for (const Archetype::Column& column : chunk->pool->archetype->columns) {
+            if (column.type->column(chunk->id))
+                column.type->columns[id] = std::exchange(column.type->columns[chunk->id], {});
+        }
+        chunk->id = id;
+        chunks_[id] = chunk;
+        for (std::uint32_t row = 0; row != chunk->size; ++row)
+            index.relocate(chunk->entities[row], {id, row});
+    }
+    ++version_;
+    free_ids_.swap(no_free_ids);
+    chunks_.resize(count);
+    fit(chunks_);
 }
 
 } // namespace ontic::detail

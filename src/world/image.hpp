@@ -3,13 +3,14 @@
 #include "../backend/id_record.hpp"
 #include "cell_stack.hpp"
 #include "cells.hpp"
+#include "lineage.hpp"
 #include "saved_values.hpp"
 
+#include <ontic/world/snapshot.hpp>
 #include <ontic/world/storage.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <memory_resource>
 #include <vector>
 
@@ -64,7 +65,7 @@ struct WorldImage {
     };
     struct Group {
         PoolId id;
-        std::size_t archetype;
+        std::size_t archetype; ///< Its place.
         std::size_t pins;
         std::size_t keys;
         std::size_t rows;
@@ -76,8 +77,8 @@ struct WorldImage {
 
     explicit WorldImage(std::pmr::memory_resource* resource) noexcept
         : memory(resource), index(resource, {}), types(resource), archetypes(resource),
-          columns(resource), pools(resource), keys(resource), runs(resource), value_ids(resource),
-          values(resource), shares(resource), resources(resource), absent_resources(resource) {}
+          numbers(resource), columns(resource), pools(resource), keys(resource), runs(resource),
+          value_ids(resource), values(resource), shares(resource), resources(resource) {}
     WorldImage(const WorldImage&) = delete;
     WorldImage& operator=(const WorldImage&) = delete;
     ~WorldImage();
@@ -86,17 +87,20 @@ struct WorldImage {
     void make_room(std::size_t size);
 
     std::pmr::memory_resource* memory;
-    std::shared_ptr<const void> world; ///< Its `identity`.
     bool complete = false;
 
     EntityIndex index;
-    Tick cleared = 0;
+    Lineage::Member lineage{index};
+    Tick tick = 0; ///< The last before it was taken.
+    ChangeMark cleared;
+    std::uint64_t archetypes_made = 0;
     std::uint64_t pools_made = 0;
     decltype(LastingIds{}.get()) ids;
-    LoadHistory::Mark loads = 0;
+    LoadHistory::Mark loads{};
 
-    std::pmr::vector<Type> types;       ///< By their numbers.
-    std::pmr::vector<Shape> archetypes; ///< Each has the next so many of `columns`.
+    std::pmr::vector<Type> types;            ///< By their numbers.
+    std::pmr::vector<Shape> archetypes;      ///< Each has the next so many of `columns`.
+    std::pmr::vector<std::uint64_t> numbers; ///< Of the archetypes.
     std::pmr::vector<Archetype::Column> columns;
     /// In storage order, less the plain ones that hold nothing. Each has the next so many of
     /// `keys`, and the next of `runs` that add up to its rows.
@@ -110,7 +114,7 @@ struct WorldImage {
     SavedValues values;                  ///< For each of those.
     SavedValues shares;                  ///< Those above the entities, oldest first.
     SavedValues resources;
-    std::pmr::vector<const TypeInfo*> absent_resources; ///< The schema's others.
+    SnapshotTypes listed; ///< Its schema's.
 };
 
 /// Calls `visit(cell)` for each value in a chunk's column.
@@ -129,6 +133,9 @@ void for_each_owning_column(Chunk& chunk, F&& visit) {
         if (!column->inert) visit(*column);
     }
 }
+
+/// Whether a snapshot with this schema leaves the resource alone.
+bool is_left_alone(const SnapshotTypes& listed, const ValueSet::Node& resource) noexcept;
 
 /// An error unless the World is between operations, with no change queued or half made.
 Result<void> check_at_rest(Storage& storage) noexcept;

@@ -72,8 +72,7 @@ SharedValue* Pool::value_of(const StoredType* type) const noexcept {
 PoolStore::PoolStore(std::pmr::memory_resource* memory) noexcept
     : values_(memory), by_key_(memory), by_id_(memory), key_(memory), memory_(memory) {}
 
-SharedValue* PoolStore::find(bool thorough, const StoredType& type, const void* value,
-                             IdentityHash hash) const {
+SharedValue* PoolStore::find(const StoredType& type, const void* value, IdentityHash hash) const {
     const auto same = type.info.share->same;
     const HashTable::Entry* known =
         values_.find(slot_of(type, hash.state), [&](const HashTable::Entry& entry) {
@@ -81,11 +80,10 @@ SharedValue* PoolStore::find(bool thorough, const StoredType& type, const void* 
                    same(static_cast<const SharedValue*>(entry.value)->data, value);
         });
     if (known != nullptr) return static_cast<SharedValue*>(known->value);
-    if (hash.guessed &&
-        (thorough || type.hash_misleads || type.value_count <= IdentityHash::checked_values)) {
-        for (SharedValue* stored = type.newest_value; stored != nullptr; stored = stored->older) {
-            if (same(stored->data, value)) return stored;
-        }
+    std::size_t left = hash.checks(type.value_count, type.hash_misleads);
+    for (SharedValue* stored = type.newest_value; stored != nullptr && left != 0;
+         stored = stored->older, --left) {
+        if (same(stored->data, value)) return stored;
     }
     return nullptr;
 }
@@ -121,7 +119,7 @@ SharedValue& PoolStore::acquire(const ValueId& id, const Copier& copier, const v
 }
 
 SharedValue& PoolStore::acquire(StoredType& type, void* value, IdentityHash hash) {
-    SharedValue* stored = find(false, type, value, hash);
+    SharedValue* stored = find(type, value, hash);
     if (stored == nullptr) {
         stored = &make({&type, hash.state, values_made_++},
                        [&](void* place) { type.info.share->construct(place, value); });
@@ -197,6 +195,10 @@ void PoolStore::free(Pool& pool) noexcept {
     // Only now, since a value's destructor may look at the World.
     for (const Membership& member : pool.key) release(*member.value);
     Allocator{memory_}.delete_object(&pool);
+}
+
+void PoolStore::shrink_to_fit() {
+    for (HashTable* table : {&values_, &by_key_, &by_id_}) table->shrink_to_fit();
 }
 
 void PoolStore::make_newest(SharedValue& value) noexcept {

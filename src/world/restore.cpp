@@ -39,7 +39,12 @@ struct RestoreScratch {
     std::pmr::vector<SharedValue*> key;
     StagedValues shares;
     StagedValues resources;
+    ChangeMark cleared;
 };
+
+void FreeRestoreScratch::operator()(RestoreScratch* scratch) const noexcept {
+    std::pmr::polymorphic_allocator<>{scratch->types.get_allocator()}.delete_object(scratch);
+}
 
 namespace {
 
@@ -84,7 +89,7 @@ public:
           shares_(ContextAccess::shares(storage.context)),
           resources_(ContextAccess::resources(storage.context)),
           archetypes_before_(storage.catalog.archetypes().size()),
-          pools_before_(storage.pools.made()) {}
+          numbers_before_(storage.catalog.archetypes_made), pools_before_(storage.pools.made()) {}
 
     /// Throws what a copy or the allocator throws.
     Result<void> run() {
@@ -106,7 +111,45 @@ private:
         if (Result<void> room = stage_pools(); !room) return room;
         if (!storage_.lock.queue().empty())
             return Error{ErrorCode::busy, "copying a value made a structural change"};
+        scratch_.cleared = image_.cleared;
+        if (storage_.has_readers_.load(std::memory_order_relaxed)) note_changed_rows();
         return storage_.index.assign(image_.index);
+    }
+
+    /// Tells the readers that aren't rewound which rows are about to change; see changes.cpp. Every
+    /// snapshot and restore ends a tick, so rows with the same tick have had the same write.
+    void note_changed_rows() {
+        const auto slots = static_cast<std::size_t>(image_.index.records().slots);
+        for (StoredType* type : storage_.catalog.types()) {
+            if (type->info.stamps && type->restored.size() < slots) type->restored.resize(slots);
+        }
+        ImageCursor cursor;
+        const WorldImage::Run* run = image_.runs.data();
+        for (std::size_t i = 0; i != image_.pools.size(); ++i) {
+            for (std::size_t rows = 0; rows != image_.pools[i].rows; rows += run++->rows) {
+                // Sound: a chunk's handles were copied there.
+                const std::span entities{
+                    reinterpret_cast<const Entity*>(image_.bytes + cursor.entities(run->rows)),
+                    run->rows};
+                for (const ChunkColumn* column = scratch_.pools[i]->first->columns();
+                     column->type != nullptr; ++column) {
+                    const ColumnRef saved{image_.bytes + cursor.column(*column, run->rows), false};
+                    if (column->type->info.stamps)
+                        note_changed_rows(*column->type, entities, Stamps{saved});
+                }
+            }
+        }
+    }
+
+    void note_changed_rows(StoredType& type, std::span<const Entity> entities,
+                           Stamps saved) const noexcept {
+        const Tick now = storage_.now();
+        for (std::uint32_t row = 0; row != entities.size(); ++row) {
+            const Location location = storage_.index.locate(entities[row]);
+            const ColumnRef column = type.column(location.chunk());
+            if (!column || Stamps{column}.at(location.row()) != saved.at(row))
+                type.restored[EntityLayout::index(entities[row])] = now;
+        }
     }
 
     void stage_cells() {
@@ -172,6 +215,7 @@ private:
         scratch_.pools.clear();
         storage_.pools.set_made(pools_before_);
         drop_archetypes_from(archetypes_before_);
+        storage_.catalog.archetypes_made = numbers_before_;
         release_entity_shares();
         for (RestoreScratch::Type& type : scratch_.types) type.incoming.clear();
         scratch_.shares.clear();
@@ -192,6 +236,8 @@ private:
         if (!same_ids) renumber_pools();
         storage_.pools.set_made(image_.pools_made);
         if (storage_.catalog.put_first(scratch_.archetypes)) storage_.order_changed();
+        if (storage_.catalog.renumber(image_.numbers)) storage_.order_changed();
+        storage_.catalog.archetypes_made = image_.archetypes_made;
         for (SharedValue* value : scratch_.values) PoolStore::make_newest(*value);
         for (StoredType* type : storage_.catalog.types()) {
             type->hash_misleads =
@@ -199,7 +245,9 @@ private:
         }
         rewind_saves();
         // The clock runs on. Later writes are then later than any reader, rewound or not.
-        storage_.cleared = image_.cleared;
+        storage_.last_enabled_ = storage_.advance();
+        storage_.lineage->timeline.branch(storage_.now(), image_.tick);
+        std::swap(storage_.cleared, scratch_.cleared);
     }
 
     /// What saves and loads have noted about the entities goes back with them.
@@ -296,11 +344,27 @@ private:
         storage_.for_each_pool([&](Pool& pool) { storage_.reclaim(pool); });
         release_entity_shares();
         drop_archetypes_from(image_.archetypes.size());
-        for (const TypeInfo* type : image_.absent_resources) {
-            if (ValueSet::Node* node = resources_.find(*type, OwnerId::world))
-                resources_.erase(*node);
-        }
+        drop_later_resources();
         drop_queued_changes();
+    }
+
+    [[nodiscard]] bool is_later(const ValueSet::Node& resource) const noexcept {
+        for (std::size_t i = 0; i != image_.resources.size(); ++i) {
+            if (same_type(*image_.resources[i].type, *resource.type)) return false;
+        }
+        return !is_left_alone(image_.listed, resource);
+    }
+
+    /// Newest first. A destructor may change the list, so each search starts afresh.
+    void drop_later_resources() noexcept {
+        for (ValueSet::Node* node = resources_.newest(); node != nullptr;) {
+            if (is_later(*node)) {
+                resources_.erase(*node);
+                node = resources_.newest();
+            } else {
+                node = node->older;
+            }
+        }
     }
 
     void release_entity_shares() noexcept {
@@ -310,12 +374,11 @@ private:
 
     /// Precondition: they have no rows, and no pools with a key.
     void drop_archetypes_from(std::size_t first) noexcept {
-        const auto surplus = storage_.catalog.archetypes().subspan(first);
-        if (surplus.empty()) return;
-        for (Archetype* archetype : surplus)
-            static_cast<void>(storage_.chunks.shrink_to_fit(archetype->plain)); // it only frees
-        storage_.catalog.truncate(first);
-        storage_.order_changed();
+        const auto all = storage_.catalog.archetypes();
+        if (first == all.size()) return;
+        for (std::size_t place = 0; place != all.size(); ++place)
+            all[place]->marked = place >= first;
+        storage_.free_marked();
     }
 
     /// What the old values' destructors asked for belongs to the state that is gone.
@@ -332,6 +395,7 @@ private:
     ValueSet& shares_;
     ValueSet& resources_;
     std::size_t archetypes_before_;
+    std::uint64_t numbers_before_;
     std::uint64_t pools_before_;
     ImageCursor cursor_;
 };
@@ -343,12 +407,13 @@ namespace ontic {
 Result<void> World::restore(const Snapshot& snapshot) {
     const auto put_back = [&]() -> Result<void> {
         if (snapshot.empty()) return Error{ErrorCode::invalid_argument, "the snapshot is empty"};
-        if (snapshot.image_->world != storage_.identity)
+        if (!snapshot.image_->lineage.is_of(storage_.lineage))
             return Error{ErrorCode::invalid_argument, "the snapshot is of another World"};
         if (Result<void> idle = detail::check_at_rest(storage_); !idle) return idle;
         if (!storage_.restore_scratch) {
-            storage_.restore_scratch = std::allocate_shared<detail::RestoreScratch>(
-                std::pmr::polymorphic_allocator<>{storage_.memory}, storage_.memory);
+            storage_.restore_scratch.reset(
+                std::pmr::polymorphic_allocator<>{storage_.memory}
+                    .new_object<detail::RestoreScratch>(storage_.memory));
         }
         const detail::StructureLock::Hold hold{storage_.lock};
         return detail::Restoration{storage_, *snapshot.image_, *storage_.restore_scratch}.run();

@@ -63,9 +63,9 @@ ONTIC_INLINE void Storage::remove_row(Entity entity, Chunk& chunk, std::uint32_t
 bool Storage::destroy_slowly(Entity entity, Chunk& chunk, std::uint32_t row,
                              bool spare_parents) noexcept {
     const Archetype& archetype = *chunk.pool->archetype;
-    if (archetype.cells == Cells::inert) return destroy_inert(index, entity, chunk, row);
-    return archetype.involved ? destroy_involved(entity, chunk, row, spare_parents)
-                              : destroy_any(entity, chunk, row);
+    if (archetype.destroy_as == Cells::inert) return destroy_inert(index, entity, chunk, row);
+    return archetype.linked ? destroy_involved(entity, chunk, row, spare_parents)
+                            : destroy_any(entity, chunk, row);
 }
 
 ONTIC_NOINLINE ONTIC_FLATTEN bool Storage::destroy_any(Entity entity, Chunk& chunk,
@@ -82,10 +82,12 @@ ONTIC_NOINLINE bool Storage::destroy_involved(Entity entity, Chunk& chunk, std::
     if (spare_parents && archetype.parental) return false;
     const StructureLock::Hold hold{lock};
     for (const Archetype::Column& column : archetype.columns) {
-        if (column.type->column(chunk.id).holds(row)) notify(*column.type, Moment::removed, entity);
+        if (column.type->watched && column.type->column(chunk.id).holds(row))
+            notify(*column.type, Moment::removed, entity);
     }
+    if (archetype.filial) unlist(entity);
     remove_row(entity, chunk, row);
-    restamp(chunk, row);
+    if (archetype.watched) restamp(chunk, row);
     destroy_retired();
     reclaim(*chunk.pool);
     return true;
@@ -134,6 +136,8 @@ Location Storage::move_quickly(Entity entity, const StoredType& type) noexcept {
 
 Result<void> Storage::move_slowly(Entity entity, StoredType& type, SharedValue* value,
                                   bool erases) {
+    limit_capacity();
+    const std::uint64_t archetypes_made = catalog.archetypes_made;
     const Location location = index.locate(entity);
     Pool& from = *chunks.at(location).pool;
     Pool* to = nullptr;
@@ -144,8 +148,11 @@ Result<void> Storage::move_slowly(Entity entity, StoredType& type, SharedValue* 
                          type, value);
     });
     if (!ready || to == &from) return ready;
+    const std::size_t bytes = chunks.bytes();
     ready = chunks.reserve(*to, 1);
+    grown_by_moves_ += chunks.bytes() - std::min(bytes, chunks.bytes());
     if (ready) {
+        if (erases && type.info.disables) last_enabled_ = now();
         if (erases) announce_removal(type, entity);
         const Location moved =
             move_row<Cells::any>(entity, chunks.at(location), location.row(), *to->tail);
@@ -153,6 +160,7 @@ Result<void> Storage::move_slowly(Entity entity, StoredType& type, SharedValue* 
         destroy_retired();
     }
     reclaim(ready ? from : *to);
+    if (catalog.archetypes_made != archetypes_made) limit_archetypes();
     return ready;
 }
 

@@ -21,14 +21,16 @@ void destroy_copy(Node* node, std::pmr::polymorphic_allocator<> allocator) noexc
     allocator.deallocate_bytes(node, block.bytes, block.alignment);
 }
 
-LooseValue make_copy(const Copier& copier, const void* value, std::pmr::memory_resource* memory) {
+/// `destroy` is `destroy_copy`, of the library that took the snapshot.
+LooseValue make_copy(const Copier& copier, const void* value, decltype(Node::destroy) destroy,
+                     std::pmr::memory_resource* memory) {
     const NodeBlock block{copier};
     auto* bytes = static_cast<std::byte*>(memory->allocate(block.bytes, block.alignment));
     Guard unused{[&] { memory->deallocate(bytes, block.bytes, block.alignment); }};
     copier.copy(bytes + block.offset, value);
     unused.dismiss();
     Node* node = ::new (bytes) Node;
-    node->destroy = &destroy_copy;
+    node->destroy = destroy;
     node->value = bytes + block.offset;
     node->type = copier.type;
     node->copier = &copier;
@@ -58,7 +60,7 @@ void SavedValues::push(const Copier& copier, const void* value, OwnerId owner) {
     } else if (same_type && copier.assign != nullptr) {
         copier.assign(place->value, value);
     } else {
-        place = make_copy(copier, value, values_.get_allocator().resource());
+        place = make_copy(copier, value, &destroy_copy, values_.get_allocator().resource());
     }
     place->owner = owner;
     ++size_;
@@ -72,7 +74,8 @@ void StagedValues::stage(const SavedValues& saved, ValueSet& set) {
         const bool exists = counterpart(saved[i], set) != nullptr;
         if (!exists) ++added;
         if (!exists || !copier.plain)
-            copies_[i] = make_copy(copier, saved[i].value, copies_.get_allocator().resource());
+            copies_[i] = make_copy(copier, saved[i].value, saved[i].destroy,
+                                   copies_.get_allocator().resource());
     }
     set.reserve(added);
 }

@@ -25,9 +25,8 @@ ArchetypeId Pools<World>::archetype_of(World& world, Entity entity) noexcept {
 
 bool Pools<World>::exists(World& world, OwnerId owner) noexcept {
     const Storage& storage = storage_of(world);
-    return sort_of(owner) == OwnerSort::archetype
-               ? number_of(owner) < storage.catalog.archetypes().size()
-               : storage.find_pool(owner) != nullptr;
+    return sort_of(owner) == OwnerSort::archetype ? storage.catalog.find_archetype(owner) != nullptr
+                                                  : storage.find_pool(owner) != nullptr;
 }
 
 void Pools<World>::pin(World& world, OwnerId owner) noexcept {
@@ -51,9 +50,18 @@ ChunkSearch Pools<World>::search(World& world, const ComponentInfo& info, const 
         if (info.share->same(node->value, wanted)) return ChunkSearch{storage.catalog};
     }
     const StoredType* type = storage.catalog.find_type(*info.type);
-    const SharedValue* value =
-        type != nullptr ? storage.pools.find(true, *type, wanted, hash) : nullptr;
-    return value != nullptr ? ChunkSearch{*value} : ChunkSearch{};
+    if (type == nullptr) return {};
+    if (!hash.may_miss(type->value_count, type->hash_misleads)) {
+        const SharedValue* value = storage.pools.find(*type, wanted, hash);
+        return value != nullptr ? ChunkSearch{*value} : ChunkSearch{};
+    }
+    // Values that are equal may have been stored apart.
+    const SharedValue* only = nullptr;
+    for (const SharedValue* value = type->newest_value; value != nullptr; value = value->older) {
+        if (!info.share->same(value->data, wanted)) continue;
+        if (std::exchange(only, value) != nullptr) return ChunkSearch{storage.catalog};
+    }
+    return only != nullptr ? ChunkSearch{*only} : ChunkSearch{};
 }
 
 } // namespace ontic::detail

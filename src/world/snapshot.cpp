@@ -19,14 +19,33 @@ const ValueSet::Node* oldest_in(const ValueSet& set) noexcept {
     return node;
 }
 
+const Copier* find_in(std::span<const Copier* const> list, const TypeInfo& type) noexcept {
+    const auto found = std::ranges::find_if(
+        list, [&](const Copier* copier) { return same_type(*copier->type, type); });
+    return found != list.end() ? *found : nullptr;
+}
+
+Error unlisted_resource(std::string_view type) noexcept {
+    return Error::join(ErrorCode::unlisted_component,
+                       {"the resource ", type, " would not be rewound; list ontic::Resource<", type,
+                        "> in the schema, or ontic::NotRewound<", type, "> to leave it alone"});
+}
+
 class Capture {
 public:
     Capture(Storage& storage, SnapshotTypes listed) noexcept
         : storage_(storage), listed_(listed), shares_(ContextAccess::shares(storage.context)),
           resources_(ContextAccess::resources(storage.context)) {}
 
-    /// Names a type of which the World has a value that can't be copied.
+    /// Names a resource that the schema says nothing of, or a type of which the World has a value
+    /// that can't be copied.
     [[nodiscard]] Result<void> check() const {
+        for (const ValueSet::Node* node = oldest_in(resources_); node != nullptr;
+             node = node->newer) {
+            if (find_in(listed_.resources, *node->type) == nullptr &&
+                !is_left_alone(listed_, *node))
+                return unlisted_resource(node->copier->label);
+        }
         const Copier* refused = nullptr;
         const auto ask = [&](const Copier& copier) {
             if (refused == nullptr && !copier.can_copy()) refused = &copier;
@@ -45,8 +64,15 @@ public:
             if (resources_.find(*copier->type, OwnerId::world) != nullptr) ask(*copier);
         }
         if (refused == nullptr) return {};
-        const bool is_listed = find_in(listed_.values, *refused->type) != nullptr ||
-                               std::ranges::count(listed_.resources, refused) != 0;
+        if (std::ranges::count(listed_.resources, refused) != 0 &&
+            resources_.find(*refused->type, OwnerId::world) != nullptr) {
+            return Error::join(ErrorCode::unsupported,
+                               {refused->label,
+                                " can't be copied; give it a copy constructor, or list "
+                                "ontic::NotRewound<",
+                                refused->label, "> to leave it alone"});
+        }
+        const bool is_listed = find_in(listed_.values, *refused->type) != nullptr;
         return Error::join(ErrorCode::unsupported,
                            {refused->label,
                             is_listed ? " can't be copied; give it a copy constructor"
@@ -56,12 +82,17 @@ public:
     /// Throws what a copy or the allocator throws.
     Result<void> fill(WorldImage& image) const {
         image.complete = false;
-        if (!storage_.identity) storage_.identity = std::make_shared<char>();
-        if (image.world != storage_.identity) image.types.clear();
-        image.world = storage_.identity;
+        if (!storage_.lineage) storage_.lineage = Counted<Lineage>::make();
+        if (!image.lineage.is_of(storage_.lineage)) {
+            image.types.clear();
+            image.lineage.join(storage_.lineage);
+        }
+        image.listed = listed_;
         // First, since the user's code may reserve handles for the spawns that it queues.
         if (Result<void> copied = image.index.assign(storage_.index); !copied) return copied;
+        image.tick = storage_.advance();
         image.cleared = storage_.cleared;
+        image.archetypes_made = storage_.catalog.archetypes_made;
         image.pools_made = storage_.pools.made();
         save_catalog(image);
         save_pools(image);
@@ -73,13 +104,6 @@ public:
     }
 
 private:
-    static const Copier* find_in(std::span<const Copier* const> list,
-                                 const TypeInfo& type) noexcept {
-        const auto found = std::ranges::find_if(
-            list, [&](const Copier* copier) { return same_type(*copier->type, type); });
-        return found != list.end() ? *found : nullptr;
-    }
-
     /// The schema's copier for the type of `known`, where that needs one.
     [[nodiscard]] const Copier& best(const Copier& known) const noexcept {
         const Copier* listed = known.plain ? nullptr : find_in(listed_.values, *known.type);
@@ -102,9 +126,11 @@ private:
             saved.count = 0;
         }
         image.archetypes.clear();
+        image.numbers.clear();
         image.columns.clear();
         for (const Archetype* archetype : storage_.catalog.archetypes()) {
             image.archetypes.push_back({archetype->columns.size(), archetype->fitted_closer});
+            image.numbers.push_back(archetype->number());
             image.columns.insert(image.columns.end(), archetype->columns.begin(),
                                  archetype->columns.end());
         }
@@ -116,7 +142,9 @@ private:
         image.keys.clear();
         image.runs.clear();
         ImageCursor cursor;
+        std::size_t place = 0;
         storage_.for_each_pool([&](const Pool& pool) {
+            if (storage_.catalog.archetypes()[place] != pool.archetype) ++place;
             if (pool.empty() && pool.pins == 0) return;
             std::size_t rows = 0;
             for (Chunk* chunk = pool.first; chunk != nullptr && chunk->size != 0;
@@ -132,8 +160,7 @@ private:
                 }
             }
             for (const Membership& member : pool.key) image.keys.push_back(member.value->id());
-            image.pools.push_back(
-                {pool.id, pool.archetype->number(), pool.pins, pool.key.size(), rows});
+            image.pools.push_back({pool.id, place, pool.pins, pool.key.size(), rows});
         });
         image.make_room(cursor.end());
         for (WorldImage::Type& type : image.types) {
@@ -189,13 +216,9 @@ private:
         image.shares.destroy_leftovers();
 
         image.resources.rewind();
-        image.absent_resources.clear();
         for (const Copier* copier : listed_.resources) {
-            if (const ValueSet::Node* node = resources_.find(*copier->type, OwnerId::world)) {
+            if (const ValueSet::Node* node = resources_.find(*copier->type, OwnerId::world))
                 image.resources.push(*copier, node->value);
-            } else {
-                image.absent_resources.push_back(copier->type);
-            }
         }
         image.resources.destroy_leftovers();
     }
@@ -219,6 +242,14 @@ void WorldImage::make_room(std::size_t size) {
     if (bytes != nullptr) memory->deallocate(bytes, capacity, column_alignment);
     bytes = static_cast<std::byte*>(fresh);
     capacity = grown;
+}
+
+bool is_left_alone(const SnapshotTypes& listed, const ValueSet::Node& resource) noexcept {
+    if (find_in(listed.resources, *resource.type) != nullptr) return false;
+    return resource.copier->own ||
+           std::ranges::any_of(listed.not_rewound, [&](const TypeInfo* exempt) {
+               return same_type(*exempt, *resource.type);
+           });
 }
 
 Result<void> check_at_rest(Storage& storage) noexcept {

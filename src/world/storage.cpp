@@ -1,3 +1,5 @@
+#include "lineage.hpp"
+
 #include <ontic/core/check.hpp>
 #include <ontic/core/guard.hpp>
 #include <ontic/world/storage.hpp>
@@ -32,14 +34,17 @@ Storage::Storage(Storage&& other) noexcept
     : memory(idle(other).memory), index(std::move(other.index)), catalog(std::move(other.catalog)),
       pools(std::move(other.pools)), chunks(std::move(other.chunks)),
       context(std::move(other.context)), lock(std::move(other.lock), context),
-      cleared(other.cleared), identity(std::move(other.identity)),
+      cleared(std::move(other.cleared)), lineage(std::move(other.lineage)),
       restore_scratch(std::move(other.restore_scratch)), clock_(other.now()),
-      notices_(other.notices_), queries_(std::move(other.queries_)) {}
+      last_enabled_(other.last_enabled_),
+      has_readers_(other.has_readers_.load(std::memory_order_relaxed)), notices_(other.notices_),
+      queries_(std::move(other.queries_)) {}
 
 Storage::~Storage() {
     // Destructors may call back. Entities go first, while resources are still there, and whatever
     // any of them queues is dropped.
     const StructureLock::Hold hold{idle(*this).lock};
+    world = nullptr;
     catalog.forget_observers();
     for_each_pool([&](Pool& pool) {
         if (pool.archetype->cells != Cells::any) return;
@@ -85,10 +90,8 @@ void Storage::reclaim(Pool& pool) noexcept {
 
 Pool* Storage::find_pool(OwnerId owner) const noexcept {
     if (sort_of(owner) != OwnerSort::plain_pool) return pools.find(owner);
-    const auto archetypes = catalog.archetypes();
-    return number_of(owner) < archetypes.size()
-               ? &archetypes[static_cast<std::size_t>(number_of(owner))]->plain
-               : nullptr;
+    Archetype* archetype = catalog.find_archetype(owner);
+    return archetype != nullptr ? &archetype->plain : nullptr;
 }
 
 Result<Entity> Storage::reserve_handle() {
@@ -125,18 +128,6 @@ void Storage::rank_chunks() noexcept {
 void Storage::order_changed() noexcept {
     queries_.clear();
     chunks.note_change();
-}
-
-Result<void> Storage::shrink_to_fit() {
-    queries_.clear();
-    restore_scratch.reset();
-    lock.queue().trim();
-    const StructureLock::Hold hold{lock};
-    Result<void> outcome = index.shrink_to_fit();
-    for_each_pool([&](Pool& pool) {
-        if (auto shrunk = chunks.shrink_to_fit(pool); !shrunk) outcome = std::move(shrunk);
-    });
-    return outcome;
 }
 
 } // namespace ontic::detail

@@ -14,9 +14,13 @@ Error busy(std::string_view operation) noexcept {
 } // namespace
 
 World::World(std::pmr::memory_resource* memory, detail::HandleLimits limits) noexcept
-    : storage_(memory != nullptr ? memory : std::pmr::get_default_resource(), limits) {}
+    : storage_(memory != nullptr ? memory : std::pmr::get_default_resource(), limits) {
+    storage_.world = this;
+}
 
-World::World(World&& other) noexcept = default;
+World::World(World&& other) noexcept : storage_(std::move(other.storage_)) {
+    storage_.world = this;
+}
 World::~World() = default;
 
 World& World::operator=(World&& other) noexcept {
@@ -24,6 +28,7 @@ World& World::operator=(World&& other) noexcept {
         detail::Storage taken{std::move(other.storage_)};
         std::destroy_at(&storage_);
         std::construct_at(&storage_, std::move(taken));
+        storage_.world = this;
     }
     return *this;
 }
@@ -47,12 +52,27 @@ Result<void> detail::Destruction<World>::destroy_parent(World& world, Entity ent
     return destroy_tree(world, entity);
 }
 
+Result<void> detail::erase_parent(World& world, Entity child) {
+    const Deferral<World>::Steps steps{world};
+    const Tree tree{world};
+    const std::optional<Parent> link = tree.link_of(child);
+    Result<void> done = erase_component<Parent>(storage_of(world), child);
+    tree.forget(link);
+    return done;
+}
+
+void detail::Storage::unlist(Entity child) const noexcept {
+    if (world != nullptr) Tree{*world}.unlist(child);
+}
+
 Result<void> World::reserve(const detail::SpawnLayout* layout, std::size_t count) {
     if (storage_.lock.held()) return busy("reserve");
     const detail::StructureLock::Hold hold{storage_.lock};
     return detail::explained(
         {"reserve"}, layout == nullptr ? storage_.index.reserve(count) : detail::as_result([&] {
-            return storage_.prepare_spawn(*layout, count, count);
+            auto site = storage_.prepare_spawn(*layout, count, count);
+            if (site) (*site)->pool->archetype->reserved = true;
+            return site;
         }));
 }
 

@@ -52,10 +52,17 @@ TEST_F(Changes, EveryWayOfWritingCountsAndReadingDoesNot) {
     EXPECT_EQ(found<Added<Fuel>>(), Entities{b});
     EXPECT_EQ(changed(), (Entities{a, b, c}));
     ontic::each(world, [](const Heat&, Fuel*) {});
-    world.find<Heat>(a)->degrees = 1;
+    EXPECT_EQ(world.find<const Heat>(a), std::as_const(world).find<Heat>(a));
     world.set(a, Frozen{});
     EXPECT_EQ(found<Changed<Fuel>>(), Entities{b});
     EXPECT_EQ(changed(), Entities{});
+
+    world.find<Heat>(b)->degrees = 1;
+    EXPECT_EQ(world.find<Fuel>(a), nullptr);
+    EXPECT_EQ(world.find<Heat>(Entity{}), nullptr);
+    EXPECT_EQ(found<Changed<Fuel>>(), Entities{});
+    EXPECT_EQ(found<Added<Heat>>(), Entities{});
+    EXPECT_EQ(changed(), Entities{b});
 
     ASSERT_TRUE(ok(ontic::mark_changed<Heat>(world, a)) && ok(world.set(c, Heat{3})));
     EXPECT_EQ(found<Added<Heat>>(), Entities{});

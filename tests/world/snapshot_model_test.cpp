@@ -145,7 +145,7 @@ std::string describe(World& world) {
         out << " n" << world.find<Number>(entity)->value;
         if (const auto* sprite = world.find<Sprite>(entity)) out << " s" << sprite->path;
         if (const auto* title = world.find<Title>(entity)) out << " t" << title->text;
-        if (const auto* heat = world.find<Heat>(entity)) out << " h" << heat->degrees;
+        if (const auto* heat = world.find<const Heat>(entity)) out << " h" << heat->degrees;
         if (const auto* boxed = world.find<Boxed>(entity)) out << " b" << boxed->bomb.value;
         if (const auto* layer = world.find<Layer>(entity)) out << " l" << layer->depth;
         out << " children ";

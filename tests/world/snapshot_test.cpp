@@ -157,8 +157,9 @@ TEST(Snapshot, RewindsChangesAndAReaderThatIsKeptWithIt) {
     EXPECT_EQ(numbers<ontic::Changed<Heat>>(world), std::vector{1});
     EXPECT_TRUE(numbers<ontic::Added<Heat>>(world).empty());
     EXPECT_EQ(news(rewound), std::vector{1});
+    EXPECT_EQ(news(reader), std::vector{2}) << "one that ran on sees what the restore changed";
     world.set(b, Heat{3});
-    EXPECT_EQ(news(reader), std::vector{2}) << "one that ran on still sees every later write";
+    EXPECT_EQ(news(reader), std::vector{2}) << "and every later write";
 }
 
 TEST(Snapshot, KeepsAShareThatALaterOneIsEqualTo) {
@@ -179,13 +180,17 @@ TEST(Snapshot, KeepsAShareThatALaterOneIsEqualTo) {
     EXPECT_EQ(count_pools(world), 1U);
 }
 
-TEST(Snapshot, CoversOnlyTheResourcesThatAreListed) {
+TEST(Snapshot, RewindsEveryResourceButThoseThatAreExempt) {
     World world;
     ASSERT_TRUE(ok(ontic::set_resource(world, Diary{{"dawn"}})));
     ASSERT_TRUE(ok(ontic::set_resource(world, std::make_unique<int>(1))));
     const Diary* diary = ontic::resource<Diary>(world);
-    const Snapshot before =
-        world.snapshot(ontic::schema<ontic::Resource<Diary>, ontic::Resource<Score>>()).value();
+    constexpr auto schema =
+        ontic::schema<ontic::Resource<Diary>, ontic::Resource<Score>, ontic::Resource<Velocity>,
+                      ontic::NotRewound<std::unique_ptr<int>>, ontic::NotRewound<Velocity>>();
+    const Snapshot before = world.snapshot(schema).value();
+    ASSERT_TRUE(ok(ontic::set_resource(world, Number{})));
+    ASSERT_TRUE(ok(ontic::set_resource(world, Velocity{})));
     ontic::resource<Diary>(world)->lines.emplace_back("dusk");
     **ontic::resource<std::unique_ptr<int>>(world) = 2;
     ASSERT_TRUE(ok(ontic::set_resource(world, Score{})));
@@ -195,6 +200,40 @@ TEST(Snapshot, CoversOnlyTheResourcesThatAreListed) {
     EXPECT_EQ(diary->lines, std::vector<std::string>{"dawn"});
     EXPECT_EQ(**ontic::resource<std::unique_ptr<int>>(world), 2);
     EXPECT_EQ(ontic::resource<Score>(world), nullptr);
+    EXPECT_EQ(ontic::resource<Number>(world), nullptr) << "it did not exist yet";
+    EXPECT_NE(ontic::resource<Velocity>(world), nullptr) << "it is saved, but not rewound";
+}
+
+TEST(Snapshot, NamesAResourceThatItWouldNotRewind) {
+    constexpr auto unlisted = ErrorCode::unlisted_component;
+    World world;
+    ASSERT_TRUE(ok(ontic::set_resource(world, world.on_add<Number>([](Entity) {}))));
+    Snapshot kept;
+    ASSERT_TRUE(ok(world.snapshot_into(kept))) << "Ontic's own need no declaring";
+    ASSERT_TRUE(ok(ontic::set_resource(world, Score{})));
+    EXPECT_TRUE(fails(world.snapshot_into(kept), unlisted, "ontic::Resource<Score>"));
+    EXPECT_TRUE(fails(world.snapshot(ontic::schema<Score>()), unlisted, "NotRewound<Score>"));
+    ASSERT_TRUE(ok(world.restore(kept)));
+    EXPECT_NE(ontic::resource<ontic::Subscription>(world), nullptr);
+}
+
+TEST(Snapshot, KnowsWhichDeadEntitiesCouldComeBack) {
+    World world;
+    const auto could_return = [&](Entity entity) {
+        return ontic::detail::Revival<World>::possible(world, entity);
+    };
+    const Entity first = world.create();
+    EXPECT_FALSE(could_return(first));
+    Snapshot older = world.snapshot().value();
+    world.destroy(first);
+    const Entity second = world.create();
+    Snapshot newer = world.snapshot().value();
+    world.destroy(second);
+    EXPECT_TRUE(could_return(first) && could_return(second));
+    ASSERT_TRUE(ok(World{}.snapshot_into(older)));
+    EXPECT_TRUE(!could_return(first) && could_return(second));
+    newer = {};
+    EXPECT_FALSE(could_return(second));
 }
 
 struct Route {

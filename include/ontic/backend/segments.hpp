@@ -18,7 +18,7 @@ struct Segment {
 };
 
 /// What a backend specialises if it can say that without visiting the rows, as World does. Its
-/// `Rows<Terms...>` is made from the backend and the tick for `Changed`, is good while a query
+/// `Rows<Terms...>` is made from the backend and the reader for `Changed`, is good while a query
 /// runs, and has:
 ///
 ///     size(), at(i)                         the segments, in storage order

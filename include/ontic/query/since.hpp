@@ -1,23 +1,12 @@
 #pragma once
 
+#include <ontic/backend/change_reader.hpp>
 #include <ontic/backend/rows.hpp>
 #include <ontic/backend/tracking.hpp>
 
 #include <cstdint>
-#include <utility>
 
 namespace ontic {
-
-namespace detail {
-class Since;
-} // namespace detail
-
-/// Remembers when a query last looked at one World. A new one has seen nothing.
-class ChangeReader {
-private:
-    friend class detail::Since;
-    std::uint64_t seen_ = 0;
-};
 
 namespace detail {
 
@@ -28,16 +17,16 @@ public:
 
     explicit Since(ChangeReader& reader) noexcept : reader_(&reader) {}
 
-    /// Moves the reader on to now, and gives where it was.
+    /// For `Segments::Rows`, which moves the reader on.
     template <class B>
-    std::uint64_t begin(B& backend) const noexcept {
-        return std::exchange(reader_->seen_, Tracking<B>::advance(backend));
+    ChangeReader* begin(B& /*backend*/) const noexcept {
+        return reader_;
     }
 
     template <class... Terms, class B>
     auto open(B& backend) const {
         if constexpr (Tracking<B>::present) {
-            return Tracking<B>::template open_since<Terms...>(backend, begin(backend));
+            return Tracking<B>::template open_since<Terms...>(backend, *reader_);
         } else {
             return Everything::open<Terms...>(backend);
         }
@@ -49,7 +38,7 @@ public:
     }
 
     /// The query's own writes are dated to its start, so that it doesn't find them next time.
-    [[nodiscard]] std::uint64_t stamp() const noexcept { return reader_->seen_; }
+    [[nodiscard]] std::uint64_t stamp() const noexcept { return ReaderAccess::seen(*reader_); }
 
 private:
     ChangeReader* reader_;

@@ -2,6 +2,8 @@
 
 #include <ontic/backend/adapter.hpp>
 #include <ontic/backend/deferral.hpp>
+#include <ontic/backend/departures.hpp>
+#include <ontic/backend/revival.hpp>
 #include <ontic/backend/scope.hpp>
 #include <ontic/backend/tracking.hpp>
 #include <ontic/backend/tree.hpp>
@@ -15,6 +17,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 // What makes World a backend. world.hpp defines the class and `storage_of`.
 
@@ -24,6 +27,8 @@ class World;
 
 namespace detail {
 Storage& storage_of(World& world) noexcept;
+/// Also takes the child off its parent's list.
+Result<void> erase_parent(World& world, Entity child);
 } // namespace detail
 
 template <>
@@ -62,8 +67,17 @@ struct Adapter<World> {
         return detail::find_component<C>(detail::storage_of(world), entity);
     }
     template <class C>
+        requires detail::is_tracked<C>
+    ONTIC_INLINE static C* edit(World& world, Entity entity) noexcept {
+        return detail::edit_component<C>(detail::storage_of(world), entity);
+    }
+    template <class C>
     ONTIC_INLINE static bool knows(World& world) noexcept {
-        return detail::storage_of(world).catalog.find_type<C>() != nullptr;
+        const detail::Catalog& catalog = detail::storage_of(world).catalog;
+        if (catalog.find_type<C>() != nullptr) [[likely]] {
+            return true;
+        }
+        return catalog.waiting_observers(detail::type_info_of<C>) != nullptr;
     }
     template <class C>
     ONTIC_INLINE static bool has(World& world, Entity entity) noexcept {
@@ -71,7 +85,11 @@ struct Adapter<World> {
     }
     template <class C>
     ONTIC_INLINE static Result<void> erase(World& world, Entity entity) {
-        return detail::erase_component<C>(detail::storage_of(world), entity);
+        if constexpr (std::is_same_v<C, Parent>) {
+            return detail::erase_parent(world, entity);
+        } else {
+            return detail::erase_component<C>(detail::storage_of(world), entity);
+        }
     }
 
     template <class F>
@@ -162,11 +180,9 @@ template <>
 struct detail::Tracking<World> {
     static constexpr bool present = true;
 
-    static Tick advance(World& world) noexcept { return storage_of(world).advance(); }
-
     template <class... Terms>
-    static Walk<Terms...> open_since(World& world, Tick since) {
-        return {storage_of(world), since};
+    static Walk<Terms...> open_since(World& world, ChangeReader& reader) {
+        return Walk<Terms...>{storage_of(world), &reader};
     }
 
     template <class C>
@@ -189,7 +205,8 @@ struct detail::Segments<World> {
     template <class... Terms>
     struct Rows : ChunkSegments<Terms...> {
         Rows() noexcept = default;
-        Rows(World& world, Tick since) : ChunkSegments<Terms...>(storage_of(world), since) {}
+        Rows(World& world, ChangeReader* reader)
+            : ChunkSegments<Terms...>(storage_of(world), reader) {}
     };
 };
 
@@ -247,6 +264,19 @@ private:
             cell.column.word(cell.row) &= ~ColumnRef::bit(cell.row);
         }
     }
+};
+
+template <>
+struct detail::Departures<World> {
+    static constexpr bool unlists = true;
+
+    static std::optional<std::uint64_t> untold(World& /*world*/) noexcept { return 0; }
+};
+
+template <>
+struct detail::Revival<World> {
+    /// Whether some living snapshot has the entity.
+    static bool possible(World& world, Entity entity) noexcept;
 };
 
 template <>

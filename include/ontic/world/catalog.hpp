@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <memory_resource>
 #include <span>
 #include <vector>
@@ -24,7 +25,8 @@ struct SpawnLayout {
     std::span<const PartInfo> parts;
     std::uint64_t hash;
     GapCloser close_gap;
-    bool keyed; ///< It has shares, so the pool depends on the values.
+    const void* library; ///< The one that `close_gap` is in.
+    bool keyed;          ///< It has shares, so the pool depends on the values.
 };
 
 template <class Part>
@@ -39,7 +41,7 @@ inline constexpr std::array<PartInfo, sizeof...(Part)> part_infos = {part_info<P
 
 template <class... Part>
 inline constexpr SpawnLayout spawn_layout = {
-    part_infos<Part...>, combine_all(signature_of<Part>...), gap_closer<Part...>(),
+    part_infos<Part...>, combine_all(signature_of<Part>...), gap_closer<Part...>(), &this_library,
     (is_share<WithoutOptional<Part>> || ...)};
 
 /// Where one sort of spawn lands.
@@ -49,6 +51,12 @@ struct SpawnSite {
     std::uint64_t hash;        ///< Its layout's.
     std::pmr::vector<std::uint32_t> columns; ///< For each part, its place among a chunk's columns.
 };
+
+/// Kept with an observer. When that has gone, this lets its type off the slow paths.
+struct ObserverLeft {
+    void operator()(Observers* observers) const noexcept;
+};
+using ObserverTicket = std::unique_ptr<Observers, ObserverLeft>;
 
 /// Stands before a hash table. The slot is known at compile time, so a hit is two loads.
 template <class T, std::size_t Slots>
@@ -70,8 +78,10 @@ private:
 };
 
 /// Everything about a World that doesn't depend on its entities: the types, archetypes and
-/// spawn sites that it has met. Each is made on first use and keeps its address. Only a restore
-/// reorders archetypes or frees any, and types are never freed.
+/// spawn sites that it has met. Each is made on first use and keeps its address. Types are never
+/// freed; reclaim.cpp says when archetypes are.
+///
+/// It keeps pointers only into the libraries that were the first to store some type.
 ///
 /// The members that make something throw what the allocator throws, and leave the catalog sound.
 class Catalog {
@@ -108,40 +118,46 @@ public:
     /// `source` with `type` added, or taken away if it has it.
     Archetype& neighbour(Archetype& source, StoredType& type);
 
-    /// The list that an observer is about to be added to.
-    Listeners& observers(const ComponentInfo& info, Moment moment);
-    /// Its archetypes take the slow paths only while a type is watched.
-    void watch(StoredType& type, bool observed) noexcept;
+    /// Where an observer is about to be added.
+    Observers& observers(const ComponentInfo& info);
+    /// Those of a type that isn't stored yet, or null.
+    [[nodiscard]] ONTIC_PURE Observers* waiting_observers(const TypeInfo& type) const noexcept;
+    /// Call when one has come or gone. Archetypes take the slow paths only while a type is watched.
+    void watch(Observers& observers) noexcept;
     void forget_observers() noexcept;
 
-    /// In the order in which they were made, which is the order of iteration.
+    /// In the order of iteration. A new one goes last.
     [[nodiscard]] std::span<Archetype* const> archetypes() const noexcept {
         return {archetypes_.data(), archetypes_.size()};
     }
-    /// Null if this is no archetype's id, nor that of its plain pool.
-    [[nodiscard]] Archetype* find_archetype(OwnerId owner) const noexcept {
-        return number_of(owner) < archetypes_.size()
-                   ? archetypes_[static_cast<std::size_t>(number_of(owner))]
-                   : nullptr;
-    }
+    /// The one whose id, or whose plain pool's, this is; null if it has been freed.
+    [[nodiscard]] Archetype* find_archetype(OwnerId owner) const noexcept;
     /// By their numbers.
     [[nodiscard]] std::span<StoredType* const> types() const noexcept {
         return {types_.data(), types_.size()};
     }
 
-    /// The archetype that once had this number and these columns, made again if need be.
-    Archetype& revive(std::size_t number, std::span<const Archetype::Column> columns,
+    /// The archetype that once had this place and these columns, made again if need be.
+    Archetype& revive(std::size_t place, std::span<const Archetype::Column> columns,
                       GapCloser fitted_closer);
-    /// Gives these the first places and their ids. False if they had them already.
+    /// Gives these the first places; the others keep their order. False if they had them already.
     bool put_first(std::span<Archetype* const> order) noexcept;
-    /// Frees all archetypes but the first `count`. Precondition: they have no chunks or pools.
-    void truncate(std::size_t count) noexcept;
+    /// Gives the first archetypes these numbers. False if they had them already.
+    bool renumber(std::span<const std::uint64_t> numbers) noexcept;
+    /// Frees the `marked` archetypes. Precondition: they have no chunks or pools.
+    void free_marked() noexcept;
+    void shrink_to_fit();
+
+    std::uint64_t archetypes_made = 0; ///< The next one's number.
+    /// While this isn't 0, an unused archetype is freed only by a restore or `Storage::reorder`.
+    std::size_t keepers = 0;
 
 private:
     using Columns = std::pmr::vector<Archetype::Column>;
 
     [[nodiscard]] ONTIC_PURE SpawnSite* search_site(const SpawnLayout& layout) const noexcept;
-    StoredType& new_type(const ComponentInfo& info);
+    StoredType& new_type(const ComponentInfo& info, std::uint32_t met);
+    [[nodiscard]] bool stays_loaded(const void* library) const noexcept;
     Archetype& archetype(Columns columns);
 
     HashTable type_index_;
@@ -149,7 +165,10 @@ private:
     HashTable archetype_index_;
     std::pmr::vector<StoredType*> types_;
     std::pmr::vector<Archetype*> archetypes_;
+    std::pmr::vector<Archetype*> by_number_;
     std::pmr::vector<SpawnSite*> sites_;
+    std::pmr::vector<Observers*> observers_;
+    std::uint32_t types_met_ = 0;
     std::pmr::memory_resource* memory_;
     Shortcuts<StoredType, 256> type_shortcuts_;
     Shortcuts<SpawnSite, 64> site_shortcuts_;

@@ -90,6 +90,7 @@ struct ComponentInfo {
     bool stamps = false;   ///< It is one of a tracked type's columns of ticks.
     bool disables = false; ///< It is Disabled.
     bool parental = false; ///< It is Children.
+    bool filial = false;   ///< It is Parent.
 };
 
 template <class... Needed>
@@ -116,6 +117,7 @@ constexpr ComponentInfo describe_component() noexcept {
     info.tracked = is_tracked<C>;
     info.disables = std::is_same_v<C, Disabled>;
     info.parental = std::is_same_v<C, Children>;
+    info.filial = std::is_same_v<C, Parent>;
     if constexpr (is_share<C>) {
         info.share = &share_info<C>;
     } else if constexpr (!is_tag<C>) {

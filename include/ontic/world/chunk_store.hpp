@@ -35,6 +35,13 @@ public:
     /// Frees the pool's empty chunks and cuts the last to its size.
     Result<void> shrink_to_fit(Pool& pool);
 
+    /// Gives the chunks the lowest ids, so that the lists by id can be cut short. Throws what the
+    /// allocator throws, and is then sound.
+    void close_up_ids(EntityIndex& index);
+
+    /// Of all chunks together.
+    [[nodiscard]] std::size_t bytes() const noexcept { return bytes_; }
+
     /// Changes whenever a chunk is made, moved or freed.
     [[nodiscard]] std::uint64_t version() const noexcept { return version_; }
     /// For whoever changes the order of chunks.
@@ -46,10 +53,12 @@ private:
     Chunk& append(Pool& pool, Chunk* last, std::uint32_t capacity);
     Chunk& resize(Chunk& chunk, std::uint32_t capacity);
     void free_last(Chunk& chunk) noexcept;
+    void deallocate(Chunk& chunk) noexcept;
 
     std::pmr::vector<Chunk*> chunks_;          ///< By id; null for 0 and for free ids.
     std::pmr::vector<std::uint32_t> free_ids_; ///< With room for every id.
     std::uint64_t version_ = 0;
+    std::size_t bytes_ = 0;
     std::pmr::memory_resource* memory_;
 };
 

@@ -37,27 +37,31 @@ using Tick = std::uint64_t;
 enum class Moment : std::uint8_t { added, changed, removed };
 
 class Catalog;
+class EntityIndex;
+struct Chunk;
 struct StoredType;
 
-/// One type's observers of one moment. It tells the catalog when the last has gone.
-struct ObserverList : Listeners {
-    ObserverList(Catalog& owner, StoredType& observed, std::pmr::memory_resource* memory) noexcept;
+/// See gap.hpp.
+using GapCloser = void (*)(EntityIndex& index, Entity gone, Chunk& chunk, std::size_t row) noexcept;
 
-    Catalog* catalog;
-    StoredType* type;
-};
-
+/// One type's observers. They may come before the type is stored, from a library that is unloaded
+/// by then, so they keep nothing of that library's.
 struct Observers {
-    ObserverList& at(Moment moment) noexcept { return lists[static_cast<unsigned>(moment)]; }
+    Listeners& at(Moment moment) noexcept { return lists[static_cast<unsigned>(moment)]; }
 
-    ObserverList lists[3];
+    Listeners lists[3];
+    Catalog* catalog;
+    StoredType* type; ///< Null until it is stored. The rest is for recognising it then.
+    const void* address;
+    TypeInfo identity;
+    std::uint32_t met; ///< How many types the World had met before it.
 };
 
 struct SharedValue;
 
 /// A component type as one World knows it.
 struct StoredType {
-    StoredType(const ComponentInfo& description, std::uint32_t number,
+    StoredType(const ComponentInfo& description, std::uint32_t number, std::uint32_t met,
                std::pmr::memory_resource* memory) noexcept;
 
     /// This type's column in that chunk, if any. `chunk` may be any Location's.
@@ -65,10 +69,8 @@ struct StoredType {
         return listed.at(chunk);
     }
 
-    /// How many types the World had met before it.
-    [[nodiscard]] std::uint32_t number() const noexcept {
-        return static_cast<std::uint32_t>(order);
-    }
+    /// How many types the World had stored before it.
+    [[nodiscard]] std::uint32_t number() const noexcept { return position; }
     [[nodiscard]] bool tracked() const noexcept { return info.tracked; }
     [[nodiscard]] bool observed(Moment moment) const noexcept {
         return observers != nullptr && !observers->at(moment).empty();
@@ -78,6 +80,7 @@ struct StoredType {
     ColumnList listed;                   ///< The same, for reading.
     bool watched = false;                ///< It is tracked, or has observers.
     bool needed = false;                 ///< In some archetype, another type needs it.
+    std::uint32_t position;
     std::uint64_t order; ///< Of columns: by cell size, then as the World meets the types.
     ComponentInfo info;
     Observers* observers = nullptr;
@@ -89,6 +92,10 @@ struct StoredType {
     SharedValue* newest_value = nullptr; ///< Of a share.
     std::size_t value_count = 0;
     bool hash_misleads = false; ///< Two values were seen to be equal while their hashes weren't.
+    /// For any plain archetype, from the library that was the first to store this type.
+    GapCloser close_gap = nullptr;
+    /// Of a column of ticks: by slot, when a restore last changed it. See changes.cpp.
+    std::pmr::vector<Tick> restored;
 };
 
 /// What moving or destroying a row involves. Each sort has its own copy of those routines.
@@ -185,11 +192,6 @@ struct Pool {
     std::size_t pins = 0; ///< The shares at its scope.
 };
 
-class EntityIndex;
-
-/// See gap.hpp.
-using GapCloser = void (*)(EntityIndex& index, Entity gone, Chunk& chunk, std::size_t row) noexcept;
-
 struct Archetype {
     struct Column {
         StoredType* type;
@@ -205,23 +207,28 @@ struct Archetype {
         const StoredType* dependant;
     };
 
-    Archetype(std::size_t number, std::pmr::memory_resource* memory) noexcept;
+    Archetype(std::uint64_t number, std::pmr::memory_resource* memory) noexcept;
 
     [[nodiscard]] const Column* find(const StoredType* type) const noexcept;
 
-    /// Its place in the order of iteration.
-    [[nodiscard]] std::size_t number() const noexcept {
-        return static_cast<std::size_t>(number_of(owner_of(id)));
-    }
+    /// That of its id, and of its plain pool's. No other archetype ever gets it.
+    [[nodiscard]] std::uint64_t number() const noexcept { return number_of(owner_of(id)); }
+    void renumber(std::uint64_t number) noexcept;
 
     GapCloser close_gap = nullptr;     ///< Set exactly when `cells` is plain.
+    GapCloser plain_destroy = nullptr; ///< The same, if nothing else has to be done for a destroy.
     GapCloser fitted_closer = nullptr; ///< One that knows its cells' sizes.
     Cells cells = Cells::plain;
-    bool watched = false; ///< One of its types is.
+    Cells destroy_as = Cells::plain; ///< As `cells`, but `any` for those with a parent.
+    bool watched = false;            ///< One of its types is.
     bool involved =
         false; ///< Moving or destroying a row involves watched types, a pool's key or children.
     bool parental = false;
+    bool filial = false;
+    bool linked = false; ///< It is `involved` or `filial`.
     bool disabled = false;
+    bool reserved = false;            ///< The game has asked for its spare capacity.
+    bool marked = false;              ///< Scratch, for whoever is picking out some archetypes.
     std::pmr::vector<Column> columns; ///< By StoredType::order; with tags and tick columns.
     Pool plain;                       ///< With the empty key; the first of its pools.
     Pool* last_pool = &plain;

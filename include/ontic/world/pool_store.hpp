@@ -20,9 +20,8 @@ class PoolStore {
 public:
     explicit PoolStore(std::pmr::memory_resource* memory) noexcept;
 
-    /// The stored value that is the same as `value`, or null. Unless `thorough`, a guessed hash may
-    /// be trusted.
-    [[nodiscard]] SharedValue* find(bool thorough, const StoredType& type, const void* value,
+    /// The stored value that is the same as `value`, or null. A guessed hash may be trusted.
+    [[nodiscard]] SharedValue* find(const StoredType& type, const void* value,
                                     IdentityHash hash) const;
 
     /// Counts one more user of that value, and moves from `value` if it is the first.
@@ -40,6 +39,8 @@ public:
 
     /// Precondition: it has a key, and no chunks.
     void free(Pool& pool) noexcept;
+
+    void shrink_to_fit();
 
     // The rest is for restoring. It goes by identity, since values that are the same may differ.
 

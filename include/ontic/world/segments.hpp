@@ -16,8 +16,9 @@ class ChunkSegments {
 
 public:
     ChunkSegments() noexcept = default;
-    ChunkSegments(Storage& storage, Tick since)
-        : matches_(storage.matches(query_layout<Terms...>)), since_(since) {
+    ChunkSegments(Storage& storage, ChangeReader* reader)
+        : matches_(storage.matches(query_layout<Terms...>)),
+          horizon_(find_horizon<Terms...>(storage, reader)) {
         storage.rank_chunks();
     }
 
@@ -40,13 +41,13 @@ public:
     void visit_runs(std::size_t i, std::size_t first, std::size_t last, Take& take) const {
         View view{matches_, i};
         view.cut(static_cast<std::uint32_t>(last));
-        for (auto row = static_cast<std::uint32_t>(first); view.take_run(row, since_, take);) {
+        for (auto row = static_cast<std::uint32_t>(first); view.take_run(row, horizon_, take);) {
         }
     }
 
 private:
     Matches matches_;
-    Tick since_ = 0;
+    HorizonFor<Terms...> horizon_;
 };
 
 } // namespace ontic::detail

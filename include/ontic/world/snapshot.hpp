@@ -2,6 +2,7 @@
 
 #include <ontic/backend/copier.hpp>
 #include <ontic/backend/schema.hpp>
+#include <ontic/world/cell.hpp>
 
 #include <array>
 #include <memory_resource>
@@ -47,6 +48,7 @@ namespace detail {
 struct SnapshotTypes {
     std::span<const Copier* const> values; ///< Of components and shares.
     std::span<const Copier* const> resources;
+    std::span<const TypeInfo* const> not_rewound;
 };
 
 template <class... F>
@@ -117,11 +119,21 @@ struct WithoutTransient : std::type_identity<Entry> {};
 template <class Entry>
 struct WithoutTransient<Transient<Entry>> : std::type_identity<Entry> {};
 
+template <class Exempt, class... T>
+auto all_but(List<T...>) -> Concat<ListIf<!Exempt::template contains<T>, T>...>;
+
+template <class... Entry>
+using RewoundResources = decltype(all_but<SchemaNotRewound<Entry...>>(
+    SchemaResources<typename WithoutTransient<Entry>::type...>{}));
+
+template <class... Entry>
+inline constexpr auto not_rewound_types = type_infos(SchemaNotRewound<Entry...>{});
+
 template <class... Entry>
 inline constexpr SnapshotTypes snapshot_types = {
     copiers<Concat<SchemaComponents<Entry...>,
                    SchemaShares<typename WithoutTransient<Entry>::type...>>>,
-    copiers<SchemaResources<typename WithoutTransient<Entry>::type...>>};
+    copiers<RewoundResources<Entry...>>, not_rewound_types<Entry...>};
 
 } // namespace detail
 

@@ -2,14 +2,26 @@
 
 #include <ontic/world/layout.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
 // A tracked type brings two columns of ticks: when each row's component was added, and when it was
 // last written. An absent component's are 0. Where an optional column has its presence words, these
 // have one tick for each 64 rows, which is no earlier than any of theirs; a search skips by those.
+//
+// `find` writes ticks on any thread, so whatever may run beside it reads and writes them
+// atomically. They order nothing else.
 
 namespace ontic::detail {
+
+ONTIC_INLINE Tick load_tick(Tick& tick) noexcept {
+#if defined(__GNUC__)
+    return __atomic_load_n(&tick, __ATOMIC_RELAXED);
+#else
+    return std::atomic_ref{tick}.load(std::memory_order_relaxed);
+#endif
+}
 
 class Stamps {
 public:
@@ -22,6 +34,10 @@ public:
         return ColumnRef{data_, true}.word(row);
     }
 
+    [[nodiscard]] ONTIC_INLINE Tick get(std::uint32_t row) const noexcept {
+        return load_tick(at(row));
+    }
+
     /// Makes these rows no older than `tick`.
     void raise(std::uint32_t first, std::uint32_t end, Tick tick) const noexcept;
 
@@ -32,7 +48,7 @@ public:
     /// The first row from `row` that is not, or `end`.
     [[nodiscard]] ONTIC_INLINE std::uint32_t next_until(Tick since, std::uint32_t row,
                                                         std::uint32_t end) const noexcept {
-        while (row != end && at(row) > since) ++row;
+        while (row != end && get(row) > since) ++row;
         return row;
     }
 

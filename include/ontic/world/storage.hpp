@@ -1,12 +1,15 @@
 #pragma once
 
 #include <ontic/backend/blocks.hpp>
+#include <ontic/backend/change_reader.hpp>
 #include <ontic/backend/context.hpp>
 #include <ontic/backend/structure_lock.hpp>
+#include <ontic/core/counted.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/world/catalog.hpp>
 #include <ontic/world/chunk_store.hpp>
 #include <ontic/world/entity_index.hpp>
+#include <ontic/world/horizon.hpp>
 #include <ontic/world/pool_store.hpp>
 #include <ontic/world/query_cache.hpp>
 
@@ -25,8 +28,12 @@ class World;
 
 namespace ontic::detail {
 
+class Lineage;
 class Restoration;
 struct RestoreScratch;
+struct FreeRestoreScratch {
+    void operator()(RestoreScratch* scratch) const noexcept;
+};
 
 /// The World's state, and every structural change that doesn't need to know a component's type.
 /// layout.hpp describes the memory; typed_storage.hpp has the part that does know the types.
@@ -85,7 +92,7 @@ public:
     ONTIC_INLINE bool destroy(Entity entity, bool spare_parents = false) noexcept {
         const Location location = index.locate(entity);
         Chunk& chunk = chunks.at(location);
-        const GapCloser close = chunk.pool->archetype->close_gap;
+        const GapCloser close = chunk.pool->archetype->plain_destroy;
         if (close == nullptr) return destroy_slowly(entity, chunk, location.row(), spare_parents);
         index.release(entity);
         close(index, entity, chunk, location.row());
@@ -110,12 +117,22 @@ public:
     /// Ends the present tick, and gives it.
     Tick advance() noexcept { return clock_.fetch_add(1, std::memory_order_relaxed); }
 
+    /// What a query's `Changed` and `Added` match, which is good while the lock is held. The first
+    /// moves the reader on to now. Several threads may ask at once. Throws `std::bad_alloc`.
+    Horizon news_since(const QueryLayout& layout, ChangeReader& reader);
+    [[nodiscard]] Horizon news_since_cleared(const QueryLayout& layout) const;
+    void clear_changes() noexcept;
+
     /// Good while the lock is held.
     Matches matches(const QueryLayout& layout);
 
     void rank_chunks() noexcept;
 
     Result<void> shrink_to_fit();
+
+    /// Makes these the first archetypes in the order of iteration, and frees the others that have
+    /// neither entities nor shares. No id changes. Precondition: none is listed twice.
+    void reorder(std::span<Archetype* const> order) noexcept;
 
     /// The first invariant that doesn't hold, or nothing. It takes time in the size of the World.
     [[nodiscard]] std::string_view validate() const noexcept;
@@ -135,6 +152,7 @@ public:
         });
     }
 
+    World* world = nullptr; ///< The one that this is in; null while it is being destroyed.
     std::pmr::memory_resource* memory;
     EntityIndex index;
     Catalog catalog;
@@ -142,10 +160,9 @@ public:
     ChunkStore chunks;
     Context context;
     StructureLock lock;
-    Tick cleared = 0; ///< The tick that `clear_changes` last ended.
-    /// Made by the first snapshot. Each holds it too, so no other World's can have its address.
-    std::shared_ptr<const void> identity;
-    std::shared_ptr<RestoreScratch> restore_scratch;
+    ChangeMark cleared;       ///< Where `clear_changes` last was.
+    Counted<Lineage> lineage; ///< Made by the first snapshot.
+    std::unique_ptr<RestoreScratch, FreeRestoreScratch> restore_scratch;
 
 private:
     friend class Restoration;
@@ -153,6 +170,14 @@ private:
 
     /// Archetypes have changed places, or gone.
     void order_changed() noexcept;
+
+    /// Marks and counts the archetypes from this place on that have neither entities nor shares.
+    std::size_t mark_unused(std::size_t first) noexcept;
+    void free_marked() noexcept;
+    /// Call when a move has made a new archetype, and is done.
+    void limit_archetypes() noexcept;
+    /// Trims spare capacity if moves have left too much of it. It may move any component.
+    void limit_capacity() noexcept;
 
     /// Takes the entity to where it belongs once `type` is erased or set, a share to `value`.
     Result<void> move_slowly(Entity entity, StoredType& type, SharedValue* value, bool erases);
@@ -162,9 +187,11 @@ private:
     bool destroy_slowly(Entity entity, Chunk& chunk, std::uint32_t row,
                         bool spare_parents) noexcept;
     bool destroy_any(Entity entity, Chunk& chunk, std::uint32_t row) noexcept;
-    /// See `Archetype::involved`.
+    /// See `Archetype::linked`.
     bool destroy_involved(Entity entity, Chunk& chunk, std::uint32_t row,
                           bool spare_parents) noexcept;
+    /// Takes an entity that is being destroyed off its parent's list.
+    void unlist(Entity child) const noexcept;
     void remove_row(Entity entity, Chunk& chunk, std::uint32_t row) noexcept;
     void retire(const ChunkColumn& column, std::uint32_t row) noexcept;
     void destroy_retired() noexcept;
@@ -176,7 +203,10 @@ private:
     static void restamp(Chunk& chunk, std::uint32_t row) noexcept;
 
     std::atomic<Tick> clock_{1};
-    std::uint64_t ranked_ = 0; ///< The chunks' version.
+    Tick last_enabled_ = 0; ///< When an entity with ticks was last enabled, or may have been.
+    std::atomic<bool> has_readers_{false};
+    std::size_t grown_by_moves_ = 0; ///< Bytes of chunks, since `limit_capacity` last looked.
+    std::uint64_t ranked_ = 0;       ///< The chunks' version.
     std::uint64_t notices_ = 0;
     bool notifying_ = false;
     QueryCache queries_;

@@ -52,6 +52,20 @@ ONTIC_INLINE C* find_component(const Storage& storage, Entity entity) noexcept {
     return cell.column ? component_at<C>(cell.column.data(), cell.row) : nullptr;
 }
 
+/// `find_component` for a tracked type, which counts as a write. Threads may call it at once.
+template <class C>
+C* edit_component(const Storage& storage, Entity entity) noexcept {
+    const StoredType* type = storage.catalog.find_type<C>();
+    if (type == nullptr) return nullptr;
+    const Location location = storage.index.locate(entity);
+    const ColumnRef column = type->column(location.chunk());
+    const std::uint32_t row = location.row();
+    if (!column.holds(row)) return nullptr;
+    const Stamps stamps{type->stamps[1]->column(location.chunk())};
+    if (const Tick now = storage.now(); stamps.get(row) < now) stamps.raise(row, row + 1, now);
+    return component_at<C>(column.data(), row);
+}
+
 template <class C>
 Result<void> replace_component(Storage& storage, const CellRef& cell, C& value) {
     if constexpr (!Overwritable<C>) {

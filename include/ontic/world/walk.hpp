@@ -4,6 +4,7 @@
 #include <ontic/backend/rows.hpp>
 #include <ontic/core/meta.hpp>
 #include <ontic/world/cell.hpp>
+#include <ontic/world/horizon.hpp>
 #include <ontic/world/query_cache.hpp>
 #include <ontic/world/stamps.hpp>
 #include <ontic/world/storage.hpp>
@@ -87,14 +88,18 @@ public:
     }
 
     /// Calls `take(count, entities, pointers...)` for the first run at or after `row`, and moves
-    /// `row` past it. False if there is none. `Added` and `Changed` look at ticks after `since`.
+    /// `row` past it. False if there is none.
     template <class Take>
-    ONTIC_INLINE bool take_run(std::uint32_t& row, [[maybe_unused]] Tick since, Take& take) const {
+    ONTIC_INLINE bool take_run(std::uint32_t& row,
+                               [[maybe_unused]] const HorizonFor<Terms...>& horizon,
+                               Take& take) const {
         const bool masked = has_mask();
         for (std::uint32_t before = ~row; before != row;) {
             if (masked) row = skip(row, size_, [&](std::uint32_t at) { return matching(at); });
             before = row;
-            ((row = Terms::recent ? Stamps{columns_[I]}.next_after(since, row, size_) : row), ...);
+            if constexpr ((Terms::recent || ...))
+                ((row = Terms::recent ? horizon.next_news(Stamps{columns_[I]}, row, size_) : row),
+                 ...);
         }
         if (row >= size_) return false;
         const std::uint32_t first = row;
@@ -103,7 +108,9 @@ public:
         // each.
         if ((Terms::recent || ...) && (columns_[I].optional() || ...) && end - first > rows_a_word)
             end = first + rows_a_word;
-        ((end = Terms::recent ? Stamps{columns_[I]}.next_until(since, first, end) : end), ...);
+        if constexpr ((Terms::recent || ...))
+            ((end = Terms::recent ? horizon.end_of_news(Stamps{columns_[I]}, first, end) : end),
+             ...);
         row = end;
         if (masked || (varies<Terms>(columns_[I]) || ...)) {
             row = skip(first, end, [&](std::uint32_t at) {
@@ -258,6 +265,20 @@ private:
     ColumnRef columns_[sizeof...(Terms) + 1];
 };
 
+/// What `Changed` and `Added` match: the news since the reader was last used, which moves it on, or
+/// without one since `clear_changes`.
+template <class... Terms>
+ONTIC_INLINE HorizonFor<Terms...> find_horizon([[maybe_unused]] Storage& storage,
+                                               [[maybe_unused]] ChangeReader* reader) {
+    if constexpr ((Terms::recent || ...)) {
+        return reader != nullptr ? storage.news_since(query_layout<Terms...>, *reader)
+                                 : storage.news_since_cleared(query_layout<Terms...>);
+    } else {
+        if (reader != nullptr) storage.news_since(query_layout<Terms...>, *reader);
+        return {};
+    }
+}
+
 /// A query's rows in one Storage, which must stay locked while this is used. It is also the World's
 /// cursor.
 template <class... Terms>
@@ -266,9 +287,9 @@ class Walk {
 
 public:
     Walk() noexcept = default;
-    ONTIC_INLINE explicit Walk(Storage& storage) : Walk(storage, storage.cleared) {}
-    ONTIC_INLINE Walk(Storage& storage, Tick since)
-        : matches_(storage.matches(query_layout<Terms...>)), since_(since) {}
+    ONTIC_INLINE explicit Walk(Storage& storage, ChangeReader* reader = nullptr)
+        : matches_(storage.matches(query_layout<Terms...>)),
+          horizon_(find_horizon<Terms...>(storage, reader)) {}
 
     template <class Take>
     ONTIC_INLINE void visit(Take& take) const {
@@ -289,7 +310,7 @@ public:
     template <class Take>
     ONTIC_INLINE bool next(Take&& take) {
         for (; chunk_ != matches_.count; ++chunk_, row_ = 0) {
-            if (View{matches_, chunk_}.take_run(row_, since_, take)) return true;
+            if (View{matches_, chunk_}.take_run(row_, horizon_, take)) return true;
         }
         return false;
     }
@@ -304,7 +325,7 @@ private:
     }
 
     Matches matches_;
-    Tick since_ = 0;
+    HorizonFor<Terms...> horizon_;
     std::size_t chunk_ = 0;
     std::uint32_t row_ = 0;
 };
@@ -316,15 +337,15 @@ class SearchWalk {
 
 public:
     SearchWalk() noexcept = default;
-    SearchWalk(Storage& storage, ChunkSearch search) noexcept
+    SearchWalk(Storage& storage, ChunkSearch search)
         : shares_(&ContextAccess::shares(storage.context)), search_(search),
-          since_(storage.cleared) {
+          horizon_(find_horizon<Terms...>(storage, nullptr)) {
         find_types(query_layout<Terms...>, storage.catalog, types_);
     }
 
     template <class Take>
     ONTIC_INLINE bool next(Take&& take) {
-        while (chunk_ == nullptr || !View{*chunk_, columns_}.take_run(row_, since_, take)) {
+        while (chunk_ == nullptr || !View{*chunk_, columns_}.take_run(row_, horizon_, take)) {
             row_ = 0;
             chunk_ = search_.next({query_layout<Terms...>, types_, *shares_}, columns_);
             if (chunk_ == nullptr) return false;
@@ -335,7 +356,7 @@ public:
 private:
     const ValueSet* shares_ = nullptr;
     ChunkSearch search_;
-    Tick since_ = 0;
+    HorizonFor<Terms...> horizon_;
     const Chunk* chunk_ = nullptr;
     std::uint32_t row_ = 0;
     const StoredType* types_[sizeof...(Terms)] = {};

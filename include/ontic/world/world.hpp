@@ -69,6 +69,7 @@ public:
     [[nodiscard]] ONTIC_INLINE bool has(Entity entity) const noexcept {
         return ontic::has<C>(*this, entity);
     }
+    /// For a tracked type this counts as a write, unless `C` is const.
     template <class C>
     [[nodiscard]] ONTIC_INLINE detail::Found<World, C>* find(Entity entity) noexcept {
         return ontic::find<C>(*this, entity);
@@ -137,7 +138,7 @@ public:
     }
 
     /// From now on, `Changed` and `Added` leave out what has happened so far. Readers don't notice.
-    void clear_changes() noexcept { storage_.cleared = storage_.advance(); }
+    void clear_changes() noexcept { storage_.clear_changes(); }
 
     /// The number of living entities.
     [[nodiscard]] std::size_t size() const noexcept { return storage_.size(); }
@@ -160,12 +161,13 @@ public:
     Result<void> reserve(std::size_t count) { return reserve(nullptr, count); }
 
     /// Frees the memory that no living entity uses, but for 12 bytes a slot that keep dead handles
-    /// dead. Handles and the order of iteration don't change.
+    /// dead. Handles, and the order in which the living are visited, don't change.
     Result<void> shrink_to_fit();
 
-    /// Copies every entity and share, and the resources that `schema` lists. A component or share
-    /// that isn't trivially copyable has to be listed too, or the error names it. Fails inside a
-    /// query, an observer or another operation. An exception from a copy is passed on.
+    /// Copies every entity, share and resource. `schema` has to list each resource of the game's,
+    /// as `Resource<T>` or `NotRewound<T>`, and each component or share that isn't trivially
+    /// copyable, or the error names it. Fails inside a query, an observer or another operation. An
+    /// exception from a copy is passed on.
     template <class... Entry>
     [[nodiscard]] Result<Snapshot> snapshot(Schema<Entry...> schema = {}) const {
         Snapshot taken;
@@ -202,18 +204,21 @@ private:
                 "ontic: an observer takes (ontic::Entity, const Component&), or only the entity");
             return {};
         } else {
-            return storage_.catalog.observers(detail::component_info<C>, moment)
-                .add(storage_.next_notice(),
-                     [call = std::move(observer)](Entity entity,
-                                                  [[maybe_unused]] const void* value) mutable {
-                         if constexpr (!std::is_invocable_v<F&, Entity, const C&>) {
-                             call(entity);
-                         } else if constexpr (detail::is_tag<C>) {
-                             call(entity, std::as_const(*detail::shared_instance<C>()));
-                         } else {
-                             call(entity, *static_cast<const C*>(value)); // Sound: it is C's list.
-                         }
-                     });
+            detail::Observers& observers = storage_.catalog.observers(detail::component_info<C>);
+            Subscription added = observers.at(moment).add(
+                storage_.next_notice(),
+                [call = std::move(observer), ticket = detail::ObserverTicket{&observers}](
+                    Entity entity, [[maybe_unused]] const void* value) mutable {
+                    if constexpr (!std::is_invocable_v<F&, Entity, const C&>) {
+                        call(entity);
+                    } else if constexpr (detail::is_tag<C>) {
+                        call(entity, std::as_const(*detail::shared_instance<C>()));
+                    } else {
+                        call(entity, *static_cast<const C*>(value)); // Sound: it is C's list.
+                    }
+                });
+            storage_.catalog.watch(observers);
+            return added;
         }
     }
 

@@ -1,0 +1,145 @@
+#include "lineage.hpp"
+
+#include <ontic/core/guard.hpp>
+#include <ontic/world/storage.hpp>
+
+#include <algorithm>
+
+// What `Changed` and `Added` match. Mostly that is the rows whose tick is later than the query's
+// mark. But a mark can pass a change without the query having seen it:
+//
+// - Its entity was disabled. The mark then lists the change, and a query is owed the row once the
+//   entity is enabled.
+// - A restore brought back an earlier value, with its earlier tick. A reader whose mark is on none
+//   of the ticks that led to the present is owed each row that a restore has changed since. One
+//   that was rewound too has seen nothing of the undone frames, and is owed nothing.
+//
+// Neither alters a tick, so no other reader is told of a change twice.
+
+namespace ontic::detail {
+
+namespace {
+
+using Owed = std::vector<const Tick*>;
+
+/// Calls `visit(stamps)` with the column of ticks of each `Changed` and `Added`.
+template <class F>
+void for_each_stamps(const QueryLayout& layout, const Catalog& catalog, F&& visit) {
+    for (const TermInfo& term : layout.terms) {
+        if (term.match != Match::added && term.match != Match::changed) continue;
+        if (const StoredType* type = catalog.find_type(*term.type))
+            visit(*type->stamps[term.match == Match::changed ? 1 : 0]);
+    }
+}
+
+bool sees_disabled(const QueryLayout& layout) noexcept {
+    return std::ranges::any_of(layout.terms, [](const TermInfo& term) {
+        return term.match != Match::without && same_type(*term.type, type_info_of<Disabled>);
+    });
+}
+
+void list_missed(Storage& storage, const StoredType& type, ChangeMark& mark) {
+    if (storage.catalog.find_type<Disabled>() == nullptr) return;
+    const Matches disabled = storage.matches(query_layout<Term<Disabled, Match::with>>);
+    for (const Chunk* chunk : std::span{disabled.chunks, disabled.count}) {
+        const ColumnRef column = type.column(chunk->id);
+        if (!column) continue;
+        const Stamps stamps{column};
+        for (std::uint32_t row = stamps.next_after(mark.seen, 0, chunk->size); row != chunk->size;
+             row = stamps.next_after(mark.seen, row + 1, chunk->size))
+            mark.missed.push_back({chunk->entities[row], stamps.get(row), type.number()});
+    }
+}
+
+void list_restored(const Storage& storage, const StoredType& type, bool sees_all, ChangeMark& mark,
+                   Owed& owed) {
+    storage.for_each_chunk([&](const Chunk& chunk) {
+        const ColumnRef column = type.column(chunk.id);
+        const Stamps stamps{column};
+        for (std::uint32_t row = 0; column && row != chunk.size; ++row) {
+            const std::uint32_t slot = EntityLayout::index(chunk.entities[row]);
+            if (slot >= type.restored.size() || type.restored[slot] <= mark.seen) continue;
+            const Tick tick = stamps.get(row);
+            if (tick == 0 || tick > mark.seen) continue;
+            if (chunk.pool->archetype->disabled && !sees_all) {
+                mark.missed.push_back({chunk.entities[row], tick, type.number()});
+            } else {
+                owed.push_back(&stamps.at(row));
+            }
+        }
+    });
+}
+
+struct MissedRow {
+    const Tick* tick = nullptr; ///< Null if the change is gone, or a later one stands for it.
+    bool disabled = false;
+};
+
+MissedRow find_row(const Storage& storage, const ChangeMark::Missed& missed) noexcept {
+    const auto types = storage.catalog.types();
+    if (missed.stamps >= types.size() || !types[missed.stamps]->info.stamps) return {};
+    const Location location = storage.index.locate(missed.entity);
+    const ColumnRef column = types[missed.stamps]->column(location.chunk());
+    if (!column || Stamps{column}.get(location.row()) != missed.tick) return {};
+    return {&Stamps{column}.at(location.row()),
+            storage.chunks.at(location).pool->archetype->disabled};
+}
+
+void list_enabled(const Storage& storage, const ChangeMark& mark, Owed& owed) {
+    for (const ChangeMark::Missed& missed : mark.missed) {
+        const MissedRow row = find_row(storage, missed);
+        if (row.tick != nullptr && !row.disabled) owed.push_back(row.tick);
+    }
+}
+
+/// Moves the mark on, and keeps of its list only what is still to be delivered.
+void move_on(Storage& storage, ChangeMark& mark, bool any_enabled) noexcept {
+    if (any_enabled || mark.missed.size() > 2 * mark.missed_when_pruned) {
+        std::erase_if(mark.missed, [&](const ChangeMark::Missed& missed) {
+            return !find_row(storage, missed).disabled;
+        });
+        if (mark.missed.empty() && mark.missed.capacity() > 4096) mark.missed = ChangeMark{}.missed;
+        mark.missed_when_pruned = mark.missed.size();
+    }
+    mark.seen = storage.advance();
+}
+
+} // namespace
+
+Horizon Storage::news_since(const QueryLayout& layout, ChangeReader& reader) {
+    if (!has_readers_.load(std::memory_order_relaxed))
+        has_readers_.store(true, std::memory_order_relaxed);
+    ChangeMark& mark = reader.mark_;
+    const bool sees_all = sees_disabled(layout);
+    const bool any_enabled = last_enabled_ > mark.seen;
+    // One that has sat through so many restores without being copied was not rewound with them.
+    const bool astray = lineage && !lineage->timeline.includes(mark.seen).value_or(reader.copied_);
+    Owed owed;
+    if (any_enabled) list_enabled(*this, mark, owed);
+    for_each_stamps(layout, catalog, [&](const StoredType& stamps) {
+        if (!sees_all) list_missed(*this, stamps, mark);
+        if (astray && mark.seen != 0) list_restored(*this, stamps, sees_all, mark, owed);
+    });
+    Horizon horizon{mark.seen, std::move(owed)};
+    move_on(*this, mark, any_enabled);
+    reader.copied_ = false;
+    return horizon;
+}
+
+Horizon Storage::news_since_cleared(const QueryLayout& layout) const {
+    Owed owed;
+    if (last_enabled_ > cleared.seen && !sees_disabled(layout)) list_enabled(*this, cleared, owed);
+    return {cleared.seen, std::move(owed)};
+}
+
+void Storage::clear_changes() noexcept {
+    const Result<void> listed = catch_bad_alloc([&] {
+        for (const StoredType* type : catalog.types()) {
+            if (type->info.stamps) list_missed(*this, *type, cleared);
+        }
+    });
+    // Without memory for the list, changes are reported once more rather than lost.
+    if (listed) move_on(*this, cleared, last_enabled_ > cleared.seen);
+}
+
+} // namespace ontic::detail

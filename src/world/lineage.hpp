@@ -1,0 +1,49 @@
+#pragma once
+
+#include "timeline.hpp"
+
+#include <ontic/backend/value_set.hpp>
+#include <ontic/core/counted.hpp>
+#include <ontic/world/entity_index.hpp>
+
+namespace ontic::detail {
+
+/// The living snapshots of one World, and its restores. Each holds this too, so no other World's
+/// can have its address.
+class Lineage {
+public:
+    /// A snapshot's place in the list. It may be destroyed on any thread.
+    class Member {
+    public:
+        explicit Member(const EntityIndex& index) noexcept : index_(&index) {}
+        Member(const Member&) = delete;
+        Member& operator=(const Member&) = delete;
+        ~Member() { leave(); }
+
+        [[nodiscard]] bool is_of(const Counted<Lineage>& lineage) const noexcept {
+            return lineage_ == lineage;
+        }
+        void join(const Counted<Lineage>& lineage) noexcept;
+
+    private:
+        friend class Lineage;
+
+        void leave() noexcept;
+
+        Counted<Lineage> lineage_;
+        const EntityIndex* index_;
+        Member* older_ = nullptr;
+        Member* newer_ = nullptr;
+    };
+
+    /// Whether the entity is alive in any of them.
+    [[nodiscard]] bool has(Entity entity) noexcept;
+
+    Timeline timeline;
+
+private:
+    WriterLock lock_;
+    Member* newest_ = nullptr;
+};
+
+} // namespace ontic::detail

@@ -1,0 +1,24 @@
+#include "timeline.hpp"
+
+#include <algorithm>
+
+namespace ontic::detail {
+
+void Timeline::branch(Tick first, Tick from) noexcept {
+    known_from_ = branches_.back().first;
+    std::shift_right(branches_.begin(), branches_.end(), 1);
+    branches_.front() = {first, from};
+}
+
+std::optional<bool> Timeline::includes(Tick tick) const noexcept {
+    Tick last = ~Tick{0}; // Of the stretch that is being followed back.
+    for (const Branch& branch : branches_) {
+        if (branch.first > last) continue;
+        if (tick >= branch.first) return true;
+        last = branch.from;
+        if (tick > last) return false;
+    }
+    return tick >= known_from_ ? std::optional{true} : std::nullopt;
+}
+
+} // namespace ontic::detail
