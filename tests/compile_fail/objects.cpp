@@ -24,6 +24,10 @@ template <>
 struct ontic::CategoryMapping<ontic::SceneTree, "audio"> {
     template <class C>
     static void write(SceneTree& /*tree*/, SceneObject& /*object*/, C /*value*/) {}
+#ifdef FAULT_mapping_find // this find has a signature
+    template <class C>
+    static C* find(SceneObject& object);
+#endif
     template <class C>
     static std::optional<C> read(SceneTree& /*tree*/, SceneObject& /*object*/) {
         return std::nullopt;

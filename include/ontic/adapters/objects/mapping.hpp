@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/member_probe.hpp>
 #include <ontic/core/meta.hpp>
 #include <ontic/kind/fields.hpp>
 
@@ -18,10 +19,9 @@ struct ObjectName {
 
 /// Specialise this, before the component's first use, to keep a `C` in the engine's own classes:
 ///
-///     static void write(Engine&, Object&, C value);      // adds or replaces; may return
-///     Result<void> static std::optional<C> read(Engine&, Object&);    // or, if the engine holds a
-///     C as it is: static C* find(Engine&, Object&); static void erase(Engine&, Object&); // may
-///     return Result<void>
+///     static void write(Engine&, Object&, C value);     // adds or replaces; or Result<void>
+///     static std::optional<C> read(Engine&, Object&);   // or, for a C as it is: C* find(...)
+///     static void erase(Engine&, Object&);              // or Result<void>
 template <class Engine, class C>
 struct Mapping {
     using Unmapped = void;
@@ -86,12 +86,18 @@ struct NameMapping {
     }
 };
 
+ONTIC_MEMBER_PROBE(EngineName, name, "std::string name(Object&), beside set_name");
+ONTIC_MEMBER_PROBE(MappingWrite, write, "template <class C> void write(Engine&, Object&, C)");
+ONTIC_MEMBER_PROBE(MappingFind, find, "C* find(Engine&, Object&)");
+
 template <class Engine, class C, class... K>
 constexpr auto find_mapping() noexcept {
     using Object = typename Engine::Object;
     constexpr std::string_view category = category_of<C, K...>;
     using ByCategory = CategoryMapping<Engine, FixedString<category.size() + 1>{category}>;
     if constexpr (!requires { typename Mapping<Engine, C>::Unmapped; }) {
+        static_assert(
+            MemberOf<MappingFind, Mapping<Engine, C>>::template check<Engine&, Object&>());
         return std::type_identity<Mapping<Engine, C>>{};
     } else if constexpr (std::is_same_v<C, ObjectName> &&
                          requires(Engine& engine, Object& object) { engine.name(object); }) {
@@ -99,8 +105,17 @@ constexpr auto find_mapping() noexcept {
     } else if constexpr (requires(Engine& engine, Object& object) {
                              ByCategory::template write<C>(engine, object, std::declval<C>());
                          }) {
+        static_assert(MemberOf<MappingFind, ByCategory, C>::template check<Engine&, Object&>());
         return std::type_identity<MappingFor<ByCategory, Engine, C>>{};
     } else {
+        static_assert(MemberOf<MappingWrite, ByCategory, C>::template check<Engine&, Object&, C>());
+        if constexpr (std::is_same_v<C, ObjectName>) {
+            // An engine may well have a name of its own, so it is set_name that shows the intent.
+            constexpr bool names = requires(Engine& engine, Object& object) {
+                engine.set_name(object, std::string{});
+            };
+            static_assert(MemberOf<EngineName, Engine>::template report_if<names>());
+        }
         return std::type_identity<void>{};
     }
 }
