@@ -8,6 +8,7 @@
 #include <ontic/testing/reaction_cases.hpp>
 #include <ontic/testing/report.hpp>
 #include <ontic/testing/share_cases.hpp>
+#include <ontic/testing/write_cases.hpp>
 
 #include <string_view>
 
@@ -56,6 +57,9 @@ template <class B, class WithBackend>
     ONTIC_RUN(query_and_each_block_agree_with_each);
     ONTIC_RUN(entities_destroyed_in_a_query_go_when_it_ends);
     ONTIC_RUN(changes_in_a_query_wait_and_keep_their_order);
+    ONTIC_RUN(writes_add_up_whatever_is_queued);
+    ONTIC_RUN(a_set_after_an_erase_is_seen_and_kept);
+    ONTIC_RUN(nested_queries_and_operations_share_one_value);
     ONTIC_RUN(spawns_wait_in_a_query_and_in_spawn_n);
     ONTIC_RUN(ensure_in_a_query_makes_the_field_once);
     ONTIC_RUN(a_share_is_read_filtered_and_batched);

@@ -1,16 +1,24 @@
 #include <ontic/backend/change_queue.hpp>
+#include <ontic/backend/reprieve.hpp>
 #include <ontic/core/mix.hpp>
 
 // `mix` is a bijection, so an entity's mixed bits are both its hash and its key in `newest_`.
 
 namespace ontic::detail {
 
+namespace {
+
+Result<void> do_nothing(void* /*change*/) { return {}; }
+
+} // namespace
+
 ChangeQueue::ChangeQueue(std::pmr::memory_resource* memory) noexcept
     : buffer_(memory), newest_(memory), memory_(memory) {}
 
 ChangeQueue::ChangeQueue(ChangeQueue&& other) noexcept
     : buffer_(std::move(other.buffer_)), newest_(std::move(other.newest_)),
-      writes_(std::exchange(other.writes_, nullptr)), memory_(other.memory_),
+      writes_(std::exchange(other.writes_, nullptr)),
+      reprieve_(std::exchange(other.reprieve_, nullptr)), memory_(other.memory_),
       size_(std::exchange(other.size_, 0)) {}
 
 ChangeQueue::~ChangeQueue() { release(); }
@@ -31,12 +39,41 @@ bool ChangeQueue::awaits_spawn(Entity entity) const noexcept {
     return change != nullptr && change->spawn != nullptr && change->spawn->run != nullptr;
 }
 
-void* ChangeQueue::find(Entity entity, const TypeInfo& type) const noexcept {
-    for (const Header* change = newest(entity); change != nullptr && change->run != nullptr;
-         change = change->earlier) {
-        if (same_type(*change->type, type)) return change->payload;
-    }
-    return nullptr;
+void* ChangeQueue::Plan::setter() const noexcept {
+    return setter_ != nullptr && setter_->run != nullptr ? setter_->payload : nullptr;
+}
+
+ChangeQueue::Plan* ChangeQueue::search(Plan* plans, const TypeInfo& component) noexcept {
+    while (plans != nullptr && !same_type(*plans->component_, component)) plans = plans->next_;
+    return plans;
+}
+
+const ChangeQueue::Plan* ChangeQueue::plan(Entity entity,
+                                           const TypeInfo& component) const noexcept {
+    const Header* change = newest(entity);
+    const Plan* found = change != nullptr ? search(change->plans, component) : nullptr;
+    return found != nullptr && found->last_->run != nullptr ? found : nullptr;
+}
+
+void ChangeQueue::show(const Plan& plan, Result<void> (*unshow)(void* change)) noexcept {
+    Plan& own = *plan.last_->plan;
+    own.shown_ = own.setter_;
+    own.unshow_ = unshow;
+}
+
+void ChangeQueue::unshow(Plan& plan) noexcept {
+    Header& setter = *plan.shown_;
+    const auto trade = std::exchange(plan.unshow_, nullptr);
+    if (catch_all([&] { return trade(setter.payload); })) return;
+    // The engine's own code has taken the component since, and the setter has only its old value.
+    setter.run = &do_nothing;
+}
+
+void ChangeQueue::withdraw(const Plan& plan) noexcept {
+    Header& refused = *plan.setter_;
+    refused.run = &do_nothing;
+    refused.plan->setter_ = plan.shown() ? plan.shown_ : nullptr;
+    refused.plan->present_ = refused.was_present;
 }
 
 void ChangeQueue::index(Header& header, bool spawns) {
@@ -44,11 +81,26 @@ void ChangeQueue::index(Header& header, bool spawns) {
     if (HashTable::Entry* entry = newest_.find(hash)) {
         header.earlier = static_cast<Header*>(std::exchange(entry->value, &header));
         header.spawn = header.earlier->spawn;
+        header.plans = header.earlier->plans;
     } else {
         newest_.insert(hash, nullptr, &header);
     }
     if (spawns) header.spawn = &header;
     ++size_;
+}
+
+void ChangeQueue::index(PlanningHeader& header, const TypeInfo& component, Effect effect) {
+    index(header, false);
+    header.plan = search(header.plans, component);
+    if (header.plan == nullptr) {
+        header.room.component_ = &component;
+        header.room.next_ = header.plans;
+        header.plan = header.plans = &header.room;
+    }
+    header.was_present = header.plan->last_ == nullptr || header.plan->present_;
+    header.plan->last_ = &header;
+    header.plan->present_ = effect != Effect::erases;
+    if (effect == Effect::sets) header.plan->setter_ = &header;
 }
 
 ChangeQueue& ChangeQueue::writes() {
@@ -57,6 +109,21 @@ ChangeQueue& ChangeQueue::writes() {
     // A placeholder keeps `empty`, which every operation asks, down to one load.
     if (empty()) buffer_.push(Header{}, char{});
     return *writes_;
+}
+
+Reprieve& ChangeQueue::reprieve() {
+    if (reprieve_ == nullptr)
+        reprieve_ = std::pmr::polymorphic_allocator<>{memory_}.new_object<Reprieve>(memory_);
+    if (empty() || flushing_) buffer_.push(Header{}, char{}); // so that there is a turn to end with
+    return *reprieve_;
+}
+
+bool ChangeQueue::holds_back(Entity entity) {
+    return reprieve_ != nullptr && reprieve_->holds_back(entity);
+}
+
+Result<void> ChangeQueue::check_not_condemned(Entity entity) {
+    return reprieve_ != nullptr ? reprieve_->check_not_condemned(entity) : Result<void>{};
 }
 
 void ChangeQueue::cancel(Entity entity) noexcept {
@@ -83,6 +150,9 @@ void ChangeQueue::flush(Report report, void* backend) noexcept {
                    {ErrorCode::cycle,
                     "observers or destructors keep causing more changes; the rest were dropped"});
         }
+        if (change.run != nullptr && change.plan != nullptr && change.plan->shown() &&
+            done_so_far < most)
+            unshow(*change.plan);
         if (const auto run = std::exchange(change.run, nullptr);
             run != nullptr && done_so_far < most) {
             const Result<void> done = catch_all([&] { return run(change.payload); });
@@ -91,6 +161,8 @@ void ChangeQueue::flush(Report report, void* backend) noexcept {
         }
         newest_.erase(mix(change.entity.bits()), &change);
         flush_writes();
+        if (reprieve_ != nullptr && command->next == nullptr && done_so_far <= most + 1)
+            reprieve_->finish(report, backend);
     }
     buffer_.reset();
     size_ = 0;
@@ -106,6 +178,8 @@ void ChangeQueue::release() noexcept {
     }
     if (writes_ != nullptr)
         std::pmr::polymorphic_allocator<>{memory_}.delete_object(std::exchange(writes_, nullptr));
+    if (reprieve_ != nullptr)
+        std::pmr::polymorphic_allocator<>{memory_}.delete_object(std::exchange(reprieve_, nullptr));
     buffer_.release();
     size_ = 0;
     newest_.reset();

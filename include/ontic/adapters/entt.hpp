@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/adapters/entt/departures.hpp>
 #include <ontic/adapters/entt/spawner.hpp>
 #include <ontic/adapters/entt/storage.hpp>
 #include <ontic/adapters/entt/walk.hpp>

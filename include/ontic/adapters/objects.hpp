@@ -84,6 +84,7 @@ public:
     static constexpr bool supports = !plain<C> || !std::is_void_v<typename KindOf<C>::type> ||
                                      !requires { requires !Engine::keeps_plain_data; };
     static constexpr bool queries_on_one_thread = true;
+    static constexpr bool hides_components = true;
 
     static std::uint64_t to_bits(Entity entity) noexcept { return entity.bits(); }
     static Entity from_bits(std::uint64_t bits) noexcept { return Entity::from_bits(bits); }

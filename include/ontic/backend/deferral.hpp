@@ -147,7 +147,24 @@ Result<void> enqueue(B& backend, Entity entity, Change change, bool spawns = fal
     return queue->push(entity, std::move(change), spawns);
 }
 
-/// Whether a change to `handle` has to wait: a query runs, and the entity has changes queued
+/// The same for a change to the entity's `C`.
+template <class C, class B, class Change>
+Result<void> enqueue_for(B& backend, IdOf<B> id, ChangeQueue::Effect effect, Change change) {
+    ChangeQueue* queue = Deferral<B>::queue(backend);
+    if (queue == nullptr) return out_of_memory();
+    return queue->push(Ids<B>::to_entity(backend, id), type_info_of<C>, effect, std::move(change));
+}
+
+/// What is queued for the entity's `C`, or null.
+template <class C, class B>
+const ChangeQueue::Plan* plan_for(B& backend, IdOf<B> id) noexcept {
+    const ChangeQueue* queue =
+        Deferral<B>::active(backend) ? Deferral<B>::existing_queue(backend) : nullptr;
+    return queue != nullptr ? queue->plan(Ids<B>::to_entity(backend, id), type_info_of<C>)
+                            : nullptr;
+}
+
+/// Whether a change to `handle` may have to wait: a query runs, and the entity has changes queued
 /// already or `structural()` says that this is one. A dead handle never waits, so it fails at once.
 template <class B, class Structural>
 ONTIC_INLINE bool must_wait(B& backend, Handle<B> handle, Structural&& structural) {

@@ -29,14 +29,16 @@ auto required_inputs(Names<Name...>)
 template <class K, class F>
 inline constexpr Action compute_action = action_on<K, F>("compute");
 
-/// Works out field `F` from the components that the entity has now, and stores it.
-template <class K, class F, class B, class R>
+/// Works out field `F` from the entity's components, and stores it.
+template <class K, class F, class When = AtPresent, class B, class R>
 Result<void> compute_stored(B& backend, IdOf<B> id, R& rollback) {
     using C = typename F::Component;
     using Inputs = decltype(required_inputs<K>(InputsOf<F>{}));
-    if (auto whole = check_present<K>(backend, id, "compute from", Inputs{}); !whole) return whole;
+    constexpr const Action& action = compute_action<K, F>;
+    if (auto whole = check_present<K, When>(backend, id, "compute from", Inputs{}); !whole)
+        return whole;
     const auto input = [&]<class G>(G) -> decltype(auto) {
-        const auto found = Raw<B>::template peek<typename G::Component>(backend, id);
+        const auto found = When::template peek<typename G::Component>(backend, id);
         if constexpr (std::is_pointer_v<decltype(found)> && !G::optional) {
             return G::unwrap(*found);
         } else {
@@ -44,45 +46,40 @@ Result<void> compute_stored(B& backend, IdOf<B> id, R& rollback) {
         }
     };
     typename F::Type value = compute<K, F>(input, InputsOf<F>{});
-    rollback.template remember<C>(!F::custom && (!F::optional || given_if(value) != nullptr));
-    if (auto* given = given_if(value)) {
-        if (auto met = check_needs(backend, id, compute_action<K, F>, FieldNeeds<F>{}); !met) {
-            return met;
-        }
-        DirectWriters<B> writers{&backend};
-        return explained(compute_action<K, F>, write_field<F>(backend, id, writers, *given));
+    auto* given = given_if(value);
+    if (given != nullptr) {
+        if (auto met = check_needs<When>(backend, id, action, FieldNeeds<F>{}); !met) return met;
     }
-    return explained(compute_action<K, F>, Raw<B>::template erase<C>(backend, id));
+
+    if constexpr (std::is_same_v<When, AfterQuery>) {
+        if (given == nullptr)
+            return When::template has<C>(backend, id) ? queue_erase<C>(backend, id)
+                                                      : Result<void>{};
+        if constexpr (F::custom) {
+            return queue_custom<F>(backend, id, action, *given, [](B&, IdOf<B>, auto&) {});
+        } else if (!sets_at_once<C>(backend, id)) {
+            C component(to_component<F>(*given));
+            return queue_set(backend, id, component);
+        }
+    }
+    rollback.template remember<C>(!F::custom && given != nullptr);
+    if (given == nullptr) return explained(action, Raw<B>::template erase<C>(backend, id));
+    DirectWriters<B> writers{&backend};
+    return explained(action, write_field<F>(backend, id, writers, *given));
 }
 
-template <class K, class B>
-Result<void> recompute_now(B& backend, IdOf<B> id) {
+template <class K, class When, class B>
+Result<void> recompute_one(B& backend, IdOf<B> id) {
     if (!Raw<B>::alive(backend, id)) {
         return dead_entity({"recompute", label_of<K>}, Ids<B>::to_entity(backend, id));
     }
     const typename Deferral<B>::Steps steps{backend};
     Rollback<B, ComponentsOf<ComputedFields<K>>> rollback{backend, id};
     Result<void> done = try_each(ComputedFields<K>{}, [&]<class F>(F) {
-        return compute_stored<K, F>(backend, id, rollback);
+        return compute_stored<K, F, When>(backend, id, rollback);
     });
     if (done) rollback.dismiss();
     return done;
-}
-
-template <class K, class B>
-Result<void> recompute_one(B& backend, IdOf<B> id) {
-    const auto structural = [&] {
-        return [&]<class... F>(List<F...>) {
-            return ((F::optional || F::custom ||
-                     !Raw<B>::template replaces_in_place<typename F::Component> ||
-                     !Raw<B>::template has<typename F::Component>(backend, id)) ||
-                    ...);
-        }(ComputedFields<K>{});
-    };
-    if (must_wait(backend, id, structural)) {
-        return do_later(backend, id, {"recompute", label_of<K>}, &recompute_now<K, B>);
-    }
-    return recompute_now<K>(backend, id);
 }
 
 template <class K, class B>
@@ -111,12 +108,11 @@ Result<void> adopt_now(B& backend, Handle<B> handle) {
 template <class F, class B>
 Found<B, typename F::Component>* find_or_queued(B& backend, Handle<B> handle) {
     using C = typename F::Component;
+    const ChangeQueue::Plan* plan =
+        handle.fits(backend) ? plan_for<C>(backend, handle.id()) : nullptr;
+    if (plan != nullptr && !plan->present()) return nullptr;
     if (auto* stored = ontic::find<C>(backend, handle)) return stored;
-    if (!handle.fits(backend) || !Deferral<B>::active(backend)) return nullptr;
-    const ChangeQueue* queue = Deferral<B>::existing_queue(backend);
-    auto* queued =
-        queue != nullptr ? queue->find<QueuedSet<B, C>>(handle.entity(backend)) : nullptr;
-    return queued != nullptr ? std::addressof(queued->value) : nullptr;
+    return set_value<C, B>(plan);
 }
 
 template <class K, class F, class B>
@@ -168,7 +164,9 @@ Result<void> recompute(B& backend) {
         detail::visit_rows<Term<const Kind<K>, Match::with>>(
             backend, detail::Everything{}, [&](IdOf<B> id, const Kind<K>*) { ids.push_back(id); });
         for (const IdOf<B>& id : ids) {
-            Result<void> done = detail::recompute_one<K>(backend, id);
+            Result<void> done = detail::Deferral<B>::active(backend)
+                                    ? detail::recompute_one<K, detail::AfterQuery>(backend, id)
+                                    : detail::recompute_one<K, detail::AtPresent>(backend, id);
             if (!done && outcome) outcome = std::move(done);
         }
     }

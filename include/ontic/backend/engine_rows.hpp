@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/copies.hpp>
 #include <ontic/backend/deferral.hpp>
 #include <ontic/backend/operations.hpp>
 #include <ontic/backend/raw.hpp>
@@ -41,12 +42,33 @@ inline constexpr bool copied = [] {
     }
 }();
 
+/// Whether that copy is shared with the thread's other queries.
+template <class B, class T>
+inline constexpr bool copy_is_open = [] {
+    if constexpr (copied<B, T>) {
+        return Raw<B>::template has_copies<typename T::Component>;
+    } else {
+        return false;
+    }
+}();
+
 /// One term's part of a row that is looked up by id.
 template <class B, class T>
 struct RowCell {
     using C = typename T::Component;
 
-    bool matches([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id) {
+    /// For a cell that is used by itself, and kept until `write_back`. One that only reads is to be
+    /// asked again each time, and may be on any thread.
+    bool matches(B& backend, IdOf<B> id) {
+        if (!look(backend, id)) return false;
+        if constexpr (copy_is_open<B, T> && T::written) {
+            if (open(backend, id) != nullptr) held.make_lasting();
+        }
+        return true;
+    }
+
+    /// Whether the entity matches. It sets `pointer`, and leaves nothing to write back.
+    bool look([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id) {
         if constexpr (T::match == Match::any) {
             return true;
         } else if constexpr (!T::fetched) {
@@ -63,22 +85,21 @@ struct RowCell {
         return pointer != nullptr || !T::required;
     }
 
-    void write_back([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id) noexcept {
-        if constexpr (copied<B, T> && T::written) {
-            if (!copy) return;
-            const Result<void> done = catch_all([&]() -> Result<void> {
-                return Raw<B>::alive(backend, id)
-                           ? Raw<B>::template set<C>(backend, id, *std::move(copy))
-                           : Result<void>{};
-            });
-            if (!done)
-                report_skipped<B>(&backend, Ids<B>::to_entity(backend, id),
-                                  explain(set_action<C>, done.error()));
+    /// After `look`, the pointer to give out.
+    typename T::Pointer open([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id) {
+        if constexpr (copy_is_open<B, T>) {
+            if (copy) pointer = held.open(backend, id, backend, id, *std::move(copy));
         }
+        return pointer;
+    }
+
+    void write_back(B& /*backend*/, IdOf<B> /*id*/) noexcept {
+        if constexpr (copy_is_open<B, T>) held.close();
     }
 
     typename T::Pointer pointer = nullptr;
-    std::optional<std::conditional_t<copied<B, T>, C, char>> copy;
+    std::optional<std::conditional_t<copied<B, T>, C, char>> copy = {};
+    std::conditional_t<copy_is_open<B, T>, Copy<B, T>, char> held = {};
 };
 
 /// The cells of the row that is being visited. What was copied is written back by `close`.
@@ -89,9 +110,9 @@ public:
     template <class Take>
     bool open(B& backend, const IdOf<B>* id, Take& take) {
         return cells_.apply([&](auto&... cell) {
-            if (!(cell.matches(backend, *id) && ...)) return false;
+            if (!(cell.look(backend, *id) && ...)) return false;
             open_ = id;
-            take(std::size_t{1}, id, cell.pointer...);
+            take(std::size_t{1}, id, cell.open(backend, *id)...);
             return true;
         });
     }
@@ -117,7 +138,7 @@ private:
                                      [[maybe_unused]] RowCell<B, T>& cell,
                                      typename T::Pointer earlier) {
         if constexpr (copied<B, T>) {
-            if (cell.matches(backend, id) && cell.pointer != nullptr) return cell.pointer;
+            if (cell.look(backend, id) && cell.pointer != nullptr) return cell.open(backend, id);
         }
         return earlier;
     }
@@ -183,6 +204,10 @@ auto engine_cursor(B& backend) {
                   }) {
         return adapter.template cursor<Terms...>(engine);
     } else {
+        if constexpr (offered<B, Terms...>) {
+            using Member = MemberOf<adapter_check::Cursor, typename Raw<B>::A, Terms...>;
+            static_assert(Member::template check<decltype(engine)>());
+        }
         return IdCursor<B, Terms...>{backend};
     }
 }
@@ -210,6 +235,10 @@ ONTIC_INLINE void engine_visit(B& backend, Take& take) {
                   }) {
         adapter.template visit<Terms...>(engine, take);
     } else {
+        if constexpr (offered<B, Terms...>) {
+            using Member = MemberOf<adapter_check::Visit, typename Raw<B>::A, Terms...>;
+            static_assert(Member::template check<decltype(engine), Take&>());
+        }
         visit_cursor<Terms...>(engine_cursor<Terms...>(backend), take);
     }
 }

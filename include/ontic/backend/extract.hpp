@@ -16,11 +16,11 @@ namespace ontic {
 namespace detail {
 
 /// The first of these fields' components that the entity lacks, as an error.
-template <class K, class B, class... F>
+template <class K, class When = AtPresent, class B, class... F>
 Result<void> check_present(B& backend, IdOf<B> id, std::string_view verb, List<F...> fields) {
     return try_each(fields, [&]<class G>(G) -> Result<void> {
         using C = typename G::Component;
-        if (Raw<B>::template has<C>(backend, id)) return {};
+        if (When::template has<C>(backend, id)) return {};
         return missing_component(action_on<K, G>(verb), Ids<B>::to_entity(backend, id),
                                  component_label<C>);
     });
@@ -109,7 +109,7 @@ private:
     template <class F>
     auto source() const {
         using C = typename F::Component;
-        auto found = Raw<B>::template peek<C>(backend_, id_);
+        auto found = AtPresent::peek<C>(backend_, id_);
         if constexpr (F::custom && !F::optional && std::is_default_constructible_v<K>) {
             if (found) return std::optional<C>{*found};
             K defaults = {};

@@ -1,12 +1,7 @@
 #pragma once
 
-#include <ontic/backend/deferral.hpp>
-#include <ontic/backend/raw.hpp>
-#include <ontic/backend/roles.hpp>
-#include <ontic/backend/tree.hpp>
-#include <ontic/core/result.hpp>
-#include <ontic/kind/component.hpp>
-#include <ontic/kind/parts.hpp>
+#include <ontic/backend/immediate.hpp>
+#include <ontic/backend/queued.hpp>
 
 #include <optional>
 #include <type_traits>
@@ -48,7 +43,7 @@ template <class C, class B>
 
 /// The entity's `C`, or null when it is absent or the entity is dead; const if the backend is, or
 /// for a share. The pointer is good until the backend's next structural change. An empty type has
-/// one shared instance.
+/// one shared instance. Unless it is const, it counts as a write to a tracked component.
 template <class C, class B>
 [[nodiscard]] ONTIC_INLINE detail::Found<B, C>* find(B& backend, detail::Handle<B> entity) {
     using Stored = std::remove_const_t<C>;
@@ -62,10 +57,11 @@ template <class C, class B>
     } else {
         auto& readable = detail::for_reading(backend);
         if (!Raw::searchable(readable, entity)) return nullptr;
+        const auto id = entity.id();
         if constexpr (std::is_const_v<detail::Found<B, C>>) {
-            return Raw::template find<Stored>(readable, entity.id());
+            return detail::newest_value(readable, id, Raw::template find<Stored>(readable, id));
         } else {
-            return Raw::template edit<Stored>(readable, entity.id());
+            return detail::newest_value(readable, id, Raw::template edit<Stored>(readable, id));
         }
     }
 }
@@ -78,7 +74,7 @@ template <class C, class B>
     if constexpr (detail::check_component<Stored>()) {
         B& readable = detail::for_reading(backend);
         if (!detail::Raw<B>::searchable(readable, entity)) return std::nullopt;
-        auto found = detail::Raw<B>::template peek<Stored>(readable, entity.id());
+        auto found = detail::AtPresent::peek<Stored>(readable, entity.id());
         if constexpr (!std::is_pointer_v<decltype(found)>) {
             return found;
         } else if constexpr (std::is_copy_constructible_v<Stored>) {
@@ -90,98 +86,9 @@ template <class C, class B>
     return std::nullopt;
 }
 
-namespace detail {
-
-template <class B, class... Needed>
-ONTIC_INLINE Result<void> check_needs([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id,
-                                      const Action& action, List<Needed...> /*needs*/) {
-    return try_each(List<List<Needed>...>{},
-                    [&]<class N>(List<N>) ONTIC_INLINE_LAMBDA -> Result<void> {
-                        if (Raw<B>::template has<N>(backend, id)) return {};
-                        return unmet_need(action, component_label<N>);
-                    });
-}
-
-ONTIC_INLINE Result<void> explained(const Action& action, const Result<void>& result) {
-    if (result) [[likely]] {
-        return {};
-    }
-    return explain(action, result.error());
-}
-
-template <class C>
-inline constexpr Action set_action = {"set", component_label<C>};
-template <class C>
-inline constexpr Action erase_action = {"erase", component_label<C>};
-inline constexpr Action remove_action = {"remove"};
-
-template <class C, class B>
-ONTIC_INLINE Result<void> set_now(B& backend, Handle<B> handle, C& value) {
-    if (!exists(backend, handle)) [[unlikely]] {
-        return dead_entity(set_action<C>, handle.entity(backend));
-    }
-    if constexpr (NeedsOf<C>::size != 0) {
-        if (auto met = check_needs(backend, handle.id(), set_action<C>, NeedsOf<C>{}); !met) {
-            return met;
-        }
-    }
-    return explained(set_action<C>,
-                     Raw<B>::template set<C>(backend, handle.id(), std::move(value)));
-}
-
-/// Apart from the usual way, which then has nothing to do again after the check.
-template <class C, class B>
-ONTIC_NOINLINE Result<void> set_in_doubt(B& backend, Handle<B> handle, C value) {
-    if (auto fit = check_role<C>(backend); !fit) return explain(set_action<C>, fit.error());
-    return set_now(backend, handle, value);
-}
-
-template <class B, class C>
-struct QueuedSet {
-    B* backend;
-    IdOf<B> id;
-    C value;
-
-    Result<void> operator()() { return set_now(*backend, id, value); }
-};
-
-template <class C, class B>
-ONTIC_NOINLINE Result<void> set_later(B& backend, IdOf<B> id, C value) {
-    if (auto fit = check_role<C>(backend); !fit) return explain(set_action<C>, fit.error());
-    return explained(set_action<C>, enqueue(backend, Ids<B>::to_entity(backend, id),
-                                            QueuedSet<B, C>{&backend, id, std::move(value)}));
-}
-
-template <class C, class B>
-ONTIC_INLINE Result<void> erase_now(B& backend, Handle<B> handle) {
-    if (!exists(backend, handle)) [[unlikely]] {
-        return dead_entity(erase_action<C>, handle.entity(backend));
-    }
-    return explained(erase_action<C>, Raw<B>::template erase<C>(backend, handle.id()));
-}
-
-template <class B>
-ONTIC_INLINE Result<void> remove_now(B& backend, Handle<B> handle) {
-    if (!exists(backend, handle)) [[unlikely]] {
-        return dead_entity(remove_action, handle.entity(backend));
-    }
-    return explained(remove_action, Destruction<B>::destroy(backend, handle.id()));
-}
-
-/// Queues `change(backend, id)`.
-template <class B, class Change>
-ONTIC_NOINLINE Result<void> do_later(B& backend, IdOf<B> id, const Action& action, Change change) {
-    auto queued = [target = &backend, id, apply = std::move(change)]() mutable -> Result<void> {
-        return apply(*target, id);
-    };
-    return explained(action, enqueue(backend, Ids<B>::to_entity(backend, id), std::move(queued)));
-}
-
-} // namespace detail
-
 /// Adds `value` to the entity, or replaces the one that it has. Fails if the entity lacks a
-/// component that `C` needs. In a query, replacing is immediate unless the entity has queued
-/// changes.
+/// component that `C` needs. It also fails if the backend knows `C` only as a kind or a resource.
+/// In a query, reads see a replaced value at once, unless it is a share.
 template <class C, class B>
 ONTIC_INLINE Result<void> set(B& backend, detail::Handle<B> entity, C value) {
     if constexpr (!detail::check_mutable<B>() || !detail::check_component<C>()) {
@@ -198,7 +105,7 @@ ONTIC_INLINE Result<void> set(B& backend, detail::Handle<B> entity, C value) {
                    !detail::Raw<B>::template has<C>(backend, entity.id());
         };
         if (detail::must_wait(backend, entity, adds)) {
-            return detail::set_later(backend, entity.id(), std::move(value));
+            return detail::set_in_query(backend, entity.id(), std::move(value));
         }
         if (detail::role_in_doubt<C>(backend)) [[unlikely]] {
             return detail::set_in_doubt(backend, entity, std::move(value));
@@ -219,9 +126,7 @@ ONTIC_INLINE Result<void> erase(B& backend, detail::Handle<B> entity) {
                    detail::Raw<B>::template has<Stored>(backend, entity.id());
         };
         if (detail::must_wait(backend, entity, takes)) {
-            return detail::do_later(
-                backend, entity.id(), detail::erase_action<Stored>,
-                [](B& target, IdOf<B> id) { return detail::erase_now<Stored>(target, id); });
+            return detail::queue_erase<Stored>(backend, entity.id());
         }
         return detail::erase_now<Stored>(backend, entity);
     } else {
@@ -234,9 +139,7 @@ template <class B>
 ONTIC_INLINE Result<void> remove_from(B& backend, detail::Handle<B> entity) {
     if constexpr (detail::check_mutable<B>()) {
         if (detail::must_wait(backend, entity, [] { return true; })) {
-            return detail::do_later(
-                backend, entity.id(), detail::remove_action,
-                [](B& target, IdOf<B> id) { return detail::remove_now(target, id); });
+            return detail::queue_remove(backend, entity.id());
         }
         return detail::remove_now(backend, entity);
     } else {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <ontic/backend/adapter_check.hpp>
 #include <ontic/backend/binding.hpp>
+#include <ontic/backend/open_copy.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/kind/component.hpp>
 #include <ontic/kind/diagnosis.hpp>
@@ -21,6 +23,7 @@ struct Raw {
     using A = typename Bound::Type;
     using Engine = typename Bound::Engine;
     using Id = typename A::Id;
+    static_assert(adapter_check::check_adapter<A, Engine>());
 
     /// The engine has a hierarchy of its own, and stores no Parent.
     static constexpr bool own_tree =
@@ -32,10 +35,10 @@ struct Raw {
     static constexpr bool supports = [] {
         if constexpr (from_tree<C>) {
             return true;
-        } else if constexpr (requires { A::template supports<C>; }) {
-            return static_cast<bool>(A::template supports<C>);
+        } else if constexpr (adapter_check::supports<A, C>()) {
+            return adapter_check::check_component<A, Engine, C>();
         } else {
-            return true;
+            return false;
         }
     }();
 
@@ -47,11 +50,20 @@ struct Raw {
         });
 
     /// Whether `set` can replace a `C` under a running query. Without an assignment the value may
-    /// get a new address, and without an address the query's copy would be written back over it.
-    /// A share's value is structure, on every backend.
+    /// get a new address. A share's value is structure, on every backend.
     template <class C>
     static constexpr bool replaces_in_place =
-        is_tag<C> || (std::is_move_assignable_v<C> && addressable<C> && !is_share<C>);
+        is_tag<C> || (std::is_move_assignable_v<C> && !is_share<C>);
+
+    /// Whether running queries may hold an `OpenCopy` that reads and writes have to go to.
+    template <class C>
+    static constexpr bool has_copies =
+        !addressable<C> && !from_tree<C> && !is_tag<C> && !is_share<C>;
+
+    template <class C>
+    ONTIC_INLINE static OpenCopy::Key copy_key(B& backend, Id id) noexcept {
+        return {std::addressof(backend), &type_info_of<C>, Ids<B>::without_lap(id)};
+    }
 
     /// Entities keep their kind, and are spawned as whole structs through `spawn_kind`.
     static constexpr bool fixed_kinds = requires { requires A::fixed_kinds; };
@@ -123,6 +135,11 @@ struct Raw {
             const Entity above = parent(backend, id);
             return above ? std::optional{ParentAccess::link_to(above)} : std::nullopt;
         } else {
+            if constexpr (has_copies<C> && std::is_copy_constructible_v<C>) {
+                const OpenCopy* copy = OpenCopy::find(copy_key<C>(backend, id));
+                if (copy != nullptr && copy->written)
+                    return std::optional<C>{*static_cast<const C*>(copy->value)};
+            }
             return std::optional<C>{
                 Bound::adapter(backend).template read<C>(Bound::engine(backend), id)};
         }
@@ -145,14 +162,38 @@ struct Raw {
         }
     }
 
+    template <class C>
+    static Result<void> set_with_copy(B& backend, Id id, C& value) {
+        const OpenCopy::Key key = copy_key<C>(backend, id);
+        const OpenCopy* copy = OpenCopy::find(key);
+        if (copy != nullptr && copy->written) {
+            detail::overwrite(*static_cast<C*>(copy->value), value); // Sound: the key has the type.
+            return {};
+        }
+        Result<void> done = as_result([&] {
+            return Bound::adapter(backend).template set<C>(Bound::engine(backend), id,
+                                                           std::move(value));
+        });
+        if constexpr (std::is_copy_constructible_v<C>) {
+            if (!done || copy == nullptr || !alive(backend, id)) return done;
+            if (std::optional<C> stored = peek<C>(backend, id))
+                detail::overwrite(*static_cast<C*>(copy->value), *stored);
+        }
+        return done;
+    }
+
     /// Sets and erases one component type through the adapter's plain members.
     template <class C>
     struct PlainWriter {
         B* backend;
 
         ONTIC_INLINE auto set(Id id, C&& value) const {
-            return Bound::adapter(*backend).template set<C>(Bound::engine(*backend), id,
-                                                            std::move(value));
+            if constexpr (has_copies<C> && Overwritable<C>) {
+                return set_with_copy(*backend, id, value);
+            } else {
+                return Bound::adapter(*backend).template set<C>(Bound::engine(*backend), id,
+                                                                std::move(value));
+            }
         }
         ONTIC_INLINE auto erase(Id id) const {
             return Bound::adapter(*backend).template erase<C>(Bound::engine(*backend), id);
@@ -166,9 +207,11 @@ struct Raw {
     /// Something like `PlainWriter`, good until the calling operation ends.
     template <class C>
     ONTIC_INLINE static auto writer(B& backend) {
-        if constexpr (requires {
-                          Bound::adapter(backend).template writer<C>(Bound::engine(backend));
-                      }) {
+        using Member = MemberOf<adapter_check::GetWriter, A, C>;
+        static_assert(Member::template check<Engine&>());
+        if constexpr (!has_copies<C> && Member::template takes<Engine&>) {
+            using Given = std::remove_cvref_t<typename Member::template Returns<Engine&>>;
+            static_assert(MemberOf<adapter_check::Status, Given>::template check<>());
             return Bound::adapter(backend).template writer<C>(Bound::engine(backend));
         } else {
             return PlainWriter<C>{&backend};

@@ -58,6 +58,52 @@ inline constexpr bool is_detached<Detached<Take>> = true;
 template <class S>
 concept Selection = requires { typename S::IsSelection; };
 
+template <class T>
+inline constexpr bool may_be_queued =
+    T::fetched && !T::uniform && read_from_queue<typename T::Component>;
+
+template <class T, class B>
+ONTIC_INLINE typename T::Pointer newest_for([[maybe_unused]] B& backend,
+                                            [[maybe_unused]] const IdOf<B>& id,
+                                            typename T::Pointer stored) noexcept {
+    if constexpr (may_be_queued<T>) return newest_value(backend, id, stored);
+    return stored;
+}
+
+/// For terms whose newest value may be in the queue.
+template <class B, class Inner, class... Terms>
+class NewestCursor {
+public:
+    static constexpr bool single_pass = SinglePass<Inner>;
+
+    NewestCursor() = default;
+    NewestCursor(B& backend, Inner inner) : backend_(&backend), rows_(std::move(inner)) {}
+
+    template <class Take>
+    bool next(Take&& take) {
+        return rows_.next(
+            [&](std::size_t count, const IdOf<B>* id, typename Terms::Pointer... stored) {
+                take(count, id, newest_for<Terms>(*backend_, *id, stored)...);
+            });
+    }
+
+private:
+    B* backend_ = nullptr;
+    RowCursor<B, Inner, Terms...> rows_;
+};
+
+/// The selection's cursor, for terms that write no share.
+template <class... Terms, class B, class S>
+ONTIC_INLINE auto open_stored(B& backend, const S& selection) {
+    if constexpr ((may_be_queued<Terms> || ...)) {
+        using Inner = decltype(selection.template open<Terms...>(backend));
+        return NewestCursor<B, Inner, Terms...>{backend,
+                                                selection.template open<Terms...>(backend)};
+    } else {
+        return selection.template open<Terms...>(backend);
+    }
+}
+
 /// A cursor that tells the backend of no writes.
 template <class... Terms, class B, class S>
 auto open_silently(B& backend, [[maybe_unused]] const S& selection) {
@@ -68,11 +114,11 @@ auto open_silently(B& backend, [[maybe_unused]] const S& selection) {
             return WorldCursor<B, Terms...>{backend};
         }
     } else if constexpr ((writes_share<Terms> || ...)) {
-        using Inner = decltype(selection.template open<Unwritten<Terms>...>(backend));
+        using Inner = decltype(open_stored<Unwritten<Terms>...>(backend, selection));
         return LendingCursor<B, Inner, Terms...>{
-            backend, selection.template open<Unwritten<Terms>...>(backend)};
+            backend, open_stored<Unwritten<Terms>...>(backend, selection)};
     } else {
-        return selection.template open<Terms...>(backend);
+        return open_stored<Terms...>(backend, selection);
     }
 }
 
@@ -110,10 +156,12 @@ void visit_runs(B& backend, const S& selection, Take&& take) {
 template <class... Terms, class B, class S, class Take>
 ONTIC_INLINE void visit_stored(B& backend, const S& selection, Take& take) {
     if constexpr ((announced<B, Terms> || ...)) {
-        auto cursor = selection.template open<Terms...>(backend);
+        auto cursor = open_stored<Terms...>(backend, selection);
         const auto run = announcing<Terms...>(backend, selection.stamp(), take);
         while (cursor.next(run)) {
         }
+    } else if constexpr ((may_be_queued<Terms> || ...)) {
+        visit_cursor<Terms...>(open_stored<Terms...>(backend, selection), take);
     } else {
         selection.template visit<Terms...>(backend, take);
     }

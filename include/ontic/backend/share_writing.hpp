@@ -46,11 +46,7 @@ public:
         if (stored == nullptr) return;
         // An earlier query under the same outer one may have written it, and that is not to be
         // lost.
-        const ChangeQueue* queue = Deferral<B>::existing_queue(backend);
-        if (const ChangeQueue* writes = queue != nullptr ? queue->existing_writes() : nullptr) {
-            if (auto* queued = writes->find<QueuedSet<B, C>>(entity()))
-                before_ = std::addressof(queued->value);
-        }
+        if (const C* written = written_share<C>(backend, id)) before_ = written;
         copy_.emplace(*before_);
     }
     ShareLoan(const ShareLoan&) = delete;
@@ -62,7 +58,7 @@ public:
             if (detail::same_value(*copy_, *before_)) return {};
             ChangeQueue* queue = Deferral<B>::queue(backend_);
             if (queue == nullptr) return out_of_memory();
-            return queue->writes().push(entity(),
+            return queue->writes().push(entity(), type_info_of<C>, ChangeQueue::Effect::sets,
                                         QueuedSet<B, C>{&backend_, id_, std::move(*copy_)});
         });
         if (!queued) report_skipped<B>(&backend_, entity(), explain(set_action<C>, queued.error()));

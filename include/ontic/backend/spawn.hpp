@@ -30,9 +30,13 @@ inline constexpr Action spawn_kind_action = {"spawn", label_of<K>};
 
 template <class B, class... Part>
 constexpr bool takes_parts(List<Part...> /*parts*/) noexcept {
-    return requires(typename Raw<B>::A& adapter, typename Raw<B>::Engine& engine) {
-        adapter.spawn(engine, std::declval<Part>()...);
-    };
+    using A = typename Raw<B>::A;
+    using Engine = typename Raw<B>::Engine;
+    static_assert(
+        MemberOf<adapter_check::Spawn, A, Part...>::template check_variadic<Engine&, Part...>() &&
+        MemberOf<adapter_check::Fill, A, Part...>::template check_variadic<Engine&, IdOf<B>&,
+                                                                           Part...>());
+    return requires(A& adapter, Engine& engine) { adapter.spawn(engine, std::declval<Part>()...); };
 }
 
 template <class B, class K, class W, class... F>
@@ -229,6 +233,8 @@ Result<void> spawn_many(B& backend, std::size_t count, Make& make, IdOf<B>* out,
         }
         return as_result([&]() ONTIC_INLINE_LAMBDA { return with_parts(kind, sink); });
     };
+    static_assert(MemberOf<adapter_check::SpawnN, typename Raw<B>::A, Part...>::template check<
+                  decltype(engine), std::size_t&, IdOf<B>*&, adapter_check::Callback&>());
     if constexpr (LateFields<K>::size == 0 &&
                   requires { adapter.template spawn_n<Part...>(engine, count, out, give); }) {
         if (!Deferral<B>::active(backend)) {

@@ -11,6 +11,9 @@
 // update_in works in two steps. First it settles every field's final value inside the incoming
 // struct, running the kind's computed and merge functions. Only then does it write to the entity,
 // and where a write can fail it remembers what it replaces.
+//
+// In a query it settles against what the entity will have, writes the fields that can be written at
+// once, and queues a change for each of the others.
 
 namespace ontic {
 
@@ -24,7 +27,28 @@ auto required_fields(List<F...>)
 template <class K>
 using RequiredFields = decltype(required_fields(FieldsOf<K>{}));
 
-template <class B, class K>
+/// Queues the `custom` function of field `F`. `first(backend, id, value)` is called just before it.
+template <class F, class B, class V, class First>
+Result<void> queue_custom(B& backend, IdOf<B> id, const Action& action, V& value, First first) {
+    using C = typename F::Component;
+    auto change = [target = &backend, id, action, first,
+                   held = C(to_component<F>(value))]() mutable -> Result<void> {
+        if (!Raw<B>::alive(*target, id)) return dead_entity(action, Ids<B>::to_entity(*target, id));
+        const typename Deferral<B>::Steps steps{*target};
+        Rollback<B, List<C>> rollback{*target, id};
+        first(*target, id, F::unwrap(held));
+        rollback.template remember<C>(false);
+        DirectWriters<B> writers{target};
+        Result<void> done = write_field<F>(*target, id, writers, F::unwrap(held));
+        if (done) rollback.dismiss();
+        return explained(action, done);
+    };
+    return explained(action,
+                     enqueue_for<C>(backend, id, ChangeQueue::Effect::installs, std::move(change)));
+}
+
+/// `When` is `AtPresent` or `AfterQuery`.
+template <class B, class K, class When = AtPresent>
 class Updater {
 public:
     /// `whole` if the entity is known to have every required field.
@@ -38,6 +62,7 @@ public:
     }
 
     ONTIC_INLINE Result<void> run() { return run(Fields{}); }
+    Result<void> run_in_query() { return run_in_query(Fields{}); }
 
 private:
     template <class... F>
@@ -45,7 +70,7 @@ private:
     using Fields = decltype(stored_fields(OrderedFields<K>{}));
 
     template <class... F>
-    ONTIC_INLINE Result<void> run(List<F...> fields) {
+    ONTIC_INLINE Result<void> settle_all(List<F...> /*fields*/) {
         (settle<F>(), ...);
         const auto present = [&]<class G>(G) ONTIC_INLINE_LAMBDA {
             if constexpr (G::lazy) {
@@ -54,7 +79,12 @@ private:
                 return kept<G>() || given_value<G>(kind_) != nullptr;
             }
         };
-        if (auto met = check_optional_needs<K>("update", present); !met) return met;
+        return check_optional_needs<K>("update", present);
+    }
+
+    template <class... F>
+    ONTIC_INLINE Result<void> run(List<F...> fields) {
+        if (auto met = settle_all(fields); !met) return met;
 
         if constexpr ((!F::custom && ...) && requires {
                           Overwriting<B>::all(backend_, id_,
@@ -89,6 +119,81 @@ private:
         return {};
     }
 
+    template <class... F>
+    Result<void> run_in_query(List<F...> fields) {
+        if (auto met = settle_all(fields); !met) return met;
+        // Decided first, since an observer of one write may queue changes.
+        const bool at_once[] = {
+            (!F::custom && sets_at_once<typename F::Component>(backend_, id_))..., false};
+        DirectWriters<B> writers{&backend_};
+        Rollback<B, ComponentsOf<Fields>> rollback{backend_, id_};
+
+        const bool* next = at_once;
+        Result<void> done = try_each(fields, [&]<class G>(G) -> Result<void> {
+            if (!*next++) return {};
+            if constexpr (!G::custom) return write<G>(writers, rollback);
+            return {};
+        });
+        if (!done) return done;
+        next = at_once;
+        done = try_each(fields, [&]<class G>(G) { return *next++ ? Result<void>{} : queue<G>(); });
+        if (!done) return done;
+        using Reversed = decltype(reversed(std::index_sequence_for<F...>{}));
+        done = try_each(Reversed{}, [&]<class G>(G) -> Result<void> {
+            if constexpr (G::optional) {
+                if (erases<G>() && has<G>())
+                    return queue_erase<typename G::Component>(backend_, id_);
+            }
+            return {};
+        });
+        if (done) rollback.dismiss();
+        return done;
+    }
+
+    template <class F>
+    Result<void> queue() {
+        using C = typename F::Component;
+        auto* value = given_value<F>(kind_);
+        if (value == nullptr || kept<F>()) return {};
+        if constexpr (F::custom) {
+            const auto merge = [late = merges_later<F>()](B& target, IdOf<B> id, auto& incoming) {
+                if (late) merge_with_entity<F>(target, id, incoming);
+            };
+            return queue_custom<F>(backend_, id_, update_action<K, F>, *value, merge);
+        } else {
+            if constexpr (merges_in_place<F>()) {
+                if (auto found = peek<F>()) {
+                    if (plan_for<C>(backend_, id_) != nullptr) return {};
+                    detail::overwrite(*value, writable<F>(found));
+                }
+            }
+            C component(to_component<F>(*value));
+            return queue_set(backend_, id_, component);
+        }
+    }
+
+    /// What a queued `custom` function will leave isn't known before its turn.
+    template <class F>
+    ONTIC_INLINE bool merges_later() const {
+        if constexpr (std::is_same_v<When, AfterQuery> && F::custom && F::update == Update::merge) {
+            return merges_in_place<F>() ||
+                   plan_for<typename F::Component>(backend_, id_) != nullptr;
+        } else {
+            return false;
+        }
+    }
+
+    template <class F, class T>
+    static void merge_with_entity([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id,
+                                  [[maybe_unused]] T& incoming) {
+        if constexpr (F::update == Update::merge) {
+            auto found = Raw<B>::template peek<typename F::Component>(backend, id);
+            if (!found) return;
+            merge_into<F>(writable<F>(found), incoming);
+            if constexpr (merges_in_place<F>()) detail::overwrite(incoming, writable<F>(found));
+        }
+    }
+
     template <class Through>
     static constexpr bool erase_can_fail =
         Through::erase_can_fail || Raw<B>::template erase_can_fail<Kind<K>>;
@@ -99,7 +204,11 @@ private:
 
     template <class F>
     ONTIC_INLINE bool has() const {
-        return Raw<B>::template has<typename F::Component>(backend_, id_);
+        return When::template has<typename F::Component>(backend_, id_);
+    }
+    template <class F>
+    ONTIC_INLINE auto peek() const {
+        return When::template peek<typename F::Component>(backend_, id_);
     }
     template <class F>
     ONTIC_INLINE bool kept() const {
@@ -133,7 +242,7 @@ private:
         if constexpr (F::update != Update::keep && !merges_in_place<F>()) {
             return incoming;
         } else {
-            auto found = Raw<B>::template peek<typename F::Component>(backend_, id_);
+            auto found = peek<F>();
             if (erases<F>()) found = {};
             if constexpr (std::is_pointer_v<decltype(found)> && !F::optional) {
                 return found ? F::unwrap(*found) : incoming;
@@ -151,8 +260,8 @@ private:
         });
         if constexpr (F::update == Update::merge) {
             auto* incoming = given_value<F>(kind_);
-            auto found = Raw<B>::template peek<typename F::Component>(backend_, id_);
-            if (incoming == nullptr || !found) return;
+            auto found = peek<F>();
+            if (incoming == nullptr || !found || merges_later<F>()) return;
             merge_into<F>(writable<F>(found), *incoming);
         }
     }
@@ -203,7 +312,7 @@ private:
         if (value == nullptr || kept<F>()) return {};
         if constexpr (merges_in_place<F>()) {
             // It is set again all the same, so that the engine learns of the change.
-            auto found = Raw<B>::template peek<typename F::Component>(backend_, id_);
+            auto found = peek<F>();
             if (found) detail::overwrite(*value, writable<F>(found));
         }
         if constexpr (!F::custom && requires { rollback.exchange(to_component<F>(*value)); }) {
@@ -274,6 +383,25 @@ ONTIC_INLINE Result<void> update_now(B& backend, Handle<B> handle, K& kind) {
     return Updater<B, K>{backend, handle.id(), kind, whole}.run();
 }
 
+template <class B, class K>
+ONTIC_NOINLINE Result<void> update_in_query(B& backend, IdOf<B> id, K kind) {
+    constexpr Action action = Updater<B, K>::action;
+    const Entity entity = Ids<B>::to_entity(backend, id);
+    const ChangeQueue* queue = Deferral<B>::existing_queue(backend);
+    if (queue != nullptr && queue->awaits_spawn(entity)) {
+        return do_later(backend, id, action,
+                        [held = std::move(kind)](B& target, IdOf<B> own) mutable {
+                            return update_now(target, own, held);
+                        });
+    }
+    if (!Raw<B>::alive(backend, id)) return dead_entity(action, entity);
+    if (!AfterQuery::has<Kind<K>>(backend, id)) {
+        auto passes = check_present<K, AfterQuery>(backend, id, "update", RequiredFields<K>{});
+        if (!passes) return passes;
+    }
+    return Updater<B, K, AfterQuery>{backend, id, kind}.run_in_query();
+}
+
 } // namespace detail
 
 /// Gives the entity the values of a kind, following each field's `keep`, `merge` and `computed`. An
@@ -289,10 +417,7 @@ ONTIC_INLINE Result<void> update_in(B& backend, detail::Handle<B> entity, Given&
             return Updater{backend, entity.id(), kind}.structural();
         };
         if (detail::must_wait(backend, entity, structural)) {
-            return detail::do_later(backend, entity.id(), Updater::action,
-                                    [held = std::move(kind)](B& target, IdOf<B> id) mutable {
-                                        return detail::update_now(target, id, held);
-                                    });
+            return detail::update_in_query<B, K>(backend, entity.id(), std::move(kind));
         }
         return detail::update_now(backend, entity, kind);
     } else {

@@ -73,7 +73,7 @@ void each_group(B& backend, const S& selection, F& function, List<Common...> /*c
         kept.apply(
             [&](auto&... term) { gather(count, ids, term.keep(backend, ids, count, pointer)...); });
     };
-    auto cursor = selection.template open<TermOf<Common>..., TermOf<P>...>(backend);
+    auto cursor = open_stored<TermOf<Common>..., TermOf<P>...>(backend, selection);
     while (cursor.next(keep)) {
     }
     const Guard finish{[&] {

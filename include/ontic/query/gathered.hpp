@@ -28,23 +28,27 @@ struct Kept {
     static void finish(B& /*backend*/, std::uint64_t /*stamp*/) noexcept {}
 };
 
-/// A component without an address comes one row at a time, as a copy that doesn't last.
+/// A component without an address comes one row at a time, as a copy that has to be made to last.
 template <class B, class T>
     requires copied<B, T>
 struct Kept<B, T> {
-    typename T::Pointer keep(B& /*backend*/, const IdOf<B>* id, std::size_t /*count*/,
+    using C = typename T::Component;
+
+    typename T::Pointer keep(B& backend, const IdOf<B>* id, std::size_t /*count*/,
                              typename T::Pointer value) {
         if (value == nullptr) return nullptr;
-        auto cell = std::make_unique<RowCell<B, T>>();
-        cell->copy.emplace(*value);
-        return std::addressof(*copies.emplace_back(*id, std::move(cell)).second->copy);
+        Copy<B, T>& copy = copies.emplace_back();
+        C* kept = copy.join(backend, *id);
+        if (kept == nullptr) kept = copy.open(backend, *id, backend, *id, C(*value));
+        copy.make_lasting();
+        return kept;
     }
-    void finish(B& backend, std::uint64_t /*stamp*/) noexcept {
-        for (const auto& [id, cell] : copies) cell->write_back(backend, id);
+    void finish(B& /*backend*/, std::uint64_t /*stamp*/) noexcept {
+        for (Copy<B, T>& copy : copies) copy.close();
         copies.clear();
     }
 
-    std::vector<std::pair<IdOf<B>, std::unique_ptr<RowCell<B, T>>>> copies;
+    std::vector<Copy<B, T>> copies;
 };
 
 template <class B, class T>

@@ -50,7 +50,9 @@ struct Adapter<Tables<K...>> {
             id, Result<void>{}, [&](auto, auto& store, std::uint32_t row) -> Result<void> {
                 if (store.iterated()) return detail::table_is_busy();
                 const detail::StructureLock::Hold hold{backend.state_.lock};
+                if (!backend.state_.links.empty()) detail::Tree{backend}.unlist(id);
                 store.erase(row);
+                ++backend.state_.destroyed;
                 erase<Parent>(backend, id);
                 erase<detail::Children>(backend, id);
                 return {};
@@ -174,11 +176,11 @@ struct Adapter<Tables<K...>> {
     template <class... Terms, class Take>
         requires(!detail::is_link<typename Terms::Component> && ...)
     ONTIC_INLINE static void visit(Backend& backend, Take& take) {
-        backend.state_.any_table([&]<class Kind>(detail::List<Kind>, auto& store, std::size_t)
-                                     ONTIC_INLINE_LAMBDA {
-                                         detail::TableMatch<Kind, Terms...>::visit(store, take);
-                                         return false;
-                                     });
+        backend.state_.any_table(
+            [&]<class Kind>(detail::List<Kind>, auto& store, std::size_t) ONTIC_INLINE_LAMBDA {
+                detail::TableMatch<Kind, Terms...>::visit(backend, store, take);
+                return false;
+            });
     }
 
     template <class... Terms>
@@ -239,6 +241,14 @@ struct detail::Destruction<Tables<K...>> {
         // Descendants may be in any table, and none is to go unless all can.
         if ((backend.state_.template store_of<K>().iterated() || ...)) return table_is_busy();
         return destroy_tree(backend, id);
+    }
+};
+
+template <class... K>
+struct detail::Departures<Tables<K...>> {
+    static constexpr bool unlists = true;
+    static std::optional<std::uint64_t> untold(Tables<K...>& backend) noexcept {
+        return (backend.state_.template store_of<K>().erased + ... + 0) - backend.state_.destroyed;
     }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/backend/adapter.hpp>
+#include <ontic/backend/engine_rows.hpp>
 #include <ontic/kind/fields.hpp>
 #include <ontic/kind/parts.hpp>
 #include <ontic/table/queries.hpp>
@@ -182,24 +183,18 @@ struct TableMatch {
         }
     }
 
-    /// One term's pointer for the length of a call. A split component is gathered, and written
-    /// back.
-    template <class T>
-    ONTIC_INLINE static auto lend(const auto& store, std::size_t row) {
-        if constexpr (T::fetched && At<T>::split) {
-            return Gathered<T>{store, row};
-        } else {
-            return Direct<T>{pointer<T>(store, row)};
-        }
-    }
-
-    template <class Take>
-    ONTIC_INLINE static void visit([[maybe_unused]] const auto& store,
+    template <class B, class Take>
+    ONTIC_INLINE static void visit([[maybe_unused]] B& backend, [[maybe_unused]] const auto& store,
                                    [[maybe_unused]] Take& take) {
         if constexpr (possible) {
-            for (std::size_t row = 0, end = store.extent(); row != end; ++row) {
-                if (matches(store, row)) take(store.id_at(row), lend<Terms>(store, row).get()...);
-            }
+            Pack<Cell<B, Terms>...> cells = {};
+            cells.apply([&](auto&... cell) ONTIC_INLINE_LAMBDA {
+                for (std::size_t row = 0, end = store.extent(); row != end; ++row) {
+                    if (!matches(store, row)) continue;
+                    take(store.id_at(row), cell.open(backend, store, row)...);
+                    (cell.close(), ...);
+                }
+            });
         }
     }
 
@@ -222,25 +217,51 @@ struct TableMatch {
 private:
     template <class T>
     struct Direct {
-        typename T::Pointer address;
-        [[nodiscard]] ONTIC_INLINE typename T::Pointer get() const noexcept { return address; }
+        ONTIC_INLINE static typename T::Pointer open(auto& /*backend*/, const auto& store,
+                                                     std::size_t row) noexcept {
+            return pointer<T>(store, row);
+        }
+        ONTIC_INLINE static void close() noexcept {}
     };
 
     template <class T>
-    struct Gathered {
+    struct Whole {
         using Ref = GroupRef<typename At<T>::Node, !T::written>;
 
-        Gathered(const auto& store, std::size_t row)
-            : loan(Ref{At<T>::node(store), row}), present(At<T>::has(store, row)) {}
+        Whole(const auto& store, std::size_t row) : loan(Ref{At<T>::node(store), row}) {}
         [[nodiscard]] typename T::Pointer get() noexcept {
             // Sound: as in Place::find.
-            return present ? reinterpret_cast<typename T::Pointer>(std::addressof(loan.get()))
-                           : nullptr;
+            return reinterpret_cast<typename T::Pointer>(std::addressof(loan.get()));
         }
 
         Loan<Ref> loan;
-        bool present;
     };
+
+    /// For a component that only other kinds split. The stored value serves as the open copy.
+    template <class T>
+    struct Stored {
+        static constexpr bool in_place = true;
+
+        Stored(const auto& store, std::size_t row) noexcept : value(pointer<T>(store, row)) {}
+        [[nodiscard]] typename T::Pointer get() const noexcept { return value; }
+
+        typename T::Pointer value;
+    };
+
+    /// A split component is gathered for the length of a call, and written back.
+    template <class B, class T>
+    struct Gathered {
+        ONTIC_INLINE typename T::Pointer open(B& backend, const auto& store, std::size_t row) {
+            return At<T>::has(store, row) ? copy.open(backend, store.id_at(row), store, row)
+                                          : nullptr;
+        }
+        ONTIC_INLINE void close() noexcept { copy.close(); }
+
+        Copy<B, T, std::conditional_t<At<T>::split, Whole<T>, Stored<T>>> copy;
+    };
+
+    template <class B, class T>
+    using Cell = std::conditional_t<copied<B, T> && At<T>::declared, Gathered<B, T>, Direct<T>>;
 };
 
 } // namespace ontic::detail

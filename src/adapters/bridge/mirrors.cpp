@@ -34,7 +34,7 @@ std::string type_identifier(std::string_view name) {
     return result;
 }
 
-std::string quoted(std::string_view text) {
+std::string rust_string(std::string_view text) {
     std::string result = "\"";
     for (const char c : text) {
         if (c == '"' || c == '\\') result += '\\';
@@ -121,7 +121,8 @@ public:
         source += "\n/// Binds each mirror to its C++ component.\npub fn bindings() -> " + crate_ +
                   "Bindings {\n    " + crate_ + "Bindings::new()\n";
         for (const Bound& bound : bound_)
-            source += "        .bind::<" + bound.identifier + ">(" + quoted(bound.name) + ")\n";
+            source +=
+                "        .bind::<" + bound.identifier + ">(" + rust_string(bound.name) + ")\n";
         return source + "}\n";
     }
 
@@ -196,7 +197,7 @@ private:
                    std::ranges::count(shape.members, identifier, &Shape::field) != 0)
                 identifier += '_';
             add_field(identifier, type_of(member));
-            if (identifier != member.field) listed += " as " + quoted(member.field);
+            if (identifier != member.field) listed += " as " + rust_string(member.field);
             end = member.offset + member.size;
             alignment = std::max(alignment, alignment_in_rust(member));
         }

@@ -136,10 +136,13 @@ struct ontic::Adapter<ontic::bridge::World<Engine>> {
         return link ? std::optional{link->entity} : std::nullopt;
     }
     static Result<void> set_parent(Backend& world, Entity child, std::optional<Entity> above,
-                                   std::size_t position) {
+                                   std::size_t position)
+        requires detail::Converted<Engine, Parent>
+    {
         return world.connection_.set_parent(child, above.value_or(Entity{}), position);
     }
     template <class F>
+        requires detail::Converted<Engine, Parent>
     static void for_each_child(Backend& world, Entity entity, F visit) {
         for (const std::uint64_t bits : children(world, entity)) visit(from_bits(bits));
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/adapters/bridge/cell.hpp>
+#include <ontic/backend/copies.hpp>
 #include <ontic/backend/operations.hpp>
 
 #include <array>
@@ -22,34 +23,30 @@ class ConvertedValue {
     using C = typename T::Component;
 
 public:
-    C* open(const ForeignColumn& column, std::byte* cell) {
-        value_.emplace(ForeignCell<Engine, C>::read(column, cell));
+    ConvertedValue(const ForeignColumn& column, std::byte* cell)
+        : value_(ForeignCell<Engine, C>::read(column, cell)), column_(column), cell_(cell) {
+        if constexpr (compares) std::memcpy(before_, std::addressof(value_), sizeof(C));
+    }
+    ConvertedValue(const ConvertedValue&) = delete;
+    ConvertedValue& operator=(const ConvertedValue&) = delete;
+    ~ConvertedValue() noexcept(false) {
         if constexpr (T::written) {
-            if constexpr (std::is_trivially_copyable_v<C>)
-                std::memcpy(before_, &*value_, sizeof(C));
-            column_ = &column;
-            cell_ = cell;
+            // A conversion may round, so what was only looked at is left alone.
+            const void* now = std::addressof(value_);
+            if (compares && std::memcmp(before_, now, sizeof(C)) == 0) return;
+            ForeignCell<Engine, C>::replace(column_, cell_, value_);
         }
-        return std::addressof(*value_);
     }
 
-    void close() {
-        if constexpr (T::written) {
-            std::byte* const cell = std::exchange(cell_, nullptr);
-            if (cell == nullptr) return;
-            // A conversion may round, so what was only looked at is left alone.
-            const void* now = std::addressof(*value_);
-            if (std::is_trivially_copyable_v<C> && std::memcmp(before_, now, sizeof(C)) == 0)
-                return;
-            ForeignCell<Engine, C>::replace(*column_, cell, *value_);
-        }
-    }
+    [[nodiscard]] C* get() noexcept { return std::addressof(value_); }
 
 private:
-    std::optional<C> value_;
+    static constexpr bool compares = T::written && std::is_trivially_copyable_v<C>;
+
+    C value_;
     std::byte before_[sizeof(C)] = {};
-    const ForeignColumn* column_ = nullptr;
-    std::byte* cell_ = nullptr;
+    const ForeignColumn& column_;
+    std::byte* cell_;
 };
 
 template <class B, class Engine, class Positions, class... Terms>
@@ -70,7 +67,7 @@ public:
     ForeignCursor(B& backend, Connection& connection)
         : backend_(&backend), connection_(&connection), in_world_{column_of<Terms>(connection)...},
           terms_{term_of<Terms>(in_world_[I])...} {
-        if constexpr (single_pass) shared_ = std::make_shared<Shared>(backend);
+        if constexpr (single_pass) shared_ = std::make_shared<Shared>();
     }
 
     template <class Take>
@@ -93,19 +90,12 @@ private:
     };
 
     struct Shared {
-        explicit Shared(B& target) noexcept : backend(target) {}
-        Shared(const Shared&) = delete;
-        Shared& operator=(const Shared&) = delete;
-        ~Shared() {
-            if (const Result<void> closed = catch_all([&] { close(); }); !closed)
-                report_skipped<B>(&backend, Entity{}, closed.error());
-        }
-        void close() {
+        void close() noexcept {
             values.apply([](auto&... value) { (value.close(), ...); });
         }
 
-        B& backend;
-        Pack<std::conditional_t<converts<Terms>, ConvertedValue<Engine, Terms>, NoValue>...>
+        Pack<std::conditional_t<converts<Terms>, Copy<B, Terms, ConvertedValue<Engine, Terms>>,
+                                NoValue>...>
             values = {};
         std::vector<std::vector<std::uint64_t>> bare;
     };
@@ -144,7 +134,7 @@ private:
     /// The handle of a queued spawn is such an entity: it moves their list, and isn't to be
     /// visited.
     void keep_bare() {
-        if (!shared_) shared_ = std::make_shared<Shared>(*backend_);
+        if (!shared_) shared_ = std::make_shared<Shared>();
         auto& kept = shared_->bare.emplace_back(rows_.entities, rows_.entities + rows_.count);
         std::erase_if(kept, [&](std::uint64_t bits) {
             return Deferral<B>::reserved(*backend_, Entity::from_bits(bits));
@@ -159,7 +149,8 @@ private:
             const ForeignColumn& column = *in_world_[Position];
             std::byte* const cell = cells_[Position] + row * column.stored.size;
             if constexpr (converts<T>) {
-                return at<Position>(shared_->values).open(column, cell);
+                return at<Position>(shared_->values)
+                    .open(*backend_, Entity::from_bits(rows_.entities[row]), column, cell);
             } else {
                 return ForeignCell<Engine, typename T::Component>::address(column, cell);
             }

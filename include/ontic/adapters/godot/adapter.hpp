@@ -28,6 +28,7 @@ private:
 
 public:
     static constexpr bool queries_on_one_thread = Inner::queries_on_one_thread;
+    static constexpr bool hides_components = true;
 
     static std::uint64_t to_bits(Entity entity) noexcept { return entity.bits(); }
     static Entity from_bits(std::uint64_t bits) noexcept { return Entity::from_bits(bits); }
