@@ -145,7 +145,7 @@ struct ontic::Adapter<adapters::Ecs> {
 #endif
 
     /// What can't be called is no attempt at a member.
-    static inline int edit = 0;
+    static inline int find_context = 0;
 };
 
 namespace adapters {

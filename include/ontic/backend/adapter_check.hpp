@@ -73,6 +73,10 @@ constexpr bool report_supports() noexcept {
     return true;
 }
 
+/// For reading a flag without a second error if it is none.
+template <std::same_as<bool> auto Flag>
+inline constexpr bool is_set = Flag;
+
 /// Whether `A` has a `name` that is no constant of type bool.
 #define ONTIC_IS_NO_FLAG(A, name)                                                                  \
     ((                                                                                             \

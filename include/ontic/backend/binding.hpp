@@ -207,7 +207,8 @@ template <class A>
     requires requires { typename A::Null; }
 struct NullOf<A> : std::type_identity<typename A::Null> {};
 
-/// An operation's entity argument: the backend's own id, or an `Entity`.
+/// An operation's entity argument: the backend's own id, or an `Entity`. One with `any_lap` is like
+/// an id.
 template <class B>
 class BasicHandle {
 public:
@@ -227,7 +228,7 @@ public:
         if constexpr (!std::is_same_v<Id, Entity>) {
             constexpr std::uint64_t lap = Ids<B>::any_lap;
             fits_ = entity && (Ids<B>::without_lap(id_).bits() | lap) == (entity.bits() | lap);
-            has_lap_ = true;
+            has_lap_ = !fits_ || (entity.bits() & lap) != lap;
         }
     }
 

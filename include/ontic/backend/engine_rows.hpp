@@ -191,8 +191,9 @@ private:
 
 /// Whether the adapter's own `cursor` and `visit` may be offered these terms.
 template <class B, class... Terms>
-inline constexpr bool offered = requires { requires Raw<B>::A::queries_parents; } ||
-                                !(Raw<B>::template from_tree<typename Terms::Component> || ...);
+inline constexpr bool offered = requires {
+    requires adapter_check::is_set<Raw<B>::A::queries_parents>;
+} || !(Raw<B>::template from_tree<typename Terms::Component> || ...);
 
 template <class... Terms, class B>
 auto engine_cursor(B& backend) {

@@ -23,7 +23,10 @@
             -> decltype(object.template name<T...>(std::forward<Argument>(arguments)...));         \
                                                                                                    \
         template <class A, class... T>                                                             \
-        static constexpr bool instantiates = requires { &A::template name<T...>; };                \
+        static constexpr bool instantiates =                                                       \
+            requires { ::ontic::detail::take_address(&A::template name<T...>); };                  \
+        template <class A>                                                                         \
+        static constexpr bool is_data = requires { requires points_to_data<decltype(&A::name)>; }; \
         template <class A, class... Argument>                                                      \
         static constexpr bool deduces =                                                            \
             requires(A& object, Argument... arguments) { object.template name<>(arguments...); };  \
@@ -44,6 +47,15 @@
 
 namespace ontic::detail {
 
+/// GCC checks a template's constraints only where its address is put to use.
+template <class Address>
+void take_address(Address address);
+
+template <class Address>
+inline constexpr bool points_to_data =
+    std::is_member_object_pointer_v<Address> ||
+    (std::is_pointer_v<Address> && std::is_object_v<std::remove_pointer_t<Address>>);
+
 /// Passes for an argument of any type.
 struct AnyArgument {
     template <class T>
@@ -56,9 +68,11 @@ struct BesideNamesake : A, Namesake {};
 /// The member that `Probe` stands for, in the class `A`, with the template arguments `T`.
 template <class Probe, class A, class... T>
 struct MemberOf {
-    /// False if `A` surely has no member of that name, which spares the other tests.
+    /// False if `A` surely has no function of that name, which spares the other tests.
     static constexpr bool may_exist = [] {
-        if constexpr (std::is_final_v<A>) {
+        if constexpr (Probe::template is_data<A>) {
+            return false;
+        } else if constexpr (std::is_final_v<A>) {
             return true;
         } else {
             using Both = BesideNamesake<std::remove_const_t<A>, typename Probe::Namesake>;
@@ -73,7 +87,10 @@ struct MemberOf {
     using Returns = ResultWith<List<T...>, Argument...>;
 
     template <class Types, class... Argument>
-    static constexpr bool takes_with = requires { typename ResultWith<Types, Argument...>; };
+    static constexpr bool takes_with = requires {
+        requires may_exist;
+        typename ResultWith<Types, Argument...>;
+    };
     template <class... Argument>
     static constexpr bool takes = takes_with<List<T...>, Argument...>;
 

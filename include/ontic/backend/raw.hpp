@@ -68,9 +68,11 @@ struct Raw {
     /// Entities keep their kind, and are spawned as whole structs through `spawn_kind`.
     static constexpr bool fixed_kinds = requires { requires A::fixed_kinds; };
 
-    static constexpr bool accepts_dead_ids = requires { requires A::finds_dead_ids; };
+    static constexpr bool accepts_dead_ids =
+        requires { requires adapter_check::is_set<A::finds_dead_ids>; };
 
-    static constexpr bool queries_on_one_thread = requires { requires A::queries_on_one_thread; };
+    static constexpr bool queries_on_one_thread =
+        requires { requires adapter_check::is_set<A::queries_on_one_thread>; };
 
     static constexpr bool own_context =
         requires(A& adapter, Engine& engine) { adapter.context(engine); };
@@ -211,7 +213,9 @@ struct Raw {
         static_assert(Member::template check<Engine&>());
         if constexpr (!has_copies<C> && Member::template takes<Engine&>) {
             using Given = std::remove_cvref_t<typename Member::template Returns<Engine&>>;
-            static_assert(MemberOf<adapter_check::Status, Given>::template check<>());
+            using Status = MemberOf<adapter_check::Status, Given>;
+            if constexpr (Status::exists() && !Status::template takes<>)
+                static_cast<void>(adapter_check::Status::report<A>());
             return Bound::adapter(backend).template writer<C>(Bound::engine(backend));
         } else {
             return PlainWriter<C>{&backend};
