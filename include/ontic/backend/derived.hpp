@@ -68,8 +68,8 @@ Result<void> compute_stored(B& backend, IdOf<B> id, R& rollback) {
     return explained(action, write_field<F>(backend, id, writers, *given));
 }
 
-template <class K, class When, class B>
-Result<void> recompute_one(B& backend, IdOf<B> id) {
+template <class K, class When = AtPresent, class B>
+Result<void> recompute_now(B& backend, IdOf<B> id) {
     if (!Raw<B>::alive(backend, id)) {
         return dead_entity({"recompute", label_of<K>}, Ids<B>::to_entity(backend, id));
     }
@@ -165,8 +165,8 @@ Result<void> recompute(B& backend) {
             backend, detail::Everything{}, [&](IdOf<B> id, const Kind<K>*) { ids.push_back(id); });
         for (const IdOf<B>& id : ids) {
             Result<void> done = detail::Deferral<B>::active(backend)
-                                    ? detail::recompute_one<K, detail::AfterQuery>(backend, id)
-                                    : detail::recompute_one<K, detail::AtPresent>(backend, id);
+                                    ? detail::recompute_now<K, detail::AfterQuery>(backend, id)
+                                    : detail::recompute_now<K, detail::AtPresent>(backend, id);
             if (!done && outcome) outcome = std::move(done);
         }
     }
