@@ -15,11 +15,11 @@ Error given_up(const AssetUse& use) noexcept {
 
 } // namespace
 
-void AssetLedger::add(Entity entity, AssetUses uses) {
+void AssetLedger::add(Entity entity, AssetUses uses, std::uint64_t moment) {
     for (const AssetUse& use : uses) use.slot->watch(signal_);
     const auto [account, fresh] = accounts_.try_emplace(entity);
     if (fresh || account->second.reported) ++pending_;
-    account->second = {std::move(uses)};
+    account->second = {std::move(uses), moment};
     signal_->raise();
 }
 
@@ -32,7 +32,8 @@ Result<void> AssetLedger::settle(const Recipient& recipient) {
             return std::ranges::any_of(
                 uses, [&](const AssetUse& use) { return use.slot->state() == state; });
         };
-        const Presence presence = recipient.presence(recipient.bus, entity);
+        const Presence presence =
+            account.undone ? Presence::dead : recipient.presence(recipient.bus, entity);
         if (presence == Presence::queued) {
             signal_->raise();
             continue;

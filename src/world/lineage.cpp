@@ -35,4 +35,14 @@ bool Revival<World>::possible(World& world, Entity entity) noexcept {
     return lineage && lineage->has(entity);
 }
 
+Tick Rewinding<World>::last_restore(World& world) noexcept {
+    const Counted<Lineage>& lineage = storage_of(world).lineage;
+    return lineage ? lineage->timeline.last_branch() : 0;
+}
+
+std::optional<bool> Rewinding<World>::includes(World& world, Tick moment) noexcept {
+    const Counted<Lineage>& lineage = storage_of(world).lineage;
+    return lineage ? lineage->timeline.includes(moment) : true;
+}
+
 } // namespace ontic::detail

@@ -14,6 +14,9 @@ public:
     /// The ticks from `first` on follow the tick `from`.
     void branch(Tick first, Tick from) noexcept;
 
+    /// The first tick after the latest restore, or 0.
+    [[nodiscard]] Tick last_branch() const noexcept { return branches_.front().first; }
+
     /// Nothing if the answer lies further back than the restores that it remembers.
     [[nodiscard]] std::optional<bool> includes(Tick tick) const noexcept;
 

@@ -62,6 +62,19 @@ TEST_F(Tracker, ASnapshotSharesItsLoadsAndDoesNotRewindThem) {
     EXPECT_EQ(ready, std::vector{hero}) << "the event isn't sent again";
 }
 
+TEST_F(Tracker, TellsNoStrangerWhoGotTheHandleOfAnUndoneSpawn) {
+    const Entity hero = tracker.spawn<Hero>(loader).value();
+    const ontic::Snapshot before = world.snapshot(ontic::schema<Hero>()).value();
+    const Entity undone = tracker.spawn<Hero>(loader).value();
+    ASSERT_TRUE(ok(world.restore(before)));
+    ASSERT_EQ(world.create(), undone);
+    frame();
+    frame();
+    EXPECT_EQ(ready, std::vector{hero});
+    EXPECT_TRUE(failures.empty());
+    EXPECT_EQ(tracker.pending(), 0U);
+}
+
 TEST_F(Tracker, ReportsAFailureOnceAndRetriesOnRequest) {
     const auto files = std::exchange(loader.engine.files, {});
     const Entity hero = tracker.spawn<Hero>(loader).value();

@@ -3,6 +3,7 @@
 #include <ontic/assets/fields.hpp>
 #include <ontic/assets/group.hpp>
 #include <ontic/assets/stored.hpp>
+#include <ontic/backend/rewinding.hpp>
 #include <ontic/backend/spawn.hpp>
 #include <ontic/events/bus.hpp>
 
@@ -10,6 +11,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <utility>
 
 namespace ontic {
@@ -40,7 +42,16 @@ public:
     };
 
     /// Replaces what the entity was owed.
-    void add(Entity entity, AssetUses uses);
+    void add(Entity entity, AssetUses uses, std::uint64_t moment);
+
+    /// After a restore. An entity whose loads began in a frame that is undone is owed nothing, for
+    /// its handle may be another's by now. `includes(moment)` is `Rewinding`'s.
+    template <class F>
+    void review(F includes) noexcept {
+        for (auto& [entity, account] : accounts_)
+            account.undone = !includes(account.moment).value_or(!account.undone);
+    }
+
     [[nodiscard]] bool stirred() noexcept { return signal_->lower(); }
     Result<void> settle(const Recipient& recipient);
     [[nodiscard]] std::size_t pending() const noexcept { return pending_; }
@@ -48,6 +59,8 @@ public:
 private:
     struct Account {
         AssetUses uses;
+        std::uint64_t moment = 0; ///< When its loads began.
+        bool undone = false;
         bool reported = false; ///< It has had its `AssetsFailed`.
     };
 
@@ -77,7 +90,7 @@ public:
             Result<IdOf<B>> id = ontic::spawn_into(backend(), std::move(kind));
             if (id) {
                 detail::Guard undo{[&] { detail::take_back_spawn(backend(), *id); }};
-                ledger_.add(detail::Ids<B>::to_entity(backend(), *id), std::move(uses));
+                ledger_.add(detail::Ids<B>::to_entity(backend(), *id), std::move(uses), now());
                 undo.dismiss();
             }
             return id;
@@ -92,7 +105,7 @@ public:
         if constexpr (detail::check_loads_schema<L, Entry...>()) {
             return detail::StoredAssets<L, B, Entry...>{backend(), loader}.start(
                 [&](Entity entity, detail::AssetUses uses, bool started) {
-                    if (entity && started) ledger_.add(entity, std::move(uses));
+                    if (entity && started) ledger_.add(entity, std::move(uses), now());
                 });
         } else {
             return detail::ill_formed();
@@ -101,8 +114,13 @@ public:
 
     /// Sends the events that are due, in the order of their entities' handles; `dispatch` delivers
     /// them. One that the bus refuses is sent by a later call. Unless an asset has changed its
-    /// state, this reads one flag.
+    /// state or the backend has been restored, this takes constant time.
     Result<void> poll() {
+        const std::uint64_t restore = Rewinding::last_restore(backend());
+        if (std::exchange(last_restore_, restore) != restore) {
+            ledger_.review(
+                [&](std::uint64_t moment) { return Rewinding::includes(backend(), moment); });
+        }
         if (!ledger_.stirred()) return {};
         return ledger_.settle({bus_, &presence, &send});
     }
@@ -112,8 +130,10 @@ public:
 
 private:
     using Presence = detail::AssetLedger::Presence;
+    using Rewinding = detail::Rewinding<B>;
 
     B& backend() noexcept { return detail::BusAccess::backend(*bus_); }
+    std::uint64_t now() noexcept { return Rewinding::now(backend()); }
 
     // Sound, in both: `poll` passes the bus.
     static Presence presence(void* bus, Entity entity) {
@@ -131,6 +151,7 @@ private:
 
     EventBus<B>* bus_;
     detail::AssetLedger ledger_;
+    std::uint64_t last_restore_ = 0;
 };
 
 } // namespace ontic

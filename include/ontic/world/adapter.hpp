@@ -4,6 +4,7 @@
 #include <ontic/backend/deferral.hpp>
 #include <ontic/backend/departures.hpp>
 #include <ontic/backend/revival.hpp>
+#include <ontic/backend/rewinding.hpp>
 #include <ontic/backend/scope.hpp>
 #include <ontic/backend/tracking.hpp>
 #include <ontic/backend/tree.hpp>
@@ -277,6 +278,13 @@ template <>
 struct detail::Revival<World> {
     /// Whether some living snapshot has the entity.
     static bool possible(World& world, Entity entity) noexcept;
+};
+
+template <>
+struct detail::Rewinding<World> {
+    static Tick now(World& world) noexcept { return storage_of(world).now(); }
+    static Tick last_restore(World& world) noexcept;
+    static std::optional<bool> includes(World& world, Tick moment) noexcept;
 };
 
 template <>
