@@ -1,5 +1,6 @@
 #pragma once
 
+#include "systems.hpp"
 #include "units.hpp"
 
 #include <ontic/ontic.hpp>
@@ -9,11 +10,13 @@
 
 namespace arena {
 
+/// The rules never change, and each frame fills the battlefield afresh.
+inline constexpr auto rollback_schema =
+    ontic::schema<Soldier, Archer, Knight, Healer, ontic::Resource<Score>, ontic::NotRewound<Rules>,
+                  ontic::NotRewound<Battlefield>>();
+
 /// Runs frames as a networked game would if every input came 8 frames late: after each one it goes
 /// back that far, and plays up to the present again.
-///
-/// The schema lists neither the rules, which never change, nor the battlefield, which each frame
-/// fills afresh.
 class Rollback {
 public:
     Rollback(ontic::World& world, ontic::Schedule<ontic::World>& schedule)
@@ -39,7 +42,7 @@ private:
 
     ontic::Result<void> play(std::uint32_t frame, float delta) {
         Saved& saved = ring_[frame % depth];
-        return world_.snapshot_into(saved.world, schema)
+        return world_.snapshot_into(saved.world, rollback_schema)
             .and_then([&] { return schedule_.checkpoint_into(saved.schedule); })
             .and_then([&] { return schedule_.run(delta); });
     }
