@@ -13,8 +13,10 @@
 // - A restore brought back an earlier value, with its earlier tick. A reader whose mark is on none
 //   of the ticks that led to the present is owed each row that a restore has changed since. One
 //   that was rewound too has seen nothing of the undone frames, and is owed nothing.
+// - A query dates its own writes to its start, and this reader was used inside that query. It is
+//   owed the rows with that date.
 //
-// Neither alters a tick, so no other reader is told of a change twice.
+// None of these alters a tick, so no other reader is told of a change twice.
 
 namespace ontic::detail {
 
@@ -51,16 +53,18 @@ void list_missed(Storage& storage, const StoredType& type, ChangeMark& mark) {
     }
 }
 
-void list_restored(const Storage& storage, const StoredType& type, bool sees_all, ChangeMark& mark,
-                   Owed& owed) {
+/// Lists the rows that the mark has passed and for which `is_owed(tick, slot)`.
+template <class F>
+void list_passed(const Storage& storage, const StoredType& type, bool sees_all, ChangeMark& mark,
+                 Owed& owed, F is_owed) {
     storage.for_each_chunk([&](const Chunk& chunk) {
         const ColumnRef column = type.column(chunk.id);
         const Stamps stamps{column};
         for (std::uint32_t row = 0; column && row != chunk.size; ++row) {
-            const std::uint32_t slot = EntityLayout::index(chunk.entities[row]);
-            if (slot >= type.restored.size() || type.restored[slot] <= mark.seen) continue;
             const Tick tick = stamps.get(row);
-            if (tick == 0 || tick > mark.seen) continue;
+            if (tick == 0 || tick > mark.seen ||
+                !is_owed(tick, EntityLayout::index(chunk.entities[row])))
+                continue;
             if (chunk.pool->archetype->disabled && !sees_all) {
                 mark.missed.push_back({chunk.entities[row], tick, type.number()});
             } else {
@@ -118,10 +122,22 @@ Horizon Storage::news_since(const QueryLayout& layout, ChangeReader& reader) {
     if (any_enabled) list_enabled(*this, mark, owed);
     for_each_stamps(layout, catalog, [&](const StoredType& stamps) {
         if (!sees_all) list_missed(*this, stamps, mark);
-        if (astray && mark.seen != 0) list_restored(*this, stamps, sees_all, mark, owed);
+        if (astray && mark.seen != 0) {
+            list_passed(*this, stamps, sees_all, mark, owed, [&](Tick, std::uint32_t slot) {
+                return slot < stamps.restored.size() && stamps.restored[slot] > mark.seen;
+            });
+        }
+        const Tick date = stamps.backdated_to.load(std::memory_order_relaxed);
+        if (date < mark.seen && mark.seen < stamps.backdated_at.load(std::memory_order_relaxed)) {
+            list_passed(*this, stamps, sees_all, mark, owed,
+                        [&](Tick tick, std::uint32_t) { return tick == date; });
+        }
     });
     Horizon horizon{mark.seen, std::move(owed)};
     move_on(*this, mark, any_enabled);
+    for_each_stamps(layout, catalog, [&](StoredType& stamps) {
+        stamps.last_read.store(mark.seen, std::memory_order_relaxed);
+    });
     reader.copied_ = false;
     return horizon;
 }

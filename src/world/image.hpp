@@ -57,6 +57,8 @@ struct WorldImage {
         CellStack cells; ///< In storage order; none if they are inert.
         const Copier* copier = nullptr;
         bool hash_misleads = false;
+        Tick backdated_to = 0;
+        Tick backdated_at = 0;
         std::size_t count = 0; ///< Of the cells, before they are copied.
     };
     struct Shape {

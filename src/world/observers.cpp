@@ -69,8 +69,13 @@ void Storage::announce_set(Entity entity, StoredType& type, bool added) noexcept
 void Storage::announce_writes(StoredType& type, std::span<const Entity> run, Tick stamp) noexcept {
     if (run.empty()) return;
     if (type.tracked()) {
+        StoredType& ticks = *type.stamps[1];
+        if (stamp != 0 && stamp < ticks.last_read.load(std::memory_order_relaxed)) {
+            ticks.backdated_to.store(stamp, std::memory_order_relaxed);
+            ticks.backdated_at.store(now(), std::memory_order_relaxed);
+        }
         const Location first = index.locate(run.front());
-        Stamps{type.stamps[1]->column(first.chunk())}.raise(
+        Stamps{ticks.column(first.chunk())}.raise(
             first.row(), first.row() + static_cast<std::uint32_t>(run.size()),
             stamp != 0 ? stamp : now());
     }

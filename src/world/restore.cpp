@@ -240,8 +240,12 @@ private:
         storage_.catalog.archetypes_made = image_.archetypes_made;
         for (SharedValue* value : scratch_.values) PoolStore::make_newest(*value);
         for (StoredType* type : storage_.catalog.types()) {
-            type->hash_misleads =
-                type->number() < image_.types.size() && image_.types[type->number()].hash_misleads;
+            const WorldImage::Type* saved =
+                type->number() < image_.types.size() ? &image_.types[type->number()] : nullptr;
+            type->hash_misleads = saved != nullptr && saved->hash_misleads;
+            if (saved == nullptr) continue;
+            type->backdated_to.store(saved->backdated_to, std::memory_order_relaxed);
+            type->backdated_at.store(saved->backdated_at, std::memory_order_relaxed);
         }
         rewind_saves();
         // The clock runs on. Later writes are then later than any reader, rewound or not.

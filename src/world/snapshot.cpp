@@ -123,6 +123,8 @@ private:
             WorldImage::Type& saved = image.types[type->number()];
             saved.copier = &copier_for(*type);
             saved.hash_misleads = type->hash_misleads;
+            saved.backdated_to = type->backdated_to.load(std::memory_order_relaxed);
+            saved.backdated_at = type->backdated_at.load(std::memory_order_relaxed);
             saved.count = 0;
         }
         image.archetypes.clear();

@@ -127,6 +127,17 @@ TEST_F(MissedChanges, AnIdleReaderIsToldOnlyIfItWasNotRewound) {
     EXPECT_EQ(changed(left), Entities{a});
 }
 
+TEST_F(MissedChanges, AReaderInsideAWritingQueryGetsItsLaterWrites) {
+    ChangeReader outer;
+    ChangeReader inner;
+    ontic::each(world, ontic::since(outer), [&](Entity entity, Heat&, Changed<Heat>) {
+        if (entity == a) changed(inner);
+    });
+    EXPECT_EQ(changed(inner), (Entities{a, b}));
+    EXPECT_EQ(changed(inner), Entities{});
+    EXPECT_EQ(changed(outer), Entities{});
+}
+
 /// What a renderer would keep: the values that `Changed` has told it of.
 struct Mirror {
     ChangeReader reader;

@@ -7,6 +7,7 @@
 #include <ontic/core/subscription.hpp>
 #include <ontic/world/cell.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
@@ -96,6 +97,10 @@ struct StoredType {
     GapCloser close_gap = nullptr;
     /// Of a column of ticks: by slot, when a restore last changed it. See changes.cpp.
     std::pmr::vector<Tick> restored;
+    /// Likewise: when a reader last looked, and the latest writes that were dated to before that.
+    std::atomic<Tick> last_read{0};
+    std::atomic<Tick> backdated_to{0};
+    std::atomic<Tick> backdated_at{0};
 };
 
 /// What moving or destroying a row involves. Each sort has its own copy of those routines.
