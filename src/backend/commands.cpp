@@ -1,4 +1,5 @@
 #include <ontic/backend/commands.hpp>
+#include <ontic/backend/reprieve.hpp>
 #include <ontic/core/guard.hpp>
 
 #include <atomic>
@@ -61,16 +62,36 @@ Result<Entity> CommandList::entity_of(const Header& named) noexcept {
     return named.spawn->entity;
 }
 
-Result<void> CommandList::run(Header& command, void* backend, const Step* steps) {
+Result<void> CommandList::run(Header& command, void* backend, const Step* steps,
+                              const Waiting* waiting) {
     if (command.stale || command.spawn != nullptr) {
         const Result<Entity> entity = entity_of(command);
         if (!entity) return entity.error();
         command.entity = *entity;
     }
-    return steps[command.step](backend, command.entity, command.payload);
+    const auto step = [&] { return steps[command.step](backend, command.entity, command.payload); };
+    if (waiting == nullptr) return step();
+
+    Reprieve& reprieve = waiting->reprieve;
+    if (reprieve.holds_any()) {
+        Result<void> living = reprieve.check_not_condemned(command.entity);
+        if (living && command.step == set_parent_step) {
+            const Result<Entity> parent = entity_of(*static_cast<Header*>(command.payload));
+            living = reprieve.check_not_condemned(parent.value_or(Entity{}));
+        }
+        if (!living) return living;
+    }
+    if (command.step == destroy_step && reprieve.holds_back(command.entity)) return {};
+    Result<void> done = step();
+    if (done || command.entity || done.error().code() != ErrorCode::out_of_capacity ||
+        !reprieve.holds_any())
+        return done;
+    // A spawn needs the room that an earlier destroy was to make. Its kind hasn't been moved from.
+    waiting->make_room(waiting->context);
+    return step();
 }
 
-Result<void> CommandList::apply(void* backend, const Step* steps) {
+Result<void> CommandList::apply(void* backend, const Step* steps, const Waiting* waiting) {
     if (applying_) return {}; // the call that is under way goes on to whatever has been added
     applying_ = true;
     const Guard finish{[this] {
@@ -83,7 +104,7 @@ Result<void> CommandList::apply(void* backend, const Step* steps) {
         auto& command = static_cast<Header&>(*next); // Sound: `push` makes nothing else.
         if (command.payload == nullptr) continue;
         running_ = &command;
-        const Result<void> done = run(command, backend, steps);
+        const Result<void> done = run(command, backend, steps, waiting);
         CommandBuffer::drop(command);
         if (done) continue;
         skipped_.add(command.entity, done.error());

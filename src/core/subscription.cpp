@@ -46,6 +46,9 @@ void Listeners::cancel(Listener& listener) noexcept {
     if (walks_ != 0) {
         listener.from = Listener::cancelled;
         cancelled_ = true;
+        // Its library may be unloaded before the walk ends.
+        if (listener.end != nullptr && calling_ != nullptr && *calling_ != &listener)
+            std::exchange(listener.end, nullptr)(listener);
     } else {
         unlink(listener);
         finish(&listener);
@@ -69,7 +72,8 @@ void Listeners::finish(Listener* chain) noexcept {
     if (empty() && emptied_ != nullptr) emptied_(*this);
     while (chain != nullptr) {
         Listener* listener = std::exchange(chain, chain->next);
-        listener->destroy(listener, memory);
+        if (listener->end != nullptr) listener->end(*listener);
+        memory->deallocate(listener, listener->size, listener->alignment); // it starts its block
     }
 }
 

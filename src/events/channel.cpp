@@ -1,5 +1,5 @@
-#include <ontic/core/mix.hpp>
 #include <ontic/events/channel.hpp>
+#include <ontic/events/exchange.hpp>
 
 #include <algorithm>
 
@@ -13,23 +13,20 @@ Entity target_of(const std::byte* held) noexcept {
 
 } // namespace
 
-/// The subscribers to one entity. It lasts as long as it has any.
-struct Channel::Targeted : Listeners {
-    Targeted(Channel& owner, Entity entity) noexcept
-        : Listeners(owner.memory_, &remove), channel(owner), target(entity) {}
+Interest::Interest(Exchange& exchange, const EventInfo& info)
+    : channel_(&exchange.join(info)), info_(&info) {}
 
-    static void remove(Listeners& list) noexcept {
-        auto& self = static_cast<Targeted&>(list); // Sound: only the constructor hands this out.
-        self.channel.by_target_.erase(mix(self.target.bits()), &self);
-        --self.channel.targeted_;
-        std::pmr::polymorphic_allocator<>{self.channel.memory_}.delete_object(&self);
-    }
+Interest::~Interest() {
+    if (channel_ != nullptr) channel_->exchange.leave(*channel_, *info_);
+}
 
-    Channel& channel;
-    Entity target;
-};
+ReadPosition::ReadPosition(Exchange& exchange, const EventInfo& info, Owner whose)
+    : interest(exchange, info), channel(&interest.channel()), next(channel->end_), owner(whose) {
+    channel->readers_.push_back(this);
+}
 
-ReadPosition::ReadPosition(Channel& source) : channel(&source), next(source.end_) {
+ReadPosition::ReadPosition(Channel& source)
+    : channel(&source), next(source.end_), owner(Owner::checkpoint) {
     source.readers_.push_back(this);
 }
 
@@ -37,13 +34,15 @@ ReadPosition::~ReadPosition() {
     if (channel != nullptr) std::erase(channel->readers_, this);
 }
 
-const void* ReadPosition::peek(std::uint64_t end) {
-    for (; (next = past_gaps(next)) < end; ++next, ++skipped) {
-        const std::byte* envelope = channel->envelope(next);
-        const Entity target = target_of(envelope);
-        if (!target || channel->alive_(target)) return envelope;
-    }
-    return nullptr;
+const void* ReadPosition::peek(std::uint64_t end) noexcept {
+    next = past_gaps(next);
+    return next < end ? channel->envelope(next) : nullptr;
+}
+
+void ReadPosition::end_frame() noexcept {
+    lagged = idle() || (next == next_at_frame && past_gaps(next) < end_at_frame);
+    next_at_frame = next;
+    end_at_frame = channel->end();
 }
 
 std::uint64_t ReadPosition::past_gaps(std::uint64_t number) const noexcept {
@@ -60,20 +59,19 @@ std::uint64_t ReadPosition::unread_before(std::uint64_t end) const noexcept {
     return count;
 }
 
-Channel::Channel(const EventInfo& description, Liveness liveness,
-                 std::pmr::memory_resource* memory) noexcept
-    : info(description), listeners_(memory), by_target_(memory), blocks_(memory), readers_(memory),
-      alive_(liveness), memory_(memory) {}
+Channel::Channel(const EventInfo& description, Exchange& owner, std::pmr::memory_resource* memory)
+    : exchange(owner), info(description), signature(description.type->signature), parties(memory),
+      listeners_(memory, &owner.calling_), blocks_(memory), readers_(memory),
+      label_(description.label, memory), memory_(memory) {
+    info.label = label_;
+}
 
 Channel::~Channel() {
     listeners_.clear();
-    while (targeted_ != 0) { // again if a callback's destructor has moved entries
-        by_target_.for_each([](void* list) {
-            static_cast<Targeted*>(list)->clear();
-            Targeted::remove(*static_cast<Targeted*>(list));
-        });
+    for (ReadPosition* reader : readers_) {
+        reader->channel = nullptr;
+        reader->interest.forget();
     }
-    for (ReadPosition* reader : readers_) reader->channel = nullptr;
     drop_until(end_);
     for (std::byte* block : blocks_)
         memory_->deallocate(block, block_size * info.size, info.alignment);
@@ -100,74 +98,111 @@ void Channel::trim() noexcept {
     drop_until(needed);
 }
 
+void Channel::drop_all() noexcept {
+    for (ReadPosition* reader : readers_) reader->next = std::max(reader->next, end_);
+    drop_until(end_);
+}
+
+bool Channel::keeps_up(const ReadPosition& reader, std::uint64_t end) const noexcept {
+    using Owner = ReadPosition::Owner;
+    if (reader.owner == Owner::checkpoint || reader.idle()) return false;
+    if (reader.in_frame) return true;
+    // Where no frame ends, only the amount can tell that a reader has stopped.
+    if (reader.owner == Owner::game && limit_was_set_ && !exchange.has_frames_) return false;
+    return end - std::max(reader.next, reader.end_at_frame) <= exchange.byte_limit / info.size;
+}
+
+void Channel::shed_for(std::uint64_t end) noexcept {
+    if (uses != 0 || end - oldest_ <= limit_) return; // none goes while an iterator may refer to it
+    for (ReadPosition* reader : readers_) {
+        const std::uint64_t kept = end - std::min(end, limit_ + reader->spared);
+        if (reader->next >= kept || keeps_up(*reader, end)) continue;
+        reader->missed += reader->unread_before(kept);
+        reader->next = reader->next_at_frame = kept;
+        reader->lagged = true;
+    }
+    trim();
+}
+
+void Channel::end_frame() noexcept {
+    for (ReadPosition* reader : readers_) {
+        if (reader->owner == ReadPosition::Owner::game) reader->end_frame();
+    }
+    shed();
+}
+
+void Channel::skip_for_readers() noexcept {
+    for (ReadPosition* reader : readers_) ++reader->skipped;
+}
+
 bool Channel::make_room() {
     trim();
-    if (size() >= limit_) {
-        const std::uint64_t kept = end_ + 1 - limit_;
-        if (awaited_ != 0 && first_awaited_ < kept) return false;
-        if (uses == 0) { // or else the oldest go once no iterator refers to them
-            for (ReadPosition* reader : readers_) {
-                if (reader->next >= kept) continue;
-                reader->missed += reader->unread_before(kept);
-                reader->next = kept;
-            }
-            drop_until(kept);
-        }
+    if (const std::uint64_t waiting = awaited_ != 0 ? end_ - first_awaited_ : 0;
+        waiting >= limit_) {
+        const auto wants_all = [&](const ReadPosition* reader) {
+            return reader->next <= end_ && keeps_up(*reader, end_);
+        };
+        if (waiting >= exchange.byte_limit / info.size ||
+            (limit_was_set_ && std::ranges::none_of(readers_, wants_all)))
+            return false;
     }
+    shed_for(end_ + 1);
     if (end_ - base_ == blocks_.size() * block_size) {
         if (blocks_.size() == blocks_.capacity()) blocks_.reserve(2 * blocks_.size() + 1);
         blocks_.push_back(
             static_cast<std::byte*>(memory_->allocate(block_size * info.size, info.alignment)));
     }
     slot_ = envelope(end_);
-    room_until_ = end_ + std::min<std::uint64_t>(block_size - end_ % block_size,
-                                                 limit_ - std::min(size(), limit_ - 1));
+    std::uint64_t room = block_size - end_ % block_size;
+    if (size() <= limit_ || uses != 0)
+        room = std::min(room, limit_ - std::min<std::uint64_t>(size(), limit_ - 1));
+    room_until_ = end_ + room;
     return true;
 }
 
 void Channel::set_limit(std::size_t limit) noexcept {
-    limit_ = std::max<std::size_t>(limit, 1);
+    // No sum with it overflows.
+    limit_ = std::clamp<std::size_t>(limit, 1, ~std::size_t{0} / 2);
+    limit_was_set_ = true;
     room_until_ = end_;
 }
 
 Listeners& Channel::listeners_for(Entity target) {
     if (!target) return listeners_;
-    const std::uint64_t hash = mix(target.bits());
-    if (const HashTable::Entry* known = by_target_.find(hash))
-        return *static_cast<Targeted*>(known->value);
-    by_target_.reserve_one();
-    auto* list = std::pmr::polymorphic_allocator<>{memory_}.new_object<Targeted>(*this, target);
-    by_target_.insert(hash, nullptr, list);
-    ++targeted_;
-    return *list;
+    exchange.targeted_.sweep(exchange.host_);
+    return exchange.targeted_.find_or_add(*this, target);
 }
 
 bool Channel::deliver(const std::byte* held, std::uint64_t position) const {
     const Entity target = target_of(held);
-    if (target && !alive_(target)) return false;
+    const BusHost& host = exchange.host_;
+    if (target && (!host.is_alive(target) ||
+                   (!exchange.doomed_.empty() && exchange.silenced(target, position))))
+        return false;
     bool called = false;
     const auto call_all = [&](const Listeners& list) {
         for (Listener* listener = list.first(); listener != nullptr; listener = listener->next) {
             if (position < listener->from) continue;
-            if (std::exchange(called, true) && target && !alive_(target)) return false;
+            if (std::exchange(called, true) && target && !host.is_alive(target)) return false;
+            exchange.calling_ = listener;
             listener->call(*listener, target, held);
         }
         return true;
     };
     if (!call_all(listeners_)) return false;
-    const HashTable::Entry* own =
-        target && targeted_ != 0 ? by_target_.find(mix(target.bits())) : nullptr;
+    Listeners* const own =
+        target && targeted != 0 ? exchange.targeted_.find(*this, target) : nullptr;
     if (own == nullptr) return true;
-    Targeted& list = *static_cast<Targeted*>(own->value);
-    const Listeners::Walk walk{list};
-    return call_all(list);
+    const Listeners::Walk walk{*own};
+    return call_all(*own);
 }
 
 void Channel::begin_delivery(Channel*& list, std::uint64_t position) noexcept {
     if (delivering()) return;
     delivery_.emplace(listeners_);
     Listener* first = listeners_.first();
-    if (first != nullptr && first->next == nullptr && first->from <= position && targeted_ == 0)
+    if (first != nullptr && first->next == nullptr && first->drain != nullptr &&
+        first->from <= position && targeted == 0)
         sole_ = first;
     next_delivering_ = std::exchange(list, this);
 }

@@ -6,26 +6,36 @@
 
 namespace ontic::detail {
 
-Exchange::Exchange(Liveness alive, std::pmr::memory_resource* memory) noexcept
-    : index_(memory), backlog_(memory), channels_(memory), seen_(memory), alive_(alive),
+Exchange::Exchange(const BusHost& host, const void* library,
+                   std::pmr::memory_resource* memory) noexcept
+    : Audience(host, memory), index_(memory), backlog_(memory), channels_(memory), seen_(memory),
+      host_(host), library_(library), targeted_(memory, &calling_), doomed_(memory), fates_(memory),
       memory_(memory) {}
 
 Exchange::~Exchange() {
     ONTIC_CHECK(!dispatching_, "ontic: an EventBus was destroyed by one of its own subscribers");
     index_.reset(); // whatever a destructor sends now goes nowhere
+    closing_ = true;
     run_round(true);
+    targeted_.clear();
     for (Channel* channel : channels_)
         std::pmr::polymorphic_allocator<>{memory_}.delete_object(channel);
 }
 
-Channel& Exchange::channel(const EventInfo& info) {
-    if (void* known = index_.find_type(*info.type)) return *static_cast<Channel*>(known);
-    index_.reserve_one();
-    channels_.reserve(channels_.size() + 1);
-    channels_.push_back(
-        std::pmr::polymorphic_allocator<>{memory_}.new_object<Channel>(info, alive_, memory_));
-    index_.insert(info.type->signature, info.type, channels_.back());
-    return *channels_.back();
+bool Exchange::admits(Channel* to, Entity target) {
+    if (target && (host_.backend == nullptr || host_.expected(host_.backend, target))) return true;
+    if (to != nullptr) to->skip_for_readers();
+    if (!target || (to != nullptr && to->has_subscribers())) ++skipped;
+    return false;
+}
+
+void Exchange::end_run(std::uint64_t& frame) noexcept {
+    if (frame == frame_) {
+        ++frame_;
+        // NOLINTNEXTLINE(modernize-loop-convert): an event's destructor may make another
+        for (std::size_t i = 0; i != channels_.size(); ++i) channels_[i]->end_frame();
+    }
+    frame = frame_;
 }
 
 bool Exchange::first_time(const TypeInfo& type) {
@@ -58,37 +68,51 @@ void Exchange::await_next(Channel& from) noexcept {
     from.await(number);
 }
 
-void Exchange::report(const Error& error) noexcept {
-    if (outcome_) outcome_ = error;
+void Exchange::report(const Result<void>& done) noexcept {
+    if (outcome_) outcome_ = done;
 }
 
 ONTIC_NOINLINE void Exchange::take(Turn& turn, std::uint64_t position, bool drops) {
     Channel& channel = *turn.channel;
     auto* const payload = reinterpret_cast<std::byte*>(&turn + 1);
+    const bool numbered = turn.held == Held::numbered;
     std::uint64_t number = 0;
-    if (turn.held == Held::numbered) std::memcpy(&number, payload, sizeof number);
-    const Guard finish{[&] {
-        if (turn.held == Held::numbered) channel.release(number);
-        if (turn.held == Held::owned) channel.info.destroy(payload);
-    }};
-    channel.begin_delivery(delivering_, position);
-    if (!drops && !channel.deliver(turn.held == Held::numbered ? channel.envelope(number) : payload,
-                                   position))
-        ++skipped;
+    if (numbered) std::memcpy(&number, payload, sizeof number);
+    const std::size_t doomed_before = fates_.size();
+    const std::size_t addressed_before = addressed_.size();
+    {
+        const Guard finish{[&] {
+            if (fates_.size() != doomed_before) close_fates(doomed_before);
+            if (numbered) channel.release(number);
+            if (turn.held != Held::owned) return;
+            turn.held = Held::spent;
+            channel.info.destroy(payload);
+        }};
+        channel.begin_delivery(delivering_, position);
+        if (drops || turn.held == Held::spent || (numbered && !channel.holds(number))) return;
+        turn_began_ = backlog_.back_position();
+        if (!channel.deliver(numbered ? channel.envelope(number) : payload, position)) ++skipped;
+    }
+    if (fates_.size() != doomed_before) end_fatal_turn(doomed_before, addressed_before);
 }
 
 void Exchange::run_stretch(Backlog::Stretch stretch, bool drops) {
-    Delivery delivery{stretch, stretch.begin, backlog_.front_position(), alive_, skipped};
+    Delivery delivery{stretch, stretch.begin, backlog_.front_position(), host_, skipped};
     const Guard forget{
         [&] { backlog_.pop(static_cast<std::size_t>(delivery.next - stretch.begin)); }};
+    // Only `take` dooms an entity that isn't due the rest of this stretch.
+    bool careful = drops || !doomed_.empty();
     for (std::byte* next = stretch.begin; next != stretch.end;) {
         Turn& turn = turn_at(next);
         Listener* sole = turn.channel->sole_subscriber();
-        if (sole == nullptr || turn.held > Held::targeted || drops) [[unlikely]] {
+        if (sole == nullptr || turn.held > Held::targeted || careful ||
+            sole->from == Listener::cancelled) [[unlikely]] {
             const std::uint64_t position = delivery.position_of(next);
             delivery.next = next += turn.size;
             take(turn, position, drops);
+            careful = drops || !doomed_.empty();
         } else {
+            calling_ = sole;
             next = sole->drain(*sole, next, &delivery);
         }
     }
@@ -130,10 +154,17 @@ Result<void> Exchange::dispatch() {
         overflowed_ = nullptr;
         outcome_ = {};
     }};
-    for (std::size_t round = 0;
-         backlog_.bytes() != 0 && overflowed_ == nullptr && round <= chain_limit; ++round)
+    for (std::size_t round = 0; (backlog_.bytes() != 0 || !doomed_.empty()) &&
+                                overflowed_ == nullptr && round <= chain_limit;
+         ++round) {
         run_round(false);
-    if (backlog_.bytes() != 0 || overflowed_ != nullptr) return break_chain();
+        if (!doomed_.empty()) destroy_doomed();
+    }
+    if (backlog_.bytes() != 0 || overflowed_ != nullptr) outcome_ = break_chain();
+    if (!doomed_.empty()) destroy_doomed();
+    calling_ = nullptr;
+    if (!targeted_.empty()) targeted_.sweep(host_);
+    if (backlog_.bytes() == 0) addressed_.clear();
     return outcome_;
 }
 

@@ -5,9 +5,8 @@
 
 namespace ontic::detail {
 
-HandlerSet::HandlerSet(void* backend, Result<void> (*destroy)(void* backend, Entity entity),
-                       Exchange& exchange, std::string_view event) noexcept
-    : backend_(backend), destroy_(destroy), exchange_(exchange), event_(event) {}
+HandlerSet::HandlerSet(void* backend, Exchange& exchange, std::string_view event) noexcept
+    : backend_(backend), exchange_(exchange), event_(event) {}
 
 void HandlerSet::add(const Field& field) {
     if (std::ranges::find(kinds_, field.kind) == kinds_.end()) kinds_.push_back(field.kind);
@@ -37,7 +36,7 @@ void HandlerSet::handle(Entity entity, const void* event) {
     }
     for (const auto& [field, wishes] : offered_) {
         if (!field.kind->is(backend_, entity)) continue; // an observer has destroyed it
-        if (destroys) return apply(destroy_(backend_, entity));
+        if (destroys) return exchange_.doom(entity);
         if (wishes.remove) apply(field.erase(backend_, entity));
     }
 }
@@ -57,7 +56,9 @@ void HandlerSet::run(Entity target, const void* event) {
             std::remove_if(everyone_.begin() + listed, everyone_.end(), has_earlier_kind),
             everyone_.end());
     }
-    for (const Entity entity : everyone_) handle(entity, event);
+    for (const Entity entity : everyone_) {
+        if (!exchange_.is_doomed(entity)) handle(entity, event);
+    }
 }
 
 } // namespace ontic::detail

@@ -7,6 +7,8 @@ void ReadMark::take(const ReadPosition& reader) {
     end_ = reader.channel->end();
     next_ = reader.unread_before(end_) != 0 ? reader.past_gaps(reader.next) : nothing_unread;
     keeper_->next = next_;
+    keeper_->spared = next_ != nothing_unread ? end_ - next_ : 0;
+    idle_ = reader.idle();
     missed_ = reader.missed;
     skipped_ = reader.skipped;
     gaps_.clear();
@@ -20,6 +22,9 @@ void ReadMark::prepare(ReadPosition& reader) const { reader.gaps.reserve(gaps_.s
 void ReadMark::put_back(ReadPosition& reader) const noexcept {
     const std::uint64_t now = reader.channel->end();
     reader.next = next_ != nothing_unread ? next_ : now;
+    reader.next_at_frame = reader.next;
+    reader.end_at_frame = now;
+    reader.lagged = idle_;
     reader.missed = missed_;
     reader.skipped = skipped_;
     reader.gaps.assign(gaps_.begin(), gaps_.end());

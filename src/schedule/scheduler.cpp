@@ -29,13 +29,21 @@ void log_skipped(std::string_view system, const SkippedCommands& from,
         to.add({}, from.begin()->error);
 }
 
+void Settlement::note_mistake(const SkippedCommands& failed, const Result<void>& fit) noexcept {
+    if (fit) return;
+    for (const auto& [entity, error] : failed) {
+        if (mistake && error.message().ends_with(fit.error().message())) mistake = error;
+    }
+}
+
 struct Scheduler::State {
     State(Host given, ScheduleOptions options)
         : host(given), pool(options.executor == nullptr && options.threads != 1
                                 ? std::make_unique<ThreadPool>(options.threads)
                                 : nullptr),
           threaded(pool || options.executor != nullptr),
-          runner(pool ? pool.get() : options.executor, zones) {}
+          runner(pool ? pool.get() : options.executor, zones),
+          reprieve(std::pmr::get_default_resource(), *given.events) {}
 
     Result<void> refresh_plan() {
         if (!stale) return {};
@@ -51,7 +59,12 @@ struct Scheduler::State {
             outcome = system != nullptr ? in_system(system->name, done.error()) : done.error();
     }
 
-    bool may_run(const System& system) {
+    bool may_run(System& system) {
+        // Ahead of its conditions, so that the mistake shows in the first frame.
+        if (const Result<void> fit = system.check_roles(); !fit) {
+            note(fit, &system);
+            return false;
+        }
         return std::ranges::all_of(system.conditions, [&](const auto& condition) {
             const Result<bool> holds = condition->holds(time);
             if (!holds) note(holds.error(), &system);
@@ -94,6 +107,14 @@ struct Scheduler::State {
         if (entries.empty()) return;
         ++turns;
         for (const StageRunner::Entry& entry : entries) entry.system->turn = turns;
+        const auto& outboxes = entries[0].system->outboxes;
+        Outbox* const open = alone && !outboxes.empty() ? outboxes[0].get() : nullptr;
+        if (open != nullptr) open->checked_by = host.events;
+        // A system may run another schedule on the same bus.
+        const Guard close{[&, outer = std::exchange(host.events->open_outbox, open)] {
+            if (open != nullptr) open->checked_by = nullptr;
+            host.events->open_outbox = outer;
+        }};
         // The zone of a system that runs alone takes in its preparation and what it has queued.
         runner.opens_zones = !alone && zones.heard();
         zones.around(alone ? Zone::Sort::system : Zone::Sort::stage,
@@ -116,12 +137,32 @@ struct Scheduler::State {
         }
     }
 
+    /// Dispatches, and destroys the entities that were waiting for that.
+    void deliver() {
+        note(host.events->dispatch());
+        if (!reprieve.holds_any()) return;
+        destroy_reprieved();
+        note(host.events->dispatch()); // what observers have sent
+    }
+
+    void destroy_reprieved() noexcept {
+        const auto log = [](void* to, Entity entity, const Error& error) noexcept {
+            static_cast<SkippedCommands*>(to)->add(entity, error);
+        };
+        reprieve.finish(log, &skipped);
+    }
+
     void run_stage(const Stage& stage) {
-        for (System* sender : stage.settles)
+        for (System* sender : stage.settles) {
+            Settlement settlement = {
+                {reprieve, [](void* self) { static_cast<State*>(self)->deliver(); }, this},
+                skipped};
             zones.around(Zone::Sort::commands, sender->name,
-                         [&] { sender->apply_commands(skipped); });
+                         [&] { sender->apply_commands(settlement); });
+            note(settlement.mistake, sender);
+        }
         if (!stage.settles.empty() || stage.members.empty())
-            zones.around(Zone::Sort::events, "events", [&] { note(host.events->dispatch()); });
+            zones.around(Zone::Sort::events, "events", [&] { deliver(); });
 
         // A system whose writes reach beyond its parameters parts the stage into those before and
         // after.
@@ -137,7 +178,25 @@ struct Scheduler::State {
         }
     }
 
+    void begin_frame() noexcept {
+        running = true;
+        host.events->begin_run();
+        for (ReadPosition* reader : event_readers) reader->in_frame = true;
+    }
+
+    void end_frame(bool catches_up) noexcept {
+        running = false;
+        for (ReadPosition* reader : event_readers) {
+            reader->in_frame = false;
+            reader->end_frame();
+        }
+        // NOLINTNEXTLINE(modernize-loop-convert): an event's destructor may add a system
+        for (std::size_t i = 0; i != event_readers.size(); ++i) event_readers[i]->channel->shed();
+        if (!catches_up) host.events->end_run(bus_frame);
+    }
+
     void drop_queued() noexcept {
+        destroy_reprieved(); // those commands have had their turn
         for (const auto& system : systems) {
             system->drop_commands();
             for (const auto& outbox : system->outboxes) outbox->clear();
@@ -153,11 +212,13 @@ struct Scheduler::State {
     Host host;
     std::shared_ptr<const void> identity = std::make_shared<char>(); ///< Checkpoints hold it too.
     std::vector<ChangeReader*> change_readers;                       ///< Of all systems.
+    std::vector<ChangeReader> rewound; ///< What a restore is about to make them.
     std::vector<ReadPosition*> event_readers;
     std::unique_ptr<ThreadPool> pool;
     bool threaded;
     Zones zones;
     StageRunner runner;
+    Reprieve reprieve;
     std::vector<std::unique_ptr<System>> systems;
     std::vector<std::string> phases = {"update"};
     std::vector<Stage> plan;
@@ -167,6 +228,7 @@ struct Scheduler::State {
     Result<void> outcome;
     Time time;
     std::uint64_t frames = 0;
+    std::uint64_t bus_frame = 0;
     std::uint64_t turns = 0;
     std::uint64_t first_turn = 0;
     bool stale = true;
@@ -217,7 +279,7 @@ Result<std::vector<std::vector<std::string_view>>> Scheduler::stages() {
     return names;
 }
 
-Result<void> Scheduler::run(float delta, float interpolation) {
+Result<void> Scheduler::run(float delta, float interpolation, bool catches_up) {
     State& state = *state_;
     if (state.running || state.host.in_query(state.host.backend)) {
         return Error{ErrorCode::busy, "run: a schedule can't run inside itself or inside a query"};
@@ -226,8 +288,8 @@ Result<void> Scheduler::run(float delta, float interpolation) {
         return Error{ErrorCode::invalid_argument, "run: the delta must be finite and not negative"};
     if (Result<void> planned = state.refresh_plan(); !planned) return planned;
 
-    state.running = true;
-    const Guard finish{[&] { state.running = false; }};
+    state.begin_frame();
+    const Guard finish{[&] { state.end_frame(catches_up); }};
     Guard drop{[&] { state.drop_queued(); }};
     state.time = {delta, state.time.elapsed + static_cast<double>(delta), state.frames++,
                   interpolation};
@@ -241,6 +303,19 @@ Result<void> Scheduler::run(float delta, float interpolation) {
     return state.outcome;
 }
 
+ScheduleClock Scheduler::clock() const noexcept { return {state_->time.elapsed, state_->frames}; }
+
+Result<void> Scheduler::set_clock(ScheduleClock clock) noexcept {
+    if (state_->running) return Error{ErrorCode::busy, "set_clock: the schedule is running"};
+    if (!std::isfinite(clock.elapsed) || clock.elapsed < 0) {
+        return Error{ErrorCode::invalid_argument,
+                     "set_clock: the time must be finite and not negative"};
+    }
+    state_->time.elapsed = clock.elapsed;
+    state_->frames = clock.frames;
+    return {};
+}
+
 Result<void> Scheduler::checkpoint_into(Checkpoint& target) const {
     const State& state = *state_;
     const Result<void> done = catch_bad_alloc([&]() -> Result<void> {
@@ -250,9 +325,9 @@ Result<void> Scheduler::checkpoint_into(Checkpoint& target) const {
         target.schedule_ = state.identity;
         target.elapsed_ = state.time.elapsed;
         target.frames_ = state.frames;
-        target.change_readers_.clear();
-        for (const ChangeReader* reader : state.change_readers)
-            target.change_readers_.push_back(*reader);
+        target.change_readers_.resize(state.change_readers.size());
+        for (std::size_t i = 0; i != state.change_readers.size(); ++i)
+            target.change_readers_[i] = *state.change_readers[i];
         target.event_readers_.resize(state.event_readers.size());
         for (std::size_t i = 0; i != state.event_readers.size(); ++i)
             target.event_readers_[i].take(*state.event_readers[i]);
@@ -284,6 +359,7 @@ Result<void> Scheduler::restore(const Checkpoint& checkpoint) {
             }
             checkpoint.event_readers_[i].prepare(reader);
         }
+        state.rewound = checkpoint.change_readers_;
         return {};
     });
     if (!ready) return explain({"restore"}, ready.error());
@@ -291,7 +367,7 @@ Result<void> Scheduler::restore(const Checkpoint& checkpoint) {
     state.time.elapsed = checkpoint.elapsed_;
     state.frames = checkpoint.frames_;
     for (std::size_t i = 0; i != state.change_readers.size(); ++i)
-        *state.change_readers[i] = checkpoint.change_readers_[i];
+        std::swap(*state.change_readers[i], state.rewound[i]);
     for (std::size_t i = 0; i != state.event_readers.size(); ++i)
         checkpoint.event_readers_[i].put_back(*state.event_readers[i]);
     return {};

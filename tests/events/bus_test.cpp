@@ -89,12 +89,14 @@ TEST_F(Bus, AnEventForADeadEntityIsSkippedAndCounted) {
     for (int i = 1; const Entity target : {first, second, first, Entity{}})
         bus.send(target, Ping{i++});
     bus.publish(Ping{5});
+    bus.publish(first, Ping{6});
     EXPECT_EQ(heard, (Numbers{1, 2, -2, 5}));
-    EXPECT_EQ(bus.skipped(), 2U);
+    EXPECT_EQ(bus.skipped(), 3U);
 
     std::vector<Entity> targets;
     for (const auto& [target, ping] : reader.envelopes()) targets.push_back(target);
-    EXPECT_EQ(targets, (std::vector{second, Entity{}}));
+    EXPECT_EQ(targets, (std::vector{first, second, first, Entity{}}))
+        << "a reader gets those whose entity lived when they were sent";
     EXPECT_EQ(reader.skipped(), 2U);
 }
 

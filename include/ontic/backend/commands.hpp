@@ -19,6 +19,8 @@ namespace ontic {
 
 namespace detail {
 class CommandList;
+class Reprieve;
+struct CommandsAccess;
 } // namespace detail
 
 /// Stands for an entity that `Commands::spawn` will make. Later commands of the same batch accept
@@ -76,14 +78,26 @@ public:
     /// Fails for a token that is stale or whose spawn was skipped.
     static Result<Entity> entity_of(const Header& named) noexcept;
 
-    Result<void> apply(void* backend, const Step* steps);
+    /// The steps that all lists have.
+    static constexpr std::size_t destroy_step = 0;
+    static constexpr std::size_t set_parent_step = 1;
+
+    /// Lets destroys wait for events. `make_room(context)` ends their wait early.
+    struct Waiting {
+        Reprieve& reprieve;
+        void (*make_room)(void* context);
+        void* context;
+    };
+
+    Result<void> apply(void* backend, const Step* steps, const Waiting* waiting);
     void clear() noexcept;
 
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
     [[nodiscard]] const SkippedCommands& skipped() const noexcept { return skipped_; }
 
 private:
-    static Result<void> run(Header& command, void* backend, const Step* steps);
+    static Result<void> run(Header& command, void* backend, const Step* steps,
+                            const Waiting* waiting);
 
     CommandBuffer buffer_;
     SkippedCommands skipped_;
@@ -135,11 +149,13 @@ public:
         }
     }
 
-    void destroy(Target target) { list_.push(0, target, NoPayload{}); }
+    void destroy(Target target) {
+        list_.push(detail::CommandList::destroy_step, target, NoPayload{});
+    }
 
     /// A null `Entity` as `parent` makes `child` a root.
     void set_parent(Target child, Target parent) {
-        list_.push(1, child, list_.header_for(0, parent));
+        list_.push(detail::CommandList::set_parent_step, child, list_.header_for(0, parent));
     }
 
     /// Runs the commands in order, exactly as the same calls would run one by one, and empties the
@@ -148,8 +164,7 @@ public:
     template <class B>
     Result<void> apply(B& backend) {
         if constexpr (detail::check_mutable<B>()) {
-            static constexpr auto steps = steps_for<B>(std::index_sequence_for<Types...>{});
-            return list_.apply(std::addressof(backend), steps.data());
+            return apply_to(backend, nullptr);
         } else {
             return detail::ill_formed();
         }
@@ -165,8 +180,16 @@ public:
     void clear() noexcept { list_.clear(); }
 
 private:
+    friend struct detail::CommandsAccess;
+
     struct NoPayload {};
     static constexpr std::size_t steps_a_type = 3;
+
+    template <class B>
+    Result<void> apply_to(B& backend, const detail::CommandList::Waiting* waiting) {
+        static constexpr auto steps = steps_for<B>(std::index_sequence_for<Types...>{});
+        return list_.apply(std::addressof(backend), steps.data(), waiting);
+    }
 
     template <class T>
     static constexpr bool check_listed() noexcept {
@@ -183,10 +206,10 @@ private:
     template <class B, std::size_t... I>
     static constexpr auto steps_for(std::index_sequence<I...> /*types*/) noexcept {
         std::array<detail::CommandList::Step, 2 + steps_a_type * sizeof...(I)> steps = {};
-        steps[0] = [](void* backend, Entity& entity, void*) {
+        steps[detail::CommandList::destroy_step] = [](void* backend, Entity& entity, void*) {
             return ontic::remove_from(*static_cast<B*>(backend), entity);
         };
-        steps[1] = &run_set_parent<B>;
+        steps[detail::CommandList::set_parent_step] = &run_set_parent<B>;
         ((steps[step<Types>(0)] = &run_spawn<B, Types>, steps[step<Types>(1)] = &run_set<B, Types>,
           steps[step<Types>(2)] = &run_erase<B, Types>),
          ...);
@@ -248,6 +271,14 @@ private:
     }
 
     detail::CommandList list_;
+};
+
+struct detail::CommandsAccess {
+    template <class B, class... T>
+    static Result<void> apply(Commands<T...>& commands, B& backend,
+                              const CommandList::Waiting& waiting) {
+        return commands.apply_to(backend, &waiting);
+    }
 };
 
 template <class... T>

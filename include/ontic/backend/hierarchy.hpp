@@ -90,11 +90,16 @@ Result<void> set_parent(B& backend, detail::Handle<B> child, detail::Handle<B> p
             if (child.entity(backend) == above) return detail::own_ancestor(above, above);
             if (above && !detail::must_wait(backend, parent, structural))
                 return detail::dead_entity(detail::set_parent_action, above);
-            return detail::do_later(backend, child.id(), detail::set_parent_action,
-                                    [above, position](B& target, IdOf<B> id) {
-                                        return detail::set_parent_now<B>(target, id, above,
-                                                                         position);
-                                    });
+            detail::ChangeQueue* const queue = detail::Deferral<B>::queue(backend);
+            return detail::do_later(
+                backend, child.id(), detail::set_parent_action,
+                [queue, above, position](B& target, IdOf<B> id) -> Result<void> {
+                    for (const Entity end : {detail::Ids<B>::to_entity(target, id), above}) {
+                        if (Result<void> living = queue->check_not_condemned(end); !living)
+                            return detail::explain(detail::set_parent_action, living.error());
+                    }
+                    return detail::set_parent_now<B>(target, id, above, position);
+                });
         }
         return detail::set_parent_now<B>(backend, child, parent, position);
     } else {

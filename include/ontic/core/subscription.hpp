@@ -5,7 +5,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <memory_resource>
+#include <type_traits>
 #include <utility>
 
 // Callbacks that can be added and taken away at any time, even from inside one.
@@ -32,7 +34,8 @@ public:
     /// The callback is not called again. If it is running, it is destroyed afterwards.
     void unsubscribe() noexcept;
 
-    /// Leaves the callback subscribed for as long as its source lives.
+    /// Leaves the callback subscribed for as long as its source lives, and its entity if it has
+    /// one.
     void detach() noexcept;
 
 private:
@@ -51,7 +54,10 @@ struct Listener {
     void (*call)(Listener& self, Entity entity, const void* value) = nullptr;
     /// Where the function has a member `drain(listener, first, work)`, calls that.
     std::byte* (*drain)(Listener& self, std::byte* first, void* work) = nullptr;
-    void (*destroy)(Listener* self, std::pmr::polymorphic_allocator<> from) noexcept = nullptr;
+    /// Destroys the function. Once this is null, nothing more is needed of the function's library.
+    void (*end)(Listener& self) noexcept = nullptr;
+    std::size_t size = 0; ///< With the function.
+    std::size_t alignment = 0;
     std::uint64_t from = 0; ///< It hears of nothing with a lower number.
     Listeners* list = nullptr;
     Subscription* handle = nullptr;
@@ -62,10 +68,11 @@ struct Listener {
 /// Listeners in the order in which they were added. It must keep its address.
 class Listeners {
 public:
-    /// `emptied(*this)` is called when the last listener has gone, and may destroy the list.
-    explicit Listeners(std::pmr::memory_resource* memory,
+    /// `*calling`, if given, is the only listener that may be running. `emptied(*this)` is called
+    /// when the last listener has gone, and may destroy the list.
+    explicit Listeners(std::pmr::memory_resource* memory, Listener* const* calling = nullptr,
                        void (*emptied)(Listeners&) noexcept = nullptr) noexcept
-        : memory_(memory), emptied_(emptied) {}
+        : memory_(memory), calling_(calling), emptied_(emptied) {}
     Listeners(const Listeners&) = delete;
     Listeners& operator=(const Listeners&) = delete;
     ~Listeners() { clear(); }
@@ -73,19 +80,24 @@ public:
     /// `function` takes an `Entity` and a `const void*`. Throws what the allocator throws.
     template <class F>
     Subscription add(std::uint64_t from, F function) {
+        Guard unused{[this] { finish(nullptr); }}; // an empty list may have been made for it
         struct Held : Listener {
             explicit Held(F& source) : held(std::move(source)) {}
             F held;
         };
         Listener& listener = *std::pmr::polymorphic_allocator<>{memory_}.new_object<Held>(function);
+        unused.dismiss();
+        listener.size = sizeof(Held);
+        listener.alignment = alignof(Held);
         // Sound: these are only ever given this very listener.
         listener.call = [](Listener& self, Entity entity, const void* value) {
             static_cast<Held&>(self).held(entity, value);
         };
-        listener.destroy = [](Listener* self,
-                              std::pmr::polymorphic_allocator<> allocator) noexcept {
-            allocator.delete_object(static_cast<Held*>(self));
-        };
+        if constexpr (!std::is_trivially_destructible_v<F>) {
+            listener.end = [](Listener& self) noexcept {
+                std::destroy_at(std::addressof(static_cast<Held&>(self).held));
+            };
+        }
         if constexpr (requires { &F::drain; }) {
             listener.drain = [](Listener& self, std::byte* first, void* work) {
                 return static_cast<Held&>(self).held.drain(self, first, work);
@@ -128,6 +140,7 @@ private:
     Listener* first_ = nullptr;
     Listener* last_ = nullptr;
     std::pmr::memory_resource* memory_;
+    Listener* const* calling_;
     void (*emptied_)(Listeners&) noexcept;
     std::uint32_t walks_ = 0;
     bool cancelled_ = false;

@@ -45,6 +45,21 @@ public:
     /// Precondition: there is a record before `limit`, which is a position that the back once had.
     [[nodiscard]] Stretch front(std::uint64_t limit) const noexcept;
 
+    /// Calls `visit(stretch)` for all the records that there are now. It may push more.
+    template <class F>
+    void for_each_stretch(F&& visit) const {
+        const std::uint64_t back = back_position();
+        std::uint64_t from = front_position_;
+        for (Block* block = first_; from != back; block = block->next) {
+            const std::uint64_t to = block->next != nullptr && block->next->position < back
+                                         ? block->next->position
+                                         : back;
+            visit(Stretch{block->bytes + (from - block->position),
+                          block->bytes + (to - block->position)});
+            from = to;
+        }
+    }
+
     /// Forgets this many bytes of that stretch.
     void pop(std::size_t bytes) noexcept;
 

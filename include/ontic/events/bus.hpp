@@ -31,11 +31,9 @@ struct BusAccess {
 
 /// Without a backend, only an `Entity` can be a target.
 struct PlainTarget {
-    PlainTarget(Entity target) noexcept : target_(target) {}
-    [[nodiscard]] Entity entity() const noexcept { return target_; }
+    PlainTarget(Entity target) noexcept : entity(target) {}
 
-private:
-    Entity target_;
+    Entity entity;
 };
 template <class B>
 struct TargetIn : std::type_identity<Handle<B>> {};
@@ -59,8 +57,9 @@ constexpr auto event_of() noexcept {
 } // namespace detail
 
 /// Carries events, which are values of any movable type, to subscribers and readers. Each gets
-/// those that are sent after it began. With a backend, the bus skips events for dead entities and
-/// can run a kind's handlers; it refers to the backend, which must outlive it and stay where it is.
+/// those that are sent after it began. With a backend, the bus skips events that are sent to dead
+/// entities and can run a kind's handlers; it refers to the backend, which must outlive it and stay
+/// where it is.
 ///
 /// Readers on several threads may read at once. Everything else needs the bus to itself.
 template <class B = void>
@@ -70,16 +69,12 @@ class EventBus {
 public:
     EventBus() noexcept
         requires std::is_void_v<B>
-        : exchange_({}, std::pmr::get_default_resource()) {}
+        : exchange_({}, &detail::this_library, std::pmr::get_default_resource()) {}
 
     template <std::same_as<B> Backend>
     explicit EventBus(Backend& backend,
                       std::pmr::memory_resource* memory = std::pmr::get_default_resource()) noexcept
-        : exchange_({std::addressof(backend),
-                     [](const void* held, Entity entity) {
-                         return ontic::alive(*static_cast<const Backend*>(held), entity);
-                     }},
-                    memory),
+        : exchange_(detail::host_for(backend), &detail::this_library, memory),
           backend_(std::addressof(backend)) {}
 
     /// Queues a broadcast. It fails only without memory, or if too many await `dispatch`.
@@ -87,10 +82,11 @@ public:
     ONTIC_INLINE Result<void> send(E event) {
         return exchange_.send(Entity{}, event);
     }
-    /// Queues an event for one entity, given by its id or as an `Entity`.
+    /// Queues an event for one entity, given by its id or as an `Entity`. If that is dead, the
+    /// event is only counted. If a running query destroys it, the bus is dispatched just before.
     template <class E>
     ONTIC_INLINE Result<void> send(Target target, E event) {
-        return exchange_.send_to(target.entity(), event);
+        return exchange_.send_to(entity_in(target), event);
     }
 
     /// Gives the subscribers every queued event, in the order in which they were sent, and then
@@ -99,13 +95,7 @@ public:
     /// queued. A call from inside a subscriber does nothing.
     /// In a query on the backend, it happens when the query ends, and its error is logged as a
     /// skipped command.
-    Result<void> dispatch() {
-        if constexpr (!std::is_void_v<B>) {
-            if (!exchange_.dispatching() && detail::Deferral<B>::active(*backend_))
-                return dispatch_later();
-        }
-        return exchange_.dispatch();
-    }
+    Result<void> dispatch() { return exchange_.dispatch_soon(); }
 
     /// `send`, and then `dispatch`.
     template <class E>
@@ -128,22 +118,24 @@ public:
     /// others.
     template <class E = void, class F>
     Subscription subscribe(Target target, F function) {
-        if (!target.entity()) return {};
-        return listen<typename decltype(detail::event_of<E, F>())::type>(target.entity(), function);
+        const Entity only = entity_in(target);
+        if (!only) return {};
+        return listen<typename decltype(detail::event_of<E, F>())::type>(only, function);
     }
 
     /// A reader needs no `dispatch`.
     template <class E>
     [[nodiscard]] Reader<std::remove_const_t<E>> reader() {
         return Reader<std::remove_const_t<E>>{std::make_shared<detail::ReadPosition>(
-            exchange_.channel(detail::event_info<std::remove_const_t<E>>))};
+            exchange_, detail::event_info<std::remove_const_t<E>>,
+            detail::ReadPosition::Owner::game)};
     }
 
-    /// The most events of this type that the bus keeps for readers, at least 1. Beyond it the
-    /// oldest is dropped, and counted by each reader that has `missed` it.
+    /// The most events of this type that the bus keeps for an idle reader, at least 1. Beyond
+    /// it that reader loses the oldest, and counts them as `missed`.
     template <class E>
     void set_limit(std::size_t events) {
-        exchange_.channel(detail::event_info<E>).set_limit(events);
+        detail::Interest{exchange_, detail::event_info<E>}.channel().set_limit(events);
     }
 
     /// How many times over one dispatch may follow a subscriber's event with another.
@@ -165,17 +157,12 @@ public:
 private:
     friend struct detail::BusAccess;
 
-    /// Only the last that is queued runs, so that the query's other changes come first.
-    Result<void> dispatch_later() {
-        return detail::catch_bad_alloc([this] {
-            if (!last_queued_) last_queued_ = std::make_shared<std::uint64_t>();
-            return detail::enqueue(
-                *backend_, Entity{},
-                [this, last = std::weak_ptr{last_queued_}, number = ++*last_queued_] {
-                    const auto living = last.lock();
-                    return living && *living == number ? exchange_.dispatch() : Result<void>{};
-                });
-        });
+    [[nodiscard]] ONTIC_INLINE Entity entity_in(Target target) const noexcept {
+        if constexpr (std::is_void_v<B>) {
+            return target.entity;
+        } else {
+            return target.entity(*backend_);
+        }
     }
 
     template <class E, class F>
@@ -191,15 +178,15 @@ private:
                 "ontic: a subscriber takes (const Event&), or (ontic::Entity, const Event&)");
             return {};
         } else {
-            detail::Channel& channel = exchange_.channel(detail::event_info<E>);
-            return channel.listeners_for(only).add(exchange_.next_position(),
-                                                   detail::Subscriber<E, F>{std::move(function)});
+            detail::Subscriber<E, F> subscriber{{exchange_, detail::event_info<E>},
+                                                std::move(function)};
+            detail::Listeners& list = subscriber.interest.channel().listeners_for(only);
+            return list.add(exchange_.next_position(), std::move(subscriber));
         }
     }
 
     detail::Exchange exchange_;
     B* backend_ = nullptr;
-    std::shared_ptr<std::uint64_t> last_queued_;
 };
 
 template <class B, class... Memory>

@@ -41,8 +41,7 @@ public:
         Result<void> (*erase)(void* backend, Entity entity);
     };
 
-    HandlerSet(void* backend, Result<void> (*destroy)(void* backend, Entity entity),
-               Exchange& exchange, std::string_view event) noexcept;
+    HandlerSet(void* backend, Exchange& exchange, std::string_view event) noexcept;
 
     void add(const Field& field);
 
@@ -54,7 +53,6 @@ private:
     void apply(const Result<void>& done);
 
     void* backend_;
-    Result<void> (*destroy_)(void*, Entity);
     Exchange& exchange_;
     std::string_view event_;
     std::vector<Field> fields_;

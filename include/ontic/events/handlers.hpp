@@ -2,10 +2,12 @@
 
 #include <ontic/backend/operations.hpp>
 #include <ontic/backend/rows.hpp>
+#include <ontic/core/equality.hpp>
 #include <ontic/events/bus.hpp>
 #include <ontic/events/handler_set.hpp>
 #include <ontic/kind/reactions.hpp>
 
+#include <cstring>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -143,6 +145,26 @@ ComponentUpdate react(const StateMachine<T...>& machine, typename F::Value& stat
     }
 }
 
+/// A value as it was, to tell whether it has changed.
+template <class C>
+struct Before {
+    explicit Before(const C& now) : value(now) {}
+    [[nodiscard]] bool is(const C& now) const { return detail::same_value<false>(value, now); }
+
+    C value;
+};
+template <class C>
+    requires std::is_trivially_copyable_v<C>
+struct Before<C> {
+    explicit Before(const C& now) noexcept { std::memcpy(bytes, std::addressof(now), sizeof(C)); }
+    [[nodiscard]] bool is(const C& now) const noexcept {
+        return std::is_empty_v<C> ||
+               std::memcmp(bytes, static_cast<const void*>(std::addressof(now)), sizeof(C)) == 0;
+    }
+
+    unsigned char bytes[sizeof(C)];
+};
+
 // The casts below are sound because a HandlerSet passes on the backend and the event that it was
 // made for.
 
@@ -153,8 +175,9 @@ inline constexpr HandlerSet::KindAccess kind_access = {
     },
     [](void* backend, std::vector<Entity>& entities) {
         visit_rows<Term<const Kind<K>, Match::with>>(
-            *static_cast<B*>(backend), Everything{},
-            [&](const IdOf<B>& id, const Kind<K>*) { entities.push_back(Ids<B>::to_entity(id)); });
+            *static_cast<B*>(backend), Everything{}, [&](const IdOf<B>& id, const Kind<K>*) {
+                entities.push_back(Ids<B>::to_entity(*static_cast<B*>(backend), id));
+            });
     }};
 
 template <class B, class K, class F, bool OfType, class E>
@@ -173,7 +196,11 @@ Result<void> offer(void* held, Exchange& exchange, Entity entity, const void* ev
     if constexpr (std::is_trivially_copy_constructible_v<C> || is_share<C> ||
                   !Raw<B>::template addressable<C>) {
         std::optional<C> copy = ontic::read<C>(backend, entity);
-        if (copy && run(*copy)) return ontic::set(backend, entity, *std::move(copy));
+        if (!copy) return {};
+        const Before<C> before{*copy};
+        // A handler that says otherwise, as a fatal one does, may still have changed it.
+        if (run(*copy) || (!wishes.remove && !before.is(*copy)))
+            return ontic::set(backend, entity, *std::move(copy));
     } else if (const C* found = ontic::find<const C>(backend, entity)) {
         // Sound: the backend is not const. Finding it as mutable may already count as a change.
         C* const stored = const_cast<C*>(found);
@@ -191,18 +218,18 @@ Result<void> offer(void* held, Exchange& exchange, Entity entity, const void* ev
 template <class E, class B>
 HandlerSet& handlers_of(EventBus<B>& bus) {
     Exchange& exchange = BusAccess::exchange(bus);
-    Channel& channel = exchange.channel(event_info<E>);
+    Interest interest{exchange, event_info<E>};
+    Channel& channel = interest.channel();
     if (channel.handlers == nullptr) {
-        const auto destroy = [](void* backend, Entity entity) {
-            return ontic::remove_from(*static_cast<B*>(backend), entity);
-        };
-        auto set = std::make_unique<HandlerSet>(std::addressof(BusAccess::backend(bus)), destroy,
-                                                exchange, label_of<E>);
+        auto set = std::make_unique<HandlerSet>(std::addressof(BusAccess::backend(bus)), exchange,
+                                                label_of<E>);
         HandlerSet* const made = set.get();
-        bus.subscribe([owned = std::move(set)](Entity target, const E& event) {
-               owned->run(target, std::addressof(event));
-           })
-            .detach();
+        // It has no `drain`, so each event has a turn of its own in which to doom an entity.
+        auto run = [kept = std::move(interest), owned = std::move(set)](Entity target,
+                                                                        const void* envelope) {
+            owned->run(target, std::addressof(static_cast<const Envelope<E>*>(envelope)->event));
+        };
+        channel.listeners_for({}).add(exchange.next_position(), std::move(run)).detach();
         channel.handlers = made;
     }
     return *channel.handlers;

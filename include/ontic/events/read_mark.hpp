@@ -33,6 +33,7 @@ private:
     std::uint64_t end_ = 0;
     std::uint64_t missed_ = 0;
     std::uint64_t skipped_ = 0;
+    bool idle_ = false;
 };
 
 } // namespace ontic::detail

@@ -108,7 +108,8 @@ struct Envelopes {
 } // namespace detail
 
 /// A position in a bus's events of one type, and the range of those that it has not read. Walking
-/// the range reads them. Copies share the position. It may outlive the bus; its iterators may not.
+/// the range reads them. An event's target may have died since it was sent. Copies share the
+/// position. It may outlive the bus; its iterators may not.
 template <class E>
 class Reader {
 public:
@@ -124,17 +125,17 @@ public:
     /// The same range, with each event's target.
     [[nodiscard]] detail::Envelopes<E> envelopes() const noexcept { return {position_}; }
 
-    /// How many wait, those for dead entities among them.
+    /// How many wait.
     [[nodiscard]] std::size_t unread() const noexcept {
         return position_->channel != nullptr
                    ? static_cast<std::size_t>(position_->unread_before(position_->channel->end()))
                    : 0;
     }
 
-    /// How many were dropped, in all, because this reader had fallen behind by the bus's limit.
+    /// How many were dropped, in all, because this reader was idle and behind by the limit.
     [[nodiscard]] std::uint64_t missed() const noexcept { return position_->missed; }
 
-    /// How many it has passed over, in all, because their entities were dead.
+    /// How many it didn't get, in all, because their entities were dead when they were sent.
     [[nodiscard]] std::uint64_t skipped() const noexcept { return position_->skipped; }
 
 private:

@@ -11,7 +11,8 @@ namespace ontic {
 
 namespace detail {
 
-/// Events of any types that are on their way to a bus, in the order of sending.
+/// Events of any types that are on their way to a bus, in the order of sending. A destroy waits for
+/// one whether or not it has subscribers, so that adding one changes no handle.
 class Outbox {
 public:
     template <class E>
@@ -19,10 +20,18 @@ public:
         Letter letter;
         letter.target = target;
         letter.broadcast = broadcast;
-        letter.post = [](Exchange& exchange, const Letter& self) {
-            E& held = *static_cast<E*>(self.payload); // Sound: it is what is pushed below.
-            return self.broadcast ? exchange.send(Entity{}, held)
-                                  : exchange.send_to(self.target, held);
+        if (!broadcast && checked_by != nullptr) {
+            if (!checked_by->admits(checked_by->find<E>(), target)) return;
+            checked_by->report(checked_by->address(target, true));
+            letter.admitted = true;
+        }
+        letter.post = [](Exchange& exchange, const Letter& self) -> Result<void> {
+            if (!self.broadcast && !self.admitted) {
+                if (!exchange.admits(exchange.find<E>(), self.target)) return {};
+                if (Result<void> noted = exchange.address(self.target, false); !noted) return noted;
+            }
+            // Sound: it is what is pushed below.
+            return exchange.send(self.target, *static_cast<E*>(self.payload));
         };
         letters_.push(letter, std::move(event));
     }
@@ -42,11 +51,16 @@ public:
 
     void clear() noexcept { letters_.reset(); }
 
+    /// Set while the system runs alone. It may then destroy entities, so each target is checked as
+    /// the event is sent.
+    Exchange* checked_by = nullptr;
+
 private:
     struct Letter : CommandBuffer::Command {
         Result<void> (*post)(Exchange&, const Letter&) = nullptr;
         Entity target;
         bool broadcast = false;
+        bool admitted = false;
     };
 
     CommandBuffer letters_{std::pmr::get_default_resource()};

@@ -17,12 +17,6 @@ public:
 
     explicit Since(ChangeReader& reader) noexcept : reader_(&reader) {}
 
-    /// For `Segments::Rows`, which moves the reader on.
-    template <class B>
-    ChangeReader* begin(B& /*backend*/) const noexcept {
-        return reader_;
-    }
-
     template <class... Terms, class B>
     auto open(B& backend) const {
         if constexpr (Tracking<B>::present) {

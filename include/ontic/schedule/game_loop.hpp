@@ -15,6 +15,14 @@ struct LoopOptions {
 namespace detail {
 /// Seconds on a clock that never goes back.
 double steady_seconds() noexcept;
+
+/// A Schedule specialises this, so that all the steps of one frame count as one to its bus.
+template <class Fixed>
+struct FixedStep {
+    static Result<void> run(Fixed& fixed, float step, bool /*catches_up*/) {
+        return fixed.run(step);
+    }
+};
 } // namespace detail
 
 /// Runs one schedule at a fixed step, and another once a frame with whatever time has passed.
@@ -44,7 +52,8 @@ public:
             if (!ran && outcome) outcome = ran.error();
         };
         for (std::size_t step = 0; step != frame.steps; ++step)
-            note(fixed.run(static_cast<float>(options_.step)));
+            note(
+                detail::FixedStep<Fixed>::run(fixed, static_cast<float>(options_.step), step != 0));
         const double kept = seconds > frame.dropped ? seconds - frame.dropped : 0;
         note(variable.run(static_cast<float>(kept), frame.interpolation));
         return outcome;

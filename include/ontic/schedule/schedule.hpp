@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/events/bus.hpp>
+#include <ontic/schedule/game_loop.hpp>
 #include <ontic/schedule/make_system.hpp>
 #include <ontic/schedule/scheduler.hpp>
 
@@ -113,6 +114,11 @@ public:
         return scheduler_.run(delta, interpolation);
     }
 
+    /// What the next run's `Time` goes on from. To save it, make it a resource.
+    [[nodiscard]] ScheduleClock clock() const noexcept { return scheduler_.clock(); }
+    /// It fails during a run, and for a time that is negative or not finite.
+    Result<void> set_clock(ScheduleClock clock) noexcept { return scheduler_.set_clock(clock); }
+
     /// Notes the clock and the systems' places in changes and events, to go with a snapshot of the
     /// backend. Like `restore`, it fails during a run, and while subscribers await a `dispatch`.
     [[nodiscard]] Result<Checkpoint> checkpoint() const {
@@ -176,6 +182,13 @@ struct detail::SchedulerAccess {
     template <class B>
     static Scheduler& of(Schedule<B>& schedule) noexcept {
         return schedule.scheduler_;
+    }
+};
+
+template <class B>
+struct detail::FixedStep<Schedule<B>> {
+    static Result<void> run(Schedule<B>& schedule, float step, bool catches_up) {
+        return SchedulerAccess::of(schedule).run(step, 0, catches_up);
     }
 };
 

@@ -5,6 +5,7 @@
 #include <ontic/core/subscription.hpp>
 #include <ontic/events/exchange.hpp>
 #include <ontic/schedule/checkpoint.hpp>
+#include <ontic/schedule/clock.hpp>
 #include <ontic/schedule/executor.hpp>
 #include <ontic/schedule/system.hpp>
 #include <ontic/schedule/zone.hpp>
@@ -55,10 +56,14 @@ public:
     void add(std::unique_ptr<System> system, std::string_view name);
     void set_phases(std::span<const std::string_view> names);
 
-    Result<void> run(float delta, float interpolation);
+    /// A run that `catches_up` is part of the same frame as the one before, to the game's readers.
+    Result<void> run(float delta, float interpolation, bool catches_up = false);
     Result<std::vector<std::vector<std::string_view>>> stages();
     Result<Plan> plan();
     Subscription add_hooks(ZoneHooks& hooks);
+
+    [[nodiscard]] ScheduleClock clock() const noexcept;
+    Result<void> set_clock(ScheduleClock clock) noexcept;
 
     Result<void> checkpoint_into(Checkpoint& target) const;
     Result<void> restore(const Checkpoint& checkpoint);

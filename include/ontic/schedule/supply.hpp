@@ -42,6 +42,14 @@ bool writes_with_effects([[maybe_unused]] B& backend) noexcept {
     }
 }
 
+template <class B, class... Terms>
+Result<void> check_roles_of([[maybe_unused]] B& backend) {
+    Result<void> fit;
+    static_cast<void>(
+        ((fit = detail::check_role<typename Terms::Component>(backend)).has_value() && ...));
+    return fit;
+}
+
 /// The selection that gives `Changed` and `Added` their meaning in a system: since it last ran.
 template <class... Terms>
 class LastRun {
@@ -78,8 +86,9 @@ struct BasicSupply {
     static void finish(auto& /*backend*/) noexcept {}
     static void next_entity() noexcept {}
     static bool has_side_effects(auto& /*backend*/) noexcept { return false; }
+    static Result<void> check_roles(auto& /*backend*/) noexcept { return {}; }
     static void apply(auto& /*backend*/, std::string_view /*system*/,
-                      SkippedCommands& /*skipped*/) noexcept {}
+                      Settlement& /*settlement*/) noexcept {}
     static void drop() noexcept {}
 };
 
@@ -159,6 +168,7 @@ struct Supply<B, Lookup<T>> : BasicSupply {
         directory_ = Directories<B>::template of<C>(given);
         return {};
     }
+    static Result<void> check_roles(B& given) { return check_roles_of<B, Wanted>(given); }
     static bool has_side_effects(B& given) noexcept { return writes_with_effects<Wanted>(given); }
 
     ONTIC_INLINE Lookup<T> get(System& /*system*/, std::size_t /*piece*/) noexcept {
@@ -179,7 +189,7 @@ struct Supply<B, Lookup<T>> : BasicSupply {
         if constexpr (stateful) {
             for (std::size_t i = 0; i != used_; ++i) {
                 Found& one = *found_[i];
-                index_.erase(mix(Ids<B>::to_entity(one.id).bits()), &one);
+                index_.erase(mix(one.entity.bits()), &one);
                 one.cell.write_back(given, one.id);
                 announce<Wanted>(given, &one.id, 1, 0);
                 if constexpr (reported) {
@@ -194,6 +204,7 @@ struct Supply<B, Lookup<T>> : BasicSupply {
 private:
     /// A component that is a copy, or whose writing the backend is to hear of when the system ends.
     struct Found {
+        Entity entity;
         IdOf<B> id;
         RowCell<B, Wanted> cell;
     };
@@ -204,7 +215,8 @@ private:
         if (known == nullptr) {
             index_.reserve_one();
             if (used_ == found_.size())
-                found_.push_back(std::make_unique<Found>(Found{Ids<B>::to_id(entity), {}}));
+                found_.push_back(std::make_unique<Found>(Found{entity, Ids<B>::to_id(entity), {}}));
+            found_[used_]->entity = entity;
             found_[used_]->id = Ids<B>::to_id(entity);
         }
         Found& one = known != nullptr ? *static_cast<Found*>(known->value) : *found_[used_];
@@ -243,6 +255,7 @@ struct QuerySupply : BasicSupply {
          ...);
         system.holds_rows = true;
     }
+    static Result<void> check_roles(B& backend) { return check_roles_of<B, TermOf<P>...>(backend); }
     void begin(B& backend) { rows.gather(backend, last_run.selection()); }
     static bool has_side_effects([[maybe_unused]] B& backend) noexcept {
         return (writes_with_effects<TermOf<P>>(backend) || ...);
@@ -268,17 +281,16 @@ struct Supply<B, Reader<E>> : BasicSupply {
     void describe(System& system, EventBus<B>& bus) {
         system.accesses.push_back({&type_info_of<Event>, Access::Space::event, Access::Mode::read,
                                    false, label_of<Event>});
-        position =
-            std::make_shared<ReadPosition>(BusAccess::exchange(bus).channel(event_info<Event>));
+        position = std::make_shared<ReadPosition>(BusAccess::exchange(bus), event_info<Event>,
+                                                  ReadPosition::Owner::system);
         system.event_readers.push_back(position.get());
     }
     void next_entity() noexcept {
         if (!std::exchange(rewinds, true)) {
-            start = {position->next, position->skipped};
+            start = position->next;
             ++position->channel->uses;
         }
-        position->next = start.first;
-        position->skipped = start.second;
+        position->next = start;
     }
     Reader<E> get(System& /*system*/, std::size_t /*piece*/) const noexcept {
         return Reader<E>{position};
@@ -296,7 +308,7 @@ struct Supply<B, Reader<E>> : BasicSupply {
     }
 
     std::shared_ptr<ReadPosition> position;
-    std::pair<std::uint64_t, std::uint64_t> start;
+    std::uint64_t start = 0;
     std::uint64_t end = 0;
     bool rewinds = false;
 };
@@ -325,10 +337,14 @@ struct Supply<B, Commands<T...>> : BasicSupply {
         return pieces[piece].commands;
     }
 
-    void apply(B& backend, std::string_view system, SkippedCommands& skipped) {
+    void apply(B& backend, std::string_view system, Settlement& settlement) {
         for (Piece& piece : pieces) {
-            if (!piece.commands.empty() && !piece.commands.apply(backend))
-                log_skipped(system, piece.commands.skipped(), skipped);
+            if (piece.commands.empty() ||
+                CommandsAccess::apply(piece.commands, backend, settlement.waiting))
+                continue;
+            log_skipped(system, piece.commands.skipped(), settlement.skipped);
+            (settlement.note_mistake(piece.commands.skipped(), detail::check_role<T>(backend)),
+             ...);
         }
     }
     void drop() noexcept {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/commands.hpp>
 #include <ontic/backend/segments.hpp>
 #include <ontic/backend/skipped.hpp>
 #include <ontic/core/result.hpp>
@@ -33,6 +34,17 @@ public:
     bool declared = false; ///< It has parameters, and so is taken to look at nothing else.
 };
 
+/// One application of a system's commands.
+struct Settlement {
+    /// A command that sets a kind or a resource can never succeed, so it is more than skipped.
+    /// `fit` is what `check_role` says of one of the types.
+    void note_mistake(const SkippedCommands& failed, const Result<void>& fit) noexcept;
+
+    CommandList::Waiting waiting;
+    SkippedCommands& skipped;
+    Result<void> mistake = {};
+};
+
 /// In each frame that it runs, it is given `prepare`, then `run` or else `open` and `run_rows`, and
 /// then `finish`. Only `run` and `run_rows` may be called on another thread.
 ///
@@ -46,6 +58,9 @@ public:
     System& operator=(const System&) = delete;
     virtual ~System() = default;
 
+    /// Fails if it takes a kind or a resource for a component.
+    virtual Result<void> check_roles() = 0;
+
     /// After an error it doesn't run, and is still given `finish`.
     virtual Result<void> prepare(const Time& now, std::size_t pieces) = 0;
     virtual void finish() noexcept = 0;
@@ -53,8 +68,7 @@ public:
     /// Whether, as things are now, its writes have effects beyond its parameters.
     [[nodiscard]] virtual bool has_side_effects() const noexcept = 0;
 
-    /// Applies the queued commands, and adds those that fail to `skipped`.
-    virtual void apply_commands(SkippedCommands& skipped) = 0;
+    virtual void apply_commands(Settlement& settlement) = 0;
     virtual void drop_commands() noexcept = 0;
 
     Result<void> (*run)(System&) = nullptr;

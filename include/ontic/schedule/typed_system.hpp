@@ -89,6 +89,13 @@ public:
         }
     }
 
+    Result<void> check_roles() override {
+        Result<void> fit = check_roles_of<B, TermOf<P>...>(backend_);
+        static_cast<void>(
+            (... && (fit && (fit = SupplyOf<B, A>::check_roles(backend_)).has_value())));
+        return fit;
+    }
+
     Result<void> prepare([[maybe_unused]] const Time& now, std::size_t pieces) override {
         while (!outboxes.empty() && outboxes.size() < pieces)
             outboxes.push_back(std::make_unique<Outbox>());
@@ -110,8 +117,8 @@ public:
                (SupplyOf<B, A>::has_side_effects(backend_) || ...);
     }
 
-    void apply_commands([[maybe_unused]] SkippedCommands& skipped) override {
-        supplies_.apply([&](auto&... supply) { (supply.apply(backend_, name, skipped), ...); });
+    void apply_commands([[maybe_unused]] Settlement& settlement) override {
+        supplies_.apply([&](auto&... supply) { (supply.apply(backend_, name, settlement), ...); });
     }
     void drop_commands() noexcept override {
         supplies_.apply([](auto&... supply) { (supply.drop(), ...); });
@@ -173,12 +180,13 @@ private:
         if constexpr (sizeof...(P) == 0) {
             return as_result([&] { return call(given, Entity{}); });
         } else {
+            const EntityMakerFor<B, P...> to_entity{backend_};
             visit_rows<SystemTerm<TermOf<P>, globals>...>(
                 backend_, selection,
                 [&](const IdOf<B>& id, typename TermOf<P>::Pointer... pointer) {
                     supplies_.apply([](auto&... supply)
                                         ONTIC_INLINE_LAMBDA { (supply.next_entity(), ...); });
-                    call(given, entity_for<B, P...>(id), pointer...);
+                    call(given, to_entity(id), pointer...);
                 });
             supplies_.apply([](auto&... supply) { (catch_up(supply), ...); });
             return {};
@@ -222,7 +230,7 @@ private:
     void open_rows(std::vector<Segment>& segments) {
         auto& state = split();
         if constexpr (Segments<B>::present) {
-            state.rows = {backend_, recent ? Since{last_run_.reader}.begin(backend_) : 0};
+            state.rows = {backend_, recent ? &last_run_.reader : nullptr};
             state.stamp = last_run_.selection().stamp();
             for (std::size_t i = 0; i != state.rows.size(); ++i)
                 segments.push_back(state.rows.at(i));
@@ -249,11 +257,11 @@ private:
             struct Copy {
                 mutable decltype(given) values;
             };
-            auto take = [&self, copy = Copy{given}](const IdOf<B>& id,
-                                                    typename TermOf<P>::Pointer... pointer)
-                            ONTIC_INLINE_LAMBDA {
-                                self.call(copy.values, entity_for<B, P...>(id), pointer...);
-                            };
+            const EntityMakerFor<B, P...> to_entity{self.backend_};
+            auto take =
+                [&self, to_entity, copy = Copy{given}](const IdOf<B>& id,
+                                                       typename TermOf<P>::Pointer... pointer)
+                    ONTIC_INLINE_LAMBDA { self.call(copy.values, to_entity(id), pointer...); };
             if constexpr (recent || announces) {
                 const auto take_run = announcing<TermOf<P>...>(self.backend_, state.stamp, take);
                 state.rows.visit_runs(segment, first, last, take_run);

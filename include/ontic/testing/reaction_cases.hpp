@@ -91,6 +91,18 @@ void handlers_change_erase_and_destroy(Checker& check, B& backend) {
     ONTIC_REQUIRE(extract<Fighter>(backend, *a)->life == 6 &&
                   !extract<Fighter>(backend, *a)->armour);
     ONTIC_REQUIRE(!alive(backend, *b) && bus.skipped() == 1);
+
+    // A destroy that a query has queued waits for the event, and a reader gets it afterwards.
+    const Reader<Blow> blows = bus.template reader<Blow>();
+    int life_left = 0;
+    const Subscription watcher = bus.subscribe([&](Entity target, const Blow& /*blow*/) {
+        life_left = extract<Fighter>(backend, target).value_or(Fighter{}).life;
+    });
+    ontic::each(backend, [&](Entity fighter, With<Kind<Fighter>> /*kind*/) {
+        if (bus.send(fighter, Blow{2})) remove_from(backend, fighter);
+    });
+    ONTIC_REQUIRE(life_left == 4 && !alive(backend, *a));
+    ONTIC_REQUIRE(blows.unread() == 1 && blows.begin()->force == 2);
 }
 
 } // namespace ontic::detail::conformance

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <ontic/backend/operations.hpp>
+#include <ontic/backend/reprieve.hpp>
+#include <ontic/backend/revival.hpp>
+
+#include <memory>
+#include <type_traits>
+
+namespace ontic::detail {
+
+/// What a bus asks of its backend. Without one, the functions are null and all entities are alive.
+struct BusHost : Undertaker {
+    [[nodiscard]] ONTIC_INLINE bool is_alive(Entity entity) const {
+        return alive == nullptr || alive(backend, entity);
+    }
+
+    bool (*alive)(void* backend, Entity entity) = nullptr;
+    /// It is alive, or its spawn is queued.
+    bool (*expected)(void* backend, Entity entity) = nullptr;
+    /// A snapshot could bring it back.
+    bool (*may_return)(void* backend, Entity entity) = nullptr;
+    bool (*in_query)(void* backend) = nullptr;
+    /// The running query's queue, or null if there is no memory for it.
+    ChangeQueue* (*queue)(void* backend) = nullptr;
+};
+
+// The casts are sound because each function is given the backend that it is stored with.
+template <class B>
+BusHost host_for(B& backend) noexcept {
+    BusHost host;
+    host.backend = std::addressof(backend);
+    host.list_children = []([[maybe_unused]] void* held, [[maybe_unused]] Entity parent,
+                            [[maybe_unused]] std::pmr::vector<Entity>& children) {
+        if constexpr (holds_hierarchy<B>)
+            Tree{*static_cast<B*>(held)}.list_children(parent, children);
+    };
+    host.destroy = [](void* held, Entity entity) {
+        B& target = *static_cast<B*>(held);
+        return ontic::alive(target, entity) ? ontic::remove_from(target, entity) : Result<void>{};
+    };
+    host.alive = [](void* held, Entity entity) {
+        return ontic::alive(*static_cast<B*>(held), entity);
+    };
+    host.expected = [](void* held, Entity entity) {
+        B& target = *static_cast<B*>(held);
+        if (exists(target, Handle<B>{entity})) return true;
+        if constexpr (std::is_base_of_v<QueryScope, typename Deferral<B>::Scope>) {
+            return false; // an outside engine has the entity before its spawn's turn
+        } else {
+            const ChangeQueue* changes = Deferral<B>::existing_queue(target);
+            return changes != nullptr && changes->awaits_spawn(entity);
+        }
+    };
+    host.may_return = [](void* held, Entity entity) {
+        return Revival<B>::possible(*static_cast<B*>(held), entity);
+    };
+    host.in_query = [](void* held) { return Deferral<B>::active(*static_cast<B*>(held)); };
+    host.queue = [](void* held) { return Deferral<B>::queue(*static_cast<B*>(held)); };
+    return host;
+}
+
+} // namespace ontic::detail

@@ -1,0 +1,108 @@
+#include <ontic/events/exchange.hpp>
+#include <ontic/events/writer.hpp>
+
+#include <utility>
+
+// Destroys that wait for events.
+//
+// Those that a query or a system has queued wait in a Reprieve, to which the bus is an Audience.
+// Those that are asked for during a dispatch wait here, and their entities are doomed: subscribers
+// get what was sent to them in the fatal event's turn, and otherwise they count as dead.
+
+namespace ontic::detail {
+
+Result<void> Exchange::join_query() {
+    ChangeQueue* const queue = host_.queue(host_.backend);
+    if (queue == nullptr) return out_of_memory();
+    return catch_bad_alloc([&] { queue->reprieve().join(*this); });
+}
+
+Result<void> Exchange::address(Entity target, bool joins) {
+    if (host_.backend == nullptr) return {};
+    if (Result<void> noted = catch_bad_alloc([&] { addressed_.add(target); }); !noted) return noted;
+    return joins && host_.in_query(host_.backend) ? join_query() : Result<void>{};
+}
+
+Result<void> Exchange::dispatch_soon() {
+    if (dispatching_ || host_.backend == nullptr || !host_.in_query(host_.backend))
+        return dispatch();
+    Result<void> joined = join_query();
+    requested_ = requested_ || joined;
+    return joined;
+}
+
+Result<void> Exchange::hear(bool urgent) {
+    const bool requested = std::exchange(requested_, false);
+    if (!requested && !urgent) return {};
+    if (urgent && open_outbox != nullptr) report(open_outbox->post(*this));
+    if (dispatching_) return {};
+    Result<void> done = dispatch();
+    if (requested) return done;
+    report(done); // for the dispatch that the game is yet to ask for
+    return {};
+}
+
+bool Exchange::takes_over(Entity entity) {
+    if (!dispatching_) return false;
+    add_fates(entity, {0, backlog_.back_position(), true, true});
+    return true;
+}
+
+void Exchange::add_fates(Entity root, Fate fate) {
+    const std::size_t first = doomed_.size();
+    Guard undo{[&] { doomed_.truncate(first); }};
+    undertaker_.gather(root, doomed_);
+    fates_.resize(doomed_.size(), {fate.from, fate.until, false});
+    if (first != fates_.size()) fates_[first] = fate;
+    undo.dismiss();
+}
+
+void Exchange::doom(Entity entity) { add_fates(entity, {turn_began_, Fate::open, true}); }
+
+bool Exchange::silenced(Entity target, std::uint64_t position) {
+    const std::size_t place = doomed_.place_of(target);
+    return place != EntitySet::absent &&
+           (position < fates_[place].from || position >= fates_[place].until);
+}
+
+void Exchange::destroy_root(std::size_t place) {
+    calling_ = nullptr;
+    if (!std::exchange(fates_[place].root, false)) return;
+    if (Result<void> done = host_.destroy(host_.backend, doomed_[place]); !done)
+        report(explain({"handle an event"}, done.error()));
+}
+
+void Exchange::close_fates(std::size_t first) noexcept {
+    for (std::size_t place = first; place != fates_.size(); ++place) {
+        if (fates_[place].until == Fate::open) fates_[place].until = backlog_.back_position();
+    }
+}
+
+void Exchange::end_fatal_turn(std::size_t first, std::size_t addressed_before) {
+    const auto hears_more = [&](std::size_t place) {
+        if (fates_[place].taken_over) return true;
+        if (addressed_.size() == addressed_before) return false;
+        const std::size_t sent = addressed_.place_of(doomed_[place]);
+        return sent != EntitySet::absent && sent >= addressed_before;
+    };
+    const std::size_t end = fates_.size();
+    bool waits = false;
+    for (std::size_t place = first; place != end && !waits; ++place) waits = hears_more(place);
+    if (waits) return;
+    for (std::size_t place = first; place != end; ++place) destroy_root(place);
+    if (fates_.size() != end) return;
+    doomed_.truncate(first);
+    fates_.resize(first);
+}
+
+void Exchange::destroy_doomed() {
+    for (; buried_ != fates_.size() && fates_[buried_].until <= backlog_.front_position();
+         ++buried_)
+        destroy_root(buried_);
+    if (buried_ != fates_.size()) return;
+    doomed_.clear();
+    fates_.clear();
+    buried_ = 0;
+}
+
+} // namespace ontic::detail

@@ -1,0 +1,78 @@
+#include "support/results.hpp"
+#include "support/types.hpp"
+
+#include <vector>
+
+// A detached subscription to an entity ends with that entity.
+
+namespace detached_test {
+
+using namespace test;
+using ontic::Entity;
+
+class Detached : public ::testing::Test {
+protected:
+    ontic::Subscription follow(Entity entity) {
+        return bus.subscribe(entity, [this, held = Counted{}](const Number&) { ++heard; });
+    }
+
+    Balanced balanced;
+    TestMemory memory;
+    ontic::World world;
+    ontic::EventBus<ontic::World> bus{world, &memory};
+    int heard = 0;
+};
+
+TEST_F(Detached, ADispatchFreesThoseOfTheDead) {
+    const Entity survivor = world.create();
+    follow(survivor).detach();
+    std::vector<Entity> crowd(5000);
+    for (Entity& entity : crowd) follow(entity = world.create()).detach();
+    const ontic::Subscription kept = follow(crowd[7]);
+    for (const Entity entity : crowd) world.destroy(entity);
+    ASSERT_TRUE(ok(bus.publish(survivor, Number{})));
+    EXPECT_EQ(heard, 1);
+    EXPECT_TRUE(kept);
+    EXPECT_EQ(Census::live.size(), 2U);
+    EXPECT_LT(memory.held, 40'000U);
+}
+
+TEST_F(Detached, TheyDoNotPileUpWithoutADispatch) {
+    for (int i = 0; i != 100; ++i) follow(world.create()).detach();
+    for (int i = 0; i != 10'000; ++i) {
+        const Entity entity = world.create();
+        follow(entity).detach();
+        world.destroy(entity);
+        ASSERT_LE(Census::live.size(), 200U);
+    }
+}
+
+TEST_F(Detached, OneStaysWhileASnapshotCouldBringItsEntityBack) {
+    const Entity entity = world.create();
+    follow(entity).detach();
+    {
+        const ontic::Snapshot before = world.snapshot().value();
+        world.destroy(entity);
+        ASSERT_TRUE(ok(bus.dispatch()) && ok(world.restore(before)));
+        ASSERT_TRUE(ok(bus.publish(entity, Number{})));
+        EXPECT_EQ(heard, 1);
+    }
+    world.destroy(entity);
+    const ontic::Snapshot after = world.snapshot().value();
+    ASSERT_TRUE(ok(bus.dispatch()));
+    EXPECT_TRUE(Census::live.empty());
+}
+
+TEST_F(Detached, OneStaysWhileItsEntitysSpawnIsQueued) {
+    world.create();
+    ontic::each(world, [&](Entity) {
+        for (int i = 0; i != 10; ++i) {
+            const Entity queued = world.create();
+            follow(queued).detach();
+            bus.publish(queued, Number{});
+        }
+    });
+    EXPECT_EQ(heard, 10);
+}
+
+} // namespace detached_test
