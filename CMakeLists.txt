@@ -26,13 +26,16 @@ add_library(ontic
   src/backend/commands.cpp
   src/backend/context.cpp
   src/backend/deferral.cpp
+  src/backend/entity_set.cpp
   src/backend/errors.cpp
   src/backend/hash.cpp
   src/backend/id_record.cpp
   src/backend/lasting_ids.cpp
   src/backend/load_history.cpp
   src/backend/number_map.cpp
+  src/backend/open_copy.cpp
   src/backend/ranked_list.cpp
+  src/backend/reprieve.cpp
   src/backend/run_map.cpp
   src/backend/structure_lock.cpp
   src/backend/tree.cpp
@@ -64,13 +67,17 @@ add_library(ontic
   src/world/blocks.cpp
   src/world/catalog.cpp
   src/world/cell_stack.cpp
+  src/world/changes.cpp
   src/world/chunk_store.cpp
   src/world/entity_index.cpp
   src/world/footprint.cpp
+  src/world/horizon.cpp
+  src/world/lineage.cpp
   src/world/matching.cpp
   src/world/observers.cpp
   src/world/pool_store.cpp
   src/world/query_cache.cpp
+  src/world/reclaim.cpp
   src/world/restore.cpp
   src/world/rows.cpp
   src/world/saved_values.cpp
@@ -78,6 +85,7 @@ add_library(ontic
   src/world/snapshot.cpp
   src/world/stamps.cpp
   src/world/storage.cpp
+  src/world/timeline.cpp
   src/world/validate.cpp
   src/world/walk.cpp
   src/world/world.cpp)

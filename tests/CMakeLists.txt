@@ -42,8 +42,11 @@ add_test_program(ontic_tests
   backend/adapter_test.cpp
   backend/attributes_test.cpp
   backend/commands_test.cpp
+  backend/copies_test.cpp
   backend/hash_test.cpp
   backend/hierarchy_test.cpp
+  backend/queued_writes_test.cpp
+  backend/roles_test.cpp
   core/hash_table_test.cpp
   core/reflect_test.cpp
   core/result_test.cpp
@@ -69,13 +72,18 @@ add_test_program(ontic_tests
   world/memory_test.cpp
   world/observers_test.cpp
   world/pools_test.cpp
+  world/reclaim_test.cpp
   world/reentry_test.cpp
   world/snapshot_test.cpp
   world/storage_test.cpp
-  world/types_test.cpp)
+  world/types_test.cpp
+  world/unload_test.cpp)
 
 # These also run under ThreadSanitizer, which builds nothing else.
-add_test_program(ontic_thread_tests schedule/parallel_test.cpp world/scopes_test.cpp)
+add_test_program(ontic_thread_tests
+  schedule/parallel_test.cpp
+  world/missed_changes_test.cpp
+  world/scopes_test.cpp)
 
 foreach(target ontic_tests ontic_thread_tests)
   target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
@@ -123,14 +131,23 @@ target_compile_options(optimised_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,App
 ontic_own_target(optimised_tests)
 gtest_discover_tests(optimised_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
-add_library(test_plugin MODULE world/plugin.cpp)
-target_include_directories(test_plugin PRIVATE .)
-target_link_libraries(test_plugin PRIVATE ontic::ontic)
-set_target_properties(test_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-ontic_own_target(test_plugin)
-add_dependencies(ontic_tests test_plugin)
-set_source_files_properties(world/types_test.cpp PROPERTIES
-  COMPILE_DEFINITIONS "TEST_PLUGIN_PATH=\"$<TARGET_FILE:test_plugin>\"")
+# Usage: add_plugin(NAME SOURCE TEST_SOURCE MACRO)
+# A library with its own copy of Ontic. The test finds its path in the macro.
+function(add_plugin name source test macro)
+  add_library(${name} MODULE ${source})
+  target_include_directories(${name} PRIVATE .)
+  target_link_libraries(${name} PRIVATE ontic::ontic)
+  set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  ontic_own_target(${name})
+  add_dependencies(ontic_tests ${name})
+  set_property(SOURCE ${test} APPEND PROPERTY COMPILE_DEFINITIONS "${macro}=\"$<TARGET_FILE:${name}>\"")
+endfunction()
+
+add_plugin(test_plugin world/plugin.cpp world/types_test.cpp TEST_PLUGIN_PATH)
+add_plugin(test_guest world/guest.cpp world/unload_test.cpp TEST_GUEST_PATH)
+# Otherwise the loader would keep it mapped after dlclose, and a stale pointer would go unnoticed.
+target_compile_options(test_guest PRIVATE $<$<AND:$<PLATFORM_ID:Linux>,$<CXX_COMPILER_ID:GNU>>:-fno-gnu-unique>)
+target_link_options(test_guest PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>")
 
 add_test(NAME example.arena COMMAND ${CMAKE_COMMAND} "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
          -DARENA=$<TARGET_FILE:arena> -P ${CMAKE_CURRENT_SOURCE_DIR}/arena.cmake)

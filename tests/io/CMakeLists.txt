@@ -2,12 +2,14 @@ if(NOT TARGET ontic::io)
   return()
 endif()
 
-add_adapter_tests(io_tests attributes_test.cpp backends_test.cpp edges_test.cpp files_test.cpp fuzz_test.cpp json_test.cpp
-                  migration_test.cpp prefab_test.cpp reload_test.cpp scopes_test.cpp values_test.cpp)
+add_adapter_tests(io_tests
+  attributes_test.cpp backends_test.cpp edges_test.cpp files_test.cpp fuzz_test.cpp json_test.cpp
+  members_test.cpp migration_test.cpp prefab_test.cpp reload_test.cpp scopes_test.cpp
+  values_test.cpp)
 target_link_libraries(io_tests PRIVATE ontic::io save_fuzz_target)
 
 if(TARGET ontic::entt)
-  target_sources(io_tests PRIVATE entt_test.cpp)
+  target_sources(io_tests PRIVATE entt_test.cpp ../adapters/entt_handles_test.cpp)
   target_link_libraries(io_tests PRIVATE ontic::entt)
 endif()
 if(TARGET ontic::glm AND TARGET ontic::eigen)
