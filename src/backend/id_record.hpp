@@ -2,9 +2,10 @@
 
 #include "run_map.hpp"
 
+#include <ontic/core/counted.hpp>
+
 #include <functional>
 #include <map>
-#include <memory>
 #include <string>
 #include <string_view>
 
@@ -17,40 +18,44 @@ struct SavedId {
 
     /// So that 7 and "7" are one id. The result refers to `text`, which isn't empty.
     [[nodiscard]] static SavedId of(std::string_view text) noexcept;
-    [[nodiscard]] std::string text() const;
 
     std::uint64_t number = 0;
     std::string_view name = {};
 };
 
-/// Which entity has which id. Where an entity or an id was added twice, the later pair counts.
+/// Which entity has which id. Where an id was added twice, the earlier entity is dead.
 class IdRecord {
 public:
-    /// Compiled in the core, so that the pointer holds no code of a plug-in's.
-    static std::shared_ptr<IdRecord> make();
-    /// A new record with the living entities of `from`, which may be null.
-    static std::shared_ptr<IdRecord> living(const IdRecord* from,
-                                            const std::function<bool(Entity)>& alive);
+    IdRecord() = default;
+    IdRecord(const IdRecord&) = delete;
+    IdRecord& operator=(const IdRecord&) = delete;
+    ~IdRecord() = default;
 
-    /// Precondition: it has neither, or `pairs` allows repeats.
-    void add(Entity entity, SavedId id);
+    /// A new record with some of the entities of `from`, which may be null. None may be dead.
+    static Counted<IdRecord> filtered(const IdRecord* from,
+                                      const std::function<bool(Entity)>& stays);
 
-    [[nodiscard]] std::optional<SavedId> id_of(Entity entity) const;
-    /// Null if there is none. The entity may be dead.
+    /// Gives the id's number in `pairs`. Precondition: the entity has none.
+    std::uint64_t add(Entity entity, SavedId id);
+
+    /// The last that was given this id, which may be dead; or null.
     [[nodiscard]] Entity entity_with(SavedId id) const;
     void for_each(const std::function<void(Entity, SavedId)>& visit) const;
 
     /// The id that a number in `pairs` stands for.
-    [[nodiscard]] SavedId id_for(std::uint64_t number) const noexcept;
+    [[nodiscard]] SavedId id_for(std::uint64_t number) const noexcept {
+        if (number < first_name) return {number};
+        return {0, *names_[static_cast<std::size_t>(number - first_name)]};
+    }
 
     RunMap pairs;             ///< A name's number is its place among the names, above the limit.
-    std::size_t surveyed = 0; ///< How many pairs it had when it last had no dead entity.
+    std::size_t surveyed = 0; ///< How many pairs it had when it last had few dead entities.
 
 private:
     /// Apart from the numbers, so that no run has both.
     static constexpr std::uint64_t first_name = SavedId::limit + 1;
 
-    [[nodiscard]] bool counts(std::uint64_t handle, std::uint64_t number) const;
+    std::uint64_t number_for(SavedId id);
 
     std::map<std::string, std::uint64_t, std::less<>> numbers_;
     std::vector<const std::string*> names_;

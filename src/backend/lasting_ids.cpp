@@ -6,35 +6,41 @@
 
 namespace ontic::detail {
 
-std::shared_ptr<const IdRecord> LastingIds::get() const noexcept {
-    const std::lock_guard held{lock};
-    return record;
+SharedIds::SharedIds() noexcept = default;
+SharedIds::SharedIds(const SharedIds& other) noexcept = default;
+SharedIds::SharedIds(SharedIds&& other) noexcept = default;
+SharedIds::~SharedIds() = default;
+
+SharedIds& SharedIds::operator=(SharedIds other) noexcept {
+    record = std::move(other.record);
+    return *this;
 }
 
-void LastingIds::rewind(const std::shared_ptr<const IdRecord>& earlier, const void* backend,
+SharedIds LastingIds::get() const noexcept {
+    const std::lock_guard held{lock};
+    return ids;
+}
+
+void LastingIds::rewind(const SharedIds& earlier, const void* backend,
                         bool (*alive)(const void*, Entity)) noexcept {
     const std::lock_guard held{lock};
-    if (record == earlier) return;
-    // Sound: every record is made mutable, and none is changed while it is shared.
-    const std::shared_ptr<const IdRecord> later =
-        std::exchange(record, std::const_pointer_cast<IdRecord>(earlier));
-    if (later == nullptr) return;
+    if (ids.record == earlier.record) return;
+    const Counted<IdRecord> later = std::exchange(ids.record, earlier.record);
+    if (!later) return;
+    const auto lives = [&](Entity entity) { return alive(backend, entity); };
     // Without memory, the entities that got their ids since will get fresh ones.
     static_cast<void>(catch_all([&] {
-        std::shared_ptr<IdRecord> both;
         later->for_each([&](Entity entity, SavedId id) {
-            if (!alive(backend, entity)) return;
-            if (earlier != nullptr) {
-                const Entity holder = earlier->entity_with(id);
-                if (earlier->id_of(entity) || (holder && alive(backend, holder))) return;
+            if (!lives(entity)) return;
+            if (ids.record) {
+                if (ids.record->pairs.from_handle(entity.bits())) return;
+                if (const Entity holder = ids.record->entity_with(id); holder && lives(holder))
+                    return;
             }
-            if (both == nullptr) {
-                both = IdRecord::living(earlier.get(),
-                                        [&](Entity other) { return alive(backend, other); });
-            }
-            both->add(entity, id);
+            if (ids.record == earlier.record)
+                ids.record = IdRecord::filtered(earlier.record.get(), lives);
+            ids.record->add(entity, id);
         });
-        if (both != nullptr) record = std::move(both);
     }));
 }
 

@@ -1,17 +1,22 @@
 #include "number_map.hpp"
 
+#include "../core/pages.hpp"
+
 #include <ontic/core/mix.hpp>
 
 #include <bit>
-#include <utility>
 
 namespace ontic::detail {
 
 void NumberMap::reserve(std::size_t count) {
     const std::size_t wanted = 2 * (size_ + count);
     if (count == 0 || wanted < slots_.size()) return;
-    const std::vector<Slot> old =
-        std::exchange(slots_, std::vector<Slot>(std::bit_ceil(wanted + 1)));
+    const std::size_t count_of_slots = std::bit_ceil(wanted + 1);
+    std::vector<Slot> old;
+    old.reserve(count_of_slots);
+    expect_writes(old.data(), count_of_slots * sizeof(Slot));
+    old.resize(count_of_slots);
+    old.swap(slots_);
     for (const Slot& slot : old) {
         if (slot.key != vacant) slots_[place_of(slot.key)] = slot;
     }

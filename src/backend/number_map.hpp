@@ -15,6 +15,7 @@ public:
     [[nodiscard]] std::optional<std::uint32_t> find(std::uint64_t key) const noexcept;
     /// Makes room for this many more.
     void reserve(std::size_t count);
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
 private:
     static constexpr std::uint64_t vacant = ~std::uint64_t{0};

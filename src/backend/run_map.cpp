@@ -11,7 +11,7 @@ void RunMap::add(std::uint64_t handle, std::uint64_t number, std::size_t count) 
     }
     if (runs_.empty() || runs_.back().handle + runs_.back().count != handle ||
         runs_.back().number + runs_.back().count != number)
-        runs_.push_back({handle, number, static_cast<std::uint32_t>(size_), 0});
+        runs_.push_back({handle, number, 0});
     runs_.back().count += static_cast<std::uint32_t>(count);
     size_ += count;
     const auto run = static_cast<std::uint32_t>(runs_.size() - 1);
@@ -22,9 +22,8 @@ void RunMap::add(std::uint64_t handle, std::uint64_t number, std::size_t count) 
 }
 
 void RunMap::allow_repeats() {
-    build(by_handle_);
     build(by_number_);
-    repeats_ = true;
+    by_number_.repeats = true;
 }
 
 void RunMap::build(Index& index) const {
@@ -52,13 +51,13 @@ std::optional<RunMap::Run> RunMap::find(Index& index, std::uint64_t key) const {
         index.last_found = i;
         const Run& run = runs_[i];
         const auto skipped = static_cast<std::uint32_t>(key - run.*index.key);
-        return Run{run.handle + skipped, run.number + skipped, run.before + skipped,
-                   run.count - skipped};
+        return Run{run.handle + skipped, run.number + skipped, run.count - skipped};
     };
-    if (!repeats_) {
+    if (!index.repeats) {
         if (const std::optional<Run> same = take(index.last_found)) return same;
         if (const std::optional<Run> next = take(index.last_found + 1)) return next;
     }
+    if (runs_.size() <= 1) return take(0);
     build(index);
     if (const std::optional<std::uint32_t> hashed = index.others.find(key)) return take(*hashed);
     const auto after = std::ranges::upper_bound(

@@ -34,20 +34,19 @@ public:
     struct Run {
         std::uint64_t handle;
         std::uint64_t number;
-        std::uint32_t before; ///< How many pairs.
         std::uint32_t count;
     };
 
-    /// Precondition: there will be fewer than 2^32 pairs.
+    /// Precondition: it has none of these handles, and there will be fewer than 2^32 pairs.
     void add(std::uint64_t handle, std::uint64_t number, std::size_t count = 1);
 
-    /// The latest run with this handle, from that handle on.
+    /// The run with this handle, from that handle on.
     [[nodiscard]] std::optional<Run> from_handle(std::uint64_t handle) const;
+    /// The same for the latest with this number.
     [[nodiscard]] std::optional<Run> from_number(std::uint64_t number) const;
 
-    /// Call before adding a handle or a number that it may have already.
+    /// Call before adding a number that it has already.
     void allow_repeats();
-    [[nodiscard]] bool has_repeats() const noexcept { return repeats_; }
 
     [[nodiscard]] std::span<const Run> runs() const noexcept { return runs_; }
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
@@ -58,6 +57,7 @@ private:
     struct Index {
         std::uint64_t Run::* key;
         bool built = false;
+        bool repeats = false;
         std::size_t last_found = 0;
         std::vector<std::uint32_t> long_runs = {};
         NumberMap others = {};
@@ -68,7 +68,6 @@ private:
 
     std::vector<Run> runs_;
     std::size_t size_ = 0;
-    bool repeats_ = false;
     mutable Index by_handle_ = {&Run::handle};
     mutable Index by_number_ = {&Run::number};
 };

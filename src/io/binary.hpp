@@ -13,6 +13,14 @@
 
 namespace ontic::detail::io {
 
+/// Which rows of a column have a value.
+enum class Presence : std::uint8_t {
+    all,
+    sparse,  ///< The others are null.
+    partial, ///< The others lack the key.
+};
+inline constexpr std::string_view partial_name = "partial";
+
 /// Also for the start of a file that was cut short.
 [[nodiscard]] bool looks_binary(Bytes bytes) noexcept;
 
@@ -28,7 +36,7 @@ public:
     BinaryWriter(std::vector<std::byte>& out, NodeBuilder& nodes);
 
     /// Adds to the open list of `nodes` an entry for the bytes since the last column.
-    void end_column(Section section, std::string_view name, const Node& type, bool sparse);
+    void end_column(Section section, std::string_view name, const Node& type, Presence presence);
 
     /// An item of "entities".
     Node group(std::size_t rows, bool numbered, const Node& common, const Node& columns);

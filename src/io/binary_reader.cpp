@@ -1,5 +1,6 @@
 #include "binary.hpp"
 #include "binary_frame.hpp"
+#include "place_ids.hpp"
 #include "wording.hpp"
 
 #include <algorithm>
@@ -50,12 +51,14 @@ std::optional<Column> read_column(const Node& entry, std::size_t rows, Bytes& re
     const Node& name = items[1];
     std::optional<Shape> shape = Shape::from(items[2]);
     const Node& sparse = items[3];
+    const bool partial = sparse.text() == partial_name;
     const Node& size = items[4];
     if (section == std::end(section_names) || !name.is(Sort::text) || !is_utf8(name.text()) ||
-        !shape || !sparse.is(Sort::boolean) || !size.is(Sort::natural) || size.bits > rest.size())
+        !shape || !(sparse.is(Sort::boolean) || partial) || !size.is(Sort::natural) ||
+        size.bits > rest.size())
         return std::nullopt;
     const Bytes own = rest.first(static_cast<std::size_t>(size.bits));
-    const std::size_t flags = sparse.bits != 0 ? (rows + 7) / 8 : 0;
+    const std::size_t flags = partial || sparse.bits != 0 ? (rows + 7) / 8 : 0;
     if (flags > own.size()) return std::nullopt;
     rest = rest.subspan(own.size());
     Column column = {static_cast<Section>(section - section_names),
@@ -63,7 +66,8 @@ std::optional<Column> read_column(const Node& entry, std::size_t rows, Bytes& re
                      &items[2],
                      std::move(*shape),
                      own.first(flags),
-                     own.subspan(flags)};
+                     own.subspan(flags),
+                     partial};
     const std::uint64_t present = rows_present(column, rows);
     if (column.shape.is_any() ? present > column.values.size()
                               : present * column.shape.size() != column.values.size())
@@ -114,7 +118,8 @@ Result<void> read_groups(Bytes columns, Document& document, const SaveLimits& li
         document.groups.push_back(std::move(group));
     }
     if (!columns.empty()) return document.malformed("it has bytes that are in no column");
-    return {};
+    return PlaceIds::of(document).transform(
+        [&](std::shared_ptr<const PlaceIds> ids) { document.place_ids = std::move(ids); });
 }
 
 } // namespace

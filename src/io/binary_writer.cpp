@@ -62,7 +62,7 @@ std::size_t write_run(std::span<const Node> entities, BinaryWriter& writer, Node
     for (std::size_t i = 0; i != rows[0].size(); ++i) {
         for (const std::vector<Cell>& row : rows) writer.packer.pack(*row[i].value);
         writer.end_column(rows[0][i].section, *rows[0][i].value->key, Node::view_of(any_name),
-                          false);
+                          Presence::all);
     }
     nodes.add(writer.group(rows.size(), false, common, nodes.list(mark)));
     return rows.size();
@@ -78,13 +78,14 @@ BinaryWriter::BinaryWriter(std::vector<std::byte>& out, NodeBuilder& nodes)
 }
 
 void BinaryWriter::end_column(Section section, std::string_view name, const Node& type,
-                              bool sparse) {
+                              Presence presence) {
     const std::size_t start = std::exchange(column_start_, packer.out.size());
     const std::size_t mark = nodes_.mark();
     nodes_.add(Node::view_of(section_names[static_cast<std::size_t>(section)]));
     nodes_.add(nodes_.text(name));
     nodes_.add(type);
-    nodes_.add(Node::of(sparse));
+    nodes_.add(presence == Presence::partial ? Node::view_of(partial_name)
+                                             : Node::of(presence == Presence::sparse));
     nodes_.add(Node::of(std::uint64_t{column_start_ - start}));
     nodes_.add(nodes_.list(mark));
 }

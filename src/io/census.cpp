@@ -1,9 +1,8 @@
 #include "census.hpp"
 
-#include <ontic/core/mix.hpp>
+#include <ontic/kind/disabled.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <map>
 #include <set>
 
@@ -11,39 +10,28 @@ namespace ontic::detail::io {
 
 using Standing = ComponentType::Standing;
 
-void EntityNumbers::reserve(std::size_t count) {
-    if (2 * count < slots_.size()) return;
-    const std::vector<Slot> old =
-        std::exchange(slots_, std::vector<Slot>(std::bit_ceil(2 * count + 1)));
-    for (const Slot& slot : old) {
-        if (slot.entity) slots_[place_of(slot.entity)] = slot;
-    }
+namespace {
+
+bool is_link(const Catalog::Component& component) noexcept {
+    return component.type->role == ComponentType::Role::parent ||
+           component.type->role == ComponentType::Role::children;
 }
 
-std::size_t EntityNumbers::place_of(Entity entity) const noexcept {
-    // Neighbouring handles stay in one cache line.
-    auto place = static_cast<std::size_t>(mix(entity.bits() >> 2U) << 2U | (entity.bits() & 3U));
-    for (;; ++place) {
-        const Entity held = slots_[place &= slots_.size() - 1].entity;
-        if (!held || held == entity) return place;
-    }
-}
-
-void EntityNumbers::add(Entity entity, std::uint32_t id) {
-    reserve(++size_);
-    slots_[place_of(entity)] = {entity, id};
-}
-
-std::optional<std::uint64_t> EntityNumbers::find(Entity entity) const noexcept {
-    const Slot& slot = slots_[place_of(entity)];
-    return slot.entity ? std::optional<std::uint64_t>{slot.id} : std::nullopt;
-}
+} // namespace
 
 class Census::Taker {
 public:
-    Taker(const Catalog& catalog, const Reading& reading, void* backend)
-        : catalog_(catalog), reading_(reading), backend_(backend),
-          holdings_(catalog.components.size(), Holding::none) {}
+    Taker(const Catalog& catalog, const Reading& reading, void* backend,
+          std::span<const Entity> wanted)
+        : census(catalog, reading, backend), catalog_(catalog), reading_(reading),
+          backend_(backend), holdings_(catalog.components.size(), Holding::none) {
+        for (const Entity entity : wanted) wanted_.set(entity.bits(), 0);
+        if (reading.for_each_other_component != nullptr)
+            reading.for_each_other_component(backend, [&](std::string_view name) {
+                if (!unlisted_.contains(name)) unlisted_.emplace(name);
+            });
+        census.any_other_ = !unlisted_.empty();
+    }
 
     void visit(std::span<const Entity> block) {
         if (reading_.holding != nullptr) {
@@ -53,7 +41,7 @@ public:
             // Whether a Parent still counts is known only for each entity.
             const bool linked =
                 std::exchange(holdings_[catalog_.parent], Holding::none) != Holding::none;
-            const std::size_t batch = classify();
+            const std::size_t batch = batch_of(block[0]);
             if (batch != mixed && (batch != unsaved || !linked)) {
                 if (batch == unsaved) return;
                 census.batches[batch].blocks.push_back(block);
@@ -66,15 +54,13 @@ public:
     }
 
     Result<void> check_unlisted(const SaveOptions& options) {
-        if (reading_.for_each_other_component != nullptr && !options.leave_out_unlisted)
-            reading_.for_each_other_component(backend_, [&](std::string_view name) {
-                if (!unlisted_.contains(name)) unlisted_.emplace(name);
-            });
         for (const std::string& name : options.leave_out) unlisted_.erase(name);
         if (!nameless_.empty()) {
             return Error::join(ErrorCode::type_conflict, {"two flattened kinds are named ",
                                                           nameless_, "; give one a name<\"...\">"});
         }
+        if (reading_.refuses_disabled && any_disabled())
+            return Error::join(ErrorCode::unsupported, {cannot_disable});
         if (unlisted_.empty() || options.leave_out_unlisted) return {};
         std::string names;
         for (const std::string& name : unlisted_)
@@ -85,18 +71,27 @@ public:
                             "it in SaveOptions::leave_out"});
     }
 
+    /// Drops the columns that no row has.
+    void tidy() {
+        for (Batch& batch : census.batches) {
+            std::erase_if(batch.columns, [](const Batch::Column& column) {
+                return column.may_lack && column.holding == Holding::none;
+            });
+            census.size += batch.rows;
+        }
+    }
+
     /// Adds the ancestors that have nothing of their own to save, and then the links.
-    void link() {
-        if (links_.empty()) return;
+    Result<void> link() {
+        if (links_.empty()) return {};
         census.number();
-        if (reading_.fixed_kinds)
-            std::erase_if(links_, [&](const auto& link) { return !census.id_of(link.second); });
         Batch bare;
         // NOLINTNEXTLINE(modernize-loop-convert): it grows
         for (std::size_t i = 0; i != links_.size(); ++i) {
-            const Entity parent = links_[i].second;
-            if (census.id_of(parent)) continue;
-            census.numbers_->add(parent, static_cast<std::uint32_t>(census.size++));
+            const auto [child, parent] = links_[i];
+            if (census.place_of(parent)) continue;
+            if (reading_.fixed_kinds) return unsaved_parent(child, parent);
+            census.places_->set(parent.bits(), static_cast<std::uint32_t>(census.size++));
             bare.singles.push_back(parent);
             note_parent(parent);
         }
@@ -106,11 +101,12 @@ public:
         census.parents.assign(census.size, null_reference);
         std::vector<bool> ordered(census.size);
         for (const auto& [child, parent] : links_) {
-            const auto above = static_cast<std::uint32_t>(*census.id_of(parent));
-            census.parents[*census.id_of(child)] = above;
+            const auto above = static_cast<std::uint32_t>(*census.place_of(parent));
+            census.parents[*census.place_of(child)] = above;
             if (!ordered[above]) order_children(parent);
             ordered[above] = true;
         }
+        return {};
     }
 
     Census census;
@@ -118,20 +114,56 @@ public:
 private:
     static constexpr std::size_t unsaved = no_index;
     static constexpr std::size_t mixed = no_index - 1; ///< The block's entities differ.
+    /// They have nothing that the schema knows.
+    static constexpr std::size_t unknown = no_index - 2;
 
-    void visit(Entity entity) {
+    void read_holdings(Entity entity) {
         for (std::size_t i = 0; i != holdings_.size(); ++i) {
             const auto has = reading_.components[i].has;
             holdings_[i] = has != nullptr && has(backend_, entity) ? Holding::all : Holding::none;
         }
+    }
+
+    void visit(Entity entity) {
+        read_holdings(entity);
         // A schema that lists Parent covers every child.
         if (catalog_.components[catalog_.parent].type->listed && parent_of(entity))
             holdings_[catalog_.parent] = Holding::all;
-        if (const std::size_t batch = classify(); batch != unsaved) {
+        if (const std::size_t batch = batch_of(entity); batch != unsaved) {
             census.batches[batch].singles.push_back(entity);
             ++census.batches[batch].rows;
             note_parent(entity);
         }
+    }
+
+    /// An entity with no components at all is saved. One with only those that are left out isn't.
+    std::size_t batch_of(Entity entity) {
+        if (const std::size_t batch = classify(); batch != unknown) return batch;
+        if (census.has_other(entity).value_or(!wanted_.find(entity.bits()))) return unsaved;
+        if (!empty_batch_) empty_batch_ = add({});
+        return *empty_batch_;
+    }
+
+    [[nodiscard]] bool any_disabled() const {
+        const std::size_t disabled = catalog_.index_of(type_info_of<Disabled>);
+        return std::ranges::any_of(census.batches, [&](const Batch& batch) {
+            return std::ranges::any_of(batch.columns, [&](const Batch::Column& column) {
+                return column.component == disabled &&
+                       (column.section == Section::components || !column.optional);
+            });
+        });
+    }
+
+    Error unsaved_parent(Entity child, Entity parent) {
+        const auto kind_of = [&](Entity entity) -> std::string_view {
+            read_holdings(entity);
+            const Catalog::Kind* kind = catalog_.kind_for(holdings_);
+            return kind != nullptr ? kind->name() : "a kind that is left out";
+        };
+        return Error::join(ErrorCode::unlisted_component,
+                           {"an entity of ", kind_of(child), " has a parent of ", kind_of(parent),
+                            ", which isn't saved, and this backend can't hold that parent without "
+                            "its kind; save both kinds, or neither"});
     }
 
     [[nodiscard]] Entity parent_of(Entity entity) const {
@@ -144,7 +176,7 @@ private:
     void order_children(Entity parent) {
         std::vector<std::uint64_t> ids;
         for (const Entity child : reading_.children(backend_, parent)) {
-            if (const std::optional<std::uint64_t> id = census.id_of(child)) ids.push_back(*id);
+            if (const std::optional<std::uint64_t> id = census.place_of(child)) ids.push_back(*id);
         }
         if (std::ranges::is_sorted(ids)) return;
         census.orders.resize(census.size, null_reference);
@@ -184,8 +216,28 @@ private:
             if (component.name.empty()) nameless_ = component.type->naming.name;
             batch.columns.push_back({Section::components, component.name, i, holdings_[i], false});
         }
-        if (batch.kind == nullptr && batch.columns.empty() && !held(catalog_.parent))
-            return unsaved;
+        if (batch.kind != nullptr || !batch.columns.empty() || held(catalog_.parent))
+            return add(std::move(batch));
+        for (std::size_t i = 0; i != holdings_.size(); ++i) {
+            if (held(i) && !is_link(catalog_.components[i]))
+                return holdings_[i] == Holding::some ? mixed : unsaved;
+        }
+        return unknown;
+    }
+
+    /// Where entities come one by one, those that differ only in which fields they have share a
+    /// batch. So the rows of a table stay in their order.
+    std::size_t add(Batch batch) {
+        if (reading_.holding == nullptr) {
+            std::vector<std::size_t> key = {batch.kind != nullptr ? batch.kind->entry : no_index};
+            for (const Batch::Column& column : batch.columns) key.push_back(column.component);
+            const auto [alike, first] = alike_.emplace(std::move(key), census.batches.size());
+            for (std::size_t i = 0; !first && i != batch.columns.size(); ++i) {
+                Holding& holding = census.batches[alike->second].columns[i].holding;
+                if (holding != batch.columns[i].holding) holding = Holding::some;
+            }
+            if (!first) return alike->second;
+        }
         census.batches.push_back(std::move(batch));
         return census.batches.size() - 1;
     }
@@ -199,11 +251,12 @@ private:
             done[component] = true;
             if (field.part.type == nullptr || dropped(component)) continue;
             const bool nullable = field.optional && !field.lazy;
-            if (holding == Holding::some && !nullable) return false;
-            if (holding != Holding::none || nullable) {
-                batch.columns.push_back(
-                    {Section::fields, field.part.naming.name, component, holding, field.optional});
-            } else if (!field.lazy && !field.custom) {
+            const bool may_lack = !nullable && (field.lazy || field.custom);
+            if (holding == Holding::some && !nullable && !may_lack) return false;
+            if (holding != Holding::none || nullable || may_lack) {
+                batch.columns.push_back({Section::fields, field.part.naming.name, component,
+                                         holding, field.optional, may_lack});
+            } else {
                 batch.without.push_back(field.part.naming.name);
             }
         }
@@ -216,36 +269,64 @@ private:
     std::vector<Holding> holdings_;
     std::map<std::vector<Holding>, std::size_t> known_;
     const std::pair<const std::vector<Holding>, std::size_t>* last_ = nullptr;
+    std::map<std::vector<std::size_t>, std::size_t> alike_;
+    std::optional<std::size_t> empty_batch_;
+    NumberMap wanted_;
     std::vector<std::pair<Entity, Entity>> links_;
     std::set<std::string, std::less<>> unlisted_;
     std::string_view nameless_;
 };
 
 Result<Census> Census::take(const Catalog& catalog, const Reading& reading, void* backend,
-                            const SaveOptions& options) {
-    Taker taker{catalog, reading, backend};
+                            const SaveOptions& options, std::span<const Entity> wanted) {
+    Taker taker{catalog, reading, backend, wanted};
     reading.for_each_block(backend, [&](std::span<const Entity> block) { taker.visit(block); });
     if (Result<void> listed = taker.check_unlisted(options); !listed) return listed.error();
-    for (const Batch& batch : taker.census.batches) taker.census.size += batch.rows;
-    taker.link();
+    taker.tidy();
+    if (Result<void> linked = taker.link(); !linked) return linked.error();
     const std::size_t most = std::min<std::size_t>(options.limits.entities, null_reference);
     if (taker.census.size > most) return too_many("the backend", "entities", most);
     return std::move(taker.census);
 }
 
 void Census::number() {
-    numbers_.emplace().reserve(size);
-    std::uint32_t id = 0;
+    places_.emplace().reserve(size);
+    std::uint32_t place = 0;
     for (const Batch& batch : batches) {
         batch.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
-            for (const Entity entity : run) numbers_->add(entity, id++);
+            for (const Entity entity : run) places_->set(entity.bits(), place++);
         });
     }
 }
 
-std::optional<std::uint64_t> Census::id_of(Entity entity) {
-    if (!numbers_) number();
-    return numbers_->find(entity);
+std::optional<std::uint64_t> Census::place_of(Entity entity) {
+    if (!places_) number();
+    return places_->find(entity.bits());
+}
+
+std::optional<bool> Census::has_other(Entity entity) const {
+    if (reading_->lists_all && !any_other_) return false;
+    if (reading_->has_any != nullptr) return reading_->has_any(backend_, entity);
+    if (reading_->columns == nullptr) return std::nullopt;
+    return std::ranges::any_of(
+        reading_->columns(backend_, reading_->place_of(backend_, entity, Scope::archetype)),
+        [&](const PlaceColumn& column) { return catalog_->index_of(*column.type) == no_index; });
+}
+
+bool Census::excuses(Entity entity) const {
+    if (reading_->fixed_kinds) return true; // Its kind is transient or left out.
+    std::vector<Holding> holdings;
+    bool any = false;
+    bool any_kept = false;
+    for (const Catalog::Component& component : catalog_->components) {
+        const auto has = reading_->components[holdings.size()].has;
+        const bool held = has != nullptr && has(backend_, entity);
+        holdings.push_back(held ? Holding::all : Holding::none);
+        any = any || held;
+        any_kept = any_kept || (held && component.kept());
+    }
+    if (const Catalog::Kind* kind = catalog_->kind_for(holdings)) return kind->transient();
+    return any ? !any_kept : has_other(entity).value_or(false);
 }
 
 } // namespace ontic::detail::io

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "backend/number_map.hpp"
+#include "binary.hpp"
 #include "catalog.hpp"
-#include "document.hpp"
 
 #include <ontic/io/access.hpp>
 
@@ -10,12 +11,18 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 // Which of a backend's entities are saved, sorted into batches that have the same columns. An
-// entity's id is its place when the batches are laid end to end.
+// entity's place is its position when the batches are laid end to end.
 
 namespace ontic::detail::io {
+
+inline constexpr std::string_view cannot_disable =
+    "this backend can't disable an entity, so one with ontic::Disabled would be active; use a "
+    "World, "
+    "or list ontic::Disabled in the schema to keep it as an ordinary tag";
 
 struct Batch {
     struct Column {
@@ -23,7 +30,13 @@ struct Batch {
         std::string_view name;
         std::size_t component;
         Holding holding;
-        bool sparse;
+        bool optional;
+        bool may_lack = false; ///< An entity without it has no such key, and not a null.
+
+        [[nodiscard]] Presence presence() const noexcept {
+            if (may_lack && holding == Holding::some) return Presence::partial;
+            return optional ? Presence::sparse : Presence::all;
+        }
     };
 
     /// Calls `visit(span of entities, is_block)`, in the order of the rows.
@@ -41,46 +54,41 @@ struct Batch {
     std::size_t rows = 0;
 };
 
-/// From handles to ids.
-class EntityNumbers {
-public:
-    void add(Entity entity, std::uint32_t id);
-    [[nodiscard]] std::optional<std::uint64_t> find(Entity entity) const noexcept;
-    void reserve(std::size_t count);
-
-private:
-    struct Slot {
-        Entity entity;
-        std::uint32_t id = 0;
-    };
-
-    [[nodiscard]] std::size_t place_of(Entity entity) const noexcept;
-
-    std::vector<Slot> slots_;
-    std::size_t size_ = 0;
-};
-
 class Census {
 public:
-    /// The backend must be held as by a query for as long as the census is used.
+    /// The backend must be held as by a query for as long as the census is used. `wanted` are
+    /// entities that a save refers to, and that are to be in it if there is any doubt.
     static Result<Census> take(const Catalog& catalog, const Reading& reading, void* backend,
-                               const SaveOptions& options);
+                               const SaveOptions& options, std::span<const Entity> wanted);
 
     /// Nothing for an entity that isn't saved.
-    [[nodiscard]] std::optional<std::uint64_t> id_of(Entity entity);
+    [[nodiscard]] std::optional<std::uint64_t> place_of(Entity entity);
+
+    /// Whether a living entity that isn't saved was declared transient or left out.
+    [[nodiscard]] bool excuses(Entity entity) const;
 
     std::vector<Batch> batches;
     std::size_t size = 0;
-    // By id, or empty if there is nothing to say. `null_reference` stands for none.
+    // By place, or empty if there is nothing to say. `null_reference` stands for none.
     std::vector<std::uint32_t> parents;
-    std::vector<std::uint32_t> orders; ///< Only where the ids don't give the order of siblings.
+    std::vector<std::uint32_t> orders; ///< Only where places don't give the order of siblings.
 
 private:
     class Taker;
 
-    void number();
+    Census(const Catalog& catalog, const Reading& reading, void* backend) noexcept
+        : catalog_(&catalog), reading_(&reading), backend_(backend) {}
 
-    std::optional<EntityNumbers> numbers_;
+    void number();
+    /// For an entity with nothing that the schema knows: whether it has something else, if the
+    /// backend can tell.
+    [[nodiscard]] std::optional<bool> has_other(Entity entity) const;
+
+    const Catalog* catalog_;
+    const Reading* reading_;
+    void* backend_;
+    bool any_other_ = false; ///< Some entity has a component that the schema doesn't know.
+    std::optional<NumberMap> places_;
 };
 
 } // namespace ontic::detail::io

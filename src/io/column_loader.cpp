@@ -1,5 +1,7 @@
 #include "column_loader.hpp"
 
+#include "place_ids.hpp"
+
 #include <algorithm>
 
 namespace ontic::detail::io {
@@ -30,6 +32,7 @@ std::unique_ptr<ColumnLoader> ColumnLoader::of(const Target& target, const Docum
 
 bool ColumnLoader::bind(const Column& column) {
     if (column.section == Section::entity) return true;
+    if (column.partial) return false;
     const Catalog& catalog = *target_.catalog;
     const bool sparse = !column.presence.empty();
     Binding binding = {&column, {}, {}};
@@ -61,7 +64,9 @@ bool ColumnLoader::bind(const Column& column) {
         NodeBuilder nodes;
         binding.plan = FlatPlan::of(catalog.components[binding.slot.component].type->type(),
                                     decoder_.versions, nodes);
-        if (binding.plan && !identical(binding.plan->shape(), *column.type)) binding.plan.reset();
+        if (binding.plan && (!identical(binding.plan->shape(), *column.type) ||
+                             binding.plan->has_unsearched(column.values)))
+            binding.plan.reset();
     }
     (column.section == Section::fields ? fields_ : extras_).push_back(std::move(binding));
     return true;
@@ -82,11 +87,12 @@ std::size_t ColumnLoader::block_rows() const noexcept {
 
 Result<void> ColumnLoader::check(std::size_t first) {
     first_ = first;
+    const std::size_t places = document_.place_ids != nullptr ? document_.place_ids->size()
+                                                              : decoder_.references.ids->numbered();
     for (const std::vector<Binding>* bindings : {&fields_, &extras_}) {
         for (const Binding& binding : *bindings) {
             if (binding.plan &&
-                !binding.plan->check(binding.column->values, decoder_.references.ids->numbered(),
-                                     decoder_.met_reference))
+                !binding.plan->check(binding.column->values, places, decoder_.met_reference))
                 return document_.malformed(joined(
                     {"the column ", in_quotes(*binding.column->name), " has an impossible value"}));
         }

@@ -39,6 +39,7 @@ struct Column {
     Shape shape;
     Bytes presence; ///< If there is any, a row whose bit is clear is null and has no value.
     Bytes values;
+    bool partial = false; ///< Such a row isn't null: it lacks the key.
 };
 
 struct Group {

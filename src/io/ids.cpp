@@ -1,23 +1,22 @@
 #include "ids.hpp"
 
+#include "backend/id_record.hpp"
 #include "json.hpp"
 #include "wording.hpp"
 
 #include <ontic/core/mix.hpp>
 
-#include <charconv>
+#include <algorithm>
 
 namespace ontic::detail::io {
 
 namespace {
 
 /// The number that `id` is the plain spelling of.
-std::optional<std::size_t> number_in(std::string_view id) noexcept {
-    std::size_t number = 0;
-    const auto [end, fault] = std::from_chars(id.data(), id.data() + id.size(), number);
-    if (fault != std::errc{} || end != id.data() + id.size() || (id[0] == '0' && id.size() != 1))
-        return std::nullopt;
-    return number;
+std::optional<std::uint64_t> number_in(std::string_view id) noexcept {
+    if (id.empty()) return std::nullopt;
+    const SavedId read = SavedId::of(id);
+    return read.name.empty() ? std::optional{read.number} : std::nullopt;
 }
 
 } // namespace
@@ -33,16 +32,75 @@ std::size_t IdTable::KeyHash::operator()(const Key& key) const noexcept {
 }
 
 bool IdTable::add(IdScope scope, std::string id, std::size_t entity) {
-    if (find_plain(scope, id)) return false;
-    if (scope == 0 && entity == numbered_ && number_in(id) == entity) return ++numbered_, true;
-    entities_.emplace(Key{scope, std::move(id)}, entity);
+    if (const auto number = number_in(id); number && scope == 0) return add(*number, entity);
+    return entities_.emplace(Key{scope, std::move(id)}, entity).second;
+}
+
+bool IdTable::add(std::uint64_t id, std::size_t entity) {
+    if (id >= SavedId::limit) return add(0, std::to_string(id), entity);
+    if (find_number(id)) return false;
+    if (id == numbered_ && entity == numbered_) {
+        ++numbered_;
+    } else if (id < dense_end()) {
+        if (id >= dense_.size())
+            dense_.resize(std::max(static_cast<std::size_t>(id) + 1, expected_));
+        dense_[static_cast<std::size_t>(id)] = static_cast<std::uint32_t>(entity + 1);
+    } else {
+        if (sparse_.size() == 1024) sparse_.reserve(expected_ - std::min(entity, expected_));
+        sparse_.set(id, static_cast<std::uint32_t>(entity));
+    }
+    add_run(id, entity, 1);
     return true;
 }
 
-bool IdTable::add_numbers(std::size_t first, std::size_t count) noexcept {
-    if (first != numbered_ || !entities_.empty()) return false;
+bool IdTable::add_numbers(std::size_t first, std::size_t count) {
+    if (first != numbered_ || next_number_ != numbered_ || !entities_.empty()) return false;
     numbered_ += count;
+    add_run(first, first, count);
     return true;
+}
+
+void IdTable::add_run(std::uint64_t id, std::size_t entity, std::size_t count) {
+    if (runs_.empty() || runs_.back().number + runs_.back().count != id ||
+        runs_.back().entity + runs_.back().count != entity)
+        runs_.push_back({id, static_cast<std::uint32_t>(entity), 0});
+    runs_.back().count += static_cast<std::uint32_t>(count);
+    next_number_ = std::max(next_number_, id + count);
+}
+
+std::optional<std::size_t> IdTable::find_number(std::uint64_t id) const noexcept {
+    if (id < numbered_) return static_cast<std::size_t>(id);
+    if (id >= dense_end()) return sparse_.find(id);
+    const std::uint32_t held = id < dense_.size() ? dense_[static_cast<std::size_t>(id)] : 0;
+    return held != 0 ? std::optional<std::size_t>{held - 1} : std::nullopt;
+}
+
+std::map<std::size_t, std::string> IdTable::names() const {
+    std::vector<std::size_t> instances(scopes_.size() + 1);
+    for (const auto& [instance, scope] : scopes_) instances[scope] = instance;
+    std::map<std::size_t, const Key*> keys;
+    for (const auto& [key, entity] : entities_) {
+        // What a prefab calls its own root is no way to it from outside.
+        if (key.scope == 0 || instances[key.scope] != entity) keys.emplace(entity, &key);
+    }
+    std::map<std::size_t, std::string> names;
+    const auto path_to = [&](std::size_t entity) -> std::string {
+        if (const auto named = names.find(entity); named != names.end()) return named->second;
+        const auto after = std::ranges::upper_bound(runs_, entity, {}, &Run::entity);
+        if (after == runs_.begin() || entity - after[-1].entity >= after[-1].count) return {};
+        return std::to_string(after[-1].number + (entity - after[-1].entity));
+    };
+    // An instance comes ahead of what is in it.
+    for (const auto& [entity, key] : keys) {
+        std::string path = key->id;
+        if (key->scope != 0) {
+            const std::string outer = path_to(instances[key->scope]);
+            path = joined({outer, "/", path});
+            if (outer.empty() || find_plain(0, path)) continue;
+        }
+        names.emplace_hint(names.end(), entity, std::move(path));
+    }
+    return names;
 }
 
 IdScope IdTable::open_scope(std::size_t instance) {
@@ -52,8 +110,7 @@ IdScope IdTable::open_scope(std::size_t instance) {
 }
 
 std::optional<std::size_t> IdTable::find_plain(IdScope scope, std::string_view id) const {
-    if (const auto number = number_in(id); scope == 0 && number && *number < numbered_)
-        return number;
+    if (const auto number = number_in(id); number && scope == 0) return find_number(*number);
     const auto found = entities_.find({scope, std::string{id}});
     return found != entities_.end() ? std::optional{found->second} : std::nullopt;
 }
@@ -78,8 +135,8 @@ std::optional<std::size_t> IdTable::find(IdScope scope, std::string_view id) con
 }
 
 std::optional<std::size_t> IdTable::find(IdScope scope, const Node& id) const {
-    if (scope == 0 && id.is(Node::Sort::natural) && id.bits < numbered_)
-        return static_cast<std::size_t>(id.bits);
+    if (scope == 0 && id.is(Node::Sort::natural) && id.bits < SavedId::limit)
+        return find_number(id.bits);
     const std::optional<std::string> text = id_text(id);
     return text ? find(scope, *text) : std::nullopt;
 }

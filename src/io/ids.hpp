@@ -1,13 +1,17 @@
 #pragma once
 
+#include "backend/number_map.hpp"
 #include "node.hpp"
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 namespace ontic::detail::io {
 
@@ -20,10 +24,22 @@ using IdScope = std::uint32_t;
 /// Which entity has which id. An entity is its number in the file's order.
 class IdTable {
 public:
+    /// Consecutive entities whose ids in the file's scope are consecutive numbers.
+    struct Run {
+        std::uint64_t number;
+        std::uint32_t entity;
+        std::uint32_t count;
+    };
+
+    /// Says about how many entities there will be.
+    void expect(std::size_t entities) noexcept { expected_ = entities; }
+
     /// False if the scope has that id already.
     bool add(IdScope scope, std::string id, std::size_t entity);
+    /// The same for a number in the file's scope.
+    bool add(std::uint64_t id, std::size_t entity);
     /// Gives the next `count` entities their numbers as ids, if all before them have theirs.
-    bool add_numbers(std::size_t first, std::size_t count) noexcept;
+    bool add_numbers(std::size_t first, std::size_t count);
 
     /// Gives the scope of the ids inside this instance of a prefab.
     IdScope open_scope(std::size_t instance);
@@ -36,6 +52,12 @@ public:
 
     /// Each id below this is that entity's number.
     [[nodiscard]] std::size_t numbered() const noexcept { return numbered_; }
+
+    [[nodiscard]] std::span<const Run> runs() const noexcept { return runs_; }
+    /// Above all that are in the runs.
+    [[nodiscard]] std::uint64_t next_number() const noexcept { return next_number_; }
+    /// For each other entity that the file's scope can refer to, the id or path that does so.
+    [[nodiscard]] std::map<std::size_t, std::string> names() const;
 
 private:
     struct Key {
@@ -50,7 +72,19 @@ private:
     [[nodiscard]] std::optional<std::size_t> find_plain(IdScope scope, std::string_view id) const;
     [[nodiscard]] std::optional<std::size_t> find_path(IdScope scope, std::string_view id) const;
 
+    [[nodiscard]] std::optional<std::size_t> find_number(std::uint64_t id) const noexcept;
+    void add_run(std::uint64_t id, std::size_t entity, std::size_t count);
+
+    /// The numbers below this are few enough to be indices.
+    [[nodiscard]] std::uint64_t dense_end() const noexcept { return 8 * std::uint64_t{expected_}; }
+
+    std::size_t expected_ = 0;
+    std::vector<Run> runs_;
+    std::uint64_t next_number_ = 0;
+    // A number is in the first of these three that can have it, and any other id in the fourth.
     std::size_t numbered_ = 0;
+    std::vector<std::uint32_t> dense_; ///< The entity plus 1.
+    NumberMap sparse_;
     std::unordered_map<Key, std::size_t, KeyHash> entities_;
     std::unordered_map<std::size_t, IdScope> scopes_;
 };

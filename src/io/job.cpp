@@ -1,4 +1,5 @@
 #include "job.hpp"
+#include "entity_ids.hpp"
 #include "settings.hpp"
 
 #include <algorithm>
@@ -92,7 +93,7 @@ std::shared_ptr<Loaded> Job::start_report() const {
     loaded->limits = options.limits;
     Document& kept = loaded->prefabs;
     kept.name = document->name;
-    for (const std::string_view key : {"versions", "prefabs"}) {
+    for (const std::string_view key : {"ontic", "versions", "prefabs"}) {
         if (const Node* part = document->root.find(key))
             kept.nodes.add(key, kept.nodes.copy(*part));
     }
@@ -105,6 +106,7 @@ LoadReport Job::finish(std::shared_ptr<Loaded> loaded, bool for_good) {
     if (std::ranges::any_of(loader.plans, &Loader::Plan::dropped))
         std::ranges::remove_copy(loader.handles, std::back_inserter(loaded->living.emplace()),
                                  Entity{});
+    record_ids(loader);
     // These come last: a failure before them still needs the handles.
     loaded->ids = for_good ? std::move(outline.ids) : outline.ids;
     loaded->handles = for_good ? std::move(loader.handles) : loader.handles;
@@ -124,7 +126,8 @@ Result<LoadReport> Job::build(bool for_good) {
         if (!done) return done;
         if (!settings.gather(*document, loader.decoder, true)) return loader.decoder.error();
         settings.note_mergers(*document, loader.decoder.references, notes);
-        done = check_losses();
+        // A hand-written scope may name just one of its entities, which is no unknown name.
+        if (options.strict) done = check_losses();
         // Of two for one place, the first stays.
         for (auto setting = settings.list.rbegin(); done && setting != settings.list.rend();
              ++setting)

@@ -1,6 +1,9 @@
 #include "loader.hpp"
 
+#include "census.hpp"
 #include "core/pages.hpp"
+
+#include <ontic/kind/disabled.hpp>
 
 #include <algorithm>
 
@@ -56,6 +59,7 @@ Result<void> Loader::check(Notes& notes, bool partial) {
         Plan& plan = plans.emplace_back();
         const auto note_kind = [&](std::size_t, const Draft& draft) {
             plan = {draft.kind, draft.dropped};
+            return check_disabled(stretch, draft);
         };
         Result<void> checked = stretch.group != nullptr
                                    ? check_group(stretch, plan)
@@ -66,17 +70,35 @@ Result<void> Loader::check(Notes& notes, bool partial) {
     return {};
 }
 
+Result<void> Loader::check_disabled(const Outline::Stretch& stretch, const Draft& draft) const {
+    if (!target.reading().refuses_disabled) return {};
+    const std::size_t disabled = target.catalog->index_of(type_info_of<Disabled>);
+    const std::size_t field = draft.kind != nullptr ? draft.kind->field_of(disabled) : no_index;
+    const bool as_field = field != no_index && !draft.kind->type->fields[field].optional &&
+                          std::ranges::count(draft.without, disabled) == 0;
+    if (!as_field && std::ranges::count(draft.extras, disabled, &Draft::Extra::component) == 0)
+        return {};
+    if (stretch.group == nullptr)
+        return document.fault(*outline.layers_of(stretch).back().node, cannot_disable,
+                              ErrorCode::unsupported);
+    return document.fault(0, joined({"entity ", std::to_string(decoder.entity)}), cannot_disable,
+                          ErrorCode::unsupported);
+}
+
 Result<void> Loader::check_group(const Outline::Stretch& stretch, Plan& plan) {
     // Whatever is wrong with every row is wrong with the first.
     Notes* const notes = std::exchange(decoder.notes, nullptr);
     Result<void> sampled = for_each_draft(stretch, 1, false, [&](std::size_t, const Draft& sample) {
         plan = {sample.kind, sample.dropped,
                 ColumnLoader::of(target, document, *stretch.group, sample, decoder)};
+        return check_disabled(stretch, sample);
     });
     decoder.notes = notes;
     if (!sampled) return sampled;
     if (plan.columns) return plan.columns->check(stretch.first);
-    return for_each_draft(stretch, size_of(stretch), false, [](std::size_t, const Draft&) {});
+    return for_each_draft(stretch, size_of(stretch), false, [&](std::size_t, const Draft& draft) {
+        return check_disabled(stretch, draft);
+    });
 }
 
 void Loader::prepare() {
@@ -84,6 +106,7 @@ void Loader::prepare() {
     expect_writes(handles.data(), outline.size * sizeof(Entity));
     handles.resize(outline.size);
     decoder.references.handles = handles;
+    spawned.clear();
 }
 
 Result<void> Loader::reserve(const Plan& plan, Entity& handle) const {
@@ -119,6 +142,7 @@ Result<void> Loader::spawn(Undo& undo, bool reserved) {
     }
     for (const std::size_t i : *pending) {
         if (Result<void> made = spawn(outline.stretches[i], plans[i], ahead); !made) return made;
+        spawned.emplace_back(handles_of(i));
     }
     return {};
 }

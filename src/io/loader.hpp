@@ -44,10 +44,12 @@ public:
     const Document& document;
     const Outline& outline;
     Decoder decoder;
-    std::vector<Plan> plans;     ///< One for each stretch.
-    std::vector<Entity> handles; ///< Null for one that is dropped.
+    std::vector<Plan> plans;                      ///< One for each stretch.
+    std::vector<Entity> handles;                  ///< Null for one that is dropped.
+    std::vector<std::span<const Entity>> spawned; ///< Those of the handles that `spawn` made.
 
 private:
+    Result<void> check_disabled(const Outline::Stretch& stretch, const Draft& draft) const;
     Result<void> check_group(const Outline::Stretch& stretch, Plan& plan);
     Result<void> spawn(const Outline::Stretch& stretch, const Plan& plan, bool reserved);
     Result<void> reserve(const Plan& plan, Entity& handle) const;

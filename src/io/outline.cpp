@@ -1,6 +1,7 @@
 #include "outline.hpp"
 
 #include "grammar.hpp"
+#include "place_ids.hpp"
 #include "rows.hpp"
 #include "stable_sort.hpp"
 #include "wording.hpp"
@@ -37,6 +38,7 @@ public:
             total.add(item.is(Sort::list) ? Prefabs::Expansion{item.children[0].bits} : *own);
         }
         if (total.entities > limits_.entities) return too_many_entities();
+        outline.ids.expect(static_cast<std::size_t>(total.entities));
         if (total.weight > limits_.expansion)
             return too_many(document_.name, "values in the expansion of prefabs",
                             limits_.expansion);
@@ -87,6 +89,7 @@ private:
     }
 
     Result<void> name(const Node& id, IdScope scope, std::size_t entity) {
+        if (scope == 0 && id.is(Sort::natural) && outline.ids.add(id.bits, entity)) return {};
         std::optional<std::string> text = id_text(id);
         if (!text) return fault(id, entity, joined({"expected an id, found ", described(id)}));
         // A prefab and the one that it is based on may both name their root.
@@ -117,6 +120,13 @@ private:
         // Rows are numbered by their place among the items, so none before may have had children.
         if (group.numbered && (expanded_ != 0 || !outline.ids.add_numbers(first, group.rows)))
             return document_.malformed("only some of its entities are numbered");
+        if (const Column* ids = id_column(group); ids != nullptr && is_plain_numbers(*ids)) {
+            for (std::size_t row = 0; row != group.rows; ++row) {
+                const std::uint64_t id = number_at(*ids, row);
+                if (!outline.ids.add(id, first + row)) return name(Node::of(id), 0, first + row);
+            }
+            return {};
+        }
         return for_each_value(
             group, "id", [&](std::size_t row, const Node& id) { return name(id, 0, first + row); });
     }

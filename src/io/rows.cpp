@@ -1,5 +1,6 @@
 #include "rows.hpp"
 
+#include "place_ids.hpp"
 #include "wording.hpp"
 
 namespace ontic::detail::io {
@@ -35,17 +36,28 @@ Result<void> visit_entities(const Document& document, NodeBuilder& nodes, bool k
 Result<Node> ColumnCursor::next(NodeBuilder& nodes) {
     std::optional<Node> value = Node{};
     if (column_.holds(row_++)) {
-        value = column_.shape.is_any()
-                    ? values_.unpack(nodes, field_depth)
-                    : column_.shape.read(nodes, values_.take(column_.shape.size()));
-        if (value && !column_.presence.empty()) value = wrap_present(nodes, *value);
+        value = column_.shape.is_any() ? values_.unpack(nodes, field_depth) : next_flat(nodes);
+        if (value && !column_.presence.empty() && !column_.partial)
+            value = wrap_present(nodes, *value);
     }
     if (value && (row_ != rows_ || values_.rest().empty())) return *value;
     return document_.malformed(joined({"the column ", in_quotes(*column_.name), " is malformed"}));
 }
 
+std::optional<Node> ColumnCursor::next_flat(NodeBuilder& nodes) {
+    const std::byte* bytes = values_.take(column_.shape.size());
+    if (document_.place_ids == nullptr) return column_.shape.read(nodes, bytes);
+    bool beyond = false;
+    const std::function<Node(std::uint32_t)> id_at = [&](std::uint32_t place) {
+        beyond = beyond || place >= document_.place_ids->size();
+        return beyond ? Node{} : document_.place_ids->at(place);
+    };
+    const std::optional<Node> value = column_.shape.read(nodes, bytes, &id_at);
+    return beyond ? std::nullopt : value;
+}
+
 RowCursor::RowCursor(const Document& document, const Group& group, std::size_t first)
-    : group_(group), number_(first) {
+    : group_(group), ids_(id_column(group)), number_(first) {
     columns_.reserve(group.columns.size());
     for (const Column& column : group.columns) columns_.emplace_back(document, column, group.rows);
 }
@@ -53,16 +65,24 @@ RowCursor::RowCursor(const Document& document, const Group& group, std::size_t f
 Result<Node> RowCursor::next(NodeBuilder& nodes) {
     const std::size_t entity = nodes.mark();
     if (group_.numbered) nodes.add(Node::of(number_++), &id_key);
+    if (ids_ != nullptr) {
+        const Result<Node> id =
+            columns_[static_cast<std::size_t>(ids_ - group_.columns.data())].next(nodes);
+        if (!id) return id;
+        nodes.add(*id, &id_key);
+    }
     for (const Node& common : group_.common->items()) nodes.add(common, common.key);
     for (const Section section : {Section::entity, Section::fields, Section::components}) {
         const std::size_t mark = nodes.mark();
         for (std::size_t i = 0; i != columns_.size(); ++i) {
-            if (group_.columns[i].section != section) continue;
+            const Column& column = group_.columns[i];
+            if (column.section != section || &column == ids_) continue;
+            // A null parent or order says nothing.
+            if ((column.partial || section == Section::entity) && columns_[i].skip_absent())
+                continue;
             const Result<Node> value = columns_[i].next(nodes);
             if (!value) return value;
-            // A null parent or order says nothing.
-            if (section != Section::entity || !value->is(Node::Sort::null) || !group_.numbered)
-                nodes.add(*value, group_.columns[i].name);
+            nodes.add(*value, column.name);
         }
         if (section != Section::entity && nodes.mark() != mark)
             nodes.add(nodes.object(mark), &section_names[static_cast<std::size_t>(section)]);

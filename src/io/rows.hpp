@@ -31,6 +31,8 @@ public:
     bool skip_absent() noexcept { return !column_.holds(row_) && (++row_, true); }
 
 private:
+    std::optional<Node> next_flat(NodeBuilder& nodes);
+
     const Document& document_;
     const Column& column_;
     Unpacker values_;
@@ -47,6 +49,7 @@ public:
 
 private:
     const Group& group_;
+    const Column* ids_;
     std::vector<ColumnCursor> columns_;
     std::uint64_t number_;
 };

@@ -1,6 +1,8 @@
 #include "save_settings.hpp"
 
+#include <algorithm>
 #include <map>
+#include <set>
 
 namespace ontic::detail::io {
 
@@ -13,14 +15,14 @@ struct Held {
 
 struct Owner {
     std::vector<Held> shares;
-    std::vector<std::uint64_t> members;
+    std::vector<std::size_t> members; ///< Their places.
 };
 
 class SettingsSaver {
 public:
-    SettingsSaver(const Catalog& catalog, const Reading& reading, void* backend, Encoder& encoder,
-                  NodeBuilder& nodes) noexcept
-        : catalog_(catalog), reading_(reading), backend_(backend), encoder_(encoder),
+    SettingsSaver(const Catalog& catalog, const Reading& reading, void* backend,
+                  const EntityIds& ids, Encoder& encoder, NodeBuilder& nodes) noexcept
+        : catalog_(catalog), reading_(reading), backend_(backend), ids_(ids), encoder_(encoder),
           nodes_(nodes) {}
 
     void add(Context& context, const Census& census) {
@@ -67,14 +69,14 @@ private:
     }
 
     void find_members(const Census& census, std::map<OwnerId, Owner>& owners) const {
-        std::uint64_t id = 0;
+        std::size_t place = 0;
         const auto add_run = [&](std::span<const Entity> run, bool /*is_block*/) {
             for (const Entity entity : run) {
                 for (const Scope scope : {Scope::pool, Scope::archetype}) {
                     const auto owner = owners.find(reading_.place_of(backend_, entity, scope));
-                    if (owner != owners.end()) owner->second.members.push_back(id);
+                    if (owner != owners.end()) owner->second.members.push_back(place);
                 }
-                ++id;
+                ++place;
             }
         };
         for (const Batch& batch : census.batches) batch.for_each_run(add_run);
@@ -86,7 +88,7 @@ private:
         add_values("shares", owner.shares);
         if (!owner.members.empty()) {
             const std::size_t members = nodes_.mark();
-            for (const std::uint64_t member : owner.members) nodes_.add(Node::of(member));
+            for (const std::size_t member : owner.members) nodes_.add(ids_.node(member));
             nodes_.add("entities", nodes_.list(members));
         } else if (!describe(reading_.columns(backend_, id))) {
             return nodes_.drop(mark);
@@ -136,17 +138,91 @@ private:
     const Catalog& catalog_;
     const Reading& reading_;
     void* backend_;
+    const EntityIds& ids_;
     Encoder& encoder_;
     NodeBuilder& nodes_;
 };
 
+bool is_left_out(const SaveOptions& options, std::string_view name) {
+    return options.leave_out_unlisted || std::ranges::count(options.leave_out, name) != 0;
+}
+
+/// The names of the values that are neither `declared` nor left out.
+std::set<std::string_view> undeclared(const ValueSet& values, TypeList declared,
+                                      const SaveOptions& options) {
+    std::set<std::string_view> names;
+    for (const ValueSet::Node* node = values.newest(); node != nullptr; node = node->older) {
+        const Copier& about = *node->copier;
+        if (!about.own && !about.transient && !is_left_out(options, about.label) &&
+            std::ranges::none_of(
+                declared, [&](const TypeInfo* type) { return same_type(*type, *node->type); }))
+            names.insert(about.label);
+    }
+    return names;
+}
+
+Result<void> refuse(const std::set<std::string_view>& names, std::string_view sort,
+                    std::string_view entry) {
+    if (names.empty()) return {};
+    std::string all;
+    for (const std::string_view name : names) all.append(all.empty() ? "" : ", ").append(name);
+    return Error::join(ErrorCode::unlisted_component,
+                       {"the schema doesn't know the ", sort, names.size() == 1 ? " " : "s ", all,
+                        "; list each as ", entry, ", or as ontic::Transient<", entry,
+                        "> if it isn't to be saved, or name it in SaveOptions::leave_out"});
+}
+
+/// An empty pool or archetype is saved by its components' names, so its shares need all of those.
+Result<void> check_places(const Catalog& catalog, const Reading& reading, void* backend,
+                          const ValueSet& shares, const SaveOptions& options) {
+    for (const SingleType& type : catalog.types.shares) {
+        for (const ValueSet::Node* node = nullptr;
+             (node = shares.next(*type.identity, every_scope, node)) != nullptr;) {
+            if (node->owner == OwnerId::world) continue;
+            for (const PlaceColumn& column : reading.columns(backend, node->owner)) {
+                if (catalog.index_of(*column.type) != no_index ||
+                    is_left_out(options, column.label))
+                    continue;
+                return Error::join(ErrorCode::unlisted_component,
+                                   {"a pool or archetype that has the share ", type.naming.name,
+                                    " has a component that the schema doesn't know, ", column.label,
+                                    "; list it, or name it in SaveOptions::leave_out"});
+            }
+        }
+    }
+    return {};
+}
+
 } // namespace
 
-Result<void> save_settings(const Catalog& catalog, const Reading& reading, void* backend,
-                           const Census& census, Encoder& encoder, NodeBuilder& nodes) {
+Result<void> check_settings(const Catalog& catalog, const Reading& reading, void* backend,
+                            const SaveOptions& options) {
+    if (const std::string_view name =
+            reading.misplaced_resource != nullptr ? reading.misplaced_resource(backend) : "";
+        !name.empty()) {
+        return Error::join(
+            ErrorCode::unlisted_component,
+            {"the resource ", name,
+             " is in the engine's own context, where no load would put it back; "
+             "store it with ontic::set_resource, and reach it with ontic::resource"});
+    }
     Context* context = reading.context != nullptr ? reading.context(backend) : nullptr;
     if (context == nullptr) return {};
-    SettingsSaver saver{catalog, reading, backend, encoder, nodes};
+    const ValueSet& shares = ContextAccess::shares(*context);
+    Result<void> known = refuse(
+        undeclared(ContextAccess::resources(*context), catalog.types.declared_resources, options),
+        "resource", "ontic::Resource<T>");
+    if (known)
+        known = refuse(undeclared(shares, catalog.types.declared_shares, options), "share", "T");
+    return known ? check_places(catalog, reading, backend, shares, options) : known;
+}
+
+Result<void> save_settings(const Catalog& catalog, const Reading& reading, void* backend,
+                           const Census& census, const EntityIds& ids, Encoder& encoder,
+                           NodeBuilder& nodes) {
+    Context* context = reading.context != nullptr ? reading.context(backend) : nullptr;
+    if (context == nullptr) return {};
+    SettingsSaver saver{catalog, reading, backend, ids, encoder, nodes};
     saver.add(*context, census);
     return saver.outcome;
 }

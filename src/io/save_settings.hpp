@@ -2,11 +2,17 @@
 
 #include "census.hpp"
 #include "encoder.hpp"
+#include "entity_ids.hpp"
 
 namespace ontic::detail::io {
 
+/// Fails if the backend has a resource or share that is neither listed, transient nor left out.
+Result<void> check_settings(const Catalog& catalog, const Reading& reading, void* backend,
+                            const SaveOptions& options);
+
 /// Adds "resources", "shares" and "scopes" to the open object of `nodes`, which `encoder` uses too.
 Result<void> save_settings(const Catalog& catalog, const Reading& reading, void* backend,
-                           const Census& census, Encoder& encoder, NodeBuilder& nodes);
+                           const Census& census, const EntityIds& ids, Encoder& encoder,
+                           NodeBuilder& nodes);
 
 } // namespace ontic::detail::io

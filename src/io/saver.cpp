@@ -3,6 +3,7 @@
 #include "binary.hpp"
 #include "census.hpp"
 #include "core/pages.hpp"
+#include "entity_ids.hpp"
 #include "flat_plan.hpp"
 #include "save_settings.hpp"
 
@@ -18,18 +19,25 @@ public:
     Saver(const Catalog& catalog, const Reading& reading, void* backend, Census& census,
           std::vector<std::byte>& out)
         : catalog_(catalog), reading_(reading), backend_(backend), census_(census), out_(out),
-          numbering_([&census](Entity entity) { return census.id_of(entity); }) {}
+          ids_(census, reading, backend),
+          numbering_([this](Entity target) { return place_of(target); }) {}
+    Saver(const Saver&) = delete;
+    Saver& operator=(const Saver&) = delete;
+    ~Saver() = default;
 
     Result<void> save(const SaveLimits& limits) {
         reserve();
         BinaryWriter writer{out_, nodes_};
         nodes_.add("ontic", Node::of(std::uint64_t{format_version}));
         add_versions();
-        Encoder encoder{nodes_, numbering_};
+        if (ids_.next) nodes_.add("next_id", Node::of(*ids_.next));
+        Encoder encoder = encoder_into(nodes_);
         if (Result<void> saved =
-                save_settings(catalog_, reading_, backend_, census_, encoder, nodes_);
+                save_settings(catalog_, reading_, backend_, census_, ids_, encoder, nodes_);
             !saved)
             return saved;
+
+        blame("a resource or share");
 
         const std::size_t entities = nodes_.mark();
         std::size_t first = 0;
@@ -48,7 +56,35 @@ public:
         return {};
     }
 
+    /// The living entities that were referred to, aren't saved, and aren't declared not to be.
+    std::vector<Entity> missed;
+    std::string first_to_miss;
+
 private:
+    std::optional<std::uint64_t> place_of(Entity target) {
+        if (reading_.with_lap != nullptr) target = reading_.with_lap(backend_, target);
+        const std::optional<std::uint64_t> place = census_.place_of(target);
+        if (!place && !judged_.find(target.bits()) && reading_.alive(backend_, target)) {
+            judged_.set(target.bits(), 0);
+            if (!census_.excuses(target)) missed.push_back(target);
+        }
+        return place;
+    }
+
+    void blame(std::string_view name) {
+        if (!missed.empty() && first_to_miss.empty()) first_to_miss = name;
+    }
+
+    /// Outside a column of fixed size, a reference is an id and not a place.
+    Encoder encoder_into(NodeBuilder& nodes) {
+        Encoder encoder{nodes};
+        encoder.naming = [this](Entity target) {
+            const std::optional<std::uint64_t> place = place_of(target);
+            return place ? ids_.node(static_cast<std::size_t>(*place)) : Node{};
+        };
+        return encoder;
+    }
+
     [[nodiscard]] const ValueType& type_of(const Batch::Column& column) const noexcept {
         return catalog_.components[column.component].type->type();
     }
@@ -63,11 +99,13 @@ private:
     /// So that the columns of fixed size are never copied again.
     void reserve() {
         std::size_t certain = 0;
-        std::size_t bytes = 4096 + 4 * (census_.parents.size() + census_.orders.size());
+        std::size_t bytes =
+            4096 + 4 * (census_.parents.size() + census_.orders.size()) + 8 * ids_.numbers().size();
         for (const Batch& batch : census_.batches) {
             for (const Batch::Column& column : batch.columns) {
                 const std::optional<FlatPlan>& plan = plan_of(column);
-                if (plan && !column.sparse) certain += batch.rows * plan->size();
+                if (plan && column.presence() == Presence::all)
+                    certain += batch.rows * plan->size();
                 bytes += 256 + batch.rows / 8;
                 if (column.holding != Holding::none)
                     bytes += batch.rows * (plan ? plan->size() : 16);
@@ -97,18 +135,43 @@ private:
         if (!batch.without.empty()) nodes_.add("without", nodes_.list(without));
         const Node common = nodes_.object(mark);
 
+        if (!ids_.numbered()) write_ids(first, batch.rows, writer);
         write_links("parent", reference_name, census_.parents, first, batch.rows, writer);
         write_links("order", number_name(Number::natural, 4), census_.orders, first, batch.rows,
                     writer);
         for (const Batch::Column& column : batch.columns) {
-            if (const Result<void> written = write(batch, column, writer); !written) {
+            const Result<void> written = write(batch, column, writer);
+            const auto subject = [&] {
                 const bool is_field = column.section == Section::fields;
+                return joined(
+                    {is_field ? batch.kind->name() : "", is_field ? "." : "", column.name});
+            };
+            if (!written)
                 return Error::join(written.error().code(),
-                                   {is_field ? batch.kind->name() : "", is_field ? "." : "",
-                                    column.name, ": ", written.error().message()});
-            }
+                                   {subject(), ": ", written.error().message()});
+            if (!missed.empty()) blame(subject());
         }
-        return writer.group(batch.rows, true, common, nodes_.list(mark));
+        return writer.group(batch.rows, ids_.numbered(), common, nodes_.list(mark));
+    }
+
+    void write_ids(std::size_t first, std::size_t rows, BinaryWriter& writer) {
+        const std::span<const std::uint64_t> numbers = ids_.numbers().subspan(first, rows);
+        const std::uint64_t most = std::ranges::max(numbers);
+        std::string_view shape = any_name;
+        if (most >= SavedId::limit) {
+            for (std::size_t row = 0; row != rows; ++row)
+                writer.packer.pack(ids_.node(first + row));
+        } else if (most >> 32U != 0) {
+            shape = number_name(Number::natural, 8);
+            writer.packer.append(numbers.data(), numbers.size_bytes());
+        } else {
+            shape = number_name(Number::natural, 4);
+            out_.resize(out_.size() + 4 * rows);
+            std::byte* to = &out_[out_.size() - 4 * rows];
+            for (const std::uint64_t number : numbers)
+                store_bits(std::exchange(to, to + 4), number, 4);
+        }
+        writer.end_column(Section::entity, "id", Node::view_of(shape), Presence::all);
     }
 
     /// Starts a sparse column, and gives the place of its presence bits.
@@ -132,27 +195,30 @@ private:
             mark_present(presence, row);
             writer.packer.append(&values[row], sizeof values[row]);
         }
-        writer.end_column(Section::entity, key, Node::view_of(shape), true);
+        writer.end_column(Section::entity, key, Node::view_of(shape), Presence::sparse);
     }
 
     Result<void> write(const Batch& batch, const Batch::Column& column, BinaryWriter& writer) {
-        const std::optional<FlatPlan>& plan = plan_of(column);
+        const bool has_bits = column.presence() != Presence::all;
+        // A reader marks an optional's value as present only in a sparse column.
+        const bool wraps = column.optional && column.presence() == Presence::partial;
+        const FlatPlan* plan = plan_of(column) && !wraps ? &*plan_of(column) : nullptr;
         const ComponentReading& component = reading_.components[column.component];
-        const std::size_t presence = column.sparse ? add_presence(batch.rows) : 0;
+        const std::size_t presence = has_bits ? add_presence(batch.rows) : 0;
         NodeBuilder scratch;
-        Encoder encoder{scratch, numbering_};
+        Encoder encoder = encoder_into(scratch);
         Result<void> outcome;
         std::size_t row = 0;
         const ValueVisitor write_value = [&](const void* value) {
-            if (column.sparse) mark_present(presence, row);
-            if (plan) return plan->write(value, 1, out_, numbering_);
+            if (has_bits) mark_present(presence, row);
+            if (plan != nullptr) return plan->write(value, 1, out_, numbering_);
             scratch.clear();
             outcome = encoder.encode(type_of(column), value).transform([&](const Node& node) {
-                writer.packer.pack(node);
+                writer.packer.pack(wraps ? wrap_present(scratch, node) : node);
             });
         };
         const auto write_run = [&](std::span<const Entity> run, bool is_block) {
-            if (plan && is_block && column.holding == Holding::cells && !column.sparse)
+            if (plan != nullptr && is_block && column.holding == Holding::cells && !has_bits)
                 return plan->write(component.find(backend_, run[0]), run.size(), out_, numbering_);
             for (std::size_t i = 0; i != run.size() && outcome; ++i, ++row) {
                 if (component.read != nullptr) {
@@ -162,10 +228,11 @@ private:
                 }
             }
         };
-        const bool has_bytes = column.sparse || !plan || plan->size() != 0;
+        const bool has_bytes = has_bits || plan == nullptr || plan->size() != 0;
         if (column.holding != Holding::none && has_bytes) batch.for_each_run(write_run);
         writer.end_column(column.section, column.name,
-                          plan ? plan->shape() : Node::view_of(any_name), column.sparse);
+                          plan != nullptr ? plan->shape() : Node::view_of(any_name),
+                          column.presence());
         return outcome;
     }
 
@@ -174,6 +241,8 @@ private:
     void* backend_;
     Census& census_;
     std::vector<std::byte>& out_;
+    EntityIds ids_;
+    NumberMap judged_;
     Encoder::Numbering numbering_;
     NodeBuilder nodes_;
     std::map<const ValueType*, std::optional<FlatPlan>> plans_;
@@ -185,9 +254,28 @@ Result<void> save_binary(const Reading& reading, void* backend, const SaveOption
                          std::vector<std::byte>& out) {
     const Result<std::shared_ptr<const Catalog>> catalog = Catalog::of(reading.types());
     if (!catalog) return catalog.error();
-    Result<Census> census = Census::take(**catalog, reading, backend, options);
-    if (!census) return census.error();
-    return Saver{**catalog, reading, backend, *census, out}.save(options.limits);
+    if (Result<void> savable = (*catalog)->check_savable(); !savable) return savable;
+    // Where the backend can't tell whether an entity is empty, it is saved if something refers to
+    // it. That is known only after a first try.
+    for (std::vector<Entity> wanted;; out.clear()) {
+        Result<Census> census = Census::take(**catalog, reading, backend, options, wanted);
+        if (!census) return census.error();
+        if (Result<void> known = check_settings(**catalog, reading, backend, options); !known)
+            return known;
+        Saver saver{**catalog, reading, backend, *census, out};
+        if (Result<void> saved = saver.save(options.limits); !saved || saver.missed.empty())
+            return saved;
+        if (wanted.empty()) {
+            wanted = std::move(saver.missed);
+            continue;
+        }
+        if (options.leave_out_unlisted) return {};
+        return Error::join(ErrorCode::unlisted_component,
+                           {saver.first_to_miss,
+                            " refers to a living entity that the backend doesn't list, such as one "
+                            "of the engine's own; make the reference transient, or set "
+                            "SaveOptions::leave_out_unlisted to save it as null"});
+    }
 }
 
 } // namespace ontic::detail::io

@@ -26,22 +26,30 @@ public:
     bool add_columns(const Node& scope) {
         if (const Node* name = scope.find("kind")) {
             const Catalog::Kind* kind = catalog_.find_kind(name->text());
-            if (kind == nullptr || kind->transient()) return unknown(name->text(), *name);
+            if (kind == nullptr || kind->transient())
+                return unknown(name->text(), *name, catalog_.suggest_kind(name->text()));
             for (const std::size_t tag : kind->tags) add(tag, false);
             for (std::size_t i = 0; i != kind->components.size(); ++i) {
                 const FieldType& field = kind->type->fields[i];
                 add(kind->components[i], (field.optional || field.lazy) && !field.custom);
             }
             for (const Node& absent : items_of(scope.find("without"))) {
-                if (const std::size_t field = kind->find_field(absent.text()); field != no_index)
+                if (const std::size_t field = kind->find_field(absent.text()); field != no_index) {
                     columns_.erase(kind->components[field]);
+                    continue;
+                }
+                const Inside inside{decoder_, absent.text(), true};
+                decoder_.note(Notes::Cause::not_understood, absent, [&] {
+                    return "there is no such field" +
+                           suggest_among(kind->type->fields, absent.text(), field_naming);
+                });
             }
         }
         for (const Node& name : items_of(scope.find("with"))) {
             const std::optional<Catalog::Slot> slot = catalog_.find_component(name.text());
             if (!slot || catalog_.components[slot->component].type->standing !=
                              ComponentType::Standing::kept)
-                return unknown(name.text(), name);
+                return unknown(name.text(), name, catalog_.suggest_component(name.text()));
             add(slot->component, false);
         }
         return std::ranges::all_of(items_of(scope.find("key")), [&](const Node& value) {
@@ -49,7 +57,7 @@ public:
             const bool fits = slot && columns_.contains(slot->component) &&
                               catalog_.components[slot->component].kept() &&
                               catalog_.components[slot->component].type->share;
-            return fits || unknown(*value.key, value);
+            return fits || unknown(*value.key, value, catalog_.suggest_component(*value.key));
         });
     }
 
@@ -87,11 +95,12 @@ private:
                                          nullptr, target_.writing->components[component].recipe});
     }
 
-    bool unknown(std::string_view name, const Node& at) {
+    bool unknown(std::string_view name, const Node& at, const std::string& near = {}) {
         const Inside inside{decoder_, name, true};
-        decoder_.note(Notes::Cause::not_understood, at, [] {
+        decoder_.note(Notes::Cause::not_understood, at, [&] {
             return "an empty pool or archetype is named by this, which doesn't fit the schema, so "
-                   "its shares are left out";
+                   "its shares are left out" +
+                   near;
         });
         return false;
     }

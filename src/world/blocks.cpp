@@ -38,14 +38,15 @@ Holding Blocks<World>::holding(World& world, Entity entity, const TypeInfo& type
 std::vector<PlaceColumn> Blocks<World>::columns(World& world, OwnerId owner) {
     const Storage& storage = storage_of(world);
     const Pool& pool = sort_of(owner) == OwnerSort::archetype
-                           ? storage.catalog.archetypes()[number_of(owner)]->plain
+                           ? storage.catalog.find_archetype(owner)->plain
                            : *storage.find_pool(owner);
     std::vector<PlaceColumn> found;
     for (const Archetype::Column& column : pool.archetype->columns) {
         if (column.type->info.stamps) continue;
         const SharedValue* value = pool.value_of(column.type);
-        found.push_back(
-            {column.type->info.type, column.optional, value != nullptr ? value->data : nullptr});
+        found.push_back({column.type->info.type, column.optional,
+                         value != nullptr ? value->data : nullptr, nullptr,
+                         column.type->info.label});
     }
     return found;
 }

@@ -45,7 +45,9 @@ TEST(Saves, WhatTablesCannotHoldIsRefusedByNameAndChangesNothing) {
 }
 
 TEST(Saves, TheRequiredMembersOfAnAdapterAreEnough) {
-    constexpr auto entities_only = ontic::schema<Player, Monster, ontic::Parent>();
+    constexpr auto entities_only =
+        ontic::schema<Player, Monster, ontic::Parent, ontic::Transient<Gravity>,
+                      ontic::Transient<ontic::Resource<Score>>>();
     ontic::World world;
     populate(world);
     for (const ontic::SaveFormat format : both_formats) {
@@ -87,9 +89,9 @@ TEST(Saves, AnEcsOwnIdTypeIsAReference) {
 TEST(Saves, ReferencesGoToTheLoadedCopyOrNullAndObserversSeeThem) {
     ontic::World from;
     const Entity dead = from.spawn(Player{});
-    const Entity unsaved = from.create();
+    const Entity empty = from.create();
     const Entity hunter = from.spawn(Monster{});
-    from.spawn(Monster{.place = {1, 0}, .team = {}, .target = unsaved, .frozen = {}});
+    from.spawn(Monster{.place = {1, 0}, .team = {}, .target = empty, .frozen = {}});
     from.spawn(Monster{.place = {2, 0}, .team = {}, .target = dead, .frozen = {}});
     from.set(hunter, Target{from.spawn(Player{.place = {}, .title = "prey", .body = {}})});
     from.destroy(dead);
@@ -103,12 +105,12 @@ TEST(Saves, ReferencesGoToTheLoadedCopyOrNullAndObserversSeeThem) {
         });
         const auto report = load_text(to, schema, saved(from, schema, format));
         ASSERT_TRUE(ok(report));
-        EXPECT_EQ(to.size(), 9U);
+        EXPECT_EQ(to.size(), 10U);
         ASSERT_EQ(seen.size(), 3U);
         EXPECT_EQ(to.find<Title>(seen[0].second)->value, "prey");
         EXPECT_EQ(std::ranges::count(report->entities(), seen[0].first), 1);
         EXPECT_EQ(std::ranges::count(report->entities(), seen[0].second), 1);
-        EXPECT_FALSE(seen[1].second);
+        EXPECT_EQ(std::ranges::count(report->entities(), seen[1].second), 1);
         EXPECT_FALSE(seen[2].second);
         EXPECT_TRUE(sound(to));
     }

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 namespace ontic::detail {
 
@@ -22,6 +23,7 @@ struct PlaceColumn {
     bool optional = false;
     void* value = nullptr;        ///< A share's, in a pool's key.
     const void* recipe = nullptr; ///< For `make_place`: `recipe<C>`.
+    std::string_view label = {};  ///< From `columns`.
 };
 
 /// The bytes of a component for many entities, side by side and not aligned.
@@ -44,6 +46,7 @@ struct RawColumn {
 template <class B>
 struct Blocks {
     static constexpr bool present = false;
+    static constexpr bool disables = false; ///< Queries pass over an entity that has `Disabled`.
 };
 
 } // namespace ontic::detail

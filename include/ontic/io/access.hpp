@@ -31,12 +31,22 @@ struct Reading {
     const SchemaTypes& (*types)() noexcept = nullptr;
     std::span<const ComponentReading> components = {};
     bool fixed_kinds = false; ///< Every entity has a kind, and keeps it.
+    bool refuses_disabled =
+        false;              ///< `Disabled` does nothing here, and the schema doesn't list it.
+    bool lists_all = false; ///< No entity has more than `for_each_other_component` tells of.
+    // These two take any handle. The second completes a reference, and is null if none needs it.
+    bool (*alive)(void*, Entity) = nullptr;
+    Entity (*with_lap)(void*, Entity) = nullptr;
     /// Runs the task as a query.
     Result<void> (*as_query)(void*, const Task&) = nullptr;
     /// Without `holding`, each block is one entity, and good only during its visit.
     void (*for_each_block)(void*, const EntityVisitor&) = nullptr;
     Holding (*holding)(void*, Entity, const TypeInfo&) = nullptr;
     void (*for_each_other_component)(void*, const std::function<void(std::string_view)>&) = nullptr;
+    /// Whether it has any component beside those of the hierarchy.
+    bool (*has_any)(void*, Entity) = nullptr;
+    /// The name of a listed resource that the game has given to the engine itself, or nothing.
+    std::string_view (*misplaced_resource)(void*) = nullptr;
     Entity (*parent_of)(void*, Entity) = nullptr;
     std::vector<Entity> (*children)(void*, Entity) = nullptr;
     Context* (*context)(void*) = nullptr;

@@ -65,6 +65,9 @@ struct Listing {
     static constexpr bool kept = Kept::template contains<C>;
 
     template <class C>
+    static constexpr bool listed = List<Entry...>::template contains<C>;
+
+    template <class C>
     static constexpr bool in_lasting_entry =
         ((!SchemaEntry<Entry>::transient && SchemaEntry<Entry>::Components::template contains<C>) ||
          ...);
@@ -75,7 +78,7 @@ struct Listing {
         using Tagged = typename KindTagged<C>::type;
         ComponentType type;
         type.identity = &type_info_of<C>;
-        type.listed = List<Entry...>::template contains<C>;
+        type.listed = listed<C>;
         type.share = is_share<C>;
         if constexpr (is_link<C>) {
             type.role = std::is_same_v<C, Parent> ? Role::parent : Role::children;
@@ -89,7 +92,7 @@ struct Listing {
             type.role = std::is_same_v<C, ValueOf<C>> ? Role::value : Role::field;
             type.naming = naming_of<C>();
             type.needs = identities(NeedsOf<C>{});
-            if constexpr (kept<C> && List<Entry...>::template contains<C>) {
+            if constexpr (kept<C> && listed<C>) {
                 type.type = made_type<ValueOf<C>, Home>();
             } else if constexpr (kept<C>) {
                 type.type = &value_type<ValueOf<C>, Home>;
@@ -161,7 +164,13 @@ struct Listing {
             kind<SchemaEntry<Entry>, Home>()...};
         static constexpr auto resources = singles<Home>(Resources{});
         static constexpr auto shares = singles<Home>(Shares{});
-        static constexpr SchemaTypes all = {components, kinds, resources, shares};
+        static constexpr SchemaTypes all = {
+            components,
+            kinds,
+            resources,
+            shares,
+            identities(Concat<SchemaResources<Entry...>, SchemaTransients<Entry...>>{}),
+            identities(Concat<SchemaShares<Entry...>, SchemaTransients<Entry...>>{})};
         return all;
     }
 

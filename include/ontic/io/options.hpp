@@ -22,7 +22,7 @@ struct SaveLimits {
 struct SaveOptions {
     /// Unless given: binary for memory and for a path that ends in ".ontic", and otherwise JSON.
     std::optional<SaveFormat> format = {};
-    /// Leaves out the components that the schema doesn't know, where the save would fail.
+    /// Leaves out the components, resources and shares that the schema doesn't know.
     bool leave_out_unlisted = false;
     /// The same for only these, by the names that the error gives.
     std::vector<std::string> leave_out = {};

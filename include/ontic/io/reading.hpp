@@ -37,6 +37,7 @@ constexpr void add_listing(Reading& reading, List<C...> /*known*/) noexcept {
                            Visitor& visit) {
                       adapter.template for_each_other_component<C...>(engine, visit);
                   }) {
+        reading.lists_all = !requires { requires Raw<B>::A::hides_components; };
         reading.for_each_other_component = [](void* held, const Visitor& visit) {
             B& backend = as<B>(held);
             BindingOf<B>::adapter(backend).template for_each_other_component<C...>(
@@ -70,7 +71,7 @@ constexpr void add_blocks(Reading& reading) noexcept {
     } else {
         reading.for_each_block = [](void* backend, const EntityVisitor& visit) {
             Raw<B>::for_each_id(as<B>(backend), [&](IdOf<B> id) {
-                const Entity entity = Ids<B>::to_entity(id);
+                const Entity entity = Ids<B>::to_entity(as<B>(backend), id);
                 visit({&entity, 1});
             });
         };
@@ -89,6 +90,15 @@ inline constexpr Reading reading_of = [] {
     reading.types = &Types::template types<IdHome<B>>;
     reading.components = component_readings<B, Types>;
     reading.fixed_kinds = Raw<B>::fixed_kinds;
+    reading.refuses_disabled = !Blocks<B>::disables && !Types::template listed<Disabled>;
+    reading.alive = [](void* backend, Entity entity) {
+        return exists(as<B>(backend), Handle<B>{entity});
+    };
+    if constexpr (Ids<B>::any_lap != 0) {
+        reading.with_lap = [](void* backend, Entity entity) {
+            return Ids<B>::with_lap(as<B>(backend), entity);
+        };
+    }
     reading.as_query = [](void* backend, const Task& task) {
         const typename Deferral<B>::Scope running{as<B>(backend)};
         return task();

@@ -62,6 +62,9 @@ struct SchemaTypes {
     std::span<const KindType> kinds; ///< One for each entry.
     std::span<const SingleType> resources;
     std::span<const SingleType> shares;
+    // With the transient ones.
+    TypeList declared_resources;
+    TypeList declared_shares;
 };
 
 } // namespace ontic::detail::io

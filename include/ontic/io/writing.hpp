@@ -187,9 +187,6 @@ constexpr void add_structure(Writing& writing) noexcept {
     writing.later = [](void* backend, Entity entity, Task task) {
         return enqueue(as<B>(backend), entity, std::move(task), true);
     };
-    writing.alive = [](void* backend, Entity entity) {
-        return exists(as<B>(backend), Handle<B>{entity});
-    };
     writing.abandon = [](void* backend, Entity entity) {
         if (entity) Deferral<B>::abandon(as<B>(backend), Ids<B>::to_id(entity));
     };
@@ -232,6 +229,7 @@ const Writing& writing_of() noexcept {
     static constexpr Writing all = [] {
         Writing writing = {&type_info_of<B>, &reading_of<B, Types>, components, kinds, resources,
                            shares,           no_kind_writing<B>()};
+        writing.alive = writing.reading->alive;
         add_structure<B>(writing);
         return writing;
     }();

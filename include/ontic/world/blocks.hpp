@@ -17,6 +17,7 @@ class World;
 template <>
 struct detail::Blocks<World> {
     static constexpr bool present = true;
+    static constexpr bool disables = true;
 
     struct Recipe {
         const ComponentInfo* info;

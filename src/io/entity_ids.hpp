@@ -1,0 +1,47 @@
+#pragma once
+
+#include "backend/id_record.hpp"
+#include "census.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+// An entity keeps its id from save to save and through a load. Its backend's Context has the
+// record of that, which is written only here. Without a Context, an entity's id is its place.
+
+namespace ontic::detail::io {
+
+class Loader;
+
+/// The ids of the entities in one save, by their places.
+class EntityIds {
+public:
+    /// Gives a fresh id to each that has none.
+    EntityIds(const Census& census, const Reading& reading, void* backend);
+
+    /// Whether each id is the entity's place.
+    [[nodiscard]] bool numbered() const noexcept { return numbers_.empty(); }
+    [[nodiscard]] SavedId operator[](std::size_t place) const noexcept {
+        return numbered() ? SavedId{place} : record_->id_for(numbers_[place]);
+    }
+    /// It lives as long as this object.
+    [[nodiscard]] Node node(std::size_t place) const noexcept;
+    /// As in the record, where a name is a number above `SavedId::limit`. Empty if `numbered`.
+    [[nodiscard]] std::span<const std::uint64_t> numbers() const noexcept { return numbers_; }
+
+    std::optional<std::uint64_t> next; ///< Above all numbers so far; nothing without a Context.
+
+private:
+    void put(std::size_t place, std::uint64_t number, std::size_t count);
+
+    std::size_t size_;
+    std::vector<std::uint64_t> numbers_;
+    Counted<const IdRecord> record_;
+};
+
+/// Gives the loader's entities the ids that they have in its file, but for those that a living
+/// entity has. One that the loader didn't spawn keeps the id that it may have.
+void record_ids(const Loader& loader);
+
+} // namespace ontic::detail::io
