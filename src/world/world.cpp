@@ -52,15 +52,6 @@ Result<void> detail::Destruction<World>::destroy_parent(World& world, Entity ent
     return destroy_tree(world, entity);
 }
 
-Result<void> detail::erase_parent(World& world, Entity child) {
-    const Deferral<World>::Steps steps{world};
-    const Tree tree{world};
-    const std::optional<Parent> link = tree.link_of(child);
-    Result<void> done = erase_component<Parent>(storage_of(world), child);
-    tree.forget(link);
-    return done;
-}
-
 void detail::Storage::unlist(Entity child) const noexcept {
     if (world != nullptr) Tree{*world}.unlist(child);
 }

@@ -28,8 +28,6 @@ class World;
 
 namespace detail {
 Storage& storage_of(World& world) noexcept;
-/// Also takes the child off its parent's list.
-Result<void> erase_parent(World& world, Entity child);
 } // namespace detail
 
 template <>
@@ -75,10 +73,8 @@ struct Adapter<World> {
     template <class C>
     ONTIC_INLINE static bool knows(World& world) noexcept {
         const detail::Catalog& catalog = detail::storage_of(world).catalog;
-        if (catalog.find_type<C>() != nullptr) [[likely]] {
-            return true;
-        }
-        return catalog.waiting_observers(detail::type_info_of<C>) != nullptr;
+        return catalog.find_type<C>() != nullptr ||
+               catalog.waiting_observers(detail::type_info_of<C>) != nullptr;
     }
     template <class C>
     ONTIC_INLINE static bool has(World& world, Entity entity) noexcept {
@@ -86,11 +82,7 @@ struct Adapter<World> {
     }
     template <class C>
     ONTIC_INLINE static Result<void> erase(World& world, Entity entity) {
-        if constexpr (std::is_same_v<C, Parent>) {
-            return detail::erase_parent(world, entity);
-        } else {
-            return detail::erase_component<C>(detail::storage_of(world), entity);
-        }
+        return detail::erase_component<C>(detail::storage_of(world), entity);
     }
 
     template <class F>
@@ -164,6 +156,13 @@ struct detail::Pools<World> {
     static bool exists(World& world, OwnerId owner) noexcept;
     static void pin(World& world, OwnerId owner) noexcept;
     static void unpin(World& world, OwnerId owner) noexcept;
+
+    /// `set`, which first asks `admit` if the World has never stored a `C`.
+    template <class C>
+    ONTIC_INLINE static Result<void> set_if_admitted(World& world, Entity entity, C value,
+                                                     Admit admit) {
+        return set_component(storage_of(world), entity, value, admit);
+    }
 
     template <class... Terms, class S>
     static SearchWalk<Terms...> open_where(World& world, const S& wanted) {

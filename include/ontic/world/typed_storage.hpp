@@ -78,16 +78,23 @@ Result<void> replace_component(Storage& storage, const CellRef& cell, C& value) 
     return {};
 }
 
+/// Says whether a type that the World has never stored may be set.
+using Admit = Result<void> (*)(World& world);
+
 /// An inert value comes as a copy, so that the caller's can stay in registers.
 template <class C>
 ONTIC_NOINLINE Result<void> set_component_slowly(Storage& storage, Entity entity,
-                                                 std::conditional_t<is_inert<C>, C, C&&> value) {
+                                                 std::conditional_t<is_inert<C>, C, C&&> value,
+                                                 Admit admit) {
     const StructureLock::Hold hold{storage.lock};
     CellRef cell = find_cell<C>(storage, entity);
     const bool adds = !cell.occupied();
     if (adds) {
         // An operation on several components can lose its entity to a destructor or a hook halfway.
         if (!storage.index.locate(entity)) return died_meanwhile(entity);
+        if (cell.type == nullptr && admit != nullptr) [[unlikely]] {
+            if (auto admitted = admit(*storage.world); !admitted) return admitted;
+        }
         Staged<C> staged{std::addressof(value), storage.memory};
         if (staged.failed()) return out_of_memory();
         if (cell.type == nullptr) {
@@ -151,7 +158,9 @@ Result<void> set_component(Storage& storage, Entity entity, C& value) {
 }
 
 template <class C>
-ONTIC_INLINE Result<void> set_component(Storage& storage, Entity entity, C& value) {
+    requires(!is_share<C>)
+ONTIC_INLINE Result<void> set_component(Storage& storage, Entity entity, C& value,
+                                        Admit admit = nullptr) {
     if constexpr (is_inert<C>) {
         CellRef cell = find_cell<C>(storage, entity);
         if (cell.type != nullptr && !cell.type->watched) [[likely]] {
@@ -163,7 +172,7 @@ ONTIC_INLINE Result<void> set_component(Storage& storage, Entity entity, C& valu
             }
         }
     }
-    return set_component_slowly<C>(storage, entity, std::move(value));
+    return set_component_slowly<C>(storage, entity, std::move(value), admit);
 }
 
 template <class C>
