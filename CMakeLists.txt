@@ -50,8 +50,11 @@ add_library(ontic
   src/events/backlog.cpp
   src/events/channel.cpp
   src/events/exchange.cpp
+  src/events/farewells.cpp
   src/events/handler_set.cpp
+  src/events/parties.cpp
   src/events/read_mark.cpp
+  src/events/targeted.cpp
   src/query/grouping.cpp
   src/query/parent_first.cpp
   src/schedule/access.cpp

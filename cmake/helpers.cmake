@@ -6,6 +6,10 @@ function(ontic_own_target target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow
                            $<$<BOOL:${ONTIC_WARNINGS_AS_ERRORS}>:-Werror>)
   endif()
+  # GCC otherwise spends a sixth of its time on collecting its own garbage.
+  if(PROJECT_IS_TOP_LEVEL AND ONTIC_BUILD_TESTS AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(${target} PRIVATE --param=ggc-min-heapsize=1500000)
+  endif()
   # Templates make more sections than a plain object file for Windows can hold.
   if(MSVC)
     target_compile_options(${target} PRIVATE /bigobj)

@@ -1,19 +1,27 @@
 #!/usr/bin/env bash
 # Usage: scripts/tidy.sh BUILD_DIR JOBS [--deep]
 # Runs clang-tidy on every source file. A file that passed is passed over until its preprocessed
-# text, its flags, the checks or the tool change. The path-sensitive analyser, which takes most of
-# the time, runs only with --deep.
+# text, its flags, the checks or the tool change.
+#
+# Two things take most of the time, and are left to --deep: the path-sensitive analyser, and checking
+# Ontic's templates anew for each program's types. Without it, the public headers are checked all
+# together once, and as the library and the tests in `instantiating` use them.
 set -euo pipefail
 
 build=$1
 export TIDY_DEEP=${TIDY_DEEP:-}
 if [[ ${3:-} == --deep ]]; then TIDY_DEEP=true; fi
-tidy=(clang-tidy-22)
-if [[ -z $TIDY_DEEP ]]; then tidy+=('--checks=-clang-analyzer-*'); fi
+instantiating='world/conformance_test|entt_conformance_test|io/values_test|schedule/schedule_test'
 passed=${XDG_CACHE_HOME:-$HOME/.cache}/ontic/tidy
 
 check_file() {
-    local file=$1 command key
+    local file=$1 tidy=(clang-tidy-22) command key
+    if [[ -z $TIDY_DEEP ]]; then
+        tidy+=('--checks=-clang-analyzer-*')
+        if [[ $file =~ ^(tests|examples|bench)/ && ! $file =~ $instantiating ]]; then
+            tidy+=(--extra-arg=--system-header-prefix=ontic/)
+        fi
+    fi
     # The file's compile command, as CMake wrote it, less its output and JSON's escapes.
     command=$(grep -F -m 1 -- "-c $PWD/$file\"" "$build/compile_commands.json" |
         sed -e 's/^ *"command": "//' -e 's/",\{0,1\}$//' -e 's/ -o [^ ]*//' -e 's/\\\(.\)/\1/g') || true
@@ -24,7 +32,7 @@ check_file() {
     key=$({
         clang-tidy-22 --version
         "${tidy[@]}" --dump-config "$file" --
-        echo "$command"
+        echo "${tidy[*]} $command"
         eval "${command:-date +%s%N #} -E -frewrite-includes"
     } | sed "s|$PWD||g" | sha256sum)
     if [[ -e $passed/${key%% *} ]]; then return; fi
@@ -36,5 +44,6 @@ if [[ $2 == --file ]]; then
     check_file "$3"
 else
     mkdir -p "$passed"
-    find src tools tests examples bench -name '*.cpp' -print0 | xargs -0 -n 1 -P "$2" "$0" "$build" --file
+    find tests examples bench tools src "$build/tests/headers/after_windows.cpp" -name '*.cpp' -print0 |
+        xargs -0 -n 1 -P "$2" "$0" "$build" --file
 fi

@@ -45,13 +45,17 @@ add_test_program(ontic_tests
   backend/copies_test.cpp
   backend/hash_test.cpp
   backend/hierarchy_test.cpp
+  backend/positions_test.cpp
   backend/queued_writes_test.cpp
   backend/roles_test.cpp
   core/hash_table_test.cpp
   core/reflect_test.cpp
   core/result_test.cpp
   events/bus_test.cpp
+  events/detached_test.cpp
+  events/farewell_test.cpp
   events/handlers_test.cpp
+  events/reader_pace_test.cpp
   kind/kind_test.cpp
   platforms/numbers_test.cpp
   query/query_test.cpp
@@ -59,6 +63,7 @@ add_test_program(ontic_tests
   schedule/game_loop_test.cpp
   schedule/generated_test.cpp
   schedule/lookup_test.cpp
+  schedule/roles_test.cpp
   schedule/schedule_test.cpp
   support/elsewhere.cpp
   table/family_test.cpp
@@ -66,6 +71,7 @@ add_test_program(ontic_tests
   table/tables_test.cpp
   world/changes_test.cpp
   world/conformance_test.cpp
+  world/equal_shares_test.cpp
   world/failure_test.cpp
   world/handles_test.cpp
   world/large_test.cpp
@@ -145,9 +151,12 @@ endfunction()
 
 add_plugin(test_plugin world/plugin.cpp world/types_test.cpp TEST_PLUGIN_PATH)
 add_plugin(test_guest world/guest.cpp world/unload_test.cpp TEST_GUEST_PATH)
-# Otherwise the loader would keep it mapped after dlclose, and a stale pointer would go unnoticed.
-target_compile_options(test_guest PRIVATE $<$<AND:$<PLATFORM_ID:Linux>,$<CXX_COMPILER_ID:GNU>>:-fno-gnu-unique>)
-target_link_options(test_guest PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>")
+add_plugin(test_listener events/listener_plugin.cpp events/unloading_test.cpp TEST_LISTENER_PATH)
+# Otherwise the loader would keep these mapped after dlclose, and a stale pointer would go unnoticed.
+foreach(name test_guest test_listener)
+  target_compile_options(${name} PRIVATE $<$<AND:$<PLATFORM_ID:Linux>,$<CXX_COMPILER_ID:GNU>>:-fno-gnu-unique>)
+  target_link_options(${name} PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>")
+endforeach()
 
 add_test(NAME example.arena COMMAND ${CMAKE_COMMAND} "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
          -DARENA=$<TARGET_FILE:arena> -P ${CMAKE_CURRENT_SOURCE_DIR}/arena.cmake)

@@ -3,9 +3,9 @@ if(NOT TARGET ontic::io)
 endif()
 
 add_adapter_tests(io_tests
-  attributes_test.cpp backends_test.cpp edges_test.cpp files_test.cpp fuzz_test.cpp json_test.cpp
-  members_test.cpp migration_test.cpp prefab_test.cpp reload_test.cpp scopes_test.cpp
-  values_test.cpp)
+  attributes_test.cpp backends_test.cpp clock_test.cpp edges_test.cpp files_test.cpp fuzz_test.cpp
+  json_test.cpp lasting_ids_test.cpp members_test.cpp migration_test.cpp prefab_test.cpp
+  reload_test.cpp scopes_test.cpp undeclared_test.cpp values_test.cpp)
 target_link_libraries(io_tests PRIVATE ontic::io save_fuzz_target)
 
 if(TARGET ontic::entt)
