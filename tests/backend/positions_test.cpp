@@ -1,13 +1,11 @@
 #include "support/minimal_ecs.hpp"
-#include "support/results.hpp"
-#include "support/types.hpp"
+#include "support/positions.hpp"
 
 #ifdef TEST_HAS_ENTT
 #include <ontic/adapters/entt.hpp>
 #endif
 
 #include <algorithm>
-#include <random>
 #include <vector>
 
 // Children's positions, and the lists of parents that have had many.
@@ -21,11 +19,6 @@ using ontic::detail::RankedList;
 using Entities = std::vector<Entity>;
 using Tables = ontic::Tables<Numbered>;
 
-template <class B>
-Entity spawn(B& backend) {
-    return ontic::entity_of(backend, ontic::spawn_into(backend, Numbered{}).value());
-}
-
 /// Destroys an entity as the engine's own code would.
 void destroy_directly(ontic::World& world, Entity entity) { world.destroy(entity); }
 void destroy_directly(Tables& tables, Entity entity) { tables.table<Numbered>().remove(entity); }
@@ -38,50 +31,13 @@ void destroy_directly(entt::registry& registry, Entity entity) {
 }
 #endif
 
-template <class B>
-void agrees_with_a_vector() {
-    B backend;
-    const Entity parents[] = {spawn(backend), spawn(backend)};
-    Entities lists[2];
-    std::mt19937 random{1};
-    for (int step = 0; step != 1500; ++step) {
-        Entities& from = lists[random() % 2];
-        // The lists grow and shrink by turns.
-        const auto action =
-            from.empty() || random() % 8 < (step / 250 % 2 == 0 ? 5U : 0U) ? 9 : random() % 5;
-        Entity child;
-        if (action == 9) {
-            child = spawn(backend);
-        } else {
-            child = from[random() % from.size()];
-            std::erase(from, child);
-        }
-        if (action == 0) {
-            ASSERT_TRUE(ok(ontic::remove_from(backend, child)));
-        } else if (action == 1) {
-            destroy_directly(backend, child);
-        } else if (action == 2) {
-            ASSERT_TRUE(ok(ontic::erase<ontic::Parent>(backend, child)));
-        } else {
-            const std::size_t to = random() % 2;
-            const std::size_t position = random() % (lists[to].size() + 2);
-            ASSERT_TRUE(ok(ontic::set_parent(backend, child, parents[to], position)));
-            lists[to].insert(lists[to].begin() +
-                                 static_cast<std::ptrdiff_t>(std::min(position, lists[to].size())),
-                             child);
-        }
-        if (step % 10 != 0) continue;
-        ASSERT_EQ(ontic::children(backend, parents[0]), lists[0]) << step;
-        ASSERT_EQ(ontic::children(backend, parents[1]), lists[1]) << step;
-    }
-}
-
 TEST(Positions, AreExactHoweverOtherChildrenHaveLeft) {
-    agrees_with_a_vector<ontic::World>();
-    agrees_with_a_vector<Tables>();
-    agrees_with_a_vector<MinimalEcs>();
+    const auto destroy = [](auto& backend, Entity child) { destroy_directly(backend, child); };
+    positions_agree_with_a_vector(ontic::World{}, destroy);
+    positions_agree_with_a_vector(Tables{}, destroy);
+    positions_agree_with_a_vector(MinimalEcs{}, destroy);
 #ifdef TEST_HAS_ENTT
-    agrees_with_a_vector<entt::registry>();
+    positions_agree_with_a_vector(entt::registry{}, destroy);
 #endif
 }
 
@@ -98,9 +54,9 @@ std::size_t deepest(const RankedList& list) {
 template <class B, class Destroy>
 void grows_and_shrinks(std::size_t count, Destroy destroy) {
     B backend;
-    const Entity parent = spawn(backend);
+    const Entity parent = spawn_numbered(backend);
     for (std::size_t i = 0; i != count; ++i)
-        ontic::set_parent(backend, spawn(backend), parent, i % 2 * i / 2).value();
+        ontic::set_parent(backend, spawn_numbered(backend), parent, i % 2 * i / 2).value();
     EXPECT_LT(deepest(*ontic::find<const Children>(backend, parent)), 60U);
     Entities children = ontic::children(backend, parent);
     ASSERT_EQ(children.size(), count);
@@ -124,13 +80,14 @@ TEST(Positions, TakeFewStepsAndAListShrinksWithItsChildren) {
 
 TEST(Positions, SurviveARestoreAfterTheListHasShrunk) {
     ontic::World world;
-    const Entity parent = spawn(world);
-    for (int i = 0; i != 100; ++i) ontic::set_parent(world, spawn(world), parent, 0).value();
+    const Entity parent = spawn_numbered(world);
+    for (int i = 0; i != 100; ++i)
+        ontic::set_parent(world, spawn_numbered(world), parent, 0).value();
     Entities children = ontic::children(world, parent);
     const ontic::Snapshot before = world.snapshot().value();
     for (std::size_t i = 1; i != children.size(); ++i) world.destroy(children[i]);
     ASSERT_TRUE(ok(world.restore(before)));
-    children.insert(children.begin() + 50, spawn(world));
+    children.insert(children.begin() + 50, spawn_numbered(world));
     ASSERT_TRUE(ok(ontic::set_parent(world, children[50], parent, 50)));
     EXPECT_EQ(ontic::children(world, parent), children);
 }

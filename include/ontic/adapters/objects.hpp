@@ -189,12 +189,9 @@ public:
                                    std::size_t position) {
         Object& child = *backend.object(entity);
         Object* const parent = above ? backend.object(*above) : nullptr;
-        Object* before = nullptr;
-        if (above && position != ~std::size_t{0}) {
-            for_each_child(backend, *above, [&](Entity sibling) {
-                if (sibling != entity && position-- == 0) before = backend.object(sibling);
-            });
-        }
+        Object* const before = parent != nullptr && position != ~std::size_t{0}
+                                   ? sibling_at(backend, *parent, child, position)
+                                   : nullptr;
         if (hides_cycle(backend, child, parent))
             return Error{ErrorCode::cycle, "the object would be its own ancestor"};
         return detail::as_result([&] { return backend.engine_.set_parent(child, parent, before); });
@@ -211,6 +208,22 @@ private:
     static Entity entity_of(Backend& backend, Object& object) {
         const ObjectData* held = backend.engine_.find_data(object);
         return held != nullptr && backend.registry_.owns(*held) ? held->entity() : Entity{};
+    }
+
+    /// The enrolled object at this position among the children other than `child`, or null.
+    static Object* sibling_at(Backend& backend, Object& parent, Object& child,
+                              std::size_t position) {
+        if constexpr (requires { backend.engine_.sibling_at(parent, child, position); }) {
+            if (backend.engine_.size() == backend.registry_.size())
+                return backend.engine_.sibling_at(parent, child, position);
+        }
+        Object* found = nullptr;
+        backend.engine_.for_each_child(parent, [&](Object& sibling) {
+            if (found == nullptr && std::addressof(sibling) != std::addressof(child) &&
+                entity_of(backend, sibling) && position-- == 0)
+                found = std::addressof(sibling);
+        });
+        return found;
     }
 
     /// Ontic's own check ends at an object that isn't enrolled.

@@ -2,8 +2,10 @@
 
 #include <ontic/adapters/objects.hpp>
 #include <ontic/backend/deferral.hpp>
+#include <ontic/backend/ranked_list.hpp>
 
 #include <concepts>
+#include <cstddef>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -73,6 +75,9 @@ private:
     struct Siblings {
         SceneObject* first = nullptr;
         SceneObject* last = nullptr;
+        /// Their addresses. It is made when a position is asked for, and can be dropped at any
+        /// time.
+        std::unique_ptr<detail::RankedList> ranks;
     };
 
     SceneObject() = default;
@@ -85,6 +90,7 @@ private:
     SceneObject* parent_ = nullptr;
     SceneObject* previous_ = nullptr;
     SceneObject* next_ = nullptr;
+    detail::RankedList::Index slot_ = 0; ///< In its parent's ranks.
     bool updating_ = false;
 };
 
@@ -116,6 +122,9 @@ public:
     static ObjectData* find_data(SceneObject& object) noexcept { return &object.data; }
     static SceneObject* parent(SceneObject& object) noexcept { return object.parent_; }
     void set_parent(SceneObject& child, SceneObject* above, SceneObject* before) noexcept;
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+    static SceneObject* sibling_at(SceneObject& above, SceneObject& child,
+                                   std::size_t position) noexcept;
     template <class F>
     static void for_each_child(SceneObject& object, F visit) {
         for (SceneObject* child = object.first_child(); child != nullptr; child = child->next_)
@@ -130,7 +139,12 @@ private:
     void link(SceneObject& child, SceneObject* above, SceneObject* before) noexcept;
     void unlink(SceneObject& child) noexcept;
 
+    /// Puts a child at this position in the list's ranks, or drops them.
+    static void rank(SceneObject::Siblings& list, SceneObject& child,
+                     std::size_t position) noexcept;
+
     SceneObject::Siblings roots_;
+    std::size_t size_ = 0;
 };
 
 /// A scene in which these kinds' fields' categories decide mappings.

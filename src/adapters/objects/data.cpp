@@ -51,12 +51,14 @@ Result<Entity> ObjectRegistry::add(void* object, ObjectData& data) {
     slot.object = object;
     slot.data = &data;
     data.registry_ = this;
+    ++size_;
     return data.entity_ = EntityLayout::make(index, slot.generation);
 }
 
 void ObjectRegistry::remove(ObjectData& data) noexcept {
     const std::uint32_t index = EntityLayout::index(std::exchange(data.entity_, Entity{}));
     data.registry_ = nullptr;
+    --size_;
     Slot& slot = slots_[index];
     slot.data = nullptr;
     if (slot.generation++ != EntityLayout::max_generation)

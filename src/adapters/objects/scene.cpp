@@ -1,6 +1,9 @@
 #include <ontic/adapters/scene.hpp>
+#include <ontic/core/guard.hpp>
 
 #include <algorithm>
+#include <cstdint>
+#include <new>
 
 namespace ontic {
 
@@ -63,6 +66,7 @@ void SceneTree::update(float seconds) {
 SceneObject& SceneTree::create() {
     auto* made = new SceneObject;
     link(*made, nullptr, nullptr);
+    ++size_;
     return *made;
 }
 
@@ -77,6 +81,7 @@ void SceneTree::destroy(SceneObject& object) noexcept {
         SceneObject* const above = at != &object ? at->parent_ : nullptr;
         unlink(*at);
         at->data.forget();
+        --size_;
         at->next_ = std::exchange(doomed, at);
         at = above;
     }
@@ -88,12 +93,45 @@ void SceneTree::set_parent(SceneObject& child, SceneObject* above, SceneObject* 
     link(child, above, before);
 }
 
+void SceneTree::rank(SceneObject::Siblings& list, SceneObject& child,
+                     std::size_t position) noexcept {
+    const Result<void> ranked = detail::catch_bad_alloc([&] {
+        child.slot_ = list.ranks->insert(position, reinterpret_cast<std::uintptr_t>(&child));
+    });
+    if (!ranked) list.ranks.reset();
+}
+
+SceneObject* SceneTree::sibling_at(SceneObject& above, SceneObject& child,
+                                   std::size_t position) noexcept {
+    constexpr std::size_t short_walk = 16;
+    SceneObject::Siblings& list = above.children_;
+    if (!list.ranks && position >= short_walk) {
+        list.ranks.reset(new (std::nothrow) detail::RankedList);
+        for (SceneObject* next = list.first; next != nullptr && list.ranks; next = next->next_)
+            rank(list, *next, list.ranks->size());
+    }
+    if (!list.ranks) {
+        SceneObject* next = list.first;
+        while (next != nullptr && (next == &child || position-- != 0)) next = next->next_;
+        return next;
+    }
+    if (child.parent_ == &above && list.ranks->position_of(child.slot_) <= position) ++position;
+    const detail::RankedList::Index slot = list.ranks->at(position);
+    if (slot == detail::RankedList::none) return nullptr;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): `rank` has put an object's address there
+    return reinterpret_cast<SceneObject*>(
+        static_cast<std::uintptr_t>(list.ranks->slots[slot].value));
+}
+
 void SceneTree::link(SceneObject& child, SceneObject* above, SceneObject* before) noexcept {
     SceneObject::Siblings& list = above != nullptr ? above->children_ : roots_;
     child.parent_ = above;
     child.next_ = before;
     child.previous_ = std::exchange(before != nullptr ? before->previous_ : list.last, &child);
     (child.previous_ != nullptr ? child.previous_->next_ : list.first) = &child;
+    if (list.ranks)
+        rank(list, child,
+             before != nullptr ? list.ranks->position_of(before->slot_) : list.ranks->size());
 }
 
 void SceneTree::unlink(SceneObject& child) noexcept {
@@ -101,6 +139,9 @@ void SceneTree::unlink(SceneObject& child) noexcept {
     (child.previous_ != nullptr ? child.previous_->next_ : list.first) = child.next_;
     (child.next_ != nullptr ? child.next_->previous_ : list.last) = child.previous_;
     child.parent_ = child.previous_ = child.next_ = nullptr;
+    if (!list.ranks) return;
+    list.ranks->erase(child.slot_);
+    if (list.ranks->slots.size() > 4 * list.ranks->size()) list.ranks.reset();
 }
 
 } // namespace ontic

@@ -198,11 +198,21 @@ private:
 
     void reorder(ecs_world_t* world) const {
         const ecs_entities_t listed = ecs_get_ordered_children(world, parent);
-        std::vector<ecs_entity_t> order(listed.ids, listed.ids + listed.count);
-        if (std::erase(order, child) == 0) return; // an observer has taken it away
-        order.insert(
-            order.begin() + static_cast<std::ptrdiff_t>((std::min)(position, order.size())), child);
-        ecs_set_child_order(world, parent, order.data(), listed.count);
+        // Sound: Flecs's own array isn't const, and `ecs_set_child_order` provides for being given
+        // it.
+        auto* const first = const_cast<ecs_entity_t*>(listed.ids);
+        const std::span order{first, static_cast<std::size_t>(listed.count)};
+        const auto found = std::find(order.rbegin(), order.rend(), child); // a new one is last
+        if (found == order.rend()) return; // an observer has taken it away
+        ecs_entity_t* const from = &*found;
+        ecs_entity_t* const to = first + (std::min)(position, order.size() - 1);
+        if (to < from) {
+            std::copy_backward(to, from, from + 1);
+        } else {
+            std::copy(from + 1, to + 1, from);
+        }
+        *to = child;
+        ecs_set_child_order(world, parent, first, listed.count);
     }
 };
 

@@ -114,10 +114,12 @@ public:
     [[nodiscard]] bool owns(const ObjectData& data) const noexcept {
         return data.registry_ == this;
     }
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
     [[nodiscard]] std::span<const Slot> slots() const noexcept { return slots_; }
 
 private:
     std::vector<Slot> slots_;
+    std::size_t size_ = 0;
     std::uint32_t first_free_ = EntityLayout::max_slots;
 };
 
