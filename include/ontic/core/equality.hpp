@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/core/coverage.hpp>
 #include <ontic/core/memberwise.hpp>
 #include <ontic/core/mix.hpp>
 #include <ontic/core/value.hpp>
@@ -137,6 +138,7 @@ bool same_value(const T& a, const T& b) {
     } else if constexpr (HasEquals<T>) {
         return a == b;
     } else if constexpr (Record<T>) {
+        if constexpr (Strict) check_members<T>();
         return detail::same_members<Strict>(a, b);
     } else {
         static_assert(!Strict,
