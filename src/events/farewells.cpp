@@ -36,9 +36,8 @@ Result<void> Exchange::hear(bool urgent) {
     if (!requested && !urgent) return {};
     if (urgent && open_outbox != nullptr) report(open_outbox->post(*this));
     if (dispatching_) return {};
-    Result<void> done = dispatch();
-    if (requested) return done;
-    report(done); // for the dispatch that the game is yet to ask for
+    if (requested) return dispatch();
+    report(catch_all([this] { return dispatch(); })); // for the one that the game is yet to ask for
     return {};
 }
 
