@@ -84,15 +84,23 @@ struct Adapter<flecs::world> {
         return type != 0 ? static_cast<C*>(detail::flecs_own_value(world, id, type)) : nullptr;
     }
     template <class C>
+        requires detail::is_tracked<C>
+    static C* edit(World& world, Id id) {
+        C* found = find<C>(world, id);
+        if (found == nullptr) return nullptr;
+        const detail::FlecsType* type = used_type<C>(world);
+        detail::flecs_mark_written(world, id, detail::flecs_known_id<C>(world),
+                                   type != nullptr ? type->marker : nullptr);
+        return found;
+    }
+    template <class C>
     ONTIC_INLINE static bool has(World& world, Id id) {
         const Id type = detail::flecs_known_id<C>(world);
         return type != 0 && ecs_owns_id(world, id, type);
     }
     template <class C>
     static bool knows(World& world) {
-        const detail::FlecsState* state = detail::FlecsState::find(world);
-        const auto* type = static_cast<const detail::FlecsType*>(
-            state != nullptr ? state->types.find_type<C>() : nullptr);
+        const detail::FlecsType* type = used_type<C>(world);
         if (type == nullptr) return world.id_if_registered<C>() != 0;
         return !type->only_queried || ecs_id_in_use(ecs_get_world(world), type->id);
     }
@@ -161,6 +169,14 @@ struct Adapter<flecs::world> {
     }
 
 private:
+    /// Null until Ontic has stored or queried a `C`.
+    template <class C>
+    static const detail::FlecsType* used_type(World& world) noexcept {
+        const detail::FlecsState* state = detail::FlecsState::find(world);
+        return static_cast<const detail::FlecsType*>(state != nullptr ? state->types.find_type<C>()
+                                                                      : nullptr);
+    }
+
     template <class... Part>
     using Spawner = detail::FlecsSpawner<std::index_sequence_for<Part...>, Part...>;
     template <class... Terms>

@@ -247,7 +247,6 @@ public:
         return entity_;
     }
     [[nodiscard]] ONTIC_INLINE Id id() const noexcept { return id_; }
-    [[nodiscard]] ONTIC_INLINE Entity entity() const noexcept { return entity_; }
 
 private:
     Id id_;

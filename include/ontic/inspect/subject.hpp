@@ -37,8 +37,9 @@ constexpr KindShape entry_shape() noexcept {
 
 template <class B>
 void list_entities(void* backend, std::vector<Entity>& all) {
-    Raw<B>::for_each_id(io::as<B>(backend),
-                        [&](IdOf<B> id) { all.push_back(Ids<B>::to_entity(id)); });
+    Raw<B>::for_each_id(io::as<B>(backend), [&](IdOf<B> id) {
+        all.push_back(Ids<B>::to_entity(io::as<B>(backend), id));
+    });
 }
 
 template <class B>

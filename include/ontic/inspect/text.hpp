@@ -16,10 +16,11 @@ Result<std::string> to_text(const io::Reading& reading, void* backend, Entity en
 template <class B, class... Entry>
 [[nodiscard]] Result<std::string> to_text(const B& backend, Schema<Entry...> /*schema*/,
                                           detail::Handle<B> entity) {
-    if (!ontic::alive(backend, entity)) return detail::dead_entity({"to_text"}, entity.entity());
+    if (!ontic::alive(backend, entity))
+        return detail::dead_entity({"to_text"}, entity.entity(backend));
     return detail::inspection::to_text(detail::io::reading_of<B, detail::io::Listing<Entry...>>,
                                        std::addressof(detail::for_reading(backend)),
-                                       entity.entity());
+                                       entity.entity(backend));
 }
 
 } // namespace ontic

@@ -144,11 +144,6 @@ struct NoEntityMaker {
 template <class B, class... P>
 using EntityMakerFor = std::conditional_t<(is_entity<P> || ...), EntityMaker<B>, NoEntityMaker>;
 
-template <class B, class... P>
-ONTIC_INLINE Entity entity_for(const IdOf<B>& id) noexcept {
-    return Ids<B>::without_lap(id);
-}
-
 template <class P>
 using TermOf = typename Parameter<P>::Wanted;
 

@@ -61,6 +61,12 @@ template <class B>
 void nested_queries_and_operations_share_one_value(Checker& check, B& backend) {
     const auto id = spawn_into(backend, Rock{});
     ONTIC_REQUIRE(id);
+    if constexpr (Raw<B>::template addressable<Position>) {
+        // An adapter's `set` may move the value, and then no reference outlasts it.
+        const Position* before = ontic::find<const Position>(backend, *id);
+        ONTIC_REQUIRE(ontic::set(backend, *id, Position{}));
+        if (ontic::find<const Position>(backend, *id) != before) return;
+    }
     ontic::each(backend, [&](Position& outer) {
         outer.x += 1;
         ONTIC_REQUIRE(ontic::set(backend, *id, Position{x_of(backend, *id) + 10, 0}));

@@ -5,6 +5,7 @@
 #include <ontic/kind/component.hpp>
 
 #include <cstddef>
+#include <mutex>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -43,6 +44,34 @@ inline bool flecs_has_type_named(const ecs_world_t* world, std::string_view name
     return ecs_lookup_symbol(world, symbol.c_str(), false, false) != 0;
 }
 
+/// A query that writes this component. With an `owner`, Flecs frees it with the world.
+inline ecs_query_t* flecs_make_marker(ecs_world_t* world, ecs_entity_t id, ecs_entity_t owner) {
+    ecs_query_desc_t wanted = {};
+    wanted.entity = owner;
+    wanted.cache_kind = EcsQueryCacheNone;
+    wanted.flags = EcsQueryMatchDisabled | EcsQueryMatchPrefab;
+    wanted.terms[0].id = id;
+    wanted.terms[0].src.id = EcsThis | EcsIsVariable | EcsSelf;
+    wanted.terms[0].inout = EcsOut;
+    return ecs_query_init(world, &wanted);
+}
+
+/// Tells Flecs's change detection of a write that is yet to come, and so runs no observer. Only a
+/// query can do that. Threads take turns, since it takes its memory from the stage.
+inline void flecs_mark_written(const flecs::world& world, ecs_entity_t entity, ecs_entity_t id,
+                               ecs_query_t* marker) {
+    if (flecs_is_threaded(world) && (marker == nullptr || !world.is_stage())) return;
+    static std::mutex turns;
+    const std::lock_guard lock{turns};
+    ecs_query_t* query = marker != nullptr ? marker : flecs_make_marker(world, id, 0);
+    if (query == nullptr) return;
+    ecs_iter_t it = ecs_query_iter(world, query);
+    ecs_iter_set_var(&it, 0, entity);
+    while (ecs_query_next(&it)) {
+    }
+    if (query != marker) ecs_query_fini(query);
+}
+
 template <class C>
 ONTIC_COLD Result<const FlecsType*> flecs_register(ecs_world_t* stage, FlecsState* state,
                                                    bool for_query) {
@@ -69,6 +98,8 @@ ONTIC_COLD Result<const FlecsType*> flecs_register(ecs_world_t* stage, FlecsStat
 #endif
     FlecsType& type = state->own_types.emplace_back(
         FlecsType{id, ecs_get_type_info(world, id), is_new && for_query});
+    if constexpr (is_tracked<C> && !is_tag<C>)
+        type.marker = flecs_make_marker(world, id, ecs_new(world));
     state->types.insert(signature_of<C>, &type_info_of<C>, &type);
     return &type;
 }

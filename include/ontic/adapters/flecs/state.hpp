@@ -77,8 +77,9 @@ inline constexpr IdLayout flecs_id_layout = {32, 16, 48};
 /// A component that Ontic has used.
 struct FlecsType {
     ecs_entity_t id;
-    const ecs_type_info_t* info; ///< Null for a tag.
-    bool only_queried = false;   ///< Flecs has it because one of Ontic's queries named it.
+    const ecs_type_info_t* info;   ///< Null for a tag.
+    bool only_queried = false;     ///< Flecs has it because one of Ontic's queries named it.
+    ecs_query_t* marker = nullptr; ///< Of a tracked one; see `flecs_mark_written`.
 };
 
 /// A table that a list of parts is spawned into, and each part's column there.
