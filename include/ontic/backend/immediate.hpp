@@ -46,7 +46,8 @@ template <class C>
 inline constexpr Action erase_action = {"erase", component_label<C>};
 inline constexpr Action remove_action = {"remove"};
 
-template <class C, class B>
+/// `ChecksRole` is only for a backend that `knows_quickly`.
+template <bool ChecksRole = false, class C, class B>
 ONTIC_INLINE Result<void> set_now(B& backend, Handle<B> handle, C& value) {
     if (!exists(backend, handle)) [[unlikely]] {
         return dead_entity(set_action<C>, handle.entity(backend));
@@ -56,8 +57,14 @@ ONTIC_INLINE Result<void> set_now(B& backend, Handle<B> handle, C& value) {
             return met;
         }
     }
-    return explained(set_action<C>,
-                     Raw<B>::template set<C>(backend, handle.id(), std::move(value)));
+    if constexpr (ChecksRole) {
+        return explained(set_action<C>, Pools<B>::template set_if_admitted<C>(backend, handle.id(),
+                                                                              std::move(value),
+                                                                              &check_role<C, B>));
+    } else {
+        return explained(set_action<C>,
+                         Raw<B>::template set<C>(backend, handle.id(), std::move(value)));
+    }
 }
 
 /// Apart from the usual way, which then has nothing to do again after the check.

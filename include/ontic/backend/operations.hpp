@@ -107,10 +107,14 @@ ONTIC_INLINE Result<void> set(B& backend, detail::Handle<B> entity, C value) {
         if (detail::must_wait(backend, entity, adds)) {
             return detail::set_in_query(backend, entity.id(), std::move(value));
         }
-        if (detail::role_in_doubt<C>(backend)) [[unlikely]] {
-            return detail::set_in_doubt(backend, entity, std::move(value));
+        if constexpr (detail::knows_quickly<B> && !detail::surely_component<B, C>) {
+            return detail::set_now<true>(backend, entity, value);
+        } else {
+            if (detail::role_in_doubt<C>(backend)) [[unlikely]] {
+                return detail::set_in_doubt(backend, entity, std::move(value));
+            }
+            return detail::set_now(backend, entity, value);
         }
-        return detail::set_now(backend, entity, value);
     }
 }
 
