@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/adapters/godot/variant.hpp>
+#include <ontic/core/coverage.hpp>
 #include <ontic/core/type_info.hpp>
 #include <ontic/core/value.hpp>
 #include <ontic/kind/component.hpp>
@@ -109,6 +110,7 @@ public:
     }
     template <class T>
     void record(const T& value) {
+        check_members<T>();
         Variant dictionary{Variant::Sort::dictionary};
         for_each_member(value, [&](std::string_view key, const auto& member) {
             dictionary.set(key, encode(member));
