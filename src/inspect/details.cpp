@@ -28,13 +28,13 @@ void write_piece(const Attachment& game, Entity entity, const Piece& piece, Json
     if (type.type == nullptr) return;
     game.view.look(entity, piece.component, [&](const void* value) {
         const auto form = json.key("value").object();
-        write_form(type.type(), value, json);
+        write_form(game.view, type.type(), value, json);
     });
 }
 
 /// In the form of a piece. Without a scope, it is a resource.
-void write_single(const io::SingleType& type, const void* value, std::string_view scope,
-                  JsonWriter& json) {
+void write_single(const View& view, const io::SingleType& type, const void* value,
+                  std::string_view scope, JsonWriter& json) {
     const auto object = json.object();
     json.member("name", type.naming.name);
     json.member("note", scope);
@@ -44,7 +44,7 @@ void write_single(const io::SingleType& type, const void* value, std::string_vie
     json.member("erasable", value != nullptr && !scope.empty());
     if (value == nullptr) return;
     const auto form = json.key("value").object();
-    write_form(type.type(), value, json);
+    write_form(view, type.type(), value, json);
 }
 
 void write_shares(const View& view, Entity entity, std::initializer_list<Scope> scopes,
@@ -54,8 +54,8 @@ void write_shares(const View& view, Entity entity, std::initializer_list<Scope> 
         const OwnerId owner = view.owner_at(scope, entity);
         if (owner == OwnerId::none) continue;
         for (const io::SingleType& type : view.catalog.types.shares)
-            write_single(type, view.share(type, owner), scope_names[static_cast<unsigned>(scope)],
-                         json);
+            write_single(view, type, view.share(type, owner),
+                         scope_names[static_cast<unsigned>(scope)], json);
     }
 }
 
@@ -96,7 +96,7 @@ void write_globals(const Attachment& game, JsonWriter& json) {
     const auto resources = json.key("resources").list();
     if (game.view.reading.context == nullptr) return;
     for (const io::SingleType& type : game.view.catalog.types.resources)
-        write_single(type, game.view.resource(type), {}, json);
+        write_single(game.view, type, game.view.resource(type), {}, json);
 }
 
 } // namespace ontic::detail::inspection

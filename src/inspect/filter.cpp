@@ -122,7 +122,7 @@ std::optional<long double> operand_for(const ValueType& type, const std::string&
                        sizeof node.bits, node.bits);
 }
 
-bool holds(const Term& term, const Filter::Probe& probe, const void* component) noexcept {
+bool holds(const View& view, const Term& term, const Filter::Probe& probe, const void* component) {
     const void* value = probe.path.follow(component);
     if (value == nullptr) return false;
     const ValueType& type = probe.path.end();
@@ -131,7 +131,7 @@ bool holds(const Term& term, const Filter::Probe& probe, const void* component) 
         return alike(text_in(type, value), term.word) ? accepts.equal : accepts.unordered;
     const long double number =
         type.sort == Sort::reference
-            ? static_cast<long double>(type.target(value).bits())
+            ? static_cast<long double>(view.target_of(type, value).bits())
             : number_from(type.number, type.size, io::load_bits(value, type.size));
     if (number == probe.number) return accepts.equal;
     return number < probe.number   ? accepts.less
@@ -256,7 +256,7 @@ bool term_matches(const Term& term, const View& view, Entity entity, const Catal
     bool found = term.comparison == nullptr && contains(kind_name(kind), term.word);
     for (const Filter::Probe& probe : term.probes) {
         view.look(entity, probe.component,
-                  [&](const void* value) { found = found || holds(term, probe, value); });
+                  [&](const void* value) { found = found || holds(view, term, probe, value); });
     }
     for (const std::size_t component : term.named) found = found || view.has(entity, component);
     for (const std::size_t component : term.textual) {

@@ -17,13 +17,13 @@ constexpr Spelling editable = {.most = 4096};
 
 class FormWriter {
 public:
-    explicit FormWriter(JsonWriter& json) noexcept : json_(json) {}
+    FormWriter(const View& view, JsonWriter& json) noexcept : view_(view), json_(json) {}
 
     void write(const ValueType& type, const void* value) {
         const std::size_t parts = part_count(type);
         const bool opens = type.sort == Sort::record || (parts != 0 && parts <= longest_group);
         if (opens && parts <= room_) return group(type, value);
-        if (spelt(type, value, editable).size() > editable.most)
+        if (spelt(view_, type, value, editable).size() > editable.most)
             return fixed(type, value, "too large to edit");
         if (is_text(type)) {
             // An input box would lose line ends and bad bytes.
@@ -31,13 +31,13 @@ public:
             return printable(text) == text ? input("text", text) : as_json(type, value);
         }
         if (type.sort == Sort::reference && !type.foreign)
-            return input("entity", handle_text(type.target(value)));
+            return input("entity", handle_text(view_.target_of(type, value)));
         if (type.sort != Sort::number && type.sort != Sort::enumeration)
             return as_json(type, value);
         if (type.enumerators.empty())
             return input(type.number == io::Number::boolean ? "bool" : "number",
-                         spelt(type, value, editable));
-        input("enum", spelt(type, value, editable));
+                         spelt(view_, type, value, editable));
+        input("enum", spelt(view_, type, value, editable));
         const auto options = json_.key("options").list();
         for (const io::Enumerator& option : type.enumerators) {
             if (!option.former) json_.value(option.name);
@@ -51,7 +51,7 @@ private:
     }
 
     void fixed(const ValueType& type, const void* value, std::string_view reason) {
-        input("fixed", spelt(type, value, {.most = 200}));
+        input("fixed", spelt(view_, type, value, {.most = 200}));
         json_.member("reason", reason);
     }
 
@@ -74,6 +74,7 @@ private:
         }
     }
 
+    const View& view_;
     JsonWriter& json_;
     std::size_t room_ = most_inputs;
 };
@@ -102,8 +103,8 @@ Result<void> parse(const Attachment& game, const ValueType& type, const Request&
 
 } // namespace
 
-void write_form(const ValueType& type, const void* value, JsonWriter& json) {
-    FormWriter{json}.write(type, value);
+void write_form(const View& view, const ValueType& type, const void* value, JsonWriter& json) {
+    FormWriter{view, json}.write(type, value);
 }
 
 Result<io::Box> read_form(const Attachment& game, const ValueType& type, const std::string& name,

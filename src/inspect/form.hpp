@@ -11,7 +11,7 @@ namespace ontic::detail::inspection {
 /// Writes the members of an object. Its "input" is "group", with "parts"; or else it has a "text",
 /// and is "number", "bool", "enum" (with "options"), "text", "entity", "json", or "fixed" for what
 /// is too large to edit.
-void write_form(const ValueType& type, const void* value, JsonWriter& json);
+void write_form(const View& view, const ValueType& type, const void* value, JsonWriter& json);
 
 /// The value that a request's "text" or "json" gives. Messages start with `name`.
 Result<io::Box> read_form(const Attachment& game, const ValueType& type, const std::string& name,

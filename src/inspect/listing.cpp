@@ -15,8 +15,9 @@ constexpr Spelling in_a_cell = {.most = 60, .compact = true};
 
 std::string cell_of(const View& view, Entity entity, std::size_t component) {
     std::string text;
-    view.look(entity, component,
-              [&](const void* value) { text = spelt(*view.type_of(component), value, in_a_cell); });
+    view.look(entity, component, [&](const void* value) {
+        text = spelt(view, *view.type_of(component), value, in_a_cell);
+    });
     return text;
 }
 

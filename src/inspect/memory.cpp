@@ -64,8 +64,9 @@ std::string key_of(const View& view, Entity entity) {
     for (const Piece& piece : view.pieces_of(entity)) {
         if (!view.catalog.components[piece.component].type->share) continue;
         view.look(entity, piece.component, [&](const void* value) {
-            add_item(key, io::joined({piece.name, " ",
-                                      spelt(*view.type_of(piece.component), value, {.most = 60})}));
+            add_item(key, io::joined(
+                              {piece.name, " ",
+                               spelt(view, *view.type_of(piece.component), value, {.most = 60})}));
         });
     }
     return key;

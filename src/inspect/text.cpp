@@ -17,7 +17,7 @@ void add_line(std::string& text, std::string_view name, std::string_view value) 
 std::string value_of(const View& view, Entity entity, const Piece& piece) {
     std::string value = piece.present ? "(transient)" : "none";
     view.look(entity, piece.component, [&](const void* held) {
-        value = spelt(*view.type_of(piece.component), held, in_full);
+        value = spelt(view, *view.type_of(piece.component), held, in_full);
     });
     return value;
 }
@@ -29,7 +29,7 @@ void add_shares(std::string& text, const View& view, Entity entity) {
             if (value == nullptr) continue;
             const std::string_view place = scope_names[static_cast<unsigned>(scope)];
             add_line(text, io::joined({share.naming.name, " (", place, ")"}),
-                     spelt(share.type(), value, in_full));
+                     spelt(view, share.type(), value, in_full));
         }
     }
 }

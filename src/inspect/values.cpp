@@ -91,7 +91,7 @@ namespace {
 
 class Speller {
 public:
-    explicit Speller(Spelling spelling) noexcept : spelling_(spelling) {}
+    Speller(const View& view, Spelling spelling) noexcept : view_(view), spelling_(spelling) {}
 
     void any(const ValueType& type, const void* value) {
         if (full()) return;
@@ -167,7 +167,7 @@ private:
             return number(type, value);
         case Sort::reference:
             if (type.foreign && type.target(value)) return void(out += "another engine's id");
-            return void(out += handle_text(type.target(value)));
+            return void(out += handle_text(view_.target_of(type, value)));
         case Sort::optional:
             if (const void* held = part_in(type, 0, value)) return any(type.element(), held);
             return void(out += "none");
@@ -183,6 +183,7 @@ private:
         }
     }
 
+    const View& view_;
     Spelling spelling_;
     std::size_t depth_ = 0;
     io::NodeBuilder nodes_;
@@ -190,8 +191,8 @@ private:
 
 } // namespace
 
-std::string spelt(const ValueType& type, const void* value, Spelling spelling) {
-    Speller speller{spelling};
+std::string spelt(const View& view, const ValueType& type, const void* value, Spelling spelling) {
+    Speller speller{view, spelling};
     speller.any(type, value);
     if (speller.full()) speller.out += "...";
     return std::move(speller.out);

@@ -55,6 +55,7 @@ struct Spelling {
 };
 
 /// `{x: 1.5, title: "hero"}`, in valid UTF-8 on one line. It is longer than `most` if it was cut.
-[[nodiscard]] std::string spelt(const ValueType& type, const void* value, Spelling spelling);
+[[nodiscard]] std::string spelt(const View& view, const ValueType& type, const void* value,
+                                Spelling spelling);
 
 } // namespace ontic::detail::inspection

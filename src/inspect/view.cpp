@@ -26,6 +26,11 @@ std::optional<Entity> parse_handle(std::string_view text) noexcept {
 View::View(const Catalog& types, const io::Reading& functions, void* held)
     : catalog(types), reading(functions), backend(held), holdings_(types.components.size()) {}
 
+Entity View::target_of(const ValueType& reference, const void* value) const {
+    const Entity target = reference.target(value);
+    return reading.with_lap != nullptr ? reading.with_lap(backend, target) : target;
+}
+
 bool View::has(Entity entity, std::size_t component) const {
     const auto test = reading.components[component].has;
     return test != nullptr && test(backend, entity);

@@ -53,6 +53,9 @@ public:
     /// Its kind's fields, and then each component that is none of those, present or not.
     [[nodiscard]] std::vector<Piece> pieces_of(Entity entity) const;
 
+    /// The entity that a reference names.
+    [[nodiscard]] Entity target_of(const ValueType& reference, const void* value) const;
+
     [[nodiscard]] Entity parent_of(Entity entity) const;
     [[nodiscard]] std::vector<Entity> children_of(Entity entity) const;
 

@@ -135,7 +135,6 @@ struct Ids {
     ONTIC_INLINE static Entity to_entity(const B& backend, Id id) noexcept {
         return EntityMaker<B>{backend}(id);
     }
-    ONTIC_INLINE static Entity to_entity(Id id) noexcept { return without_lap(id); }
 
     /// Gives the present lap to a handle that has `any_lap`, and leaves every other as it is.
     static Entity with_lap([[maybe_unused]] const B& backend, Entity entity) noexcept {
