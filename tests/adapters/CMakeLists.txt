@@ -30,7 +30,8 @@ if(TARGET ontic::bevy AND TARGET ontic::legion)
   endif()
 endif()
 
-add_adapter_tests(object_tests godot/conformance_test.cpp godot/parser_test.cpp godot/scene_test.cpp godot/real_test.cpp scene_test.cpp)
+add_adapter_tests(object_tests godot/conformance_test.cpp godot/parser_test.cpp godot/scene_test.cpp godot/real_test.cpp
+                  scene_positions_test.cpp scene_test.cpp)
 target_link_libraries(object_tests PRIVATE ontic::godot)
 if(TARGET ontic::io)
   target_sources(object_tests PRIVATE objects_saves_test.cpp)
@@ -52,7 +53,8 @@ target_link_libraries(object_tests PRIVATE godot_fuzz_target)
 
 # No package registry has Flecs, so even CI may be without it.
 if(TARGET ontic::flecs)
-  add_adapter_tests(flecs_tests flecs_conformance_test.cpp flecs_test.cpp)
+  add_adapter_tests(flecs_tests flecs_conformance_test.cpp flecs_positions_test.cpp flecs_test.cpp
+                    flecs_writes_test.cpp)
   target_link_libraries(flecs_tests PRIVATE ontic::flecs)
   if(TARGET ontic::io)
     target_sources(flecs_tests PRIVATE flecs_handles_test.cpp flecs_saves_test.cpp)
