@@ -23,7 +23,7 @@ struct Crate {
 enum class [[=ontic::name<"Gait">]] Pace : std::int16_t {
     walk,
     run [[=ontic::was<"sprint">]],
-    warp [[=ontic::description<"Beyond the values that saves find by themselves">]] = 1000,
+    warp [[=ontic::description<"Faster than light">]] = 1000,
 };
 
 struct [[=ontic::share, =ontic::name<"Colour">, =ontic::version<4>]] Paint {

@@ -62,6 +62,65 @@ struct Route : std::vector<int> {
 #endif
 };
 
-void use(ontic::World& world) { load<Pointing, Making, Aged, Renamed, Route>(world); }
+struct Unit {
+    int health = 0;
+    static constexpr auto ontic_attributes() {
+        return attributes(ontic::members(ontic::member<"health">(&Unit::health)));
+    }
+};
+struct Archer : Unit {
+#ifdef FAULT_save_of_inherited_members // inherits its base's members(...) | Archer
+    int arrows = 0;
+#endif
+};
+
+struct Cached {
+    int value = 0;
+    int cache = 0;
+    static constexpr auto ontic_attributes() {
+#ifdef FAULT_save_of_unlisted_members // members(...) leaves out | rest_transient | Cached
+        return attributes(ontic::members(ontic::member<"value">(&Cached::value)));
+#else
+        return attributes(ontic::members(ontic::member<"value">(&Cached::value)),
+                          ontic::rest_transient);
+#endif
+    }
+};
+
+struct Code {
+    int number = 0;
+    static constexpr auto ontic_attributes() {
+        return attributes(ontic::saved_as([](const Code& code) { return code.number; },
+                                          [](int saved) { return Code{saved}; }));
+    }
+};
+struct Password : Code {
+    Password() = default;
+    explicit Password(Code code) : Code(code) {}
+#ifdef FAULT_save_of_an_inherited_stand_in // inherits its base's saved_as(...) | Password
+    int tries = 0;
+#endif
+};
+
+enum class Item { first = 70'001 };
+enum class Other { first };
+
+} // namespace saves
+
+template <>
+inline constexpr auto ontic::attributes_of<saves::Item> = ontic::attributes(
+#ifdef FAULT_enum_range_downwards // enum_range<Low, High> goes upwards | Item
+    ontic::enum_range<70'010, 70'000>,
+#endif
+#ifdef FAULT_enumerator_of_another_enum // enumerator<...> starts with a value of the enum | Item
+    ontic::enumerator<saves::Other::first>,
+#endif
+    ontic::enum_range<70'000, 70'010>);
+
+namespace saves {
+
+void use(ontic::World& world) {
+    load<Pointing, Making, Aged, Renamed, Route, Archer, Cached, Password, Item>(world);
+}
 
 } // namespace saves

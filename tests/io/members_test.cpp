@@ -134,6 +134,49 @@ union Either {
 };
 static_assert(passes<Mixed> && passes<Virtual> && passes<Diamond> && passes<Either>);
 
+struct Empty {};
+struct OnEmpty : Empty {
+    int values[3] = {};
+    static constexpr auto ontic_attributes() {
+        return attributes(members(member<"values">(&OnEmpty::values)));
+    }
+};
+struct Sealed final : Virtual {
+    char more = 0;
+    static constexpr auto ontic_attributes() {
+        return attributes(members(member<"value">(&Sealed::value), member<"more">(&Sealed::more)));
+    }
+};
+struct Large {
+    char map[1 << 20] = {};
+    const int size = 0;
+    static constexpr auto ontic_attributes() {
+        return attributes(members(member<"map">(&Large::map), member<"size">(&Large::size)));
+    }
+};
+#pragma pack(push, 1)
+struct Packed {
+    char tag = 0;
+    char more[3] = {};
+    short number = 0;
+    static constexpr auto ontic_attributes() {
+        return attributes(members(member<"tag">(&Packed::tag), member<"more">(&Packed::more),
+                                  member<"number">(&Packed::number)));
+    }
+};
+#pragma pack(pop)
+struct BaseLeftOut : Plain {
+    double own = 0;
+    static constexpr auto ontic_attributes() {
+        return attributes(members(member<"own">(&BaseLeftOut::own)));
+    }
+};
+static_assert(passes<OnEmpty>);
+static_assert(passes<Sealed>);
+static_assert(passes<Large>);
+static_assert(passes<Packed>);
+static_assert(!passes<BaseLeftOut>);
+
 template <std::size_t Size>
 struct Parts {
     float data[Size] = {};

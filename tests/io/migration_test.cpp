@@ -259,13 +259,16 @@ TEST(Migration, AnUpgradeStartsAtTheSavedVersionAndMayRefuse) {
 namespace metres {
 struct Step {
     float length = 0;
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::as_component);
 };
 } // namespace metres
 namespace centimetres {
 struct Step {
     float length = 0;
-    static constexpr auto ontic_attributes = ontic::attributes(ontic::field<"length">(
-        ontic::version<2>, ontic::upgrade<1>([](float old) { return old * 100; })));
+    static constexpr auto ontic_attributes = ontic::attributes(
+        ontic::as_component,
+        ontic::field<"length">(ontic::version<2>,
+                               ontic::upgrade<1>([](float old) { return old * 100; })));
 };
 } // namespace centimetres
 

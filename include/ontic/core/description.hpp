@@ -20,12 +20,12 @@ concept Attribute = requires { typename T::Tag; };
 
 // Each attribute names its purpose with this, after its data. Where annotations would be ignored,
 // it also makes the attribute's type one that no annotation can have, and the compiler's error
-// spells the fix.
+// quotes the line with the fix.
 #if ONTIC_PARSES_ANNOTATIONS && !ONTIC_ANNOTATIONS
-struct CompileWithStdCxx26AndFreflection {};
-class OnticAnnotationsNeedReflection : CompileWithStdCxx26AndFreflection {};
+struct UseReflection {};
+class NoAnnotation : UseReflection {}; // ontic: annotations need -std=c++26 -freflection
 #define ONTIC_ATTRIBUTE(Purpose)                                                                   \
-    [[no_unique_address]] ::ontic::detail::OnticAnnotationsNeedReflection no_annotation = {};      \
+    [[no_unique_address]] ::ontic::detail::NoAnnotation no_annotation = {};                        \
     using Tag = Purpose
 #else
 #define ONTIC_ATTRIBUTE(Purpose) using Tag = Purpose

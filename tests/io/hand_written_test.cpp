@@ -1,0 +1,194 @@
+#include "support.hpp"
+
+#include <utility>
+
+// A file without "versions" was written by a person, so all that it says has to be understood.
+
+namespace {
+
+using namespace test;
+using ontic::attributes;
+using ontic::ErrorCode;
+using ontic::field;
+using ontic::upgrade;
+using ontic::version;
+
+struct Place {
+    float x = 0;
+    float y[2] = {};
+};
+struct Door {
+    Place place;
+    float open = 1;
+    std::optional<float> lock;
+    static constexpr auto ontic_attributes = attributes(
+        field<"open">(version<2>, upgrade<1>([](float percent) { return percent / 100; })),
+        field<"lock">(version<2>, upgrade<1>([](float old) { return -old; })));
+};
+struct OldLamp {
+    bool on = false;
+};
+struct Lamp {
+    int lumens = 5;
+    static constexpr auto ontic_attributes() {
+        return attributes(version<2>,
+                          upgrade<1>([](OldLamp old) { return Lamp{old.on ? 800 : 0}; }));
+    }
+};
+struct Heat {
+    float degrees = 0;
+    static constexpr auto ontic_attributes() {
+        return attributes(version<2>, upgrade<1>([](float old) { return Heat{old + 273}; }));
+    }
+};
+struct Wind {
+    float speed = 0;
+    static constexpr auto ontic_attributes = attributes(ontic::global_share<ontic::linear>);
+};
+constexpr auto schema = ontic::schema<Door, Lamp, Wind, ontic::Resource<Heat>>();
+
+std::string file(std::string_view contents) {
+    return R"({"ontic": 2, )" + std::string{contents} + "}";
+}
+
+std::string door(std::string_view fields) {
+    return R"("entities": [{"kind": "Door", "fields": {)" + std::string{fields} + "}}]";
+}
+
+ontic::Result<ontic::LoadReport> refused(std::string_view contents) {
+    ontic::World world;
+    auto report = load_text(world, schema, file(contents));
+    EXPECT_EQ(world.size(), 0U) << contents;
+    return report;
+}
+
+using Case = std::pair<std::string, const char*>;
+
+TEST(HandWritten, AnUnknownStructuralKeyIsAnErrorInAnyFile) {
+    for (const auto& [contents, cause] : std::initializer_list<Case>{
+             {R"("entites": [])", R"(entites: a save has no such key; did you mean "entities"?)"},
+             {R"("entities": [{"knd": "Door"}])", R"(did you mean "kind"?)"},
+             {R"("entities": [{"children": [{"Id": 1}]}])", R"(did you mean "id"?)"},
+             {R"("prefabs": {"p": {"feilds": {}}})", R"(did you mean "fields"?)"},
+             {R"("scopes": [{"scope": "pool", "share": {}}])", R"(did you mean "shares"?)"}}) {
+        EXPECT_TRUE(fails(refused(contents), ErrorCode::bad_format, cause));
+        EXPECT_TRUE(fails(refused(R"("versions": {}, )" + contents), ErrorCode::bad_format, cause));
+    }
+}
+
+TEST(HandWritten, AnUnknownNameIsAnErrorWhereASaveHasANote) {
+    for (const auto& [contents, cause] : std::initializer_list<Case>{
+             {door(R"("plaec": {})"), R"(did you mean "place"?)"},
+             {door(R"("place": {"X": 1})"), R"(did you mean "x"?)"},
+             {door(R"("place": {"y": [1, 2, 3]})"), "it has 2 elements"},
+             {R"("entities": [{"components": {"Plac": {}}}])", R"(did you mean "Place"?)"},
+             {R"("entities": [{"kind": "Door", "without": ["opn"]}])", R"(did you mean "open"?)"},
+             {R"("prefabs": {"p": {"kind": "Door", "fields": {"opn": 1}}})",
+              R"(did you mean "open"?)"},
+             {R"("resources": {"Haet": {}})", R"(did you mean "Heat"?)"},
+             {R"("shares": {"Wnd": {}})", R"(did you mean "Wind"?)"},
+             {R"("scopes": [{"scope": "archetype", "kind": "Dor"}])", R"(did you mean "Door"?)"},
+             {R"("scopes": [{"scope": "archetype", "with": ["Plac"]}])",
+              R"(did you mean "Place"?)"},
+             {R"("scopes": [{"scope": "archetype", "kind": "Door", "without": ["opn"]}])",
+              R"(did you mean "open"?)"}}) {
+        EXPECT_TRUE(fails(refused(contents), ErrorCode::bad_format, cause));
+        ontic::World world;
+        const auto report = load_text(world, schema, file(R"("versions": {}, )" + contents));
+        ASSERT_TRUE(ok(report));
+        std::string said;
+        for (const ontic::LoadNote& note : report->notes()) said += note.message;
+        EXPECT_NE(said.find(cause), std::string::npos) << contents;
+    }
+}
+
+TEST(HandWritten, AScopeMayNameOneOfItsEntities) {
+    ontic::World world;
+    EXPECT_TRUE(ok(load_text(world, schema, file(R"(
+        "scopes": [{"scope": "archetype", "entities": ["a"], "shares": {"Wind": {"speed": 2}}}],
+        "entities": [{"id": "a", "kind": "Door"}, {"kind": "Door"}])"))));
+    EXPECT_EQ(world.size(), 2U);
+}
+
+TEST(HandWritten, ASlipLeavesAWatchedLevelAsItIs) {
+    const TemporaryFolder folder;
+    write_all(folder / "level.json", file(door("")));
+    ontic::World world;
+    ontic::Watch watch = ontic::watch(world, schema, folder / "level.json").value();
+    for (const std::string& contents : {std::string{R"("entites": [{"kind": "Door"}])"},
+                                        door(R"("plaec": {})"), door(R"("open": 0.5)")}) {
+        write_all(folder / "level.json", file(contents));
+        EXPECT_TRUE(fails(watch.apply(), ErrorCode::bad_format));
+        EXPECT_EQ(ontic::extract<Door>(world, watch.report().entities()[0]).value().open, 1);
+    }
+}
+
+TEST(HandWritten, AValueWithUpgradesIsAmbiguousAndEachLineInTheErrorSettlesIt) {
+    const std::string contents = R"("resources": {"Heat": {}}, )" + door(R"("open": 0.5)");
+    const auto report = refused(contents);
+    ASSERT_TRUE(fails(report, ErrorCode::bad_format, "Door.open: this is ambiguous"));
+    const std::string message = report.error().message();
+    std::vector<std::pair<float, bool>> meanings;
+    for (std::size_t at = 0;
+         (at = message.find(R"("versions": {)", at + 1)) != std::string::npos;) {
+        const std::string line = message.substr(at, message.find('}', at) + 1 - at);
+        ontic::World world;
+        const auto loaded =
+            load_text(world, schema, file(line + ", " + door(R"("open": 0.5, "lock": 1)")));
+        ASSERT_TRUE(ok(loaded));
+        const Door read = ontic::extract<Door>(world, loaded->entities()[0]).value();
+        meanings.emplace_back(read.open, read.lock == 1);
+    }
+    EXPECT_EQ(meanings, (std::vector{std::pair{0.5F, true}, {0.005F, false}}));
+
+    for (const std::string& other :
+         {door(R"("lock": 1)"), std::string{R"("resources": {"Heat": {"degrees": 1}})"},
+          std::string{R"("entities": [{"components": {"Door.open": 1}}])"},
+          std::string{R"("entities": [{"kind": "Lamp", "fields": {"lumens": 1}}])"},
+          std::string{R"("prefabs": {"p": {"kind": "Lamp", "fields": {"on": true}}})"}})
+        EXPECT_TRUE(fails(refused(other), ErrorCode::bad_format, "this is ambiguous")) << other;
+}
+
+TEST(HandWritten, WhatItLeavesOutHasTodaysDefault) {
+    ontic::World world;
+    const auto report = load_text(world, schema, file(R"(
+        "resources": {"Heat": {}}, "prefabs": {"lamp": {"kind": "Lamp"}},
+        "entities": [{"kind": "Door", "fields": {"lock": null}}, {"kind": "Lamp", "fields": {}}])"));
+    ASSERT_TRUE(ok(report));
+    EXPECT_EQ(ontic::extract<Door>(world, report->entities()[0]).value().open, 1);
+    EXPECT_EQ(ontic::extract<Lamp>(world, report->entities()[1]).value().lumens, 5);
+    EXPECT_EQ(ontic::resource<Heat>(world)->degrees, 0);
+    const auto bright = ontic::spawn_prefab(world, *report, "lamp", R"({"fields": {"lumens": 9}})");
+    EXPECT_EQ(ontic::extract<Lamp>(world, bright.value()).value().lumens, 9);
+}
+
+TEST(HandWritten, ASlipOfSyntaxIsNamed) {
+    for (const auto& [typed, cause] : std::initializer_list<Case>{
+             {R"("x": .5)", "a number needs a digit before its point; write 0.5"},
+             {R"("x": -.5f)", "write -0.5"},
+             {R"("x": 0.5f)", R"(a number has no suffix such as "f"; write 0.5)"},
+             {R"("y": [1e3, 2u])", R"(no suffix such as "u"; write 2)"},
+             {R"("x": 5.f)", "a digit after its point; write 5.0"},
+             {R"("x": +5)", "no plus sign; write 5"},
+             {R"("x": 007)", "no leading zero"},
+             {R"("x": 0xff)", "only decimal numbers"},
+             {R"("x": 1'000)", "no digit separators"},
+             {R"("x": 0,5)", "no decimal comma"},
+             {R"("x": -inf)", R"(write "-Infinity")"},
+             {R"("x": NaN)", R"(write "NaN")"},
+             {R"("x": True)", "JSON spells this true"},
+             {R"("x": None)", "JSON spells this null"},
+             {R"('x': 1)", "no single quotes"},
+             {R"("x": 'it\'s')", "no single quotes"},
+             {"\xe2\x80\x9cx\xe2\x80\x9d: 1", "no curly quotes"},
+             {"\"x\":\xc2\xa0 1", "no-break space"},
+             {R"(x: 1)", R"(a key needs double quotes; write "x")"},
+             {R"("x" = 1)", "not an equals sign"},
+             {"\"x\": 1 # metres\n", "a comment starts with //"}}) {
+        const auto report = refused("\n" + door(R"("place": {)" + typed + "}"));
+        EXPECT_TRUE(fails(report, ErrorCode::bad_format, cause));
+        EXPECT_TRUE(fails(report, ErrorCode::bad_format, ":2: entities[0].fields.place"));
+    }
+}
+
+} // namespace
