@@ -135,7 +135,7 @@ constexpr void describe_reference(ValueType& type) noexcept {
         type.target = [](const void* value) { return as<Entity>(value); };
         type.refer = [](void* value, void*, Entity target) { as<Entity>(value) = target; };
     } else if constexpr (IsOwnId<T, Home>) {
-        type.target = [](const void* value) { return OwnId<Home, T>::to_entity(as<T>(value)); };
+        type.target = [](const void* value) { return in_any_lap<Home>(as<T>(value)); };
         type.refer = [](void* value, void* backend, Entity target) {
             as<T>(value) = OwnId<Home, T>::from_entity(as<Home>(backend), target);
         };
