@@ -98,6 +98,8 @@ Chunk& ChunkStore::allocate(Pool& pool, std::uint32_t capacity, std::uint32_t id
     const Archetype& archetype = *pool.archetype;
     for (const Archetype::Column& column : archetype.columns) {
         StoredType& type = *column.type;
+        // Every type has such a list, so doubling them all would waste much.
+        if (type.columns.capacity() <= id) type.columns.reserve(std::size_t{id} + id / 4 + 8);
         if (type.columns.size() <= id) type.columns.resize(std::size_t{id} + 1);
         type.listed = {type.columns.data(), type.columns.size()};
     }

@@ -1,6 +1,7 @@
 #include <ontic/world/stamps.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace ontic::detail {
 
@@ -30,12 +31,11 @@ Tick raise_tick(Tick& tick, Tick value) noexcept {
     return before;
 }
 
-/// Whether any of `Count` ticks is later than `since`, without a branch for each.
-template <std::size_t Count>
-bool any_after(Tick since, Tick* ticks) noexcept {
-    Tick signs = 0;
-    for (std::size_t i = 0; i != Count; ++i) signs |= since - load_tick(ticks[i]);
-    return signs >> 63U != 0;
+/// Whether any of so many ticks is later than `since`. It is unrolled, since atomic loads don't
+/// vectorise.
+template <std::size_t... I>
+ONTIC_INLINE bool any_after(Tick since, Tick* ticks, std::index_sequence<I...> /*each*/) noexcept {
+    return ((load_tick(ticks[I]) > since) || ...);
 }
 
 } // namespace
@@ -43,9 +43,9 @@ bool any_after(Tick since, Tick* ticks) noexcept {
 void Stamps::raise(std::uint32_t first, std::uint32_t end, Tick tick) const noexcept {
     for (std::uint32_t row = first; row < end;) {
         const std::uint32_t stop = std::min(end, (row / rows_a_word + 1) * rows_a_word);
-        if (raise_tick(latest(row), tick) <= tick) {
-            Tick* const past = &at(0) + stop;
-            for (Tick* cell = &at(row); cell != past; ++cell) store_tick(*cell, tick);
+        // Several rows are a query's, and then no other thread has any business with them.
+        if (raise_tick(latest(row), tick) <= tick && stop - row > 1) {
+            std::fill(&at(row), &at(row) + (stop - row), tick);
             row = stop;
         }
         for (; row != stop; ++row) {
@@ -56,15 +56,16 @@ void Stamps::raise(std::uint32_t first, std::uint32_t end, Tick tick) const noex
 
 std::uint32_t Stamps::next_after(Tick since, std::uint32_t row, std::uint32_t end) const noexcept {
     constexpr std::uint32_t step = 8;
+    constexpr std::make_index_sequence<step> group;
     while (row < end) {
         // The blocks' ticks run downwards, so the last of a group is the first in memory.
         while (row % (step * rows_a_word) == 0 && end - row > step * rows_a_word &&
-               !any_after<step>(since, &latest(row) - (step - 1))) {
+               !any_after(since, &latest(row) - (step - 1), group)) {
             row += step * rows_a_word;
         }
         const std::uint32_t stop = std::min(end, (row / rows_a_word + 1) * rows_a_word);
         if (load_tick(latest(row)) > since) {
-            while (stop - row >= step && !any_after<step>(since, &at(row))) row += step;
+            while (stop - row >= step && !any_after(since, &at(row), group)) row += step;
             for (; row != stop; ++row) {
                 if (get(row) > since) return row;
             }
