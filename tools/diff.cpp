@@ -15,10 +15,14 @@ using Sort = Node::Sort;
 class Differ {
 public:
     Differ(const Save& before, const Save& after)
-        : before_(before), after_(after), matches_(match_entities(before.outline, after.outline)) {}
+        : before_(before), after_(after),
+          matches_(
+              match_files(*before.document, before.outline, *after.document, after.outline).olds) {}
 
     Answer run() {
-        compare_members({}, before_.document->root, after_.document->root, "entities");
+        // All but the first say how the file was written, and nothing of the game.
+        constexpr std::string_view apart[] = {"entities", "ontic", "next_id", "layout"};
+        compare_members({}, before_.document->root, after_.document->root, apart);
         compare_entities();
         compare_orders();
         const bool same = nodes_.mark() == 0;
@@ -77,7 +81,7 @@ private:
     }
 
     void compare_members(const std::string& path, const Node& before, const Node& after,
-                         std::optional<std::string_view> but) {
+                         std::span<const std::string_view> but) {
         const auto inside = [&](const Node& member) {
             std::string longer = path;
             append_key(longer, *member.key);
@@ -86,12 +90,12 @@ private:
         const MemberIndex olds{&before};
         const MemberIndex news{&after};
         for (const Node& old : before.items()) {
-            if (*old.key == but) continue;
+            if (std::ranges::count(but, *old.key) != 0) continue;
             const Node* now = news.find(*old.key);
             now != nullptr ? compare(inside(old), old, *now) : report(inside(old), &old, nullptr);
         }
         for (const Node& now : after.items()) {
-            if (*now.key != but && olds.find(*now.key) == nullptr)
+            if (std::ranges::count(but, *now.key) == 0 && olds.find(*now.key) == nullptr)
                 report(inside(now), nullptr, &now);
         }
     }

@@ -22,7 +22,13 @@ Error refused(std::string_view name, std::string_view cause) noexcept {
 
 /// A new value for one place inside another.
 struct Change {
-    void apply(void* whole) const { path.end().assign(path.follow(whole), value.get()); }
+    /// Call once. What is transient in the old value stays, wherever the new one has room for it.
+    Result<void> apply(io::Patcher& patcher, void* whole, io::Reversal& reversal) const {
+        const auto inner = std::make_shared<io::Reversal>();
+        reversal.add([way = path, inner](void* root) { inner->run(way.follow(root)); });
+        void* const place = path.follow(whole);
+        return patcher.patch(path.end(), place, value.get(), place, *inner);
+    }
 
     Path path;
     Box value;
@@ -67,8 +73,15 @@ public:
 
     [[nodiscard]] Result<void> set(const Request& request) const {
         if (value() == nullptr) return refused(name(), "it is absent");
-        return read_change(*game_, type_->type(), std::string{name()}, request)
-            .transform([&](const Change& change) { change.apply(value()); });
+        const Result<Change> change =
+            read_change(*game_, type_->type(), std::string{name()}, request);
+        if (!change) return change.error();
+        io::Document none;
+        io::Patcher patcher{none, game_->target.backend};
+        io::Reversal reversal;
+        io::Undo undo;
+        undo.add([&] { reversal.run(value()); });
+        return change->apply(patcher, value(), reversal).transform([&] { undo.commit(); });
     }
 
     [[nodiscard]] Result<void> add() const {
@@ -138,17 +151,11 @@ public:
         const Result<Change> change = read_change(*game_, type(), name(), request);
         if (!change) return change.error();
         return edit([&](const io::Live& live, io::Undo& undo) {
-            return live.remember(undo).and_then([&](const io::Node* recorded) {
-                // A `custom` function may look at the old value, and may consume the new one and
-                // then refuse it. So it is given a copy.
-                const bool custom = piece().field != nullptr && piece().field->custom;
-                if (live.moves_out() && !custom) return exchange(live, *recorded, *change, undo);
-                if (change->path.empty()) return put(change->value);
-                Box whole;
-                if (Result<void> copied = live.copy(*recorded, whole); !copied) return copied;
-                change->apply(whole.get());
-                return put(whole);
-            });
+            const auto apply = [&](void* whole, io::Reversal& reversal) {
+                return change->apply(*live.patcher, whole, reversal);
+            };
+            const bool custom = piece().field != nullptr && piece().field->custom;
+            return io::change(live, apply, put(), custom, undo);
         });
     }
 
@@ -160,8 +167,9 @@ public:
                 return refused(name(), joined({"it needs ", other.name, ", which is absent"}));
         }
         return edit([&](const io::Live& live, io::Undo& undo) {
-            return live.remember(undo).and_then(
-                [&](const io::Node*) { return put(Box::with_default(type())); });
+            return live.remember(undo).and_then([&](const io::Node*) {
+                return put()(game_->target.backend, entity_, Box::with_default(type()).get());
+            });
         });
     }
 
@@ -202,31 +210,12 @@ private:
                std::ranges::count(dependant.inputs, identifier);
     }
 
-    /// Keeps the very part that it replaces for the undo, and so what is transient in that.
-    [[nodiscard]] Result<void> exchange(const io::Live& live, const io::Node& recorded,
-                                        const Change& change, io::Undo& undo) const {
-        const auto old = std::make_shared<Change>(Change{change.path, {}});
-        undo.add([this, live, &recorded, old] {
-            Box whole;
-            if (!old->value || !live.take(recorded, whole)) return;
-            old->apply(whole.get());
-            static_cast<void>(put(whole));
-        });
-        Box whole;
-        if (Result<void> taken = live.take(recorded, whole); !taken) return taken;
-        old->value = Box::moved_from(change.path.end(), change.path.follow(whole.get()));
-        change.apply(whole.get());
-        return put(whole);
-    }
-
     /// A field goes through its `custom` function, if it has one.
-    [[nodiscard]] Result<void> put(const Box& value) const {
+    [[nodiscard]] io::Put put() const {
         const io::Target& target = game_->target;
         const std::span<const io::Put> fields = target.writing_of(kind_).fields;
-        const io::Put function = index_ < fields.size()
-                                     ? fields[index_]
-                                     : target.writing->components[piece().component].put;
-        return function(target.backend, entity_, value.get());
+        return index_ < fields.size() ? fields[index_]
+                                      : target.writing->components[piece().component].put;
     }
 
     /// Does `step(live, undo)`, and brings computed fields up to date, as one operation.

@@ -41,11 +41,13 @@ public:
         box.built();
         return box;
     }
-    /// Precondition: the type is plain.
+    static bool can_copy(const ValueType& type) noexcept {
+        return type.plain || type.copy != nullptr;
+    }
+    /// Precondition: `can_copy`.
     static Box copy_of(const ValueType& type, const void* value) {
         Box box{type};
-        std::memcpy(box.end(), value, type.size);
-        box.built();
+        box.add_copy(value);
         return box;
     }
     static Box stand_in_for(const ValueType& type, const void* value) {
@@ -61,6 +63,10 @@ public:
     /// Where the next value is to be built. Call `built` once it is.
     [[nodiscard]] std::byte* end() const noexcept { return memory_ + size_ * type_->size; }
     void built() noexcept { ++size_; }
+    void add_copy(const void* value) {
+        type_->plain ? void(std::memcpy(end(), value, type_->size)) : type_->copy(end(), value);
+        built();
+    }
     void add_default(std::size_t count = 1) {
         type_->construct(end(), count);
         size_ += count;

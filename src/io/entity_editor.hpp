@@ -1,13 +1,62 @@
 #pragma once
 
 #include "draft.hpp"
-#include "patcher.hpp"
+#include "live.hpp"
 
 namespace ontic::detail::io {
 
 /// Does to a living entity what turns `before` into `after`, and leaves the rest of it as it is.
-/// Gives whether the two differ. The patcher must outlive `undo`.
-Result<bool> edit_entity(const Target& target, Entity entity, Draft& before, Draft& after,
-                         Patcher& patcher, Undo& undo);
+/// The patcher must outlive the undo.
+class EntityEditor {
+public:
+    EntityEditor(const Target& target, Entity entity, Draft before, Draft after, Patcher& patcher);
+    EntityEditor(const EntityEditor&) = delete;
+    EntityEditor& operator=(const EntityEditor&) = delete;
+    ~EntityEditor() = default;
+
+    /// Adds and changes components.
+    Result<void> begin(Undo& undo);
+    /// Erases components, and computes fields again.
+    Result<void> finish(Undo& undo);
+
+    [[nodiscard]] bool differs() const noexcept { return differs_; }
+    /// Whether `finish` erases transient members that an undo can't bring back.
+    [[nodiscard]] bool erases_for_good() const;
+
+private:
+    /// One component of a draft.
+    struct Piece {
+        std::size_t component;
+        void* value;
+        Put put;
+        bool compared; ///< The file gives it, or could.
+        bool computed = false;
+        bool custom = false;
+    };
+    /// Without `before`, the whole value is new.
+    struct Change {
+        const Piece* before;
+        const Piece* after;
+    };
+
+    [[nodiscard]] std::vector<Piece> pieces_of(Draft& draft) const;
+    [[nodiscard]] Live live(std::size_t component) const noexcept {
+        return {target_, patcher_, entity_, component};
+    }
+    Result<void> apply(std::span<const Change> changes, Undo& undo) const;
+
+    const Target* target_;
+    Patcher* patcher_;
+    Entity entity_;
+    Draft before_;
+    Draft after_;
+    std::vector<Piece> olds_;
+    std::vector<Piece> news_;
+    std::vector<Change> changes_;
+    std::vector<Change> stated_; ///< Computed values that the edit gives, which have the last word.
+    std::vector<std::size_t> erased_;
+    bool differs_ = false;
+    bool inputs_differ_ = false;
+};
 
 } // namespace ontic::detail::io

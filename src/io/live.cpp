@@ -2,20 +2,67 @@
 
 namespace ontic::detail::io {
 
-Result<void> Live::take(const Node& recorded, Box& box) const {
-    if (!moves_out()) return copy(recorded, box);
+namespace {
+
+/// Changes the value itself, which is out of the backend meanwhile.
+Result<void> change_own(const Live& live, const Node& recorded, const Edit& edit, Put put,
+                        bool custom, Undo& undo) {
+    const ValueType& type = live.type();
+    Box replica;
+    if (custom) {
+        if (Result<void> made = live.patcher->restore(type, recorded, replica); !made) return made;
+    }
+    const auto value = std::make_shared<Box>();
+    const auto reversal = std::make_shared<Reversal>();
+    undo.add([live, value, reversal] {
+        if (void* stored = *value ? nullptr : live.own_value())
+            *value = Box::moved_from(live.type(), stored);
+        if (!*value || !live.target->alive(live.entity)) return;
+        reversal->run(value->get());
+        live.writing().put(live.target->backend, live.entity, value->get());
+    });
+    *value = Box::moved_from(type, live.own_value());
+    if (custom) type.assign(live.own_value(), replica.get());
+    Result<void> done = edit(value->get(), *reversal);
+    // A `custom` function may look at the old value, and may consume the new one and then refuse
+    // it. So it is first shown replicas of both.
+    if (done && custom) {
+        done = live.patcher->record(type, value->get()).and_then([&](const Node* edited) {
+            return live.patcher->restore(type, *edited, replica);
+        });
+        if (done) done = put(live.target->backend, live.entity, replica.get());
+    }
+    if (done && live.target->alive(live.entity))
+        done = put(live.target->backend, live.entity, value->get());
+    if (done) *value = {};
+    return done;
+}
+
+} // namespace
+
+void* Live::own_value() const {
+    // Only a backend with pools stores one share for many entities.
+    const bool pooled = described().type->share && target->reading().place_of != nullptr;
+    if (pooled || reading().find == nullptr || !present()) return nullptr;
     // Sound: the backend is not const, and neither is what it stores.
-    box = Box::moved_from(type(), const_cast<void*>(reading().find(target->backend, entity)));
-    return {};
+    return const_cast<void*>(reading().find(target->backend, entity));
+}
+
+bool Live::copies_whole() const {
+    return Box::can_copy(type()) || reading().find == nullptr || !patcher->has_transients(type());
 }
 
 Result<void> Live::copy(const Node& recorded, Box& box) const {
-    if (!present() || !type().plain) return patcher->restore(type(), recorded, box);
-    look([&](const void* value) { box = Box::copy_of(type(), value); });
-    return {};
+    if (present() && reading().find == nullptr) {
+        // Sound: it is a copy that was made for this visit.
+        look([&](const void* value) { box = Box::moved_from(type(), const_cast<void*>(value)); });
+    } else if (present() && Box::can_copy(type())) {
+        look([&](const void* value) { box = Box::copy_of(type(), value); });
+    }
+    return box ? Result<void>{} : patcher->restore(type(), recorded, box);
 }
 
-Result<const Node*> Live::remember(Undo& undo) const {
+Result<const Node*> Live::remember(Undo& undo, bool with_copy) const {
     if (!present()) {
         if (writing().erase != nullptr)
             undo.add([*this] { writing().erase(target->backend, entity); });
@@ -23,12 +70,13 @@ Result<const Node*> Live::remember(Undo& undo) const {
     }
     if (writing().put == nullptr) return nullptr;
     Result<const Node*> recorded = nullptr;
+    look([&](const void* value) { recorded = patcher->record(type(), value); });
+    if (!recorded || *recorded == nullptr) return recorded;
     const auto kept = std::make_shared<Box>();
-    look([&](const void* value) {
-        recorded = patcher->record(type(), value);
-        if (type().plain) *kept = Box::copy_of(type(), value);
-    });
-    if (recorded) undo.add([*this, node = *recorded, kept] { put_back(*node, *kept); });
+    if (with_copy && (Box::can_copy(type()) || reading().find == nullptr)) {
+        if (const Result<void> copied = copy(**recorded, *kept); !copied) return copied.error();
+    }
+    undo.add([*this, node = *recorded, kept] { put_back(*node, *kept); });
     return recorded;
 }
 
@@ -40,8 +88,33 @@ bool Live::is_as(const Node& recorded) const {
 
 void Live::put_back(const Node& recorded, Box& box) const {
     if (!target->alive(entity) || (!box && is_as(recorded))) return;
-    if (box || (take(recorded, box) && patcher->revert(type(), recorded, box.get())))
-        writing().put(target->backend, entity, box.get());
+    if (!box) {
+        void* const stored = own_value();
+        if (stored != nullptr) box = Box::moved_from(type(), stored);
+        if (!(stored != nullptr ? patcher->revert(type(), recorded, box.get())
+                                : patcher->restore(type(), recorded, box)))
+            return;
+    }
+    writing().put(target->backend, entity, box.get());
+}
+
+Result<void> change(const Live& live, const Edit& edit, Put put, bool custom, Undo& undo) {
+    const bool in_place =
+        !live.type().plain && live.own_value() != nullptr && !(custom && live.copies_whole());
+    if (!in_place && !live.copies_whole()) {
+        return Error::join(ErrorCode::unsupported,
+                           {"an edit would reset the transient members of the share ",
+                            live.described().name, "; give it a copy constructor"});
+    }
+    const Result<const Node*> recorded = live.remember(undo, !in_place);
+    if (!recorded) return recorded.error();
+    if (*recorded == nullptr) return {};
+    if (in_place) return change_own(live, **recorded, edit, put, custom, undo);
+    Box value;
+    Reversal unused;
+    Result<void> done = live.copy(**recorded, value);
+    if (done) done = edit(value.get(), unused);
+    return done ? put(live.target->backend, live.entity, value.get()) : done;
 }
 
 Result<void> erase(const Live& live, Undo& undo) {

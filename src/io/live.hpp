@@ -28,19 +28,17 @@ struct Live {
                                   : reading().read(target->backend, entity, visit);
     }
 
-    /// Whether `take` leaves a moved-from value behind.
-    [[nodiscard]] bool moves_out() const {
-        return present() && !type().plain && reading().find != nullptr && !described().type->share;
-    }
+    /// Where it is, if it is this entity's alone and may be moved out; or null.
+    [[nodiscard]] void* own_value() const;
 
-    /// Its value, to be changed and put back: with its transient parts, if it can be copied or
-    /// moved out.
-    Result<void> take(const Node& recorded, Box& box) const;
-    /// The same, but it stays as it is. Only a plain value's copy has the transient parts.
+    /// Whether `copy` gives the transient members too. Precondition: it is kept.
+    [[nodiscard]] bool copies_whole() const;
+    /// A value equal to the one that was recorded.
     Result<void> copy(const Node& recorded, Box& box) const;
 
-    /// Call before it is changed. Gives what it is, or null if that is absent or transient.
-    Result<const Node*> remember(Undo& undo) const;
+    /// Call before it is replaced or erased. Gives what it is, or null if that is absent or
+    /// transient. Without `with_copy`, the caller sees to its transient members.
+    Result<const Node*> remember(Undo& undo, bool with_copy = true) const;
 
     [[nodiscard]] bool is_as(const Node& recorded) const;
     void put_back(const Node& recorded, Box& box) const;
@@ -50,6 +48,13 @@ struct Live {
     Entity entity;
     std::size_t component;
 };
+
+using Edit = std::function<Result<void>(void* value, Reversal&)>;
+
+/// Calls `edit` once with its value, and stores that by `put`. Whether this succeeds or is undone,
+/// what the edit leaves alone keeps its transient members. `custom` says that `put` is a function
+/// of the game's. Precondition: it is present and kept.
+Result<void> change(const Live& live, const Edit& edit, Put put, bool custom, Undo& undo);
 
 Result<void> erase(const Live& live, Undo& undo);
 

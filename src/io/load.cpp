@@ -1,4 +1,5 @@
-#include "job.hpp"
+#include "placement.hpp"
+#include "platform/files.hpp"
 
 #include <ontic/io/load.hpp>
 
@@ -10,23 +11,31 @@ namespace detail::io {
 
 namespace {
 
-template <class Read>
+std::string name_of(const char* source) { return source; }
+std::string name_of(const std::filesystem::path& source) { return path_text(source); }
+
+/// `read` gives the bytes, as a string or a span.
+template <class Source, class Read>
 Result<LoadReport> load_document(const Writing& writing, void* backend, const LoadOptions& options,
-                                 Read read) {
+                                 const Source& source, Read read) {
     return without_bad_alloc([&]() -> Result<LoadReport> {
         Result<Target> target = target_of(writing, backend);
         if (!target) return target.error();
-        Result<DocumentPointer> document = read();
+        auto bytes = read();
+        if (!bytes) return bytes.error();
+        const std::uint64_t digest = digest_of(std::as_bytes(std::span{*bytes}));
+        Result<DocumentPointer> document =
+            read_document(std::move(*bytes), name_of(source), options.limits);
         if (!document) return document.error();
         const Result<std::unique_ptr<Job>> job =
             Job::check(std::move(*target), std::move(*document), options);
         if (!job) return job.error();
-        return (*job)->build(true);
+        return Placement::build(**job, digest, false);
     });
 }
 
-Result<DocumentPointer> read_stream(std::istream& stream, const SaveLimits& limits) {
-    const std::string name = "<stream>";
+Result<std::string> read_stream(std::istream& stream, std::string_view name,
+                                const SaveLimits& limits) {
     const auto unreadable = [&] { return Error::join(ErrorCode::io, {name, ": can't be read"}); };
     if (!stream) return unreadable();
     // Reading to the end sets failbit, which is no failure here, whatever the stream throws for.
@@ -35,41 +44,43 @@ Result<DocumentPointer> read_stream(std::istream& stream, const SaveLimits& limi
     for (char block[16384]; own && bytes.size() <= limits.bytes;)
         bytes.append(block, static_cast<std::size_t>(own.read(block, sizeof block).gcount()));
     if (own.bad()) return unreadable();
-    return read_document(std::move(bytes), name, limits);
+    return bytes;
 }
 
 } // namespace
 
 Result<LoadReport> load(const Writing& writing, void* backend, const std::filesystem::path& path,
                         const LoadOptions& options) {
-    return load_document(writing, backend, options,
-                         [&] { return read_document(path, options.limits); });
+    return load_document(writing, backend, options, path,
+                         [&] { return read_file(path, options.limits.bytes); });
 }
 
 Result<LoadReport> load(const Writing& writing, void* backend, std::istream& stream,
                         const LoadOptions& options) {
-    return load_document(writing, backend, options,
-                         [&] { return read_stream(stream, options.limits); });
+    const char* const name = "<stream>";
+    return load_document(writing, backend, options, name,
+                         [&] { return read_stream(stream, name, options.limits); });
 }
 
 Result<LoadReport> load(const Writing& writing, void* backend, std::span<const std::byte> bytes,
                         const LoadOptions& options) {
-    return load_document(writing, backend, options,
-                         [&] { return read_document(bytes, "<memory>", options.limits); });
+    return load_document(writing, backend, options, "<memory>",
+                         [&] { return Result<Bytes>{bytes}; });
 }
 
 } // namespace detail::io
 
 Entity LoadReport::find(std::string_view id) const {
     const std::optional<std::size_t> entity = loaded_ ? loaded_->ids.find(0, id) : std::nullopt;
-    return entity ? loaded_->handles[*entity] : Entity{};
+    const auto stage = entity ? placement_->present() : nullptr;
+    return stage ? stage->handles[*entity] : Entity{};
 }
 
 Entity LoadReport::find(std::int64_t id) const { return find(std::to_string(id)); }
 
 std::span<const Entity> LoadReport::entities() const noexcept {
-    if (!loaded_) return {};
-    return loaded_->living ? *loaded_->living : loaded_->handles;
+    const auto stage = placement_ ? placement_->present() : nullptr;
+    return stage ? stage->entities : std::span<const Entity>{};
 }
 
 std::span<const LoadNote> LoadReport::notes() const noexcept {

@@ -1,9 +1,13 @@
 #include "matching.hpp"
 
+#include "alignment.hpp"
+
 #include <ontic/core/mix.hpp>
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace ontic::detail::io {
 
@@ -11,9 +15,28 @@ namespace {
 
 using Entities = std::vector<std::size_t>;
 
+/// What the later file's ids are worth.
+enum class Ids : std::uint8_t {
+    own,    ///< They say which entity is which.
+    filled, ///< So they do, but `save` has given numbers to those that had none.
+    places, ///< They say nothing.
+};
+
+std::optional<std::uint64_t> natural(const Node* node) noexcept {
+    const std::optional<Node> whole = node != nullptr ? node->whole() : std::nullopt;
+    return whole && whole->is(Node::Sort::natural) ? std::optional{whole->bits} : std::nullopt;
+}
+
+bool numbered_by_place(const Outline& outline) noexcept {
+    return std::ranges::all_of(outline.stretches, [](const Outline::Stretch& stretch) {
+        return stretch.group != nullptr ||
+               (stretch.holder == no_entity && natural(stretch.id.node) == stretch.first);
+    });
+}
+
 class Side {
 public:
-    explicit Side(const Outline& entities) : outline_(entities), held_(entities.size + 1) {
+    explicit Side(const Outline& entities) : outline(entities), held_(entities.size + 1) {
         for (const Outline::Stretch& stretch : entities.stretches)
             held_[stretch.holder + 1].push_back(stretch.first); // no_entity wraps to 0
     }
@@ -21,135 +44,267 @@ public:
     [[nodiscard]] const Entities& held_by(std::size_t holder) const noexcept {
         return held_[holder + 1];
     }
+    [[nodiscard]] Entities all() const {
+        Entities entities(outline.size);
+        for (std::size_t entity = 0; entity != entities.size(); ++entity) entities[entity] = entity;
+        return entities;
+    }
     [[nodiscard]] const Layer& id(std::size_t entity) const noexcept {
-        return outline_.stretches[entity].id;
+        return outline.stretches[entity].id;
     }
     [[nodiscard]] bool anonymous(std::size_t entity) const noexcept {
         return id(entity).node == nullptr;
     }
 
-    /// Of all that its own statement says, but for its id.
-    [[nodiscard]] std::uint64_t content(std::size_t entity) const noexcept {
-        std::uint64_t sum = 0;
-        for (const Node& member : layers(entity).back().node->items())
-            sum += *member.key != "id" ? combine(hash_text(*member.key), fingerprint(member)) : 0;
-        return sum;
+    /// Of the value that an entity's last layer with this key gives it.
+    [[nodiscard]] std::uint64_t hash_of(std::size_t entity, std::string_view key) const noexcept {
+        const Node* value = find_last(layers(entity), key);
+        return value != nullptr ? fingerprint(*value) : 0;
     }
 
-    /// Of what it is an instance of.
-    [[nodiscard]] std::uint64_t sort(std::size_t entity) const noexcept {
-        const Node* kind = find_last(layers(entity), "kind");
-        const Node* prefab = find_last(layers(entity), "prefab");
-        return combine(kind != nullptr ? fingerprint(*kind) : 0,
-                       prefab != nullptr ? fingerprint(*prefab) : 0);
+    /// It refers to `entities`.
+    [[nodiscard]] Sequence sequence(const Entities& entities) const {
+        Sequence made = {
+            {}, [this, &entities](std::size_t item, std::vector<Leaf>& leaves) {
+                for (const Node& member : layers(entities[item]).back().node->items()) {
+                    if (*member.key != "id" && *member.key != "kind" && *member.key != "prefab")
+                        add_leaves(member, hash_text(*member.key), leaves);
+                }
+            }};
+        for (const std::size_t entity : entities)
+            made.contents.push_back(content_of(outline, entity));
+        return made;
     }
+
+    [[nodiscard]] Entities parents() const {
+        Entities found(outline.size, no_entity);
+        for (const Outline::Link& link : outline.links) found[link.child] = link.parent;
+        return found;
+    }
+
+    const Outline& outline;
 
 private:
     [[nodiscard]] Layers layers(std::size_t entity) const noexcept {
-        return outline_.layers_of(outline_.stretches[entity]);
+        return outline.layers_of(outline.stretches[entity]);
     }
 
-    const Outline& outline_;
     std::vector<Entities> held_;
 };
 
 class Matcher {
 public:
-    Matcher(const Outline& before, const Outline& after)
-        : found(after.size, no_entity), before_(before), after_(after), taken_(before.size) {
+    Matcher(const Outline& before, const Outline& after, Ids ids)
+        : found{Entities(after.size, no_entity), no_entity, ids == Ids::places}, before_(before),
+          after_(after), ids_(ids), taken_(before.size) {
         // An id of the file's own goes with its entity wherever that moves.
-        for (std::size_t entity = 0; entity != after.size; ++entity) {
+        for (std::size_t entity = 0; ids != Ids::places && entity != after.size; ++entity) {
             if (after_.anonymous(entity) || after_.id(entity).scope != 0) continue;
             const std::optional<std::size_t> old = before.ids.find(0, *after_.id(entity).node);
-            if (old && !before_.anonymous(*old) && before_.id(*old).scope == 0) pair(entity, *old);
+            if (old && !before_.anonymous(*old) && !taken_[*old]) pair(entity, *old);
+        }
+        if (ids != Ids::own) {
+            // A save lists all its entities side by side.
+            match_siblings(after_.all(), before_.all());
+            if (ids == Ids::places) check_parents();
+            return;
         }
         match_held(no_entity, no_entity);
         for (std::size_t entity = 0; entity != after.size; ++entity) {
-            if (found[entity] != no_entity) match_held(entity, found[entity]);
+            if (found.olds[entity] != no_entity) match_held(entity, found.olds[entity]);
         }
     }
 
-    Entities found;
+    Matching found;
 
 private:
     void pair(std::size_t entity, std::size_t old) {
-        found[entity] = old;
+        found.olds[entity] = old;
         taken_[old] = true;
     }
-
-    void drop_paired(Entities& news, Entities& olds) const {
-        std::erase_if(news, [&](std::size_t entity) { return found[entity] != no_entity; });
-        std::erase_if(olds, [&](std::size_t old) { return taken_[old]; });
-    }
-
-    /// Pairs, in order, those with equal keys.
-    template <class Key>
-    void pair_by(Entities& news, Entities& olds, Key key) {
-        if (news.empty() || olds.empty()) return;
-        std::unordered_map<std::uint64_t, Entities> waiting;
-        for (auto old = olds.rbegin(); old != olds.rend(); ++old)
-            waiting[key(before_, *old)].push_back(*old);
-        for (const std::size_t entity : news) {
-            const auto same = waiting.find(key(after_, entity));
-            if (same == waiting.end() || same->second.empty()) continue;
-            pair(entity, same->second.back());
-            same->second.pop_back();
-        }
-        drop_paired(news, olds);
-    }
+    void doubt(std::size_t entity) { found.doubtful = std::min(found.doubtful, entity); }
 
     void match_held(std::size_t holder, std::size_t old_holder) {
-        Entities news = after_.held_by(holder);
-        Entities olds = before_.held_by(old_holder);
-        drop_paired(news, olds);
+        const Entities& news = after_.held_by(holder);
+        const Entities& olds = before_.held_by(old_holder);
         if (news.empty() || olds.empty()) return;
-
-        const auto with_inner_ids = [](const Side& side, Entities entities) {
-            std::erase_if(entities, [&](std::size_t entity) {
-                return side.anonymous(entity) || side.id(entity).scope == 0;
-            });
-            return entities;
-        };
-        Entities named = with_inner_ids(after_, news);
-        Entities old_named = with_inner_ids(before_, olds);
-        pair_by(named, old_named, [](const Side& side, std::size_t entity) {
-            return hash_text(*id_text(*side.id(entity).node));
-        });
-        std::erase_if(olds, [&](std::size_t old) { return !before_.anonymous(old); });
-        drop_paired(news, olds);
-
-        // Twins stay where they are, whether an edit keeps the count or adds and removes in one
-        // place.
-        const auto alike = [&](std::size_t entity, std::size_t old) {
-            return after_.content(entity) == before_.content(old);
-        };
-        const std::size_t common = std::min(news.size(), olds.size());
-        std::size_t front = 0;
-        for (; front != common && (news.size() == olds.size() || alike(news[front], olds[front]));
-             ++front) {
-            if (alike(news[front], olds[front])) pair(news[front], olds[front]);
+        // An id inside a prefab counts among its siblings.
+        std::unordered_map<std::string, std::size_t> inner;
+        for (const std::size_t old : olds) {
+            if (!taken_[old] && !before_.anonymous(old) && before_.id(old).scope != 0)
+                inner.emplace(*id_text(*before_.id(old).node), old);
         }
-        for (std::size_t back = 1;
-             front + back <= common && alike(news[news.size() - back], olds[olds.size() - back]);
-             ++back)
-            pair(news[news.size() - back], olds[olds.size() - back]);
-        drop_paired(news, olds);
+        for (const std::size_t entity : news) {
+            if (after_.anonymous(entity) || after_.id(entity).scope == 0) continue;
+            if (const auto old = inner.extract(*id_text(*after_.id(entity).node)))
+                pair(entity, old.mapped());
+        }
+        match_siblings(news, olds);
+    }
 
-        pair_by(news, olds,
-                [](const Side& side, std::size_t entity) { return side.content(entity); });
-        std::erase_if(news, [&](std::size_t entity) { return !after_.anonymous(entity); });
-        pair_by(news, olds, [](const Side& side, std::size_t entity) { return side.sort(entity); });
+    /// Whether an earlier entity that no id has claimed may still be in the file.
+    [[nodiscard]] bool may_remain(std::size_t old) const noexcept {
+        return ids_ == Ids::places || before_.anonymous(old) ||
+               (ids_ == Ids::filled && before_.id(old).scope != 0);
+    }
+
+    void match_siblings(const Entities& news, const Entities& olds) {
+        if (std::ranges::none_of(olds,
+                                 [&](std::size_t old) { return !taken_[old] && may_remain(old); }))
+            return;
+        const auto sort = [&](const Side& side, std::size_t entity) {
+            return combine(side.hash_of(entity, "kind"),
+                           ids_ == Ids::own ? side.hash_of(entity, "prefab") : 0);
+        };
+        std::map<std::uint64_t, std::pair<Entities, Entities>> sorts;
+        for (const std::size_t entity : news) sorts[sort(after_, entity)].first.push_back(entity);
+        for (const std::size_t old : olds) sorts[sort(before_, old)].second.push_back(old);
+        for (auto& [key, both] : sorts) align(std::move(both.first), std::move(both.second));
+    }
+
+    /// Those that their ids have paired stay in both lists, to mark the places of the others.
+    void align(Entities news, Entities olds) {
+        std::unordered_set<std::size_t> partners;
+        for (const std::size_t entity : news) partners.insert(found.olds[entity]);
+        std::erase_if(olds, [&](std::size_t old) {
+            return taken_[old] ? !partners.contains(old) : !may_remain(old);
+        });
+        std::erase_if(news, [&](std::size_t entity) {
+            return found.olds[entity] != no_entity &&
+                   !std::ranges::binary_search(olds, found.olds[entity]);
+        });
+        Alignment alignment{olds.size(), news.size()};
+        const Sequence before = before_.sequence(olds);
+        Sequence after = after_.sequence(news);
+        after.wary = ids_ != Ids::own;
+        for (std::size_t item = 0; item != news.size(); ++item) {
+            // An id that a person has added is more likely a new entity's than an edited one's.
+            const Node* id = after_.id(news[item]).node;
+            after.placeless.push_back(ids_ == Ids::own ? id != nullptr : !natural(id));
+            if (const std::size_t old = found.olds[news[item]]; old != no_entity) {
+                alignment.pair(item, static_cast<std::size_t>(std::ranges::lower_bound(olds, old) -
+                                                              olds.begin()));
+            }
+        }
+        alignment.pair_evident(before, after);
+        guess_the_rest(alignment, before, after, news);
+        for (std::size_t item = 0; item != news.size(); ++item) {
+            if (alignment.olds[item] != unpaired) pair(news[item], olds[alignment.olds[item]]);
+        }
+    }
+
+    void guess_the_rest(Alignment& alignment, const Sequence& before, const Sequence& after,
+                        const Entities& news) {
+        const Entities evident = alignment.olds;
+        alignment.pair_equal(before.contents, after.contents);
+        const std::vector<std::uint64_t> placeless(after.placeless.begin(), after.placeless.end());
+        alignment.pair_equal(std::vector<std::uint64_t>(before.contents.size()), placeless);
+        const auto guess = std::ranges::mismatch(evident, alignment.olds).in1;
+        if (guess != evident.end()) doubt(news[static_cast<std::size_t>(guess - evident.begin())]);
+    }
+
+    /// A statement may be equal to an earlier one only because its parent has another's number.
+    void check_parents() {
+        const Entities parents = after_.parents();
+        const Entities old_parents = before_.parents();
+        for (std::size_t entity = 0; entity != parents.size(); ++entity) {
+            const std::size_t old = found.olds[entity];
+            if (old != no_entity && parents[entity] != no_entity &&
+                found.olds[parents[entity]] != old_parents[old] &&
+                content_of(after_.outline, entity) == content_of(before_.outline, old))
+                doubt(entity);
+        }
     }
 
     Side before_;
     Side after_;
+    Ids ids_;
     std::vector<bool> taken_;
 };
 
+/// Whether entities that a text marks out have each taken the number of another, and not by
+/// changing places with it. Precondition: `after` is numbered by place.
+bool has_shifted(const Outline& before, const Outline& after) {
+    const auto by_content = [](const Outline& outline) {
+        std::unordered_map<std::uint64_t, std::size_t> entities;
+        for (std::size_t entity = 0; entity != outline.size; ++entity) {
+            const auto [known, first] = entities.emplace(content_of(outline, entity), entity);
+            if (!first) known->second = no_entity;
+        }
+        return entities;
+    };
+    const auto texts = [](const Outline& outline, std::size_t entity) {
+        std::vector<Leaf> leaves;
+        for (const Node& member :
+             outline.layers_of(outline.stretches[entity]).back().node->items()) {
+            if (*member.key != "id") add_leaves(member, hash_text(*member.key), leaves);
+        }
+        std::uint64_t sum = 0;
+        for (const Leaf& leaf : leaves) sum += leaf.is_text ? leaf.hash : 0;
+        return sum;
+    };
+    const auto olds = by_content(before);
+    Entities sources;
+    Entities namesakes;
+    for (const auto& [content, entity] : by_content(after)) {
+        const auto source = olds.find(content);
+        if (entity == no_entity || source == olds.end() || source->second == no_entity) continue;
+        const std::optional<std::size_t> namesake =
+            before.ids.find(0, *after.stretches[entity].id.node);
+        if (!namesake || *namesake == source->second ||
+            texts(before, *namesake) == texts(after, entity))
+            continue;
+        sources.push_back(source->second);
+        namesakes.push_back(*namesake);
+    }
+    std::ranges::sort(sources);
+    std::ranges::sort(namesakes);
+    return sources != namesakes;
+}
+
+/// Whether `after`, whose ids run from 0 in order, may be from a backend that never had `before`.
+bool has_started_anew(const Document& earlier, const Outline& before, const Outline& after) {
+    std::uint64_t next = natural(earlier.root.find("next_id")).value_or(0);
+    std::uint64_t numbers = 0;
+    for (const Outline::Stretch& stretch : before.stretches) {
+        const std::optional<std::uint64_t> id = natural(stretch.id.node);
+        if (!id || stretch.id.scope != 0) continue;
+        if (*id >= after.size) return true;
+        next = std::max(next, *id + 1);
+        ++numbers;
+    }
+    // In one line of saves, no number comes back.
+    return numbers != next || has_shifted(before, after);
+}
+
+Ids worth_of_ids(const Document& before, const Outline& olds, const Document& after,
+                 const Outline& news) {
+    if (!is_saved_game(after, news)) return Ids::own;
+    const std::optional<std::uint64_t> next = natural(after.root.find("next_id"));
+    if (!next ||
+        (*next == news.size && numbered_by_place(news) && has_started_anew(before, olds, news)))
+        return Ids::places;
+    return is_saved_game(before, olds) ? Ids::own : Ids::filled;
+}
+
 } // namespace
 
-std::vector<std::size_t> match_entities(const Outline& before, const Outline& after) {
-    return Matcher{before, after}.found;
+bool is_saved_game(const Document& document, const Outline& outline) {
+    const Node& root = document.root;
+    return root.find("versions") != nullptr && root.find("prefabs") == nullptr &&
+           (root.find("next_id") != nullptr || numbered_by_place(outline));
+}
+
+std::uint64_t content_of(const Outline& outline, std::size_t entity) noexcept {
+    std::uint64_t sum = 0;
+    for (const Node& member : outline.layers_of(outline.stretches[entity]).back().node->items())
+        sum += *member.key != "id" ? combine(hash_text(*member.key), fingerprint(member)) : 0;
+    return sum;
+}
+
+Matching match_files(const Document& before, const Outline& olds, const Document& after,
+                     const Outline& news) {
+    return Matcher{olds, news, worth_of_ids(before, olds, after, news)}.found;
 }
 
 } // namespace ontic::detail::io

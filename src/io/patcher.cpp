@@ -1,8 +1,43 @@
 #include "patcher.hpp"
 
+#include <algorithm>
+#include <unordered_set>
+
 namespace ontic::detail::io {
 
 using Sort = ValueType::Sort;
+
+namespace {
+
+bool reaches_transients(const ValueType& type, std::unordered_set<const ValueType*>& seen) {
+    if (!seen.insert(&type).second) return false;
+    const auto reaches = [&](TypeRef inner) {
+        return inner != nullptr && reaches_transients(inner(), seen);
+    };
+    return type.has_transients || reaches(type.element) || reaches(type.key) ||
+           std::ranges::any_of(type.parts, reaches, &Part::type);
+}
+
+/// Whether a value is all that a save says of it.
+bool is_simple(TypeRef type) noexcept {
+    return type == nullptr || type().sort == Sort::number || type().sort == Sort::enumeration ||
+           type().sort == Sort::reference || type().sort == Sort::text;
+}
+
+Result<void> replace(const ValueType& type, void* after, void* live, Reversal& reversal) {
+    if (type.assign == nullptr)
+        return Error{ErrorCode::unsupported,
+                     "it has to be replaced whole, and its type can't be moved"};
+    const auto old = std::make_shared<Box>();
+    reversal.add([&type, old](void* value) {
+        if (*old) type.assign(value, old->get());
+    });
+    *old = Box::moved_from(type, live);
+    type.assign(live, after);
+    return {};
+}
+
+} // namespace
 
 bool Patcher::same(const ValueType& type, const void* a, const void* b) {
     scratch_.clear();
@@ -12,56 +47,103 @@ bool Patcher::same(const ValueType& type, const void* a, const void* b) {
     return first && second && identical(*first, *second);
 }
 
-Result<void> Patcher::patch(const ValueType& type, void* before, void* after, void* live) {
+bool Patcher::has_transients(const ValueType& type) {
+    if (const auto known = transients_.find(&type); known != transients_.end())
+        return known->second;
+    std::unordered_set<const ValueType*> seen;
+    const bool has = reaches_transients(type, seen);
+    return transients_[&type] = has;
+}
+
+Result<void> Patcher::patch(const ValueType& type, void* before, void* after, void* live,
+                            Reversal& reversal) {
     if (same(type, before, after)) return {};
-    const auto patch_part = [&](const Part& part) {
-        return patch(part.type(), part.in(before), part.in(after), part.in(live));
-    };
     Result<void> done;
     switch (type.sort) {
     case Sort::record:
     case Sort::tuple:
         for (const Part& part : type.parts) {
-            if (done) done = patch_part(part);
+            if (done) done = patch_inside(part.type(), part.in, before, after, live, reversal);
         }
         return done;
     case Sort::array:
-        for (std::size_t at = 0; done && at != type.length * type.element().size;
-             at += type.element().size) {
-            const auto element = [&](void* array) { return static_cast<std::byte*>(array) + at; };
-            done = patch(type.element(), element(before), element(after), element(live));
+        for (std::size_t i = 0; done && i != type.length; ++i) {
+            const auto in = [at = i * type.element().size](void* array) -> void* {
+                return static_cast<std::byte*>(array) + at;
+            };
+            done = patch_inside(type.element(), in, before, after, live, reversal);
         }
         return done;
     case Sort::optional:
-        if (!type.indirect && type.held(before) != nullptr && type.held(after) != nullptr &&
-            type.held(live) != nullptr)
-            return patch(type.element(), type.held(before), type.held(after), type.held(live));
-        break;
+        return patch_optional(type, before, after, live, reversal);
     case Sort::variant:
-        if (type.chosen(before) == type.chosen(after) && type.chosen(after) == type.chosen(live))
-            return patch_part(type.parts[type.chosen(live)]);
+        if (const std::size_t index = type.chosen(after); index == type.chosen(live)) {
+            const auto in = [&type, index](void* variant) {
+                return type.chosen(variant) == index ? type.parts[index].in(variant) : nullptr;
+            };
+            return patch_inside(type.parts[index].type(), in, before, after, live, reversal);
+        }
         break;
+    case Sort::collection:
+    case Sort::map:
+        if (!is_simple(type.element) || !is_simple(type.key))
+            return patch_items(type, before, after, live, reversal);
+        break;
+    case Sort::stand_in:
+        return patch_stand_in(type, before, after, live, reversal);
     default:
         break;
     }
-    if (type.assign == nullptr)
-        return Error{ErrorCode::unsupported,
-                     "it has to be replaced whole, and its type can't be moved"};
-    if (type.sort == Sort::stand_in) return patch_stand_in(type, before, after, live);
-    type.assign(live, after);
-    return {};
+    return replace(type, after, live, reversal);
 }
 
-Result<void> Patcher::patch_stand_in(const ValueType& type, void* before, void* after, void* live) {
+Result<void> Patcher::patch_inside(const ValueType& part, const Locator& in, void* before,
+                                   void* after, void* live, Reversal& reversal) {
+    // If `before` lacks the part, all of that is new.
+    void* const old = in(before) != nullptr ? in(before) : in(live);
+    if (same(part, old, in(after))) return {};
+    const auto inner = std::make_shared<Reversal>();
+    reversal.add([in, inner](void* value) {
+        if (void* found = in(value)) inner->run(found);
+    });
+    return patch(part, old, in(after), in(live), *inner);
+}
+
+Result<void> Patcher::patch_optional(const ValueType& type, void* before, void* after, void* live,
+                                     Reversal& reversal) {
+    const ValueType& element = type.element();
+    if (type.held(after) == nullptr || type.held(live) == nullptr ||
+        (type.indirect && !has_transients(element)))
+        return replace(type, after, live, reversal);
+    if (type.shared == nullptr || (!Box::can_copy(element) && !type.shared(live)))
+        return patch_inside(element, type.held, before, after, live, reversal);
+
+    // What a shared_ptr holds may be another's too, so the edit goes to a copy.
+    if (!Box::can_copy(element))
+        return Error::join(ErrorCode::unsupported,
+                           {"an edit would reset the transient members of a ", element.naming.name,
+                            " that several pointers share; give it a copy constructor"});
+    const Box copy = Box::copy_of(element, type.held(live));
+    Reversal unused;
+    void* const old = type.held(type.held(before) != nullptr ? before : live);
+    if (Result<void> done = patch(element, old, type.held(after), copy.get(), unused); !done)
+        return done;
+    type.insert(after, copy.get(), nullptr);
+    return replace(type, after, live, reversal);
+}
+
+Result<void> Patcher::patch_stand_in(const ValueType& type, void* before, void* after, void* live,
+                                     Reversal& reversal) {
+    if (type.assign == nullptr) return replace(type, after, live, reversal);
     const Box merged = Box::stand_in_for(type, live);
     Box made{type};
+    Reversal unused;
     Result<void> done = patch(type.element(), Box::stand_in_for(type, before).get(),
-                              Box::stand_in_for(type, after).get(), merged.get());
+                              Box::stand_in_for(type, after).get(), merged.get(), unused);
     if (done) done = type.from_stand_in(merged.get(), made.end());
     if (!done) return done;
     made.built();
-    type.assign(live, made.get());
-    return {};
+    return replace(type, made.get(), live, reversal);
 }
 
 Result<const Node*> Patcher::record(const ValueType& type, const void* value) {
@@ -77,7 +159,9 @@ Result<void> Patcher::restore(const ValueType& type, const Node& recorded, Box& 
 
 Result<void> Patcher::revert(const ValueType& type, const Node& recorded, void* value) {
     Box wanted;
-    if (restore(type, recorded, wanted) && patch(type, value, wanted.get(), value)) return {};
+    Reversal unused;
+    if (restore(type, recorded, wanted) && patch(type, value, wanted.get(), value, unused))
+        return {};
     const Layer layer = {&recorded, 0};
     return decoder_.read(type, value, {&layer, 1}) ? Result<void>{} : decoder_.error();
 }

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <vector>
 
 namespace ontic::detail::io {
 
@@ -21,13 +22,17 @@ struct References {
         if (ids == nullptr)
             return id.is(Node::Sort::natural) ? std::optional{Entity::from_bits(id.bits)}
                                               : std::nullopt;
-        if (const std::optional<std::size_t> entity = ids->find(scope, id)) return handle(*entity);
+        if (const std::optional<std::size_t> entity = ids->find(scope, id)) {
+            if (found != nullptr) found->push_back(*entity);
+            return handle(*entity);
+        }
         return outer != nullptr ? outer->find(0, id) : std::nullopt;
     }
 
     const IdTable* ids = nullptr; ///< Without one, an id is a handle's bits.
     std::span<const Entity> handles = {};
     const References* outer = nullptr; ///< The file's, for a prefab that is spawned by itself.
+    std::vector<std::size_t>* found = nullptr; ///< If given, it gets each entity that is found.
 };
 
 } // namespace ontic::detail::io

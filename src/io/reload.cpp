@@ -1,7 +1,9 @@
 #include "reload.hpp"
 
+#include "backend/id_record.hpp"
 #include "entity_editor.hpp"
 #include "matching.hpp"
+#include "placement.hpp"
 #include "relink.hpp"
 #include "settings.hpp"
 
@@ -18,26 +20,50 @@ namespace {
 
 class Reloader {
 public:
-    Reloader(Job& before, Job& after)
-        : before_(before.loader), after_(after.loader), target_(after.loader.target),
-          patcher_(*after.document, target_.backend), old_settings_(target_), settings_(target_),
-          matches_(match_entities(before.outline, after.outline)) {}
+    Reloader(Job& before, Job& after, const Placement::Stage& stage)
+        : before_(before.loader), after_(after.loader), target_(after.loader.target), stage_(stage),
+          patcher_(*after.document, target_.backend), old_settings_(target_), settings_(target_) {}
+
+    /// Finds which entity is which, and changes nothing. `own` says that the backend has itself
+    /// saved the file.
+    Result<void> match(bool own) {
+        std::ranges::copy(stage_.handles, before_.handles.begin());
+        after_.prepare();
+        Matching matching;
+        if (own) {
+            match_own();
+        } else {
+            matching =
+                match_files(before_.document, before_.outline, after_.document, after_.outline);
+            matches_ = std::move(matching.olds);
+            if (matching.doubtful != no_entity)
+                return doubt(matching.doubtful, matching.renumbered);
+        }
+        keep_handles();
+        drop_orphans();
+        compare_meanings();
+        if (Result<void> sure = check_claims(); !sure) return sure;
+        return matching.renumbered ? check_references() : Result<void>{};
+    }
+
+    [[nodiscard]] std::span<const std::size_t> matches() const noexcept { return matches_; }
 
     Result<void> apply(Undo& undo) {
         if (!old_settings_.gather(before_.document, before_.decoder, true))
             return before_.decoder.error();
-        keep_handles();
-        drop_orphans();
-        compare_meanings();
+        const std::vector<Entity> present = after_.handles;
         Result<void> done = after_.spawn(undo);
         for (std::size_t entity = 0; done && entity != matches_.size(); ++entity)
             done = edit(entity, undo);
         if (done) done = located(after_.document.root, relink(before_, after_, undo, edited_));
+        for (auto& [entity, editor] : erasing_) {
+            if (done) done = located(statement(entity), editor->finish(undo));
+        }
         if (done) done = apply_settings(undo);
         for (std::size_t entity = 0; entity != matches_.size(); ++entity) {
             if (matches_[entity] != no_entity || after_.plans[entity].dropped) continue;
             edited_.erase(after_.handles[entity]);
-            ++outcome.spawned;
+            if (!present[entity]) ++outcome.spawned;
         }
         outcome.edited = edited_.size();
         return done;
@@ -68,9 +94,91 @@ private:
                       : after_.document.fault(at, result.error().message(), result.error().code());
     }
 
+    static Layers layers(const Loader& loader, std::size_t entity) noexcept {
+        return loader.outline.layers_of(loader.outline.stretches[entity]);
+    }
+    [[nodiscard]] const Node& statement(std::size_t entity) const noexcept {
+        return *layers(after_, entity).back().node;
+    }
+
+    [[nodiscard]] Error doubt(std::size_t entity, bool renumbered) const {
+        return after_.document.fault(
+            statement(entity),
+            renumbered
+                ? "can't tell which of the running entities this is, since the file's ids were "
+                  "numbered anew; edit a level by loading it and saving it again, which keeps its "
+                  "ids, and watch it anew"
+                : "can't tell which of the running entities this is; undo the edit, give ids to "
+                  "the entities of its kind, and then make it again");
+    }
+
+    /// The file's ids are those that the backend has given its entities, whichever file they are
+    /// from, or none.
+    void match_own() {
+        matches_.assign(after_.outline.size, no_entity);
+        std::unordered_map<Entity, std::size_t> olds;
+        for (std::size_t old = 0; old != before_.handles.size(); ++old)
+            olds.emplace(before_.handles[old], old);
+        const SharedIds ids = ContextAccess::ids(*target_.reading().context(target_.backend)).get();
+        const Counted<IdRecord>& record = ids.record;
+        for (std::size_t entity = 0; record && entity != matches_.size(); ++entity) {
+            const std::string id = *id_text(*after_.outline.stretches[entity].id.node);
+            const Entity handle = record->entity_with(SavedId::of(id));
+            if (!handle) continue;
+            const auto old = olds.find(handle);
+            if (old != olds.end()) {
+                matches_[entity] = old->second;
+            } else {
+                after_.handles[entity] = handle;
+            }
+        }
+    }
+
+    /// Fails if the edit concerns an entity that may have been replaced by a stranger.
+    [[nodiscard]] Result<void> check_claims() const {
+        std::vector<bool> untouched(kept_.size());
+        for (std::size_t entity = 0; !stage_.claims.empty() && entity != matches_.size();
+             ++entity) {
+            if (matches_[entity] != no_entity) untouched[matches_[entity]] = says_the_same(entity);
+        }
+        for (std::size_t old = 0; old != stage_.claims.size(); ++old) {
+            if (stage_.claims[old] == Placement::Claim::lost ||
+                (stage_.claims[old] == Placement::Claim::by_name && !untouched[old] &&
+                 target_.alive(before_.handles[old]))) {
+                return after_.document.fault(
+                    0, {},
+                    "a save that this run hasn't made has taken the place of the file's entities, "
+                    "so there is no telling which is which; watch the file anew",
+                    ErrorCode::invalid_argument);
+            }
+        }
+        return {};
+    }
+
+    /// Where ids were numbered anew, a statement may be equal to an earlier one only because what
+    /// it refers to has another's number.
+    Result<void> check_references() {
+        for (std::size_t entity = 0; !means_the_same_ && entity != matches_.size(); ++entity) {
+            if (matches_[entity] == no_entity ||
+                content_of(after_.outline, entity) != content_of(before_.outline, matches_[entity]))
+                continue;
+            std::vector<std::size_t> then;
+            std::vector<std::size_t> now;
+            before_.decoder.references.found = &then;
+            after_.decoder.references.found = &now;
+            const Guard quiet{[&] {
+                before_.decoder.references.found = after_.decoder.references.found = nullptr;
+            }};
+            if (const auto read = editor_for(entity); !read) return read.error();
+            if (!std::ranges::equal(then, now, {}, {},
+                                    [&](std::size_t to) { return matches_[to]; }))
+                return doubt(entity, true);
+        }
+        return {};
+    }
+
     void keep_handles() {
         const bool fixed_kinds = target_.reading().fixed_kinds;
-        after_.prepare();
         kept_.resize(before_.handles.size());
         for (std::size_t entity = 0; entity != matches_.size(); ++entity) {
             std::size_t& old = matches_[entity];
@@ -107,41 +215,53 @@ private:
     void compare_meanings() {
         const Node* was = before_.document.root.find("versions");
         const Node* is = after_.document.root.find("versions");
-        const auto is_named = [](const Outline::Stretch& stretch) {
-            return stretch.id.node != nullptr;
-        };
         means_the_same_ = was == nullptr || is == nullptr ? was == is : equivalent(*was, *is);
-        for (std::size_t entity = 0; entity != matches_.size(); ++entity) {
-            // An id may now stand for another entity.
-            if (matches_[entity] == no_entity
-                    ? is_named(after_.outline.stretches[entity])
-                    : is_named(after_.outline.stretches[entity]) !=
-                          is_named(before_.outline.stretches[matches_[entity]]))
-                means_the_same_ = false;
-        }
+        const auto id_in = [&](const Loader& loader, std::size_t entity) {
+            const Node* id =
+                entity != no_entity ? loader.outline.stretches[entity].id.node : nullptr;
+            return id != nullptr ? id_text(*id) : std::nullopt;
+        };
+        // An id may now stand for another entity.
+        for (std::size_t entity = 0; means_the_same_ && entity != matches_.size(); ++entity)
+            means_the_same_ = id_in(after_, entity) == id_in(before_, matches_[entity]);
         for (std::size_t old = 0; old != kept_.size(); ++old)
-            means_the_same_ =
-                means_the_same_ && (kept_[old] || !is_named(before_.outline.stretches[old]));
+            means_the_same_ = means_the_same_ && (kept_[old] || !id_in(before_, old));
+    }
+
+    [[nodiscard]] bool says_the_same(std::size_t entity) const {
+        const auto alike = [](const Layer& a, const Layer& b) {
+            return (a.scope == 0) == (b.scope == 0) && identical(*a.node, *b.node);
+        };
+        return std::ranges::equal(layers(before_, matches_[entity]), layers(after_, entity), alike);
+    }
+
+    Result<std::unique_ptr<EntityEditor>> editor_for(std::size_t entity) {
+        Draft old;
+        Draft fresh;
+        if (!read_draft(target_, before_.decoder, layers(before_, matches_[entity]), old))
+            return before_.decoder.error();
+        if (!read_draft(target_, after_.decoder, layers(after_, entity), fresh))
+            return after_.decoder.error();
+        return std::make_unique<EntityEditor>(target_, after_.handles[entity], std::move(old),
+                                              std::move(fresh), patcher_);
     }
 
     Result<void> edit(std::size_t entity, Undo& undo) {
         const Entity handle = after_.handles[entity];
-        if (matches_[entity] == no_entity || !target_.alive(handle)) return {};
-        const Layers was = before_.outline.layers_of(before_.outline.stretches[matches_[entity]]);
-        const Layers is = after_.outline.layers_of(after_.outline.stretches[entity]);
-        const auto alike = [](const Layer& a, const Layer& b) {
-            return (a.scope == 0) == (b.scope == 0) && identical(*a.node, *b.node);
-        };
-        if (means_the_same_ && std::ranges::equal(was, is, alike)) return {};
-
-        Draft old;
-        Draft fresh;
-        if (!read_draft(target_, before_.decoder, was, old)) return before_.decoder.error();
-        if (!read_draft(target_, after_.decoder, is, fresh)) return after_.decoder.error();
-        const Result<bool> differs = edit_entity(target_, handle, old, fresh, patcher_, undo);
-        if (!differs) return located(*is.back().node, differs.error());
-        if (*differs) edited_.insert(handle);
-        return {};
+        if (matches_[entity] == no_entity || !target_.alive(handle) ||
+            stage_.claim(matches_[entity]) != Placement::Claim::sure ||
+            (means_the_same_ && says_the_same(entity)))
+            return {};
+        Result<std::unique_ptr<EntityEditor>> editor = editor_for(entity);
+        if (!editor) return editor.error();
+        if ((*editor)->differs()) edited_.insert(handle);
+        Result<void> done = (*editor)->begin(undo);
+        if (done && (*editor)->erases_for_good()) {
+            erasing_.emplace_back(entity, std::move(*editor));
+        } else if (done) {
+            done = (*editor)->finish(undo);
+        }
+        return located(statement(entity), done);
     }
 
     Result<void> apply_settings(Undo& undo) {
@@ -152,31 +272,33 @@ private:
         for (const Setting& setting : settings_.list) {
             if (!wanted.emplace(Key{setting.type, setting.owner}, &setting).second) continue;
             const auto old = stale_.extract(Key{setting.type, setting.owner});
-            Result<void> done = old ? edit(*old.mapped(), setting, undo)
-                                    : settings_.store(setting, after_.decoder, undo);
-            if (!done) return done;
+            if (Result<void> done = edit(old ? old.mapped() : nullptr, setting, undo); !done)
+                return done;
         }
         return {};
     }
 
-    Result<void> edit(const Setting& old, const Setting& setting, Undo& undo) {
+    /// Without `old`, the whole value is new.
+    Result<void> edit(const Setting* old, const Setting& setting, Undo& undo) {
         const ValueType& type = setting.type->type();
         Box was;
         Box is;
-        if (!old_settings_.read(old, before_.decoder, was)) return before_.decoder.error();
+        if (old != nullptr && !old_settings_.read(*old, before_.decoder, was))
+            return before_.decoder.error();
         if (!settings_.read(setting, after_.decoder, is)) return after_.decoder.error();
-        if (patcher_.same(type, was.get(), is.get())) return {};
+        if (was && patcher_.same(type, was.get(), is.get())) return {};
         void* live = settings_.find(setting);
         if (live == nullptr) return settings_.store(setting, after_.decoder, undo);
-        const Result<const Node*> recorded = patcher_.record(type, live);
-        if (!recorded) return located(*setting.node, recorded.error());
-        undo.add([this, &type, live, node = *recorded] { patcher_.revert(type, *node, live); });
-        return located(*setting.node, patcher_.patch(type, was.get(), is.get(), live));
+        const auto reversal = std::make_shared<Reversal>();
+        undo.add([live, reversal] { reversal->run(live); });
+        return located(*setting.node,
+                       patcher_.patch(type, was ? was.get() : live, is.get(), live, *reversal));
     }
 
     Loader& before_;
     Loader& after_;
     const Target& target_;
+    const Placement::Stage& stage_;
     Patcher patcher_;
     Settings old_settings_;
     Settings settings_;
@@ -184,19 +306,28 @@ private:
     std::vector<bool> kept_;
     bool means_the_same_ = false; ///< Equal statements in the two files give equal values.
     std::unordered_set<Entity> edited_;
+    /// The edits whose ends wait for all else that may fail in an entity.
+    std::vector<std::pair<std::size_t, std::unique_ptr<EntityEditor>>> erasing_;
     std::map<Key, const Setting*> stale_;
 };
 
 } // namespace
 
-Result<Reload> reload(Job& before, Job& after, LoadReport& report) {
-    const Target& target = after.loader.target;
+Result<Reload> reload(Edition& before, Edition& after) {
+    const Target& target = after.job->loader.target;
+    const Placement& earlier = *Placement::of(before.report);
+    const std::shared_ptr<const Placement::Stage> stage = earlier.present();
     Reload outcome;
     const Result<void> done = target.writing->as_steps(target.backend, [&]() -> Result<void> {
-        Reloader reloader{before, after};
+        Reloader reloader{*before.job, *after.job, *stage};
+        if (Result<void> matched = reloader.match(earlier.has_just_saved(after.digest)); !matched)
+            return matched;
+        std::shared_ptr<Placement> placement =
+            Placement::succeed(earlier, target, after.digest, reloader.matches());
         Undo undo;
         if (Result<void> applied = reloader.apply(undo); !applied) return applied;
-        report = after.finish(after.start_report(), false);
+        after.report = after.job->finish(after.job->start_report(), false);
+        Placement::attach(std::move(placement), target, after.report);
         undo.commit();
         reloader.remove_the_rest();
         outcome = reloader.outcome;

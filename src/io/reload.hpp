@@ -6,8 +6,15 @@
 
 namespace ontic::detail::io {
 
-/// Does to the backend what turns the file of `before`, which is in it, into that of `after`, which
-/// has been checked. All of it happens or none. Neither document may have groups.
-Result<Reload> reload(Job& before, Job& after, LoadReport& report);
+/// One version of a watched file. Its document has no groups.
+struct Edition {
+    std::unique_ptr<Job> job;
+    std::uint64_t digest = 0;
+    LoadReport report = ReportAccess::report({}); ///< Empty until it has been applied.
+};
+
+/// Does to the backend what turns `before`, which is in it, into `after`, which has been checked.
+/// All of it happens or none.
+Result<Reload> reload(Edition& before, Edition& after);
 
 } // namespace ontic::detail::io

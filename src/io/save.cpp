@@ -1,4 +1,5 @@
 #include "json.hpp"
+#include "placement.hpp"
 #include "platform/files.hpp"
 #include "saver.hpp"
 
@@ -19,6 +20,7 @@ Result<void> save_as(const Reading& reading, void* backend, const SaveOptions& o
         const std::size_t most =
             std::min<std::size_t>(options.limits.bytes, std::numeric_limits<std::uint32_t>::max());
         if (whole.size() > most) return too_many("the backend", "bytes", most);
+        Placement::note_save(reading, backend, std::as_bytes(std::span{whole}));
         return deliver(whole);
     };
     return explained({"save"}, catch_bad_alloc([&]() -> Result<void> {

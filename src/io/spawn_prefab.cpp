@@ -1,6 +1,6 @@
 #include "grammar.hpp"
-#include "job.hpp"
 #include "json.hpp"
+#include "placement.hpp"
 
 #include <ontic/io/load.hpp>
 
@@ -45,10 +45,10 @@ Result<std::shared_ptr<const Instance>> instance_for(const Loaded& loaded, std::
 }
 
 struct Spawning {
-    Spawning(std::shared_ptr<const Loaded> file, std::shared_ptr<const Instance> expanded,
-             void* backend)
-        : loaded(std::move(file)), instance(std::move(expanded)),
-          outer{&loaded->ids, loaded->handles},
+    Spawning(const LoadReport& report, std::shared_ptr<const Instance> expanded, void* backend)
+        : loaded(ReportAccess::loaded(report)), stage(Placement::of(report)->present()),
+          instance(std::move(expanded)),
+          outer{&loaded->ids, stage ? stage->handles : std::span<const Entity>{}},
           loader({loaded->catalog, loaded->writing, backend}, loaded->prefabs, instance->outline,
                  Versions{loaded->prefabs.root}, &outer) {
         loader.decoder.overrides = &instance->statement;
@@ -65,20 +65,48 @@ struct Spawning {
     }
 
     std::shared_ptr<const Loaded> loaded;
+    std::shared_ptr<const Placement::Stage> stage;
     std::shared_ptr<const Instance> instance;
     References outer;
     Loader loader;
 };
 
-Result<Entity> spawn(const std::shared_ptr<const Loaded>& loaded, void* backend,
-                     std::string_view name, std::string_view overrides) {
+/// Fails unless the backend has these entities of the file, or they are known to be dead.
+Result<void> check_references(const Placement& placement, const Target& target,
+                              std::string_view name, std::span<const std::size_t> entities) {
+    const auto refused = [&](std::string_view cause) {
+        return Error::join(
+            ErrorCode::invalid_argument,
+            {"spawn_prefab: ", in_quotes(name), " refers to an entity of its file, and ", cause});
+    };
+    const std::shared_ptr<const Placement::Stage> stage = placement.present();
+    for (const std::size_t entity : entities) {
+        if (!placement.is_in(target)) return refused("that was loaded into another backend");
+        if (!stage)
+            return refused("the backend has been restored to before that was loaded; load the "
+                           "file again");
+        if (stage->claim(entity) == Placement::Claim::lost)
+            return refused("a save has taken that one's place, in which it can't be told from "
+                           "others; give it a name as its id");
+    }
+    return {};
+}
+
+Result<Entity> spawn(const LoadReport& report, const Target& target, std::string_view name,
+                     std::string_view overrides) {
+    const std::shared_ptr<const Loaded>& loaded = ReportAccess::loaded(report);
+    void* const backend = target.backend;
     Notes notes{"<overrides>"};
     Result<std::shared_ptr<const Instance>> instance =
         instance_for(*loaded, name, overrides, notes);
     if (!instance) return instance.error();
-    const auto job = std::make_shared<Spawning>(loaded, std::move(*instance), backend);
+    const auto job = std::make_shared<Spawning>(report, std::move(*instance), backend);
     Loader& loader = job->loader;
+    std::vector<std::size_t> referred;
+    job->outer.found = &referred;
     Result<void> done = loader.check(notes);
+    job->outer.found = nullptr;
+    if (done) done = check_references(*Placement::of(report), target, name, referred);
     if (!done) return done.error();
     // There is no report to put a misspelling in.
     if (const LoadNote* loss = notes.first_loss())
@@ -106,10 +134,17 @@ Result<Entity> spawn(const std::shared_ptr<const Loaded>& loaded, void* backend,
 Result<Entity> spawn_prefab(const TypeInfo& type, void* backend, const LoadReport& report,
                             std::string_view name, std::string_view overrides) {
     const std::shared_ptr<const Loaded>& loaded = ReportAccess::loaded(report);
-    if (!loaded || !same_type(*loaded->writing->backend, type))
+    const auto foreign = [] {
         return Error{ErrorCode::invalid_argument,
-                     "spawn_prefab: this report is not of a load into this backend"};
-    return without_bad_alloc([&] { return spawn(loaded, backend, name, overrides); });
+                     "spawn_prefab: this report is not of a load into this backend; load the file "
+                     "into it, and use that report"};
+    };
+    if (!loaded || !same_type(*loaded->writing->backend, type)) return foreign();
+    const Target target = {loaded->catalog, loaded->writing, backend};
+    // A backend without a context is known only by its address, and may just have been moved.
+    if (target.reading().context != nullptr && !Placement::of(report)->is_in(target))
+        return foreign();
+    return without_bad_alloc([&] { return spawn(report, target, name, overrides); });
 }
 
 } // namespace ontic::detail::io

@@ -1,3 +1,4 @@
+#include "placement.hpp"
 #include "platform/files.hpp"
 #include "reload.hpp"
 #include "rows.hpp"
@@ -49,24 +50,79 @@ private:
 };
 
 struct Watched {
+    Watched(const std::filesystem::path& path, std::string shown, Target into,
+            const LoadOptions& given)
+        : file(path, given.limits.bytes), name(std::move(shown)), target(std::move(into)),
+          options(given) {}
+
+    /// The one that the backend has, or null if it has been restored to before the first.
+    [[nodiscard]] Edition* present() const noexcept {
+        for (auto edition = editions.rbegin(); edition != editions.rend(); ++edition) {
+            if (Placement::of((*edition)->report)->present()) return edition->get();
+        }
+        return nullptr;
+    }
+
+    /// It stays at one address, since the game may keep a reference to it.
+    const LoadReport& present_report() noexcept {
+        const std::scoped_lock lock{mutex};
+        const Edition* const edition = present();
+        if (edition != nullptr && Placement::of(edition->report) != Placement::of(report))
+            report = edition->report;
+        return report;
+    }
+
+    /// Frees those that no restore can bring back.
+    void drop_editions() {
+        std::vector<const Placement*> placements;
+        for (const auto& edition : editions) placements.push_back(Placement::of(edition->report));
+        const std::vector<bool> needed = Placement::in_reach(placements);
+        for (std::size_t i = 0; i + 1 < editions.size(); ++i) {
+            if (!needed[i]) editions[i].reset();
+        }
+        std::erase(editions, nullptr);
+    }
+
+    [[nodiscard]] Result<std::unique_ptr<Edition>> check(Result<std::string> bytes) const {
+        if (!bytes) return bytes.error();
+        const std::uint64_t digest = digest_of(std::as_bytes(std::span{*bytes}));
+        Result<DocumentPointer> document = read_document(std::move(*bytes), name, options.limits);
+        if (!document) return document.error();
+        if (Result<void> expanded = expand_groups(**document); !expanded) return expanded.error();
+        Result<std::unique_ptr<Job>> job = Job::check(target, std::move(*document), options);
+        if (!job) return job.error();
+        return std::make_unique<Edition>(Edition{std::move(*job), digest});
+    }
+
+    Result<Reload> apply(Result<std::string> bytes) {
+        Edition* const before = present();
+        if (before == nullptr) {
+            return Error::join(ErrorCode::invalid_argument,
+                               {name, ": the backend has been restored to before this was loaded; "
+                                      "watch the file anew"});
+        }
+        Result<std::unique_ptr<Edition>> after = check(std::move(bytes));
+        file.refused = false;
+        if (!after) return after.error();
+        editions.reserve(editions.size() + 1);
+        Result<Reload> outcome = reload(*before, **after);
+        file.refused = !outcome;
+        if (!outcome) return outcome;
+        polled = editions.emplace_back(std::move(*after)).get();
+        report = polled->report;
+        static_cast<void>(catch_bad_alloc([&] { drop_editions(); }));
+        return outcome;
+    }
+
     FileWatcher file;
     std::string name;
-    std::unique_ptr<Job> job;
-    LoadReport report;
+    Target target;
+    LoadOptions options;
+    std::vector<std::unique_ptr<Edition>> editions; ///< Oldest first.
+    const Edition* polled = nullptr; ///< The one that the backend had at the last look at the file.
+    LoadReport report = ReportAccess::report({});
+    std::mutex mutex; ///< Several threads may ask for the report at once.
 };
-
-namespace {
-
-Result<std::unique_ptr<Job>> check_file(Result<std::string> bytes, const std::string& name,
-                                        Target target, const LoadOptions& options) {
-    if (!bytes) return bytes.error();
-    Result<DocumentPointer> document = read_document(std::move(*bytes), name, options.limits);
-    if (!document) return document.error();
-    if (Result<void> expanded = expand_groups(**document); !expanded) return expanded.error();
-    return Job::check(std::move(target), std::move(*document), options);
-}
-
-} // namespace
 
 Result<Watch> watch(const Writing& writing, void* backend, const std::filesystem::path& path,
                     const LoadOptions& options) {
@@ -76,18 +132,15 @@ Result<Watch> watch(const Writing& writing, void* backend, const std::filesystem
         // The game may change its working directory.
         std::error_code unknown;
         const std::filesystem::path full = std::filesystem::absolute(path, unknown);
-        auto watched =
-            std::make_unique<Watched>(Watched{{unknown ? path : full, options.limits.bytes},
-                                              path_text(path),
-                                              {},
-                                              ReportAccess::report({})});
-        Result<std::unique_ptr<Job>> job =
-            check_file(*watched->file.poll(), watched->name, std::move(*target), options);
-        if (!job) return job.error();
-        Result<LoadReport> report = (*job)->build(false);
+        auto watched = std::make_unique<Watched>(unknown ? path : full, path_text(path),
+                                                 std::move(*target), options);
+        Result<std::unique_ptr<Edition>> first = watched->check(*watched->file.poll());
+        if (!first) return first.error();
+        Edition& edition = *watched->editions.emplace_back(std::move(*first));
+        Result<LoadReport> report = Placement::build(*edition.job, edition.digest, true);
         if (!report) return report.error();
-        watched->job = std::move(*job);
-        watched->report = std::move(*report);
+        watched->report = edition.report = std::move(*report);
+        watched->polled = &edition;
         return Watch{std::move(watched)};
     });
 }
@@ -102,27 +155,37 @@ Watch::~Watch() = default;
 
 const LoadReport& Watch::report() const noexcept {
     ONTIC_CHECK(watched_ != nullptr, "ontic: this Watch has been moved from");
-    return watched_->report;
+    return watched_->present_report();
 }
 
 Result<Reload> Watch::apply() {
     using namespace detail::io;
     ONTIC_CHECK(watched_ != nullptr, "ontic: this Watch has been moved from");
-    const Target& target = watched_->job->loader.target;
+    Watched& watched = *watched_;
+    const Target& target = watched.target;
+    if (!Placement::of(watched.editions[0]->report)->is_in(target)) {
+        return Error::join(ErrorCode::invalid_argument,
+                           {watched.name, ": the backend that this was loaded into has been moved "
+                                          "or replaced; watch the file anew"});
+    }
     if (target.writing->in_query(target.backend))
         return Error{ErrorCode::busy, "a file can't be reloaded while a query runs on the backend"};
     return without_bad_alloc([&]() -> Result<Reload> {
-        std::optional<Result<std::string>> bytes = watched_->file.poll();
-        if (!bytes) return Reload{};
+        // A restore takes reloads back, and they are then due again.
+        const Edition* const present = watched.present();
+        const bool restored = std::exchange(watched.polled, present) != present;
+        if (restored) {
+            watched.present_report();
+            watched.file.forget();
+        }
+        std::optional<Result<std::string>> bytes = watched.file.poll();
+        if (!bytes || (restored && present != nullptr && *bytes &&
+                       digest_of(std::as_bytes(std::span{**bytes})) == present->digest))
+            return Reload{};
         // An exception says nothing of the file, so that is tried again.
-        detail::Guard interrupted{[&] { watched_->file.forget(); }};
-        Result<std::unique_ptr<Job>> job =
-            check_file(std::move(*bytes), watched_->name, target, watched_->job->options);
-        Result<Reload> outcome =
-            job ? reload(*watched_->job, **job, watched_->report) : job.error();
+        detail::Guard interrupted{[&] { watched.file.forget(); }};
+        Result<Reload> outcome = watched.apply(std::move(*bytes));
         interrupted.dismiss();
-        watched_->file.refused = job && !outcome;
-        if (outcome) watched_->job = std::move(*job);
         return outcome;
     });
 }

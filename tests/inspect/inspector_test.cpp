@@ -76,7 +76,15 @@ struct Twin {
     static constexpr auto ontic_attributes = ontic::attributes(ontic::name<"Mesh">);
 };
 
-constexpr auto schema = ontic::schema<Model, Decal>();
+struct Paint {
+    std::string colour;
+    int handle = 0;
+
+    static constexpr auto ontic_attributes =
+        ontic::attributes(ontic::share, ontic::field<"handle">(ontic::transient));
+};
+
+constexpr auto schema = ontic::schema<Model, Decal, Paint, ontic::Resource<Mesh>>();
 
 std::vector<Layer> loaded_layers() {
     std::vector<Layer> layers(1);
@@ -173,12 +181,33 @@ TEST_F(Edits, KeepTransientMembers) {
     EXPECT_NE(world.find<Mesh>(model)->layers.at(0).texture, nullptr);
 }
 
+TEST_F(Edits, OfAListKeepTheTransientMembersOfItsItems) {
+    ontic::set_resource(world, Mesh{"good", loaded_layers()}).value();
+    const std::string list = R"("path": ["layers"], "json": "[{\"size\": 2}, {\"size\": 1}]")";
+    EXPECT_EQ(set(R"("component": "mesh", )" + list), "{}");
+    EXPECT_EQ(ask(inspector, "set", R"({"resource": "Mesh", )" + list + "}"), "{}");
+    for (const Mesh* mesh : {world.find<Mesh>(model), ontic::resource<Mesh>(world)}) {
+        EXPECT_EQ(mesh->layers.at(0).texture, nullptr);
+        EXPECT_NE(mesh->layers.at(1).texture, nullptr);
+    }
+}
+
+TEST_F(Edits, OfAShareKeepItsTransientMembers) {
+    const Entity other = world.spawn(Decal{});
+    for (const Entity entity : {model, other}) world.set(entity, Paint{"red", 7});
+    EXPECT_EQ(set(R"("component": "Paint", "path": ["colour"], "text": "blue")"), "{}");
+    EXPECT_EQ(world.find<Paint>(model)->colour, "blue");
+    EXPECT_EQ(world.find<Paint>(model)->handle, 7);
+    EXPECT_EQ(world.find<Paint>(other)->colour, "red");
+}
+
 TEST_F(Edits, ThatACustomFunctionRefusesLoseNothing) {
     EXPECT_TRUE(
         has(set(R"("component": "skin", "path": ["path"], "text": "missing")"), "it stays good"));
     expect_untouched<Skin>(model);
     EXPECT_EQ(set(R"("component": "skin", "path": ["path"], "text": "other")"), "{}");
     EXPECT_EQ(world.find<Skin>(model)->path, "other");
+    EXPECT_NE(world.find<Skin>(model)->layers.at(0).texture, nullptr);
 }
 
 TEST_F(Edits, ThatAComputedFieldThrowsOnLoseNothing) {

@@ -1,3 +1,4 @@
+#include "level.hpp"
 #include "travel.hpp"
 
 namespace {
@@ -6,33 +7,6 @@ using namespace saves;
 using namespace test;
 using ontic::Entity;
 using ontic::ErrorCode;
-
-template <class B>
-struct Level {
-    explicit Level(const std::string& text) {
-        write_all(path, text);
-        watch.emplace(ontic::watch(backend, schema, path).value());
-    }
-
-    /// Gives "spawned edited destroyed".
-    std::string edit(const std::string& text) {
-        write_all(path, text);
-        const ontic::Result<ontic::Reload> done = watch->apply();
-        if (!done) return done.error().message();
-        return std::to_string(done->spawned) + " " + std::to_string(done->edited) + " " +
-               std::to_string(done->destroyed);
-    }
-    Entity operator[](std::string_view id) const { return watch->report().find(id); }
-    [[nodiscard]] std::vector<Entity> all() const {
-        return {watch->report().entities().begin(), watch->report().entities().end()};
-    }
-
-    TemporaryFolder folder;
-    std::filesystem::path path = folder / "level.json";
-    B backend;
-    std::optional<ontic::Watch> watch;
-};
-using WorldLevel = Level<ontic::World>;
 
 TEST(HotReload, OnlyTheEditedLeavesChange) {
     WorldLevel level{with_entities(

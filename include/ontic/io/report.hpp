@@ -14,6 +14,7 @@ namespace ontic {
 
 namespace detail::io {
 struct Loaded;
+class Placement;
 struct ReportAccess;
 } // namespace detail::io
 
@@ -33,6 +34,9 @@ struct LoadNote {
 };
 
 /// What a load made, what it had to say, and the file's prefabs. Copies are cheap.
+///
+/// It names no entity once the backend has been restored to before its load. That of a `Watch`, or
+/// of a file with prefabs, follows its entities when they are saved, destroyed and loaded again.
 class LoadReport {
 public:
     /// The entity with this id in the file, or null. "tank/turret" is the entity with the id
@@ -40,7 +44,8 @@ public:
     [[nodiscard]] Entity find(std::string_view id) const;
     [[nodiscard]] Entity find(std::int64_t id) const;
 
-    /// All that were loaded, in the file's order, each ahead of its `children`.
+    /// All that were loaded, in the file's order, each ahead of its `children`. After a quickload,
+    /// the span is good until the next load.
     [[nodiscard]] std::span<const Entity> entities() const noexcept;
 
     /// Empty if the save and the types agree.
@@ -48,11 +53,13 @@ public:
 
 private:
     friend struct detail::io::ReportAccess;
+    friend class detail::io::Placement;
 
     explicit LoadReport(std::shared_ptr<const detail::io::Loaded> loaded) noexcept
         : loaded_(std::move(loaded)) {}
 
     std::shared_ptr<const detail::io::Loaded> loaded_;
+    std::shared_ptr<detail::io::Placement> placement_;
 };
 
 } // namespace ontic

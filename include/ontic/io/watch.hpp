@@ -30,10 +30,12 @@ public:
     ~Watch();
 
     /// Looks at the file, and applies what has changed in it since it was last applied. A file that
-    /// is broken or missing changes nothing, and is an error once. Fails with `busy` in a query.
+    /// is broken or missing changes nothing, and is an error once. So is an edit in which
+    /// entities can't be told apart. What a restore has taken back is applied again. Fails with
+    /// `busy` in a query.
     Result<Reload> apply();
 
-    /// For the file as it was last applied.
+    /// For the file as the backend has it.
     [[nodiscard]] const LoadReport& report() const noexcept;
 
 private:
