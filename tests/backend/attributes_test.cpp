@@ -88,7 +88,7 @@ TYPED_TEST(Attributes, AQueuedUpdateMergesWithWhatCameBeforeIt) {
     ontic::each(on, [&](ontic::Entity entity) {
         EXPECT_TRUE(ok(ontic::update_in(on, entity, Ledger{{2}, {}, 1, {}})));
         EXPECT_TRUE(ok(ontic::update_in(on, entity, Ledger{{3}, {}, 1, {}})));
-        EXPECT_EQ(ontic::extract<Ledger>(on, id)->entries.size(), 1U);
+        EXPECT_EQ(ontic::extract<Ledger>(on, id)->entries.size(), 3U);
     });
     EXPECT_EQ(ontic::extract<Ledger>(on, id)->entries, (std::vector{1, 2, 3}));
 }

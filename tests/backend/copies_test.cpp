@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include <string>
 #include <vector>
 
 // A component without an address gives the same results as one with.
@@ -107,6 +108,30 @@ TEST_F(Copies, AnIteratorMayOutliveTheRowWhoseCopyItShares) {
     }
     EXPECT_EQ(ontic::read<Body>(tables, all[0]).value().hits, 2);
     EXPECT_EQ(ontic::read<Body>(tables, all[1]).value().hits, 0);
+}
+
+struct Label {
+    std::string text;
+    int uses = 0;
+};
+struct Sign {
+    Label label;
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::field<"label">(ontic::split));
+};
+
+TEST(CopiesByPath, AMemberThatTheCallLeftAloneKeepsAnotherWrite) {
+    ontic::Table<Sign> signs;
+    const Entity id = signs.insert(Sign{{"old", 0}});
+    ontic::each<"label">(signs, [&](Label& label) {
+        signs.row(id)->get<"label.text">() = "new";
+        ++label.uses;
+    });
+    ontic::each<"label">(signs, [&](Label& label) {
+        signs.row(id)->get<"label.uses">() += 10;
+        label.text += "er";
+    });
+    EXPECT_EQ(signs.row(id)->value().label.text, "newer");
+    EXPECT_EQ(signs.row(id)->value().label.uses, 11);
 }
 
 } // namespace copies_test

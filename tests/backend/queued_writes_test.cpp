@@ -94,6 +94,21 @@ TEST(QueuedWrites, AnEraseByTheEngineItselfHasTheLastWord) {
     EXPECT_FALSE(ontic::has<Health>(ecs, id));
 }
 
+TEST(QueuedWrites, ManyToOneEntityAddUp) {
+    constexpr int hits = 20'000;
+    ontic::World world;
+    const Entity target = ontic::spawn_into(world, Target{}).value();
+    {
+        const auto running = hold(world);
+        for (int i = 0; i != hits; ++i) {
+            const Health more{ontic::find<Health>(world, target)->points + 1};
+            ASSERT_TRUE(ontic::erase<Health>(world, target) && ontic::set(world, target, more) &&
+                        ontic::set(world, target, Marked{}));
+        }
+    }
+    EXPECT_EQ(ontic::find<Health>(world, target)->points, hits);
+}
+
 struct NoAssignment {
     const int serial = 0;
     int points = 0;

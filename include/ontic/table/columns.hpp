@@ -67,6 +67,19 @@ struct Leaf {
     typename Memory::template Cells<Cell> cells;
 };
 
+/// Moves a struct's field to its place in a column.
+template <class Stored, class T>
+ONTIC_INLINE void store_leaf(Stored& stored, T& field) {
+    if constexpr (std::is_array_v<T>) {
+        detail::assign(stored, std::move(field));
+    } else if constexpr (std::is_const_v<T>) {
+        std::remove_const_t<T> copy(field);
+        detail::overwrite(stored, copy);
+    } else {
+        detail::overwrite(stored, field);
+    }
+}
+
 template <class K, class Memory, class Said, class Fields = Indices<field_count<K>>>
 struct Group;
 
@@ -136,16 +149,7 @@ struct Group<K, Memory, Said, std::index_sequence<I...>> {
 
     /// Gives `row` the fields of `value`, which it moves from.
     void store(std::size_t row, K& value) {
-        const auto one = [row]<class L, class T>(L& leaf, T& field) {
-            if constexpr (std::is_array_v<T>) {
-                detail::assign(leaf.value(row), std::move(field));
-            } else if constexpr (std::is_const_v<T>) {
-                std::remove_const_t<T> copy(field);
-                detail::overwrite(leaf.value(row), copy);
-            } else {
-                detail::overwrite(leaf.value(row), field);
-            }
-        };
+        const auto one = [row](auto& leaf, auto& field) { store_leaf(leaf.value(row), field); };
         for_each_leaf(one, value);
     }
 

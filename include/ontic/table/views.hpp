@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstring>
 #include <iosfwd>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -201,6 +202,26 @@ private:
     Entity id_;
 };
 
+/// Whether `now` is surely what it was when `before` was copied from it. A type's own `==` can't
+/// tell, since it may ignore a member.
+template <class T>
+bool untouched([[maybe_unused]] const T& now, [[maybe_unused]] const T& before) noexcept {
+    if constexpr (std::is_trivially_copyable_v<T>) {
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): other padding only costs a write
+        return std::memcmp(std::addressof(now), std::addressof(before), sizeof(T)) == 0;
+    } else if constexpr (is_optional<T>) {
+        return now && before ? detail::untouched(*now, *before) : !now && !before;
+    } else if constexpr (from_std<T> && requires { now.data() + now.size(); }) {
+        if (now.size() != before.size()) return false;
+        for (std::size_t i = 0; i != now.size(); ++i) {
+            if (!detail::untouched(now.data()[i], before.data()[i])) return false;
+        }
+        return true;
+    } else {
+        return false;
+    }
+}
+
 /// Gives a function a real reference. For a GroupRef that is to a gathered struct, which is written
 /// back at the end of the scope.
 template <class Reference>
@@ -222,11 +243,14 @@ class Loan<GroupRef<Node, Const>> {
     static constexpr bool moves = !Node::copyable;
     /// Only the members that changed are then written, so that other writes to the row are kept.
     static constexpr bool compares = !Const && std::is_trivially_copyable_v<Value>;
+    /// The same, by a second copy.
+    static constexpr bool keeps_copy = !Const && !compares && !moves;
 
 public:
     explicit Loan(const GroupRef<Node, Const>& row)
         : row_(row), value_(row.node_->template build<moves>(row.row_)) {
         if constexpr (compares) std::memcpy(before_, std::addressof(value_), sizeof(Value));
+        if constexpr (keeps_copy) copy_.emplace(row.node_->template build<false>(row.row_));
     }
     Loan(const Loan&) = delete;
     Loan& operator=(const Loan&) = delete;
@@ -240,6 +264,11 @@ public:
                             sizeof member);
             };
             row_.node_->for_each_leaf(write, value_);
+        } else if constexpr (keeps_copy) {
+            const auto write = [&](auto& leaf, auto& member, auto& before) {
+                if (!detail::untouched(member, before)) store_leaf(leaf.value(row_.row_), member);
+            };
+            row_.node_->for_each_leaf(write, value_, *copy_);
         } else if constexpr (!Const) {
             row_.node_->store(row_.row_, value_);
         }
@@ -251,6 +280,7 @@ private:
     GroupRef<Node, Const> row_;
     Value value_;
     std::byte before_[compares ? sizeof(Value) : 1];
+    std::optional<std::conditional_t<keeps_copy, Value, char>> copy_;
 };
 
 template <class Reference>
