@@ -150,7 +150,8 @@ struct Controls {
 };
 
 inline constexpr auto level_schema = ontic::schema<Block, Gate, ontic::Resource<Rules>>();
-inline constexpr auto schema = ontic::schema<Player, Enemy, Bullet, Spark, Block, Gate,
-                                             ontic::Resource<Rules>, ontic::Resource<Score>>();
+inline constexpr auto schema =
+    ontic::schema<Player, Enemy, Bullet, Spark, Block, Gate, ontic::Resource<Rules>,
+                  ontic::Resource<Score>, ontic::Transient<ontic::Resource<Controls>>>();
 
 } // namespace shooter

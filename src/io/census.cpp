@@ -10,15 +10,6 @@ namespace ontic::detail::io {
 
 using Standing = ComponentType::Standing;
 
-namespace {
-
-bool is_link(const Catalog::Component& component) noexcept {
-    return component.type->role == ComponentType::Role::parent ||
-           component.type->role == ComponentType::Role::children;
-}
-
-} // namespace
-
 class Census::Taker {
 public:
     Taker(const Catalog& catalog, const Reading& reading, void* backend,
@@ -43,7 +34,7 @@ public:
                 std::exchange(holdings_[catalog_.parent], Holding::none) != Holding::none;
             const std::size_t batch = batch_of(block[0]);
             if (batch != mixed && (batch != unsaved || !linked)) {
-                if (batch == unsaved) return;
+                if (batch == unsaved) return void(census.blocks_.emplace(block.data(), no_index));
                 census.batches[batch].blocks.push_back(block);
                 census.batches[batch].rows += block.size();
                 for (const Entity entity : linked ? block : block.first(0)) note_parent(entity);
@@ -77,7 +68,9 @@ public:
             std::erase_if(batch.columns, [](const Batch::Column& column) {
                 return column.may_lack && column.holding == Holding::none;
             });
-            census.size += batch.rows;
+            std::size_t place = std::exchange(census.size, census.size + batch.rows);
+            for (const std::span<const Entity> block : batch.blocks)
+                census.blocks_.emplace(block.data(), std::exchange(place, place + block.size()));
         }
     }
 
@@ -139,7 +132,10 @@ private:
     /// An entity with no components at all is saved. One with only those that are left out isn't.
     std::size_t batch_of(Entity entity) {
         if (const std::size_t batch = classify(); batch != unknown) return batch;
-        if (census.has_other(entity).value_or(!wanted_.find(entity.bits()))) return unsaved;
+        // One that waits for a queued spawn isn't alive yet.
+        if (census.has_other(entity).value_or(!wanted_.find(entity.bits())) ||
+            !reading_.alive(backend_, entity))
+            return unsaved;
         if (!empty_batch_) empty_batch_ = add({});
         return *empty_batch_;
     }
@@ -200,10 +196,21 @@ private:
                                    [&](std::size_t tag) { return held(tag); });
     }
 
+    /// The schema knows the tag of a kind that is flattened into a listed one, but not that kind.
+    void note_unlisted_kinds() {
+        for (std::size_t i = 0; i != holdings_.size(); ++i) {
+            const Catalog::Component& component = catalog_.components[i];
+            if (held(i) && component.kept() &&
+                component.type->role == ComponentType::Role::kind_tag)
+                unlisted_.emplace(component.type->naming.name);
+        }
+    }
+
     std::size_t new_batch() {
         Batch batch;
         batch.kind = catalog_.kind_for(holdings_);
-        if (batch.kind != nullptr ? batch.kind->transient() : reading_.fixed_kinds) return unsaved;
+        if (batch.kind != nullptr && batch.kind->transient()) return unsaved;
+        if (batch.kind == nullptr && reading_.fixed_kinds) return note_unlisted_kinds(), unsaved;
         std::vector<bool> done(holdings_.size());
         if (batch.kind != nullptr && !add_fields(batch, done)) return mixed;
         for (std::size_t i = 0; i != holdings_.size(); ++i) {
@@ -219,7 +226,7 @@ private:
         if (batch.kind != nullptr || !batch.columns.empty() || held(catalog_.parent))
             return add(std::move(batch));
         for (std::size_t i = 0; i != holdings_.size(); ++i) {
-            if (held(i) && !is_link(catalog_.components[i]))
+            if (held(i) && !catalog_.components[i].type->is_link())
                 return holdings_[i] == Holding::some ? mixed : unsaved;
         }
         return unknown;
@@ -302,6 +309,17 @@ void Census::number() {
 std::optional<std::uint64_t> Census::place_of(Entity entity) {
     if (!places_) number();
     return places_->find(entity.bits());
+}
+
+void Census::for_each_place(std::span<const Entity> block,
+                            const std::function<void(std::uint64_t, std::size_t)>& visit) {
+    if (const auto whole = blocks_.find(block.data()); whole != blocks_.end()) {
+        if (whole->second != no_index) return visit(whole->second, block.size());
+        if (parents.empty()) return; // or else one of them may be saved as an ancestor
+    }
+    for (const Entity entity : block) {
+        if (const std::optional<std::uint64_t> place = place_of(entity)) visit(*place, 1);
+    }
 }
 
 std::optional<bool> Census::has_other(Entity entity) const {

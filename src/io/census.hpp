@@ -64,6 +64,10 @@ public:
     /// Nothing for an entity that isn't saved.
     [[nodiscard]] std::optional<std::uint64_t> place_of(Entity entity);
 
+    /// Calls `visit(first place, count)` for the saved entities of one of the backend's blocks.
+    void for_each_place(std::span<const Entity> block,
+                        const std::function<void(std::uint64_t, std::size_t)>& visit);
+
     /// Whether a living entity that isn't saved was declared transient or left out.
     [[nodiscard]] bool excuses(Entity entity) const;
 
@@ -89,6 +93,8 @@ private:
     void* backend_;
     bool any_other_ = false; ///< Some entity has a component that the schema doesn't know.
     std::optional<NumberMap> places_;
+    /// The first place of each block that is saved whole, and `no_index` for one that isn't at all.
+    std::unordered_map<const Entity*, std::size_t> blocks_;
 };
 
 } // namespace ontic::detail::io

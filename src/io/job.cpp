@@ -1,5 +1,6 @@
 #include "job.hpp"
 #include "entity_ids.hpp"
+#include "load_layout.hpp"
 #include "settings.hpp"
 
 #include <algorithm>
@@ -121,8 +122,10 @@ Result<LoadReport> Job::build(bool for_good) {
         loader.prepare();
         Settings settings{target};
         Undo undo;
+        const LayoutLoader layout{loader};
         Result<void> done = loader.spawn(undo);
         if (done) done = loader.link();
+        if (done) done = layout.arrange(settings);
         if (!done) return done;
         if (!settings.gather(*document, loader.decoder, true)) return loader.decoder.error();
         settings.note_mergers(*document, loader.decoder.references, notes);

@@ -125,6 +125,9 @@ Result<void> Loader::spawn(Undo& undo, bool reserved) {
         return std::span{handles}.subspan(outline.stretches[i].first,
                                           size_of(outline.stretches[i]));
     };
+    // Even an empty archetype has a part in the order of visiting.
+    if (target.writing->mark_places != nullptr && !reserved)
+        undo.add(target.writing->mark_places(target.backend));
     undo.add([=, this] {
         for (auto i = pending->rbegin(); i != pending->rend(); ++i) {
             const std::span<Entity> made = handles_of(*i);

@@ -270,8 +270,13 @@ const Node* find_last(Layers layers, std::string_view key) noexcept {
 Result<Outline> outline_of(const Document& document, const SaveLimits& limits, Notes& notes) {
     if (Result<void> sound = check_grammar(document, notes); !sound) return sound.error();
     Prefabs prefabs{document};
-    return outline_of(prefabs, items_of(document.root.find("entities")),
-                      items_of(document.root.find("prefabs")), limits);
+    Result<Outline> outline = outline_of(prefabs, items_of(document.root.find("entities")),
+                                         items_of(document.root.find("prefabs")), limits);
+    if (!outline) return outline;
+    Result<std::optional<Layout>> layout = layout_of(document, outline->size, limits);
+    if (!layout) return layout.error();
+    outline->layout = std::move(*layout);
+    return outline;
 }
 
 Result<Outline> outline_of(Prefabs& prefabs, const Node& entity, const SaveLimits& limits) {

@@ -2,6 +2,7 @@
 
 #include "document.hpp"
 #include "ids.hpp"
+#include "layout.hpp"
 #include "notes.hpp"
 #include "prefabs.hpp"
 
@@ -54,6 +55,7 @@ struct Outline {
     std::vector<Layer> layers;
     std::vector<Link> links; ///< Siblings are in their order.
     IdTable ids;
+    std::optional<Layout> layout;
 };
 
 /// Checks the document's grammar first. The outline refers to the document.

@@ -52,6 +52,7 @@ public:
     }
 
     Result<void> outcome;
+    std::vector<OwnerId> scopes;
 
 private:
     void add_value(std::string_view name, const ValueType& type, const void* value) {
@@ -94,6 +95,7 @@ private:
             return nodes_.drop(mark);
         }
         nodes_.add(nodes_.object(mark));
+        scopes.push_back(id);
     }
 
     /// Names a place by its components. False if it has one that no load would bring back.
@@ -217,14 +219,16 @@ Result<void> check_settings(const Catalog& catalog, const Reading& reading, void
     return known ? check_places(catalog, reading, backend, shares, options) : known;
 }
 
-Result<void> save_settings(const Catalog& catalog, const Reading& reading, void* backend,
-                           const Census& census, const EntityIds& ids, Encoder& encoder,
-                           NodeBuilder& nodes) {
+Result<std::vector<OwnerId>> save_settings(const Catalog& catalog, const Reading& reading,
+                                           void* backend, const Census& census,
+                                           const EntityIds& ids, Encoder& encoder,
+                                           NodeBuilder& nodes) {
     Context* context = reading.context != nullptr ? reading.context(backend) : nullptr;
-    if (context == nullptr) return {};
+    if (context == nullptr) return std::vector<OwnerId>{};
     SettingsSaver saver{catalog, reading, backend, ids, encoder, nodes};
     saver.add(*context, census);
-    return saver.outcome;
+    if (!saver.outcome) return saver.outcome.error();
+    return std::move(saver.scopes);
 }
 
 } // namespace ontic::detail::io

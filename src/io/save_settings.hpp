@@ -11,8 +11,10 @@ Result<void> check_settings(const Catalog& catalog, const Reading& reading, void
                             const SaveOptions& options);
 
 /// Adds "resources", "shares" and "scopes" to the open object of `nodes`, which `encoder` uses too.
-Result<void> save_settings(const Catalog& catalog, const Reading& reading, void* backend,
-                           const Census& census, const EntityIds& ids, Encoder& encoder,
-                           NodeBuilder& nodes);
+/// Gives the owners of the scopes, which ascend.
+Result<std::vector<OwnerId>> save_settings(const Catalog& catalog, const Reading& reading,
+                                           void* backend, const Census& census,
+                                           const EntityIds& ids, Encoder& encoder,
+                                           NodeBuilder& nodes);
 
 } // namespace ontic::detail::io

@@ -5,6 +5,7 @@
 #include "core/pages.hpp"
 #include "entity_ids.hpp"
 #include "flat_plan.hpp"
+#include "save_layout.hpp"
 #include "save_settings.hpp"
 
 #include <algorithm>
@@ -32,11 +33,9 @@ public:
         add_versions();
         if (ids_.next) nodes_.add("next_id", Node::of(*ids_.next));
         Encoder encoder = encoder_into(nodes_);
-        if (Result<void> saved =
-                save_settings(catalog_, reading_, backend_, census_, ids_, encoder, nodes_);
-            !saved)
-            return saved;
-
+        const Result<std::vector<OwnerId>> scopes =
+            save_settings(catalog_, reading_, backend_, census_, ids_, encoder, nodes_);
+        if (!scopes) return scopes.error();
         blame("a resource or share");
 
         const std::size_t entities = nodes_.mark();
@@ -52,6 +51,7 @@ public:
         if (expansion > limits.expansion)
             return too_many("the backend", "values in expansion", limits.expansion);
         nodes_.add("entities", nodes_.list(entities));
+        save_layout(catalog_, reading_, backend_, census_, *scopes, nodes_);
         writer.finish(nodes_.object(0));
         return {};
     }

@@ -197,6 +197,12 @@ bool Settings::make_place(const Node& scope, Decoder& decoder, bool locate,
     return true;
 }
 
+bool Settings::make_early(const Node& scope, Decoder& decoder) {
+    decoder.entity = no_entity;
+    std::vector<OwnerId> owners;
+    return scope.find("entities") != nullptr || make_place(scope, decoder, true, owners);
+}
+
 void Settings::note_mergers(const Document& document, const References& references,
                             Notes& notes) const {
     if (std::ranges::all_of(list,

@@ -28,6 +28,9 @@ public:
     /// which the entities must be there; without, each scope's are listed once, for no owner.
     bool gather(const Document& document, Decoder& decoder, bool locate);
 
+    /// Makes the empty pool that an item of "scopes" names, ahead of `gather`.
+    bool make_early(const Node& scope, Decoder& decoder);
+
     /// Notes where loaded entities have come to share a place that they didn't share when saved.
     void note_mergers(const Document& document, const References& references, Notes& notes) const;
 

@@ -109,6 +109,21 @@ Result<bool> Blocks<World>::append(World& world, const void* layout,
     return true;
 }
 
+std::vector<ArchetypeContents> Blocks<World>::archetypes(World& world) {
+    std::vector<ArchetypeContents> all;
+    storage_of(world).for_each_pool([&](const Pool& pool) {
+        if (&pool == &pool.archetype->plain) all.push_back({owner_of(pool.archetype->id), {}});
+        PoolContents contents = {owner_of(pool.id), {}};
+        for (const Chunk* chunk = pool.first; chunk != nullptr; chunk = chunk->next) {
+            if (chunk->size != 0) contents.blocks.emplace_back(chunk->entities, chunk->size);
+        }
+        all.back().pools.push_back(std::move(contents));
+    });
+    return all;
+}
+
+bool Blocks<World>::empty(World& world) noexcept { return world.size() == 0; }
+
 std::vector<const ComponentInfo*> Blocks<World>::types_in_use(World& world) {
     std::vector<const ComponentInfo*> used;
     storage_of(world).for_each_chunk([&](const Chunk& chunk) {

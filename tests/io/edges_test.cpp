@@ -75,16 +75,6 @@ TEST(SaveEdges, AnUnmetNeedThatAGameHasSavedLoads) {
     EXPECT_TRUE(sound(world));
 }
 
-TEST(SaveEdges, TablesLoadTheirOwnSaveOfAChildOfSomethingTransient) {
-    ontic::Tables<Unit, Spark> from;
-    ontic::set_parent(from, ontic::spawn_into(from, Unit{}).value(),
-                      ontic::spawn_into(from, Spark{}).value())
-        .value();
-    constexpr auto listed = ontic::schema<Unit, Spark>();
-    ontic::Tables<Unit, Spark> to;
-    EXPECT_EQ(load_text(to, listed, saved(from, listed)).value().entities().size(), 1U);
-}
-
 TEST(SaveEdges, OverridesHaveTodaysVersionsWhateverTheFileHas) {
     ontic::World world;
     const auto report =

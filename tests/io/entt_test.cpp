@@ -50,6 +50,40 @@ TEST(Saves, EnttsOwnIdIsAReferenceThatOnlyEnttCanHold) {
     }
 }
 
+TEST(Saves, AReferenceOnEnttFollowsAnEmptyEntityAndNotOneThatIsLeftOut) {
+    entt::registry from;
+    const entt::entity stray = from.create();
+    from.emplace<Stray>(stray);
+    from.emplace<Chases>(from.create(), stray, 1);
+    const entt::entity empty = from.create();
+    from.emplace<Chases>(from.create(), empty, 2);
+    std::vector<std::byte> bytes;
+    ASSERT_TRUE(ok(ontic::save(from, chases, bytes, {.leave_out_unlisted = true})));
+    entt::registry to;
+    EXPECT_EQ(ontic::load(to, chases, bytes).value().entities().size(), 3U);
+    for (const auto [id, chase] : to.view<Chases>().each())
+        EXPECT_EQ(to.valid(chase.prey), chase.speed == 2);
+}
+
+TEST(Saves, AListedResourceInEnttsOwnContextIsNamed) {
+    entt::registry registry;
+    registry.ctx().emplace<Score>();
+    std::vector<std::byte> bytes;
+    EXPECT_TRUE(fails(ontic::save(registry, schema, bytes), ontic::ErrorCode::unlisted_component,
+                      "resource Score"));
+}
+
+TEST(Saves, EnttRefusesADisabledEntity) {
+    ontic::World world;
+    world.disable(world.spawn(Player{}));
+    for (const ontic::SaveFormat format : both_formats) {
+        entt::registry registry;
+        EXPECT_TRUE(fails(load_text(registry, schema, saved(world, schema, format)),
+                          ontic::ErrorCode::unsupported, "can't disable"));
+        EXPECT_TRUE(registry.view<Place>().empty());
+    }
+}
+
 TEST(Saves, AComponentThatOnlyEnttsOwnCodeUsesIsNamedOrLeftOut) {
     entt::registry registry;
     registry.emplace<Chases>(registry.create());

@@ -143,6 +143,20 @@ TEST(Undeclared, TablesNameAParentThatIsNotSaved) {
                       "Monster has a parent of Spark"));
 }
 
+struct Boss {
+    Player player;
+    Mood mood = Mood::angry;
+    static constexpr auto ontic_attributes =
+        ontic::attributes(ontic::field<"player">(ontic::flatten));
+};
+
+TEST(Undeclared, TablesNameAKindThatIsListedOnlyAsPartOfAnother) {
+    ontic::Tables<Boss, Player> tables;
+    ontic::spawn_into(tables, Player{}).value();
+    EXPECT_TRUE(
+        fails(try_save(tables, ontic::schema<Boss>()), ErrorCode::unlisted_component, "Player"));
+}
+
 struct Sleeper {
     Place place;
     ontic::Disabled disabled;

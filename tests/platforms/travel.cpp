@@ -51,7 +51,7 @@ template <class Game>
 ontic::Result<void> write(const fs::path& file) {
     ontic::World world;
     Game::make(world);
-    return ontic::save(world, Game::schema, file);
+    return ontic::save(world, Game::schema, file, {.leave_out = {"Rules", "Battlefield"}});
 }
 
 template <class Game>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/adapters/entt/departures.hpp>
+#include <ontic/adapters/entt/sets.hpp>
 #include <ontic/adapters/entt/spawner.hpp>
 #include <ontic/adapters/entt/storage.hpp>
 #include <ontic/adapters/entt/walk.hpp>

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <ontic/backend/scope.hpp>
+#include <ontic/core/entity.hpp>
 #include <ontic/core/type_info.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
+#include <vector>
 
 namespace ontic::detail {
 
@@ -32,6 +35,22 @@ struct RawColumn {
     const std::byte* cells;
 };
 
+struct PoolContents {
+    OwnerId id;
+    std::vector<std::span<const Entity>> blocks;
+};
+
+struct ArchetypeContents {
+    OwnerId id;
+    std::vector<PoolContents> pools;
+};
+
+/// An archetype as it was saved, and the entities that it had, in order. Some may be null or dead.
+struct ArchetypeRows {
+    std::vector<PlaceColumn> columns;
+    std::vector<std::span<const Entity>> rows;
+};
+
 /// What a backend specialises that keeps entities in blocks with the same columns, as World does.
 /// Saves then take a column at a time, and can name a pool or archetype that has no entities.
 ///
@@ -43,6 +62,11 @@ struct RawColumn {
 ///     append(backend, layout, columns, made)
 ///         spawns them, given a RawColumn for each part but the tags; or gives false, and does
 ///         nothing, if anything would have to be told
+///     archetypes(backend)                  all, empty ones too, in the order of visiting
+///     empty(backend)                       whether it has no entity
+///     arrange(backend, archetypes)         gives it these ArchetypeRows, as far as they fit
+///     renew_pool(backend, entity)          makes that entity's pool the youngest
+///     mark(backend), forget(backend, mark) frees the unused archetypes that were made in between
 template <class B>
 struct Blocks {
     static constexpr bool present = false;

@@ -2,6 +2,7 @@
 
 #include <ontic/backend/blocks.hpp>
 #include <ontic/backend/context.hpp>
+#include <ontic/backend/sparse_sets.hpp>
 #include <ontic/io/schema_types.hpp>
 
 #include <cstddef>
@@ -25,6 +26,7 @@ struct ComponentReading {
     const void* (*find)(void*, Entity) = nullptr;
     /// For a value without an address: calls `visit` with a copy, if there is one.
     void (*read)(void*, Entity, const ValueVisitor& visit) = nullptr;
+    SetContents (*set)(void*) = nullptr;
 };
 
 struct Reading {
@@ -53,6 +55,8 @@ struct Reading {
     Context* (*make_context)(void*) = nullptr; ///< The same, made if there is none yet.
     OwnerId (*place_of)(void*, Entity, Scope) = nullptr;
     std::vector<PlaceColumn> (*columns)(void*, OwnerId) = nullptr;
+    std::vector<ArchetypeContents> (*archetypes)(void*) = nullptr;
+    SetContents (*set_of_entities)(void*) = nullptr;
 };
 
 /// Adds or replaces a component, and checks no needs.
@@ -62,6 +66,9 @@ struct ComponentWriting {
     Put put = nullptr;
     Result<void> (*erase)(void*, Entity) = nullptr;
     const void* recipe = nullptr;
+    // See SparseSets. A component has at most one of these two.
+    void (*arrange)(void*, std::span<const Entity>) = nullptr;
+    void (*open_holes)(void*, std::span<const std::size_t>) = nullptr;
 };
 
 /// The values of a kind for a bulk spawn, a few at a time.
@@ -110,6 +117,13 @@ struct Writing {
     Result<bool> (*append)(void*, const void* layout, std::span<const RawColumn>,
                            std::span<Entity>) = nullptr;
     void (*unpin)(void*, OwnerId) = nullptr;
+    /// Gives what frees the places that are made from now on, if those are unused by then.
+    std::function<void()> (*mark_places)(void*) = nullptr;
+    // For a layout. A backend has the first with either the second, or the last two.
+    bool (*empty)(void*) = nullptr;
+    void (*arrange_entities)(void*, std::span<const Entity>) = nullptr;
+    Result<void> (*arrange_archetypes)(void*, std::span<const ArchetypeRows>) = nullptr;
+    void (*renew_pool)(void*, Entity) = nullptr;
 };
 
 } // namespace ontic::detail::io

@@ -12,6 +12,12 @@ namespace ontic::detail::io {
 template <class B, class C, bool Kept>
 constexpr ComponentReading component_reading() noexcept {
     ComponentReading reading;
+    if constexpr (SparseSets<B>::present && Raw<B>::template supports<C>) {
+        reading.set = [](void* backend) {
+            const auto* set = SparseSets<B>::template find<C>(as<B>(backend));
+            return set != nullptr ? SparseSets<B>::contents(as<B>(backend), *set) : SetContents{};
+        };
+    }
     if constexpr (Raw<B>::template supports<C> && !is_link<C>) {
         reading.has = [](void* backend, Entity entity) {
             return Raw<B>::template has<C>(as<B>(backend), Ids<B>::to_id(entity));
@@ -50,6 +56,26 @@ template <class B, class... C>
 auto supported(List<C...>) -> Concat<ListIf<Raw<B>::template supports<C>, C>...>;
 
 template <class B>
+SetContents set_of_entities(void* backend) {
+    return SparseSets<B>::contents(as<B>(backend), *SparseSets<B>::entities(as<B>(backend)));
+}
+
+template <class B, class... Resource>
+constexpr void add_sets(Reading& reading, List<Resource...> /*kept*/) noexcept {
+    reading.set_of_entities = &set_of_entities<B>;
+    reading.has_any = [](void* backend, Entity entity) {
+        return SparseSets<B>::has_any(as<B>(backend), entity);
+    };
+    reading.misplaced_resource = []([[maybe_unused]] void* backend) {
+        std::string_view name;
+        ((name =
+              SparseSets<B>::template keeps<Resource>(as<B>(backend)) ? label_of<Resource> : name),
+         ...);
+        return name;
+    };
+}
+
+template <class B>
 constexpr void add_blocks(Reading& reading) noexcept {
     if constexpr (Blocks<B>::present) {
         reading.for_each_block = [](void* backend, const EntityVisitor& visit) {
@@ -67,6 +93,13 @@ constexpr void add_blocks(Reading& reading) noexcept {
         };
         reading.columns = [](void* backend, OwnerId owner) {
             return Blocks<B>::columns(as<B>(backend), owner);
+        };
+        reading.archetypes = [](void* backend) { return Blocks<B>::archetypes(as<B>(backend)); };
+    } else if constexpr (SparseSets<B>::present) {
+        // Oldest first, as a load will make them.
+        reading.for_each_block = [](void* backend, const EntityVisitor& visit) {
+            const SetContents all = set_of_entities<B>(backend);
+            for (const Entity& entity : all.slots) visit({&entity, 1});
         };
     } else {
         reading.for_each_block = [](void* backend, const EntityVisitor& visit) {
@@ -104,6 +137,7 @@ inline constexpr Reading reading_of = [] {
         return task();
     };
     add_blocks<B>(reading);
+    if constexpr (SparseSets<B>::present) add_sets<B>(reading, typename Types::Resources{});
     add_listing<B>(reading, decltype(supported<B>(typename Types::Components{})){});
     if constexpr (holds_hierarchy<B>) {
         reading.parent_of = [](void* backend, Entity entity) {

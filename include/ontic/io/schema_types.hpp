@@ -21,6 +21,10 @@ struct ComponentType {
         unlisted, ///< Only a transient kind has it as a field.
     };
 
+    [[nodiscard]] constexpr bool is_link() const noexcept {
+        return role == Role::parent || role == Role::children;
+    }
+
     const TypeInfo* identity = nullptr;
     Naming naming = {};
     Role role = Role::value;

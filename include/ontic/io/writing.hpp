@@ -35,12 +35,30 @@ constexpr bool storable() noexcept {
     }
 }
 
+template <class B, class C>
+constexpr void add_order(ComponentWriting& writing) noexcept {
+    if constexpr (SparseSets<B>::template stable<C>) {
+        writing.open_holes = [](void* backend, std::span<const std::size_t> order) {
+            SparseSets<B>::template open_holes<C>(as<B>(backend), order);
+        };
+    } else {
+        writing.arrange = [](void* backend, std::span<const Entity> order) {
+            if (auto* set = SparseSets<B>::template movable<C>(as<B>(backend)))
+                SparseSets<B>::arrange(*set, order);
+        };
+    }
+}
+
 template <class B, class C, class Types>
 constexpr ComponentWriting component_writing() noexcept {
     ComponentWriting writing;
-    if constexpr (Blocks<B>::present &&
-                  (is_link<C> || Types::template kept<C> || Types::template in_lasting_entry<C>))
-        writing.recipe = &Blocks<B>::template recipe<C>;
+    if constexpr (Blocks<B>::present) {
+        if constexpr (is_link<C> || Types::template kept<C> ||
+                      Types::template in_lasting_entry<C> || Movable<C>)
+            writing.recipe = &Blocks<B>::template recipe<C>;
+    }
+    if constexpr (SparseSets<B>::present && (storable<B, C>() || is_link<C>))
+        add_order<B, C>(writing);
     if constexpr (storable<B, C>()) {
         writing.erase = [](void* backend, Entity entity) {
             return erase_now<C>(as<B>(backend), entity);
@@ -139,6 +157,7 @@ template <class B, class T>
 constexpr SingleWriting resource_writing() noexcept {
     if constexpr (Raw<B>::has_context) {
         return {[](void* backend, OwnerId, [[maybe_unused]] void* from) {
+                    note_resource<T>();
                     ValueSet& values = ContextAccess::resources(Raw<B>::context(as<B>(backend)));
                     if constexpr (Movable<T>) {
                         return values.set(as<T>(from));
@@ -208,6 +227,23 @@ constexpr void add_structure(Writing& writing) noexcept {
         };
         writing.unpin = [](void* backend, OwnerId owner) {
             Pools<B>::unpin(as<B>(backend), owner);
+        };
+        writing.mark_places = [](void* backend) -> std::function<void()> {
+            return [backend, mark = Blocks<B>::mark(as<B>(backend))] {
+                Blocks<B>::forget(as<B>(backend), mark);
+            };
+        };
+        writing.empty = [](void* backend) { return Blocks<B>::empty(as<B>(backend)); };
+        writing.arrange_archetypes = [](void* backend, std::span<const ArchetypeRows> archetypes) {
+            return Blocks<B>::arrange(as<B>(backend), archetypes);
+        };
+        writing.renew_pool = [](void* backend, Entity member) {
+            Blocks<B>::renew_pool(as<B>(backend), member);
+        };
+    } else if constexpr (SparseSets<B>::present) {
+        writing.empty = [](void* backend) { return SparseSets<B>::empty(as<B>(backend)); };
+        writing.arrange_entities = [](void* backend, std::span<const Entity> order) {
+            SparseSets<B>::arrange(*SparseSets<B>::entities(as<B>(backend)), order);
         };
     }
 }

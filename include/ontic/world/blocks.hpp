@@ -5,6 +5,7 @@
 #include <ontic/core/result.hpp>
 #include <ontic/world/catalog.hpp>
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -49,8 +50,18 @@ struct detail::Blocks<World> {
     static Result<bool> append(World& world, const void* layout, std::span<const RawColumn> columns,
                                std::span<Entity> made);
 
+    static std::vector<ArchetypeContents> archetypes(World& world);
+    static bool empty(World& world) noexcept;
+    static Result<void> arrange(World& world, std::span<const ArchetypeRows> archetypes);
+    static void renew_pool(World& world, Entity member) noexcept;
+    static std::uint64_t mark(World& world) noexcept;
+    static void forget(World& world, std::uint64_t mark);
+
     /// The types that some entity has.
     static std::vector<const ComponentInfo*> types_in_use(World& world);
+
+private:
+    class Arranger;
 };
 
 } // namespace ontic

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "census.hpp"
+
+#include <span>
+
+namespace ontic::detail::io {
+
+/// Adds "layout" to the open object of `nodes`, if the backend has any. `scopes` are the owners of
+/// the save's "scopes".
+void save_layout(const Catalog& catalog, const Reading& reading, void* backend, Census& census,
+                 std::span<const OwnerId> scopes, NodeBuilder& nodes);
+
+} // namespace ontic::detail::io
