@@ -259,8 +259,10 @@ bool Catalog::put_first(std::span<Archetype* const> order) noexcept {
     if (std::ranges::equal(order, archetypes().first(order.size()))) return false;
     for (Archetype* archetype : archetypes_) archetype->marked = false;
     for (Archetype* archetype : order) archetype->marked = true;
-    static_cast<void>(std::remove_if(archetypes_.rbegin(), archetypes_.rend(),
-                                     [](const Archetype* listed) { return listed->marked; }));
+    std::size_t back = archetypes_.size();
+    for (std::size_t place = back; place-- != 0;) {
+        if (!archetypes_[place]->marked) archetypes_[--back] = archetypes_[place];
+    }
     std::ranges::copy(order, archetypes_.begin());
     return true;
 }

@@ -6,7 +6,7 @@ namespace ontic::detail {
 
 void Timeline::branch(Tick first, Tick from) noexcept {
     known_from_ = branches_.back().first;
-    std::shift_right(branches_.begin(), branches_.end(), 1);
+    std::ranges::rotate(branches_, branches_.end() - 1);
     branches_.front() = {first, from};
 }
 
