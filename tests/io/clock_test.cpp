@@ -27,7 +27,7 @@ struct Game {
 
 TEST(ScheduleClock, GoesOnAfterASaveAsTheOriginalDoes) {
     constexpr auto schema = ontic::schema<ontic::Resource<ScheduleClock>>();
-    for (const ontic::Format format : {ontic::Format::json, ontic::Format::binary}) {
+    for (const ontic::SaveFormat format : {ontic::SaveFormat::json, ontic::SaveFormat::binary}) {
         Game original;
         for (int frame = 0; frame != 7; ++frame) original.schedule.run(1.F / 60).value();
         ontic::set_resource(original.world, original.schedule.clock()).value();
