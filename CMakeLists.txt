@@ -67,6 +67,7 @@ add_library(ontic
   src/schedule/zones.cpp
   src/table/counted_ids.cpp
   src/table/table.cpp
+  src/world/arrange.cpp
   src/world/blocks.cpp
   src/world/catalog.cpp
   src/world/cell_stack.cpp

@@ -35,3 +35,11 @@ add_test(NAME annotations.equal COMMAND ${CMAKE_COMMAND} -DLISTED=$<TARGET_FILE:
          -DANNOTATED=$<TARGET_FILE:annotated_report> -P ${CMAKE_CURRENT_SOURCE_DIR}/expect_equal.cmake)
 
 add_fault_tests(annotations annotated.hpp ${ONTIC_GCC16} -xc++ ${flags})
+
+# Without reflection, lists of attributes compile and an annotation doesn't.
+set(unreflected ${ONTIC_GCC16} -std=c++26 -fsyntax-only -I${PROJECT_SOURCE_DIR}/include
+                ${CMAKE_CURRENT_SOURCE_DIR}/unreflected.cpp)
+add_test(NAME annotations.unreflected_lists COMMAND ${unreflected})
+add_test(NAME annotations.unreflected COMMAND ${unreflected} -DANNOTATED)
+set_tests_properties(annotations.unreflected PROPERTIES
+  PASS_REGULAR_EXPRESSION "error: annotation.*ontic: annotations need -std=c..26 -freflection")
