@@ -23,10 +23,10 @@ Result<Save> Save::open(const std::filesystem::path& path, const SaveLimits& lim
                 return (*document)->fault(id, joined({"no entity has the id ", described(id)}));
         }
     }
-    return Save{std::move(*document), std::move(*outline), std::move(notes.list)};
+    return Save{std::move(*document), std::move(*outline)};
 }
 
-Result<Answer> check(const std::filesystem::path& path, bool strict, const SaveLimits& limits) {
+Result<Answer> check(const std::filesystem::path& path, const SaveLimits& limits) {
     const Result<Save> save = Save::open(path, limits, false);
     if (!save) return save.error();
     // An instance's ids are checked by expanding it, so a prefab without any is expanded here.
@@ -37,20 +37,13 @@ Result<Answer> check(const std::filesystem::path& path, bool strict, const SaveL
         if (!alone) return alone.error();
     }
 
-    const bool passes = !strict || save->notes.empty();
-    Answer answer = {passes ? Exit::fine : Exit::bad_file};
-    nodes.add("ok", Node::of(passes));
+    nodes.add("ok", Node::of(true));
     nodes.add("entities", Node::of(std::uint64_t{save->outline.size}));
-    const std::size_t notes = nodes.mark();
-    for (const LoadNote& note : save->notes) {
-        answer.text += printable(note.message) + '\n';
-        nodes.add(nodes.text(printable(note.message)));
-    }
-    nodes.add("notes", nodes.list(notes));
-    if (passes)
-        answer.text += joined({printable(save->document->name), ": sound, with ",
-                               std::to_string(save->outline.size),
-                               save->outline.size == 1 ? " entity\n" : " entities\n"});
+    nodes.add("notes", nodes.list(nodes.mark())); // scripts may read it, though every fault fails
+    Answer answer;
+    answer.text = joined({printable(save->document->name), ": sound, with ",
+                          std::to_string(save->outline.size),
+                          save->outline.size == 1 ? " entity\n" : " entities\n"});
     answer.json = json_line(nodes.object(0));
     return answer;
 }

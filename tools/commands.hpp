@@ -31,12 +31,11 @@ struct Save {
 
     DocumentPointer document;
     Outline outline;
-    std::vector<LoadNote> notes;
 };
 
 Result<Answer> inspect(const std::filesystem::path& path, const std::optional<std::string>& id,
                        const SaveLimits& limits);
-Result<Answer> check(const std::filesystem::path& path, bool strict, const SaveLimits& limits);
+Result<Answer> check(const std::filesystem::path& path, const SaveLimits& limits);
 Result<Answer> diff(const std::filesystem::path& before, const std::filesystem::path& after,
                     const SaveLimits& limits);
 Result<Answer> convert(const std::filesystem::path& from, const std::filesystem::path& to,

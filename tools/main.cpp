@@ -17,7 +17,6 @@ struct Request {
     std::string second;
     std::optional<std::string> id;
     std::string format;
-    bool strict = false;
     bool json = false;
     ontic::SaveLimits limits;
 };
@@ -53,7 +52,7 @@ void describe(CLI::App& app, Request& request) {
     command = add_command(app, "check", "Check a save's syntax, checksum, ids, parents and prefabs",
                           request);
     command->add_option("file", request.first, "A save of either format")->required();
-    command->add_flag("--strict", request.strict, "Fail for a key that isn't understood");
+    command->add_flag("--strict", "Adds nothing: an unknown key always fails");
 
     command =
         add_command(app, "diff", "List what differs between two saves, of any formats", request);
@@ -70,7 +69,7 @@ void describe(CLI::App& app, Request& request) {
 
 ontic::Result<Answer> run(const std::string& command, const Request& request) {
     if (command == "inspect") return inspect(request.first, request.id, request.limits);
-    if (command == "check") return check(request.first, request.strict, request.limits);
+    if (command == "check") return check(request.first, request.limits);
     if (command == "diff") return diff(request.first, request.second, request.limits);
     std::optional<ontic::SaveFormat> format;
     if (!request.format.empty())

@@ -83,9 +83,9 @@ TEST_F(Tool, Checks) {
     EXPECT_EQ(err, R"(ontic: twice.json:6: entities[2].id: the id "b" is repeated)"
                    "\n");
     edit("typo.json", "components", "compnents");
-    EXPECT_EQ(run("check typo.json"), 0);
-    EXPECT_NE(out.find(R"(did you mean "components"?)"), std::string::npos);
-    EXPECT_EQ(run("check typo.json --strict"), 3);
+    EXPECT_EQ(run("check typo.json"), 3);
+    EXPECT_NE(err.find(R"(did you mean "components"?)"), std::string::npos);
+    EXPECT_EQ(run("check level.json --strict"), 0);
     EXPECT_EQ(run("check level.json --max-entities 4"), 3);
     EXPECT_EQ(run("check missing.json"), 4);
 }
