@@ -14,8 +14,7 @@ Result<Save> Save::open(const std::filesystem::path& path, const SaveLimits& lim
     const Result<void> read =
         expand ? expand_groups(**document) : for_each_entity(**document, [](const Node&) {});
     if (!read) return read.error();
-    Notes notes{(*document)->name};
-    Result<Outline> outline = outline_of(**document, limits, notes);
+    Result<Outline> outline = outline_of(**document, limits);
     if (!outline) return outline.error();
     for (const Node& scope : items_of((*document)->root.find("scopes"))) {
         for (const Node& id : items_of(scope.find("entities"))) {

@@ -52,7 +52,7 @@ void describe(CLI::App& app, Request& request) {
     command = add_command(app, "check", "Check a save's syntax, checksum, ids, parents and prefabs",
                           request);
     command->add_option("file", request.first, "A save of either format")->required();
-    command->add_flag("--strict", "Adds nothing: an unknown key always fails");
+    command->add_flag("--strict")->description("Adds nothing: an unknown key always fails");
 
     command =
         add_command(app, "diff", "List what differs between two saves, of any formats", request);

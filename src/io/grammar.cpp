@@ -130,7 +130,7 @@ Result<void> check_format(const Document& document, const Checker& checker) {
 
 } // namespace
 
-Result<void> check_grammar(const Document& document, Notes& /*notes*/) {
+Result<void> check_grammar(const Document& document) {
     const Checker checker{document};
     const Node& root = document.root;
     Result<void> met = check_format(document, checker);

@@ -8,7 +8,7 @@
 
 namespace ontic::detail::io {
 
-Result<void> check_grammar(const Document& document, Notes& notes);
+Result<void> check_grammar(const Document& document);
 
 /// For an entity that stands by itself.
 Result<void> check_overrides(const Document& document, const Node& entity, Notes& notes);

@@ -24,7 +24,7 @@ Job::Job(Target target, DocumentPointer source, Outline entities, Notes said,
 Result<std::unique_ptr<Job>> Job::check(Target target, DocumentPointer document,
                                         const LoadOptions& options) {
     Notes notes{document->name};
-    Result<Outline> outline = outline_of(*document, options.limits, notes);
+    Result<Outline> outline = outline_of(*document, options.limits);
     if (!outline) return outline.error();
     auto job = std::make_unique<Job>(std::move(target), std::move(document), std::move(*outline),
                                      std::move(notes), options);

@@ -267,8 +267,8 @@ const Node* find_last(Layers layers, std::string_view key) noexcept {
     return nullptr;
 }
 
-Result<Outline> outline_of(const Document& document, const SaveLimits& limits, Notes& notes) {
-    if (Result<void> sound = check_grammar(document, notes); !sound) return sound.error();
+Result<Outline> outline_of(const Document& document, const SaveLimits& limits) {
+    if (Result<void> sound = check_grammar(document); !sound) return sound.error();
     Prefabs prefabs{document};
     Result<Outline> outline = outline_of(prefabs, items_of(document.root.find("entities")),
                                          items_of(document.root.find("prefabs")), limits);

@@ -3,7 +3,6 @@
 #include "document.hpp"
 #include "ids.hpp"
 #include "layout.hpp"
-#include "notes.hpp"
 #include "prefabs.hpp"
 
 #include <cstddef>
@@ -59,7 +58,7 @@ struct Outline {
 };
 
 /// Checks the document's grammar first. The outline refers to the document.
-Result<Outline> outline_of(const Document& document, const SaveLimits& limits, Notes& notes);
+Result<Outline> outline_of(const Document& document, const SaveLimits& limits);
 
 /// That of one entity, whose grammar has been checked.
 Result<Outline> outline_of(Prefabs& prefabs, const Node& entity, const SaveLimits& limits);
