@@ -22,8 +22,8 @@
 #include <variant>
 #include <vector>
 
-// One of every sort of value. The fixtures of format 1 were saved from `fill`, so neither it nor
-// these types may change in what they mean.
+// One of every sort of value. The fixtures format_1 and format_2 were saved from `fill`, so neither
+// it nor these types may change in what they mean.
 
 namespace everything {
 

@@ -23,10 +23,11 @@ TEST(SavedValues, EverySortComesBackEqual) {
     }
 }
 
-TEST(SavedValues, FilesOfFormat1StillLoad) {
+TEST(SavedValues, FilesOfEachFormatStillLoad) {
     ontic::World expected;
     fill(expected);
-    for (const char* name : {"format_1.json", "format_1.ontic"}) {
+    for (const char* name :
+         {"format_1.json", "format_1.ontic", "format_2.json", "format_2.ontic"}) {
         ontic::World world;
         const auto report =
             ontic::load(world, schema, std::filesystem::path{TEST_SOURCE_DIR} / "fixtures" / name,
