@@ -1,6 +1,7 @@
 #include "settings.hpp"
 
 #include "draft.hpp"
+#include "patcher.hpp"
 
 #include <algorithm>
 #include <map>
@@ -119,6 +120,7 @@ Settings::~Settings() {
 }
 
 bool Settings::gather(const Document& document, Decoder& decoder, bool locate) {
+    document_ = &document;
     decoder.entity = no_entity;
     for (const Node& scope : items_of(document.root.find("scopes"))) {
         if (target_.writing->make_place == nullptr) {
@@ -274,6 +276,12 @@ Result<void> Settings::store(const Setting& setting, Decoder& decoder, Undo& und
         return setting.writing->store(backend, setting.owner, box.get());
     }
     // It can't be moved, so it is read once more, where it stands.
+    if (current != nullptr) {
+        const auto patcher = std::make_shared<Patcher>(*document_, backend);
+        // One that can't be saved as it is has nothing to go back to.
+        if (const Result<const Node*> before = patcher->record(type, current))
+            undo.add([=, &type, node = *before] { patcher->revert(type, *node, current); });
+    }
     if (Result<void> made = current == nullptr
                                 ? setting.writing->store(backend, setting.owner, nullptr)
                                 : Result<void>{};

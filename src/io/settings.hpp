@@ -50,6 +50,7 @@ private:
     bool make_place(const Node& scope, Decoder& decoder, bool locate, std::vector<OwnerId>& owners);
 
     const Target& target_;
+    const Document* document_ = nullptr; ///< That of `list`.
     std::vector<OwnerId> pinned_;
 };
 

@@ -116,4 +116,33 @@ TEST(SavedShares, OneThatCannotBeMovedIsReadInPlace) {
     EXPECT_EQ(ledger->total, 4);
 }
 
+int reads_left = 0;
+
+struct Flaky {
+    static constexpr auto ontic_attributes() {
+        return ontic::attributes(ontic::global_share<ontic::linear>,
+                                 ontic::saved_as([](const Flaky&) { return 0; },
+                                                 [](int) -> ontic::Result<Flaky> {
+                                                     if (reads_left-- > 0) return Flaky{};
+                                                     return ontic::Error{ErrorCode::io,
+                                                                         "it is gone"};
+                                                 }));
+    }
+    int unused = 0;
+};
+
+TEST(SavedShares, OneThatCannotBeMovedIsPutBackIfTheLoadFails) {
+    constexpr auto listed = ontic::schema<Ledger, Flaky>();
+    ontic::World world;
+    ASSERT_TRUE(
+        ok(load_text(world, listed, with_entities({}, R"("shares": {"Ledger": {"total": 3}},)"))));
+    for (const char* shares : {R"("shares": {"Flaky": 0, "Ledger": {"total": 4}},)",
+                               R"("shares": {"Ledger": {"total": 4}, "Flaky": 0},)"}) {
+        reads_left = 1; // enough for the check
+        EXPECT_TRUE(
+            fails(load_text(world, listed, with_entities({}, shares)), ErrorCode::io, "gone"));
+        EXPECT_EQ(world.find_share<Ledger>()->total, 3);
+    }
+}
+
 } // namespace
