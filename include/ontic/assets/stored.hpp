@@ -118,7 +118,9 @@ private:
             if (walk_.starter().started() != before)
                 return ontic::set(backend_, id, std::move(*copy));
         } else {
-            if (C* stored = ontic::find<C>(backend_, id)) visit_component(id, *stored);
+            // Sound: the backend is not const. Finding it as mutable would count as a change.
+            if (const C* stored = ontic::find<const C>(backend_, id))
+                visit_component(id, *const_cast<C*>(stored));
             if constexpr (is_tracked<C>) {
                 if (walk_.starter().started() != before)
                     return ontic::mark_changed<C>(backend_, id);
