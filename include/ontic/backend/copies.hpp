@@ -79,7 +79,7 @@ public:
     ONTIC_INLINE C* open(B& backend, IdOf<B> id, Argument&&... for_source) {
         if (C* shared = join(backend, id)) return shared;
         if (!spare_) spare_ = std::make_unique<Holder>();
-        Source* source = ::new (static_cast<void*>(std::addressof(spare_->source)))
+        auto* source = ::new (static_cast<void*>(std::addressof(spare_->source)))
             Source(std::forward<Argument>(for_source)...);
         // Sound: a Source holds a C that isn't const.
         C* value = const_cast<C*>(source->get());

@@ -127,7 +127,7 @@ struct MemberOf {
     template <class Argument>
     static constexpr bool check_arity() noexcept {
         if constexpr (may_exist) {
-            if constexpr (takes<> || takes_these_or_more<List<T...>, Any, Any>())
+            if constexpr (takes_with<List<T...>> || takes_these_or_more<List<T...>, Any, Any>())
                 return report_if<!takes<Argument>>();
         }
         return true;

@@ -214,7 +214,7 @@ struct Raw {
         if constexpr (!has_copies<C> && Member::template takes<Engine&>) {
             using Given = std::remove_cvref_t<typename Member::template Returns<Engine&>>;
             using Status = MemberOf<adapter_check::Status, Given>;
-            if constexpr (Status::exists() && !Status::template takes<>)
+            if constexpr (Status::exists() && !Status::template takes_with<List<>>)
                 static_cast<void>(adapter_check::Status::report<A>());
             return Bound::adapter(backend).template writer<C>(Bound::engine(backend));
         } else {
