@@ -61,6 +61,16 @@ struct std::hash<shares::Sealed> {
 
 namespace shares {
 
+struct Partial {
+    int listed = 0;
+#ifdef FAULT_share_with_unlisted_member // leaves out some
+    int unlisted = 0;
+#endif
+    static constexpr auto ontic_attributes() {
+        return attributes(ontic::share, ontic::members(ontic::member<"listed">(&Partial::listed)));
+    }
+};
+
 struct Tile {
     Position position;
 #ifdef FAULT_global_share_as_field // can't be a kind's field | "surface"
@@ -87,6 +97,7 @@ void use(ontic::World& world, ontic::Tables<Stone>& tables, ontic::Entity entity
     world.spawn(Tile{});
     world.spawn(Marked{});
     world.set(entity, Sealed{});
+    world.set(entity, Partial{});
 #ifdef FAULT_global_share_on_entity // use set_share
     world.set(entity, Gravity{});
 #else
