@@ -40,14 +40,14 @@ void Reprieve::join(Audience& audience) {
     audiences_.push_back(&audience);
     audience.leave();
     audience.joined_ = this;
-    undertaker_ = audience.undertaker_;
+    undertaker_ = audience.undertaker;
 }
 
 bool Reprieve::holds_back(Entity entity) {
     const auto any_audience = [&](const auto& test) {
         return (resident_ != nullptr && test(resident_)) || std::ranges::any_of(audiences_, test);
     };
-    if (!any_audience([](const Audience* one) { return !one->addressed_.empty(); })) return false;
+    if (!any_audience([](const Audience* one) { return !one->addressed.empty(); })) return false;
 
     const std::size_t first = condemned_.size();
     Guard release{[&] { condemned_.truncate(first); }};

@@ -79,7 +79,7 @@ ONTIC_NOINLINE void Exchange::take(Turn& turn, std::uint64_t position, bool drop
     std::uint64_t number = 0;
     if (numbered) std::memcpy(&number, payload, sizeof number);
     const std::size_t doomed_before = fates_.size();
-    const std::size_t addressed_before = addressed_.size();
+    const std::size_t addressed_before = addressed.size();
     {
         const Guard finish{[&] {
             if (fates_.size() != doomed_before) close_fates(doomed_before);
@@ -164,7 +164,7 @@ Result<void> Exchange::dispatch() {
     if (!doomed_.empty()) destroy_doomed();
     calling_ = nullptr;
     if (!targeted_.empty()) targeted_.sweep(host_);
-    if (backlog_.bytes() == 0) addressed_.clear();
+    if (backlog_.bytes() == 0) addressed.clear();
     return outcome_;
 }
 

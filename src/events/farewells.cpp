@@ -19,7 +19,7 @@ Result<void> Exchange::join_query() {
 
 Result<void> Exchange::address(Entity target, bool joins) {
     if (host_.backend == nullptr) return {};
-    if (Result<void> noted = catch_bad_alloc([&] { addressed_.add(target); }); !noted) return noted;
+    if (Result<void> noted = catch_bad_alloc([&] { addressed.add(target); }); !noted) return noted;
     return joins && host_.in_query(host_.backend) ? join_query() : Result<void>{};
 }
 
@@ -50,7 +50,7 @@ bool Exchange::takes_over(Entity entity) {
 void Exchange::add_fates(Entity root, Fate fate) {
     const std::size_t first = doomed_.size();
     Guard undo{[&] { doomed_.truncate(first); }};
-    undertaker_.gather(root, doomed_);
+    undertaker.gather(root, doomed_);
     fates_.resize(doomed_.size(), {fate.from, fate.until, false});
     if (first != fates_.size()) fates_[first] = fate;
     undo.dismiss();
@@ -80,8 +80,8 @@ void Exchange::close_fates(std::size_t first) noexcept {
 void Exchange::end_fatal_turn(std::size_t first, std::size_t addressed_before) {
     const auto hears_more = [&](std::size_t place) {
         if (fates_[place].taken_over) return true;
-        if (addressed_.size() == addressed_before) return false;
-        const std::size_t sent = addressed_.place_of(doomed_[place]);
+        if (addressed.size() == addressed_before) return false;
+        const std::size_t sent = addressed.place_of(doomed_[place]);
         return sent != EntitySet::absent && sent >= addressed_before;
     };
     const std::size_t end = fates_.size();

@@ -37,7 +37,7 @@ public:
     Audience& operator=(const Audience&) = delete;
 
     /// Whether an event has been sent to this entity since the last delivery.
-    [[nodiscard]] bool awaits(Entity entity) { return addressed_.contains(entity); }
+    [[nodiscard]] bool awaits(Entity entity) { return addressed.contains(entity); }
 
     /// Called when the queued changes have been applied. It has to deliver if `urgent`.
     virtual Result<void> hear(bool urgent) = 0;
@@ -47,12 +47,12 @@ public:
     virtual bool takes_over(Entity entity) = 0;
 
 protected:
-    Audience(Undertaker undertaker, std::pmr::memory_resource* memory) noexcept
-        : undertaker_(undertaker), addressed_(memory) {}
+    Audience(Undertaker given, std::pmr::memory_resource* memory) noexcept
+        : undertaker(given), addressed(memory) {}
     ~Audience() { leave(); }
 
-    Undertaker undertaker_;
-    EntitySet addressed_;
+    Undertaker undertaker;
+    EntitySet addressed;
 
 private:
     friend class Reprieve;
@@ -73,7 +73,7 @@ public:
     /// With one audience for good, which must outlive it, and which its owner dispatches.
     Reprieve(std::pmr::memory_resource* memory, Audience& resident) noexcept : Reprieve(memory) {
         resident_ = &resident;
-        undertaker_ = resident.undertaker_;
+        undertaker_ = resident.undertaker;
     }
     Reprieve(const Reprieve&) = delete;
     Reprieve& operator=(const Reprieve&) = delete;
