@@ -2,7 +2,7 @@
 
 // The build reads the three numbers from here.
 #define ONTIC_VERSION_MAJOR 0
-#define ONTIC_VERSION_MINOR 1
+#define ONTIC_VERSION_MINOR 2
 #define ONTIC_VERSION_PATCH 0
 
 /// One number to compare in an `#if`: 1.2.3 is 10203.
