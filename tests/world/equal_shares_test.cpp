@@ -34,6 +34,45 @@ struct Exact {
     float gloss = 0;
     bool operator==(const Exact&) const = default;
 };
+struct Initial {
+    char letter = 0;
+    int number = 0;
+    constexpr bool operator==(const Initial& other) const {
+        const auto small = [](char c) { return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : +c; };
+        return small(letter) == small(other.letter) && number == other.number;
+    }
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::share);
+};
+struct Link {
+    int weight = 0;
+    int from = 0;
+    int to = 0;
+    constexpr bool operator==(const Link& other) const {
+        return weight == other.weight &&
+               ((from == other.from && to == other.to) || (from == other.to && to == other.from));
+    }
+};
+struct Heading {
+    int degrees = 0;
+    constexpr bool operator==(const Heading& other) const {
+        return (degrees - other.degrees) % 360 == 0;
+    }
+};
+struct Slope {
+    float rise = 0;
+    constexpr bool operator==(const Slope& other) const {
+        return rise == other.rise || rise == -other.rise;
+    }
+};
+struct Wide {
+    enum class Sort { plain } sort = {};
+    bool lit = false;
+    unsigned char alpha = 0;
+    float matrix[48] = {};
+    bool operator==(const Wide&) const = default;
+};
+static_assert(ontic::detail::Memberwise<Wide> && !ontic::detail::Memberwise<Link> &&
+              !ontic::detail::Memberwise<Heading> && !ontic::detail::Memberwise<Slope>);
 static_assert(ontic::detail::Memberwise<Exact> && !ontic::detail::Memberwise<Tint> &&
               !ontic::detail::Memberwise<Paint>);
 
@@ -61,6 +100,13 @@ TEST(EqualShares, WhereFindsThemAllAmongAnyNumberOfOthers) {
         EXPECT_EQ(found_of_five(others, between, [](int c, int n) { return Tint{c, n}; }), 5);
     }
     EXPECT_EQ(found_of_five(32, 1, [&](int c, int n) { return Coat{"", paint(c, n)}; }), 5);
+}
+
+TEST(EqualShares, WhereFindsThoseThatDifferOnlyInCase) {
+    const auto initial = [](int number, int note) {
+        return Initial{note % 2 != 0 ? 'q' : 'Q', number};
+    };
+    EXPECT_EQ(found_of_five(40, 1, initial), 5);
 }
 
 TEST(EqualShares, TheyHaveOnePoolAndOneBatch) {
