@@ -111,11 +111,20 @@ ChangeQueue& ChangeQueue::writes() {
     return *writes_;
 }
 
-Reprieve& ChangeQueue::reprieve() {
+Reprieve& ChangeQueue::own_reprieve() {
     if (reprieve_ == nullptr)
         reprieve_ = std::pmr::polymorphic_allocator<>{memory_}.new_object<Reprieve>(memory_);
-    if (empty() || flushing_) buffer_.push(Header{}, char{}); // so that there is a turn to end with
     return *reprieve_;
+}
+
+Reprieve& ChangeQueue::reprieve() {
+    Reprieve& own = own_reprieve();
+    if (empty() || flushing_) buffer_.push(Header{}, char{}); // so that there is a turn to end with
+    return own;
+}
+
+void ChangeQueue::summon(Audiences& buses, const void* backend, Entity entity) {
+    if (buses.any_waiting(backend)) buses.summon(backend, entity, own_reprieve());
 }
 
 bool ChangeQueue::holds_back(Entity entity) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <mutex>
 
 namespace ontic::detail {
 
@@ -31,6 +32,43 @@ void Audience::leave() noexcept {
     if (joined_ != nullptr) std::erase(std::exchange(joined_, nullptr)->audiences_, this);
 }
 
+Audiences::~Audiences() {
+    while (Audience* audience = first_) remove(*audience);
+}
+
+void Audiences::add(Audience& audience) noexcept {
+    const std::lock_guard held{lock_};
+    audience.listed_in = this;
+    Audience* last = first_;
+    if (last == nullptr) return first_.store(&audience);
+    while (last->next_listed_ != nullptr) last = last->next_listed_;
+    last->next_listed_ = &audience;
+}
+
+void Audiences::remove(Audience& audience) noexcept {
+    const std::lock_guard held{lock_};
+    audience.listed_in = nullptr;
+    Audience* const next = std::exchange(audience.next_listed_, nullptr);
+    Audience* earlier = first_;
+    if (earlier == &audience) return first_.store(next);
+    while (earlier->next_listed_ != &audience) earlier = earlier->next_listed_;
+    earlier->next_listed_ = next;
+}
+
+bool Audiences::any_waiting(const void* backend) noexcept {
+    const std::lock_guard held{lock_};
+    const Audience* audience = first_;
+    while (audience != nullptr && !audience->waits_on(backend)) audience = audience->next_listed_;
+    return audience != nullptr;
+}
+
+void Audiences::summon(const void* backend, Entity entity, Reprieve& reprieve) {
+    const std::lock_guard held{lock_};
+    for (Audience* audience = first_; audience != nullptr; audience = audience->next_listed_) {
+        if (audience->waits_on(backend)) reprieve.join_for(entity, *audience);
+    }
+}
+
 Reprieve::~Reprieve() {
     while (!audiences_.empty()) audiences_.back()->leave();
 }
@@ -41,6 +79,16 @@ void Reprieve::join(Audience& audience) {
     audience.leave();
     audience.joined_ = this;
     undertaker_ = audience.undertaker;
+}
+
+void Reprieve::join_for(Entity entity, Audience& audience) {
+    if (audience.joined_ == this) return;
+    const std::size_t first = condemned_.size();
+    const Guard release{[&] { condemned_.truncate(first); }};
+    audience.undertaker.gather(entity, condemned_);
+    for (std::size_t i = first; i != condemned_.size(); ++i) {
+        if (audience.awaits(condemned_[i])) return join(audience);
+    }
 }
 
 bool Reprieve::holds_back(Entity entity) {

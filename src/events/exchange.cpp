@@ -1,5 +1,6 @@
 #include <ontic/core/check.hpp>
 #include <ontic/events/exchange.hpp>
+#include <ontic/events/writer.hpp>
 
 #include <cstring>
 #include <string>
@@ -13,9 +14,10 @@ Exchange::Exchange(const BusHost& host, const void* library,
       memory_(memory) {}
 
 Exchange::~Exchange() {
-    ONTIC_CHECK(!dispatching_, "ontic: an EventBus was destroyed by one of its own subscribers");
+    ONTIC_CHECK(!dispatching, "ontic: an EventBus was destroyed by one of its own subscribers");
     index_.reset(); // whatever a destructor sends now goes nowhere
     closing_ = true;
+    if (listed_in != nullptr) listed_in->remove(*this);
     run_round(true);
     targeted_.clear();
     for (Channel* channel : channels_)
@@ -49,7 +51,7 @@ Result<void> Exchange::prepare(Channel& to, bool kept) {
         const bool fits = !kept || to.has_room() || to.make_room();
         const bool grows = to.has_subscribers() && !backlog_.has_room(Backlog::largest_record);
         if (!fits || (grows && backlog_.bytes() >= byte_limit)) {
-            if (dispatching_) overflowed_ = &to;
+            if (dispatching) overflowed_ = &to;
             return Error{ErrorCode::out_of_capacity,
                          "too many events wait already; dispatch more often, or raise the limit"};
         }
@@ -148,9 +150,9 @@ Error Exchange::break_chain() {
 }
 
 Result<void> Exchange::dispatch() {
-    if (std::exchange(dispatching_, true)) return {}; // the call that is under way goes on to it
+    if (std::exchange(dispatching, true)) return {}; // the call that is under way goes on to it
     const Guard finish{[this] {
-        dispatching_ = false;
+        dispatching = false;
         overflowed_ = nullptr;
         outcome_ = {};
     }};
@@ -164,7 +166,9 @@ Result<void> Exchange::dispatch() {
     if (!doomed_.empty()) destroy_doomed();
     calling_ = nullptr;
     if (!targeted_.empty()) targeted_.sweep(host_);
-    if (backlog_.bytes() == 0) addressed.clear();
+    // The running system's events are yet to be posted, and their entities are among these.
+    if (backlog_.bytes() == 0 && (open_outbox == nullptr || open_outbox->empty()))
+        addressed.clear();
     return outcome_;
 }
 

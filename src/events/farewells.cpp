@@ -5,7 +5,10 @@
 
 // Destroys that wait for events.
 //
-// Those that a query or a system has queued wait in a Reprieve, to which the bus is an Audience.
+// Those that a query or a system has queued wait in a Reprieve, to which the bus is an Audience. A
+// query's destroy finds the bus through the backend's context, so that sending changes nothing of
+// the backend's. A bus that can't be found so, or is dispatching, joins when it is sent an event.
+//
 // Those that are asked for during a dispatch wait here, and their entities are doomed: subscribers
 // get what was sent to them in the fatal event's turn, and otherwise they count as dead.
 
@@ -17,14 +20,21 @@ Result<void> Exchange::join_query() {
     return catch_bad_alloc([&] { queue->reprieve().join(*this); });
 }
 
+void Exchange::enlist(bool makes) {
+    if (listed_in != nullptr || host_.backend == nullptr || closing_) return;
+    if (Audiences* buses = host_.audiences(host_.backend, makes)) buses->add(*this);
+}
+
 Result<void> Exchange::address(Entity target, bool joins) {
     if (host_.backend == nullptr) return {};
     if (Result<void> noted = catch_bad_alloc([&] { addressed.add(target); }); !noted) return noted;
+    enlist(false); // the backend may have been given a new context
+    if (listed_in != nullptr && !dispatching) return {};
     return joins && host_.in_query(host_.backend) ? join_query() : Result<void>{};
 }
 
 Result<void> Exchange::dispatch_soon() {
-    if (dispatching_ || host_.backend == nullptr || !host_.in_query(host_.backend))
+    if (dispatching || host_.backend == nullptr || !host_.in_query(host_.backend))
         return dispatch();
     Result<void> joined = join_query();
     requested_ = requested_ || joined;
@@ -35,14 +45,14 @@ Result<void> Exchange::hear(bool urgent) {
     const bool requested = std::exchange(requested_, false);
     if (!requested && !urgent) return {};
     if (urgent && open_outbox != nullptr) report(open_outbox->post(*this));
-    if (dispatching_) return {};
+    if (dispatching) return {};
     if (requested) return dispatch();
     report(catch_all([this] { return dispatch(); })); // for the one that the game is yet to ask for
     return {};
 }
 
 bool Exchange::takes_over(Entity entity) {
-    if (!dispatching_) return false;
+    if (!dispatching) return false;
     add_fates(entity, {0, backlog_.back_position(), true, true});
     return true;
 }

@@ -30,6 +30,7 @@ Channel& Exchange::find_or_make(const EventInfo& info) {
 }
 
 Channel& Exchange::join(const EventInfo& info) {
+    enlist(true);
     Channel& channel = find_or_make(info);
     if (channel.lasting) return channel;
     const auto known = std::ranges::find(channel.parties, &info, &Channel::Party::info);

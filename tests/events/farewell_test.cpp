@@ -6,6 +6,7 @@
 #endif
 
 #include <string>
+#include <thread>
 #include <vector>
 
 // Events for entities that are about to be destroyed.
@@ -80,6 +81,41 @@ TEST(Farewell, SubscribersHearWhileTheEntityLivesAndReadersAfterwards) {
     subscribers_and_readers_hear<World>();
 #ifdef TEST_HAS_ENTT
     subscribers_and_readers_hear<entt::registry>();
+#endif
+}
+
+template <class B>
+void an_earlier_event_is_heard() {
+    Game<B> game;
+    const Entity told = game.spawn(1);
+    const Entity untold = game.spawn(2);
+    const Entity parent = game.spawn(3);
+    ontic::set_parent(game.backend, told, parent).value();
+    const auto destroy_in_a_query = [&](Entity victim) {
+        ontic::each(game.backend, [&](Entity entity, const Number&) {
+            if (entity == victim) ontic::remove_from(game.backend, entity).value();
+        });
+    };
+    ASSERT_TRUE(ok(game.bus.send(told, Died{})));
+    destroy_in_a_query(untold);
+    EXPECT_TRUE(game.heard.empty());
+    destroy_in_a_query(parent);
+    EXPECT_EQ(game.heard, Numbers{1});
+    EXPECT_FALSE(ontic::alive(game.backend, told));
+
+    game.backend = B{};
+    const Entity next = game.spawn(4);
+    game.schedule.add("tell", [&](Writer<Died> died) { died.send(next, {}); });
+    game.schedule.add("kill", [&](B&) { destroy_in_a_query(next); });
+    ASSERT_TRUE(ok(game.schedule.run(1)));
+    EXPECT_EQ(game.heard, (Numbers{1, 4}));
+    EXPECT_FALSE(ontic::alive(game.backend, next));
+}
+
+TEST(Farewell, AQuerysDestroyWaitsForEventsThatWereSentBeforeIt) {
+    an_earlier_event_is_heard<World>();
+#ifdef TEST_HAS_ENTT
+    an_earlier_event_is_heard<entt::registry>();
 #endif
 }
 
@@ -176,6 +212,35 @@ TEST_F(Farewells, AQueryThatDestroysNothingLeavesTheDispatchToTheGame) {
     EXPECT_TRUE(heard.empty());
     ASSERT_TRUE(ok(bus.dispatch()));
     EXPECT_EQ(heard, Numbers{1});
+}
+
+TEST_F(Farewells, ThreadsMaySendToTheirOwnBusesFromQueries) {
+    spawn(1), spawn(2);
+    const auto send_to_all = [&] {
+        ontic::EventBus own{world};
+        const Subscription listener = own.subscribe([](const Died&) {});
+        const auto reader = own.reader<Died>();
+        ontic::each(world, [&](Entity entity, const Number&) {
+            own.send(entity, Died{});
+            EXPECT_TRUE(ontic::detail::storage_of(world).lock.queue().empty());
+        });
+        EXPECT_EQ(reader.unread(), 2U);
+    };
+    std::thread other{send_to_all};
+    send_to_all();
+    other.join();
+}
+
+TEST_F(Farewells, ADispatchInsideTheSystemLosesNoneOfItsEvents) {
+    const Entity victim = spawn(1);
+    schedule.add("kill", [&](Writer<Died> died, Commands<>& commands) {
+        died.send(victim, {});
+        commands.destroy(victim);
+        return bus.publish(Hit{});
+    });
+    ASSERT_TRUE(ok(schedule.run(1)));
+    EXPECT_EQ(heard, Numbers{1});
+    EXPECT_FALSE(world.alive(victim));
 }
 
 TEST_F(Farewells, ASubscribersOwnQueryIsHeardToo) {

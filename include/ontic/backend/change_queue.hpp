@@ -12,6 +12,7 @@
 
 namespace ontic::detail {
 
+class Audiences;
 class Reprieve;
 
 /// The structural changes that wait for a backend's outermost query to end, in order, and indexed
@@ -96,7 +97,9 @@ public:
     /// Where destroys wait for events. The next flush finishes it. Throws what the allocator
     /// throws.
     Reprieve& reprieve();
-    /// For a destroy in its turn: whether it has to wait, and so is left to the end of the flush.
+    /// For a destroy in its turn: brings in those of the backend's buses that it has to wait for.
+    void summon(Audiences& buses, const void* backend, Entity entity);
+    /// After that: whether it has to wait, and so is left to the end of the flush.
     bool holds_back(Entity entity);
     /// Fails for an entity whose destroy is waiting.
     Result<void> check_not_condemned(Entity entity);
@@ -147,6 +150,7 @@ private:
     void index(Header& header, bool spawns);
     void index(PlanningHeader& header, const TypeInfo& component, Effect effect);
     static void unshow(Plan& plan) noexcept;
+    Reprieve& own_reprieve();
 
     CommandBuffer buffer_;
     HashTable newest_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/audiences.hpp>
 #include <ontic/backend/lasting_ids.hpp>
 #include <ontic/backend/load_history.hpp>
 #include <ontic/backend/skipped.hpp>
@@ -31,6 +32,7 @@ public:
 private:
     friend struct detail::ContextAccess;
 
+    detail::Audiences audiences_; ///< It outlasts the resources, which a bus may be among.
     SkippedCommands skipped_;
     detail::LastingIds ids_;
     detail::LoadHistory::Pointer loads_;
@@ -50,6 +52,7 @@ struct ContextAccess {
         context.shares_.clear();
         context.resources_.clear();
     }
+    static Audiences& audiences(Context& context) noexcept { return context.audiences_; }
     static LastingIds& ids(Context& context) noexcept { return context.ids_; }
     static LoadHistory::Pointer& loads(Context& context) noexcept { return context.loads_; }
     static std::pmr::vector<std::uint64_t>& components(Context& context) noexcept {

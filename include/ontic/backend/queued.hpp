@@ -210,7 +210,13 @@ ONTIC_NOINLINE Result<void> queue_remove(B& backend, IdOf<B> id) {
     ChangeQueue* const queue = Deferral<B>::queue(backend);
     if (queue == nullptr) return explain(remove_action, out_of_memory());
     return do_later(backend, id, remove_action, [queue](B& target, IdOf<B> own) -> Result<void> {
-        if (queue->holds_back(Ids<B>::to_entity(target, own))) return {};
+        const Entity entity = Ids<B>::to_entity(target, own);
+        if constexpr (Raw<B>::has_context) {
+            Context* const context = Raw<B>::find_context(target);
+            if (context != nullptr && !ContextAccess::audiences(*context).empty())
+                queue->summon(ContextAccess::audiences(*context), std::addressof(target), entity);
+        }
+        if (queue->holds_back(entity)) return {};
         return remove_now(target, own);
     });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/audiences.hpp>
 #include <ontic/backend/entity_set.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
@@ -28,8 +29,6 @@ struct Undertaker {
     Result<void> (*destroy)(void* backend, Entity entity) = nullptr;
 };
 
-class Reprieve;
-
 /// The subscribers of one bus, as a Reprieve sees them.
 class Audience {
 public:
@@ -53,13 +52,20 @@ protected:
 
     Undertaker undertaker;
     EntitySet addressed;
+    Audiences* listed_in = nullptr; ///< It has to take itself off that list.
+    bool dispatching = false;
 
 private:
+    friend class Audiences;
     friend class Reprieve;
 
+    [[nodiscard]] bool waits_on(const void* backend) const noexcept {
+        return undertaker.backend == backend && !addressed.empty() && !dispatching;
+    }
     void leave() noexcept;
 
     Reprieve* joined_ = nullptr;
+    Audience* next_listed_ = nullptr;
 };
 
 /// All but `finish` throw what the allocator throws.
@@ -81,9 +87,9 @@ public:
 
     /// It lasts until `finish`, or until the audience joins another or is destroyed.
     void join(Audience& audience);
+    /// The same, if it awaits an event for `entity` or a descendant.
+    void join_for(Entity entity, Audience& audience);
 
-    /// Whether there is anything to `finish`.
-    [[nodiscard]] bool open() const noexcept { return !audiences_.empty() || holds_any(); }
     [[nodiscard]] bool holds_any() const noexcept { return !roots_.empty(); }
 
     /// Whether this destroy has to wait, and so is left to `finish`.

@@ -23,6 +23,8 @@ struct BusHost : Undertaker {
     bool (*in_query)(void* backend) = nullptr;
     /// The running query's queue, or null if there is no memory for it.
     ChangeQueue* (*queue)(void* backend) = nullptr;
+    /// Null if it has no context. If it `makes` one, that throws what the allocator throws.
+    Audiences* (*audiences)(void* backend, bool makes) = nullptr;
 };
 
 // The casts are sound because each function is given the backend that it is stored with.
@@ -57,6 +59,14 @@ BusHost host_for(B& backend) noexcept {
     };
     host.in_query = [](void* held) { return Deferral<B>::active(*static_cast<B*>(held)); };
     host.queue = [](void* held) { return Deferral<B>::queue(*static_cast<B*>(held)); };
+    host.audiences = []([[maybe_unused]] void* held, [[maybe_unused]] bool makes) -> Audiences* {
+        if constexpr (Raw<B>::has_context) {
+            B& target = *static_cast<B*>(held);
+            Context* context = makes ? &Raw<B>::context(target) : Raw<B>::find_context(target);
+            if (context != nullptr) return &ContextAccess::audiences(*context);
+        }
+        return nullptr;
+    };
     return host;
 }
 

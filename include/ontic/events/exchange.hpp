@@ -155,7 +155,7 @@ public:
 
     /// Whether an event may be sent to `target` now. If not, it is counted, in `to` unless null.
     bool admits(Channel* to, Entity target);
-    /// Notes that a queued destroy of `target` has to wait; if it `joins`, also a running query's.
+    /// Notes that a queued destroy of `target` has to wait. If it `joins`, a query may be running.
     Result<void> address(Entity target, bool joins);
 
     Result<void> dispatch();
@@ -163,7 +163,7 @@ public:
     Result<void> dispatch_soon();
     /// Whether no subscriber awaits an event, or is being given one.
     [[nodiscard]] bool settled() const noexcept {
-        return !dispatching_ && backlog_.bytes() == 0 && doomed_.empty();
+        return !dispatching && backlog_.bytes() == 0 && doomed_.empty();
     }
 
     /// The running or the next dispatch is to give this, unless it has an error.
@@ -233,6 +233,8 @@ private:
     Result<void> hear(bool urgent) override;
     bool takes_over(Entity entity) override;
     Result<void> join_query();
+    /// Lets the backend's queued destroys find this bus, if it has a context or this `makes` one.
+    void enlist(bool makes);
     void add_fates(Entity root, Fate fate);
     /// Whether the target is doomed, and this event is not one of its last.
     bool silenced(Entity target, std::uint64_t position);
@@ -260,7 +262,6 @@ private:
     std::uint64_t frame_ = 0;
     Result<void> outcome_;
     Channel* overflowed_ = nullptr;
-    bool dispatching_ = false;
     bool requested_ = false; ///< A dispatch waits for the end of a query.
     bool has_frames_ = false;
     bool closing_ = false;

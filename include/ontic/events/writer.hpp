@@ -49,6 +49,7 @@ public:
         return outcome;
     }
 
+    [[nodiscard]] bool empty() const noexcept { return letters_.first() == nullptr; }
     void clear() noexcept { letters_.reset(); }
 
     /// Set while the system runs alone. It may then destroy entities, so each target is checked as
