@@ -151,7 +151,7 @@ Result<void> check_grammar(const Document& document) {
     return met;
 }
 
-Result<void> check_overrides(const Document& document, const Node& entity, Notes& /*notes*/) {
+Result<void> check_overrides(const Document& document, const Node& entity) {
     return Checker{document}.entity(entity, false);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "document.hpp"
-#include "notes.hpp"
 
 // Which keys a save may have, and of which sorts: all that can be checked without the game's types
 // and without following a name. Whoever reads a document afterwards relies on it.
@@ -11,6 +10,6 @@ namespace ontic::detail::io {
 Result<void> check_grammar(const Document& document);
 
 /// For an entity that stands by itself.
-Result<void> check_overrides(const Document& document, const Node& entity, Notes& notes);
+Result<void> check_overrides(const Document& document, const Node& entity);
 
 } // namespace ontic::detail::io

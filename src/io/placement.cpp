@@ -63,20 +63,27 @@ Result<LoadReport> Placement::build(Job& job, std::uint64_t digest, bool watched
     const auto placement = std::make_shared<Placement>(target, digest);
     if (watched || root.find("prefabs") != nullptr) placement->enlist(job.outline.size);
     const bool saved_game = is_saved_game(*job.document, job.outline);
-    Result<LoadReport> report = job.build(!watched);
-    if (!report) return report;
-    attach(placement, target, *report);
-    if (!placement->history_ || !saved_game) return report;
+    std::optional<LoadReport> report;
+    // What observers queue waits until the others have followed.
+    const Result<void> built = target.writing->as_steps(target.backend, [&] {
+        return job.build(!watched).transform([&](LoadReport made) {
+            attach(placement, target, report.emplace(std::move(made)));
+            if (placement->history_ && saved_game)
+                placement->lead(root.find("next_id") != nullptr, target);
+        });
+    });
+    if (!built) return built.error();
+    return *std::move(report);
+}
 
-    const Arrival arrival = {*placement->loaded_, placement->first_->load, digest,
-                             root.find("next_id") != nullptr};
-    const std::lock_guard held{placement->history_->lock};
-    for (Placement* follower : placement->history_->followers) {
+void Placement::lead(bool lasting_ids, const Target& target) const {
+    const Arrival arrival = {*loaded_, first_->load, digest_, lasting_ids};
+    const std::lock_guard held{history_->lock};
+    for (Placement* follower : history_->followers) {
         // The load has happened. One that lacks the memory to follow keeps its dead handles.
-        if (follower != placement.get())
+        if (follower != this)
             static_cast<void>(catch_bad_alloc([&] { follower->follow(arrival, target); }));
     }
-    return report;
 }
 
 std::shared_ptr<Placement> Placement::succeed(const Placement& earlier, const Target& target,

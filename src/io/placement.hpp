@@ -100,6 +100,8 @@ private:
 
     void enlist(std::size_t entities);
     void note_ids(Context& context, const Stage& stage);
+    /// Has the others follow this one's load, which is of a saved game.
+    void lead(bool lasting_ids, const Target& target) const;
     void follow(const Arrival& arrival, const Target& target);
     void add_stage(LoadHistory::Load load, std::vector<Entity> handles, std::vector<Claim> claims);
     [[nodiscard]] const Save* find_save(std::uint64_t digest) const noexcept;

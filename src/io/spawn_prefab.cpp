@@ -11,13 +11,13 @@ namespace {
 using Instance = Loaded::Instance;
 
 Result<std::shared_ptr<const Instance>> expand(const Loaded& loaded, std::string_view name,
-                                               std::string_view overrides, Notes& notes) {
+                                               std::string_view overrides) {
     auto instance = std::make_shared<Instance>();
     Document& statement = instance->statement;
     statement.name = "<overrides>";
     if (!overrides.empty()) {
         Result<void> read = read_json(std::string{overrides}, statement);
-        if (read) read = check_overrides(statement, statement.root, notes);
+        if (read) read = check_overrides(statement, statement.root);
         if (!read) return read.error();
         if (const Node* other = statement.root.find("prefab"))
             return statement.fault(*other, "overrides can't name another prefab");
@@ -34,79 +34,89 @@ Result<std::shared_ptr<const Instance>> expand(const Loaded& loaded, std::string
 }
 
 Result<std::shared_ptr<const Instance>> instance_for(const Loaded& loaded, std::string_view name,
-                                                     std::string_view overrides, Notes& notes) {
-    if (!overrides.empty()) return expand(loaded, name, overrides, notes);
+                                                     std::string_view overrides) {
+    if (!overrides.empty()) return expand(loaded, name, overrides);
     const std::scoped_lock lock{loaded.mutex};
     if (const auto known = loaded.instances.find(name); known != loaded.instances.end())
         return known->second;
-    Result<std::shared_ptr<const Instance>> made = expand(loaded, name, {}, notes);
+    Result<std::shared_ptr<const Instance>> made = expand(loaded, name, {});
     if (made) loaded.instances.emplace(name, *made);
     return made;
 }
 
 struct Spawning {
-    Spawning(const LoadReport& report, std::shared_ptr<const Instance> expanded, void* backend)
-        : loaded(ReportAccess::loaded(report)), stage(Placement::of(report)->present()),
-          instance(std::move(expanded)),
-          outer{&loaded->ids, stage ? stage->handles : std::span<const Entity>{}},
-          loader({loaded->catalog, loaded->writing, backend}, loaded->prefabs, instance->outline,
-                 Versions{loaded->prefabs.root}, &outer) {
+    Spawning(const LoadReport& file, std::string_view prefab,
+             std::shared_ptr<const Instance> expanded, const Target& target)
+        : report(file), loaded(*ReportAccess::loaded(file)), name(prefab),
+          instance(std::move(expanded)), outer{&loaded.ids},
+          loader(target, loaded.prefabs, instance->outline, Versions{loaded.prefabs.root}, &outer) {
         loader.decoder.overrides = &instance->statement;
     }
 
-    Result<void> run(bool reserved) {
-        return loaded->writing->as_steps(loader.target.backend, [&] {
+    Result<void> check(Notes& notes) {
+        outer.found = &referred;
+        const Result<void> done = loader.check(notes);
+        outer.found = nullptr;
+        return done ? locate() : done;
+    }
+
+    /// Fails unless the backend has the entities that are referred to, or they are known to be
+    /// dead.
+    Result<void> locate() {
+        if (referred.empty()) return {};
+        const auto refused = [&](std::string_view cause) {
+            return Error::join(ErrorCode::invalid_argument,
+                               {"spawn_prefab: ", in_quotes(name),
+                                " refers to an entity of its file, and ", cause});
+        };
+        const Placement& placement = *Placement::of(report);
+        if (!placement.is_in(loader.target)) return refused("that was loaded into another backend");
+        stage = placement.present();
+        if (!stage)
+            return refused("the backend has been restored to before that was loaded; load the "
+                           "file again");
+        for (const std::size_t entity : referred) {
+            if (stage->claim(entity) == Placement::Claim::lost)
+                return refused("a save has taken that one's place, in which it can't be told from "
+                               "others; give it a name as its id");
+        }
+        outer.handles = stage->handles;
+        return {};
+    }
+
+    Result<void> run(bool queued) {
+        return loaded.writing->as_steps(loader.target.backend, [&] {
             Undo undo;
-            Result<void> done = loader.spawn(undo, reserved);
+            // An observer may have asked for it in the middle of a quickload.
+            Result<void> done = queued ? locate() : Result<void>{};
+            if (!done) loaded.writing->abandon(loader.target.backend, loader.handles[0]);
+            if (done) done = loader.spawn(undo, queued);
             if (done) done = loader.link();
             if (done) undo.commit();
             return done;
         });
     }
 
-    std::shared_ptr<const Loaded> loaded;
-    std::shared_ptr<const Placement::Stage> stage;
+    LoadReport report;
+    const Loaded& loaded;
+    std::string name;
     std::shared_ptr<const Instance> instance;
+    std::vector<std::size_t> referred; ///< The file's entities that it refers to.
+    std::shared_ptr<const Placement::Stage> stage;
     References outer;
     Loader loader;
 };
-
-/// Fails unless the backend has these entities of the file, or they are known to be dead.
-Result<void> check_references(const Placement& placement, const Target& target,
-                              std::string_view name, std::span<const std::size_t> entities) {
-    const auto refused = [&](std::string_view cause) {
-        return Error::join(
-            ErrorCode::invalid_argument,
-            {"spawn_prefab: ", in_quotes(name), " refers to an entity of its file, and ", cause});
-    };
-    const std::shared_ptr<const Placement::Stage> stage = placement.present();
-    for (const std::size_t entity : entities) {
-        if (!placement.is_in(target)) return refused("that was loaded into another backend");
-        if (!stage)
-            return refused("the backend has been restored to before that was loaded; load the "
-                           "file again");
-        if (stage->claim(entity) == Placement::Claim::lost)
-            return refused("a save has taken that one's place, in which it can't be told from "
-                           "others; give it a name as its id");
-    }
-    return {};
-}
 
 Result<Entity> spawn(const LoadReport& report, const Target& target, std::string_view name,
                      std::string_view overrides) {
     const std::shared_ptr<const Loaded>& loaded = ReportAccess::loaded(report);
     void* const backend = target.backend;
-    Notes notes{"<overrides>"};
-    Result<std::shared_ptr<const Instance>> instance =
-        instance_for(*loaded, name, overrides, notes);
+    Result<std::shared_ptr<const Instance>> instance = instance_for(*loaded, name, overrides);
     if (!instance) return instance.error();
-    const auto job = std::make_shared<Spawning>(report, std::move(*instance), backend);
+    const auto job = std::make_shared<Spawning>(report, name, std::move(*instance), target);
     Loader& loader = job->loader;
-    std::vector<std::size_t> referred;
-    job->outer.found = &referred;
-    Result<void> done = loader.check(notes);
-    job->outer.found = nullptr;
-    if (done) done = check_references(*Placement::of(report), target, name, referred);
+    Notes notes{"<overrides>"};
+    Result<void> done = job->check(notes);
     if (!done) return done.error();
     // There is no report to put a misspelling in.
     if (const LoadNote* loss = notes.first_loss())

@@ -93,6 +93,17 @@ TEST(Reports, FollowTheirEntitiesThroughAQuickload) {
     }
 }
 
+TEST(Reports, HaveFollowedWhenWhatAnObserverSpawnsAppears) {
+    World world;
+    const ontic::LoadReport report = load_text(world, schema, court()).value();
+    const std::string save = saved(world, schema);
+    Entity dog;
+    const ontic::Subscription observer = world.on_add<Health>(
+        [&](Entity, const Health&) { dog = ontic::spawn_prefab(world, report, "dog").value(); });
+    const Entity king = quickload(world, save).find("king");
+    EXPECT_EQ(world.find<Target>(dog)->value, king);
+}
+
 TEST(Reports, GoByNamesInASaveOfAnotherRunAndRefuseNumbers) {
     World world;
     const ontic::LoadReport named = load_text(world, schema, court()).value();

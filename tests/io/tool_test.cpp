@@ -125,6 +125,27 @@ TEST_F(Tool, Compares) {
     EXPECT_NE(out.find(R"("before": ["b", "a"], "after": ["a", "b"])"), std::string::npos) << out;
 }
 
+TEST_F(Tool, ComparesEntitiesAndNotTheirPlaces) {
+    ontic::World editor;
+    const ontic::Entity ann = editor.spawn(saves::Player{{}, 1, "Ann", {}});
+    editor.spawn(saves::Player{{}, 2, "Bob", {}});
+    editor.spawn(saves::Player{{}, 3, "Cy", {}});
+    ASSERT_TRUE(ok(ontic::save(editor, saves::schema, folder / "three.ontic")));
+    editor.destroy(ann);
+    const ontic::Entity passing = editor.spawn(saves::Player{});
+    saved(editor, saves::schema);
+    editor.destroy(passing);
+    ASSERT_TRUE(ok(ontic::save(editor, saves::schema, folder / "two.json")));
+    EXPECT_EQ(run("diff three.ontic two.json"), 1);
+    EXPECT_TRUE(out.starts_with("- entities[id=0]") && std::ranges::count(out, '\n') == 1) << out;
+
+    // A Watch couldn't tell which of the two this is.
+    write_all(folder / "a.json", with_entities({R"({"components": {"A": 1}})", "{}"}));
+    write_all(folder / "b.json", with_entities({R"({"components": {"A": 2}})"}));
+    EXPECT_EQ(run("diff a.json b.json"), 1);
+    EXPECT_EQ(out, "~ entities[0].components.A: 1 -> 2\n- entities[1]: {}\n");
+}
+
 TEST_F(Tool, ConvertsATypedFileBothWaysWithoutLoss) {
     EXPECT_EQ(run("convert level.json level.ontic"), 0);
     EXPECT_EQ(run("convert level.ontic back.txt --format json"), 0);

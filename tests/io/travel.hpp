@@ -131,6 +131,20 @@ void check_reload_and_prefabs() {
     });
     EXPECT_EQ(ontic::read<Target>(backend, late)->value, hero);
     EXPECT_EQ(ontic::children(backend, late).size(), 1U);
+
+    B other;
+    EXPECT_TRUE(test::fails(ontic::spawn_prefab(other, level->report(), "pack"),
+                            ontic::ErrorCode::invalid_argument));
+
+    const std::string quicksave = test::saved(backend, schema);
+    ontic::remove_from(backend, hero).value();
+    const ontic::Entity again = test::load_text(backend, schema, quicksave).value().find("hero");
+    late = ontic::spawn_prefab(backend, level->report(), "pack").value();
+    EXPECT_EQ(ontic::read<Target>(backend, late)->value, again);
+    write(R"({"id": "hero", "kind": "Player", "fields": {"place": {"x": 1, "y": 4}}})",
+          R"({"kind": "Monster"})");
+    ASSERT_TRUE(test::ok(level->apply()));
+    EXPECT_EQ(ontic::read<Place>(backend, again)->y, 4);
 }
 
 template <class B>
