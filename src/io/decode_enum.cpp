@@ -10,16 +10,6 @@ namespace ontic::detail::io {
 
 namespace {
 
-const Enumerator* enumerator_named(const ValueType& type, std::string_view name) noexcept {
-    const Enumerator* former = nullptr;
-    for (const Enumerator& known : type.enumerators) {
-        if (known.name != name) continue;
-        if (!known.former) return &known;
-        former = &known;
-    }
-    return former;
-}
-
 std::string no_such_value(const ValueType& type, std::string_view name) {
     Suggestion suggestion{name};
     for (const Enumerator& known : type.enumerators) {
@@ -44,6 +34,18 @@ std::string_view trimmed(std::string_view text) noexcept {
 }
 
 } // namespace
+
+const Enumerator* Decoder::enumerator_named(const ValueType& type, std::string_view name) {
+    auto& by_name = enumerators_[&type];
+    if (by_name.empty()) {
+        for (const Enumerator& known : type.enumerators) {
+            const Enumerator*& entry = by_name[known.name];
+            if (entry == nullptr || (entry->former && !known.former)) entry = &known;
+        }
+    }
+    const auto found = by_name.find(name);
+    return found != by_name.end() ? found->second : nullptr;
+}
 
 bool Decoder::enumerator(const ValueType& type, void* value, const Node& node) {
     if (!node.is(Node::Sort::text)) {

@@ -91,6 +91,7 @@ private:
     bool integer(const ValueType& type, void* value, const Node& node);
     bool real(const ValueType& type, void* value, const Node& node);
     bool enumerator(const ValueType& type, void* value, const Node& node);
+    const Enumerator* enumerator_named(const ValueType& type, std::string_view name);
     /// `bits` are those of the `whole` value that the file gives as a number.
     void note_number(const ValueType& type, std::uint64_t whole, std::uint64_t bits,
                      const Node& at);
@@ -118,6 +119,7 @@ private:
     std::uint64_t dead_keys_ = 0;
     Entity for_null_;
     std::map<const ValueType*, EnumNames> enums_;
+    std::map<const ValueType*, std::map<std::string_view, const Enumerator*>> enumerators_;
     std::map<std::tuple<const ValueType*, bool, std::string>, Choice> choices_;
 };
 
