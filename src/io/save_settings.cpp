@@ -163,15 +163,20 @@ std::set<std::string_view> undeclared(const ValueSet& values, TypeList declared,
     return names;
 }
 
+template <class Names>
+std::string listing(const Names& names) {
+    std::string all;
+    for (const std::string_view name : names) all.append(all.empty() ? "" : ", ").append(name);
+    return all;
+}
+
 Result<void> refuse(const std::set<std::string_view>& names, std::string_view sort,
                     std::string_view entry) {
     if (names.empty()) return {};
-    std::string all;
-    for (const std::string_view name : names) all.append(all.empty() ? "" : ", ").append(name);
     return Error::join(ErrorCode::unlisted_component,
-                       {"the schema doesn't know the ", sort, names.size() == 1 ? " " : "s ", all,
-                        "; list each as ", entry, ", or as ontic::Transient<", entry,
-                        "> if it isn't to be saved, or name it in SaveOptions::leave_out"});
+                       {"the schema doesn't know the ", sort, names.size() == 1 ? " " : "s ",
+                        listing(names), "; list each as ", entry, ", or as ontic::Transient<",
+                        entry, "> if it isn't to be saved, or name it in SaveOptions::leave_out"});
 }
 
 /// An empty pool or archetype is saved by its components' names, so its shares need all of those.
@@ -195,19 +200,27 @@ Result<void> check_places(const Catalog& catalog, const Reading& reading, void* 
     return {};
 }
 
+Result<void> check_engine_resources(const Reading& reading, void* backend,
+                                    const SaveOptions& options) {
+    if (reading.for_each_engine_resource == nullptr) return {};
+    std::set<std::string> names;
+    reading.for_each_engine_resource(backend, [&](std::string_view name, bool listed) {
+        if (listed || !is_left_out(options, name)) names.emplace(name);
+    });
+    if (names.empty()) return {};
+    return Error::join(ErrorCode::unlisted_component,
+                       {"the engine itself holds the resource", names.size() == 1 ? " " : "s ",
+                        listing(names),
+                        ", which no load would put back; store each with ontic::set_resource and "
+                        "list it, or list it as ontic::Transient<ontic::Resource<T>> if it isn't "
+                        "to be saved"});
+}
+
 } // namespace
 
 Result<void> check_settings(const Catalog& catalog, const Reading& reading, void* backend,
                             const SaveOptions& options) {
-    if (const std::string_view name =
-            reading.misplaced_resource != nullptr ? reading.misplaced_resource(backend) : "";
-        !name.empty()) {
-        return Error::join(
-            ErrorCode::unlisted_component,
-            {"the resource ", name,
-             " is in the engine's own context, where no load would put it back; "
-             "store it with ontic::set_resource, and reach it with ontic::resource"});
-    }
+    if (Result<void> none = check_engine_resources(reading, backend, options); !none) return none;
     Context* context = reading.context != nullptr ? reading.context(backend) : nullptr;
     if (context == nullptr) return {};
     const ValueSet& shares = ContextAccess::shares(*context);

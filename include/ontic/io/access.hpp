@@ -18,6 +18,7 @@ namespace ontic::detail::io {
 
 using Task = std::function<Result<void>()>;
 using ValueVisitor = std::function<void(const void*)>;
+using ResourceVisitor = std::function<void(std::string_view name, bool listed)>;
 using EntityVisitor = std::function<void(std::span<const Entity>)>;
 
 struct ComponentReading {
@@ -47,8 +48,8 @@ struct Reading {
     void (*for_each_other_component)(void*, const std::function<void(std::string_view)>&) = nullptr;
     /// Whether it has any component beside those of the hierarchy.
     bool (*has_any)(void*, Entity) = nullptr;
-    /// The name of a listed resource that the game has given to the engine itself, or nothing.
-    std::string_view (*misplaced_resource)(void*) = nullptr;
+    /// The resources that the game has given to the engine itself, less the transient ones.
+    void (*for_each_engine_resource)(void*, const ResourceVisitor&) = nullptr;
     Entity (*parent_of)(void*, Entity) = nullptr;
     std::vector<Entity> (*children)(void*, Entity) = nullptr;
     Context* (*context)(void*) = nullptr;

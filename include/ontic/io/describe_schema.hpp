@@ -59,6 +59,7 @@ struct Listing {
     using Components = Unique<Concat<SchemaComponents<Entry...>, List<Disabled, Parent, Children>>>;
     using Kept = Concat<KeptComponents<Entry...>, Lasting<List<Disabled>, Entry...>>;
     using Resources = KeptResources<Entry...>;
+    using DeclaredResources = Concat<SchemaResources<Entry...>, SchemaTransients<Entry...>>;
     using Shares = KeptShares<Entry...>;
 
     template <class C>
@@ -169,7 +170,7 @@ struct Listing {
             kinds,
             resources,
             shares,
-            identities(Concat<SchemaResources<Entry...>, SchemaTransients<Entry...>>{}),
+            identities(DeclaredResources{}),
             identities(Concat<SchemaShares<Entry...>, SchemaTransients<Entry...>>{})};
         return all;
     }

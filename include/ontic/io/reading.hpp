@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/engine_resources.hpp>
 #include <ontic/backend/hierarchy.hpp>
 #include <ontic/backend/shares.hpp>
 #include <ontic/io/access.hpp>
@@ -66,13 +67,26 @@ constexpr void add_sets(Reading& reading, List<Resource...> /*kept*/) noexcept {
     reading.has_any = [](void* backend, Entity entity) {
         return SparseSets<B>::has_any(as<B>(backend), entity);
     };
-    reading.misplaced_resource = []([[maybe_unused]] void* backend) {
-        std::string_view name;
-        ((name =
-              SparseSets<B>::template keeps<Resource>(as<B>(backend)) ? label_of<Resource> : name),
+    reading.for_each_engine_resource = []([[maybe_unused]] void* backend,
+                                          [[maybe_unused]] const ResourceVisitor& visit) {
+        ((SparseSets<B>::template keeps<Resource>(as<B>(backend)) ? visit(label_of<Resource>, true)
+                                                                  : void()),
          ...);
-        return name;
     };
+}
+
+template <class... T>
+constexpr bool has_type_named(List<T...> /*types*/, [[maybe_unused]] std::string_view name) {
+    return ((unqualified(type_name<T>) == name) || ...);
+}
+
+template <class B, class Types>
+void for_each_engine_resource(void* backend, const ResourceVisitor& visit) {
+    EngineResources<B>::for_each(as<B>(backend), [&](std::string_view name) {
+        const bool listed = has_type_named(typename Types::Resources{}, name);
+        if (listed || !has_type_named(typename Types::DeclaredResources{}, name))
+            visit(name, listed);
+    });
 }
 
 template <class B>
@@ -138,6 +152,8 @@ inline constexpr Reading reading_of = [] {
     };
     add_blocks<B>(reading);
     if constexpr (SparseSets<B>::present) add_sets<B>(reading, typename Types::Resources{});
+    if constexpr (EngineResources<B>::present)
+        reading.for_each_engine_resource = &for_each_engine_resource<B, Types>;
     add_listing<B>(reading, decltype(supported<B>(typename Types::Components{})){});
     if constexpr (holds_hierarchy<B>) {
         reading.parent_of = [](void* backend, Entity entity) {

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <ontic/adapters/flecs/state.hpp>
+#include <ontic/backend/engine_resources.hpp>
 #include <ontic/backend/hierarchy.hpp>
 #include <ontic/core/guard.hpp>
+#include <ontic/core/type_name.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -76,6 +79,46 @@ void flecs_for_each_other_id(const ecs_world_t* world, std::vector<ecs_id_t> kno
     };
     flecs_for_each_entity(world, look);
 }
+
+/// Whether the game has made this component a singleton. Modules and Flecs's own don't count.
+inline bool flecs_is_singleton(const ecs_world_t* world, ecs_entity_t component) noexcept {
+    if (!ecs_owns_id(world, component, component) &&
+        !ecs_owns_id(world, component, ecs_pair(component, EcsWildcard))) // as an enum is
+        return false;
+    for (ecs_entity_t up = component; up != 0; up = ecs_get_parent(world, up)) {
+        if (up == EcsFlecs) return false;
+    }
+    return !ecs_owns_id(world, component, EcsModule);
+}
+
+template <>
+struct EngineResources<flecs::world> {
+    static constexpr bool present = true;
+
+    template <class F>
+    static void for_each(flecs::world& world, F visit) {
+        const FlecsState* state = FlecsState::find(world);
+        const ecs_entity_t own = state != nullptr ? state->holder : 0;
+        ecs_iter_t it = ecs_each_id(world, ecs_id(EcsComponent));
+        while (ecs_each_next(&it)) {
+            for (const ecs_entity_t component :
+                 std::span{it.entities, static_cast<std::size_t>(it.count)}) {
+                if (component != own && flecs_is_singleton(world, component))
+                    visit(unqualified(type_name_of(world, component)));
+            }
+        }
+    }
+
+private:
+    static std::string type_name_of(const ecs_world_t* world, ecs_entity_t component) {
+        const char* symbol = ecs_get_symbol(world, component);
+        if (symbol == nullptr) return flecs::string{ecs_id_str(world, component)}.c_str();
+        std::string name = symbol;
+        for (std::size_t at = 0; (at = name.find('.', at)) != std::string::npos;)
+            name.replace(at, 1, "::");
+        return name;
+    }
+};
 
 /// It may be true of one that has had some.
 inline bool flecs_may_have_children(const ecs_world_t* world, ecs_entity_t entity) noexcept {
