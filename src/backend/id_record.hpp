@@ -42,6 +42,8 @@ public:
     [[nodiscard]] Entity entity_with(SavedId id) const;
     void for_each(const std::function<void(Entity, SavedId)>& visit) const;
 
+    /// The number that stands for an id in `pairs`; a name gets one if it has none.
+    std::uint64_t number_for(SavedId id);
     /// The id that a number in `pairs` stands for.
     [[nodiscard]] SavedId id_for(std::uint64_t number) const noexcept {
         if (number < first_name) return {number};
@@ -54,8 +56,6 @@ public:
 private:
     /// Apart from the numbers, so that no run has both.
     static constexpr std::uint64_t first_name = SavedId::limit + 1;
-
-    std::uint64_t number_for(SavedId id);
 
     std::map<std::string, std::uint64_t, std::less<>> numbers_;
     std::vector<const std::string*> names_;

@@ -13,8 +13,7 @@ void NumberMap::reserve(std::size_t count) {
     if (count == 0 || wanted < slots_.size()) return;
     const std::size_t count_of_slots = std::bit_ceil(wanted + 1);
     std::vector<Slot> old;
-    old.reserve(count_of_slots);
-    expect_writes(old.data(), count_of_slots * sizeof(Slot));
+    reserve_pages(old, count_of_slots);
     old.resize(count_of_slots);
     old.swap(slots_);
     for (const Slot& slot : old) {

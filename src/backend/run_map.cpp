@@ -1,19 +1,19 @@
 #include "run_map.hpp"
 
+#include "../core/pages.hpp"
+
 #include <algorithm>
 
 namespace ontic::detail {
 
-void RunMap::add(std::uint64_t handle, std::uint64_t number, std::size_t count) {
+void RunMap::reserve(std::size_t runs) { reserve_pages(runs_, runs); }
+
+void RunMap::add_indexed(std::uint64_t handle, std::uint64_t number, std::size_t count) {
     // All that can fail comes first.
     for (Index* index : {&by_handle_, &by_number_}) {
         if (index->built) index->others.reserve(count);
     }
-    if (runs_.empty() || runs_.back().handle + runs_.back().count != handle ||
-        runs_.back().number + runs_.back().count != number)
-        runs_.push_back({handle, number, 0});
-    runs_.back().count += static_cast<std::uint32_t>(count);
-    size_ += count;
+    append(handle, number, count);
     const auto run = static_cast<std::uint32_t>(runs_.size() - 1);
     for (std::size_t i = 0; by_handle_.built && i != count; ++i)
         by_handle_.others.set(handle + i, run);

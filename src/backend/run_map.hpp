@@ -38,7 +38,12 @@ public:
     };
 
     /// Precondition: it has none of these handles, and there will be fewer than 2^32 pairs.
-    void add(std::uint64_t handle, std::uint64_t number, std::size_t count = 1);
+    void add(std::uint64_t handle, std::uint64_t number, std::size_t count = 1) {
+        if (by_handle_.built || by_number_.built) return add_indexed(handle, number, count);
+        append(handle, number, count);
+    }
+    /// Precondition: it is empty.
+    void reserve(std::size_t runs);
 
     /// The run with this handle, from that handle on.
     [[nodiscard]] std::optional<Run> from_handle(std::uint64_t handle) const;
@@ -63,6 +68,14 @@ private:
         NumberMap others = {};
     };
 
+    void append(std::uint64_t handle, std::uint64_t number, std::size_t count) {
+        if (runs_.empty() || runs_.back().handle + runs_.back().count != handle ||
+            runs_.back().number + runs_.back().count != number)
+            runs_.push_back({handle, number, 0});
+        runs_.back().count += static_cast<std::uint32_t>(count);
+        size_ += count;
+    }
+    void add_indexed(std::uint64_t handle, std::uint64_t number, std::size_t count);
     void build(Index& index) const;
     [[nodiscard]] std::optional<Run> find(Index& index, std::uint64_t key) const;
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory_resource>
+#include <vector>
 
 // Large blocks, on Linux's huge pages. One of those is mapped in a fraction of the time that its
 // 512 small ones take, and random access to it seldom has to walk the page tables.
@@ -36,5 +37,12 @@ void deallocate_pages(std::pmr::memory_resource& memory, void* block, Extent ext
 /// Says that all of these bytes are about to be written. Where the system can map many fresh pages
 /// in one call, or as huge ones, that costs less than a fault for each.
 void expect_writes(void* begin, std::size_t bytes) noexcept;
+
+/// Makes room in an empty vector that is about to be filled.
+template <class T>
+void reserve_pages(std::vector<T>& vector, std::size_t count) {
+    vector.reserve(count);
+    expect_writes(vector.data(), count * sizeof(T));
+}
 
 } // namespace ontic::detail

@@ -84,7 +84,7 @@ public:
             const auto [child, parent] = links_[i];
             if (census.place_of(parent)) continue;
             if (reading_.fixed_kinds) return unsaved_parent(child, parent);
-            census.places_->set(parent.bits(), static_cast<std::uint32_t>(census.size++));
+            census.places_->add(parent, static_cast<std::uint32_t>(census.size++));
             bare.singles.push_back(parent);
             note_parent(parent);
         }
@@ -297,18 +297,20 @@ Result<Census> Census::take(const Catalog& catalog, const Reading& reading, void
 }
 
 void Census::number() {
-    places_.emplace().reserve(size);
+    std::uint32_t top = 0;
+    for (const Batch& batch : batches) {
+        batch.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
+            for (const Entity entity : run)
+                top = std::max(top, static_cast<std::uint32_t>(entity.bits()));
+        });
+    }
+    places_.emplace(size, top);
     std::uint32_t place = 0;
     for (const Batch& batch : batches) {
         batch.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
-            for (const Entity entity : run) places_->set(entity.bits(), place++);
+            for (const Entity entity : run) places_->add(entity, place++);
         });
     }
-}
-
-std::optional<std::uint64_t> Census::place_of(Entity entity) {
-    if (!places_) number();
-    return places_->find(entity.bits());
 }
 
 void Census::for_each_place(std::span<const Entity> block,

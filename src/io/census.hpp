@@ -1,8 +1,8 @@
 #pragma once
 
-#include "backend/number_map.hpp"
 #include "binary.hpp"
 #include "catalog.hpp"
+#include "handle_places.hpp"
 
 #include <ontic/io/access.hpp>
 
@@ -62,7 +62,10 @@ public:
                                const SaveOptions& options, std::span<const Entity> wanted);
 
     /// Nothing for an entity that isn't saved.
-    [[nodiscard]] std::optional<std::uint64_t> place_of(Entity entity);
+    [[nodiscard]] std::optional<std::uint64_t> place_of(Entity entity) {
+        if (!places_) number();
+        return places_->find(entity);
+    }
 
     /// Calls `visit(first place, count)` for the saved entities of one of the backend's blocks.
     void for_each_place(std::span<const Entity> block,
@@ -92,7 +95,7 @@ private:
     const Reading* reading_;
     void* backend_;
     bool any_other_ = false; ///< Some entity has a component that the schema doesn't know.
-    std::optional<NumberMap> places_;
+    std::optional<HandlePlaces> places_;
     /// The first place of each block that is saved whole, and `no_index` for one that isn't at all.
     std::unordered_map<const Entity*, std::size_t> blocks_;
 };

@@ -19,76 +19,119 @@ void make_writable(Counted<IdRecord>& record, std::size_t entities,
         record = IdRecord::filtered(record.get(), alive);
 }
 
-/// Consecutive handles at consecutive places.
-struct Stretch {
-    std::uint64_t handle;
-    std::uint32_t place;
-    std::uint32_t count;
-};
+template <class Stretch>
+void extend(std::vector<Stretch>& stretches, const Stretch& next) {
+    Stretch* last = stretches.empty() ? nullptr : &stretches.back();
+    if (last != nullptr && last->handle + last->count == next.handle &&
+        last->place + last->count == next.place) {
+        last->count += next.count;
+    } else {
+        stretches.push_back(next);
+    }
+}
 
 } // namespace
 
-EntityIds::EntityIds(const Census& census, const Reading& reading, void* backend)
-    : size_(census.size) {
+EntityIds::EntityIds(Census& census, const Reading& reading, void* backend) : size_(census.size) {
     if (reading.make_context == nullptr) return;
     LastingIds& lasting = ContextAccess::ids(*reading.make_context(backend));
     const std::lock_guard held{lasting.lock};
     Counted<IdRecord>& record = lasting.ids.record;
+    const Alive alive = [&](Entity entity) { return reading.alive(backend, entity); };
 
+    const bool scattered = record && 256 * record->pairs.runs().size() > size_;
+    const std::vector<Stretch> fresh =
+        scattered ? sift(census, record, alive) : look_up(census, record.get());
+    if (!fresh.empty()) {
+        make_writable(record, 0, alive);
+        give_fresh(fresh, *record, lasting.next);
+        record->surveyed = std::max(record->surveyed, size_);
+    }
+    next = lasting.next;
+
+    std::size_t in_place = 0;
+    while (in_place != numbers_.size() && numbers_[in_place] == in_place) ++in_place;
+    if (in_place == numbers_.size()) numbers_.clear();
+    // Only for its names, and it doesn't change while it is shared.
+    if (!numbered()) record_ = record;
+}
+
+std::vector<EntityIds::Stretch> EntityIds::look_up(const Census& census, const IdRecord* record) {
     std::vector<Stretch> fresh;
     std::uint32_t place = 0;
-    const auto look_up = [&](std::uint64_t handle, std::size_t count) {
+    const auto find = [&](std::uint64_t handle, std::size_t count) {
         for (const std::uint64_t end = handle + count; handle != end;) {
-            const auto run = record ? record->pairs.from_handle(handle) : std::nullopt;
-            const auto left = static_cast<std::uint32_t>(end - handle);
-            const std::uint32_t taken = run ? std::min(run->count, left) : record ? 1 : left;
-            if (run) {
-                put(place, run->number, taken);
-            } else if (Stretch* last = fresh.empty() ? nullptr : &fresh.back();
-                       last != nullptr && last->handle + last->count == handle &&
-                       last->place + last->count == place) {
-                last->count += taken;
-            } else {
-                fresh.push_back({handle, place, taken});
-            }
+            const auto run = record != nullptr ? record->pairs.from_handle(handle) : std::nullopt;
+            auto taken = static_cast<std::uint32_t>(end - handle);
+            if (record != nullptr) taken = run ? std::min(run->count, taken) : 1;
+            run ? put(place, run->number, taken) : extend(fresh, {handle, place, taken});
             handle += taken;
             place += taken;
         }
     };
     for (const Batch& batch : census.batches) {
+        batch.for_each_run(
+            [&](std::span<const Entity> run, bool /*is_block*/) { for_each_stretch(run, find); });
+    }
+    return fresh;
+}
+
+std::vector<EntityIds::Stretch> EntityIds::sift(Census& census, Counted<IdRecord>& record,
+                                                const Alive& alive) {
+    constexpr std::uint64_t none = ~std::uint64_t{0};
+    reserve_pages(numbers_, size_);
+    numbers_.assign(size_, none);
+    Counted<IdRecord> living = Counted<IdRecord>::make();
+    living->pairs.reserve(std::min(size_, 2 * record->pairs.runs().size()));
+    for (const RunMap::Run& run : record->pairs.runs()) {
+        for (std::uint32_t i = 0; i != run.count; ++i) {
+            const Entity entity = Entity::from_bits(run.handle + i);
+            const std::optional<std::uint64_t> place = census.place_of(entity);
+            if (!place && !alive(entity)) continue;
+            std::uint64_t number = run.number + i;
+            if (number >= SavedId::limit) number = living->number_for(record->id_for(number));
+            living->pairs.add(entity.bits(), number);
+            if (place) numbers_[static_cast<std::size_t>(*place)] = number;
+        }
+    }
+    living->surveyed = living->pairs.size();
+    record = std::move(living);
+
+    std::vector<Stretch> fresh;
+    std::uint32_t place = 0;
+    for (const Batch& batch : census.batches) {
         batch.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
-            for_each_stretch(run, look_up);
+            for (const Entity entity : run) {
+                if (numbers_[place] == none) extend(fresh, {entity.bits(), place, 1});
+                ++place;
+            }
         });
     }
+    return fresh;
+}
 
-    const auto alive = [&](Entity entity) { return reading.alive(backend, entity); };
-    if (!fresh.empty()) make_writable(record, 0, alive);
-    for (const Stretch& stretch : fresh) {
-        if (lasting.next + stretch.count <= SavedId::limit) {
-            record->pairs.add(stretch.handle, lasting.next, stretch.count);
-            lasting.next += stretch.count;
-            put(stretch.place, lasting.next - stretch.count, stretch.count);
+void EntityIds::give_fresh(std::span<const Stretch> stretches, IdRecord& record,
+                           std::uint64_t& number) {
+    for (const Stretch& stretch : stretches) {
+        if (number + stretch.count <= SavedId::limit) {
+            record.pairs.add(stretch.handle, number, stretch.count);
+            put(stretch.place, std::exchange(number, number + stretch.count), stretch.count);
             continue;
         }
         // A file has used the numbers up. Those beyond are names, which it may have used too.
         for (std::uint32_t i = 0; i != stretch.count; ++i) {
-            std::string id = std::to_string(lasting.next++);
-            while (record->entity_with(SavedId::of(id))) id = std::to_string(lasting.next++);
+            std::string id = std::to_string(number++);
+            while (record.entity_with(SavedId::of(id))) id = std::to_string(number++);
             put(stretch.place + i,
-                record->add(Entity::from_bits(stretch.handle + i), SavedId::of(id)), 1);
+                record.add(Entity::from_bits(stretch.handle + i), SavedId::of(id)), 1);
         }
     }
-    if (!fresh.empty()) record->surveyed = std::max(record->surveyed, size_);
-    next = lasting.next;
-    // Only for its names, and it doesn't change while it is shared.
-    if (!numbered()) record_ = record;
 }
 
 void EntityIds::put(std::size_t place, std::uint64_t number, std::size_t count) {
     if (numbered()) {
         if (number == place) return;
-        numbers_.reserve(size_);
-        expect_writes(numbers_.data(), size_ * sizeof number);
+        reserve_pages(numbers_, size_);
         for (std::size_t i = 0; i != size_; ++i) numbers_.push_back(i);
     }
     for (std::size_t i = 0; i != count; ++i) numbers_[place + i] = number + i;
@@ -128,6 +171,7 @@ void record_ids(const Loader& loader) {
         {lasting.next, ids.next_number(),
          stated != nullptr ? std::min(stated->whole()->bits, SavedId::limit) : std::uint64_t{0}});
     const bool alone = record->pairs.size() == 0;
+    if (alone) record->pairs.reserve(ids.runs().size());
     const auto give = [&](Entity entity, SavedId id) {
         if (!entity || record->pairs.from_handle(entity.bits())) return;
         if (const Entity holder = record->entity_with(id); !holder || !alive(holder))

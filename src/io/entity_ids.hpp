@@ -4,6 +4,7 @@
 #include "census.hpp"
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -18,7 +19,7 @@ class Loader;
 class EntityIds {
 public:
     /// Gives a fresh id to each that has none.
-    EntityIds(const Census& census, const Reading& reading, void* backend);
+    EntityIds(Census& census, const Reading& reading, void* backend);
 
     /// Whether each id is the entity's place.
     [[nodiscard]] bool numbered() const noexcept { return numbers_.empty(); }
@@ -33,6 +34,20 @@ public:
     std::optional<std::uint64_t> next; ///< Above all numbers so far; nothing without a Context.
 
 private:
+    /// Consecutive handles at consecutive places.
+    struct Stretch {
+        std::uint64_t handle;
+        std::uint32_t place;
+        std::uint32_t count;
+    };
+    using Alive = std::function<bool(Entity)>;
+
+    // Each finds the ids that are on record, and gives the entities without one. The first suits a
+    // record of few runs. The second goes through the record once, and drops the dead from it.
+    std::vector<Stretch> look_up(const Census& census, const IdRecord* record);
+    std::vector<Stretch> sift(Census& census, Counted<IdRecord>& record, const Alive& alive);
+
+    void give_fresh(std::span<const Stretch> stretches, IdRecord& record, std::uint64_t& number);
     void put(std::size_t place, std::uint64_t number, std::size_t count);
 
     std::size_t size_;

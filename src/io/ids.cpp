@@ -1,7 +1,9 @@
 #include "ids.hpp"
 
 #include "backend/id_record.hpp"
+#include "core/pages.hpp"
 #include "json.hpp"
+#include "place_ids.hpp"
 #include "wording.hpp"
 
 #include <ontic/core/mix.hpp>
@@ -51,6 +53,31 @@ bool IdTable::add(std::uint64_t id, std::size_t entity) {
     }
     add_run(id, entity, 1);
     return true;
+}
+
+std::optional<std::size_t> IdTable::add(const Column& ids, std::size_t first, std::size_t rows) {
+    std::uint64_t top = 0;
+    std::size_t breaks = 0;
+    for (std::size_t row = 1; row < rows; ++row) {
+        top = std::max(top, number_at(ids, row));
+        breaks += number_at(ids, row) != number_at(ids, row - 1) + 1 ? 1U : 0U;
+    }
+    if (runs_.empty()) reserve_pages(runs_, breaks + 1);
+    if (dense_.empty() && top < dense_end()) {
+        reserve_pages(dense_, static_cast<std::size_t>(top) + 1);
+        dense_.resize(static_cast<std::size_t>(top) + 1);
+    }
+    for (std::size_t row = 0; row != rows; ++row) {
+        const std::uint64_t id = number_at(ids, row);
+        if (id <= numbered_ || id >= std::min<std::uint64_t>(dense_.size(), dense_end())) {
+            if (!add(id, first + row)) return row;
+            continue;
+        }
+        std::uint32_t& held = dense_[static_cast<std::size_t>(id)];
+        if (std::exchange(held, static_cast<std::uint32_t>(first + row + 1)) != 0) return row;
+        add_run(id, first + row, 1);
+    }
+    return std::nullopt;
 }
 
 bool IdTable::add_numbers(std::size_t first, std::size_t count) {

@@ -15,6 +15,8 @@
 
 namespace ontic::detail::io {
 
+struct Column;
+
 /// Scope 0 is the file's, and each instance of a prefab has another.
 using IdScope = std::uint32_t;
 
@@ -38,6 +40,8 @@ public:
     bool add(IdScope scope, std::string id, std::size_t entity);
     /// The same for a number in the file's scope.
     bool add(std::uint64_t id, std::size_t entity);
+    /// The same for a column of plain numbers. Gives the first row whose id it has already, if any.
+    std::optional<std::size_t> add(const Column& ids, std::size_t first, std::size_t rows);
     /// Gives the next `count` entities their numbers as ids, if all before them have theirs.
     bool add_numbers(std::size_t first, std::size_t count);
 

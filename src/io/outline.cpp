@@ -121,11 +121,10 @@ private:
         if (group.numbered && (expanded_ != 0 || !outline.ids.add_numbers(first, group.rows)))
             return document_.malformed("only some of its entities are numbered");
         if (const Column* ids = id_column(group); ids != nullptr && is_plain_numbers(*ids)) {
-            for (std::size_t row = 0; row != group.rows; ++row) {
-                const std::uint64_t id = number_at(*ids, row);
-                if (!outline.ids.add(id, first + row)) return name(Node::of(id), 0, first + row);
-            }
-            return {};
+            const std::optional<std::size_t> row = outline.ids.add(*ids, first, group.rows);
+            if (!row) return {};
+            const Node id = Node::of(number_at(*ids, *row));
+            return fault(id, first + *row, joined({"the id ", described(id), " is repeated"}));
         }
         return for_each_value(
             group, "id", [&](std::size_t row, const Node& id) { return name(id, 0, first + row); });

@@ -18,11 +18,6 @@ bool is_plain_numbers(const Column& column) noexcept {
            (column.type->text() == "u32" || column.type->text() == "u64");
 }
 
-std::uint64_t number_at(const Column& column, std::size_t row) noexcept {
-    return column.shape.size() == 4 ? load_bits(&column.values[4 * row], 4)
-                                    : load_bits(&column.values[8 * row], 8);
-}
-
 Result<std::shared_ptr<const PlaceIds>> PlaceIds::of(Document& document) {
     PlaceIds ids;
     auto group = document.groups.begin();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document.hpp"
+#include "packing.hpp"
 
 #include <cstddef>
 #include <optional>
@@ -35,6 +36,9 @@ private:
 
 /// Whether it has an unsigned number in each row, which `number_at` then gives.
 [[nodiscard]] bool is_plain_numbers(const Column& column) noexcept;
-[[nodiscard]] std::uint64_t number_at(const Column& column, std::size_t row) noexcept;
+[[nodiscard]] inline std::uint64_t number_at(const Column& column, std::size_t row) noexcept {
+    return column.shape.size() == 4 ? load_bits(&column.values[4 * row], 4)
+                                    : load_bits(&column.values[8 * row], 8);
+}
 
 } // namespace ontic::detail::io
