@@ -15,9 +15,8 @@ include(compile_fail/faults.cmake)
 # For an object library that is never linked: its sources are checked, and no code is made.
 function(ontic_check_syntax_only target)
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND UNIX)
-    target_compile_options(${target} PRIVATE -fsyntax-only)
     set_target_properties(${target} PROPERTIES
-      CXX_COMPILER_LAUNCHER "sh;${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/touch_output.sh")
+      CXX_COMPILER_LAUNCHER "sh;${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/check_syntax.sh")
   endif()
 endfunction()
 
