@@ -104,6 +104,12 @@ inline std::size_t words_below(const ChunkColumn& column, std::uint32_t rows) no
     return bytes_below(*column.type, column.optional, rows);
 }
 
+/// A few ticks aren't worth a cache line of their own.
+inline std::size_t alignment_of(const StoredType& type, std::uint32_t rows) noexcept {
+    if (type.info.stamps && rows < rows_a_word) return sizeof(Tick);
+    return std::max(column_alignment, type.info.alignment);
+}
+
 /// How many values the column has in a chunk of this size.
 inline std::size_t count_cells(const ChunkColumn& column, std::uint32_t rows) noexcept {
     if (!column.optional) return rows;

@@ -43,7 +43,7 @@ ChunkPlan plan_chunk(const Archetype& archetype, std::uint32_t capacity, Place&&
         if (capacity >= padded_chunk_rows) plan.bytes += column_alignment;
         plan.bytes += bytes_below(*column.type, column.optional, capacity);
         plan.alignment = std::max(plan.alignment, info.alignment);
-        plan.bytes = round_up(plan.bytes, std::max(column_alignment, info.alignment));
+        plan.bytes = round_up(plan.bytes, alignment_of(*column.type, capacity));
         place(column, plan.bytes);
         plan.bytes += std::max<std::size_t>(capacity * info.size, 1);
     }

@@ -70,7 +70,12 @@ void Storage::limit_archetypes() noexcept {
     if (count <= spare_archetypes || count % (std::bit_floor(count) / 8) != 0) return;
     if (catalog.keepers != 0) return;
     const std::size_t unused = mark_unused(lasting_archetypes);
-    if (unused > std::max(spare_archetypes, (count - unused) / 2)) free_marked();
+    if (unused > std::max(spare_archetypes, (count - unused) / 2)) return free_marked();
+    // Their chunks needn't wait, and each takes a place in every type's list of columns.
+    for (Archetype* archetype : catalog.archetypes()) {
+        if (archetype->marked && !archetype->reserved)
+            static_cast<void>(chunks.shrink_to_fit(archetype->plain));
+    }
 }
 
 void Storage::limit_capacity() noexcept {

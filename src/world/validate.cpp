@@ -25,7 +25,7 @@ std::string_view validate_columns(Chunk& chunk) noexcept {
         if (!ref || ref.optional() != column.optional) return "a type doesn't know its column";
         if (!is_stored(column)) continue;
         if (stored->type != column.type || stored->ref() != ref) return "a column is out of place";
-        const std::size_t alignment = std::max(column_alignment, column.type->info.alignment);
+        const std::size_t alignment = alignment_of(*column.type, chunk.capacity);
         if (reinterpret_cast<std::uintptr_t>(stored->data) % alignment != 0) {
             return "a column is misaligned";
         }

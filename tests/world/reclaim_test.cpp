@@ -25,20 +25,23 @@ struct Small {
 
 /// Adds a type to an entity or takes it away, as `set` and `erase` do, but with no code for each of
 /// so many types.
-void toggle(World& world, Entity entity, std::size_t number) {
+void toggle(World& world, Entity entity, std::size_t number, bool tracked = false) {
     static constexpr auto infos = []<std::size_t... N>(std::index_sequence<N...>) {
         return std::array{&ontic::detail::component_info<Small<N>>...};
     }(std::make_index_sequence<type_count>{});
     auto& storage = ontic::detail::storage_of(world);
     const ontic::detail::StructureLock::Hold hold{storage.lock};
-    auto& type = storage.catalog.type(*infos.at(number));
+    ontic::detail::ComponentInfo info = *infos.at(number);
+    info.tracked = tracked;
+    auto& type = storage.catalog.type(info);
     const bool has = static_cast<bool>(type.column(storage.index.locate(entity).chunk()));
     (has ? storage.erase(entity, type) : storage.add_column(entity, type)).value();
 }
 
 /// Entities that each hold four of the types.
 struct Crowd {
-    Crowd(World& target, std::size_t count) : world(&target), members(count) {
+    Crowd(World& target, std::size_t count, bool tracks = false)
+        : world(&target), members(count), tracked(tracks) {
         for (Member& member : members) {
             member.entity = world->create();
             for (std::size_t& type : member.types) give_another(member, type);
@@ -49,7 +52,7 @@ struct Crowd {
         for (; times != 0; --times) {
             Member& member = members[random() % members.size()];
             std::size_t& type = member.types.at(random() % 4);
-            toggle(*world, member.entity, type);
+            toggle(*world, member.entity, type, tracked);
             give_another(member, type);
         }
     }
@@ -62,11 +65,12 @@ struct Crowd {
     void give_another(Member& member, std::size_t& type) {
         std::size_t next = random() % type_count;
         while (std::ranges::count(member.types, next) != 0) next = random() % type_count;
-        toggle(*world, member.entity, type = next);
+        toggle(*world, member.entity, type = next, tracked);
     }
 
     World* world;
     std::vector<Member> members;
+    bool tracked;
     std::minstd_rand random{9};
 };
 
@@ -101,6 +105,17 @@ TEST(Reclaim, RandomCombinationsTakeMemoryOnlyWhileTheyAreUsed) {
     for (const auto& [entity, archetype] : survivors) world.destroy(entity);
     ASSERT_TRUE(ok(world.shrink_to_fit()) && sound(world));
     EXPECT_LT(memory.held, megabyte / 2);
+}
+
+TEST(Reclaim, TicksDoNotTakeRandomCombinationsPastTheSameBound) {
+    TestMemory memory;
+    World world{&memory};
+    Crowd crowd{world, 10'000, true};
+    for (int round = 0; round != 100; ++round) {
+        crowd.swap(100);
+        ASSERT_LT(memory.held, 64 * megabyte);
+    }
+    EXPECT_TRUE(sound(world));
 }
 
 TEST(Reclaim, ARestoredWorldFreesTheSameArchetypesAgain) {
