@@ -44,6 +44,43 @@ TEST(Saves, FlecsNamesWhatASaveWouldLoseAndNoneOfItsOwn) {
     EXPECT_TRUE(ok(ontic::save(world, guards, bytes, {.leave_out = {"(Identifier,Name)"}})));
 }
 
+struct Secret {
+    int code = 0;
+};
+struct Likes {};
+
+TEST(Saves, FlecsNamesWhatItKeepsOutsideTables) {
+    constexpr auto unlisted = ontic::ErrorCode::unlisted_component;
+    const flecs::world world;
+    world.component<Guards>().add(flecs::DontFragment);
+    world.component<Secret>().add(flecs::DontFragment);
+    world.component<Likes>().add(flecs::DontFragment);
+    const flecs::entity guard = world.entity().set(Guards{}).set(Secret{7});
+    world.entity().set(Guards{}).add<Likes>(guard);
+    std::vector<std::byte> bytes;
+    EXPECT_TRUE(fails(ontic::save(world, guards, bytes), unlisted, "Secret"));
+    EXPECT_TRUE(fails(ontic::save(world, guards, bytes), unlisted, "Likes,*)"));
+    guard.remove<Secret>();
+    world.remove_all<Likes>(guard);
+    EXPECT_TRUE(ok(ontic::save(world, guards, bytes)));
+
+    world.entity("captain").set(Guards{});
+    EXPECT_TRUE(fails(ontic::save(world, guards, bytes), unlisted, "(Identifier,Name)"));
+    ASSERT_TRUE(ok(ontic::save(world, guards, bytes, {.leave_out = {"(Identifier,Name)"}})));
+    flecs::world to;
+    EXPECT_EQ(ontic::load(to, guards, bytes).value().entities().size(), 3U);
+}
+
+TEST(Saves, FlecsNamesTheNameOfAParentThatHasNothingElse) {
+    const flecs::world world;
+    const flecs::entity camp = world.entity("camp");
+    std::vector<std::byte> bytes;
+    EXPECT_TRUE(ok(ontic::save(world, guards, bytes)));
+    world.entity().set(Guards{}).child_of(camp);
+    EXPECT_TRUE(fails(ontic::save(world, guards, bytes), ontic::ErrorCode::unlisted_component,
+                      "(Identifier,Name)"));
+}
+
 struct Tally {
     int points = 0;
 };

@@ -11,26 +11,19 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 // Which of a world's entities are the game's, and their tree, which is Flecs's ChildOf.
 
 namespace ontic::detail {
 
-/// Flecs makes entities of its components, queries, modules and namespaces too. It goes by the
+/// Flecs makes entities of its components, queries and modules too. It goes by the
 /// entity's table, and so holds for all that are there.
 inline bool flecs_is_bookkeeping(const ecs_world_t* world, ecs_entity_t entity) noexcept {
     ecs_table_t* table = ecs_get_table(world, entity);
     if (ecs_table_has_flags(table, EcsTableIsPrefab) ||
         ecs_table_has_flags(table, EcsTableHasModule))
-        return true;
-    const ecs_type_t* type = ecs_table_get_type(table);
-    const auto names = [](ecs_id_t id) {
-        return ECS_IS_PAIR(id) &&
-               (ECS_PAIR_FIRST(id) == ecs_id(EcsIdentifier) || ECS_PAIR_FIRST(id) == EcsChildOf);
-    };
-    if (ecs_get_name(world, entity) != nullptr &&
-        std::all_of(type->array, type->array + type->count, names))
         return true;
     for (ecs_entity_t up = entity; up != 0; up = ecs_get_parent(world, up)) {
         if (up == EcsFlecs) return true;
@@ -42,16 +35,47 @@ inline bool flecs_is_bookkeeping(const ecs_world_t* world, ecs_entity_t entity) 
     return false;
 }
 
+/// Whether its table has a name and nothing else, as a namespace's does.
+inline bool flecs_is_only_named(const ecs_world_t* world, ecs_entity_t entity) noexcept {
+    const ecs_type_t* type = ecs_get_type(world, entity);
+    const auto names = [](ecs_id_t id) {
+        return ECS_IS_PAIR(id) &&
+               (ECS_PAIR_FIRST(id) == ecs_id(EcsIdentifier) || ECS_PAIR_FIRST(id) == EcsChildOf);
+    };
+    return ecs_get_name(world, entity) != nullptr &&
+           std::all_of(type->array, type->array + type->count, names);
+}
+
+/// Calls `visit(id)` for what the entity has outside its table, because of DontFragment. All the
+/// pairs of a relationship are one id, with a wildcard.
+template <class F>
+void flecs_for_each_loose_id(const ecs_world_t* world, ecs_entity_t entity, const F& visit) {
+    if ((ecs_record_find(world, entity)->row & EcsEntityHasDontFragment) == 0) return;
+    ecs_iter_t it = ecs_each_id(world, EcsDontFragment);
+    while (ecs_each_next(&it)) {
+        for (const ecs_entity_t id : std::span{it.entities, static_cast<std::size_t>(it.count)}) {
+            if (ecs_owns_id(world, entity, id)) visit(id);
+            if (ecs_get_target(world, entity, id, 0) != 0) visit(ecs_pair(id, EcsWildcard));
+        }
+    }
+}
+
 template <class F>
 void flecs_for_each_entity(const ecs_world_t* world, F& visit) {
     const ecs_entities_t all = ecs_get_entities(ecs_get_world(world));
     const ecs_table_t* last = nullptr;
-    bool wanted = false;
+    bool own = false;
+    bool only_named = false;
     for (const ecs_entity_t entity :
          std::span{all.ids, static_cast<std::size_t>(all.alive_count)}) {
         const ecs_table_t* table = ecs_get_table(world, entity);
         if (table == nullptr) continue;
-        if (std::exchange(last, table) != table) wanted = !flecs_is_bookkeeping(world, entity);
+        if (std::exchange(last, table) != table) {
+            own = flecs_is_bookkeeping(world, entity);
+            only_named = !own && flecs_is_only_named(world, entity);
+        }
+        bool wanted = !own && !only_named;
+        if (only_named) flecs_for_each_loose_id(world, entity, [&](ecs_id_t) { wanted = true; });
         if (wanted) visit(entity);
     }
 }
@@ -64,18 +88,25 @@ inline bool flecs_is_link(ecs_id_t id) noexcept {
 
 /// Calls `visit(name)` for each component, tag and pair of the game's entities that isn't `known`.
 template <class F>
-void flecs_for_each_other_id(const ecs_world_t* world, std::vector<ecs_id_t> known, F& visit) {
+void flecs_for_each_other_id(const ecs_world_t* world, const std::vector<ecs_id_t>& known,
+                             F& visit) {
     const ecs_table_t* last = nullptr;
+    std::unordered_set<ecs_id_t> seen(known.begin(), known.end());
+    const auto note = [&](ecs_id_t id) {
+        if (flecs_is_link(id) || !seen.insert(id).second) return;
+        const flecs::string name{ecs_id_str(world, id)};
+        visit(std::string_view{name.c_str()});
+    };
     const auto look = [&](ecs_entity_t entity) {
+        flecs_for_each_loose_id(world, entity, note);
+        // One with only a name is the game's too if it is a parent of the game's.
+        const ecs_entity_t parent = ecs_get_parent(world, entity);
+        if (parent != 0 && flecs_is_only_named(world, parent))
+            note(ecs_pair(ecs_id(EcsIdentifier), EcsName));
         const ecs_table_t* table = ecs_get_table(world, entity);
         if (std::exchange(last, table) == table) return;
         const ecs_type_t* type = ecs_table_get_type(table);
-        for (const ecs_id_t id : std::span{type->array, static_cast<std::size_t>(type->count)}) {
-            if (flecs_is_link(id) || std::ranges::find(known, id) != known.end()) continue;
-            known.push_back(id);
-            const flecs::string name{ecs_id_str(world, id)};
-            visit(std::string_view{name.c_str()});
-        }
+        std::for_each(type->array, type->array + type->count, note);
     };
     flecs_for_each_entity(world, look);
 }
