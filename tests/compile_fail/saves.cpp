@@ -1,6 +1,7 @@
 #include <ontic/io.hpp>
 #include <ontic/ontic.hpp>
 
+#include <variant>
 #include <vector>
 
 namespace saves {
@@ -62,6 +63,20 @@ struct Route : std::vector<int> {
 #endif
 };
 
+template <class Item>
+struct Ring : std::vector<Item> {
+#ifdef FAULT_save_of_a_grown_template // a save would lose what this class adds | Ring
+    int head = 0;
+#endif
+};
+
+struct Order : std::variant<int, float> {
+    using variant::variant;
+#ifdef FAULT_save_of_a_grown_variant // a save would lose what this class adds | Order
+    int priority = 0;
+#endif
+};
+
 struct Unit {
     int health = 0;
     static constexpr auto ontic_attributes() {
@@ -120,7 +135,8 @@ inline constexpr auto ontic::attributes_of<saves::Item> = ontic::attributes(
 namespace saves {
 
 void use(ontic::World& world) {
-    load<Pointing, Making, Aged, Renamed, Route, Archer, Cached, Password, Item>(world);
+    load<Pointing, Making, Aged, Renamed, Route, Ring<int>, Order, Archer, Cached, Password, Item>(
+        world);
 }
 
 } // namespace saves

@@ -129,6 +129,27 @@ TEST(SavedVariants, TwoTypesThatASaveCannotTellApartAreRefusedInAnEmptyWorld) {
                       ErrorCode::type_conflict, R"(name<"...">, and was<"Circle#2">)"));
 }
 
+template <class T>
+struct Maybe : std::variant<std::monostate, T> {
+    using std::variant<std::monostate, T>::variant;
+};
+struct Tree : std::variant<Maybe<int>, std::vector<Tree>> {
+    using variant::variant;
+};
+
+TEST(SavedVariants, AClassThatDerivesFromOneIsSavedAsOne) {
+    ontic::World old;
+    ontic::set_resource(old, Tree{std::vector{Tree{}, Tree{Maybe<int>{7}}}});
+    for (const ontic::SaveFormat format : both_formats) {
+        ontic::World world;
+        ASSERT_TRUE(ok(load_text(world, schema<Tree>, saved(old, schema<Tree>, format))));
+        const std::vector<Tree>& branches = std::get<1>(*ontic::resource<Tree>(world));
+        ASSERT_EQ(branches.size(), 2U);
+        EXPECT_EQ(std::get<0>(branches[0]).index(), 0U);
+        EXPECT_EQ(std::get<1>(std::get<0>(branches[1])), 7);
+    }
+}
+
 TEST(SavedVariants, ARepeatedTypeIsCounted) {
     using Twice = Choices<int, int>;
     ontic::World old;

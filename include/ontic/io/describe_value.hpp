@@ -108,10 +108,14 @@ inline constexpr std::size_t alternative_count = 0;
 template <template <class...> class Variant, class... Alternative>
 inline constexpr std::size_t alternative_count<Variant<Alternative...>> = sizeof...(Alternative);
 
+/// `T` itself, or the variant that it derives from.
+template <class T>
+using VariantIn = typename Declarer<decltype(&T::valueless_by_exception)>::type;
+
 template <class T, class Home>
 inline constexpr auto variant_parts = []<std::size_t... I>(std::index_sequence<I...>) {
     return std::array<Part, sizeof...(I)>{alternative_part<T, I, Home>()...};
-}(Indices<alternative_count<T>>{});
+}(Indices<alternative_count<VariantIn<T>>>{});
 
 template <class T>
 constexpr void describe_number(ValueType& type) noexcept {
@@ -268,15 +272,27 @@ concept Fillable = Iterable<T> && requires(T& values) { values.clear(); } &&
 template <template <class...> class Base, class... Argument>
 Base<Argument...>* template_base(const Base<Argument...>&);
 
-/// A container is saved as its elements.
+template <class T, class Base>
+inline constexpr bool outgrows_standard = from_std<Base> && sizeof(Base) != sizeof(T);
+
+/// A container is saved as its elements, and a variant as its alternative.
 template <class T>
 constexpr void check_nothing_added() noexcept {
-    if constexpr (requires(const T& value) { io::template_base(value); }) {
-        using Base = std::remove_pointer_t<decltype(io::template_base(std::declval<T&>()))>;
-        static_assert(!from_std<Base> || sizeof(Base) == sizeof(T),
-                      "ontic: a save would lose what this class adds to a standard container; make "
-                      "the container a member, or give the class the attribute saved_as(...)");
-    }
+    constexpr bool grown = [] {
+        bool found = false;
+        if constexpr (requires(const T& value) { io::template_base(value); }) {
+            found = outgrows_standard<
+                T, std::remove_pointer_t<decltype(io::template_base(std::declval<T&>()))>>;
+        }
+        // That takes a template for its own base, but an inherited member shows the real one.
+        if constexpr (!from_std<T> &&
+                      requires { (std::declval<T&>().*&T::swap)(std::declval<T&>()); })
+            found = found || outgrows_standard<T, typename Declarer<decltype(&T::swap)>::type>;
+        return found;
+    }();
+    static_assert(!grown,
+                  "ontic: a save would lose what this class adds to a standard container or "
+                  "variant; make that a member, or give the class the attribute saved_as(...)");
 }
 
 template <class T, class Home>
@@ -304,6 +320,7 @@ constexpr void describe_sort(ValueType& type) noexcept {
         type.parts = record_parts<T, Home>;
         type.has_transients = type_has<RestTransientTag, T> || any_transient(member_paths<T>());
     } else if constexpr (requires(const T& value) { value.valueless_by_exception(); }) {
+        check_nothing_added<T>();
         type.sort = Sort::variant;
         type.parts = variant_parts<T, Home>;
         type.chosen = [](const void* value) { return as<T>(value).index(); };
