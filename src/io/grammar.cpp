@@ -119,6 +119,13 @@ private:
 Result<void> check_format(const Document& document, const Checker& checker) {
     const Node* version = document.root.find("ontic");
     if (version == nullptr) {
+        for (const Node& member :
+             document.root.is(Sort::object) ? document.root.items() : std::span<const Node>{}) {
+            Suggestion suggestion{*member.key, 2};
+            suggestion.consider("ontic");
+            if (!suggestion.text().empty())
+                return document.fault(member, "a save has no such key" + suggestion.text());
+        }
         return document.fault(document.root.line, {},
                               R"(this is no Ontic save, which is an object with "ontic": 2)");
     }
@@ -147,6 +154,11 @@ Result<void> check_grammar(const Document& document) {
         if (met) met = checker.follows(scope, scope_rules, "a scope");
         if (met && scope.find("scope") == nullptr)
             met = document.fault(scope, R"(it needs "scope": "pool" or "scope": "archetype")");
+        for (const std::string_view key : {"kind", "with", "without", "key"}) {
+            if (met && scope.find(key) != nullptr && scope.find("entities") != nullptr)
+                met = document.fault(*scope.find(key),
+                                     R"(a scope is named by its "entities" or by this; keep one)");
+        }
     }
     return met;
 }

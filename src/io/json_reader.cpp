@@ -74,6 +74,14 @@ std::optional<Node> exact_integer(std::string_view spelt) {
     return digits.starts_with('-') ? parsed(std::int64_t{}) : parsed(std::uint64_t{});
 }
 
+/// Whether the parser has met a value right after another, where it offers only a closing bracket.
+bool lacks_comma(std::string_view cause) noexcept {
+    const bool at_value = cause.find(" literal; ") != std::string_view::npos ||
+                          cause.starts_with("unexpected '{'") ||
+                          cause.starts_with("unexpected '['");
+    return at_value && (cause.ends_with("; expected ']'") || cause.ends_with("; expected '}'"));
+}
+
 /// nlohmann-json's SAX interface.
 class Handler {
 public:
@@ -120,6 +128,8 @@ public:
         // What doesn't even start as JSON is more likely another sort of file.
         if (const std::string slip = slip_before(text_, position); !slip.empty() && !open_.empty())
             return fail(lines.token, slip);
+        if (token.ends_with('`') && open_.empty())
+            return fail(lines.token, "this is a fence of Markdown; delete the lines that have ```");
         std::string cause = thrown.what();
         if (const std::size_t read = cause.find("; last read: '"); read != std::string::npos) {
             const std::size_t after = cause.rfind("'; expected ");
@@ -133,6 +143,9 @@ public:
         cause.erase(0, dash != std::string::npos ? dash + 3 : cause.find("] ") + 2);
         if (cause.starts_with("unexpected end of input"))
             cause = open_.empty() ? "the file is empty" : "the file ends here, unfinished";
+        if (lacks_comma(cause)) cause += ", or a comma ahead of this";
+        if (cause.find("after backslash") != std::string::npos)
+            cause += R"(; write a backslash as \\)";
         if (cause.size() > 200) cause = cause.substr(0, 200) + "...";
         return fail(lines.token, cause);
     }

@@ -77,9 +77,9 @@ std::string word_slip(std::string_view word, bool is_key) {
     if (small == "true" || small == "false" || small == "null")
         return small == word ? "" : joined({in_quotes(word), ": JSON spells this ", small});
     if (small.ends_with("nan") && body.size() == 3)
-        return in_quotes(word) + R"(: a number that isn't finite is text; write "NaN")";
+        return R"(a number that isn't finite needs double quotes; write "NaN")";
     if (body.size() == 3 ? small.ends_with("inf") : body.size() == 8 && small.ends_with("infinity"))
-        return joined({in_quotes(word), ": a number that isn't finite is text; write \"",
+        return joined({"a number that isn't finite needs double quotes; write \"",
                        word[0] == '-' ? "-" : "", "Infinity\""});
     return joined({"invalid literal ", in_quotes(word), "; text needs double quotes"});
 }
@@ -106,7 +106,7 @@ std::string slip_before(std::string_view text, std::size_t stop) {
             text.substr(0, text.find_last_not_of(" \t", at - 1) + 1).ends_with(':');
         if (is_member && text[end] == ',' && starts_with_any(text.substr(end - 1), digits) &&
             starts_with_any(text.substr(end + 1), digits))
-            return "a number has no decimal comma; write a point";
+            return "a number has no decimal comma, and none between thousands; write 0.5 or 1000";
         at = end;
     }
     return {};

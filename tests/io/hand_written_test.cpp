@@ -162,6 +162,12 @@ TEST(HandWritten, WhatItLeavesOutHasTodaysDefault) {
     EXPECT_EQ(ontic::extract<Lamp>(world, bright.value()).value().lumens, 9);
 }
 
+TEST(HandWritten, AScopeThatIsNamedInTwoWaysIsRefused) {
+    EXPECT_TRUE(fails(refused(R"("entities": [{"id": "a", "kind": "Lamp"}],
+                                 "scopes": [{"scope": "pool", "entities": ["a"], "kind": "Dor"}])"),
+                      ErrorCode::bad_format, "scopes[0].kind: a scope is named by its"));
+}
+
 TEST(HandWritten, ASlipOfSyntaxIsNamed) {
     for (const auto& [typed, cause] : std::initializer_list<Case>{
              {R"("x": .5)", "a number needs a digit before its point; write 0.5"},
@@ -174,6 +180,7 @@ TEST(HandWritten, ASlipOfSyntaxIsNamed) {
              {R"("x": 0xff)", "only decimal numbers"},
              {R"("x": 1'000)", "no digit separators"},
              {R"("x": 0,5)", "no decimal comma"},
+             {R"("x": 1,000)", "none between thousands"},
              {R"("x": -inf)", R"(write "-Infinity")"},
              {R"("x": NaN)", R"(write "NaN")"},
              {R"("x": True)", "JSON spells this true"},

@@ -88,7 +88,9 @@ TEST(TypedJson, AFaultHasItsFileLineAndPathAndChangesNothing) {
         {R"({"id": true})", "expected an id"},
         {"[]", ":3: entities[1]: expected an object, found a list"},
         {R"({"kind": "Player" "id": 2})",
-         ":3: entities[1]: unexpected string literal; expected '}'"},
+         ":3: entities[1]: unexpected string literal; expected '}', or a comma ahead of this"},
+        {R"({} {})", ":3: entities[2]: unexpected '{'; expected ']', or a comma"},
+        {R"({"kind": "C:\docs"})", R"(write a backslash as \\)"},
         {R"({"children": [,]})", ":3: entities[1].children[0]: unexpected ','"},
         {R"({"kind": Player})", ":3: entities[1].kind: invalid literal"},
         {"{\"kind\": \"caf\xe9\"}", ":3: entities[1].kind: invalid string: ill-formed UTF-8"},
@@ -117,6 +119,10 @@ TEST(TypedJson, WhatIsNoSaveIsRefused) {
     EXPECT_TRUE(fails(load_text(world, schema, "[1]"), ErrorCode::bad_format, "no Ontic save"));
     EXPECT_TRUE(fails(load_text(world, schema, R"({"entities": []})"), ErrorCode::bad_format,
                       "no Ontic save"));
+    EXPECT_TRUE(fails(load_text(world, schema, R"({"Ontic": 2})"), ErrorCode::bad_format,
+                      R"(did you mean "ontic"?)"));
+    EXPECT_TRUE(fails(load_text(world, schema, "```json\n{}\n```"), ErrorCode::bad_format,
+                      "fence of Markdown"));
     EXPECT_TRUE(fails(load_text(world, schema, R"({"ontic": 1} {})"), ErrorCode::bad_format,
                       "expected end of input"));
     EXPECT_TRUE(fails(load_text(world, schema, R"({"ontic": 3, "entities": 5})"),
