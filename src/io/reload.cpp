@@ -2,6 +2,7 @@
 
 #include "backend/id_record.hpp"
 #include "entity_editor.hpp"
+#include "entity_ids.hpp"
 #include "matching.hpp"
 #include "placement.hpp"
 #include "relink.hpp"
@@ -331,6 +332,10 @@ Result<Reload> reload(Edition& before, Edition& after) {
         undo.commit();
         reloader.remove_the_rest();
         outcome = reloader.outcome;
+        // A new entity may have the id of one that has gone only now. Without memory, it gets a
+        // fresh one.
+        if (outcome.spawned != 0 && outcome.destroyed != 0)
+            static_cast<void>(catch_bad_alloc([&] { record_ids(after.job->loader); }));
         return {};
     });
     if (!done) return done.error();

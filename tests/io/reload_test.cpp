@@ -182,6 +182,7 @@ TEST(HotReload, OnTablesAnotherKindIsAnotherEntityAndReferencesFollow) {
         with_entities({R"({"id": "a", "kind": "Player"})", hunter})};
     EXPECT_EQ(level.edit(with_entities({R"({"id": "a", "kind": "Monster"})", hunter})), "1 1 1");
     EXPECT_EQ(ontic::find<Target>(level.backend, level["b"])->value, level["a"]);
+    EXPECT_NE(saved(level.backend, schema).find(R"("id": "a")"), std::string::npos);
 }
 
 TEST(HotReload, WorksForABinaryFileAndNotInAQuery) {
