@@ -131,10 +131,11 @@ bool is_draft(std::string_view name) noexcept {
 }
 
 /// Removes the drafts that killed writers have left. Each call earns a look at some entries, so
-/// that filling a folder with many files takes linear time: after a large one, calls are skipped.
+/// that filling a folder with many files takes linear time: a large one's next calls are skipped.
 void remove_abandoned_drafts(const fs::path& folder) {
     constexpr std::int64_t earned = 256;
-    static std::atomic<std::int64_t> owed = 0;
+    static std::atomic<std::int64_t> debts[1024]; // by the folder's hash
+    std::atomic<std::int64_t>& owed = debts[fs::hash_value(folder) % std::size(debts)];
     if (owed > 0 && (owed -= earned) > 0) return;
     std::int64_t seen = 0;
     std::error_code fault;

@@ -146,6 +146,21 @@ TEST(SaveFiles, ASaveRemovesOnlyTheTemporaryFilesThatNobodyIsWriting) {
     EXPECT_FALSE(fs::exists(folder / ".ontic-1.tmp"));
 }
 
+TEST(SaveFiles, ASaveIntoALargeFolderDoesNotPutOffTheTidyingOfOthers) {
+    const TemporaryFolder large;
+    for (int i = 0; i != 1100; ++i) write_all(large / std::to_string(i), "");
+    const ontic::World world;
+    ASSERT_TRUE(ok(ontic::save(world, schema, large / "a.json")));
+    int tidied = 0;
+    for (int i = 0; i != 3; ++i) {
+        const TemporaryFolder other;
+        write_all(other / ".ontic-1.tmp", "abandoned");
+        ASSERT_TRUE(ok(ontic::save(world, schema, other / "a.json")));
+        tidied += fs::exists(other / ".ontic-1.tmp") ? 0 : 1;
+    }
+    EXPECT_NE(tidied, 0); // one may have the large one's hash
+}
+
 TEST(SaveFiles, ThreadsThatSaveIntoOneFolderDoNotSpoilEachOthersFiles) {
     const TemporaryFolder folder;
     const auto save_often = [&](const char* name) {
