@@ -69,6 +69,12 @@ void Audiences::summon(const void* backend, Entity entity, Reprieve& reprieve) {
     }
 }
 
+void Audiences::follow_restore() noexcept {
+    const std::lock_guard held{lock_};
+    for (Audience* audience = first_; audience != nullptr; audience = audience->next_listed_)
+        audience->follow_restore();
+}
+
 Reprieve::~Reprieve() {
     while (!audiences_.empty()) audiences_.back()->leave();
 }
@@ -87,7 +93,8 @@ void Reprieve::join_for(Entity entity, Audience& audience) {
     const Guard release{[&] { condemned_.truncate(first); }};
     audience.undertaker.gather(entity, condemned_);
     for (std::size_t i = first; i != condemned_.size(); ++i) {
-        if (audience.awaits(condemned_[i])) return join(audience);
+        const std::size_t sent = audience.addressed.place_of(condemned_[i]);
+        if (sent != EntitySet::absent && sent >= audience.under_way) return join(audience);
     }
 }
 

@@ -14,7 +14,7 @@ Exchange::Exchange(const BusHost& host, const void* library,
       memory_(memory) {}
 
 Exchange::~Exchange() {
-    ONTIC_CHECK(!dispatching, "ontic: an EventBus was destroyed by one of its own subscribers");
+    ONTIC_CHECK(!dispatching_, "ontic: an EventBus was destroyed by one of its own subscribers");
     index_.reset(); // whatever a destructor sends now goes nowhere
     closing_ = true;
     if (listed_in != nullptr) listed_in->remove(*this);
@@ -51,7 +51,7 @@ Result<void> Exchange::prepare(Channel& to, bool kept) {
         const bool fits = !kept || to.has_room() || to.make_room();
         const bool grows = to.has_subscribers() && !backlog_.has_room(Backlog::largest_record);
         if (!fits || (grows && backlog_.bytes() >= byte_limit)) {
-            if (dispatching) overflowed_ = &to;
+            if (dispatching_) overflowed_ = &to;
             return Error{ErrorCode::out_of_capacity,
                          "too many events wait already; dispatch more often, or raise the limit"};
         }
@@ -149,16 +149,20 @@ Error Exchange::break_chain() {
                                           extent, "); what was queued has been dropped"});
 }
 
+void Exchange::follow_restore() noexcept { targeted_.follow_restore(host_, next_position()); }
+
 Result<void> Exchange::dispatch() {
-    if (std::exchange(dispatching, true)) return {}; // the call that is under way goes on to it
+    if (std::exchange(dispatching_, true)) return {}; // the call that is under way goes on to it
     const Guard finish{[this] {
-        dispatching = false;
+        dispatching_ = false;
+        under_way = 0;
         overflowed_ = nullptr;
         outcome_ = {};
     }};
     for (std::size_t round = 0; (backlog_.bytes() != 0 || !doomed_.empty()) &&
                                 overflowed_ == nullptr && round <= chain_limit;
          ++round) {
+        under_way = addressed.size();
         run_round(false);
         if (!doomed_.empty()) destroy_doomed();
     }

@@ -21,20 +21,24 @@ Result<void> Exchange::join_query() {
 }
 
 void Exchange::enlist(bool makes) {
-    if (listed_in != nullptr || host_.backend == nullptr || closing_) return;
-    if (Audiences* buses = host_.audiences(host_.backend, makes)) buses->add(*this);
+    if (host_.backend == nullptr || closing_) return;
+    Audiences* const buses = host_.audiences(host_.backend, makes);
+    if (buses == listed_in) return;
+    if (listed_in != nullptr) listed_in->remove(*this); // that context went to another backend
+    if (buses != nullptr) buses->add(*this);
 }
 
 Result<void> Exchange::address(Entity target, bool joins) {
     if (host_.backend == nullptr) return {};
     if (Result<void> noted = catch_bad_alloc([&] { addressed.add(target); }); !noted) return noted;
-    enlist(false); // the backend may have been given a new context
-    if (listed_in != nullptr && !dispatching) return {};
+    // The backend may have been given a new context.
+    if (listed_in == nullptr || addressed.size() == 1) enlist(false);
+    if (listed_in != nullptr && !dispatching_) return {};
     return joins && host_.in_query(host_.backend) ? join_query() : Result<void>{};
 }
 
 Result<void> Exchange::dispatch_soon() {
-    if (dispatching || host_.backend == nullptr || !host_.in_query(host_.backend))
+    if (dispatching_ || host_.backend == nullptr || !host_.in_query(host_.backend))
         return dispatch();
     Result<void> joined = join_query();
     requested_ = requested_ || joined;
@@ -45,14 +49,14 @@ Result<void> Exchange::hear(bool urgent) {
     const bool requested = std::exchange(requested_, false);
     if (!requested && !urgent) return {};
     if (urgent && open_outbox != nullptr) report(open_outbox->post(*this));
-    if (dispatching) return {};
+    if (dispatching_) return {};
     if (requested) return dispatch();
     report(catch_all([this] { return dispatch(); })); // for the one that the game is yet to ask for
     return {};
 }
 
 bool Exchange::takes_over(Entity entity) {
-    if (!dispatching) return false;
+    if (!dispatching_) return false;
     add_fates(entity, {0, backlog_.back_position(), true, true});
     return true;
 }

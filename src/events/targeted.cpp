@@ -5,20 +5,37 @@
 #include <ontic/events/targeted.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace ontic::detail {
+
+namespace {
+
+/// As a listener's `from`.
+constexpr std::uint64_t asleep = Listener::cancelled - 1;
+/// After so many restores, a World no longer knows whether one leads back to a moment.
+constexpr std::uint32_t longest_sleep = 32;
+
+bool has_no_handle(const Listener& listener) noexcept {
+    return listener.handle == nullptr && listener.from != Listener::cancelled;
+}
+
+} // namespace
 
 struct TargetedLists::List : Listeners {
     List(TargetedLists& all, Channel& source, Entity entity) noexcept
         : Listeners(all.memory_, all.calling_, all.remove_), owner(all), channel(source),
           target(entity), place(all.lists_.size()) {}
 
-    /// Tells whether there were any. It may destroy the list.
-    bool cancel_detached() noexcept {
+    /// Cancels `all`, or those that can't wake. Tells whether there were any. It may destroy the
+    /// list.
+    bool cancel_detached(bool all) noexcept {
+        if (!std::exchange(any_expired, false) && !all) return false;
         const Walk walk{*this};
         bool any = false;
         for (Listener* listener = first(); listener != nullptr; listener = listener->next) {
-            if (listener->handle != nullptr || listener->from == Listener::cancelled) continue;
+            if (!has_no_handle(*listener) || (!all && listener->restores_asleep < longest_sleep))
+                continue;
             cancel(*listener);
             any = true;
         }
@@ -29,6 +46,7 @@ struct TargetedLists::List : Listeners {
     Channel& channel;
     Entity target;
     std::size_t place;
+    bool any_expired = false;
 };
 
 TargetedLists::TargetedLists(std::pmr::memory_resource* memory, Listener* const* calling) noexcept
@@ -67,9 +85,9 @@ void TargetedLists::sweep(const BusHost& host) {
     for (std::size_t in_vain = 0; in_vain < std::min(patience, lists_.size());) {
         if (next_ >= lists_.size()) next_ = 0;
         List& list = *lists_[next_];
-        if (!host.expected(host.backend, list.target) &&
-            !host.may_return(host.backend, list.target) && list.cancel_detached()) {
-            in_vain = 0; // another has taken its place
+        if (list.cancel_detached(!host.expected(host.backend, list.target) &&
+                                 !host.may_return(host.backend, list.target))) {
+            in_vain = 0; // another may have taken its place
         } else {
             ++in_vain;
             ++next_;
@@ -80,6 +98,26 @@ void TargetedLists::sweep(const BusHost& host) {
             lists_.shrink_to_fit();
             index_.shrink_to_fit();
         }));
+    }
+}
+
+void TargetedLists::follow_restore(const BusHost& host, std::uint64_t position) noexcept {
+    for (List* list : lists_) {
+        const bool alive = host.is_alive(list->target);
+        for (Listener* listener = list->first(); listener != nullptr; listener = listener->next) {
+            const bool sleeps = listener->from == asleep;
+            if (!has_no_handle(*listener) || (alive && !sleeps)) continue;
+            if (host.includes(host.backend, listener->moment).value_or(!sleeps)) {
+                if (sleeps) listener->from = position;
+                listener->restores_asleep = 0;
+                continue;
+            }
+            listener->from = asleep;
+            listener->restores_asleep = host.may_return(host.backend, list->target)
+                                            ? std::min(listener->restores_asleep + 1, longest_sleep)
+                                            : longest_sleep;
+            list->any_expired = list->any_expired || listener->restores_asleep == longest_sleep;
+        }
     }
 }
 

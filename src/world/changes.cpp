@@ -4,12 +4,14 @@
 #include <ontic/world/storage.hpp>
 
 #include <algorithm>
+#include <utility>
 
 // What `Changed` and `Added` match. Mostly that is the rows whose tick is later than the query's
 // mark. But a mark can pass a change without the query having seen it:
 //
 // - Its entity was disabled. The mark then lists the change, and a query is owed the row once the
-//   entity is enabled.
+//   entity is enabled. `clear_changes` leaves out those that the latest query without a reader
+//   saw, before the entity was disabled.
 // - A restore brought back an earlier value, with its earlier tick. A reader whose mark is on none
 //   of the ticks that led to the present is owed each row that a restore has changed since. One
 //   that was rewound too has seen nothing of the undone frames, and is owed nothing.
@@ -108,6 +110,40 @@ void move_on(Storage& storage, ChangeMark& mark, bool any_enabled) noexcept {
     mark.seen = storage.advance();
 }
 
+constexpr auto row_of = [](const auto& entry) {
+    return std::pair{entry.entity.bits(), entry.stamps};
+};
+
+/// Sorts the switches by row, and keeps for each only the first since its column was last polled.
+/// That one tells whether the entity was enabled then.
+void prune_switches(Storage& storage) noexcept {
+    using Switch = ClearMark::Switch;
+    std::vector<Switch>& switches = storage.cleared.switches;
+    std::erase_if(switches, [&](const Switch& one) {
+        return !storage.index.locate(one.entity) ||
+               one.polled !=
+                   storage.catalog.types()[one.stamps]->polled.load(std::memory_order_relaxed);
+    });
+    std::ranges::sort(switches, {},
+                      [](const Switch& one) { return std::pair{row_of(one), one.tick}; });
+    switches.erase(std::ranges::unique(switches, {}, row_of).begin(), switches.end());
+    storage.cleared.switches_when_pruned = switches.size();
+}
+
+/// Takes off the list what the latest query without a reader has seen.
+void forget_polled(Storage& storage) noexcept {
+    ClearMark& mark = storage.cleared;
+    if (mark.switches.empty()) return;
+    prune_switches(storage);
+    std::erase_if(mark.missed, [&](const ChangeMark::Missed& missed) {
+        const auto first = std::ranges::lower_bound(mark.switches, row_of(missed), {}, row_of);
+        return first != mark.switches.end() && row_of(*first) == row_of(missed) &&
+               first->disables && missed.tick <= first->polled;
+    });
+    mark.switches.clear();
+    mark.switches_when_pruned = 0;
+}
+
 } // namespace
 
 Horizon Storage::news_since(const QueryLayout& layout, ChangeReader& reader) {
@@ -142,10 +178,30 @@ Horizon Storage::news_since(const QueryLayout& layout, ChangeReader& reader) {
     return horizon;
 }
 
-Horizon Storage::news_since_cleared(const QueryLayout& layout) const {
+Horizon Storage::news_since_cleared(const QueryLayout& layout) {
+    if (sees_disabled(layout)) return {cleared.seen, {}};
     Owed owed;
-    if (last_enabled_ > cleared.seen && !sees_disabled(layout)) list_enabled(*this, cleared, owed);
+    if (last_enabled_ > cleared.seen) list_enabled(*this, cleared, owed);
+    const Tick tick = advance();
+    for_each_stamps(layout, catalog, [&](StoredType& stamps) {
+        stamps.polled.store(tick, std::memory_order_relaxed);
+    });
     return {cleared.seen, std::move(owed)};
+}
+
+void Storage::note_switch(Entity entity, const Archetype& archetype, bool disables) noexcept {
+    if (!disables) last_enabled_ = now();
+    if (!archetype.watched) return;
+    for (const Archetype::Column& column : archetype.columns) {
+        const Tick polled = column.type->polled.load(std::memory_order_relaxed);
+        if (polled <= cleared.seen) continue;
+        if (cleared.switches.size() > 2 * cleared.switches_when_pruned) prune_switches(*this);
+        // Without memory for it, a change may be reported once more.
+        static_cast<void>(catch_bad_alloc([&] {
+            cleared.switches.push_back(
+                {entity, polled, advance(), column.type->number(), disables});
+        }));
+    }
 }
 
 void Storage::clear_changes() noexcept {
@@ -155,7 +211,9 @@ void Storage::clear_changes() noexcept {
         }
     });
     // Without memory for the list, changes are reported once more rather than lost.
-    if (listed) move_on(*this, cleared, last_enabled_ > cleared.seen);
+    if (!listed) return;
+    forget_polled(*this);
+    move_on(*this, cleared, last_enabled_ > cleared.seen);
 }
 
 } // namespace ontic::detail

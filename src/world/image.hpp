@@ -59,6 +59,7 @@ struct WorldImage {
         bool hash_misleads = false;
         Tick backdated_to = 0;
         Tick backdated_at = 0;
+        Tick polled = 0;
         std::size_t count = 0; ///< Of the cells, before they are copied.
     };
     struct Shape {
@@ -94,7 +95,7 @@ struct WorldImage {
     EntityIndex index;
     Lineage::Member lineage{index};
     Tick tick = 0; ///< The last before it was taken.
-    ChangeMark cleared;
+    ClearMark cleared;
     std::uint64_t archetypes_made = 0;
     std::uint64_t pools_made = 0;
     decltype(LastingIds{}.get()) ids;

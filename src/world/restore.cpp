@@ -39,7 +39,7 @@ struct RestoreScratch {
     std::pmr::vector<SharedValue*> key;
     StagedValues shares;
     StagedValues resources;
-    ChangeMark cleared;
+    ClearMark cleared;
 };
 
 void FreeRestoreScratch::operator()(RestoreScratch* scratch) const noexcept {
@@ -243,6 +243,7 @@ private:
             const WorldImage::Type* saved =
                 type->number() < image_.types.size() ? &image_.types[type->number()] : nullptr;
             type->hash_misleads = saved != nullptr && saved->hash_misleads;
+            type->polled.store(saved != nullptr ? saved->polled : 0, std::memory_order_relaxed);
             if (saved == nullptr) continue;
             type->backdated_to.store(saved->backdated_to, std::memory_order_relaxed);
             type->backdated_at.store(saved->backdated_at, std::memory_order_relaxed);
@@ -350,6 +351,7 @@ private:
         drop_archetypes_from(image_.archetypes.size());
         drop_later_resources();
         drop_queued_changes();
+        ContextAccess::audiences(storage_.context).follow_restore();
     }
 
     [[nodiscard]] bool is_later(const ValueSet::Node& resource) const noexcept {

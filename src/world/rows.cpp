@@ -152,7 +152,7 @@ Result<void> Storage::move_slowly(Entity entity, StoredType& type, SharedValue* 
     ready = chunks.reserve(*to, 1);
     grown_by_moves_ += chunks.bytes() - std::min(bytes, chunks.bytes());
     if (ready) {
-        if (erases && type.info.disables) last_enabled_ = now();
+        if (type.info.disables) note_switch(entity, *from.archetype, !erases);
         if (erases) announce_removal(type, entity);
         const Location moved =
             move_row<Cells::any>(entity, chunks.at(location), location.row(), *to->tail);

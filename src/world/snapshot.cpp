@@ -125,6 +125,7 @@ private:
             saved.hash_misleads = type->hash_misleads;
             saved.backdated_to = type->backdated_to.load(std::memory_order_relaxed);
             saved.backdated_at = type->backdated_at.load(std::memory_order_relaxed);
+            saved.polled = type->polled.load(std::memory_order_relaxed);
             saved.count = 0;
         }
         image.archetypes.clear();

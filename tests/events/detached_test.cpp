@@ -63,6 +63,43 @@ TEST_F(Detached, OneStaysWhileASnapshotCouldBringItsEntityBack) {
     EXPECT_TRUE(Census::live.empty());
 }
 
+TEST_F(Detached, OneDoesNotPassToTheNextHolderOfAHandleThatWasUndone) {
+    const Entity old = world.create();
+    const ontic::Snapshot before = world.snapshot().value();
+    follow(old).detach();
+    const Entity undone = world.create();
+    follow(undone).detach();
+    const ontic::Snapshot after = world.snapshot().value();
+    const auto hearers = [&](Entity entity) {
+        heard = 0;
+        bus.publish(entity, Number{}).value();
+        return heard;
+    };
+
+    ASSERT_TRUE(ok(world.restore(before)));
+    ASSERT_EQ(world.create(), undone);
+    EXPECT_EQ(hearers(undone), 0);
+    EXPECT_EQ(hearers(old), 1);
+    ASSERT_TRUE(ok(world.restore(after)));
+    EXPECT_EQ(hearers(undone), 1) << "it is back with its entity";
+
+    for (int replay = 0; replay != 100; ++replay) {
+        ASSERT_TRUE(ok(world.restore(before)));
+        follow(world.create()).detach();
+        ASSERT_EQ(hearers(undone), 1);
+        ASSERT_LT(Census::live.size(), 40U);
+    }
+}
+
+TEST_F(Detached, OneIsFreedWithASpawnThatIsUndoneForGood) {
+    const ontic::Snapshot before = world.snapshot().value();
+    follow(world.create()).detach();
+    ASSERT_TRUE(ok(world.restore(before)));
+    ASSERT_TRUE(ok(bus.publish(world.create(), Number{})));
+    EXPECT_EQ(heard, 0);
+    EXPECT_TRUE(Census::live.empty());
+}
+
 TEST_F(Detached, OneStaysWhileItsEntitysSpawnIsQueued) {
     world.create();
     ontic::each(world, [&](Entity) {

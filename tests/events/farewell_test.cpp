@@ -103,7 +103,9 @@ void an_earlier_event_is_heard() {
     EXPECT_EQ(game.heard, Numbers{1});
     EXPECT_FALSE(ontic::alive(game.backend, told));
 
-    game.backend = B{};
+    B fresh; // An assigned registry leaves its old context here.
+    static_cast<void>(ontic::skipped_commands(fresh));
+    game.backend = std::move(fresh);
     const Entity next = game.spawn(4);
     game.schedule.add("tell", [&](Writer<Died> died) { died.send(next, {}); });
     game.schedule.add("kill", [&](B&) { destroy_in_a_query(next); });
@@ -241,6 +243,21 @@ TEST_F(Farewells, ADispatchInsideTheSystemLosesNoneOfItsEvents) {
     ASSERT_TRUE(ok(schedule.run(1)));
     EXPECT_EQ(heard, Numbers{1});
     EXPECT_FALSE(world.alive(victim));
+}
+
+TEST_F(Farewells, ASubscribersQueryWaitsOnlyForEventsThatAreYetToCome) {
+    const Entity told = spawn(1);
+    const Entity untold = spawn(2);
+    const Subscription killer = bus.subscribe([&](Entity victim, const Hit&) {
+        if (victim == told) bus.send(victim, Died{});
+        ontic::each(world, [&](Entity entity, const Number&) {
+            if (entity == victim) world.destroy(entity);
+        });
+        EXPECT_EQ(world.alive(victim), victim == told);
+    });
+    ASSERT_TRUE(ok(bus.send(untold, Hit{})) && ok(bus.publish(told, Hit{})));
+    EXPECT_EQ(heard, Numbers{1});
+    EXPECT_EQ(world.size(), 0U);
 }
 
 TEST_F(Farewells, ASubscribersOwnQueryIsHeardToo) {

@@ -66,6 +66,29 @@ TEST_F(MissedChanges, AnEntityThatWasDisabledIsAddedOnceItIsEnabled) {
     EXPECT_EQ(found<Changed<Heat>>(), Entities{b});
 }
 
+TEST_F(MissedChanges, WhatAQuerySawBeforeItsEntityWasDisabledIsNotHeldBack) {
+    world.disable(b);
+    EXPECT_EQ(found<Added<Heat>>(), Entities{a});
+    const Entity late = world.spawn(Stove{});
+    for (int i = 0; i != 100; ++i) {
+        for (const Entity entity : {a, b, late}) world.enable(entity), world.disable(entity);
+    }
+    EXPECT_LT(ontic::detail::storage_of(world).cleared.switches.size(), 10U);
+    const Snapshot before = world.snapshot().value();
+    EXPECT_EQ(found<Added<Heat>>(), Entities{});
+    ASSERT_TRUE(ok(world.restore(before)));
+    world.clear_changes();
+    for (const Entity entity : {a, b, late}) world.enable(entity);
+    EXPECT_EQ(found<Added<Heat>>(), (Entities{b, late}));
+
+    world.disable(b);
+    EXPECT_EQ(found<Changed<Heat>>(), (Entities{a, late})) << "no such query has seen them";
+    world.clear_changes();
+    world.enable(b);
+    EXPECT_EQ(found<Added<Heat>>(), Entities{});
+    EXPECT_EQ(found<Changed<Heat>>(), Entities{b});
+}
+
 TEST_F(MissedChanges, EachReaderHearsOfADisabledEntityExactlyOnce) {
     ChangeReader early;
     ChangeReader late;

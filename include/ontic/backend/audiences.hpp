@@ -29,12 +29,15 @@ public:
     void add(Audience& audience) noexcept;
     void remove(Audience& audience) noexcept;
 
-    /// Whether a bus of `backend` has events for any entity, and could start to deliver them.
+    /// Whether a bus of `backend` has events for any entity that it hasn't begun to deliver.
     [[nodiscard]] bool any_waiting(const void* backend) noexcept;
 
     /// Makes each such bus join `reprieve` if it has one for `entity` or a descendant. Throws what
     /// the allocator throws.
     void summon(const void* backend, Entity entity, Reprieve& reprieve);
+
+    /// Tells each that the backend has been restored. It runs none of the user's code.
+    void follow_restore() noexcept;
 
 private:
     WriterLock lock_;

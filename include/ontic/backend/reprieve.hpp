@@ -5,6 +5,7 @@
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
 
+#include <cstddef>
 #include <memory_resource>
 #include <vector>
 
@@ -45,6 +46,8 @@ public:
     /// once its present events have been delivered, and says so.
     virtual bool takes_over(Entity entity) = 0;
 
+    virtual void follow_restore() noexcept = 0;
+
 protected:
     Audience(Undertaker given, std::pmr::memory_resource* memory) noexcept
         : undertaker(given), addressed(memory) {}
@@ -52,15 +55,15 @@ protected:
 
     Undertaker undertaker;
     EntitySet addressed;
+    std::size_t under_way = 0;      ///< How many of those a running dispatch has begun with.
     Audiences* listed_in = nullptr; ///< It has to take itself off that list.
-    bool dispatching = false;
 
 private:
     friend class Audiences;
     friend class Reprieve;
 
     [[nodiscard]] bool waits_on(const void* backend) const noexcept {
-        return undertaker.backend == backend && !addressed.empty() && !dispatching;
+        return undertaker.backend == backend && addressed.size() > under_way;
     }
     void leave() noexcept;
 
@@ -87,7 +90,7 @@ public:
 
     /// It lasts until `finish`, or until the audience joins another or is destroyed.
     void join(Audience& audience);
-    /// The same, if it awaits an event for `entity` or a descendant.
+    /// The same, if it has an event for `entity` or a descendant that isn't under way.
     void join_for(Entity entity, Audience& audience);
 
     [[nodiscard]] bool holds_any() const noexcept { return !roots_.empty(); }

@@ -63,6 +63,8 @@ struct Listener {
     Subscription* handle = nullptr;
     Listener* previous = nullptr;
     Listener* next = nullptr;
+    std::uint64_t moment = 0; ///< The backend's, when it was added; see targeted.hpp.
+    std::uint32_t restores_asleep = 0;
 };
 
 /// Listeners in the order in which they were added. It must keep its address.
@@ -79,7 +81,7 @@ public:
 
     /// `function` takes an `Entity` and a `const void*`. Throws what the allocator throws.
     template <class F>
-    Subscription add(std::uint64_t from, F function) {
+    Subscription add(std::uint64_t from, F function, std::uint64_t moment = 0) {
         Guard unused{[this] { finish(nullptr); }}; // an empty list may have been made for it
         struct Held : Listener {
             explicit Held(F& source) : held(std::move(source)) {}
@@ -104,6 +106,7 @@ public:
             };
         }
         listener.from = from;
+        listener.moment = moment;
         return link(listener);
     }
 

@@ -3,8 +3,11 @@
 #include <ontic/backend/operations.hpp>
 #include <ontic/backend/reprieve.hpp>
 #include <ontic/backend/revival.hpp>
+#include <ontic/backend/rewinding.hpp>
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <type_traits>
 
 namespace ontic::detail {
@@ -20,6 +23,9 @@ struct BusHost : Undertaker {
     bool (*expected)(void* backend, Entity entity) = nullptr;
     /// A snapshot could bring it back.
     bool (*may_return)(void* backend, Entity entity) = nullptr;
+    /// See `Rewinding`.
+    std::uint64_t (*now)(void* backend) noexcept = nullptr;
+    std::optional<bool> (*includes)(void* backend, std::uint64_t moment) noexcept = nullptr;
     bool (*in_query)(void* backend) = nullptr;
     /// The running query's queue, or null if there is no memory for it.
     ChangeQueue* (*queue)(void* backend) = nullptr;
@@ -56,6 +62,10 @@ BusHost host_for(B& backend) noexcept {
     };
     host.may_return = [](void* held, Entity entity) {
         return Revival<B>::possible(*static_cast<B*>(held), entity);
+    };
+    host.now = [](void* held) noexcept { return Rewinding<B>::now(*static_cast<B*>(held)); };
+    host.includes = [](void* held, std::uint64_t moment) noexcept {
+        return Rewinding<B>::includes(*static_cast<B*>(held), moment);
     };
     host.in_query = [](void* held) { return Deferral<B>::active(*static_cast<B*>(held)); };
     host.queue = [](void* held) { return Deferral<B>::queue(*static_cast<B*>(held)); };

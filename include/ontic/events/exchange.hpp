@@ -117,6 +117,11 @@ public:
     /// What a subscriber that is added now is to pass to `Listeners::add`.
     [[nodiscard]] std::uint64_t next_position() const noexcept { return backlog_.back_position(); }
 
+    /// Likewise, for a subscriber to one entity.
+    [[nodiscard]] std::uint64_t moment() const noexcept {
+        return host_.backend != nullptr ? host_.now(host_.backend) : 0;
+    }
+
     /// A null `target` broadcasts.
     template <class E>
     ONTIC_INLINE Result<void> send(Entity target, E& event) {
@@ -163,7 +168,7 @@ public:
     Result<void> dispatch_soon();
     /// Whether no subscriber awaits an event, or is being given one.
     [[nodiscard]] bool settled() const noexcept {
-        return !dispatching && backlog_.bytes() == 0 && doomed_.empty();
+        return !dispatching_ && backlog_.bytes() == 0 && doomed_.empty();
     }
 
     /// The running or the next dispatch is to give this, unless it has an error.
@@ -222,6 +227,7 @@ private:
     void take(Turn& turn, std::uint64_t position, bool drops);
     void end_round() noexcept;
     Error break_chain();
+    void follow_restore() noexcept override;
 
     // In parties.cpp.
     Channel& join(const EventInfo& info);
@@ -262,6 +268,7 @@ private:
     std::uint64_t frame_ = 0;
     Result<void> outcome_;
     Channel* overflowed_ = nullptr;
+    bool dispatching_ = false;
     bool requested_ = false; ///< A dispatch waits for the end of a query.
     bool has_frames_ = false;
     bool closing_ = false;

@@ -5,6 +5,7 @@
 #include <ontic/core/subscription.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory_resource>
 #include <vector>
 
@@ -18,6 +19,9 @@ class Channel;
 ///
 /// No backend tells of deaths, so a few lists are checked at each subscription and each dispatch,
 /// in turn, and more for as long as dead entities are found.
+///
+/// A restore that undoes a spawn gives its handle out again, and nobody can end a detached
+/// subscription. So that sleeps, until a restore leads back to the moment at which it was made.
 class TargetedLists {
 public:
     /// `calling` is as for `Listeners`.
@@ -32,8 +36,11 @@ public:
     /// Throws what the allocator throws.
     Listeners& find_or_add(Channel& channel, Entity target);
 
-    /// Ends the detached subscriptions to some of the entities that are dead for good.
+    /// Ends the detached subscriptions to some of the entities that are gone for good.
     void sweep(const BusHost& host);
+
+    /// One that wakes hears the events from this position on.
+    void follow_restore(const BusHost& host, std::uint64_t position) noexcept;
 
     void clear() noexcept;
 

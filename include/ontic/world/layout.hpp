@@ -101,6 +101,7 @@ struct StoredType {
     std::atomic<Tick> last_read{0};
     std::atomic<Tick> backdated_to{0};
     std::atomic<Tick> backdated_at{0};
+    std::atomic<Tick> polled{0}; ///< When a query without a reader last looked at the enabled rows.
 };
 
 /// What moving or destroying a row involves. Each sort has its own copy of those routines.

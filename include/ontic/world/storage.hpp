@@ -120,7 +120,7 @@ public:
     /// What a query's `Changed` and `Added` match, which is good while the lock is held. The first
     /// moves the reader on to now. Several threads may ask at once. Throws `std::bad_alloc`.
     Horizon news_since(const QueryLayout& layout, ChangeReader& reader);
-    [[nodiscard]] Horizon news_since_cleared(const QueryLayout& layout) const;
+    [[nodiscard]] Horizon news_since_cleared(const QueryLayout& layout);
     void clear_changes() noexcept;
 
     /// Good while the lock is held.
@@ -160,7 +160,7 @@ public:
     ChunkStore chunks;
     Context context;
     StructureLock lock;
-    ChangeMark cleared;       ///< Where `clear_changes` last was.
+    ClearMark cleared;        ///< Where `clear_changes` last was.
     Counted<Lineage> lineage; ///< Made by the first snapshot.
     std::unique_ptr<RestoreScratch, FreeRestoreScratch> restore_scratch;
 
@@ -196,6 +196,8 @@ private:
     void retire(const ChunkColumn& column, std::uint32_t row) noexcept;
     void destroy_retired() noexcept;
 
+    /// Call when an entity of this archetype is disabled or enabled.
+    void note_switch(Entity entity, const Archetype& archetype, bool disables) noexcept;
     void announce_removal(StoredType& type, Entity entity) noexcept;
     void notify(StoredType& type, Moment moment, Entity entity) noexcept;
     void notify_change(StoredType& type, Entity entity) noexcept;
