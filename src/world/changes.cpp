@@ -12,9 +12,9 @@
 // - Its entity was disabled. The mark then lists the change, and a query is owed the row once the
 //   entity is enabled. `clear_changes` leaves out those that the latest query without a reader
 //   saw, before the entity was disabled.
-// - A restore brought back an earlier value, with its earlier tick. A reader whose mark is on none
-//   of the ticks that led to the present is owed each row that a restore has changed since. One
-//   that was rewound too has seen nothing of the undone frames, and is owed nothing.
+// - A restore brought back an earlier value, with its earlier tick. A reader is owed each row that
+//   a restore has changed since its mark, unless it was rewound too: then it is a copy, whose mark
+//   is on one of the ticks that led to the present.
 // - A query dates its own writes to its start, and this reader was used inside that query. It is
 //   owed the rows with that date.
 //
@@ -152,8 +152,8 @@ Horizon Storage::news_since(const QueryLayout& layout, ChangeReader& reader) {
     ChangeMark& mark = reader.mark_;
     const bool sees_all = sees_disabled(layout);
     const bool any_enabled = last_enabled_ > mark.seen;
-    // One that has sat through so many restores without being copied was not rewound with them.
-    const bool astray = lineage && !lineage->timeline.includes(mark.seen).value_or(reader.copied_);
+    const bool astray = lineage && mark.seen < lineage->timeline.last_branch() &&
+                        !(reader.copied_ && lineage->timeline.includes(mark.seen).value_or(true));
     Owed owed;
     if (any_enabled) list_enabled(*this, mark, owed);
     for_each_stamps(layout, catalog, [&](const StoredType& stamps) {

@@ -132,6 +132,18 @@ TEST_F(MissedChanges, AScheduleThatIsNotRewoundSeesARestoreAndAnEnable) {
     EXPECT_EQ(frame(), std::pair(Entities{pooled}, Entities{pooled}));
 }
 
+TEST_F(MissedChanges, AReaderThatSawNothingOfTheUndoneFramesIsToldToo) {
+    ChangeReader changes;
+    ChangeReader additions;
+    changed(changes), added(additions);
+    const Snapshot before = world.snapshot().value();
+    world.destroy(b);
+    ASSERT_TRUE(ok(world.restore(before)));
+    EXPECT_EQ(changed(changes), Entities{b});
+    EXPECT_EQ(added(additions), Entities{b});
+    EXPECT_EQ(added(additions), Entities{});
+}
+
 TEST_F(MissedChanges, AnIdleReaderIsToldOnlyIfItWasNotRewound) {
     ChangeReader rewound;
     changed(rewound);
