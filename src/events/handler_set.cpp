@@ -56,9 +56,9 @@ void HandlerSet::run(Entity target, const void* event) {
             std::remove_if(everyone_.begin() + listed, everyone_.end(), has_earlier_kind),
             everyone_.end());
     }
-    for (const Entity entity : everyone_) {
-        if (!exchange_.is_doomed(entity)) handle(entity, event);
-    }
+    // A child gets its turn even if this event is fatal to its parent, whichever comes first.
+    std::erase_if(everyone_, [&](Entity entity) { return exchange_.is_doomed(entity); });
+    for (const Entity entity : everyone_) handle(entity, event);
 }
 
 } // namespace ontic::detail

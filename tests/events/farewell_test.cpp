@@ -5,6 +5,7 @@
 #include <ontic/adapters/entt.hpp>
 #endif
 
+#include <set>
 #include <string>
 #include <thread>
 #include <vector>
@@ -329,6 +330,20 @@ TEST_F(Farewells, AHandlersDestroyWaitsForItsLastWordsButForNoOtherEvent) {
     EXPECT_EQ(bus.skipped(), 2U);
     EXPECT_EQ(world.size(), 0U);
     EXPECT_TRUE(ok(schedule.checkpoint()));
+}
+
+TEST_F(Farewells, ABroadcastThatKillsAParentStillReachesItsChildren) {
+    ontic::register_event_handlers<Mortal>(bus);
+    for (const bool first_is_parent : {true, false}) {
+        heard.clear();
+        const Entity first = world.spawn(Mortal{{1}});
+        const Entity second = world.spawn(Mortal{{2}});
+        ASSERT_TRUE(ok(first_is_parent ? ontic::set_parent(world, second, first)
+                                       : ontic::set_parent(world, first, second)));
+        ASSERT_TRUE(ok(bus.publish(Hit{})));
+        EXPECT_EQ(std::set(heard.begin(), heard.end()), (std::set{1, 2}));
+        EXPECT_EQ(world.size(), 0U);
+    }
 }
 
 TEST_F(Farewells, SubscribersSeeWhatTheFatalHandlerWrote) {
