@@ -1,4 +1,5 @@
 #include "json.hpp"
+#include "overwrite.hpp"
 #include "placement.hpp"
 #include "platform/files.hpp"
 #include "saver.hpp"
@@ -42,6 +43,8 @@ Result<void> save_as(const Reading& reading, void* backend, const SaveOptions& o
 
 Result<void> save(const Reading& reading, void* backend, const std::filesystem::path& path,
                   const SaveOptions& options) {
+    if (Result<void> free = catch_bad_alloc([&] { return check_overwrite(path); }); !free)
+        return explained({"save"}, free);
     std::vector<std::byte> bytes;
     return save_as(reading, backend, options, options.format.value_or(format_for(path)), bytes,
                    [&](std::string_view whole) { return replace_file(path, whole); });

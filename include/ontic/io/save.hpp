@@ -28,7 +28,8 @@ Result<void> save_to(const B& backend, Out& out, const SaveOptions& options) {
 /// Saves what `schema` lists, and the hierarchy. The file is replaced whole and flushed to the
 /// disk, or else left as it was. Fails with `unlisted_component` if the backend holds something
 /// that is neither saved, transient nor left out. It counts as a query, so other threads may only
-/// read meanwhile. Each entity keeps the id that its first save or its load has given it.
+/// read meanwhile. Each entity keeps the id that its first save or its load has given it. A save
+/// has no prefabs, so it refuses to replace a file that has some.
 template <class B, class... Entry>
 Result<void> save(const B& backend, Schema<Entry...> /*schema*/, const std::filesystem::path& path,
                   const SaveOptions& options = {}) {

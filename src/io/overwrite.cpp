@@ -1,0 +1,49 @@
+#include "overwrite.hpp"
+
+#include "binary.hpp"
+#include "binary_frame.hpp"
+#include "platform/files.hpp"
+
+#include <fstream>
+
+namespace ontic::detail::io {
+
+namespace {
+
+/// The part of the file that has its keys, which leaves out a binary one's columns.
+std::string keys_of(const std::filesystem::path& path) {
+    std::ifstream file{path, std::ios::binary};
+    std::string text(header_size, '\0');
+    file.read(text.data(), std::ssize(text));
+    if (const Bytes header = std::as_bytes(std::span{text}); file && looks_binary(header))
+        file.seekg(static_cast<std::streamoff>(load_bits(&header[contents_offset], 8)));
+    for (char block[16384]; file && text.size() <= SaveLimits{}.bytes;)
+        text.append(block, static_cast<std::size_t>(file.read(block, sizeof block).gcount()));
+    return text;
+}
+
+bool has_prefabs(const std::filesystem::path& path) {
+    std::error_code unknown;
+    if (!std::filesystem::is_regular_file(path, unknown)) return false;
+    std::string text = keys_of(path);
+    if (text.find('\0') != std::string::npos) std::erase(text, '\0'); // as in UTF-16
+    const auto has = [&](std::string_view word) { return text.find(word) != std::string::npos; };
+    if (!has("prefabs")) return false;
+    const Result<DocumentPointer> document = read_document(path, {});
+    // A level may be halfway through an edit. A damaged save is there to be replaced.
+    if (!document) return has(R"("prefabs")") && !has("next_id");
+    const Node& root = (*document)->root;
+    return root.is(Node::Sort::object) && !items_of(root.find("prefabs")).empty();
+}
+
+} // namespace
+
+Result<void> check_overwrite(const std::filesystem::path& path) {
+    if (!has_prefabs(path)) return {};
+    return Error::join(ErrorCode::invalid_argument,
+                       {path_text(path),
+                        " has \"prefabs\", which a save would delete; save to another file, and "
+                        "load this one for its prefabs, or remove it first if they are to go"});
+}
+
+} // namespace ontic::detail::io
