@@ -12,7 +12,7 @@ endif()
 set(ontic_io_sources
   alignment alternatives binary_frame binary_reader binary_writer catalog census column_loader
   decode_composites decode_enum decode_leaves decoder document draft encoder entity_editor
-  entity_ids enum_names flat_plan grammar ids job json_reader json_slips json_text
+  entity_ids enum_names flat_plan following grammar ids job json_reader json_slips json_text
   json_writer layout live load load_layout loader matching node notes outline overwrite packing
   patch_items patcher place_ids placement prefabs relink reload rows save save_layout
   save_settings saver settings shape spawn_prefab versions watch wording)

@@ -19,6 +19,35 @@ void make_writable(Counted<IdRecord>& record, std::size_t entities,
         record = IdRecord::filtered(record.get(), alive);
 }
 
+/// Each entity's is another, since the record has an id once.
+std::string wish_for(std::string_view name, Entity entity) {
+    return joined({"\xff", std::to_string(entity.bits()), " ", name});
+}
+
+void grant_wishes(Counted<IdRecord>& record, const std::function<bool(Entity)>& alive) {
+    if (!record) return;
+    std::vector<std::pair<Entity, std::string>> wishes;
+    NumberMap wishers;
+    for (const RunMap::Run& run : record->pairs.runs()) {
+        for (std::uint32_t i = 0; run.number >= SavedId::limit && i != run.count; ++i) {
+            const SavedId id = record->id_for(run.number + i);
+            if (!is_wish(id)) continue;
+            wishes.emplace_back(Entity::from_bits(run.handle + i),
+                                id.name.substr(id.name.find(' ') + 1));
+            wishers.set(run.handle + i, 0);
+        }
+    }
+    if (wishes.empty()) return;
+    Counted<IdRecord> granted = IdRecord::filtered(
+        record.get(), [&](Entity entity) { return !wishers.find(entity.bits()) && alive(entity); });
+    for (const auto& [entity, name] : wishes) {
+        const SavedId id = name.empty() ? SavedId{} : SavedId::of(name);
+        if (!id.name.empty() && alive(entity) && !granted->entity_with(id))
+            granted->add(entity, id);
+    }
+    record = std::move(granted);
+}
+
 template <class Stretch>
 void extend(std::vector<Stretch>& stretches, const Stretch& next) {
     Stretch* last = stretches.empty() ? nullptr : &stretches.back();
@@ -39,6 +68,7 @@ EntityIds::EntityIds(Census& census, const Reading& reading, void* backend) : si
     Counted<IdRecord>& record = lasting.ids.record;
     const Alive alive = [&](Entity entity) { return reading.alive(backend, entity); };
 
+    grant_wishes(record, alive);
     const bool scattered = record && 256 * record->pairs.runs().size() > size_;
     const std::vector<Stretch> fresh =
         scattered ? sift(census, record, alive) : look_up(census, record.get());
@@ -174,8 +204,11 @@ void record_ids(const Loader& loader) {
     if (alone) record->pairs.reserve(ids.runs().size());
     const auto give = [&](Entity entity, SavedId id) {
         if (!entity || record->pairs.from_handle(entity.bits())) return;
-        if (const Entity holder = record->entity_with(id); !holder || !alive(holder))
+        if (const Entity holder = record->entity_with(id); !holder || !alive(holder)) {
             record->add(entity, id);
+        } else if (!id.name.empty()) {
+            record->add(entity, {0, wish_for(id.name, entity)});
+        }
     };
     for (const IdTable::Run& run : ids.runs()) {
         std::uint64_t number = run.number;

@@ -55,6 +55,10 @@ private:
     Counted<const IdRecord> record_;
 };
 
+/// Whether this only stands for a name that was taken when its entity was loaded. The entity's
+/// first save gives it that name if it is free by then.
+[[nodiscard]] inline bool is_wish(SavedId id) noexcept { return id.name.starts_with('\xff'); }
+
 /// Gives the loader's entities the ids that they have in its file, but for those that a living
 /// entity has. One that the loader didn't spawn keeps the id that it may have.
 void record_ids(const Loader& loader);

@@ -13,6 +13,8 @@ namespace {
 
 std::string name_of(const char* source) { return source; }
 std::string name_of(const std::filesystem::path& source) { return path_text(source); }
+std::filesystem::path place_of(const char* /*source*/) { return {}; }
+std::filesystem::path place_of(const std::filesystem::path& source) { return full_path(source); }
 
 /// `read` gives the bytes, as a string or a span.
 template <class Source, class Read>
@@ -30,7 +32,7 @@ Result<LoadReport> load_document(const Writing& writing, void* backend, const Lo
         const Result<std::unique_ptr<Job>> job =
             Job::check(std::move(*target), std::move(*document), options);
         if (!job) return job.error();
-        return Placement::build(**job, digest, false);
+        return Placement::build(**job, {digest, place_of(source)});
     });
 }
 

@@ -3,6 +3,7 @@
 #include "backend/id_record.hpp"
 #include "binary.hpp"
 #include "binary_frame.hpp"
+#include "entity_ids.hpp"
 #include "matching.hpp"
 #include "packing.hpp"
 
@@ -24,6 +25,15 @@ LoadHistory::Load last_load(const LoadHistory::Pointer& history) noexcept {
     return mark ? *mark : 0;
 }
 
+template <class T>
+std::vector<T> renumbered(const std::vector<T>& values, std::span<const std::size_t> olds) {
+    std::vector<T> moved(olds.size());
+    for (std::size_t entity = 0; !values.empty() && entity != moved.size(); ++entity) {
+        if (olds[entity] != no_entity) moved[entity] = values[olds[entity]];
+    }
+    return moved;
+}
+
 } // namespace
 
 std::uint64_t digest_of(Bytes file) noexcept {
@@ -33,8 +43,8 @@ std::uint64_t digest_of(Bytes file) noexcept {
     return looks_binary(file) ? end : combine(checksum(file), end);
 }
 
-Placement::Placement(const Target& target, std::uint64_t digest)
-    : address_(target.backend), digest_(digest), first_(std::make_shared<Stage>()) {
+Placement::Placement(const Target& target, Source source)
+    : address_(target.backend), source_(std::move(source)), first_(std::make_shared<Stage>()) {
     if (target.reading().make_context == nullptr) return;
     LoadHistory::Pointer& history =
         ContextAccess::loads(*target.reading().make_context(target.backend));
@@ -57,10 +67,11 @@ void Placement::enlist(std::size_t entities) {
     enlisted_ = true;
 }
 
-Result<LoadReport> Placement::build(Job& job, std::uint64_t digest, bool watched) {
+Result<LoadReport> Placement::build(Job& job, Source source) {
+    const bool watched = source.watched;
     const Target& target = job.loader.target;
     const Node& root = job.document->root;
-    const auto placement = std::make_shared<Placement>(target, digest);
+    const auto placement = std::make_shared<Placement>(target, std::move(source));
     if (watched || root.find("prefabs") != nullptr) placement->enlist(job.outline.size);
     const bool saved_game = is_saved_game(*job.document, job.outline);
     std::optional<LoadReport> report;
@@ -68,16 +79,17 @@ Result<LoadReport> Placement::build(Job& job, std::uint64_t digest, bool watched
     const Result<void> built = target.writing->as_steps(target.backend, [&] {
         return job.build(!watched).transform([&](LoadReport made) {
             attach(placement, target, report.emplace(std::move(made)));
-            if (placement->history_ && saved_game)
-                placement->lead(root.find("next_id") != nullptr, target);
+            placement->lead({placement->loaded_, placement->first_->load, placement->source_,
+                             saved_game, root.find("next_id") != nullptr},
+                            target);
         });
     });
     if (!built) return built.error();
     return *std::move(report);
 }
 
-void Placement::lead(bool lasting_ids, const Target& target) const {
-    const Arrival arrival = {*loaded_, first_->load, digest_, lasting_ids};
+void Placement::lead(const Arrival& arrival, const Target& target) const {
+    if (!history_) return;
     const std::lock_guard held{history_->lock};
     for (Placement* follower : history_->followers) {
         // The load has happened. One that lacks the memory to follow keeps its dead handles.
@@ -88,27 +100,28 @@ void Placement::lead(bool lasting_ids, const Target& target) const {
 
 std::shared_ptr<Placement> Placement::succeed(const Placement& earlier, const Target& target,
                                               std::uint64_t digest,
-                                              std::span<const std::size_t> olds) {
+                                              std::span<const std::size_t> olds, bool sure) {
     const std::shared_ptr<const Stage> stage = earlier.present();
-    auto next = std::make_shared<Placement>(target, digest);
+    auto next = std::make_shared<Placement>(target, Source{digest, earlier.source_.path, true});
     next->enlist(olds.size());
     if (!next->history_) return next;
     const std::lock_guard held{next->history_->lock};
-    const auto renumbered = [&]<class T>(const std::vector<T>& values) {
-        std::vector<T> moved(values.empty() ? 0 : olds.size());
-        for (std::size_t entity = 0; entity != moved.size(); ++entity) {
-            if (olds[entity] != no_entity) moved[entity] = values[olds[entity]];
-        }
-        return moved;
-    };
-    next->first_->claims = renumbered(stage->claims);
-    if (!earlier.ids_.empty()) next->ids_ = renumbered(earlier.ids_);
-    for (const Save& save : earlier.saves_) {
-        next->saves_.push_back({save.digest, save.after, renumbered(save.claims)});
-        next->saves_.back().claims.resize(olds.size());
+    if (!sure && !stage->claims.empty()) {
+        next->first_->claims = renumbered(stage->claims, olds);
+        next->first_->storage.reserve(olds.size()); // so that `attach` needs no memory
     }
-    // So that `attach` needs no memory.
-    if (!stage->claims.empty()) next->first_->storage.reserve(olds.size());
+    // Where no entity is known again, an earlier save says nothing of the file.
+    if (std::ranges::count(olds, no_entity) == std::ssize(olds)) return next;
+    next->ids_ = renumbered(earlier.ids_, olds);
+    const Ids* last = nullptr;
+    for (const Save& save : earlier.saves_) {
+        auto ids = std::exchange(last, save.ids.get()) == save.ids.get()
+                       ? next->saves_.back().ids
+                       : std::make_shared<const Ids>(renumbered(*save.ids, olds));
+        next->saves_.push_back(
+            {save.digest, save.after, renumbered(save.claims, olds), std::move(ids)});
+    }
+    next->inherit(earlier, olds);
     return next;
 }
 
@@ -143,6 +156,7 @@ bool Placement::is_in(const Target& target) const {
 std::shared_ptr<const Placement::Stage> Placement::present() const noexcept {
     if (!history_) return first_;
     const std::lock_guard held{history_->lock};
+    if (const Succession* next = succession(); next != nullptr && next->due) return next->stage;
     for (auto stage = later_.rbegin(); stage != later_.rend(); ++stage) {
         if (history_->includes((*stage)->load)) return *stage;
     }
@@ -154,11 +168,25 @@ const Placement::Save* Placement::find_save(std::uint64_t digest) const noexcept
     return found != saves_.end() ? &*found : nullptr;
 }
 
-bool Placement::has_just_saved(std::uint64_t digest) const {
-    if (!history_) return false;
+std::optional<std::unordered_map<std::string, std::size_t>>
+Placement::own_save(std::uint64_t digest) const {
+    if (!history_) return std::nullopt;
     const std::lock_guard held{history_->lock};
     const Save* const save = find_save(digest);
-    return save != nullptr && save->after == last_load(history_);
+    if (save == nullptr || save->after < first_->load || !history_->includes(save->after))
+        return std::nullopt;
+    std::unordered_map<std::string, std::size_t> entities;
+    for (std::size_t entity = 0; entity != save->claims.size(); ++entity) {
+        if (save->claims[entity].value_or(Claim::lost) != Claim::lost)
+            entities.emplace((*save->ids)[entity], entity);
+    }
+    return entities;
+}
+
+std::optional<std::string> Placement::take_written() const {
+    if (!history_) return std::nullopt;
+    const std::lock_guard held{history_->lock};
+    return std::exchange(written_, std::nullopt);
 }
 
 std::vector<bool> Placement::in_reach(std::span<const Placement* const> placements) {
@@ -180,6 +208,7 @@ void Placement::note_ids(Context& context, const Stage& stage) {
         const auto run = handle ? record->pairs.from_handle(handle.bits()) : std::nullopt;
         if (!run) continue;
         const SavedId id = record->id_for(run->number);
+        if (is_wish(id)) continue;
         ids_[entity] = id.name.empty() ? std::to_string(id.number) : std::string{id.name};
     }
 }
@@ -191,82 +220,41 @@ void Placement::note_save(const Reading& reading, void* backend, Bytes file) {
     const std::lock_guard held{history.lock};
     const std::uint64_t digest = history.followers.empty() ? 0 : digest_of(file);
     for (Placement* follower : history.followers) {
+        follower->settle(reading, backend);
         const std::shared_ptr<const Stage> stage =
             follower->loaded_ ? follower->present() : nullptr;
         if (!stage) continue;
         follower->note_ids(*context, *stage);
+        std::vector<Save>& saves = follower->saves_;
+        const bool same_ids = !saves.empty() && *saves.back().ids == follower->ids_;
         Save save = {digest, last_load(ContextAccess::loads(*context)),
-                     std::vector<std::optional<Claim>>(stage->handles.size())};
+                     std::vector<std::optional<Claim>>(stage->handles.size()),
+                     same_ids ? saves.back().ids : std::make_shared<const Ids>(follower->ids_)};
         for (std::size_t entity = 0; entity != save.claims.size(); ++entity) {
             if (stage->claim(entity) == Claim::lost ||
                 reading.alive(backend, stage->handles[entity]))
                 save.claims[entity] = stage->claim(entity);
         }
-        std::vector<Save>& saves = follower->saves_;
         std::erase_if(saves, [&](const Save& known) { return known.digest == digest; });
         if (saves.size() == most_saves) saves.erase(saves.begin());
         saves.push_back(std::move(save));
     }
 }
 
-void Placement::follow(const Arrival& arrival, const Target& target) {
-    const std::shared_ptr<const Stage> stage = loaded_ ? present() : nullptr;
-    if (!stage) return;
-    const auto alive = [&](Entity entity) { return target.alive(entity); };
-    const bool cleared = std::ranges::none_of(stage->handles, alive);
-    const Save* const save = find_save(arrival.digest);
-    // It is a second instance of the same file.
-    if (!cleared && save == nullptr && arrival.digest == digest_) return;
-
-    std::vector<Entity> handles(stage->handles.begin(), stage->handles.end());
-    std::vector<Claim> claims(handles.size());
-    bool changed = false;
-    for (std::size_t entity = 0; entity != handles.size(); ++entity) {
-        Claim& claim = claims[entity] = stage->claim(entity);
-        if (!handles[entity] || alive(handles[entity])) continue;
-        const std::string& id = ids_[entity];
-        const std::optional<std::size_t> namesake =
-            id.empty() ? std::nullopt : arrival.loaded.ids.find(0, id);
-        const Entity successor = namesake ? arrival.loaded.handles[*namesake] : Entity{};
-        const bool named = !id.empty() && !SavedId::of(id).name.empty();
-        if (save != nullptr) {
-            claim = save->claims[entity].value_or(Claim::sure);
-            if (successor && save->claims[entity] && claim != Claim::lost)
-                handles[entity] = successor;
-        } else if (named && successor) {
-            claim = Claim::by_name;
-            handles[entity] = successor;
-        } else if (cleared) {
-            // A save that keeps ids, and lacks this one, doesn't have the entity.
-            claim = arrival.lasting_ids && !id.empty() && !successor ? Claim::sure : Claim::lost;
-        }
-        changed =
-            changed || claim != stage->claim(entity) || handles[entity] != stage->handles[entity];
+void Placement::note_written(const Reading& reading, void* backend,
+                             const std::filesystem::path& path, std::string_view file) noexcept {
+    Context* const context = context_of(reading, backend);
+    if (context == nullptr || !ContextAccess::loads(*context)) return;
+    LoadHistory& history = *ContextAccess::loads(*context);
+    const std::lock_guard held{history.lock};
+    for (const Placement* follower : history.followers) {
+        std::error_code unknown;
+        if (!follower->source_.watched || !follower->loaded_ || !follower->present() ||
+            !std::filesystem::equivalent(path, follower->source_.path, unknown))
+            continue;
+        // Without memory, the Watch goes by what it finds in the file.
+        static_cast<void>(catch_bad_alloc([&] { follower->written_.emplace(file); }));
     }
-    if (changed) add_stage(arrival.load, std::move(handles), std::move(claims));
-}
-
-void Placement::add_stage(LoadHistory::Load load, std::vector<Entity> handles,
-                          std::vector<Claim> claims) {
-    const auto stage = std::make_shared<Stage>(Stage{load});
-    stage->claims = std::move(claims);
-    std::vector<Entity>& both = stage->storage = std::move(handles);
-    const std::size_t count = both.size();
-    for (std::size_t entity = 0; entity != count; ++entity) {
-        if (const Entity handle = both[entity]; handle && stage->claims[entity] == Claim::sure)
-            both.push_back(handle);
-    }
-    stage->handles = std::span{both}.first(count);
-    stage->entities = std::span{both}.subspan(count);
-    later_.push_back(stage);
-
-    std::vector<LoadHistory::Load> loads;
-    for (const auto& known : later_) loads.push_back(known->load);
-    const std::vector<bool> needed = history_->in_reach(loads);
-    for (std::size_t i = 0; i != needed.size(); ++i) {
-        if (!needed[i]) later_[i].reset();
-    }
-    std::erase(later_, nullptr);
 }
 
 } // namespace ontic::detail::io

@@ -25,21 +25,15 @@ public:
         : before_(before.loader), after_(after.loader), target_(after.loader.target), stage_(stage),
           patcher_(*after.document, target_.backend), old_settings_(target_), settings_(target_) {}
 
-    /// Finds which entity is which, and changes nothing. `own` says that the backend has itself
-    /// saved the file.
-    Result<void> match(bool own) {
+    /// Finds which entity is which, and changes nothing.
+    Result<void> match() {
         std::ranges::copy(stage_.handles, before_.handles.begin());
         after_.prepare();
-        Matching matching;
-        if (own) {
-            match_own();
-        } else {
-            matching =
-                match_files(before_.document, before_.outline, after_.document, after_.outline);
-            matches_ = std::move(matching.olds);
-            if (matching.doubtful != no_entity)
-                return doubt(matching.doubtful, matching.renumbered);
-        }
+        if (stage_.version.loaded) return untold("another version of the file");
+        Matching matching =
+            match_files(before_.document, before_.outline, after_.document, after_.outline);
+        matches_ = std::move(matching.olds);
+        if (matching.doubtful != no_entity) return doubt(matching.doubtful, matching.renumbered);
         keep_handles();
         drop_orphans();
         compare_meanings();
@@ -108,31 +102,17 @@ private:
             renumbered
                 ? "can't tell which of the running entities this is, since the file's ids were "
                   "numbered anew; edit a level by loading it and saving it again, which keeps its "
-                  "ids, and watch it anew"
+                  "ids; for now, destroy the entities and load the file again"
                 : "can't tell which of the running entities this is; undo the edit, give ids to "
                   "the entities of its kind, and then make it again");
     }
 
-    /// The file's ids are those that the backend has given its entities, whichever file they are
-    /// from, or none.
-    void match_own() {
-        matches_.assign(after_.outline.size, no_entity);
-        std::unordered_map<Entity, std::size_t> olds;
-        for (std::size_t old = 0; old != before_.handles.size(); ++old)
-            olds.emplace(before_.handles[old], old);
-        const SharedIds ids = ContextAccess::ids(*target_.reading().context(target_.backend)).get();
-        const Counted<IdRecord>& record = ids.record;
-        for (std::size_t entity = 0; record && entity != matches_.size(); ++entity) {
-            const std::string id = *id_text(*after_.outline.stretches[entity].id.node);
-            const Entity handle = record->entity_with(SavedId::of(id));
-            if (!handle) continue;
-            const auto old = olds.find(handle);
-            if (old != olds.end()) {
-                matches_[entity] = old->second;
-            } else {
-                after_.handles[entity] = handle;
-            }
-        }
+    [[nodiscard]] Error untold(std::string_view what) const {
+        return after_.document.fault(
+            0, {},
+            joined({what, " has taken the place of the file's entities, so there is no telling "
+                          "which is which; destroy the entities and load the file again"}),
+            ErrorCode::invalid_argument);
     }
 
     /// Fails if the edit concerns an entity that may have been replaced by a stranger.
@@ -146,11 +126,7 @@ private:
             if (stage_.claims[old] == Placement::Claim::lost ||
                 (stage_.claims[old] == Placement::Claim::by_name && !untouched[old] &&
                  target_.alive(before_.handles[old]))) {
-                return after_.document.fault(
-                    0, {},
-                    "a save that this run hasn't made has taken the place of the file's entities, "
-                    "so there is no telling which is which; watch the file anew",
-                    ErrorCode::invalid_argument);
+                return untold("a save that this run hasn't made");
             }
         }
         return {};
@@ -312,7 +288,56 @@ private:
     std::map<Key, const Setting*> stale_;
 };
 
+/// Gives the loader the handles of a file that the backend has itself saved, and gives each
+/// entity's number in the earlier file. One that is in no earlier file has the id that the backend
+/// gave it.
+std::vector<std::size_t> find_saved(Loader& loader, const Placement::Stage& stage,
+                                    const std::unordered_map<std::string, std::size_t>& known) {
+    const Target& target = loader.target;
+    const SharedIds ids = ContextAccess::ids(*target.reading().context(target.backend)).get();
+    std::vector<std::size_t> olds(loader.outline.size, no_entity);
+    for (std::size_t entity = 0; entity != olds.size(); ++entity) {
+        const std::string id = *id_text(*loader.outline.stretches[entity].id.node);
+        Entity handle;
+        if (const auto old = known.find(id); old != known.end()) {
+            olds[entity] = old->second;
+            handle = stage.handles[old->second];
+        } else if (ids.record) {
+            handle = ids.record->entity_with(SavedId::of(id));
+        }
+        if (!loader.plans[entity].dropped)
+            loader.handles[entity] = handle ? handle : never_alive(entity);
+    }
+    return olds;
+}
+
+/// The same for a version of the file that the game has loaded in the place of the earlier one.
+std::vector<std::size_t> find_loaded(const Loader& before, Loader& after, const Loaded& loaded) {
+    std::ranges::copy(loaded.handles, after.handles.begin());
+    Matching matching = match_files(before.document, before.outline, after.document, after.outline);
+    if (matching.doubtful != no_entity) std::ranges::fill(matching.olds, no_entity);
+    return std::move(matching.olds);
+}
+
 } // namespace
+
+bool adopt(Edition& before, Edition& after) {
+    Loader& loader = after.job->loader;
+    const Placement& earlier = *Placement::of(before.report);
+    const std::shared_ptr<const Placement::Stage> stage = earlier.present();
+    const auto own = earlier.own_save(after.digest);
+    const bool loaded = stage->version.loaded && stage->version.digest == after.digest;
+    if (!own && !loaded) return false;
+    loader.prepare();
+    const std::vector<std::size_t> olds =
+        loaded ? find_loaded(before.job->loader, loader, *stage->version.loaded)
+               : find_saved(loader, *stage, *own);
+    std::shared_ptr<Placement> placement =
+        Placement::succeed(earlier, loader.target, after.digest, olds, true);
+    after.report = after.job->finish(after.job->start_report(), false);
+    Placement::attach(std::move(placement), loader.target, after.report);
+    return true;
+}
 
 Result<Reload> reload(Edition& before, Edition& after) {
     const Target& target = after.job->loader.target;
@@ -321,10 +346,9 @@ Result<Reload> reload(Edition& before, Edition& after) {
     Reload outcome;
     const Result<void> done = target.writing->as_steps(target.backend, [&]() -> Result<void> {
         Reloader reloader{*before.job, *after.job, *stage};
-        if (Result<void> matched = reloader.match(earlier.has_just_saved(after.digest)); !matched)
-            return matched;
+        if (Result<void> matched = reloader.match(); !matched) return matched;
         std::shared_ptr<Placement> placement =
-            Placement::succeed(earlier, target, after.digest, reloader.matches());
+            Placement::succeed(earlier, target, after.digest, reloader.matches(), false);
         Undo undo;
         if (Result<void> applied = reloader.apply(undo); !applied) return applied;
         after.report = after.job->finish(after.job->start_report(), false);

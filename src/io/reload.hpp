@@ -13,6 +13,10 @@ struct Edition {
     LoadReport report = ReportAccess::report({}); ///< Empty until it has been applied.
 };
 
+/// If the backend has `after` already, since the game has saved or loaded it: gives that its
+/// report, and changes no entity.
+bool adopt(Edition& before, Edition& after);
+
 /// Does to the backend what turns `before`, which is in it, into `after`, which has been checked.
 /// All of it happens or none.
 Result<Reload> reload(Edition& before, Edition& after);

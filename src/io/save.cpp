@@ -47,7 +47,11 @@ Result<void> save(const Reading& reading, void* backend, const std::filesystem::
         return explained({"save"}, free);
     std::vector<std::byte> bytes;
     return save_as(reading, backend, options, options.format.value_or(format_for(path)), bytes,
-                   [&](std::string_view whole) { return replace_file(path, whole); });
+                   [&](std::string_view whole) {
+                       Result<void> written = replace_file(path, whole);
+                       if (written) Placement::note_written(reading, backend, path, whole);
+                       return written;
+                   });
 }
 
 Result<void> save(const Reading& reading, void* backend, std::ostream& stream,

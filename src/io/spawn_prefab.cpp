@@ -71,6 +71,7 @@ struct Spawning {
         };
         const Placement& placement = *Placement::of(report);
         if (!placement.is_in(loader.target)) return refused("that was loaded into another backend");
+        placement.settle_for_good(loader.target);
         stage = placement.present();
         if (!stage)
             return refused("the backend has been restored to before that was loaded; load the "

@@ -94,6 +94,21 @@ struct Watched {
         return std::make_unique<Edition>(Edition{std::move(*job), digest});
     }
 
+    /// Takes note of what the game has done to the edition's entities. Gives what it has saved to
+    /// the file meanwhile, if anything.
+    std::optional<std::string> catch_up(const Edition& edition) {
+        const Placement& placement = *Placement::of(edition.report);
+        placement.settle_for_good(target);
+        const std::shared_ptr<const Placement::Stage> stage = placement.present();
+        std::optional<std::string> written = placement.take_written();
+        if (written && !placement.own_save(digest_of(std::as_bytes(std::span{*written}))))
+            written.reset(); // a restore has gone back to before it
+        if (written ||
+            (stage->version.loaded && std::exchange(version, stage->load) != stage->load))
+            file.forget();
+        return written;
+    }
+
     Result<Reload> apply(Result<std::string> bytes) {
         Edition* const before = present();
         if (before == nullptr) {
@@ -105,7 +120,8 @@ struct Watched {
         file.refused = false;
         if (!after) return after.error();
         editions.reserve(editions.size() + 1);
-        Result<Reload> outcome = reload(*before, **after);
+        Result<Reload> outcome =
+            adopt(*before, **after) ? Reload{.reloaded = true} : reload(*before, **after);
         file.refused = !outcome;
         if (!outcome) return outcome;
         polled = editions.emplace_back(std::move(*after)).get();
@@ -120,6 +136,7 @@ struct Watched {
     LoadOptions options;
     std::vector<std::unique_ptr<Edition>> editions; ///< Oldest first.
     const Edition* polled = nullptr; ///< The one that the backend had at the last look at the file.
+    LoadHistory::Load version = 0;   ///< The last that has brought another version of the file.
     LoadReport report = ReportAccess::report({});
     std::mutex mutex; ///< Several threads may ask for the report at once.
 };
@@ -129,15 +146,13 @@ Result<Watch> watch(const Writing& writing, void* backend, const std::filesystem
     return without_bad_alloc([&]() -> Result<Watch> {
         Result<Target> target = target_of(writing, backend);
         if (!target) return target.error();
-        // The game may change its working directory.
-        std::error_code unknown;
-        const std::filesystem::path full = std::filesystem::absolute(path, unknown);
-        auto watched = std::make_unique<Watched>(unknown ? path : full, path_text(path),
-                                                 std::move(*target), options);
+        const std::filesystem::path full = full_path(path);
+        auto watched =
+            std::make_unique<Watched>(full, path_text(path), std::move(*target), options);
         Result<std::unique_ptr<Edition>> first = watched->check(*watched->file.poll());
         if (!first) return first.error();
         Edition& edition = *watched->editions.emplace_back(std::move(*first));
-        Result<LoadReport> report = Placement::build(*edition.job, edition.digest, true);
+        Result<LoadReport> report = Placement::build(*edition.job, {edition.digest, full, true});
         if (!report) return report.error();
         watched->report = edition.report = std::move(*report);
         watched->polled = &edition;
@@ -178,12 +193,17 @@ Result<Reload> Watch::apply() {
             watched.present_report();
             watched.file.forget();
         }
+        std::optional<std::string> written =
+            present != nullptr ? watched.catch_up(*present) : std::nullopt;
         std::optional<Result<std::string>> bytes = watched.file.poll();
         if (!bytes || (restored && present != nullptr && *bytes &&
                        digest_of(std::as_bytes(std::span{**bytes})) == present->digest))
             return Reload{};
         // An exception says nothing of the file, so that is tried again.
         detail::Guard interrupted{[&] { watched.file.forget(); }};
+        // An edit of the game's own save is compared with that.
+        if (written && (!*bytes || **bytes != *written))
+            static_cast<void>(watched.apply(std::move(*written)));
         Result<Reload> outcome = watched.apply(std::move(*bytes));
         interrupted.dismiss();
         return outcome;

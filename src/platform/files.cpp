@@ -180,6 +180,12 @@ std::string path_text(const fs::path& path) {
     return {text.begin(), text.end()};
 }
 
+std::filesystem::path full_path(const std::filesystem::path& path) {
+    std::error_code unknown;
+    const std::filesystem::path full = std::filesystem::absolute(path, unknown);
+    return unknown ? path : full;
+}
+
 Result<std::string> read_file(const fs::path& path, std::size_t limit) {
     const auto too_large = [&] {
         return Error::join(

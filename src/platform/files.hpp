@@ -13,6 +13,9 @@ namespace ontic::detail {
 /// A path for messages: UTF-8 on every platform.
 std::string path_text(const std::filesystem::path& path);
 
+/// The same file wherever the working directory goes, or else the path as it is.
+std::filesystem::path full_path(const std::filesystem::path& path);
+
 /// The file's bytes. One of more than `limit` bytes is refused, unread if its size is known.
 Result<std::string> read_file(const std::filesystem::path& path, std::size_t limit);
 

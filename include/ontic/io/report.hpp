@@ -36,7 +36,8 @@ struct LoadNote {
 /// What a load made, what it had to say, and the file's prefabs. Copies are cheap.
 ///
 /// It names no entity once the backend has been restored to before its load. That of a `Watch`, or
-/// of a file with prefabs, follows its entities when they are saved, destroyed and loaded again.
+/// of a file with prefabs, follows its entities when they are destroyed and loaded again, from a
+/// save or from the file itself.
 class LoadReport {
 public:
     /// The entity with this id in the file, or null. "tank/turret" is the entity with the id

@@ -31,8 +31,8 @@ public:
 
     /// Looks at the file, and applies what has changed in it since it was last applied. A file that
     /// is broken or missing changes nothing, and is an error once. So is an edit in which
-    /// entities can't be told apart. What a restore has taken back is applied again. Fails with
-    /// `busy` in a query.
+    /// entities can't be told apart. What a restore has taken back is applied again, and what the
+    /// backend has itself saved changes nothing. Fails with `busy` in a query.
     Result<Reload> apply();
 
     /// For the file as the backend has it.
