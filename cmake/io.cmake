@@ -14,7 +14,7 @@ set(ontic_io_sources
   decode_composites decode_enum decode_leaves decoder document draft encoder entity_editor
   entity_ids enum_names flat_plan following grammar ids job json_reader json_slips json_text
   json_writer layout live load load_layout loader matching node notes outline overwrite packing
-  patch_items patcher place_ids placement prefabs relink reload rows save save_layout
+  patch_items patcher place_ids placement prefabs relink reload roles rows save save_layout
   save_settings saver settings shape spawn_prefab versions watch wording)
 list(TRANSFORM ontic_io_sources REPLACE ".+" "src/io/\\0.cpp")
 ontic_add_part(io ${ontic_io_sources})

@@ -1,6 +1,8 @@
 #include "job.hpp"
 #include "entity_ids.hpp"
 #include "load_layout.hpp"
+#include "matching.hpp"
+#include "roles.hpp"
 #include "settings.hpp"
 
 #include <algorithm>
@@ -31,6 +33,8 @@ Result<std::unique_ptr<Job>> Job::check(Target target, DocumentPointer document,
     job->check_versions();
     Result<void> sound = job->check_prefabs();
     if (sound) sound = job->loader.check(job->notes);
+    // What a game has saved is put back as it was.
+    if (sound && !job->is_saved()) sound = check_roles(job->loader.target, *job->document);
     if (!sound) return sound.error();
 
     Decoder& decoder = job->loader.decoder;
@@ -45,6 +49,18 @@ Result<std::unique_ptr<Job>> Job::check(Target target, DocumentPointer document,
     decoder.notes = nullptr;
     if (sound = job->check_losses(); !sound) return sound.error();
     return job;
+}
+
+bool Job::is_saved() const {
+    if (!is_saved_game(*document, outline)) return false;
+    // Ids from 0 may be a person's, but only a save lists each of its kinds.
+    return document->root.find("next_id") != nullptr ||
+           std::ranges::all_of(loader.plans, [&](const Loader::Plan& plan) {
+               return plan.kind == nullptr ||
+                      std::ranges::any_of(all_names(plan.kind->type->naming), [&](auto name) {
+                          return loader.decoder.versions.lists(name);
+                      });
+           });
 }
 
 /// A save may list types that are gone. But a misspelt key would have its values upgraded again.

@@ -67,6 +67,8 @@ public:
     Loader loader;
 
 private:
+    /// Whether `save` wrote the document, as far as that can be told once it is checked.
+    [[nodiscard]] bool is_saved() const;
     Result<void> check_prefabs();
     void check_versions();
 };

@@ -6,6 +6,7 @@
 #include "matching.hpp"
 #include "placement.hpp"
 #include "relink.hpp"
+#include "roles.hpp"
 #include "settings.hpp"
 
 #include <algorithm>
@@ -341,6 +342,8 @@ bool adopt(Edition& before, Edition& after) {
 
 Result<Reload> reload(Edition& before, Edition& after) {
     const Target& target = after.job->loader.target;
+    if (Result<void> sound = check_roles(target, *after.job->document); !sound)
+        return sound.error();
     const Placement& earlier = *Placement::of(before.report);
     const std::shared_ptr<const Placement::Stage> stage = earlier.present();
     Reload outcome;

@@ -1,6 +1,7 @@
 #include "grammar.hpp"
 #include "json.hpp"
 #include "placement.hpp"
+#include "roles.hpp"
 
 #include <ontic/io/load.hpp>
 
@@ -118,6 +119,7 @@ Result<Entity> spawn(const LoadReport& report, const Target& target, std::string
     Loader& loader = job->loader;
     Notes notes{"<overrides>"};
     Result<void> done = job->check(notes);
+    if (done) done = check_roles(target, loaded->prefabs, &job->instance->statement);
     if (!done) return done.error();
     // There is no report to put a misspelling in.
     if (const LoadNote* loss = notes.first_loss())

@@ -198,4 +198,28 @@ TEST(HandWritten, ASlipOfSyntaxIsNamed) {
     }
 }
 
+TEST(HandWritten, AKindIsNoComponent) {
+    constexpr std::string_view as_component = R"({"components": {"Lamp": {}}})";
+    constexpr std::string_view cause = R"(Lamp is a kind, not a component; write "kind": "Lamp")";
+    ontic::World world;
+    EXPECT_TRUE(
+        fails(load_text(world, schema, with_entities({as_component, R"({"kind": "Lamp"})"})),
+              ErrorCode::bad_format, cause));
+    const ontic::Entity lamp = world.spawn(Lamp{});
+    for (const std::string& text :
+         {with_entities({as_component}), with_entities({as_component}, R"("versions": {},)"),
+          with_entities({}, R"("prefabs": {"p": {"children": [{"components": {"Lamp": {}}}]}},)")})
+        EXPECT_TRUE(fails(load_text(world, schema, text), ErrorCode::bad_format, cause)) << text;
+    const auto report = load_text(world, schema, file(R"("prefabs": {"p": {}})"));
+    EXPECT_TRUE(fails(ontic::spawn_prefab(world, report.value(), "p", as_component),
+                      ErrorCode::bad_format, cause));
+    EXPECT_TRUE(fails(ontic::set(world, lamp, Lamp{}), ErrorCode::invalid_argument, "is a kind"));
+
+    // What a game has saved loads as it was.
+    ontic::World both;
+    ASSERT_TRUE(ok(load_text(both, schema, with_entities({as_component}))));
+    both.spawn(Lamp{});
+    EXPECT_TRUE(ok(load_text(world, schema, saved(both, schema))));
+}
+
 } // namespace

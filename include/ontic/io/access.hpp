@@ -70,6 +70,8 @@ struct ComponentWriting {
     // See SparseSets. A component has at most one of these two.
     void (*arrange)(void*, std::span<const Entity>) = nullptr;
     void (*open_holes)(void*, std::span<const std::size_t>) = nullptr;
+    /// Whether `set` takes it for a kind, or will once one is `spawned`. Null if it never does.
+    bool (*only_a_kind)(void*, bool spawned) = nullptr;
 };
 
 /// The values of a kind for a bulk spawn, a few at a time.

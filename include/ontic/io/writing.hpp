@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/backend/derived.hpp>
+#include <ontic/backend/roles.hpp>
 #include <ontic/backend/spawn.hpp>
 #include <ontic/io/reading.hpp>
 
@@ -68,6 +69,13 @@ constexpr ComponentWriting component_writing() noexcept {
                 return explained(set_action<C>, Raw<B>::template set<C>(
                                                     as<B>(backend), Ids<B>::to_id(entity),
                                                     to_component<Alone<C>>(as<ValueOf<C>>(from))));
+            };
+        }
+        if constexpr (Types::template listed<C> && Types::template kept<C> && ValidKind<C> &&
+                      !surely_component<B, C>) {
+            writing.only_a_kind = [](void* backend, bool spawned) {
+                return !Roles<C>::field.load(std::memory_order_relaxed) &&
+                       !knows<C>(as<B>(backend)) && (spawned || knows<Kind<C>>(as<B>(backend)));
             };
         }
     }
