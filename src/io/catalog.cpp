@@ -33,7 +33,8 @@ public:
             if (!name.empty()) note(joined({name, ".", part.naming.name}), part.history);
             add(part.type);
         }
-        add_keys(type);
+        add_keys(type, type.naming);
+        add_old_keys(type);
         add(type.element);
         add(type.key);
     }
@@ -44,8 +45,28 @@ public:
     std::string conflict;
 
 private:
-    void add_keys(const ValueType& type) {
-        for (const std::string_view owner : all_names(type.naming)) {
+    /// The old layouts that upgrades read have versions too, under the name of today's type.
+    void add_old_keys(const ValueType& type) {
+        if (!old_seen_.insert(&type).second) return;
+        const auto add_old = [&](TypeRef old) {
+            if (old == nullptr) return;
+            add_keys(old(), old().naming);
+            add_old_keys(old());
+        };
+        for (const UpgradeStep& step : type.history.upgrades) {
+            add_keys(step.old(), type.naming);
+            add_old(step.old);
+        }
+        for (const Part& part : type.parts) {
+            for (const UpgradeStep& step : part.history.upgrades) add_old(step.old);
+            add_old(part.type);
+        }
+        add_old(type.element);
+        add_old(type.key);
+    }
+
+    void add_keys(const ValueType& type, const Naming& naming) {
+        for (const std::string_view owner : all_names(naming)) {
             keys.emplace(owner);
             for (const Part& part : type.parts) {
                 for (const std::string_view member : all_names(part.naming))
@@ -60,6 +81,7 @@ private:
     }
 
     std::unordered_set<const ValueType*> seen_;
+    std::unordered_set<const ValueType*> old_seen_;
 };
 
 } // namespace

@@ -47,7 +47,9 @@ Result<std::unique_ptr<Job>> Job::check(Target target, DocumentPointer document,
         }))
         return decoder.error();
     decoder.notes = nullptr;
-    if (sound = job->check_losses(); !sound) return sound.error();
+    sound = job->check_losses();
+    if (sound && !job->is_saved()) sound = job->check_upgrades({});
+    if (!sound) return sound.error();
     return job;
 }
 
@@ -78,6 +80,40 @@ void Job::check_versions() {
         notes.add(Notes::Cause::not_understood, subject, version.line,
                   [&] { return "nothing has this name" + suggestion.text(); });
     }
+}
+
+Result<void> Job::check_upgrades(const Versions& excused) const {
+    const Catalog& catalog = *loader.target.catalog;
+    const auto upgraded = std::ranges::find(notes.list, Notes::Cause::upgraded, &LoadNote::cause);
+    if (upgraded == notes.list.end()) return {};
+    std::string unlisted;
+    for (const auto& known : catalog.versions) {
+        if (!loader.decoder.versions.lists(known.first))
+            unlisted.append(unlisted.empty() ? "" : ", ").append(in_quotes(known.first));
+    }
+    for (const Node& version : items_of(document->root.find("versions"))) {
+        if (unlisted.empty() || version.whole()->bits == 1 || excused.lists(*version.key) ||
+            catalog.version_keys.contains(*version.key))
+            continue;
+        return document->fault(version, joined({"nothing has this name, and ", upgraded->subject,
+                                                " would be upgraded; remove it, or write the one "
+                                                "that is meant: ",
+                                                unlisted}));
+    }
+    return {};
+}
+
+Result<void> Job::check_edit_of(const Job& earlier) const {
+    for (const LoadNote& note : notes.list) {
+        const auto known = [&](const LoadNote& old) {
+            return old.cause == note.cause && old.subject == note.subject &&
+                   old.count >= note.count;
+        };
+        if (note.cause == Notes::Cause::not_understood &&
+            std::ranges::none_of(earlier.notes.list, known))
+            return Error{ErrorCode::bad_format, note.message};
+    }
+    return check_upgrades(earlier.loader.decoder.versions);
 }
 
 Result<void> Job::check_prefabs() {

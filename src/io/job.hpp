@@ -58,6 +58,8 @@ public:
     [[nodiscard]] std::shared_ptr<Loaded> start_report() const;
     /// Fails if there is a note of a loss, and the load is strict or the file hand-written.
     [[nodiscard]] Result<void> check_losses() const;
+    /// Fails if the document, as an edit of an earlier one, has more that isn't understood.
+    [[nodiscard]] Result<void> check_edit_of(const Job& earlier) const;
     LoadReport finish(std::shared_ptr<Loaded> loaded, bool for_good);
 
     DocumentPointer document;
@@ -71,6 +73,9 @@ private:
     [[nodiscard]] bool is_saved() const;
     Result<void> check_prefabs();
     void check_versions();
+    /// Fails if "versions" has a key that names nothing and isn't in `excused`, and a value has
+    /// been upgraded that it may have been meant for.
+    [[nodiscard]] Result<void> check_upgrades(const Versions& excused) const;
 };
 
 /// Fails in a query.

@@ -342,8 +342,9 @@ bool adopt(Edition& before, Edition& after) {
 
 Result<Reload> reload(Edition& before, Edition& after) {
     const Target& target = after.job->loader.target;
-    if (Result<void> sound = check_roles(target, *after.job->document); !sound)
-        return sound.error();
+    Result<void> sound = after.job->check_edit_of(*before.job);
+    if (sound) sound = check_roles(target, *after.job->document);
+    if (!sound) return sound.error();
     const Placement& earlier = *Placement::of(before.report);
     const std::shared_ptr<const Placement::Stage> stage = earlier.present();
     Reload outcome;

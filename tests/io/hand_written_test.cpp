@@ -222,4 +222,38 @@ TEST(HandWritten, AKindIsNoComponent) {
     EXPECT_TRUE(ok(load_text(world, schema, saved(both, schema))));
 }
 
+TEST(HandWritten, AMisspeltVersionUpgradesNothing) {
+    for (const std::string key : {"Door.opn", "open", "Gate.openness"}) {
+        EXPECT_TRUE(
+            fails(refused(R"("versions": {")" + key + R"(": 2}, )" + door(R"("open": 0.5)")),
+                  ErrorCode::bad_format, "nothing has this name"))
+            << key;
+    }
+    // A save may have had a field that is gone.
+    ontic::World world;
+    EXPECT_TRUE(ok(load_text(world, schema,
+                             file(R"("versions": {"Door": 1, "Door.opn": 2}, "next_id": 1, )" +
+                                  door(R"("open": 50)")))));
+}
+
+TEST(HandWritten, AReloadRefusesAnUnknownNameThatTheEditBrings) {
+    const TemporaryFolder folder;
+    const auto write = [&](std::string_view versions, std::string_view fields) {
+        write_all(folder / "level.json", file(R"("next_id": 1, "versions": {)" +
+                                              std::string{versions} + "}, " + door(fields)));
+    };
+    write(R"("Door.open": 2)", R"("gone": 1, "open": 0.5)");
+    ontic::World world;
+    ontic::Watch watch = ontic::watch(world, schema, folder / "level.json").value();
+    write(R"("Door.open": 2)", R"("gone": 1, "opn": 0.5)");
+    EXPECT_TRUE(fails(watch.apply(), ErrorCode::bad_format, R"(did you mean "open"?)"));
+    for (const char* versions : {R"("Door.opn": 2)", R"("open": 2)"}) {
+        write(versions, R"("gone": 1, "open": 0.5)");
+        EXPECT_TRUE(fails(watch.apply(), ErrorCode::bad_format, "nothing has this name"));
+    }
+    EXPECT_EQ(ontic::extract<Door>(world, watch.report().entities()[0]).value().open, 0.5F);
+    write(R"("Door.open": 2)", R"("gone": 1, "open": 0.25)");
+    EXPECT_EQ(watch.apply().value().edited, 1U);
+}
+
 } // namespace
