@@ -54,8 +54,20 @@ public:
             return Error::join(ErrorCode::unsupported, {cannot_disable});
         if (unlisted_.empty() || options.leave_out_unlisted) return {};
         std::string names;
-        for (const std::string& name : unlisted_)
+        std::string kinds;
+        for (const std::string& name : unlisted_) {
             names.append(names.empty() ? "" : ", ").append(name);
+            if (name.starts_with("Kind<"))
+                kinds.append(kinds.empty() ? "" : ", ").append(name, 5, name.size() - 6);
+        }
+        if (!kinds.empty()) {
+            return Error::join(
+                ErrorCode::unlisted_component,
+                {"the schema doesn't know ", names, "; list ", kinds,
+                 " in the schema, since a kind brings its fields with it. Use ontic::Transient<T> "
+                 "for "
+                 "what isn't to be saved, or name each part in SaveOptions::leave_out"});
+        }
         return Error::join(ErrorCode::unlisted_component,
                            {"the schema doesn't know ", names,
                             "; list each, as ontic::Transient<T> if it isn't to be saved, or name "

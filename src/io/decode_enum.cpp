@@ -4,13 +4,18 @@
 #include "wording.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 
 namespace ontic::detail::io {
 
 namespace {
 
+constexpr std::string_view how_to_join = R"(flags are joined by |, as in "a|b")";
+
 std::string no_such_value(const ValueType& type, std::string_view name) {
+    if (name.find_first_of(",+&; ") != std::string_view::npos)
+        return joined({"there is no value ", in_quotes(name), "; ", how_to_join});
     Suggestion suggestion{name};
     for (const Enumerator& known : type.enumerators) {
         if (!known.former) suggestion.consider(known.name);
@@ -50,6 +55,8 @@ const Enumerator* Decoder::enumerator_named(const ValueType& type, std::string_v
 bool Decoder::enumerator(const ValueType& type, void* value, const Node& node) {
     if (!node.is(Node::Sort::text)) {
         const bool numeric = node.is_whole() || node.is_real() || type.number == Number::boolean;
+        if (node.is(Node::Sort::list))
+            return fail(node, joined({"expected a name in quotes, found a list; ", how_to_join}));
         if (!numeric && !type.enumerators.empty()) return expected("a name in quotes", node);
         if (!number(type, value, node)) return false;
         const std::uint64_t bits = load_bits(value, type.size);
@@ -59,11 +66,13 @@ bool Decoder::enumerator(const ValueType& type, void* value, const Node& node) {
     const std::string_view text = node.text();
     std::uint64_t named = 0;
     std::uint64_t rest = 0;
+    bool single = true;
     for (std::size_t at = 0, end = 0; end != text.size() || at == 0; at = end + 1) {
         end = std::min(text.find('|', at), text.size());
         const std::string_view word = trimmed(text.substr(at, end - at));
         if (const Enumerator* known = enumerator_named(type, word)) {
             named |= known->bits;
+            single = single && std::has_single_bit(known->bits);
             continue;
         }
         // A number in quotes stands only among flags.
@@ -73,9 +82,27 @@ bool Decoder::enumerator(const ValueType& type, void* value, const Node& node) {
         if (!number(type, value, *bits)) return false;
         rest |= load_bits(value, type.size);
     }
+    if (text.find('|') != std::string_view::npos && !check_joined(type, named | rest, single, node))
+        return false;
     store_bits(value, named | rest, type.size);
     if (rest != 0) note_number(type, named | rest, rest, node);
     return true;
+}
+
+bool Decoder::check_joined(const ValueType& type, std::uint64_t bits, bool single, const Node& at) {
+    const EnumNames& names = enums_.try_emplace(&type, type).first->second;
+    if (names.surely_flags() || type.plain_number) return true;
+    NodeBuilder nodes;
+    const Node today = names.spell(nodes, bits);
+    if (single && today.text().find('|') != std::string_view::npos) return true;
+    // It may have been saved when the enum had fewer names.
+    if (single && versions.stated()) {
+        note(Notes::Cause::numbered, at,
+             [&] { return joined({described(at), " makes up ", described(today), " today"}); });
+        return true;
+    }
+    return fail(at, joined({described(at), " joins several values, and ", type.naming.name,
+                            " isn't an enum of flags; write one name"}));
 }
 
 // A person who writes a number means it, and format 1 has numbers for values that have names.

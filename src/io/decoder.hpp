@@ -92,6 +92,8 @@ private:
     bool real(const ValueType& type, void* value, const Node& node);
     bool enumerator(const ValueType& type, void* value, const Node& node);
     const Enumerator* enumerator_named(const ValueType& type, std::string_view name);
+    /// For several words that make up `bits`. `single` says that each name is that of one bit.
+    bool check_joined(const ValueType& type, std::uint64_t bits, bool single, const Node& at);
     /// `bits` are those of the `whole` value that the file gives as a number.
     void note_number(const ValueType& type, std::uint64_t whole, std::uint64_t bits,
                      const Node& at);

@@ -35,7 +35,9 @@ public:
         }
         for (std::size_t i = 0; i != layers_.size(); ++i) {
             if (!sort_fields(i) || !sort_components(i)) return false;
-            for (const Node& name : items_of(layers_[i].node->find("without"))) remove(name);
+            for (const Node& name : items_of(layers_[i].node->find("without"))) {
+                if (!remove(name, i)) return false;
+            }
         }
         return (draft_.kind == nullptr || read_kind()) && read_extras() &&
                (!checks_needs_ || check_needs());
@@ -80,15 +82,20 @@ private:
         });
     }
 
+    [[nodiscard]] std::string no_such_component(std::string_view name) const {
+        if (index_named(catalog_.types.resources, name, single_naming) != no_index)
+            return R"(it is a resource, so it goes in the file's "resources")";
+        if (index_named(catalog_.types.shares, name, single_naming) != no_index)
+            return R"(it is a share above the entity, so it goes in the file's "shares" or "scopes")";
+        return "the schema has no such component" + catalog_.suggest_component(name);
+    }
+
     bool sort_components(std::size_t layer) {
         for (const Node& value : items_of(layers_[layer].node->find("components"))) {
             const std::optional<Catalog::Slot> slot = catalog_.find_component(*value.key);
             if (!slot || !catalog_.components[slot->component].kept()) {
-                unknown(*value.key, value, [&] {
-                    return slot ? "it isn't saved"
-                                : "the schema has no such component" +
-                                      catalog_.suggest_component(*value.key);
-                });
+                unknown(*value.key, value,
+                        [&] { return slot ? "it isn't saved" : no_such_component(*value.key); });
                 continue;
             }
             // It may have joined the kind since.
@@ -110,18 +117,25 @@ private:
         return true;
     }
 
-    void remove(const Node& name) {
+    bool remove(const Node& name, std::size_t layer) {
         std::size_t field =
             draft_.kind != nullptr ? draft_.kind->find_field(name.text()) : no_index;
         const std::optional<Catalog::Slot> slot =
             field == no_index ? catalog_.find_component(name.text()) : std::nullopt;
         if (slot && draft_.kind != nullptr) field = draft_.kind->field_of(slot->component);
+        const Node* given = nullptr;
         if (field != no_index) {
+            given = merge_.given(field, layer);
+            // The fields of a kind that is upgraded whole aren't sorted.
+            const Node* fields = layers_[layer].node->find("fields");
+            if (given == nullptr && fields != nullptr) given = fields->find(name.text());
             merge_.forget(field);
             removed_[field] = true;
         } else if (slot) {
             std::erase_if(loose_, [&](const Loose& loose) {
-                return loose.slot.component == slot->component;
+                const bool named = loose.slot.component == slot->component;
+                if (named && loose.last_layer == layer) given = loose.layers.back().node;
+                return named;
             });
         } else {
             unknown(name.text(), name, [&] {
@@ -130,6 +144,9 @@ private:
                        (near.empty() ? catalog_.suggest_component(name.text()) : near);
             });
         }
+        return given == nullptr || given->is(Node::Sort::null) ||
+               decoder_.fail(name, joined({described(name),
+                                           " is both given a value and taken away; keep one"}));
     }
 
     bool read_kind() {

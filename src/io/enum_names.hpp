@@ -39,6 +39,9 @@ public:
     /// Whether `spell` needs no number.
     [[nodiscard]] bool cover(std::uint64_t bits) const noexcept;
 
+    /// Whether the names show that it is an enum of flags.
+    [[nodiscard]] bool surely_flags() const noexcept { return surely_flags_; }
+
 private:
     void find_flags();
     /// The bits that no flag stands for.

@@ -110,7 +110,12 @@ private:
                                 std::string_view what) const {
         Suggestion suggestion{*member.key};
         for (const Rule& rule : rules) suggestion.consider(rule.key);
-        return document_.fault(member, joined({what, " has no such key", suggestion.text()}));
+        std::string advice = suggestion.text();
+        if (rules.data() == entity_rules) {
+            advice += joined({advice.empty() ? "; a" : " A",
+                              R"( kind's values go in "fields", and others in "components")"});
+        }
+        return document_.fault(member, joined({what, " has no such key", advice}));
     }
 
     const Document& document_;

@@ -19,6 +19,10 @@ public:
     bool put(std::size_t part, std::size_t layer, Layer value) noexcept {
         return std::exchange(row(part)[layer], value).node == nullptr;
     }
+    /// What that layer has given the part, or null.
+    [[nodiscard]] const Node* given(std::size_t part, std::size_t layer) noexcept {
+        return row(part)[layer].node;
+    }
     void forget(std::size_t part) noexcept { std::ranges::fill(row(part), Layer{nullptr, 0}); }
 
     /// Call once for each part, after the last `put`.

@@ -186,6 +186,14 @@ TEST(SavedEnums, PeopleMayWriteFlagsSecondNamesAndNumbers) {
         EXPECT_TRUE(fails(typed(text), ErrorCode::bad_format, "there is no value")) << text;
 }
 
+TEST(SavedEnums, OnlyFlagsAreJoined) {
+    for (const char* text : {R"("arm": "rifle|bow")", R"("arm": "rifle|1")"})
+        EXPECT_TRUE(fails(typed(text), ErrorCode::bad_format, "isn't an enum of flags")) << text;
+    for (const char* text : {R"("traits": ["brave,pyro"])", R"("traits": ["brave + pyro"])",
+                             R"("traits": [["brave", "pyro"]])"})
+        EXPECT_TRUE(fails(typed(text), ErrorCode::bad_format, "joined by |")) << text;
+}
+
 enum class Nameless { first = 987'654'321 };
 struct Deep {
     std::vector<std::optional<Nameless>> all;

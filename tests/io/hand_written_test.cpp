@@ -256,4 +256,32 @@ TEST(HandWritten, AReloadRefusesAnUnknownNameThatTheEditBrings) {
     EXPECT_EQ(watch.apply().value().edited, 1U);
 }
 
+TEST(HandWritten, AValueIsNotBothGivenAndTakenAway) {
+    for (const std::string entity :
+         {R"({"kind": "Door", "fields": {"place": {}}, "without": ["place"]})",
+          R"({"kind": "Door", "components": {"Place": {}}, "without": ["place"]})",
+          R"({"components": {"Place": {}}, "without": ["Place"]})"})
+        EXPECT_TRUE(
+            fails(refused(R"("entities": [)" + entity + "]"), ErrorCode::bad_format, "keep one"))
+            << entity;
+    EXPECT_TRUE(fails(refused(R"("versions": {}, "entities": [
+                          {"kind": "Lamp", "fields": {"lumens": 1}, "without": ["lumens"]}])"),
+                      ErrorCode::bad_format, "keep one"));
+}
+
+TEST(HandWritten, AValueInTheWrongPlaceIsToldWhereItGoes) {
+    EXPECT_TRUE(fails(refused(R"("entities": [{"kind": "Door", "hp": 1}])"), ErrorCode::bad_format,
+                      R"(go in "fields")"));
+    EXPECT_TRUE(fails(refused(R"("entities": [{"components": {"Heat": {}}}])"),
+                      ErrorCode::bad_format, R"(the file's "resources")"));
+}
+
+TEST(HandWritten, AKindThatTheSchemaLacksIsToBeListed) {
+    ontic::World world;
+    world.spawn(Lamp{});
+    std::vector<std::byte> bytes;
+    EXPECT_TRUE(fails(ontic::save(world, ontic::schema<Door>(), bytes),
+                      ErrorCode::unlisted_component, "Lamp in the schema, since a kind"));
+}
+
 } // namespace
