@@ -139,7 +139,26 @@ private:
             if (const auto old = inner.extract(*id_text(*after_.id(entity).node)))
                 pair(entity, old.mapped());
         }
-        match_siblings(news, olds);
+        if (!match_deletion(news, olds)) match_siblings(news, olds);
+    }
+
+    /// Where siblings have only been deleted, the rest are the first that they can be. Of equal
+    /// neighbours, the file would say the same whichever had gone.
+    bool match_deletion(const Entities& news, const Entities& olds) {
+        if (news.size() >= olds.size()) return false;
+        Entities kept;
+        auto next = olds.begin();
+        for (const std::size_t entity : news) {
+            const std::uint64_t content = content_of(after_.outline, entity);
+            next = std::find_if(next, olds.end(), [&](std::size_t old) {
+                if (!after_.anonymous(entity)) return found.olds[entity] == old;
+                return before_.anonymous(old) && content_of(before_.outline, old) == content;
+            });
+            if (next == olds.end()) return false;
+            kept.push_back(*next++);
+        }
+        for (std::size_t i = 0; i != news.size(); ++i) pair(news[i], kept[i]);
+        return true;
     }
 
     /// Whether an earlier entity that no id has claimed may still be in the file.

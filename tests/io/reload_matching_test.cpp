@@ -173,8 +173,8 @@ TEST(ReloadMatching, AnEditThatLeavesEntitiesWithoutIdsInDoubtIsRefused) {
     const std::vector<Entity> game = level.all();
     EXPECT_TRUE(level.refuses(anonymous({player("Bob", 1), twin, twin, player("Cy"), twin}),
                               "level.json:2: entities[0]: can't tell which"));
-    EXPECT_TRUE(level.refuses(anonymous({player("Ann"), player("Bob"), twin, player("Cy"), twin}),
-                              "give ids"));
+    EXPECT_TRUE(level.refuses(
+        anonymous({player("Ann", 1), player("Bob"), twin, player("Cy"), twin}), "give ids"));
     EXPECT_TRUE(level.refuses(
         anonymous({player("Bob", 1), player("Dee", 2), twin, twin, player("Cy"), twin}),
         cannot_tell));
@@ -191,6 +191,16 @@ TEST(ReloadMatching, AnEditThatLeavesEntitiesWithoutIdsInDoubtIsRefused) {
               "0 0 0");
     EXPECT_EQ(level.edit(anonymous({player("Ann"), player("Bob"), second, player("Cy")})), "0 0 1");
     EXPECT_EQ(level["second"], game[3]);
+}
+
+TEST(ReloadMatching, AnEditThatOnlyDeletesIsNeverInDoubt) {
+    const std::string twin = player("twin");
+    const std::string other = R"("kind": "Monster")";
+    WorldLevel level{anonymous({twin, other, twin, twin})};
+    const std::vector<Entity> game = level.all();
+    EXPECT_EQ(level.edit(anonymous({other, twin, twin})), "0 0 1");
+    EXPECT_EQ(level.edit(anonymous({other, twin})), "0 0 1");
+    EXPECT_EQ(level.all(), (std::vector{game[1], game[2]}));
 }
 
 TEST(ReloadMatching, AnEntityThatMovesAndChangesIsKnownByWhatItHasKept) {
