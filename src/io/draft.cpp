@@ -86,7 +86,7 @@ private:
         if (index_named(catalog_.types.resources, name, single_naming) != no_index)
             return R"(it is a resource, so it goes in the file's "resources")";
         if (index_named(catalog_.types.shares, name, single_naming) != no_index)
-            return R"(it is a share above the entity, so it goes in the file's "shares" or "scopes")";
+            return R"(it is a global share, so it goes in the file's "shares" or "scopes")";
         return "the schema has no such component" + catalog_.suggest_component(name);
     }
 

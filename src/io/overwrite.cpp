@@ -40,10 +40,11 @@ bool has_prefabs(const std::filesystem::path& path) {
 
 Result<void> check_overwrite(const std::filesystem::path& path) {
     if (!has_prefabs(path)) return {};
-    return Error::join(ErrorCode::invalid_argument,
-                       {path_text(path),
-                        " has \"prefabs\", which a save would delete; save to another file, and "
-                        "load this one for its prefabs, or remove it first if they are to go"});
+    return Error::join(
+        ErrorCode::invalid_argument,
+        {path_text(path),
+         " has \"prefabs\", which a save would delete; move them to a file of their own, or save "
+         "to another file, or remove this one first if they are to go"});
 }
 
 } // namespace ontic::detail::io
