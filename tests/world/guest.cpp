@@ -12,7 +12,9 @@ using namespace guest;
 using ontic::Entity;
 using ontic::World;
 
-extern "C" EXPORTED const Calls guest_calls = {
+extern "C" EXPORTED const Calls guest_calls;
+
+const Calls guest_calls = {
     [](World& world, Entity entity) { world.set(entity, Speed{7}); },
     [](World& world) { return world.spawn(Racer{{1}, {2}}); },
     [](World& world, ontic::ArchetypeId archetype) {
