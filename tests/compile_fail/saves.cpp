@@ -65,6 +65,7 @@ struct Route : std::vector<int> {
 
 template <class Item>
 struct Ring : std::vector<Item> {
+    static constexpr auto ontic_attributes = attributes(ontic::name<"Ring">);
 #ifdef FAULT_save_of_a_grown_template // a save would lose what this class adds | Ring
     int head = 0;
 #endif
