@@ -65,7 +65,7 @@ void play(ontic::World& world) {
 }
 
 void load_an_old_save(ontic::World& world) {
-    constexpr std::string_view text = R"({"ontic": 1, "entities": [
+    constexpr std::string_view text = R"({"ontic": 1, "versions": {}, "entities": [
         {"kind": "Champion", "fields": {"percent": 25, "pace": "sprint"}}]})";
     ontic::load(world, schema, std::as_bytes(std::span{text}), {.strict = true}).value();
 }

@@ -221,7 +221,7 @@ TYPED_TEST(Bullet, ContactsArriveAsEventsForBothEntities) {
     this->run(1);
     std::string story;
     for (const Contact& contact : reader) story += contact.began ? '+' : '-';
-    EXPECT_EQ(story, "-+-") << "the floor's; those for the destroyed ball are skipped";
+    EXPECT_EQ(story, "--++-") << "the last is the floor's alone, since the ball was gone by then";
 }
 
 TYPED_TEST(Bullet, ABodyThatMakesNoSenseIsAnErrorAndTheRestGoOn) {
