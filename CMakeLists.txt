@@ -13,7 +13,7 @@ option(ONTIC_BUILD_TOOL "Build the ontic command (CLI11)" ${PROJECT_IS_TOP_LEVEL
 option(ONTIC_BUILD_TESTS "Build the tests (GoogleTest, RapidCheck)" OFF)
 option(ONTIC_BUILD_BENCHMARKS "Build the benchmarks (Google Benchmark, EnTT)" OFF)
 option(ONTIC_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
-option(ONTIC_UNITY_BUILD "Compile several of the library's sources at a time, which is faster" ON)
+option(ONTIC_UNITY_BUILD "Compile several sources at a time, which is faster" ON)
 option(ONTIC_WARNINGS_AS_ERRORS "Build Ontic's own code with -Werror" OFF)
 option(ONTIC_REQUIRE_ALL "Fail where an optional part would be skipped" OFF)
 
@@ -147,8 +147,9 @@ ontic_add_part(godot
   src/adapters/godot/writer.cpp)
 target_link_libraries(ontic_godot PUBLIC ontic::objects PRIVATE ontic::platform)
 
-set_target_properties(ontic ontic_bridge ontic_godot PROPERTIES
-  UNITY_BUILD ${ONTIC_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 12)
+foreach(target ontic ontic_bridge ontic_godot)
+  ontic_compile_in_batches(${target} 12)
+endforeach()
 
 include(cmake/io.cmake)
 include(cmake/assets.cmake)

@@ -18,6 +18,12 @@ function(ontic_own_target target)
   endif()
 endfunction()
 
+# Compiles `count` of a target's sources at a time, so that they share the headers and the templates that
+# they use. Their file-local names must not clash. The lint preset still checks each by itself.
+function(ontic_compile_in_batches target count)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${ONTIC_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE ${count})
+endfunction()
+
 # Usage: ontic_precompile(TARGET HEADERS...) or ontic_precompile(TARGET REUSE_FROM OTHER)
 # Precompiles headers for a target, in a way that ccache can store.
 function(ontic_precompile target)

@@ -20,8 +20,7 @@ list(TRANSFORM ontic_io_sources REPLACE ".+" "src/io/\\0.cpp")
 ontic_add_part(io ${ontic_io_sources})
 target_include_directories(ontic_io SYSTEM PRIVATE ${ONTIC_JSON_INCLUDE} ${ONTIC_XXHASH_INCLUDE})
 target_link_libraries(ontic_io PRIVATE ontic::platform Threads::Threads)
-ontic_precompile(ontic_io <algorithm> <filesystem> <functional> <map> <memory> <memory_resource>
-                 <string> <unordered_map> <vector>)
+ontic_compile_in_batches(ontic_io 15)
 
 find_path(ONTIC_CLI11_INCLUDE CLI/CLI.hpp)
 if(ONTIC_BUILD_TOOL AND ONTIC_CLI11_INCLUDE)

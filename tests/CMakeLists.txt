@@ -35,6 +35,9 @@ function(add_test_program name)
   target_link_libraries(${name} PRIVATE ontic::testing GTest::gtest_main Threads::Threads)
   ontic_own_target(${name})
   ontic_precompile(${name} REUSE_FROM test_prelude)
+  if(NOT MINGW) # An object file for Windows can't hold so many names.
+    ontic_compile_in_batches(${name} 7)
+  endif()
 endfunction()
 
 add_test_program(ontic_tests
@@ -55,6 +58,7 @@ add_test_program(ontic_tests
   events/farewell_test.cpp
   events/handlers_test.cpp
   events/reader_pace_test.cpp
+  events/unloading_test.cpp
   kind/kind_test.cpp
   platforms/numbers_test.cpp
   query/query_test.cpp
@@ -83,6 +87,8 @@ add_test_program(ontic_tests
   world/storage_test.cpp
   world/types_test.cpp
   world/unload_test.cpp)
+# The first repeats another file's local type on purpose, and the second adds attributes to a common one.
+set_source_files_properties(support/elsewhere.cpp world/failure_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # These also run under ThreadSanitizer, which builds nothing else.
 add_test_program(ontic_thread_tests

@@ -9,29 +9,29 @@ namespace ontic::detail::io {
 
 namespace {
 
-using Sort = ValueType::Sort;
+using TypeSort = ValueType::Sort;
 
 std::string_view sort_name(const ValueType& type) noexcept {
     if (!type.naming.name.empty()) return type.naming.name;
     switch (type.sort) {
-    case Sort::number:
-    case Sort::enumeration:
+    case TypeSort::number:
+    case TypeSort::enumeration:
         return type.number == Number::boolean ? "bool"
                : type.number == Number::real  ? "number"
                                               : "integer";
-    case Sort::reference:
+    case TypeSort::reference:
         return "entity";
-    case Sort::text:
+    case TypeSort::text:
         return "string";
-    case Sort::optional:
+    case TypeSort::optional:
         return "optional";
-    case Sort::variant:
+    case TypeSort::variant:
         return "variant";
-    case Sort::map:
+    case TypeSort::map:
         return "map";
-    case Sort::record:
+    case TypeSort::record:
         return "none";
-    case Sort::stand_in:
+    case TypeSort::stand_in:
         return sort_name(type.element());
     default:
         return "list";
@@ -40,7 +40,7 @@ std::string_view sort_name(const ValueType& type) noexcept {
 
 bool is_number(const ValueType& type) noexcept {
     return type.naming.name.empty() &&
-           (type.sort == Sort::number || type.sort == Sort::enumeration);
+           (type.sort == TypeSort::number || type.sort == TypeSort::enumeration);
 }
 
 /// A type as a key spells it: a word, and perhaps more types in angle brackets.
@@ -60,7 +60,7 @@ public:
         add(type.key);
         add(type.element);
         for (const Part& part : type.parts) add(part.type);
-        if (type.sort == Sort::array) inner_.push_back(Spelling{std::to_string(type.length)});
+        if (type.sort == TypeSort::array) inner_.push_back(Spelling{std::to_string(type.length)});
         for (Spelling& argument : inner_) {
             if (argument.type_ == nullptr) argument.former_ = former_names_of(argument.word_);
         }
@@ -85,9 +85,9 @@ private:
         if (!type.naming.name.empty()) return type.naming.name;
         if (!type.family.empty()) return type.family;
         if (is_number(type)) return type.character ? "char" : number_name(type.number, type.size);
-        if (type.sort == Sort::array) return "array";
-        if (type.sort == Sort::tuple) return "tuple";
-        return type.sort == Sort::collection && type.keyed ? "set" : sort_name(type);
+        if (type.sort == TypeSort::array) return "array";
+        if (type.sort == TypeSort::tuple) return "tuple";
+        return type.sort == TypeSort::collection && type.keyed ? "set" : sort_name(type);
     }
 
     /// A template's argument has the earlier names of the same type among its members.
@@ -119,7 +119,7 @@ private:
         };
         if (!is_number(*type_)) {
             return type_->naming.name.empty() && among({"list", "set", "array"}) &&
-                   (type_->sort == Sort::collection || type_->sort == Sort::array);
+                   (type_->sort == TypeSort::collection || type_->sort == TypeSort::array);
         }
         if (type_->number == Number::real) return among({"f32", "f64"});
         return type_->number != Number::boolean &&

@@ -10,7 +10,7 @@ namespace ontic::detail::io {
 
 namespace {
 
-using Sort = Node::Sort;
+using NodeSort = Node::Sort;
 
 Result<void> check_frame(Bytes bytes, const Document& document) {
     const auto refuse = [&](const std::string& cause) { return document.fault(0, {}, cause); };
@@ -46,15 +46,15 @@ std::size_t rows_present(const Column& column, std::size_t rows) noexcept {
 std::optional<Column> read_column(const Node& entry, std::size_t rows, Bytes& rest,
                                   NodeBuilder& nodes) {
     const std::span<const Node> items = entry.items();
-    if (!entry.is(Sort::list) || items.size() != 5) return std::nullopt;
+    if (!entry.is(NodeSort::list) || items.size() != 5) return std::nullopt;
     const auto* section = std::ranges::find(section_names, items[0].text());
     const Node& name = items[1];
     std::optional<Shape> shape = Shape::from(items[2]);
     const Node& sparse = items[3];
     const bool partial = sparse.text() == partial_name;
     const Node& size = items[4];
-    if (section == std::end(section_names) || !name.is(Sort::text) || !is_utf8(name.text()) ||
-        !shape || !(sparse.is(Sort::boolean) || partial) || !size.is(Sort::natural) ||
+    if (section == std::end(section_names) || !name.is(NodeSort::text) || !is_utf8(name.text()) ||
+        !shape || !(sparse.is(NodeSort::boolean) || partial) || !size.is(NodeSort::natural) ||
         size.bits > rest.size())
         return std::nullopt;
     const Bytes own = rest.first(static_cast<std::size_t>(size.bits));
@@ -96,10 +96,11 @@ Result<void> read_groups(Bytes columns, Document& document, const SaveLimits& li
     std::size_t entities = 0;
     std::uint64_t expansion = 0;
     for (const Node& item : items_of(document.root.find("entities"))) {
-        if (!item.is(Sort::list)) continue;
+        if (!item.is(NodeSort::list)) continue;
         const std::span<const Node> parts = item.items();
-        if (parts.size() != 4 || !parts[0].is(Sort::natural) || parts[0].bits == 0 ||
-            !parts[1].is(Sort::boolean) || !parts[2].is(Sort::object) || !parts[3].is(Sort::list))
+        if (parts.size() != 4 || !parts[0].is(NodeSort::natural) || parts[0].bits == 0 ||
+            !parts[1].is(NodeSort::boolean) || !parts[2].is(NodeSort::object) ||
+            !parts[3].is(NodeSort::list))
             return document.malformed("a group of entities is malformed");
         if (parts[0].bits > std::min<std::uint64_t>(limits.entities, null_reference) - entities)
             return too_many(document.name, "entities", limits.entities);

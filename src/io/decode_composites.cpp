@@ -11,7 +11,7 @@ namespace ontic::detail::io {
 
 namespace {
 
-using Sort = Node::Sort;
+using NodeSort = Node::Sort;
 
 const Naming& part_naming(const Part& part) noexcept { return part.naming; }
 
@@ -29,7 +29,7 @@ std::string listed_keys(const ValueType& variant) {
 std::vector<Layer> Decoder::present_layers(Layers layers) {
     std::vector<Layer> present;
     for (const Layer& layer : layers) {
-        if (layer.node->is(Sort::null)) {
+        if (layer.node->is(NodeSort::null)) {
             present.clear();
         } else {
             present.push_back({unwrap_present(layer.node), layer.scope});
@@ -73,7 +73,7 @@ bool Decoder::variant(const ValueType& type, void* value, Layers layers) {
     bool merges = true;
     std::vector<Layer> held;
     for (const Layer& layer : layers) {
-        if (!layer.node->is(Sort::object) || layer.node->size != 1)
+        if (!layer.node->is(NodeSort::object) || layer.node->size != 1)
             return expected(
                 joined({"an object with one key, such as ", in_quotes(alternative_name(type, 0))}),
                 *layer.node);
@@ -97,7 +97,7 @@ bool Decoder::record(const ValueType& type, const Naming& owner, void* value, La
     Merge members{type.parts.size(), layers.size()};
     for (std::size_t i = 0; i != layers.size(); ++i) {
         const Node& object = *layers[i].node;
-        if (!object.is(Sort::object)) return expected("an object", object);
+        if (!object.is(NodeSort::object)) return expected("an object", object);
         for (const Node& member : object.items()) {
             const std::size_t part = index_named(type.parts, *member.key, part_naming);
             if (part == no_index) {
@@ -128,7 +128,7 @@ bool Decoder::fixed_list(const ValueType& type, void* value, Layer layer) {
     const Node& list = *layer.node;
     const bool is_array = type.sort == ValueType::Sort::array;
     const std::size_t length = is_array ? type.length : type.parts.size();
-    if (is_array && type.element().character && list.is(Sort::text)) {
+    if (is_array && type.element().character && list.is(NodeSort::text)) {
         if (list.size >= length)
             return fail(
                 list, joined({"expected at most ", std::to_string(length - 1), " bytes of text"}));
@@ -136,7 +136,7 @@ bool Decoder::fixed_list(const ValueType& type, void* value, Layer layer) {
         std::ranges::copy(list.text(), static_cast<char*>(value));
         return true;
     }
-    if (!list.is(Sort::list)) return expected("a list", list);
+    if (!list.is(NodeSort::list)) return expected("a list", list);
     const Inside inside{*this, "[]"};
     for (std::size_t i = 0; i != std::min<std::size_t>(length, list.size); ++i) {
         const ValueType& element = is_array ? type.element() : type.parts[i].type();
@@ -158,7 +158,7 @@ bool Decoder::fixed_list(const ValueType& type, void* value, Layer layer) {
 bool Decoder::collection(const ValueType& type, void* value, Layer layer) {
     const Node& items = *layer.node;
     const bool is_map = type.sort == ValueType::Sort::map;
-    if (!items.is(Sort::list) && !(is_map && items.is(Sort::object)))
+    if (!items.is(NodeSort::list) && !(is_map && items.is(NodeSort::object)))
         return expected(is_map ? "an object, or a list of pairs" : "a list", items);
     type.clear(value);
     const Inside inside{*this, "[]"};
@@ -166,7 +166,7 @@ bool Decoder::collection(const ValueType& type, void* value, Layer layer) {
         bool inserted = false;
         if (!is_map) {
             inserted = insert(type, value, {&item, layer.scope}, nullptr);
-        } else if (items.is(Sort::object)) {
+        } else if (items.is(NodeSort::object)) {
             // People write a map's integer keys in quotes.
             const bool numeric = type.key().sort == ValueType::Sort::number ||
                                  type.key().sort == ValueType::Sort::enumeration;
@@ -174,7 +174,7 @@ bool Decoder::collection(const ValueType& type, void* value, Layer layer) {
                 (numeric ? integer_in(*item.key) : std::nullopt).value_or(Node::view_of(*item.key));
             key.line = item.line;
             inserted = insert(type, value, {&key, layer.scope}, &item);
-        } else if (item.is(Sort::list) && item.size == 2) {
+        } else if (item.is(NodeSort::list) && item.size == 2) {
             inserted = insert(type, value, {&item.children[0], layer.scope}, &item.children[1]);
         } else {
             return expected("a pair, [key, value]", item);

@@ -12,13 +12,13 @@ namespace ontic::detail::io {
 
 namespace {
 
-using Sort = Node::Sort;
+using NodeSort = Node::Sort;
 
 template <class T>
 T converted(const Node& number) noexcept {
     if (number.is_real()) return static_cast<T>(number.real);
-    return number.is(Sort::natural) ? static_cast<T>(number.bits)
-                                    : static_cast<T>(static_cast<std::int64_t>(number.bits));
+    return number.is(NodeSort::natural) ? static_cast<T>(number.bits)
+                                        : static_cast<T>(static_cast<std::int64_t>(number.bits));
 }
 
 std::optional<std::string> from_hex(std::string_view digits) {
@@ -37,7 +37,7 @@ std::optional<std::string> from_hex(std::string_view digits) {
 bool Decoder::number(const ValueType& type, void* value, const Node& node) {
     if (type.number == Number::real) return real(type, value, node);
     if (type.number != Number::boolean) return integer(type, value, node);
-    if (!node.is(Sort::boolean)) return expected("true or false", node);
+    if (!node.is(NodeSort::boolean)) return expected("true or false", node);
     store_bits(value, node.bits, type.size);
     return true;
 }
@@ -47,7 +47,7 @@ bool Decoder::integer(const ValueType& type, void* value, const Node& node) {
     const std::uint64_t most = ~std::uint64_t{0} >> (64 - 8 * type.size + (has_sign ? 1 : 0));
     const std::optional<Node> whole = node.whole();
     if (whole &&
-        (whole->is(Sort::natural) ? whole->bits <= most : has_sign && ~whole->bits <= most)) {
+        (whole->is(NodeSort::natural) ? whole->bits <= most : has_sign && ~whole->bits <= most)) {
         store_bits(value, whole->bits, type.size);
         return true;
     }
@@ -87,7 +87,7 @@ std::optional<Node> Decoder::integer_in(std::string_view text) noexcept {
 bool Decoder::reference(const ValueType& type, void* value, Layer layer) {
     const Node& id = *layer.node;
     std::optional<Entity> target = Entity{};
-    if (!id.is(Sort::null)) {
+    if (!id.is(NodeSort::null)) {
         if (id.text().empty() && !id.whole()) return expected("an entity's id or null", id);
         if (type.foreign) return fail(id, foreign_reference().message(), ErrorCode::unsupported);
         target = references.find(layer.scope, id);
@@ -104,11 +104,12 @@ bool Decoder::reference(const ValueType& type, void* value, Layer layer) {
 }
 
 bool Decoder::text(const ValueType& type, void* value, const Node& node) {
-    if (node.is(Sort::text)) return type.set_text(value, node.text()), true;
+    if (node.is(NodeSort::text)) return type.set_text(value, node.text()), true;
     const Node* digits = node.size == 1 ? node.find(bytes_key) : nullptr;
     if (digits == nullptr) return expected("a string", node);
     const std::optional<std::string> bytes = from_hex(digits->text());
-    if (!bytes || !digits->is(Sort::text)) return expected("pairs of hexadecimal digits", *digits);
+    if (!bytes || !digits->is(NodeSort::text))
+        return expected("pairs of hexadecimal digits", *digits);
     type.set_text(value, *bytes);
     return true;
 }

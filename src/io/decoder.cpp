@@ -8,13 +8,13 @@
 
 namespace ontic::detail::io {
 
-using Sort = ValueType::Sort;
-
 namespace {
+
+using TypeSort = ValueType::Sort;
 
 /// Whether the node leaves out no member.
 bool gives_all(const ValueType& type, const Node& node) {
-    return type.sort != Sort::record || !node.is(Node::Sort::object) ||
+    return type.sort != TypeSort::record || !node.is(Node::Sort::object) ||
            std::ranges::all_of(type.parts, [&](const Part& part) {
                const Node* member = node.find(part.naming.name);
                return member != nullptr && gives_all(part.type(), *member);
@@ -107,9 +107,9 @@ bool Decoder::upgrade(const UpgradeStep& step, const ValueType& type, bool of_ty
     // The save's version of a type is that of its old layout, whatever that is called.
     if (of_type && old_type.construct != nullptr) {
         old = Box::with_default(old_type);
-        read = old_type.sort == Sort::record ? record(old_type, type.naming, old.get(), layers)
-                                             : read_as_is(old_type, old.get(), layers);
-    } else if (of_type && old_type.sort == Sort::stand_in) {
+        read = old_type.sort == TypeSort::record ? record(old_type, type.naming, old.get(), layers)
+                                                 : read_as_is(old_type, old.get(), layers);
+    } else if (of_type && old_type.sort == TypeSort::stand_in) {
         Box stand_in;
         read = make(old_type.element(), stand_in, layers) &&
                from_stand_in(old_type, stand_in, old, at);
@@ -164,7 +164,7 @@ bool Decoder::make(const ValueType& type, Box& box, Layers layers) {
         box = Box::with_default(type);
         return read_as_is(type, box.get(), layers);
     }
-    if (type.sort != Sort::stand_in)
+    if (type.sort != TypeSort::stand_in)
         return fail(at, "a load has to make this value, and its type has no default constructor",
                     ErrorCode::unsupported);
     Box stand_in;
@@ -199,27 +199,27 @@ bool Decoder::make(const Naming& owner, const Part& part, const ValueType& type,
 bool Decoder::read_as_is(const ValueType& type, void* value, Layers layers) {
     const Layer& last = layers.back();
     switch (type.sort) {
-    case Sort::number:
+    case TypeSort::number:
         return number(type, value, *last.node);
-    case Sort::enumeration:
+    case TypeSort::enumeration:
         return enumerator(type, value, *last.node);
-    case Sort::reference:
+    case TypeSort::reference:
         return reference(type, value, last);
-    case Sort::text:
+    case TypeSort::text:
         return text(type, value, *last.node);
-    case Sort::optional:
+    case TypeSort::optional:
         return optional(type, value, layers);
-    case Sort::variant:
+    case TypeSort::variant:
         return variant(type, value, layers);
-    case Sort::array:
-    case Sort::tuple:
+    case TypeSort::array:
+    case TypeSort::tuple:
         return fixed_list(type, value, last);
-    case Sort::collection:
-    case Sort::map:
+    case TypeSort::collection:
+    case TypeSort::map:
         return collection(type, value, last);
-    case Sort::record:
+    case TypeSort::record:
         return record(type, type.naming, value, layers);
-    case Sort::stand_in:
+    case TypeSort::stand_in:
         break;
     }
     // A default value may be one that has no stand-in, so it is asked for one only if need be.

@@ -13,7 +13,7 @@ namespace ontic::detail::io {
 
 namespace {
 
-using Sort = ValueType::Sort;
+using TypeSort = ValueType::Sort;
 
 /// What is left for a value inside a file, less a level for each of the two wrappings.
 constexpr std::size_t deepest_value = deepest - field_depth - 2;
@@ -44,19 +44,19 @@ Node Encoder::fail(ErrorCode code, std::string_view cause) {
 Node Encoder::any(const ValueType& type, void* value) {
     if (!outcome_) return {};
     switch (type.sort) {
-    case Sort::number:
+    case TypeSort::number:
         return number_node(nodes_, type.number, type.size, load_bits(value, type.size));
-    case Sort::enumeration:
+    case TypeSort::enumeration:
         return enumerator(type, value);
-    case Sort::reference:
+    case TypeSort::reference:
         return reference(type, value);
-    case Sort::text:
+    case TypeSort::text:
         return nodes_.text(type.text(value));
-    case Sort::optional: {
+    case TypeSort::optional: {
         void* held = type.held(value);
         return held != nullptr ? wrap_present(nodes_, any(type.element(), held)) : Node{};
     }
-    case Sort::stand_in:
+    case TypeSort::stand_in:
         return any(type.element(), Box::stand_in_for(type, value).get());
     default:
         break;
@@ -64,9 +64,9 @@ Node Encoder::any(const ValueType& type, void* value) {
     if (depth_ == deepest_value)
         return fail(ErrorCode::out_of_capacity, "it nests too deep, or contains itself");
     ++depth_;
-    const Node node = type.sort == Sort::collection ? collection(type, value)
-                      : type.sort == Sort::map      ? map(type, value)
-                                                    : composite(type, value);
+    const Node node = type.sort == TypeSort::collection ? collection(type, value)
+                      : type.sort == TypeSort::map      ? map(type, value)
+                                                        : composite(type, value);
     --depth_;
     return node;
 }
@@ -89,7 +89,7 @@ Node Encoder::reference(const ValueType& type, const void* value) {
 
 Node Encoder::composite(const ValueType& type, void* value) {
     const std::size_t mark = nodes_.mark();
-    if (type.sort == Sort::variant) {
+    if (type.sort == TypeSort::variant) {
         const std::size_t index = type.chosen(value);
         if (index >= type.parts.size())
             return fail(ErrorCode::invalid_argument, "it has a variant that has lost its value");
@@ -103,8 +103,8 @@ Node Encoder::composite(const ValueType& type, void* value) {
         nodes_.add(any(type.element(), static_cast<std::byte*>(value) + i * type.element().size));
     for (const Part& part : type.parts)
         nodes_.add(any(part.type(), part.in(value)),
-                   type.sort == Sort::record ? &part.naming.name : nullptr);
-    return type.sort == Sort::record ? nodes_.object(mark) : nodes_.list(mark);
+                   type.sort == TypeSort::record ? &part.naming.name : nullptr);
+    return type.sort == TypeSort::record ? nodes_.object(mark) : nodes_.list(mark);
 }
 
 Node Encoder::collection(const ValueType& type, const void* value) {
@@ -136,7 +136,7 @@ Node Encoder::map(const ValueType& type, const void* value) {
         members.push_back(pair.children[1]);
         members.back().key = nodes_.key(key.text());
     }
-    if (repeated_member(members) != nullptr || (pairs.empty() && type.key().sort != Sort::text))
+    if (repeated_member(members) != nullptr || (pairs.empty() && type.key().sort != TypeSort::text))
         return nodes_.list(mark);
     std::ranges::copy(members, pairs.begin());
     return nodes_.object(mark);

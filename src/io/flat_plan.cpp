@@ -11,7 +11,7 @@ namespace ontic::detail::io {
 
 namespace {
 
-using Sort = ValueType::Sort;
+using TypeSort = ValueType::Sort;
 
 /// `Size` is 0 for a size that isn't known when this is compiled.
 template <std::size_t Size>
@@ -52,19 +52,19 @@ struct FlatPlan::Builder {
             versions.of(type) != type.history.version)
             return std::nullopt;
         switch (type.sort) {
-        case Sort::number:
+        case TypeSort::number:
             return add_number(type, offset);
-        case Sort::enumeration:
+        case TypeSort::enumeration:
             if (!type.plain_number && !type.all_names_known)
                 plan.enums_.push_back({plan.size_, &type});
             return named(type, add_number(type, offset));
-        case Sort::reference:
+        case TypeSort::reference:
             if (type.foreign) return std::nullopt;
             add_piece({offset, plan.size_, sizeof null_reference, &type});
             return Node::view_of(reference_name);
-        case Sort::array:
+        case TypeSort::array:
             return add_array(type, value, offset);
-        case Sort::record:
+        case TypeSort::record:
             return add_record(type, value);
         default:
             return std::nullopt;

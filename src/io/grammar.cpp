@@ -9,27 +9,27 @@ namespace ontic::detail::io {
 
 namespace {
 
-using Sort = Node::Sort;
+using NodeSort = Node::Sort;
 
 struct Expectation {
     bool (*met)(const Node&);
     std::string_view words;
 };
 
-constexpr Expectation an_object = {[](const Node& node) { return node.is(Sort::object); },
+constexpr Expectation an_object = {[](const Node& node) { return node.is(NodeSort::object); },
                                    "an object"};
-constexpr Expectation a_list = {[](const Node& node) { return node.is(Sort::list); }, "a list"};
-constexpr Expectation a_name = {[](const Node& node) { return node.is(Sort::text); },
+constexpr Expectation a_list = {[](const Node& node) { return node.is(NodeSort::list); }, "a list"};
+constexpr Expectation a_name = {[](const Node& node) { return node.is(NodeSort::text); },
                                 "a name in quotes"};
 constexpr Expectation anything = {[](const Node&) { return true; }, ""};
 constexpr Expectation an_id = {
     [](const Node& node) { return !node.text().empty() || node.whole(); },
     "an id, which is a string or an integer"};
 constexpr Expectation an_id_or_null = {
-    [](const Node& node) { return node.is(Sort::null) || an_id.met(node); }, "an id or null"};
+    [](const Node& node) { return node.is(NodeSort::null) || an_id.met(node); }, "an id or null"};
 constexpr Expectation a_count = {[](const Node& node) {
                                      const std::optional<Node> whole = node.whole();
-                                     return whole && whole->is(Sort::natural);
+                                     return whole && whole->is(NodeSort::natural);
                                  },
                                  "an integer from 0 up"};
 constexpr Expectation a_version = {[](const Node& node) {
@@ -125,7 +125,7 @@ Result<void> check_format(const Document& document, const Checker& checker) {
     const Node* version = document.root.find("ontic");
     if (version == nullptr) {
         for (const Node& member :
-             document.root.is(Sort::object) ? document.root.items() : std::span<const Node>{}) {
+             document.root.is(NodeSort::object) ? document.root.items() : std::span<const Node>{}) {
             Suggestion suggestion{*member.key, 2};
             suggestion.consider("ontic");
             if (!suggestion.text().empty())
@@ -152,7 +152,7 @@ Result<void> check_grammar(const Document& document) {
     }
     for (const Node& item : items_of(root.find("entities"))) {
         if (!met) return met;
-        const bool group = item.is(Sort::list) && document.format == SaveFormat::binary;
+        const bool group = item.is(NodeSort::list) && document.format == SaveFormat::binary;
         met = checker.entity(group ? item.children[2] : item, true);
     }
     for (const Node& scope : items_of(root.find("scopes"))) {

@@ -10,7 +10,7 @@ namespace ontic::detail::io {
 
 namespace {
 
-constexpr std::string_view digits = "0123456789";
+constexpr std::string_view numerals = "0123456789";
 constexpr std::size_t none = std::string_view::npos;
 
 bool starts_with_any(std::string_view text, std::string_view characters) noexcept {
@@ -18,7 +18,7 @@ bool starts_with_any(std::string_view text, std::string_view characters) noexcep
 }
 
 std::string_view after_digits(std::string_view text) noexcept {
-    return text.substr(std::min(text.find_first_not_of(digits), text.size()));
+    return text.substr(std::min(text.find_first_not_of(numerals), text.size()));
 }
 
 /// Empty if it is one of JSON's numbers.
@@ -31,26 +31,26 @@ std::string number_slip(std::string_view word) {
     const std::string_view body = word.substr(sign.size());
     if (body.starts_with('.')) {
         return write("a number needs a digit before its point",
-                     joined({sign, "0", body.substr(0, body.find_last_of(digits) + 1)}));
+                     joined({sign, "0", body.substr(0, body.find_last_of(numerals) + 1)}));
     }
     if (body.starts_with("0x") || body.starts_with("0X") || body.starts_with("0b"))
         return in_quotes(word) + ": JSON has only decimal numbers";
-    if (body.starts_with('0') && starts_with_any(body.substr(1), digits))
+    if (body.starts_with('0') && starts_with_any(body.substr(1), numerals))
         return in_quotes(word) + ": a number has no leading zero";
     std::string_view rest = after_digits(body);
     const auto so_far = [&] { return word.substr(0, word.size() - rest.size()); };
     if (rest.starts_with('.')) {
-        if (!starts_with_any(rest.substr(1), digits))
+        if (!starts_with_any(rest.substr(1), numerals))
             return write("a number needs a digit after its point", joined({so_far(), ".0"}));
         rest = after_digits(rest.substr(1));
     }
     if (starts_with_any(rest, "eE")) {
         const std::string_view power = rest.substr(starts_with_any(rest.substr(1), "+-") ? 2 : 1);
-        if (starts_with_any(power, digits)) rest = after_digits(power);
+        if (starts_with_any(power, numerals)) rest = after_digits(power);
     }
     if (rest.empty()) return {};
     if (starts_with_any(rest, "'_")) return in_quotes(word) + ": a number has no digit separators";
-    if (rest.find_first_of(digits) != none) return in_quotes(word) + " is no number";
+    if (rest.find_first_of(numerals) != none) return in_quotes(word) + " is no number";
     return write("a number has no suffix such as " + in_quotes(rest), so_far());
 }
 
@@ -68,7 +68,7 @@ std::string word_slip(std::string_view word, bool is_key) {
     if (word[0] == ';') return "commas part values, not semicolons";
     if (is_key) return joined({"a key needs double quotes; write ", in_quotes(word)});
     const std::string_view body = word.substr(starts_with_any(word, "+-") ? 1 : 0);
-    if (starts_with_any(body.substr(body.starts_with('.') ? 1 : 0), digits))
+    if (starts_with_any(body.substr(body.starts_with('.') ? 1 : 0), numerals))
         return number_slip(word);
 
     std::string small{word};
@@ -104,8 +104,8 @@ std::string slip_before(std::string_view text, std::size_t stop) {
         // In a list, such a comma parts two numbers.
         const bool is_member =
             text.substr(0, text.find_last_not_of(" \t", at - 1) + 1).ends_with(':');
-        if (is_member && text[end] == ',' && starts_with_any(text.substr(end - 1), digits) &&
-            starts_with_any(text.substr(end + 1), digits))
+        if (is_member && text[end] == ',' && starts_with_any(text.substr(end - 1), numerals) &&
+            starts_with_any(text.substr(end + 1), numerals))
             return "a number has no decimal comma, and none between thousands; write 0.5 or 1000";
         at = end;
     }

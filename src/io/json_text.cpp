@@ -42,8 +42,8 @@ std::size_t line_at(std::string_view text, std::size_t at) noexcept {
 
 /// Gives the place of a comment that never ends, if there is one.
 std::size_t blank_extras(std::string& text) noexcept {
-    constexpr std::size_t none = std::string::npos;
-    std::size_t comma = none; // the last token, if that is a comma after a value
+    constexpr std::size_t nowhere = std::string::npos;
+    std::size_t comma = nowhere; // the last token, if that is a comma after a value
     char last = '[';
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char c = text[at];
@@ -51,7 +51,7 @@ std::size_t blank_extras(std::string& text) noexcept {
         if (c == '/' && (text[at + 1] == '/' || text[at + 1] == '*')) {
             const bool block = text[at + 1] == '*';
             const std::size_t close = text.find(block ? "*/" : "\n", at + 2);
-            if (block && close == none) return at;
+            if (block && close == nowhere) return at;
             for (const std::size_t end = block ? close + 2 : std::min(close, text.size());
                  at != end; ++at)
                 text[at] = text[at] == '\n' ? '\n' : ' ';
@@ -62,11 +62,11 @@ std::size_t blank_extras(std::string& text) noexcept {
             while (++at < text.size() && text[at] != '"' && text[at] != '\n')
                 at += text[at] == '\\' ? 1U : 0U;
         }
-        if ((c == ']' || c == '}') && comma != none) text[comma] = ' ';
-        comma = c == ',' && last != '[' && last != '{' && last != ',' && last != ':' ? at : none;
+        if ((c == ']' || c == '}') && comma != nowhere) text[comma] = ' ';
+        comma = c == ',' && last != '[' && last != '{' && last != ',' && last != ':' ? at : nowhere;
         last = c;
     }
-    return none;
+    return nowhere;
 }
 
 } // namespace

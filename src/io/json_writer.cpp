@@ -9,7 +9,7 @@ namespace ontic::detail::io {
 
 namespace {
 
-using Sort = Node::Sort;
+using NodeSort = Node::Sort;
 
 constexpr char hex_digits[] = "0123456789abcdef";
 
@@ -18,8 +18,8 @@ class Printer {
 public:
     /// False if it gave up because `out` had grown beyond `most`.
     bool one_line(const Node& node, std::size_t most = std::numeric_limits<std::size_t>::max()) {
-        if (node.sort < Sort::list) return leaf(node), out.size() <= most;
-        const bool object = node.is(Sort::object);
+        if (node.sort < NodeSort::list) return leaf(node), out.size() <= most;
+        const bool object = node.is(NodeSort::object);
         out += object ? '{' : '[';
         for (const Node& item : node.items()) {
             if (&item != node.children) out += ", ";
@@ -35,11 +35,11 @@ public:
         const std::size_t start = out.size();
         if (one_line(node, line_start_ + width)) return;
         out.resize(start);
-        out += node.is(Sort::object) ? '{' : '[';
+        out += node.is(NodeSort::object) ? '{' : '[';
         bool after_leaf = false;
         for (const Node& item : node.items()) {
             // A long list of numbers fills its lines.
-            const bool is_leaf = node.is(Sort::list) && item.sort < Sort::text;
+            const bool is_leaf = node.is(NodeSort::list) && item.sort < NodeSort::text;
             if (is_leaf && after_leaf && out.size() - line_start_ < width - 26) {
                 out += ", ";
             } else {
@@ -50,7 +50,7 @@ public:
             print(item, depth + 1);
         }
         next_line(depth, false);
-        out += node.is(Sort::object) ? '}' : ']';
+        out += node.is(NodeSort::object) ? '}' : ']';
     }
 
     void next_line(std::size_t depth, bool comma) {
@@ -99,19 +99,19 @@ private:
 
     void real(const Node& node) {
         const std::string_view spelt =
-            spell(node.is(Sort::single) ? as_printed(node.real) : node.real);
+            spell(node.is(NodeSort::single) ? as_printed(node.real) : node.real);
         out += spelt;
         if (spelt.find_first_of(".e") == std::string_view::npos) out += ".0";
     }
 
     void leaf(const Node& node) {
-        if (node.is(Sort::null)) {
+        if (node.is(NodeSort::null)) {
             out += "null";
-        } else if (node.is(Sort::boolean)) {
+        } else if (node.is(NodeSort::boolean)) {
             out += node.bits != 0 ? "true" : "false";
         } else if (node.is_whole()) {
-            out += node.is(Sort::natural) ? spell(node.bits)
-                                          : spell(static_cast<std::int64_t>(node.bits));
+            out += node.is(NodeSort::natural) ? spell(node.bits)
+                                              : spell(static_cast<std::int64_t>(node.bits));
         } else if (node.is_real()) {
             real(node);
         } else if (is_utf8(node.text())) {
@@ -147,7 +147,7 @@ Result<std::string> write_json(const Document& document) {
     for (const Node& part : document.root.items()) {
         printer.next_line(1, &part != document.root.children);
         printer.key(part);
-        if (*part.key != "entities" || !part.is(Sort::list) || part.size == 0) {
+        if (*part.key != "entities" || !part.is(NodeSort::list) || part.size == 0) {
             printer.print(part, 1);
             continue;
         }

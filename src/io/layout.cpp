@@ -9,7 +9,7 @@ namespace ontic::detail::io {
 
 namespace {
 
-using Sort = Node::Sort;
+using NodeSort = Node::Sort;
 
 /// Keeps the first fault, and gives nothing for what has one.
 class LayoutReader {
@@ -17,7 +17,7 @@ public:
     explicit LayoutReader(const Document& document) noexcept : document_(document) {}
 
     void check_keys(const Node& object, std::initializer_list<std::string_view> keys) {
-        if (!object.is(Sort::object)) return expected(object, "an object");
+        if (!object.is(NodeSort::object)) return expected(object, "an object");
         for (const Node& member : object.items()) {
             if (std::ranges::count(keys, *member.key) != 0) continue;
             Suggestion suggestion{*member.key};
@@ -26,22 +26,22 @@ public:
         }
     }
 
-    std::span<const Node> items(const Node* node, Sort sort) {
+    std::span<const Node> items(const Node* node, NodeSort sort) {
         if (node == nullptr || node->is(sort)) return items_of(node);
-        return expected(*node, sort == Sort::list ? "a list" : "an object"),
+        return expected(*node, sort == NodeSort::list ? "a list" : "an object"),
                std::span<const Node>{};
     }
 
     std::span<const Node> names(const Node* node) {
-        for (const Node& name : items(node, Sort::list)) {
-            if (!name.is(Sort::text)) expected(name, "a name in quotes");
+        for (const Node& name : items(node, NodeSort::list)) {
+            if (!name.is(NodeSort::text)) expected(name, "a name in quotes");
         }
         return items_of(node);
     }
 
     std::uint64_t number(const Node& node) {
         const std::optional<Node> whole = node.whole();
-        if (whole && whole->is(Sort::natural)) return whole->bits;
+        if (whole && whole->is(NodeSort::natural)) return whole->bits;
         return expected(node, "an integer from 0 up"), 0;
     }
 
@@ -51,7 +51,7 @@ public:
         Layout::Places ranges;
         const std::string_view text = node->text();
         const char* const stop = text.data() + text.size();
-        bool sound = node->is(Sort::text);
+        bool sound = node->is(NodeSort::text);
         for (const char* at = text.data(); sound && at != stop; at += at != stop ? 1 : 0) {
             std::uint32_t first = 0;
             std::from_chars_result read = std::from_chars(at, stop, first);
@@ -97,7 +97,7 @@ Result<std::optional<Layout>> layout_of(const Document& document, std::size_t en
 
     Layout layout;
     std::uint64_t budget = count;
-    for (const Node& item : reader.items(root->find("archetypes"), Sort::list)) {
+    for (const Node& item : reader.items(root->find("archetypes"), NodeSort::list)) {
         reader.check_keys(item, {"with", "optional", "rows"});
         if (!reader.outcome) break;
         layout.archetypes.push_back({reader.names(item.find("with")),
@@ -105,8 +105,8 @@ Result<std::optional<Layout>> layout_of(const Document& document, std::size_t en
                                      reader.places(item.find("rows"), count, budget)});
     }
     budget = count;
-    for (const Node& item : reader.items(root->find("pools"), Sort::list)) {
-        if (item.is(Sort::text)) {
+    for (const Node& item : reader.items(root->find("pools"), NodeSort::list)) {
+        if (item.is(NodeSort::text)) {
             layout.pools.push_back({reader.places(&item, count, budget), {}});
         } else if (const std::uint64_t scope = reader.number(item);
                    scope < items_of(document.root.find("scopes")).size()) {
@@ -114,7 +114,7 @@ Result<std::optional<Layout>> layout_of(const Document& document, std::size_t en
         }
     }
     layout.created = reader.places(root->find("created"), count, budget = count);
-    for (const Node& item : reader.items(root->find("sets"), Sort::object)) {
+    for (const Node& item : reader.items(root->find("sets"), NodeSort::object)) {
         reader.check_keys(item, {"rows", "holes"});
         if (!reader.outcome) break;
         std::uint64_t holes = limits.entities;

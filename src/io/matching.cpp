@@ -16,13 +16,13 @@ namespace {
 using Entities = std::vector<std::size_t>;
 
 /// What the later file's ids are worth.
-enum class Ids : std::uint8_t {
+enum class IdOrigin : std::uint8_t {
     own,    ///< They say which entity is which.
     filled, ///< So they do, but `save` has given numbers to those that had none.
     places, ///< They say nothing.
 };
 
-std::optional<std::uint64_t> natural(const Node* node) noexcept {
+std::optional<std::uint64_t> natural_in(const Node* node) noexcept {
     const std::optional<Node> whole = node != nullptr ? node->whole() : std::nullopt;
     return whole && whole->is(Node::Sort::natural) ? std::optional{whole->bits} : std::nullopt;
 }
@@ -30,7 +30,7 @@ std::optional<std::uint64_t> natural(const Node* node) noexcept {
 bool numbered_by_place(const Outline& outline) noexcept {
     return std::ranges::all_of(outline.stretches, [](const Outline::Stretch& stretch) {
         return stretch.group != nullptr ||
-               (stretch.holder == no_entity && natural(stretch.id.node) == stretch.first);
+               (stretch.holder == no_entity && natural_in(stretch.id.node) == stretch.first);
     });
 }
 
@@ -94,19 +94,19 @@ private:
 
 class Matcher {
 public:
-    Matcher(const Outline& before, const Outline& after, Ids ids)
-        : found{Entities(after.size, no_entity), no_entity, ids == Ids::places}, before_(before),
-          after_(after), ids_(ids), taken_(before.size) {
+    Matcher(const Outline& before, const Outline& after, IdOrigin ids)
+        : found{Entities(after.size, no_entity), no_entity, ids == IdOrigin::places},
+          before_(before), after_(after), ids_(ids), taken_(before.size) {
         // An id of the file's own goes with its entity wherever that moves.
-        for (std::size_t entity = 0; ids != Ids::places && entity != after.size; ++entity) {
+        for (std::size_t entity = 0; ids != IdOrigin::places && entity != after.size; ++entity) {
             if (after_.anonymous(entity) || after_.id(entity).scope != 0) continue;
             const std::optional<std::size_t> old = before.ids.find(0, *after_.id(entity).node);
             if (old && !before_.anonymous(*old) && !taken_[*old]) pair(entity, *old);
         }
-        if (ids != Ids::own) {
+        if (ids != IdOrigin::own) {
             // A save lists all its entities side by side.
             match_siblings(after_.all(), before_.all());
-            if (ids == Ids::places) check_parents();
+            if (ids == IdOrigin::places) check_parents();
             return;
         }
         match_held(no_entity, no_entity);
@@ -163,8 +163,8 @@ private:
 
     /// Whether an earlier entity that no id has claimed may still be in the file.
     [[nodiscard]] bool may_remain(std::size_t old) const noexcept {
-        return ids_ == Ids::places || before_.anonymous(old) ||
-               (ids_ == Ids::filled && before_.id(old).scope != 0);
+        return ids_ == IdOrigin::places || before_.anonymous(old) ||
+               (ids_ == IdOrigin::filled && before_.id(old).scope != 0);
     }
 
     void match_siblings(const Entities& news, const Entities& olds) {
@@ -173,7 +173,7 @@ private:
             return;
         const auto sort = [&](const Side& side, std::size_t entity) {
             return combine(side.hash_of(entity, "kind"),
-                           ids_ == Ids::own ? side.hash_of(entity, "prefab") : 0);
+                           ids_ == IdOrigin::own ? side.hash_of(entity, "prefab") : 0);
         };
         std::map<std::uint64_t, std::pair<Entities, Entities>> sorts;
         for (const std::size_t entity : news) sorts[sort(after_, entity)].first.push_back(entity);
@@ -195,11 +195,11 @@ private:
         Alignment alignment{olds.size(), news.size()};
         const Sequence before = before_.sequence(olds);
         Sequence after = after_.sequence(news);
-        after.wary = ids_ != Ids::own;
+        after.wary = ids_ != IdOrigin::own;
         for (std::size_t item = 0; item != news.size(); ++item) {
             // An id that a person has added is more likely a new entity's than an edited one's.
             const Node* id = after_.id(news[item]).node;
-            after.placeless.push_back(ids_ == Ids::own ? id != nullptr : !natural(id));
+            after.placeless.push_back(ids_ == IdOrigin::own ? id != nullptr : !natural_in(id));
             if (const std::size_t old = found.olds[news[item]]; old != no_entity) {
                 alignment.pair(item, static_cast<std::size_t>(std::ranges::lower_bound(olds, old) -
                                                               olds.begin()));
@@ -237,7 +237,7 @@ private:
 
     Side before_;
     Side after_;
-    Ids ids_;
+    IdOrigin ids_;
     std::vector<bool> taken_;
 };
 
@@ -283,10 +283,10 @@ bool has_shifted(const Outline& before, const Outline& after) {
 
 /// Whether `after`, whose ids run from 0 in order, may be from a backend that never had `before`.
 bool has_started_anew(const Document& earlier, const Outline& before, const Outline& after) {
-    std::uint64_t next = natural(earlier.root.find("next_id")).value_or(0);
+    std::uint64_t next = natural_in(earlier.root.find("next_id")).value_or(0);
     std::uint64_t numbers = 0;
     for (const Outline::Stretch& stretch : before.stretches) {
-        const std::optional<std::uint64_t> id = natural(stretch.id.node);
+        const std::optional<std::uint64_t> id = natural_in(stretch.id.node);
         if (!id || stretch.id.scope != 0) continue;
         if (*id >= after.size) return true;
         next = std::max(next, *id + 1);
@@ -296,14 +296,14 @@ bool has_started_anew(const Document& earlier, const Outline& before, const Outl
     return numbers != next || has_shifted(before, after);
 }
 
-Ids worth_of_ids(const Document& before, const Outline& olds, const Document& after,
-                 const Outline& news) {
-    if (!is_saved_game(after, news)) return Ids::own;
-    const std::optional<std::uint64_t> next = natural(after.root.find("next_id"));
+IdOrigin worth_of_ids(const Document& before, const Outline& olds, const Document& after,
+                      const Outline& news) {
+    if (!is_saved_game(after, news)) return IdOrigin::own;
+    const std::optional<std::uint64_t> next = natural_in(after.root.find("next_id"));
     if (!next ||
         (*next == news.size && numbered_by_place(news) && has_started_anew(before, olds, news)))
-        return Ids::places;
-    return is_saved_game(before, olds) ? Ids::own : Ids::filled;
+        return IdOrigin::places;
+    return is_saved_game(before, olds) ? IdOrigin::own : IdOrigin::filled;
 }
 
 } // namespace

@@ -16,7 +16,7 @@ namespace ontic::detail::io {
 
 namespace {
 
-using Sort = Node::Sort;
+using NodeSort = Node::Sort;
 
 struct Special {
     std::string_view name;
@@ -30,7 +30,7 @@ constexpr Special specials[] = {{"Infinity", 0x7f800000, 0x7ff0000000000000},
 constexpr std::string_view payload_prefix = "NaN:";
 constexpr std::string_view present_key = "$some";
 
-Node with_bits(Sort sort, std::uint64_t bits) noexcept {
+Node with_bits(NodeSort sort, std::uint64_t bits) noexcept {
     Node node;
     node.sort = sort;
     node.bits = bits;
@@ -39,8 +39,9 @@ Node with_bits(Sort sort, std::uint64_t bits) noexcept {
 
 double value_of(const Node& number) noexcept {
     if (number.is_real()) return number.real;
-    return number.is(Sort::natural) ? static_cast<double>(number.bits)
-                                    : static_cast<double>(static_cast<std::int64_t>(number.bits));
+    return number.is(NodeSort::natural)
+               ? static_cast<double>(number.bits)
+               : static_cast<double>(static_cast<std::int64_t>(number.bits));
 }
 
 /// The nearest float, or an infinity.
@@ -54,7 +55,7 @@ bool same_number(const Node& a, const Node& b) noexcept {
     const double x = value_of(a);
     const double y = value_of(b);
     if (std::signbit(x) != std::signbit(y)) return false;
-    return a.is(Sort::single) || b.is(Sort::single) ? narrowed(x) == narrowed(y) : x == y;
+    return a.is(NodeSort::single) || b.is(NodeSort::single) ? narrowed(x) == narrowed(y) : x == y;
 }
 
 bool is_number(const Node& node) noexcept { return node.is_whole() || node.is_real(); }
@@ -71,24 +72,25 @@ std::vector<const Node*> by_key(std::span<const Node> members) {
 
 std::strong_ordering compare(const Node& a, const Node& b) noexcept {
     if (a.key != nullptr && b.key != nullptr && *a.key != *b.key) return *a.key <=> *b.key;
-    if (a.sort != b.sort) return Sort{a.sort} <=> Sort{b.sort};
-    if (a.is(Sort::text)) return a.text() <=> b.text();
+    if (a.sort != b.sort) return NodeSort{a.sort} <=> NodeSort{b.sort};
+    if (a.is(NodeSort::text)) return a.text() <=> b.text();
     if (a.is_real())
         return std::bit_cast<std::uint64_t>(a.real) <=> std::bit_cast<std::uint64_t>(b.real);
-    if (a.sort < Sort::list) return a.bits <=> b.bits;
+    if (a.sort < NodeSort::list) return a.bits <=> b.bits;
     return std::lexicographical_compare_three_way(a.children, a.children + a.size, b.children,
                                                   b.children + b.size, compare);
 }
 
 } // namespace
 
-Node Node::of(bool value) noexcept { return with_bits(Sort::boolean, value ? 1 : 0); }
-Node Node::of(std::uint64_t value) noexcept { return with_bits(Sort::natural, value); }
+Node Node::of(bool value) noexcept { return with_bits(NodeSort::boolean, value ? 1 : 0); }
+Node Node::of(std::uint64_t value) noexcept { return with_bits(NodeSort::natural, value); }
 Node Node::of(std::int64_t value) noexcept {
-    return with_bits(value < 0 ? Sort::negative : Sort::natural, static_cast<std::uint64_t>(value));
+    return with_bits(value < 0 ? NodeSort::negative : NodeSort::natural,
+                     static_cast<std::uint64_t>(value));
 }
 
-Node Node::finite(double value, Sort sort) noexcept {
+Node Node::finite(double value, NodeSort sort) noexcept {
     Node node;
     node.sort = sort;
     node.real = value;
@@ -97,14 +99,14 @@ Node Node::finite(double value, Sort sort) noexcept {
 
 Node Node::view_of(std::string_view text) noexcept {
     Node node;
-    node.sort = Sort::text;
+    node.sort = NodeSort::text;
     node.characters = text.data();
     node.size = static_cast<std::uint32_t>(text.size());
     return node;
 }
 
 const Node* Node::find(std::string_view name) const noexcept {
-    if (!is(Sort::object)) return nullptr;
+    if (!is(NodeSort::object)) return nullptr;
     for (const Node& member : items()) {
         if (*member.key == name) return &member;
     }
@@ -133,9 +135,9 @@ bool identical(const Node& a, const Node& b) noexcept { return compare(a, b) == 
 bool equivalent(const Node& a, const Node& b) {
     if (is_number(a) && is_number(b)) return same_number(a, b);
     if (a.sort != b.sort || a.size != b.size) return false;
-    if (a.is(Sort::text)) return a.text() == b.text();
-    if (a.sort < Sort::list) return a.bits == b.bits;
-    if (a.is(Sort::list) ||
+    if (a.is(NodeSort::text)) return a.text() == b.text();
+    if (a.sort < NodeSort::list) return a.bits == b.bits;
+    if (a.is(NodeSort::list) ||
         std::ranges::equal(
             a.items(), b.items(), {}, [](const Node& member) { return *member.key; },
             [](const Node& member) { return *member.key; }))
@@ -149,17 +151,17 @@ bool equivalent(const Node& a, const Node& b) {
 
 std::uint64_t fingerprint(const Node& node) noexcept {
     if (node.is_real()) {
-        const double read = node.is(Sort::single) ? as_printed(node.real) : node.real;
+        const double read = node.is(NodeSort::single) ? as_printed(node.real) : node.real;
         const std::optional<Node> whole = Node::finite(read).whole();
         return mix(whole ? whole->bits : std::bit_cast<std::uint64_t>(read));
     }
     if (node.is_whole()) return mix(node.bits);
-    if (node.is(Sort::text)) return hash_text(node.text());
+    if (node.is(NodeSort::text)) return hash_text(node.text());
     auto sum = static_cast<std::uint64_t>(node.sort);
-    if (node.sort < Sort::list) return combine(sum, node.bits);
+    if (node.sort < NodeSort::list) return combine(sum, node.bits);
     for (const Node& item : node.items()) {
-        sum = node.is(Sort::list) ? combine(sum, fingerprint(item))
-                                  : sum + combine(hash_text(*item.key), fingerprint(item));
+        sum = node.is(NodeSort::list) ? combine(sum, fingerprint(item))
+                                      : sum + combine(hash_text(*item.key), fingerprint(item));
     }
     return sum;
 }
@@ -175,7 +177,7 @@ std::size_t weight(const Node& node) noexcept {
 std::size_t depth_of(const Node& node) noexcept {
     std::size_t below = 0;
     for (const Node& item : node.items()) below = std::max(below, depth_of(item));
-    return node.sort >= Sort::list ? below + 1 : 0;
+    return node.sort >= NodeSort::list ? below + 1 : 0;
 }
 
 const Node* repeated_member(std::span<const Node> members) {
@@ -210,7 +212,7 @@ Node NodeBuilder::number(std::uint64_t bits, bool single) {
     const std::uint64_t exponent = single ? specials[0].single : specials[0].real;
     if ((bits & exponent) != exponent) {
         return single ? Node::finite(std::bit_cast<float>(static_cast<std::uint32_t>(bits)),
-                                     Sort::single)
+                                     NodeSort::single)
                       : Node::finite(std::bit_cast<double>(bits));
     }
     for (const Special& special : specials) {
@@ -234,9 +236,9 @@ Node NodeBuilder::copy(const Node& node) {
     const std::size_t start = mark();
     for (const Node& item : node.items())
         add(copy(item), item.key != nullptr ? key(*item.key) : nullptr);
-    Node made = node.is(Sort::text)       ? text(node.text())
-                : node.sort >= Sort::list ? close(start, node.sort)
-                                          : node;
+    Node made = node.is(NodeSort::text)       ? text(node.text())
+                : node.sort >= NodeSort::list ? close(start, node.sort)
+                                              : node;
     made.key = nullptr;
     made.line = node.line;
     return made;
@@ -263,7 +265,7 @@ void NodeBuilder::clear() noexcept {
 }
 
 Node wrap_present(NodeBuilder& nodes, const Node& value) {
-    if (!value.is(Sort::null) && unwrap_present(&value) == &value) return value;
+    if (!value.is(NodeSort::null) && unwrap_present(&value) == &value) return value;
     const std::size_t mark = nodes.mark();
     nodes.add(value, &present_key);
     return nodes.object(mark);

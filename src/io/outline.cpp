@@ -13,7 +13,7 @@ namespace ontic::detail::io {
 
 namespace {
 
-using Sort = Node::Sort;
+using NodeSort = Node::Sort;
 
 constexpr std::uint64_t last_in_order = ~std::uint64_t{0};
 
@@ -35,7 +35,7 @@ public:
         for (const Node& item : entities) {
             const Result<Prefabs::Expansion> own = prefabs_.measure(item);
             if (!own) return own.error();
-            total.add(item.is(Sort::list) ? Prefabs::Expansion{item.children[0].bits} : *own);
+            total.add(item.is(NodeSort::list) ? Prefabs::Expansion{item.children[0].bits} : *own);
         }
         if (total.entities > limits_.entities) return too_many_entities();
         outline.ids.expect(static_cast<std::size_t>(total.entities));
@@ -50,7 +50,7 @@ public:
         for (const Node& item : entities) {
             const Layer own = {&item, 0};
             Result<void> added =
-                item.is(Sort::list) ? add_group(*group++) : expand({&own, 1}, no_entity);
+                item.is(NodeSort::list) ? add_group(*group++) : expand({&own, 1}, no_entity);
             if (!added) return added;
         }
         return {};
@@ -89,7 +89,7 @@ private:
     }
 
     Result<void> name(const Node& id, IdScope scope, std::size_t entity) {
-        if (scope == 0 && id.is(Sort::natural) && outline.ids.add(id.bits, entity)) return {};
+        if (scope == 0 && id.is(NodeSort::natural) && outline.ids.add(id.bits, entity)) return {};
         std::optional<std::string> text = id_text(id);
         if (!text) return fault(id, entity, joined({"expected an id, found ", described(id)}));
         // A prefab and the one that it is based on may both name their root.
@@ -194,7 +194,7 @@ private:
     }
 
     Result<void> link_one(std::size_t child, const Node& id, const Node* order) {
-        if (id.is(Sort::null)) return {};
+        if (id.is(NodeSort::null)) return {};
         const std::optional<std::size_t> parent = outline.ids.find(0, id);
         if (!parent)
             return fault(id, child,

@@ -8,7 +8,7 @@ namespace ontic::detail::io {
 
 namespace {
 
-using Sort = Node::Sort;
+using NodeSort = Node::Sort;
 
 /// A value's first byte. From `small` on, it is a natural number itself.
 enum Tag : std::uint8_t {
@@ -58,28 +58,28 @@ void Packer::key(std::string_view name) {
 void Packer::pack(const Node& node) {
     const auto tag = [&](std::uint64_t first) { out.push_back(static_cast<std::byte>(first)); };
     switch (node.sort) {
-    case Sort::null:
+    case NodeSort::null:
         return tag(null);
-    case Sort::boolean:
+    case NodeSort::boolean:
         return tag(node.bits != 0 ? yes : no);
-    case Sort::natural:
+    case NodeSort::natural:
         return node.bits < 256 - small ? tag(small + node.bits) : (tag(natural), count(node.bits));
-    case Sort::negative:
+    case NodeSort::negative:
         return tag(negative), count(~node.bits);
-    case Sort::single: {
+    case NodeSort::single: {
         const auto narrow = static_cast<float>(node.real);
         return tag(single), append(&narrow, sizeof narrow);
     }
-    case Sort::real:
+    case NodeSort::real:
         return tag(real), append(&node.real, sizeof node.real);
-    case Sort::text:
+    case NodeSort::text:
         return tag(Tag::text), text(node.text());
-    case Sort::list:
-    case Sort::object:
-        tag(node.is(Sort::list) ? list : object);
+    case NodeSort::list:
+    case NodeSort::object:
+        tag(node.is(NodeSort::list) ? list : object);
         count(node.size);
         for (const Node& item : node.items()) {
-            if (node.is(Sort::object)) key(*item.key);
+            if (node.is(NodeSort::object)) key(*item.key);
             pack(item);
         }
     }
@@ -113,13 +113,13 @@ std::optional<std::string_view> Unpacker::text() noexcept {
     return std::string_view{reinterpret_cast<const char*>(take(length)), length};
 }
 
-std::optional<Node> Unpacker::items(NodeBuilder& nodes, Sort sort, std::size_t depth) {
+std::optional<Node> Unpacker::items(NodeBuilder& nodes, NodeSort sort, std::size_t depth) {
     const std::optional<std::uint64_t> size = count();
     if (!size || depth >= deepest) return std::nullopt;
     const std::size_t mark = nodes.mark();
     for (std::uint64_t i = 0; i != *size; ++i) {
         const std::string_view* name = nullptr;
-        if (sort == Sort::object) {
+        if (sort == NodeSort::object) {
             const std::optional<std::uint64_t> number = count();
             if (!number || *number > keys_.size()) return std::nullopt;
             const std::optional<std::string_view> spelt = *number == 0 ? text() : std::nullopt;
@@ -130,7 +130,8 @@ std::optional<Node> Unpacker::items(NodeBuilder& nodes, Sort sort, std::size_t d
         if (!item) return std::nullopt;
         nodes.add(*item, name);
     }
-    if (sort == Sort::object && repeated_member(nodes.since(mark)) != nullptr) return std::nullopt;
+    if (sort == NodeSort::object && repeated_member(nodes.since(mark)) != nullptr)
+        return std::nullopt;
     return nodes.close(mark, sort);
 }
 
@@ -159,9 +160,9 @@ std::optional<Node> Unpacker::unpack(NodeBuilder& nodes, std::size_t depth) {
         return characters ? std::optional{Node::view_of(*characters)} : std::nullopt;
     }
     case list:
-        return items(nodes, Sort::list, depth);
+        return items(nodes, NodeSort::list, depth);
     case object:
-        return items(nodes, Sort::object, depth);
+        return items(nodes, NodeSort::object, depth);
     default:
         if (tag < small) return std::nullopt;
         return Node::of(static_cast<std::uint64_t>(tag - small));

@@ -21,9 +21,9 @@ const ValueType& first_type(const ValueType& type) noexcept {
 }
 
 /// What a container's items would be saved as, in the order in which it visits them.
-class Listing {
+class ItemList {
 public:
-    Listing(const ValueType& type, const void* container) {
+    ItemList(const ValueType& type, const void* container) {
         Encoder encoder{nodes_};
         // A value that can't be encoded is like no other: its whole has been refused already.
         const auto encoded = [&](const ValueType& of, const void* value) {
@@ -53,7 +53,7 @@ private:
     std::vector<Node> firsts_;
 };
 
-Alignment aligned(const ValueType& type, const Listing& before, const Listing& after) {
+Alignment aligned(const ValueType& type, const ItemList& before, const ItemList& after) {
     Alignment alignment{before.size(), after.size()};
     const bool by_key = type.sort == ValueType::Sort::map;
     if (!by_key) alignment.pair_evident(before.items, after.items);
@@ -65,8 +65,8 @@ Alignment aligned(const ValueType& type, const Listing& before, const Listing& a
 
 /// For each item of `after`, the one of `live` that it is. The game may have changed the items too,
 /// so the way leads through `before`, which both come from.
-Alignment sources(const ValueType& type, const Listing& before, const Listing& after,
-                  const Listing& live) {
+Alignment sources(const ValueType& type, const ItemList& before, const ItemList& after,
+                  const ItemList& live) {
     if (type.sort == ValueType::Sort::map) return aligned(type, live, after);
     const Alignment edit = aligned(type, before, after);
     const Alignment play = aligned(type, live, before);
@@ -105,7 +105,7 @@ std::vector<Item> take_items(const ValueType& type, void* container) {
 /// What a patch has done to a container.
 struct Rearrangement {
     void put_back(const ValueType& type, void* container) {
-        const Listing listing{type, container};
+        const ItemList listing{type, container};
         std::vector<Item> now = take_items(type, container);
         Alignment still{contents.size(), now.size()};
         still.pair_equal(contents, listing.items.contents);
@@ -132,11 +132,11 @@ struct Rearrangement {
 
 Result<void> Patcher::patch_items(const ValueType& type, void* before, void* after, void* live,
                                   Reversal& reversal) {
-    const Listing wanted{type, after};
+    const ItemList wanted{type, after};
     const auto change = std::make_shared<Rearrangement>(
         Rearrangement{{},
                       wanted.items.contents,
-                      sources(type, Listing{type, before}, wanted, Listing{type, live}).olds});
+                      sources(type, ItemList{type, before}, wanted, ItemList{type, live}).olds});
     const std::vector<Item> news = take_items(type, after);
     reversal.add([&type, change](void* container) {
         if (change->begun) change->put_back(type, container);

@@ -5,9 +5,9 @@
 
 namespace ontic::detail::io {
 
-using Sort = ValueType::Sort;
-
 namespace {
+
+using TypeSort = ValueType::Sort;
 
 bool reaches_transients(const ValueType& type, std::unordered_set<const ValueType*>& seen) {
     if (!seen.insert(&type).second) return false;
@@ -20,8 +20,9 @@ bool reaches_transients(const ValueType& type, std::unordered_set<const ValueTyp
 
 /// Whether a value is all that a save says of it.
 bool is_simple(TypeRef type) noexcept {
-    return type == nullptr || type().sort == Sort::number || type().sort == Sort::enumeration ||
-           type().sort == Sort::reference || type().sort == Sort::text;
+    return type == nullptr || type().sort == TypeSort::number ||
+           type().sort == TypeSort::enumeration || type().sort == TypeSort::reference ||
+           type().sort == TypeSort::text;
 }
 
 Result<void> replace(const ValueType& type, void* after, void* live, Reversal& reversal) {
@@ -60,13 +61,13 @@ Result<void> Patcher::patch(const ValueType& type, void* before, void* after, vo
     if (same(type, before, after)) return {};
     Result<void> done;
     switch (type.sort) {
-    case Sort::record:
-    case Sort::tuple:
+    case TypeSort::record:
+    case TypeSort::tuple:
         for (const Part& part : type.parts) {
             if (done) done = patch_inside(part.type(), part.in, before, after, live, reversal);
         }
         return done;
-    case Sort::array:
+    case TypeSort::array:
         for (std::size_t i = 0; done && i != type.length; ++i) {
             const auto in = [at = i * type.element().size](void* array) -> void* {
                 return static_cast<std::byte*>(array) + at;
@@ -74,9 +75,9 @@ Result<void> Patcher::patch(const ValueType& type, void* before, void* after, vo
             done = patch_inside(type.element(), in, before, after, live, reversal);
         }
         return done;
-    case Sort::optional:
+    case TypeSort::optional:
         return patch_optional(type, before, after, live, reversal);
-    case Sort::variant:
+    case TypeSort::variant:
         if (const std::size_t index = type.chosen(after); index == type.chosen(live)) {
             const auto in = [&type, index](void* variant) {
                 return type.chosen(variant) == index ? type.parts[index].in(variant) : nullptr;
@@ -84,12 +85,12 @@ Result<void> Patcher::patch(const ValueType& type, void* before, void* after, vo
             return patch_inside(type.parts[index].type(), in, before, after, live, reversal);
         }
         break;
-    case Sort::collection:
-    case Sort::map:
+    case TypeSort::collection:
+    case TypeSort::map:
         if (!is_simple(type.element) || !is_simple(type.key))
             return patch_items(type, before, after, live, reversal);
         break;
-    case Sort::stand_in:
+    case TypeSort::stand_in:
         return patch_stand_in(type, before, after, live, reversal);
     default:
         break;

@@ -1,6 +1,6 @@
 #include "support.hpp"
 
-namespace {
+namespace attributes_test {
 
 using namespace test;
 using ontic::Entity;
@@ -160,4 +160,4 @@ TEST(SavedAttributes, TwoTypesOfOneNameAreRefused) {
                       ErrorCode::type_conflict, "Oven"));
 }
 
-} // namespace
+} // namespace attributes_test

@@ -1,7 +1,7 @@
 #include "support/minimal_ecs.hpp"
 #include "travel.hpp"
 
-namespace {
+namespace backends_test {
 
 using namespace saves;
 using namespace test;
@@ -218,4 +218,4 @@ TEST(Saves, ADeepChainOfParentsLoads) {
     EXPECT_EQ(ontic::hash(to, schema), ontic::hash(from, schema));
 }
 
-} // namespace
+} // namespace backends_test

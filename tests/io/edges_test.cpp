@@ -7,7 +7,7 @@
 
 // Where features meet.
 
-namespace {
+namespace edges_test {
 
 using namespace test;
 using ontic::Entity;
@@ -277,4 +277,4 @@ TEST_F(ReloadEdges, LargeNumbersTellEntitiesApartAndAStatedComputedValueStays) {
     EXPECT_EQ(ontic::extract<Unit>(world, second)->twice, 777);
 }
 
-} // namespace
+} // namespace edges_test

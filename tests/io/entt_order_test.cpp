@@ -2,7 +2,7 @@
 
 #include <ontic/adapters/entt.hpp>
 
-namespace {
+namespace entt_order_test {
 
 using namespace order;
 using namespace test;
@@ -54,4 +54,4 @@ TEST(SavedOrder, AnOwningGroupHasItsOrderIfItIsMadeAfterTheLoadAndItsMembersAnyw
     EXPECT_TRUE(std::ranges::is_permutation(members(earlier), members(from)));
 }
 
-} // namespace
+} // namespace entt_order_test

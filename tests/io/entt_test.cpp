@@ -2,7 +2,7 @@
 
 #include <ontic/adapters/entt.hpp>
 
-namespace {
+namespace entt_test {
 
 using namespace saves;
 using namespace test;
@@ -95,4 +95,4 @@ TEST(Saves, AComponentThatOnlyEnttsOwnCodeUsesIsNamedOrLeftOut) {
     EXPECT_TRUE(ok(ontic::save(registry, ontic::schema<Chases, ontic::Transient<Stray>>(), bytes)));
 }
 
-} // namespace
+} // namespace entt_test

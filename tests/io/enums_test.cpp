@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <map>
 
-namespace {
+namespace enums_test {
 
 using namespace test;
 using ontic::attributes;
@@ -60,23 +60,23 @@ struct Pack {
 };
 } // namespace after
 
-} // namespace
+} // namespace enums_test
 
 template <>
-constexpr auto ontic::attributes_of<before::Ranged> =
+constexpr auto ontic::attributes_of<enums_test::before::Ranged> =
     attributes(ontic::enum_range<7'654'300, 7'654'399>);
 template <>
-constexpr auto ontic::attributes_of<after::Ranged> =
+constexpr auto ontic::attributes_of<enums_test::after::Ranged> =
     attributes(ontic::enum_range<7'654'300, 7'654'399>);
 template <>
-constexpr auto ontic::attributes_of<before::Id> = attributes(ontic::plain_number);
+constexpr auto ontic::attributes_of<enums_test::before::Id> = attributes(ontic::plain_number);
 template <>
-constexpr auto ontic::attributes_of<after::Id> = attributes(ontic::plain_number);
+constexpr auto ontic::attributes_of<enums_test::after::Id> = attributes(ontic::plain_number);
 template <>
-constexpr auto ontic::attributes_of<after::Arm> =
-    attributes(ontic::enumerator<after::Arm::gun, "gun">);
+constexpr auto ontic::attributes_of<enums_test::after::Arm> =
+    attributes(ontic::enumerator<enums_test::after::Arm::gun, "gun">);
 
-namespace {
+namespace enums_test {
 
 namespace before {
 constexpr auto schema = ontic::schema<ontic::Resource<Pack>, Unit>();
@@ -237,4 +237,4 @@ struct Outer {
 static_assert(names_found<Groups> == 9 && names_found<Signed> == 4 && names_found<Loose> == 3 &&
               names_found<Outer<std::pair<int, int>>::Inner> == 2);
 
-} // namespace
+} // namespace enums_test

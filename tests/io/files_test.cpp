@@ -11,7 +11,7 @@
 #include <unistd.h>
 #endif
 
-namespace {
+namespace files_test {
 
 using namespace saves;
 using namespace test;
@@ -237,4 +237,4 @@ TEST(SaveFiles, AnExceptionAtAnyPointOfALoadLeavesTheBackendAsItWas) {
     }
 }
 
-} // namespace
+} // namespace files_test

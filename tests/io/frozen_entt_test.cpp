@@ -3,7 +3,7 @@
 
 #include <ontic/adapters/entt.hpp>
 
-namespace {
+namespace frozen_entt_test {
 
 TEST(FrozenFiles, ARegistryOfFormat2HasItsOrder) {
     for (const char* name : {"format_2_entt.json", "format_2_entt.ontic"}) {
@@ -18,4 +18,4 @@ TEST(FrozenFiles, ARegistryOfFormat2HasItsOrder) {
     }
 }
 
-} // namespace
+} // namespace frozen_entt_test

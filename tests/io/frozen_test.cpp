@@ -3,7 +3,7 @@
 
 // Files that earlier releases wrote. values_test.cpp loads those that have every sort of value.
 
-namespace {
+namespace frozen_test {
 
 using namespace frozen;
 using namespace test;
@@ -72,4 +72,4 @@ TEST(FrozenFiles, AWorldOfFormat2HasItsIdsAndItsOrder) {
     }
 }
 
-} // namespace
+} // namespace frozen_test

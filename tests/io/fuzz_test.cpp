@@ -3,7 +3,7 @@
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
 
-namespace {
+namespace fuzz_test {
 
 // The fuzzer's own checks abort.
 TEST(SaveFuzzer, PassesItsSeedsAndSomeChangesOfThem) {
@@ -22,4 +22,4 @@ TEST(SaveFuzzer, PassesItsSeedsAndSomeChangesOfThem) {
     EXPECT_GE(runs, 400);
 }
 
-} // namespace
+} // namespace fuzz_test

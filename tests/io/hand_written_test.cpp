@@ -4,7 +4,7 @@
 
 // A file without "versions" was written by a person, so all that it says has to be understood.
 
-namespace {
+namespace hand_written_test {
 
 using namespace test;
 using ontic::attributes;
@@ -284,4 +284,4 @@ TEST(HandWritten, AKindThatTheSchemaLacksIsToBeListed) {
                       ErrorCode::unlisted_component, "Lamp in the schema, since a kind"));
 }
 
-} // namespace
+} // namespace hand_written_test

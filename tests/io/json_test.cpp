@@ -1,7 +1,7 @@
 #include "game.hpp"
 #include "support.hpp"
 
-namespace {
+namespace json_test {
 
 using namespace saves;
 using namespace test;
@@ -210,4 +210,4 @@ TEST(TypedJson, TheLimitsAreRefusedBeforeAnythingIsExpanded) {
                       ErrorCode::out_of_capacity, "1000 bytes"));
 }
 
-} // namespace
+} // namespace json_test

@@ -5,7 +5,7 @@
 #include <set>
 #include <thread>
 
-namespace {
+namespace lasting_ids_test {
 
 using namespace saves;
 using namespace test;
@@ -179,4 +179,4 @@ TEST(LastingIds, ThreadsThatSaveAtOnceAgree) {
     EXPECT_EQ(ours, theirs);
 }
 
-} // namespace
+} // namespace lasting_ids_test

@@ -3,7 +3,7 @@
 #include <ontic/integrations/eigen.hpp>
 #include <ontic/integrations/glm.hpp>
 
-namespace {
+namespace math_test {
 
 using namespace test;
 
@@ -93,4 +93,4 @@ TEST(Eigen, PathsGoInside) {
     EXPECT_EQ(row.frame(2, 1), 2);
 }
 
-} // namespace
+} // namespace math_test

@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-namespace {
+namespace members_test {
 
 using namespace test;
 using ontic::attributes;
@@ -224,4 +224,4 @@ TEST(ListedMembers, ComeBackAndTheRestHasItsDefault) {
     }
 }
 
-} // namespace
+} // namespace members_test

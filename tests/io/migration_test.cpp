@@ -2,7 +2,7 @@
 
 #include <variant>
 
-namespace {
+namespace migration_test {
 
 using namespace test;
 using ontic::Entity;
@@ -81,13 +81,13 @@ struct Climate {
     static constexpr auto ontic_attributes = ontic::attributes(ontic::was<"Weather">);
 };
 } // namespace v2
-} // namespace
+} // namespace migration_test
 
 template <>
-inline constexpr auto ontic::attributes_of<v2::Pace> =
-    ontic::attributes(ontic::enumerator<v2::Pace::run, "sprint">);
+inline constexpr auto ontic::attributes_of<migration_test::v2::Pace> =
+    ontic::attributes(ontic::enumerator<migration_test::v2::Pace::run, "sprint">);
 
-namespace {
+namespace migration_test {
 
 constexpr auto schema_2 =
     ontic::schema<v2::Hunter, v2::Player, v2::Dazed, ontic::Resource<v2::Climate>>();
@@ -289,4 +289,4 @@ TEST(Migration, AnUpgradeRunsAlsoWhereTheLayoutIsUnchanged) {
     }
 }
 
-} // namespace
+} // namespace migration_test

@@ -1,6 +1,6 @@
 #include "order.hpp"
 
-namespace {
+namespace order_test {
 
 using namespace order;
 using namespace test;
@@ -149,4 +149,4 @@ TEST(SavedOrder, AMalformedLayoutIsRefused) {
     }
 }
 
-} // namespace
+} // namespace order_test

@@ -2,7 +2,7 @@
 
 // Saves that take the place of a level's file.
 
-namespace {
+namespace overwrite_test {
 
 using namespace saves;
 using namespace test;
@@ -92,4 +92,4 @@ TEST(Overwriting, AnEditOfASaveThatTheWatchHasNotSeenIsOnlyThatEdit) {
     EXPECT_EQ(game.find<Title>(level["hero"])->value, "nobody");
 }
 
-} // namespace
+} // namespace overwrite_test

@@ -1,7 +1,7 @@
 #include "game.hpp"
 #include "support.hpp"
 
-namespace {
+namespace prefab_test {
 
 using namespace saves;
 using namespace test;
@@ -127,4 +127,4 @@ TEST(Prefabs, AFaultyOneIsFoundByTheLoadEvenIfNothingUsesIt) {
     }
 }
 
-} // namespace
+} // namespace prefab_test

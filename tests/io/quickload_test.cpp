@@ -2,7 +2,7 @@
 
 // A report and a Watch follow their entities however a game loads them again.
 
-namespace {
+namespace quickload_test {
 
 using namespace saves;
 using namespace test;
@@ -133,4 +133,4 @@ TEST(Restarts, LetEditsArriveAgainAfterAnEarlierRunsSave) {
     }
 }
 
-} // namespace
+} // namespace quickload_test

@@ -3,7 +3,7 @@
 
 // Hot reload and prefabs on an adapter that has no context, and a component without an address.
 
-namespace {
+namespace reload_adapters_test {
 
 struct Label {
     std::string text;
@@ -17,10 +17,13 @@ struct Label {
 enum class BareId : std::uint16_t {};
 using BareEcs = test::MapEcs<BareId>;
 
-} // namespace
+} // namespace reload_adapters_test
 
 template <>
-struct ontic::Adapter<BareEcs> : test::MapAdapter<BareId> {
+struct ontic::Adapter<reload_adapters_test::BareEcs>
+    : test::MapAdapter<reload_adapters_test::BareId> {
+    using Label = reload_adapters_test::Label;
+
     template <class C>
         requires(!std::is_same_v<C, Label>)
     static C* find(Ecs& ecs, Id id) {
@@ -33,7 +36,7 @@ struct ontic::Adapter<BareEcs> : test::MapAdapter<BareId> {
     }
 };
 
-namespace {
+namespace reload_adapters_test {
 
 using namespace test;
 using BareLevel = Level<BareEcs, decltype(ontic::schema<Label>())>;
@@ -68,4 +71,4 @@ TEST(ReloadOnABareAdapter, APrefabsReferencesAreGoodOnlyAtTheBackendsAddress) {
     EXPECT_TRUE(ok(ontic::spawn_prefab(other, report, "blank")));
 }
 
-} // namespace
+} // namespace reload_adapters_test

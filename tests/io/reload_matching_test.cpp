@@ -2,7 +2,7 @@
 
 // Which entity of a watched file is which, from one version to the next.
 
-namespace {
+namespace reload_matching_test {
 
 using namespace saves;
 using namespace test;
@@ -231,4 +231,4 @@ TEST(ReloadMatching, AMisspeltKeyOrNameChangesNothing) {
     EXPECT_EQ(level.edit(anonymous({player("Ann"), player("Bob", 2)})), "0 1 0");
 }
 
-} // namespace
+} // namespace reload_matching_test

@@ -1,7 +1,7 @@
 #include "level.hpp"
 #include "travel.hpp"
 
-namespace {
+namespace reload_test {
 
 using namespace saves;
 using namespace test;
@@ -196,4 +196,4 @@ TEST(HotReload, WorksForABinaryFileAndNotInAQuery) {
     EXPECT_EQ(ontic::hash(level.backend, schema), ontic::hash(editor, schema));
 }
 
-} // namespace
+} // namespace reload_test

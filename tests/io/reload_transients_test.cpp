@@ -8,7 +8,7 @@
 
 // What isn't in the file stays as the game has it.
 
-namespace {
+namespace reload_transients_test {
 
 using namespace test;
 using ontic::Entity;
@@ -252,4 +252,4 @@ TEST(ReloadTransients, StayInWhatTheGameHadBeforeTheFileGaveIt) {
     }
 }
 
-} // namespace
+} // namespace reload_transients_test

@@ -2,7 +2,7 @@
 
 // What a report and a Watch know of their entities after a restore, a quickload or a move.
 
-namespace {
+namespace reports_test {
 
 using namespace saves;
 using namespace test;
@@ -246,4 +246,4 @@ TEST(WatchAndQuickload, ASaveThatIsAddedWithADeadEntitysIdIsAStranger) {
     EXPECT_TRUE(ontic::alive(level.backend, stranger));
 }
 
-} // namespace
+} // namespace reports_test

@@ -3,7 +3,7 @@
 
 #include <mutex>
 
-namespace {
+namespace scopes_test {
 
 using namespace saves;
 using namespace test;
@@ -145,4 +145,4 @@ TEST(SavedShares, OneThatCannotBeMovedIsPutBackIfTheLoadFails) {
     }
 }
 
-} // namespace
+} // namespace scopes_test

@@ -6,7 +6,7 @@
 
 #include <sys/wait.h>
 
-namespace {
+namespace tool_test {
 
 using namespace test;
 
@@ -179,4 +179,4 @@ TEST_F(Tool, ConvertsEverySortOfValue) {
     }
 }
 
-} // namespace
+} // namespace tool_test

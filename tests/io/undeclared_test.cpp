@@ -4,7 +4,7 @@
 
 // Whatever a backend holds is saved, or declared transient or left out, or the save fails.
 
-namespace {
+namespace undeclared_test {
 
 using namespace saves;
 using namespace test;
@@ -195,4 +195,4 @@ TEST(Undeclared, ElsewhereDisabledIsSavedOnlyAsAListedTag) {
     EXPECT_TRUE(ontic::has<ontic::Disabled>(to, report->entities()[0]));
 }
 
-} // namespace
+} // namespace undeclared_test

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-namespace {
+namespace values_test {
 
 using namespace everything;
 using namespace test;
@@ -181,4 +181,4 @@ TEST(SavedValues, AHookThatRefusesIsAnErrorWithItsPlace) {
         "<memory>:2: entities[0].fields.code: Thing.code: a code is like #12"));
 }
 
-} // namespace
+} // namespace values_test

@@ -6,7 +6,7 @@
 #include <memory>
 #include <variant>
 
-namespace {
+namespace variants_test {
 
 using namespace test;
 using ontic::attributes;
@@ -161,4 +161,4 @@ TEST(SavedVariants, ARepeatedTypeIsCounted) {
     EXPECT_EQ(ontic::resource<Twice>(world)->all, twice.all);
 }
 
-} // namespace
+} // namespace variants_test
