@@ -73,7 +73,13 @@ EntityIds::EntityIds(Census& census, const Reading& reading, void* backend) : si
     const std::vector<Stretch> fresh =
         scattered ? sift(census, record, alive) : look_up(census, record.get());
     if (!fresh.empty()) {
+        const IdRecord* const consulted = record.get();
         make_writable(record, 0, alive);
+        // A new record has other numbers for its names.
+        if (record.get() != consulted && !numbered()) {
+            numbers_.clear();
+            look_up(census, record.get());
+        }
         give_fresh(fresh, *record, lasting.next);
         record->surveyed = std::max(record->surveyed, size_);
     }

@@ -169,6 +169,22 @@ TEST(LastingIds, ARestoreBringsIdsBackAndReusesNone) {
     EXPECT_EQ(titles(world, SaveFormat::json, {"0", "1", "2", "3"}), "Ann Bob - Di");
 }
 
+TEST(LastingIds, NamesStayWithTheirEntitiesWhenAnEarlierOneHasDied) {
+    const auto named = [](const std::string& id) {
+        return R"({"kind": "Player", "id": ")" + id + R"(", "fields": {"title": ")" + id + R"("}})";
+    };
+    for (const SaveFormat format : both_formats) {
+        ontic::World world;
+        const auto level =
+            load_text(world, cast, with_entities({named("ann"), named("bob"), named("cy")}));
+        world.destroy(level.value().find("ann"));
+        // With so many, a save looks the ids up; with a snapshot, it then copies their record.
+        for (int i = 0; i != 1000; ++i) spawn(world, "extra");
+        const ontic::Snapshot sharer = world.snapshot(cast).value();
+        EXPECT_EQ(titles(world, format, {"ann", "bob", "cy", "0"}), "- bob cy extra");
+    }
+}
+
 TEST(LastingIds, ThreadsThatSaveAtOnceAgree) {
     ontic::World world;
     for (int i = 0; i != 200; ++i) spawn(world, "one");
