@@ -140,6 +140,7 @@ void Placement::follow(const Arrival& arrival, const Target& target) {
     successions_.reserve(successions_.size() + 1);
     if (added) later_.push_back(added);
     successions_.push_back(std::move(next));
+    outgoing_ = stage;
     keep_in_reach(*history_, later_, [](const auto& known) { return known->load; });
     keep_in_reach(*history_, successions_, [](const Succession& known) { return known.load; });
 }
@@ -179,12 +180,12 @@ void Placement::settle(const Reading& reading, void* backend) const {
     const std::lock_guard held{history_->lock};
     const Succession* const next = succession();
     if (next == nullptr || next->awaited.empty()) return;
-    const auto alive = [&](Entity entity) { return reading.alive(backend, entity); };
-    if (!next->witness || !alive(next->witness)) {
-        const auto living = std::ranges::find_if(next->awaited, alive);
-        next->witness = living != next->awaited.end() ? *living : Entity{};
-    }
-    next->due = !next->witness;
+    // It goes on from the witness, and round to those before it, which a restore may have revived.
+    const std::size_t count = next->awaited.size();
+    std::size_t dead = 0;
+    for (; dead != count && !reading.alive(backend, next->awaited[next->witness]); ++dead)
+        next->witness = (next->witness + 1) % count;
+    next->due = dead == count;
 }
 
 void Placement::settle_for_good(const Target& target) const {

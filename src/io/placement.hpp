@@ -133,7 +133,7 @@ private:
         LoadHistory::Load load = 0;
         std::shared_ptr<const Stage> stage = {}; ///< Null where it only ends an earlier one.
         std::vector<Entity> awaited = {};
-        mutable Entity witness = {}; ///< The last of those that was seen alive.
+        mutable std::size_t witness = 0; ///< Which of those was last seen alive.
         mutable bool due = false;
     };
     /// A file that has just been loaded.
@@ -170,6 +170,8 @@ private:
     // The rest is guarded by the history's lock, and empty unless it is among the followers.
     std::vector<std::shared_ptr<const Stage>> later_;
     mutable std::vector<Succession> successions_;
+    /// The one before the latest load. The game may still destroy the entities by its list.
+    std::shared_ptr<const Stage> outgoing_;
     Ids ids_; ///< Each entity's id in the backend's saves, once it has one.
     std::vector<Save> saves_;
     mutable std::optional<std::string> written_;

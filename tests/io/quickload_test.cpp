@@ -56,6 +56,22 @@ TEST(Quickloads, MayComeBeforeTheOldEntitiesAreDestroyed) {
     }
 }
 
+TEST(Quickloads, LeaveTheListOfTheOldEntitiesThereToDestroyThemBy) {
+    WorldLevel level{camp(1)};
+    World& world = level.backend;
+    const std::vector<std::byte> bytes = quicksave(world);
+    for (int round = 0; round != 3; ++round) {
+        const std::vector<Entity> copy = level.all();
+        const std::span<const Entity> old = level.watch->report().entities();
+        world.destroy(old[0]);
+        ontic::load(world, schema, bytes).value();
+        ASSERT_TRUE(std::ranges::equal(old, copy));
+        for (const Entity entity : old) world.destroy(entity);
+        EXPECT_EQ(level.apply(), "0 0 0");
+        EXPECT_EQ(world.size(), 3U);
+    }
+}
+
 TEST(Quickloads, GiveNamesBackWithoutAReport) {
     World world;
     load_text(world, schema, camp(1)).value();
