@@ -28,7 +28,8 @@ bool has_prefabs(const std::filesystem::path& path) {
     std::string text = keys_of(path);
     if (text.find('\0') != std::string::npos) std::erase(text, '\0'); // as in UTF-16
     const auto has = [&](std::string_view word) { return text.find(word) != std::string::npos; };
-    if (!has("prefabs")) return false;
+    // As a whole text, in JSON or packed. A save whose paths only mention the word isn't parsed.
+    if (!has(R"("prefabs")") && !has("\7prefabs")) return false;
     const Result<DocumentPointer> document = read_document(path, {});
     // A level may be halfway through an edit. A damaged save is there to be replaced.
     if (!document) return has(R"("prefabs")") && !has("next_id");
