@@ -1,5 +1,6 @@
 #include "roles.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -40,26 +41,28 @@ struct Uses {
 Result<void> check_roles(const Target& target, const Document& file, const Document* overrides) {
     const Catalog& catalog = *target.catalog;
     Uses uses;
-    if (overrides != nullptr && overrides->root.find("components") == nullptr &&
-        overrides->root.find("children") == nullptr)
-        return {};
-    uses.add_file(file);
     if (overrides != nullptr) {
-        uses.components.clear();
         uses.add_entity(overrides->root);
+    } else {
+        uses.add_file(file);
     }
-    std::set<std::size_t> tags;
-    for (const std::string_view name : uses.kinds) {
-        if (const Catalog::Kind* kind = catalog.find_kind(name))
-            tags.insert(kind->tags.begin(), kind->tags.end());
-    }
+    // Only a suspect is worth this, since a spawn mustn't cost a walk through all the prefabs.
+    const auto is_spawned = [&](const Catalog::Kind& suspect) {
+        Uses all;
+        all.kinds = uses.kinds;
+        if (overrides != nullptr) all.add_file(file);
+        return std::ranges::any_of(all.kinds, [&](std::string_view name) {
+            const Catalog::Kind* kind = catalog.find_kind(name);
+            return kind != nullptr && std::ranges::count(kind->tags, suspect.tags.back()) != 0;
+        });
+    };
     for (const auto& [name, at] : uses.components) {
         const Catalog::Kind* kind = catalog.find_kind(name);
         const std::optional<Catalog::Slot> slot = catalog.find_component(name);
         if (kind == nullptr || !slot || slot->field != nullptr) continue;
         const auto only_a_kind = target.writing->components[slot->component].only_a_kind;
-        if (only_a_kind == nullptr ||
-            !only_a_kind(target.backend, tags.contains(kind->tags.back())))
+        if (only_a_kind == nullptr || !only_a_kind(target.backend, true) ||
+            !only_a_kind(target.backend, is_spawned(*kind)))
             continue;
         return (overrides != nullptr ? *overrides : file)
             .fault(*at, joined({kind->name(), R"( is a kind, not a component; write "kind": )",

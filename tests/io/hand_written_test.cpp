@@ -213,6 +213,10 @@ TEST(HandWritten, AKindIsNoComponent) {
     const auto report = load_text(world, schema, file(R"("prefabs": {"p": {}})"));
     EXPECT_TRUE(fails(ontic::spawn_prefab(world, report.value(), "p", as_component),
                       ErrorCode::bad_format, cause));
+    ontic::World unlit;
+    const auto lamps = load_text(unlit, schema, file(R"("prefabs": {"p": {"kind": "Lamp"}})"));
+    EXPECT_TRUE(fails(ontic::spawn_prefab(unlit, lamps.value(), "p", as_component),
+                      ErrorCode::bad_format, cause));
     EXPECT_TRUE(fails(ontic::set(world, lamp, Lamp{}), ErrorCode::invalid_argument, "is a kind"));
 
     // What a game has saved loads as it was.
