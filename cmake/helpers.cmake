@@ -19,7 +19,7 @@ function(ontic_own_target target)
 endfunction()
 
 # Compiles `count` of a target's sources at a time, so that they share the headers and the templates that
-# they use. Their file-local names must not clash. The lint preset still checks each by itself.
+# they use. Their file-local names must not clash.
 function(ontic_compile_in_batches target count)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${ONTIC_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE ${count})
 endfunction()

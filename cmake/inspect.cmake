@@ -12,9 +12,7 @@ set(ontic_diagnostics_sources
 list(TRANSFORM ontic_diagnostics_sources REPLACE ".+" "src/inspect/\\0.cpp")
 ontic_add_part(diagnostics ${ontic_diagnostics_sources})
 target_link_libraries(ontic_diagnostics PUBLIC ontic::io PRIVATE ontic::platform Threads::Threads)
-set(ontic_inspect_headers <algorithm> <functional> <map> <mutex> <set> <thread> <unordered_map>
-                          <ontic/inspect.hpp>)
-ontic_precompile(ontic_diagnostics ${ontic_inspect_headers})
+ontic_compile_in_batches(ontic_diagnostics 15)
 
 if(NOT UNIX)
   message(STATUS "Ontic: skipping ontic::inspect. It needs POSIX sockets.")
@@ -56,4 +54,4 @@ ontic_add_part(inspect ${ontic_inspect_sources})
 target_include_directories(ontic_inspect PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(ontic_inspect PUBLIC ontic::diagnostics
                       PRIVATE ontic::platform httplib::httplib Threads::Threads)
-ontic_precompile(ontic_inspect ${ontic_inspect_headers})
+ontic_compile_in_batches(ontic_inspect 15)

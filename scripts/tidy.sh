@@ -3,9 +3,10 @@
 # Runs clang-tidy on every source file. A file that passed is passed over until its preprocessed
 # text, its flags, the checks or the tool change.
 #
-# Two things take most of the time, and are left to --deep: the path-sensitive analyser, and checking
-# Ontic's templates anew for each program's types. Without it, the public headers are checked all
-# together once, and as the library and the tests in `instantiating` use them.
+# Three things take most of the time, and are left to --deep: the path-sensitive analyser, taking each
+# file of a batch by itself, and checking Ontic's templates anew for each program's types. Without it,
+# the public headers are checked all together once, and as the library and the tests in `instantiating`
+# use them. Those tests are in no batch.
 set -euo pipefail
 
 build=$1
@@ -17,8 +18,8 @@ passed=${XDG_CACHE_HOME:-$HOME/.cache}/ontic/tidy
 check_file() {
     local file=$1 tidy=(clang-tidy-22) command key
     if [[ -z $TIDY_DEEP ]]; then
-        tidy+=('--checks=-clang-analyzer-*')
-        if [[ $file =~ ^(tests|examples|bench)/ && ! $file =~ $instantiating ]]; then
+        tidy+=('--checks=-clang-analyzer-*,-bugprone-suspicious-include')
+        if [[ ${file#"$build"/} =~ ^(tests|examples|bench)/ && $file != */after_windows.cpp && ! $file =~ $instantiating ]]; then
             tidy+=(--extra-arg=--system-header-prefix=ontic/)
         fi
     fi
@@ -44,6 +45,10 @@ if [[ $2 == --file ]]; then
     check_file "$3"
 else
     mkdir -p "$passed"
-    find tests examples bench tools src "$build/tests/headers/after_windows.cpp" -name '*.cpp' -print0 |
-        xargs -0 -n 1 -P "$2" "$0" "$build" --file
+    mapfile -t batches < <(sed -n "s|^ *\"file\": \"$PWD/\(.*/Unity/.*\)\".*|\1|p" "$build/compile_commands.json")
+    {
+        printf '%s\n' "${batches[@]}" "$build/tests/headers/after_windows.cpp"
+        find tests examples bench tools src -name '*.cpp' |
+            grep -vxF -f <(sed -n "s|^#include \"$PWD/\(.*\)\"|\1|p" /dev/null "${batches[@]}")
+    } | grep . | xargs -n 1 -P "$2" "$0" "$build" --file
 fi

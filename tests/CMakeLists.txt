@@ -87,8 +87,11 @@ add_test_program(ontic_tests
   world/storage_test.cpp
   world/types_test.cpp
   world/unload_test.cpp)
-# The first repeats another file's local type on purpose, and the second adds attributes to a common one.
-set_source_files_properties(support/elsewhere.cpp world/failure_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(
+  support/elsewhere.cpp  # repeats another file's local type on purpose
+  world/failure_test.cpp # adds attributes to a type that others use
+  adapters/entt_conformance_test.cpp schedule/schedule_test.cpp world/conformance_test.cpp # see tidy.sh
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # These also run under ThreadSanitizer, which builds nothing else.
 add_test_program(ontic_thread_tests
@@ -161,6 +164,12 @@ add_plugin(test_listener events/listener_plugin.cpp events/unloading_test.cpp TE
 foreach(name test_guest test_listener)
   target_compile_options(${name} PRIVATE $<$<AND:$<PLATFORM_ID:Linux>,$<CXX_COMPILER_ID:GNU>>:-fno-gnu-unique>)
   target_link_options(${name} PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>")
+endforeach()
+
+foreach(target arena shooter_game)
+  if(TARGET ${target} AND NOT ONTIC_ONLY_CORE_TESTS)
+    ontic_compile_in_batches(${target} 8)
+  endif()
 endforeach()
 
 add_test(NAME example.arena COMMAND ${CMAKE_COMMAND} "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"

@@ -9,17 +9,19 @@ namespace ontic::detail::inspection {
 
 namespace {
 
-using Sort = io::Node::Sort;
+using NodeSort = io::Node::Sort;
 
 struct Key {
     std::string_view name;
-    Sort sort;
+    NodeSort sort;
     std::string_view wanted;
 };
 
-constexpr Key text_key(std::string_view name) noexcept { return {name, Sort::text, "a string"}; }
+constexpr Key text_key(std::string_view name) noexcept {
+    return {name, NodeSort::text, "a string"};
+}
 constexpr Key number_key(std::string_view name) noexcept {
-    return {name, Sort::natural, "a whole number"};
+    return {name, NodeSort::natural, "a whole number"};
 }
 
 constexpr Key keys[] = {number_key("attachment"),
@@ -36,9 +38,9 @@ constexpr Key keys[] = {number_key("attachment"),
                         text_key("search"),
                         text_key("share"),
                         text_key("text"),
-                        {"fields", Sort::object, "an object"},
-                        {"path", Sort::list, "a list"},
-                        {"paused", Sort::boolean, "true or false"}};
+                        {"fields", NodeSort::object, "an object"},
+                        {"path", NodeSort::list, "a list"},
+                        {"paused", NodeSort::boolean, "true or false"}};
 
 } // namespace
 
@@ -50,7 +52,7 @@ Result<void> Request::read(const std::string& body) {
     document.name = "request";
     if (Result<void> parsed = io::read_json(body.empty() ? "{}" : body, document); !parsed)
         return parsed;
-    if (!document.root.is(Sort::object)) return bad_request({"a request is a JSON object"});
+    if (!document.root.is(NodeSort::object)) return bad_request({"a request is a JSON object"});
     for (const io::Node& member : document.root.items()) {
         const Key* key = std::ranges::find(keys, *member.key, &Key::name);
         if (key == std::end(keys)) return document.fault(member, "there is no such key");

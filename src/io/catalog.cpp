@@ -233,7 +233,7 @@ Result<void> Catalog::check_savable() const {
             ErrorCode::type_conflict,
             {"two alternatives of a variant are both saved as ", key.substr(0, key.rfind('#')),
              ", so they could swap; ",
-             own ? joined({"give the later one a name<\"...\">, and was<\"",
+             own ? joined({R"(give the later one a name<"...">, and was<")",
                            alternative_name(*type, second), "\"> if old saves have it"})
                  : "wrap one in a struct"});
     }

@@ -64,9 +64,8 @@ public:
             return Error::join(
                 ErrorCode::unlisted_component,
                 {"the schema doesn't know ", names, "; list ", kinds,
-                 " in the schema, since a kind brings its fields with it. Use ontic::Transient<T> "
-                 "for "
-                 "what isn't to be saved, or name each part in SaveOptions::leave_out"});
+                 " in the schema, since a kind brings its fields with it. Use ontic::Transient<T> ",
+                 "for what isn't to be saved, or name each part in SaveOptions::leave_out"});
         }
         return Error::join(ErrorCode::unlisted_component,
                            {"the schema doesn't know ", names,
@@ -170,7 +169,7 @@ private:
         };
         return Error::join(ErrorCode::unlisted_component,
                            {"an entity of ", kind_of(child), " has a parent of ", kind_of(parent),
-                            ", which isn't saved, and this backend can't hold that parent without "
+                            ", which isn't saved, and this backend can't hold that parent without ",
                             "its kind; save both kinds, or neither"});
     }
 

@@ -21,12 +21,11 @@ std::string no_such_value(const ValueType& type, std::string_view name) {
         if (!known.former) suggestion.consider(known.name);
     }
     const std::string near = suggestion.text();
-    const std::string cause = joined({"there is no value ", in_quotes(name), near});
+    std::string cause = joined({"there is no value ", in_quotes(name), near});
     if (type.naming.name.empty()) return cause;
     return joined({cause, near.empty() ? "; if" : " If",
-                   " it is a second or an earlier name of one, give the enum the attribute "
-                   "ontic::enumerator<",
-                   type.naming.name, "::value, ", in_quotes(name), ">",
+                   " it is a second or an earlier name of one, give the enum the attribute ",
+                   "ontic::enumerator<", type.naming.name, "::value, ", in_quotes(name), ">",
                    type.all_names_known
                        ? ""
                        : "; if saves don't find it by themselves, ontic::enum_range<Low, High>"});

@@ -15,6 +15,7 @@ namespace {
 template <class T, class LoadOf>
 void keep_in_reach(const LoadHistory& history, std::vector<T>& items, LoadOf load_of) {
     std::vector<LoadHistory::Load> loads;
+    loads.reserve(items.size());
     for (const T& item : items) loads.push_back(load_of(item));
     const std::vector<bool> needed = history.in_reach(loads);
     for (std::size_t i = needed.size(); i-- != 0;) {

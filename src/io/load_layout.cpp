@@ -101,7 +101,7 @@ Result<void> LayoutLoader::arrange_archetypes() const {
                                          nullptr, target_.writing->components[component].recipe});
         }
         for (const Layout::Range& range : saved.rows)
-            archetype.rows.push_back(std::span{loader_.handles}.subspan(range.first, range.count));
+            archetype.rows.emplace_back(loader_.handles.data() + range.first, range.count);
     }
     return target_.writing->arrange_archetypes(target_.backend, archetypes);
 }

@@ -75,6 +75,7 @@ struct Watched {
     /// Frees those that no restore can bring back.
     void drop_editions() {
         std::vector<const Placement*> placements;
+        placements.reserve(editions.size());
         for (const auto& edition : editions) placements.push_back(Placement::of(edition->report));
         const std::vector<bool> needed = Placement::in_reach(placements);
         for (std::size_t i = 0; i + 1 < editions.size(); ++i) {

@@ -136,7 +136,7 @@ void remove_abandoned_drafts(const fs::path& folder) {
     constexpr std::int64_t earned = 256;
     static std::atomic<std::int64_t> debts[1024]; // by the folder's hash
     std::atomic<std::int64_t>& owed = debts[fs::hash_value(folder) % std::size(debts)];
-    if (owed > 0 && (owed -= earned) > 0) return;
+    if (owed > 0 && owed.fetch_sub(earned) > earned) return;
     std::int64_t seen = 0;
     std::error_code fault;
     for (fs::directory_iterator entry{folder.empty() ? "." : folder, fault};

@@ -17,7 +17,7 @@ endif()
 
 # Both compilers take prelude.hpp.gch for `-include prelude.hpp`, which halves each test's time.
 set(prelude ${CMAKE_CURRENT_BINARY_DIR}/prelude.hpp)
-file(CONFIGURE OUTPUT ${prelude} CONTENT "#include <ontic/ontic.hpp>\n")
+file(CONFIGURE OUTPUT ${prelude} CONTENT "#include <ontic/io.hpp>\n#include <ontic/ontic.hpp>\n")
 add_test(NAME compile_fail.prelude COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -w
          -I${PROJECT_SOURCE_DIR}/include -x c++-header ${prelude} -o ${prelude}.gch)
 set_tests_properties(compile_fail.prelude PROPERTIES FIXTURES_SETUP compile_fail)

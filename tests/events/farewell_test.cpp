@@ -18,7 +18,6 @@ using namespace test;
 using ontic::Commands;
 using ontic::ComponentUpdate;
 using ontic::Entity;
-using ontic::ErrorCode;
 using ontic::Subscription;
 using ontic::World;
 using ontic::Writer;

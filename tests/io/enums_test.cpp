@@ -7,7 +7,6 @@
 namespace enums_test {
 
 using namespace test;
-using ontic::attributes;
 using ontic::ErrorCode;
 
 template <class E>
