@@ -56,6 +56,8 @@ if(TARGET ontic::flecs)
   add_adapter_tests(flecs_tests flecs_conformance_test.cpp flecs_positions_test.cpp flecs_test.cpp
                     flecs_writes_test.cpp)
   target_link_libraries(flecs_tests PRIVATE ontic::flecs)
+  # It repeats another file's local type on purpose.
+  set_source_files_properties(flecs_conformance_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   if(TARGET ontic::io)
     target_sources(flecs_tests PRIVATE flecs_handles_test.cpp flecs_saves_test.cpp)
     target_link_libraries(flecs_tests PRIVATE ontic::io)
