@@ -56,12 +56,12 @@ TEST(Saves, FlecsNamesWhatItKeepsOutsideTables) {
     world.component<Secret>().add(flecs::DontFragment);
     world.component<Likes>().add(flecs::DontFragment);
     const flecs::entity guard = world.entity().set(Guards{}).set(Secret{7});
-    world.entity().set(Guards{}).add<Likes>(guard);
+    const flecs::entity friendly = world.entity().set(Guards{}).add<Likes>(guard);
     std::vector<std::byte> bytes;
     EXPECT_TRUE(fails(ontic::save(world, guards, bytes), unlisted, "Secret"));
     EXPECT_TRUE(fails(ontic::save(world, guards, bytes), unlisted, "Likes,*)"));
     guard.remove<Secret>();
-    world.remove_all<Likes>(guard);
+    friendly.remove<Likes>(guard);
     EXPECT_TRUE(ok(ontic::save(world, guards, bytes)));
 
     world.entity("captain").set(Guards{});
