@@ -10,7 +10,7 @@
 #include <thread>
 #include <vector>
 
-namespace {
+namespace file_loader_test {
 
 /// A file that reads "slow" holds its worker until the test lets it go.
 struct Text {
@@ -25,32 +25,32 @@ struct Lingering {
     std::shared_ptr<void> on_destruction;
 };
 
-} // namespace
+} // namespace file_loader_test
 
 template <>
-struct ontic::AssetDecoder<Text> {
-    static Result<Text> decode(std::string_view bytes) {
+struct ontic::AssetDecoder<file_loader_test::Text> {
+    static Result<file_loader_test::Text> decode(std::string_view bytes) {
         if (bytes == "slow" || bytes == "slow and bad") {
-            entered.release();
-            proceed.acquire();
+            file_loader_test::entered.release();
+            file_loader_test::proceed.acquire();
         }
         if (bytes.ends_with("bad")) return Error{ErrorCode::invalid_argument, "it is bad"};
         if (bytes == "throws") throw std::runtime_error{"surprise"};
-        return Text{std::string{bytes}, std::this_thread::get_id()};
+        return file_loader_test::Text{std::string{bytes}, std::this_thread::get_id()};
     }
 };
 
 template <>
-struct ontic::AssetDecoder<Lingering> {
-    static Result<Lingering> decode(std::string_view /*bytes*/) {
-        return Lingering{{nullptr, [](void*) {
-                              entered.release();
-                              proceed.acquire();
-                          }}};
+struct ontic::AssetDecoder<file_loader_test::Lingering> {
+    static Result<file_loader_test::Lingering> decode(std::string_view /*bytes*/) {
+        return file_loader_test::Lingering{{nullptr, [](void*) {
+                                                file_loader_test::entered.release();
+                                                file_loader_test::proceed.acquire();
+                                            }}};
     }
 };
 
-namespace {
+namespace file_loader_test {
 
 using namespace test;
 using ontic::Asset;
@@ -349,4 +349,4 @@ TEST_F(FileLoader, ThreadsAskDropCancelAndDestroyAtOnce) {
     }
 }
 
-} // namespace
+} // namespace file_loader_test
