@@ -142,11 +142,22 @@ private:
         if (!match_deletion(news, olds)) match_siblings(news, olds);
     }
 
-    /// Where siblings have only been deleted, the rest are the first that they can be. Of equal
-    /// neighbours, the file would say the same whichever had gone.
+    /// Whether siblings have only been deleted, and the rest can be found in only one way.
     bool match_deletion(const Entities& news, const Entities& olds) {
         if (news.size() >= olds.size()) return false;
-        Entities kept;
+        const Entities kept = first_matches(news, olds);
+        Entities from_the_end =
+            first_matches({news.rbegin(), news.rend()}, {olds.rbegin(), olds.rend()});
+        std::ranges::reverse(from_the_end);
+        if (kept.size() != news.size() || kept != from_the_end) return false;
+        for (std::size_t i = 0; i != news.size(); ++i) pair(news[i], kept[i]);
+        return true;
+    }
+
+    /// For each of `news` in turn, the next of `olds` that it could be, for as long as there is
+    /// one.
+    [[nodiscard]] Entities first_matches(const Entities& news, const Entities& olds) const {
+        Entities matches;
         auto next = olds.begin();
         for (const std::size_t entity : news) {
             const std::uint64_t content = content_of(after_.outline, entity);
@@ -154,11 +165,10 @@ private:
                 if (!after_.anonymous(entity)) return found.olds[entity] == old;
                 return before_.anonymous(old) && content_of(before_.outline, old) == content;
             });
-            if (next == olds.end()) return false;
-            kept.push_back(*next++);
+            if (next == olds.end()) break;
+            matches.push_back(*next++);
         }
-        for (std::size_t i = 0; i != news.size(); ++i) pair(news[i], kept[i]);
-        return true;
+        return matches;
     }
 
     /// Whether an earlier entity that no id has claimed may still be in the file.

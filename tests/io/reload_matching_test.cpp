@@ -173,6 +173,8 @@ TEST(ReloadMatching, AnEditThatLeavesEntitiesWithoutIdsInDoubtIsRefused) {
     const std::vector<Entity> game = level.all();
     EXPECT_TRUE(level.refuses(anonymous({player("Bob", 1), twin, twin, player("Cy"), twin}),
                               "level.json:2: entities[0]: can't tell which"));
+    EXPECT_TRUE(level.refuses(anonymous({player("Ann"), player("Bob"), twin, player("Cy"), twin}),
+                              "give ids"));
     EXPECT_TRUE(level.refuses(
         anonymous({player("Ann", 1), player("Bob"), twin, player("Cy"), twin}), "give ids"));
     EXPECT_TRUE(level.refuses(
@@ -193,14 +195,14 @@ TEST(ReloadMatching, AnEditThatLeavesEntitiesWithoutIdsInDoubtIsRefused) {
     EXPECT_EQ(level["second"], game[3]);
 }
 
-TEST(ReloadMatching, AnEditThatOnlyDeletesIsNeverInDoubt) {
+TEST(ReloadMatching, ANeighbourOfAnotherKindSaysWhichTwinHasGone) {
     const std::string twin = player("twin");
     const std::string other = R"("kind": "Monster")";
     WorldLevel level{anonymous({twin, other, twin, twin})};
     const std::vector<Entity> game = level.all();
     EXPECT_EQ(level.edit(anonymous({other, twin, twin})), "0 0 1");
-    EXPECT_EQ(level.edit(anonymous({other, twin})), "0 0 1");
-    EXPECT_EQ(level.all(), (std::vector{game[1], game[2]}));
+    EXPECT_TRUE(level.refuses(anonymous({other, twin}), cannot_tell));
+    EXPECT_EQ(level.all(), (std::vector{game[1], game[2], game[3]}));
 }
 
 TEST(ReloadMatching, AnEntityThatMovesAndChangesIsKnownByWhatItHasKept) {
