@@ -22,6 +22,25 @@ std::string keys_of(const std::filesystem::path& path) {
     return text;
 }
 
+/// For JSON that doesn't parse. A level may be halfway through an edit, but a damaged save is there
+/// to be replaced, and in that the word is only a value, or a key that lies deeper.
+bool seems_to_have_prefabs(std::string_view text) {
+    constexpr std::string_view key = R"("prefabs")";
+    const bool saved = text.find("next_id") != std::string_view::npos;
+    int depth = 0;
+    bool quoted = false;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        // One bracket may be missing.
+        if (text.substr(at).starts_with(key) && (!saved || depth <= 2)) return true;
+        const char next = text[at];
+        if (next == '"' || next == '\n') quoted = next == '"' && !quoted;
+        if (quoted && next == '\\') ++at;
+        if (!quoted && (next == '{' || next == '[')) ++depth;
+        if (!quoted && (next == '}' || next == ']')) --depth;
+    }
+    return false;
+}
+
 bool has_prefabs(const std::filesystem::path& path) {
     std::error_code unknown;
     if (!std::filesystem::is_regular_file(path, unknown)) return false;
@@ -31,8 +50,7 @@ bool has_prefabs(const std::filesystem::path& path) {
     // As a whole text, in JSON or packed. A save whose paths only mention the word isn't parsed.
     if (!has(R"("prefabs")") && !has("\7prefabs")) return false;
     const Result<DocumentPointer> document = read_document(path, {});
-    // A level may be halfway through an edit. A damaged save is there to be replaced.
-    if (!document) return has(R"("prefabs")") && !has("next_id");
+    if (!document) return seems_to_have_prefabs(text);
     const Node& root = (*document)->root;
     return root.is(Node::Sort::object) && !items_of(root.find("prefabs")).empty();
 }

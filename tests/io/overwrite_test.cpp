@@ -20,7 +20,10 @@ TEST(Overwriting, AFileWithPrefabsIsLeftAsItIs) {
     const std::string binary = read_all(TEST_SOURCE_DIR "/corpus/prefabs.ontic");
     World editor;
     load_text(editor, schema, level).value();
-    for (const std::string& bytes : {level, wide, binary, level.substr(0, level.size() - 2)}) {
+    const std::string unclosed = R"({"ontic": 2, "next_id": 9, "versions": {"Monster": 1,
+        "prefabs": {"orc": {"kind": "Monster"}}})";
+    for (const std::string& bytes :
+         {level, wide, binary, level.substr(0, level.size() - 2), unclosed}) {
         write_all(folder / "level", bytes);
         EXPECT_TRUE(fails(ontic::save(editor, schema, folder / "level"),
                           ErrorCode::invalid_argument, "save to another file"));
