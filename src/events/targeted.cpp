@@ -13,11 +13,13 @@ namespace {
 
 /// As a listener's `from`.
 constexpr std::uint64_t asleep = Listener::cancelled - 1;
-/// After so many restores, a World no longer knows whether one leads back to a moment.
-constexpr std::uint32_t longest_sleep = 32;
 
 bool has_no_handle(const Listener& listener) noexcept {
     return listener.handle == nullptr && listener.from != Listener::cancelled;
+}
+
+bool has_expired(const Listener& listener) noexcept {
+    return listener.from == asleep && listener.earlier_periods == 0;
 }
 
 } // namespace
@@ -25,27 +27,62 @@ bool has_no_handle(const Listener& listener) noexcept {
 struct TargetedLists::List : Listeners {
     List(TargetedLists& all, Channel& source, Entity entity) noexcept
         : Listeners(all.memory_, all.calling_, all.remove_), owner(all), channel(source),
-          target(entity), place(all.lists_.size()) {}
+          target(entity), place(all.lists_.size()), periods(all.memory_) {}
 
     /// Cancels `all`, or those that can't wake. Tells whether there were any. It may destroy the
     /// list.
     bool cancel_detached(bool all) noexcept {
         if (!std::exchange(any_expired, false) && !all) return false;
+        if (all) periods.clear();
         const Walk walk{*this};
         bool any = false;
         for (Listener* listener = first(); listener != nullptr; listener = listener->next) {
-            if (!has_no_handle(*listener) || (!all && listener->restores_asleep < longest_sleep))
-                continue;
+            if (!has_no_handle(*listener) || (!all && !has_expired(*listener))) continue;
             cancel(*listener);
             any = true;
         }
         return any;
     }
 
+    void follow_restore(const BusHost& host, LastRestore restore, std::uint64_t position) noexcept {
+        const bool alive = host.is_alive(target);
+        std::erase_if(periods, [&](const Awake& awake) {
+            if (alive && awake.period.contains(restore.to)) awake.listener->recalled = true;
+            const bool useless = !host.keeps(host.backend, target, awake.period);
+            if (useless) --awake.listener->earlier_periods;
+            return useless;
+        });
+        for (Listener* listener = first(); listener != nullptr; listener = listener->next) {
+            if (!has_no_handle(*listener)) continue;
+            const bool recalled = std::exchange(listener->recalled, false);
+            if (listener->from == asleep && recalled) {
+                listener->from = position;
+                listener->awake_since = restore.at;
+            } else if (listener->from != asleep && !recalled &&
+                       (!alive || restore.to < listener->awake_since)) {
+                put_to_sleep(host, *listener, {listener->awake_since, restore.at});
+            }
+            any_expired = any_expired || has_expired(*listener);
+        }
+    }
+
+    void put_to_sleep(const BusHost& host, Listener& listener, Period awake) noexcept {
+        listener.from = asleep;
+        if (host.keeps(host.backend, target, awake) &&
+            catch_bad_alloc([&] { periods.push_back({&listener, awake}); }))
+            ++listener.earlier_periods;
+    }
+
+    struct Awake {
+        Listener* listener;
+        Period period;
+    };
+
     TargetedLists& owner;
     Channel& channel;
     Entity target;
     std::size_t place;
+    std::pmr::vector<Awake> periods;
     bool any_expired = false;
 };
 
@@ -86,7 +123,7 @@ void TargetedLists::sweep(const BusHost& host) {
         if (next_ >= lists_.size()) next_ = 0;
         List& list = *lists_[next_];
         if (list.cancel_detached(!host.expected(host.backend, list.target) &&
-                                 !host.may_return(host.backend, list.target))) {
+                                 !host.keeps(host.backend, list.target, {}))) {
             in_vain = 0; // another may have taken its place
         } else {
             ++in_vain;
@@ -102,23 +139,8 @@ void TargetedLists::sweep(const BusHost& host) {
 }
 
 void TargetedLists::follow_restore(const BusHost& host, std::uint64_t position) noexcept {
-    for (List* list : lists_) {
-        const bool alive = host.is_alive(list->target);
-        for (Listener* listener = list->first(); listener != nullptr; listener = listener->next) {
-            const bool sleeps = listener->from == asleep;
-            if (!has_no_handle(*listener) || (alive && !sleeps)) continue;
-            if (host.includes(host.backend, listener->moment).value_or(!sleeps)) {
-                if (sleeps) listener->from = position;
-                listener->restores_asleep = 0;
-                continue;
-            }
-            listener->from = asleep;
-            listener->restores_asleep = host.may_return(host.backend, list->target)
-                                            ? std::min(listener->restores_asleep + 1, longest_sleep)
-                                            : longest_sleep;
-            list->any_expired = list->any_expired || listener->restores_asleep == longest_sleep;
-        }
-    }
+    const LastRestore restore = host.last_restore(host.backend);
+    for (List* list : lists_) list->follow_restore(host, restore, position);
 }
 
 void TargetedLists::clear() noexcept {

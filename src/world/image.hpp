@@ -93,8 +93,8 @@ struct WorldImage {
     bool complete = false;
 
     EntityIndex index;
-    Lineage::Member lineage{index};
     Tick tick = 0; ///< The last before it was taken.
+    Lineage::Member lineage{index, tick};
     ClearMark cleared;
     std::uint64_t archetypes_made = 0;
     std::uint64_t pools_made = 0;

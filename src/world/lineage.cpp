@@ -2,6 +2,7 @@
 
 #include <ontic/world/world.hpp>
 
+#include <algorithm>
 #include <mutex>
 
 namespace ontic::detail {
@@ -22,27 +23,39 @@ void Lineage::Member::leave() noexcept {
     older_ = newer_ = nullptr;
 }
 
-bool Lineage::has(Entity entity) noexcept {
+bool Lineage::keeps(Entity entity, Period taken) noexcept {
     const std::lock_guard held{lock_};
     for (const Member* member = newest_; member != nullptr; member = member->older_) {
-        if (member->index_->locate(entity)) return true;
+        if (taken.contains(*member->taken_) && member->index_->locate(entity)) return true;
     }
     return false;
 }
 
-bool Revival<World>::possible(World& world, Entity entity) noexcept {
-    const Counted<Lineage>& lineage = storage_of(world).lineage;
-    return lineage && lineage->has(entity);
+Tick Lineage::given_out(Entity entity) noexcept {
+    if (timeline.last_branch() == 0) return 0;
+    const std::lock_guard held{lock_};
+    Tick latest = 0;
+    for (const Member* member = newest_; member != nullptr; member = member->older_) {
+        if (!member->index_->locate(entity))
+            latest = std::max(latest, timeline.resumption_of(*member->taken_));
+    }
+    return latest;
 }
 
-Tick Rewinding<World>::last_restore(World& world) noexcept {
+LastRestore Rewinding<World>::last_restore(World& world) noexcept {
     const Counted<Lineage>& lineage = storage_of(world).lineage;
-    return lineage ? lineage->timeline.last_branch() : 0;
+    if (!lineage) return {};
+    return {lineage->timeline.last_branch(), lineage->timeline.last_fork()};
 }
 
-std::optional<bool> Rewinding<World>::includes(World& world, Tick moment) noexcept {
+bool Rewinding<World>::keeps(World& world, Entity entity, Period taken) noexcept {
     const Counted<Lineage>& lineage = storage_of(world).lineage;
-    return lineage ? lineage->timeline.includes(moment) : true;
+    return lineage && lineage->keeps(entity, taken);
+}
+
+Tick Rewinding<World>::given_out(World& world, Entity entity) noexcept {
+    const Counted<Lineage>& lineage = storage_of(world).lineage;
+    return lineage ? lineage->given_out(entity) : 0;
 }
 
 } // namespace ontic::detail

@@ -2,6 +2,7 @@
 
 #include "timeline.hpp"
 
+#include <ontic/backend/rewinding.hpp>
 #include <ontic/backend/value_set.hpp>
 #include <ontic/core/counted.hpp>
 #include <ontic/world/entity_index.hpp>
@@ -15,7 +16,8 @@ public:
     /// A snapshot's place in the list. It may be destroyed on any thread.
     class Member {
     public:
-        explicit Member(const EntityIndex& index) noexcept : index_(&index) {}
+        Member(const EntityIndex& index, const Tick& taken) noexcept
+            : index_(&index), taken_(&taken) {}
         Member(const Member&) = delete;
         Member& operator=(const Member&) = delete;
         ~Member() { leave(); }
@@ -32,12 +34,14 @@ public:
 
         Counted<Lineage> lineage_;
         const EntityIndex* index_;
+        const Tick* taken_;
         Member* older_ = nullptr;
         Member* newer_ = nullptr;
     };
 
-    /// Whether the entity is alive in any of them.
-    [[nodiscard]] bool has(Entity entity) noexcept;
+    /// See `Rewinding`.
+    [[nodiscard]] bool keeps(Entity entity, Period taken) noexcept;
+    [[nodiscard]] Tick given_out(Entity entity) noexcept;
 
     Timeline timeline;
 

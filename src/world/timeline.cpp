@@ -10,6 +10,16 @@ void Timeline::branch(Tick first, Tick from) noexcept {
     branches_.front() = {first, from};
 }
 
+Tick Timeline::resumption_of(Tick tick) const noexcept {
+    Tick last = ~Tick{0};
+    for (const Branch& branch : branches_) {
+        if (branch.first > last) continue;
+        last = branch.from;
+        if (last <= tick) return last == tick ? branch.first : 0;
+    }
+    return 0;
+}
+
 std::optional<bool> Timeline::includes(Tick tick) const noexcept {
     Tick last = ~Tick{0}; // Of the stretch that is being followed back.
     for (const Branch& branch : branches_) {

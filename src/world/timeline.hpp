@@ -16,6 +16,11 @@ public:
 
     /// The first tick after the latest restore, or 0.
     [[nodiscard]] Tick last_branch() const noexcept { return branches_.front().first; }
+    /// The tick that it follows.
+    [[nodiscard]] Tick last_fork() const noexcept { return branches_.front().from; }
+
+    /// The first tick after the restore that took up `tick` on the way to the present, or 0.
+    [[nodiscard]] Tick resumption_of(Tick tick) const noexcept;
 
     /// Nothing if the answer lies further back than the restores that it remembers.
     [[nodiscard]] std::optional<bool> includes(Tick tick) const noexcept;

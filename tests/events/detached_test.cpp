@@ -15,6 +15,11 @@ protected:
     ontic::Subscription follow(Entity entity) {
         return bus.subscribe(entity, [this, held = Counted{}](const Number&) { ++heard; });
     }
+    int hearers(Entity entity) {
+        heard = 0;
+        bus.publish(entity, Number{}).value();
+        return heard;
+    }
 
     Balanced balanced;
     TestMemory memory;
@@ -70,11 +75,6 @@ TEST_F(Detached, OneDoesNotPassToTheNextHolderOfAHandleThatWasUndone) {
     const Entity undone = world.create();
     follow(undone).detach();
     const ontic::Snapshot after = world.snapshot().value();
-    const auto hearers = [&](Entity entity) {
-        heard = 0;
-        bus.publish(entity, Number{}).value();
-        return heard;
-    };
 
     ASSERT_TRUE(ok(world.restore(before)));
     ASSERT_EQ(world.create(), undone);
@@ -87,7 +87,32 @@ TEST_F(Detached, OneDoesNotPassToTheNextHolderOfAHandleThatWasUndone) {
         ASSERT_TRUE(ok(world.restore(before)));
         follow(world.create()).detach();
         ASSERT_EQ(hearers(undone), 1);
-        ASSERT_LT(Census::live.size(), 40U);
+        ASSERT_LE(Census::live.size(), 3U);
+    }
+    ASSERT_TRUE(ok(world.restore(after)));
+    EXPECT_EQ(hearers(undone), 1) << "however long it has slept";
+}
+
+TEST_F(Detached, OneFollowsItsEntityBetweenBranchesThatShareAHandle) {
+    const Entity old = world.create();
+    const ontic::Snapshot fork = world.snapshot().value();
+    const Entity stranger = world.create();
+    const ontic::Snapshot left = world.snapshot().value();
+    world.restore(fork).value();
+    const Entity own = world.create();
+    ASSERT_EQ(own, stranger);
+    const ontic::Snapshot right = world.snapshot().value();
+    follow(own).detach();
+    follow(old).detach();
+    for (int round = 0; round != 40; ++round) {
+        world.restore(left).value();
+        ASSERT_EQ(hearers(stranger), 0);
+        ASSERT_EQ(hearers(old), 1);
+        const ontic::Snapshot further_left = world.snapshot().value();
+        world.restore(right).value();
+        ASSERT_EQ(hearers(own), 1);
+        world.restore(further_left).value();
+        ASSERT_EQ(hearers(stranger), 0);
     }
 }
 

@@ -220,7 +220,7 @@ TEST(Snapshot, NamesAResourceThatItWouldNotRewind) {
 TEST(Snapshot, KnowsWhichDeadEntitiesCouldComeBack) {
     World world;
     const auto could_return = [&](Entity entity) {
-        return ontic::detail::Revival<World>::possible(world, entity);
+        return ontic::detail::Rewinding<World>::keeps(world, entity, {});
     };
     const Entity first = world.create();
     EXPECT_FALSE(could_return(first));

@@ -116,7 +116,7 @@ public:
     /// them. One that the bus refuses is sent by a later call. Unless an asset has changed its
     /// state or the backend has been restored, this takes constant time.
     Result<void> poll() {
-        const std::uint64_t restore = Rewinding::last_restore(backend());
+        const std::uint64_t restore = Rewinding::last_restore(backend()).at;
         if (std::exchange(last_restore_, restore) != restore) {
             ledger_.review(
                 [&](std::uint64_t moment) { return Rewinding::includes(backend(), moment); });

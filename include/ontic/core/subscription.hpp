@@ -63,8 +63,10 @@ struct Listener {
     Subscription* handle = nullptr;
     Listener* previous = nullptr;
     Listener* next = nullptr;
-    std::uint64_t moment = 0; ///< The backend's, when it was added; see targeted.hpp.
-    std::uint32_t restores_asleep = 0;
+    // For a subscriber to one entity; see targeted.hpp.
+    std::uint64_t awake_since = 0;
+    std::uint32_t earlier_periods = 0;
+    bool recalled = false; ///< By the restore that is being followed.
 };
 
 /// Listeners in the order in which they were added. It must keep its address.
@@ -81,7 +83,7 @@ public:
 
     /// `function` takes an `Entity` and a `const void*`. Throws what the allocator throws.
     template <class F>
-    Subscription add(std::uint64_t from, F function, std::uint64_t moment = 0) {
+    Subscription add(std::uint64_t from, F function, std::uint64_t awake_since = 0) {
         Guard unused{[this] { finish(nullptr); }}; // an empty list may have been made for it
         struct Held : Listener {
             explicit Held(F& source) : held(std::move(source)) {}
@@ -106,7 +108,7 @@ public:
             };
         }
         listener.from = from;
-        listener.moment = moment;
+        listener.awake_since = awake_since;
         return link(listener);
     }
 

@@ -181,7 +181,8 @@ private:
             detail::Subscriber<E, F> subscriber{{exchange_, detail::event_info<E>},
                                                 std::move(function)};
             detail::Listeners& list = subscriber.interest.channel().listeners_for(only);
-            return list.add(exchange_.next_position(), std::move(subscriber), exchange_.moment());
+            return list.add(exchange_.next_position(), std::move(subscriber),
+                            exchange_.given_out(only));
         }
     }
 

@@ -2,12 +2,10 @@
 
 #include <ontic/backend/operations.hpp>
 #include <ontic/backend/reprieve.hpp>
-#include <ontic/backend/revival.hpp>
 #include <ontic/backend/rewinding.hpp>
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <type_traits>
 
 namespace ontic::detail {
@@ -21,11 +19,10 @@ struct BusHost : Undertaker {
     bool (*alive)(void* backend, Entity entity) = nullptr;
     /// It is alive, or its spawn is queued.
     bool (*expected)(void* backend, Entity entity) = nullptr;
-    /// A snapshot could bring it back.
-    bool (*may_return)(void* backend, Entity entity) = nullptr;
     /// See `Rewinding`.
-    std::uint64_t (*now)(void* backend) noexcept = nullptr;
-    std::optional<bool> (*includes)(void* backend, std::uint64_t moment) noexcept = nullptr;
+    LastRestore (*last_restore)(void* backend) noexcept = nullptr;
+    bool (*keeps)(void* backend, Entity entity, Period taken) noexcept = nullptr;
+    std::uint64_t (*given_out)(void* backend, Entity entity) noexcept = nullptr;
     bool (*in_query)(void* backend) = nullptr;
     /// The running query's queue, or null if there is no memory for it.
     ChangeQueue* (*queue)(void* backend) = nullptr;
@@ -60,12 +57,14 @@ BusHost host_for(B& backend) noexcept {
             return changes != nullptr && changes->awaits_spawn(entity);
         }
     };
-    host.may_return = [](void* held, Entity entity) {
-        return Revival<B>::possible(*static_cast<B*>(held), entity);
+    host.last_restore = [](void* held) noexcept {
+        return Rewinding<B>::last_restore(*static_cast<B*>(held));
     };
-    host.now = [](void* held) noexcept { return Rewinding<B>::now(*static_cast<B*>(held)); };
-    host.includes = [](void* held, std::uint64_t moment) noexcept {
-        return Rewinding<B>::includes(*static_cast<B*>(held), moment);
+    host.keeps = [](void* held, Entity entity, Period taken) noexcept {
+        return Rewinding<B>::keeps(*static_cast<B*>(held), entity, taken);
+    };
+    host.given_out = [](void* held, Entity entity) noexcept {
+        return Rewinding<B>::given_out(*static_cast<B*>(held), entity);
     };
     host.in_query = [](void* held) { return Deferral<B>::active(*static_cast<B*>(held)); };
     host.queue = [](void* held) { return Deferral<B>::queue(*static_cast<B*>(held)); };

@@ -118,8 +118,8 @@ public:
     [[nodiscard]] std::uint64_t next_position() const noexcept { return backlog_.back_position(); }
 
     /// Likewise, for a subscriber to one entity.
-    [[nodiscard]] std::uint64_t moment() const noexcept {
-        return host_.backend != nullptr ? host_.now(host_.backend) : 0;
+    [[nodiscard]] std::uint64_t given_out(Entity target) const noexcept {
+        return target && host_.backend != nullptr ? host_.given_out(host_.backend, target) : 0;
     }
 
     /// A null `target` broadcasts.

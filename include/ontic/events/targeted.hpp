@@ -21,7 +21,8 @@ class Channel;
 /// in turn, and more for as long as dead entities are found.
 ///
 /// A restore that undoes a spawn gives its handle out again, and nobody can end a detached
-/// subscription. So that sleeps, until a restore leads back to the moment at which it was made.
+/// subscription. So that sleeps, and keeps the periods in which it was awake. A snapshot from one
+/// of those wakes it, and it ends with the last such snapshot.
 class TargetedLists {
 public:
     /// `calling` is as for `Listeners`.

@@ -3,7 +3,6 @@
 #include <ontic/backend/adapter.hpp>
 #include <ontic/backend/deferral.hpp>
 #include <ontic/backend/departures.hpp>
-#include <ontic/backend/revival.hpp>
 #include <ontic/backend/rewinding.hpp>
 #include <ontic/backend/scope.hpp>
 #include <ontic/backend/tracking.hpp>
@@ -274,16 +273,10 @@ struct detail::Departures<World> {
 };
 
 template <>
-struct detail::Revival<World> {
-    /// Whether some living snapshot has the entity.
-    static bool possible(World& world, Entity entity) noexcept;
-};
-
-template <>
 struct detail::Rewinding<World> {
-    static Tick now(World& world) noexcept { return storage_of(world).now(); }
-    static Tick last_restore(World& world) noexcept;
-    static std::optional<bool> includes(World& world, Tick moment) noexcept;
+    static LastRestore last_restore(World& world) noexcept;
+    static bool keeps(World& world, Entity entity, Period taken) noexcept;
+    static Tick given_out(World& world, Entity entity) noexcept;
 };
 
 template <>
