@@ -49,7 +49,7 @@ TEST(Reflect, NamesFieldsOfEverySort) {
         std::string text;
         std::optional<Uncopyable> maybe;
         Empty empty;
-        [[no_unique_address]] Explicit none{};
+        ONTIC_NO_UNIQUE_ADDRESS Explicit none{};
         std::any anything;
         Swizzled swizzled;
         std::function<void()> call;

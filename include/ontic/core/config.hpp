@@ -36,6 +36,15 @@
 #define ONTIC_FLATTEN
 #endif
 
+// An empty member that takes no room. MSVC's ABI ignores the standard spelling, under Clang too.
+#if __has_cpp_attribute(msvc::no_unique_address)
+#define ONTIC_NO_UNIQUE_ADDRESS [[msvc::no_unique_address]]
+#elif __has_cpp_attribute(no_unique_address)
+#define ONTIC_NO_UNIQUE_ADDRESS [[no_unique_address]]
+#else
+#define ONTIC_NO_UNIQUE_ADDRESS
+#endif
+
 // A variable with one copy in each shared library, and one that the loader merges where it can.
 #if defined(_WIN32)
 #define ONTIC_PER_LIBRARY

@@ -25,7 +25,7 @@ concept Attribute = requires { typename T::Tag; };
 struct UseReflection {};
 class NoAnnotation : UseReflection {}; // ontic: annotations need -std=c++26 -freflection
 #define ONTIC_ATTRIBUTE(Purpose)                                                                   \
-    [[no_unique_address]] ::ontic::detail::NoAnnotation no_annotation = {};                        \
+    ONTIC_NO_UNIQUE_ADDRESS ::ontic::detail::NoAnnotation no_annotation = {};                      \
     using Tag = Purpose
 #else
 #define ONTIC_ATTRIBUTE(Purpose) using Tag = Purpose

@@ -83,7 +83,7 @@ struct RowCall {
     }
 
     Held function;
-    [[no_unique_address]] EntityMakerFor<std::remove_const_t<B>, P...> to_entity;
+    ONTIC_NO_UNIQUE_ADDRESS EntityMakerFor<std::remove_const_t<B>, P...> to_entity;
 };
 
 template <bool Deduced, class B, class S, class F, class... P>

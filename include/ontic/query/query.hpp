@@ -81,7 +81,7 @@ private:
 
     typename Deferral<B>::Scope running_; // first, so that it outlives the cursor
     Cursor cursor_;
-    [[no_unique_address]] EntityMakerFor<B, P...> to_entity_;
+    ONTIC_NO_UNIQUE_ADDRESS EntityMakerFor<B, P...> to_entity_;
     const IdOf<B>* ids_ = nullptr;
     Pack<typename TermOf<P>::Pointer...> first_ = {};
     std::size_t row_ = 0;
@@ -102,7 +102,7 @@ public:
 
 private:
     B* backend_;
-    [[no_unique_address]] S selection_;
+    ONTIC_NO_UNIQUE_ADDRESS S selection_;
 };
 
 } // namespace detail

@@ -307,9 +307,9 @@ private:
 
     typename F::Ids ids_;
     typename Where::template Cells<Entity> id_cells_;
-    [[no_unique_address]] CellsIf<stable, std::uint32_t>
-        holes_; ///< A stack of `extent - size` rows.
-    [[no_unique_address]] CellsIf<has_extra, Extra> extras_;
+    /// A stack of `extent - size` rows.
+    ONTIC_NO_UNIQUE_ADDRESS CellsIf<stable, std::uint32_t> holes_;
+    ONTIC_NO_UNIQUE_ADDRESS CellsIf<has_extra, Extra> extras_;
     std::uint32_t capacity_ = F::capacity;
     std::uint32_t extent_ = 0;
     std::uint32_t size_ = 0;
