@@ -19,9 +19,10 @@ if(NOT UNIX)
   return()
 endif()
 include(cmake/inspect_config.cmake)
-if(NOT TARGET httplib::httplib)
+if(NOT TARGET httplib::httplib OR (httplib_VERSION AND httplib_VERSION VERSION_LESS ontic_httplib_minimum))
   if(PROJECT_IS_TOP_LEVEL)
-    ontic_skip("ontic::inspect" "cpp-httplib and pkg-config (libcpp-httplib-dev, pkgconf)")
+    ontic_skip("ontic::inspect"
+               "cpp-httplib ${ontic_httplib_minimum} or later and pkg-config (libcpp-httplib-dev, pkgconf)")
   endif()
   return()
 endif()
@@ -43,15 +44,15 @@ function(ontic_embed_page output)
 endfunction()
 
 ontic_embed_page(${PROJECT_BINARY_DIR}/generated/page_files.inc
-  index.html style.css api.js details.js dom.js entities.js form.js graph.js main.js memory.js
-  profile.js)
+  index.html style.css api.js details.js dom.js entities.js field.js form.js graph.js main.js
+  memory.js menu.js pointer.js profile.js)
 
 set(ontic_inspect_sources
   admission connection details editor filter form http inspector listing mailbox memory page
-  request roster session timeline)
+  request roster session term timeline words)
 list(TRANSFORM ontic_inspect_sources REPLACE ".+" "src/inspect/\\0.cpp")
 ontic_add_part(inspect ${ontic_inspect_sources})
 target_include_directories(ontic_inspect PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(ontic_inspect PUBLIC ontic::diagnostics
                       PRIVATE ontic::platform httplib::httplib Threads::Threads)
-ontic_compile_in_batches(ontic_inspect 15)
+ontic_compile_in_batches(ontic_inspect 18)

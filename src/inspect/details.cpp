@@ -34,10 +34,11 @@ void write_piece(const Attachment& game, Entity entity, const Piece& piece, Json
 
 /// In the form of a piece. Without a scope, it is a resource.
 void write_single(const View& view, const io::SingleType& type, const void* value,
-                  std::string_view scope, JsonWriter& json) {
+                  std::string_view scope, OwnerId owner, JsonWriter& json) {
     const auto object = json.object();
     json.member("name", type.naming.name);
     json.member("note", scope);
+    json.member("owner", owner_text(owner));
     json.member("present", value != nullptr);
     json.member("settable", value != nullptr);
     json.member("addable", value == nullptr && type.type().construct != nullptr);
@@ -55,7 +56,7 @@ void write_shares(const View& view, Entity entity, std::initializer_list<Scope> 
         if (owner == OwnerId::none) continue;
         for (const io::SingleType& type : view.catalog.types.shares)
             write_single(view, type, view.share(type, owner),
-                         scope_names[static_cast<unsigned>(scope)], json);
+                         scope_names[static_cast<unsigned>(scope)], owner, json);
     }
 }
 
@@ -96,7 +97,7 @@ void write_globals(const Attachment& game, JsonWriter& json) {
     const auto resources = json.key("resources").list();
     if (game.view.reading.context == nullptr) return;
     for (const io::SingleType& type : game.view.catalog.types.resources)
-        write_single(game.view, type, game.view.resource(type), {}, json);
+        write_single(game.view, type, game.view.resource(type), {}, OwnerId::world, json);
 }
 
 } // namespace ontic::detail::inspection

@@ -24,14 +24,20 @@ Error refused(std::string_view name, std::string_view cause) noexcept {
 struct Change {
     /// Call once. What is transient in the old value stays, wherever the new one has room for it.
     Result<void> apply(io::Patcher& patcher, void* whole, io::Reversal& reversal) const {
+        void* const place = path.follow(whole);
+        if (was != nullptr) {
+            if (Result<void> same = check_unchanged(path.end(), place, name, was->text()); !same)
+                return same;
+        }
         const auto inner = std::make_shared<io::Reversal>();
         reversal.add([way = path, inner](void* root) { inner->run(way.follow(root)); });
-        void* const place = path.follow(whole);
         return patcher.patch(path.end(), place, value.get(), place, *inner);
     }
 
     Path path;
     Box value;
+    std::string name;
+    const io::Node* was; ///< The text that the new value was made from, if the request says.
 };
 
 Result<Change> read_change(const Attachment& game, const ValueType& type, std::string name,
@@ -45,7 +51,7 @@ Result<Change> read_change(const Attachment& game, const ValueType& type, std::s
     if (path.end().assign == nullptr) return refused(name, "its type can't be assigned to");
     Result<Box> value = read_form(game, path.end(), name, request);
     if (!value) return value.error();
-    return Change{std::move(path), *std::move(value)};
+    return Change{std::move(path), *std::move(value), std::move(name), request.find("was")};
 }
 
 /// A resource, or a share above the entity.
@@ -115,6 +121,8 @@ private:
         const OwnerId owner = game.view.owner_at(scope, *entity);
         if (owner == OwnerId::none)
             return bad_request({"this backend keeps nothing for its ", name});
+        if (request.find("owner") != nullptr && request.text("owner") != owner_text(owner))
+            return bad_request({"the entity has moved to another ", name, ", so nothing was done"});
         return owner;
     }
 
@@ -262,6 +270,17 @@ Result<void> link(const Attachment& game, Entity child, Entity parent) {
     return set_parent(game.target.backend, child, parent, Tree::at_end);
 }
 
+std::size_t count_descendants(const View& view, Entity root) {
+    std::size_t count = 0;
+    for (std::vector<Entity> waiting = {root}; !waiting.empty();) {
+        const std::vector<Entity> children = view.children_of(waiting.back());
+        waiting.pop_back();
+        waiting.insert(waiting.end(), children.begin(), children.end());
+        count += children.size();
+    }
+    return count;
+}
+
 } // namespace
 
 std::string_view why_not_set(const Attachment& game, const Piece& piece) noexcept {
@@ -321,9 +340,15 @@ Result<Entity> spawn_entity(const Attachment& game, const Request& request) {
     return done.transform([&] { return made; });
 }
 
-Result<void> destroy_entity(const Attachment& game, const Request& request) {
-    return game.entity(request.text("entity")).and_then([&](Entity entity) {
-        return game.target.writing->remove(game.target.backend, entity);
+Result<std::size_t> destroy_entity(const Attachment& game, const Request& request) {
+    const Result<Entity> entity = game.entity(request.text("entity"));
+    if (!entity) return entity.error();
+    if (const io::Node* alone = request.find("alone"); alone != nullptr && alone->bits != 0) {
+        if (const std::size_t count = count_descendants(game.view, *entity); count != 0)
+            return count;
+    }
+    return game.target.writing->remove(game.target.backend, *entity).transform([] {
+        return std::size_t{0};
     });
 }
 

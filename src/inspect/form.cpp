@@ -2,6 +2,7 @@
 
 #include "io/decoder.hpp"
 #include "io/encoder.hpp"
+#include "io/enum_names.hpp"
 #include "io/json.hpp"
 #include "values.hpp"
 
@@ -37,7 +38,8 @@ public:
         if (type.enumerators.empty())
             return input(type.number == io::Number::boolean ? "bool" : "number",
                          spelt(view_, type, value, editable));
-        input("enum", spelt(view_, type, value, editable));
+        input(io::EnumNames{type}.surely_flags() ? "flags" : "enum",
+              spelt(view_, type, value, editable));
         const auto options = json_.key("options").list();
         for (const io::Enumerator& option : type.enumerators) {
             if (!option.former) json_.value(option.name);
@@ -105,6 +107,16 @@ Result<void> parse(const Attachment& game, const ValueType& type, const Request&
 
 void write_form(const View& view, const ValueType& type, const void* value, JsonWriter& json) {
     FormWriter{view, json}.write(type, value);
+}
+
+Result<void> check_unchanged(const ValueType& type, const void* value, std::string_view name,
+                             std::string_view was) {
+    io::NodeBuilder nodes;
+    const Result<io::Node> node = io::Encoder{nodes}.encode(type, value);
+    if (node && io::json_line(*node) == was) return {};
+    return Error::join(ErrorCode::busy,
+                       {name, ": the game changed it while you typed. Press Enter ",
+                        "to replace the new value, or Escape to see it"});
 }
 
 Result<io::Box> read_form(const Attachment& game, const ValueType& type, const std::string& name,

@@ -9,9 +9,13 @@
 namespace ontic::detail::inspection {
 
 /// Writes the members of an object. Its "input" is "group", with "parts"; or else it has a "text",
-/// and is "number", "bool", "enum" (with "options"), "text", "entity", "json", or "fixed" for what
-/// is too large to edit.
+/// and is "number", "bool", "enum" or "flags" (with "options"), "text", "entity", "json", or
+/// "fixed" for what is too large to edit.
 void write_form(const View& view, const ValueType& type, const void* value, JsonWriter& json);
+
+/// Fails with `busy` unless the "json" input for this value would have the text `was`.
+Result<void> check_unchanged(const ValueType& type, const void* value, std::string_view name,
+                             std::string_view was);
 
 /// The value that a request's "text" or "json" gives. Messages start with `name`.
 Result<io::Box> read_form(const Attachment& game, const ValueType& type, const std::string& name,

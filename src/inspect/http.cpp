@@ -2,6 +2,7 @@
 
 #include "admission.hpp"
 #include "connection.hpp"
+#include "httplib_release.hpp"
 #include "io/wording.hpp"
 #include "page.hpp"
 
@@ -25,21 +26,7 @@ namespace {
 /// Each has a thread. Any more are closed at once, so that they can't use up the game's files.
 constexpr std::size_t most_connections = 32;
 
-/// Versions of the library differ in their virtual functions. This has all of them, and none says
-/// `override`, since any may be new.
-// NOLINTBEGIN(modernize-use-override)
-struct StreamFunctions : httplib::Stream {
-    [[nodiscard]] virtual bool is_readable() const { return true; }
-    [[nodiscard]] virtual bool is_writable() const { return true; }
-    [[nodiscard]] virtual bool wait_readable() const { return true; }
-    [[nodiscard]] virtual bool wait_writable() const { return true; }
-    [[nodiscard]] virtual time_t duration() const { return 0; }
-    virtual void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const {}
-    virtual void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const {}
-};
-// NOLINTEND(modernize-use-override)
-
-class Stream final : public StreamFunctions {
+class Stream final : public ReadyStream<httplib::Stream> {
 public:
     explicit Stream(Connection& connection) noexcept : connection_(connection) {}
 
@@ -76,6 +63,8 @@ public:
         return connection_.write(from, size);
     }
     [[nodiscard]] socket_t socket() const override { return connection_.socket(); }
+    void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
+    void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
 
 private:
     static constexpr std::string_view range = "range:";
@@ -183,15 +172,15 @@ private:
              });
     }
 
-    /// A template, since later versions of the library also take the two ends' addresses.
+    /// A template, so that only this release's call is compiled.
     template <class S>
     void answer(S& stream) {
         if (!stream.read_head()) return;
         bool closed = false;
-        if constexpr (requires { this->process_request(stream, true, closed, simplify); }) {
-            process_request(stream, true, closed, simplify);
-        } else {
+        if constexpr (httplib_takes_addresses) {
             process_request(stream, "", 0, "", 0, true, closed, simplify);
+        } else {
+            process_request(stream, true, closed, simplify);
         }
     }
 

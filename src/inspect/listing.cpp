@@ -3,6 +3,7 @@
 #include <ontic/schedule/game_loop.hpp>
 
 #include <algorithm>
+#include <ranges>
 
 namespace ontic::detail::inspection {
 
@@ -70,21 +71,22 @@ bool Listing::search_slice(Search& search) const {
         while (search.row != list.size()) {
             if (left-- == 0) return false;
             const Entity entity = list[search.row++];
-            if (game_.target.alive(entity) && search.filter.matches(game_.view, entity, kind))
+            if (game_.target.alive(entity) &&
+                search.filter.matches(game_.view, entity, kind, search.in_part))
                 search.found.push_back(entity);
         }
     }
     return true;
 }
 
-std::vector<Entity> Listing::look_up(const Search& search, Entity entity) const {
+std::vector<Entity> Listing::look_up(Search& search, Entity entity) const {
     if (!entity || !game_.target.alive(entity)) return {};
     const auto& kinds = game_.view.catalog.kinds;
     const Catalog::Kind* kind = game_.view.kind_of(entity);
     const auto list =
         kind != nullptr ? static_cast<std::size_t>(kind - kinds.data()) : kinds.size();
     if (list < search.kinds.first || list >= search.kinds.last ||
-        !search.filter.matches(game_.view, entity, kind))
+        !search.filter.matches(game_.view, entity, kind, search.in_part))
         return {};
     return {entity};
 }
@@ -158,6 +160,8 @@ Result<void> Listing::write(const Request& request, double deadline, JsonWriter&
     std::size_t total = 0;
     for (const std::span<const Entity> list : lists) total += list.size();
     json.member("total", total);
+    json.member("reading", search != nullptr ? search->filter.reading() : "");
+    json.member("inPart", search != nullptr && search->in_part);
     if (const auto counts = json.key("counts").list(); roster.latest()) {
         for (const std::vector<Entity>& list : roster.latest()->by_kind) json.value(list.size());
     }
@@ -166,6 +170,13 @@ Result<void> Listing::write(const Request& request, double deadline, JsonWriter&
     if (columns != nullptr && columns->components.empty()) columns = nullptr;
     if (const auto names = json.key("columns").list(); columns != nullptr) {
         for (const io::FieldType& field : columns->type->fields) json.value(field.part.naming.name);
+    }
+    if (const auto held = json.key("held").list(); request.find("held") != nullptr) {
+        for (const io::Node& handle :
+             io::items_of(request.find("held")) | std::views::take(most_rows)) {
+            const Result<Entity> entity = game_.entity(handle.text());
+            if (entity) write_row(*entity, columns, json);
+        }
     }
     const auto rows = json.key("rows").list();
     std::size_t skip = request.number("offset", 0);

@@ -16,6 +16,7 @@ class Listing {
 public:
     explicit Listing(const Attachment& game) noexcept : roster(game), game_(game) {}
 
+    /// Besides the page, it gives the rows of those entities of "held" that are alive.
     Result<void> write(const Request& request, double deadline, JsonWriter& json);
 
     /// Goes on with the roster or the search that a page has lately been told is under way.
@@ -43,13 +44,14 @@ private:
         std::size_t kind = 0;
         std::size_t row = 0;
         std::vector<Entity> found = {};
+        bool in_part = false; ///< Some value was too deep to be searched whole.
         std::optional<std::vector<Entity>> finished = {}; ///< The last whole pass's.
     };
 
     [[nodiscard]] Result<Kinds> kinds_in(const Request& request) const;
     Result<Search*> search_for(std::string_view text, Kinds kinds);
     bool search_slice(Search& search) const;
-    [[nodiscard]] std::vector<Entity> look_up(const Search& search, Entity entity) const;
+    [[nodiscard]] std::vector<Entity> look_up(Search& search, Entity entity) const;
     void advance(Search& search, double deadline) const;
     void write_row(Entity entity, const Catalog::Kind* columns, JsonWriter& json) const;
 

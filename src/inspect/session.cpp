@@ -163,7 +163,11 @@ Result<void> Session::edit(std::string_view verb, const Request& request, JsonWr
     if (verb == "set") return set_value(game, request);
     if (verb == "add") return add_value(game, request);
     if (verb == "erase") return erase_value(game, request);
-    if (verb == "destroy") return destroy_entity(game, request);
+    if (verb == "destroy") {
+        return destroy_entity(game, request).transform([&](std::size_t descendants) {
+            if (descendants != 0) json.member("descendants", descendants);
+        });
+    }
     if (verb == "parent") return change_parent(game, request);
     return spawn_entity(game, request).transform([&](Entity made) {
         json.member("entity", handle_text(made));

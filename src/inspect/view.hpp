@@ -5,6 +5,7 @@
 #include <ontic/io/access.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,11 @@ using io::ValueType;
 /// "0x2a" or "null", and back.
 [[nodiscard]] std::string handle_text(Entity entity);
 [[nodiscard]] std::optional<Entity> parse_handle(std::string_view text) noexcept;
+
+/// Tells one pool or archetype from the others, in a reply and in a request.
+[[nodiscard]] inline std::string owner_text(OwnerId owner) {
+    return std::to_string(static_cast<std::uint64_t>(owner));
+}
 
 /// A field of an entity's kind, or another component.
 struct Piece {

@@ -43,7 +43,7 @@ set(scripts api server)
 find_program(ONTIC_CHROMEDRIVER chromedriver)
 execute_process(COMMAND ${ONTIC_PYTHON} -c "import selenium" RESULT_VARIABLE no_selenium ERROR_QUIET)
 if(ONTIC_CHROMEDRIVER AND NOT no_selenium)
-  list(APPEND scripts page)
+  list(APPEND scripts page intent)
 else()
   ontic_skip("the test of the inspector's page"
              "Chromium and Selenium (chromium, chromium-driver, python3-selenium)")

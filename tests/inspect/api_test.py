@@ -199,6 +199,33 @@ class OnWorld(GameTest):
             f"serial={2**64 - 1}": 0,
             "name != brisk": 2,
             "nothing": 0,
+            "ore > 10 and ore < 20": 9,
+            "ore>10&&ore<20": 9,
+            "ore > 10, ore < 20": 9,
+            "ore\u00a0≥\t28": 2,
+            "ore < 2 OR ore > 27 or brisk": 5,
+            "ore<2||ore>27": 4,
+            "ship or ore < 5 and ore > 2": 5,
+            "(ship or ore < 5) and ore > 2": 2,
+            "ship and not shield": 2,
+            "ship !(shield or brisk)": 1,
+            f"{self.aurora} or {self.brisk}": 2,
+            f"ship not {self.brisk.upper()}": 2,
+            "ship ((Parent) = NULL)": 2,
+            "Ship.health < 20": 1,
+            "ship.Position.X = 0": 2,
+            "Rock.position.x = 0": 1,
+            "Rock.Paint.color = 1": 10,
+            "Paint.color = 1": 10,
+            "Ship.shield": 1,
+            "shield.charge": 1,
+            "crippled = True": 1,
+            "name = 'Brisk'": 1,
+            "name = “brisk”": 1,
+            'name != ""': 3,
+            '"and"': 0,
+            "Gravity.pull > 9": 33,
+            "  ": 33,
         }.items():
             self.assertEqual(self.listing(search=search)["total"], total, search)
         self.assertEqual(self.listing(kind="Rock", search=self.brisk)["total"], 0)
@@ -210,8 +237,65 @@ class OnWorld(GameTest):
             "expected a word": "<3",
             "can't be compared": "health<low",
             "with = or !=": "name<b",
+            'Ship.helth: there is no member "helth"; did you mean "health"': "Ship.helth < 20",
+            "Ship.ore: there is no member": "Ship.ore > 1",
+            "Ship: name one of its members": "Ship = 1",
+            "it is a resource": "Score.points > 1",
+            "at the end": "ore > 1 and",
+            'ahead of "or ship"': "ore > 1 or or ship",
+            'ahead of "< 20"': "ore > 10 < 20",
+            "expected a value after =": "health => 20",
+            '"1,000"': "ore < 1,000",
+            "isn't closed": "(ship or rock",
+            "without a (": "ship)",
+            '"is" is no comparison': "mood is hunting",
+            '"~" is no comparison': "name ~ aur",
+            '"health:15" is no comparison': "health:15",
+            "over 16 terms": "ship or " * 16 + "rock",
+            "over 16 deep": "(" * 20_000,
         }.items():
             self.refuse(cause, "entities", search=search)
+
+    def test_a_search_takes_the_nearest_share(self):
+        self.add_rocks(3)
+        self.ask("add", share="Paint")
+        self.ask("set", share="Paint", path=["color"], text="1")
+        self.assertEqual(self.listing(kind="Rock", search="Paint.color = 1")["total"], 1)
+        self.assertEqual(self.listing(kind="Ship", search="Paint.color = 1")["total"], 3)
+
+    def test_finds_a_value_as_people_see_it(self):
+        self.set("name", text="Éclair Ωμέγας")
+        self.set("position", "x", text="0.333333343")
+        for search in ("éCLAIR", "ΩΜΈΓΑΣ", "name = 'éclair ωμέγας'", "position.x = 0.33333"):
+            self.assertEqual(self.ship(search), self.aurora)
+        self.assertEqual(self.listing(search="position.x = 0.33334")["total"], 0)
+
+    def test_searches_all_of_a_long_list_and_says_when_it_gives_up(self):
+        if self.backend != "World":
+            self.skipTest("only World is given a Log")
+        self.tell(f"log {self.aurora}")
+        for search, expected in {
+            "storm": (1, False),
+            "beacon": (1, False),
+            "gale": (0, True),
+        }.items():
+            reply = self.listing(search=search)
+            self.assertEqual((reply["total"], reply["inPart"]), expected, search)
+
+    def test_an_edit_is_refused_if_what_it_was_made_from_has_changed(self):
+        self.tell(f"load {self.aurora}")
+        cargo = {"entity": self.aurora, "component": "cargo", "json": "[1]"}
+        self.refuse("the game changed it", "set", was="[3, 5]", **cargo)
+        self.ask("set", was="[3, 5, 9]", **cargo)
+        self.assertEqual(self.printed(self.aurora)["cargo"], "[1]")
+
+    def test_an_entity_is_destroyed_alone_only_if_it_has_no_descendants(self):
+        self.ask("spawn", kind="Rock", parent=self.brisk)
+        before = self.tell("hash")
+        self.assertEqual(self.ask("destroy", entity=self.aurora, alone=True), {"descendants": 2})
+        self.assertEqual(self.tell("hash"), before)
+        self.assertEqual(self.ask("destroy", entity=self.ship("img"), alone=True), {})
+        self.assertEqual(self.listing()["total"], 3)
 
     def test_pages_cover_each_entity_once(self):
         self.add_rocks(120)

@@ -8,6 +8,9 @@
 //     in_query      from now on, update is called inside one
 //     run 100       so many frames at once   adopt 0x2a  makes it the parent of every rock
 //     off           detaches and destroys the backend; only "on" may follow
+//     hit 0x2a      takes 1 of its health    load 0x2a   appends a 9 to its cargo
+//     dock 0x2a     adds or erases Docked    kill 0x2a   destroys it
+//     log 0x2a      gives it a long Log
 
 #include "fleet.hpp"
 
@@ -24,11 +27,26 @@
 #include <iostream>
 #include <map>
 #include <memory>
+#include <variant>
 
 namespace {
 
 using namespace fleet;
 using Save = std::vector<std::byte>;
+
+enum class Fault : std::uint8_t { leak = 1, fire = 2, jam = 4 };
+struct Beacon {
+    int range = 0;
+};
+
+struct Log {
+    Fault faults = Fault::leak;
+    std::variant<int, Beacon> signal = Beacon{};
+    std::vector<std::string> lines = {};
+    std::vector<std::optional<std::string>> notes = {};
+};
+
+constexpr auto types = ontic::schema<Ship, Rock, Docked, Log, Gravity, ontic::Resource<Score>>();
 
 struct Game {
     virtual ~Game() = default;
@@ -43,9 +61,9 @@ template <class B>
 class GameOn final : public Game {
 public:
     GameOn(const Save& save, ontic::Inspector& inspector) {
-        ontic::load(backend_, schema, std::span{save}).value();
+        ontic::load(backend_, types, std::span{save}).value();
         add_systems(schedule_);
-        inspector.attach(backend_, schema, schedule_).value();
+        inspector.attach(backend_, types, schedule_).value();
     }
 
     void frame(ontic::Inspector& inspector, bool in_query) override {
@@ -58,7 +76,7 @@ public:
     }
 
     std::string answer(const std::string& verb, const std::string& argument) override {
-        if (verb == "hash") return std::to_string(ontic::hash(backend_, schema));
+        if (verb == "hash") return std::to_string(ontic::hash(backend_, types));
         if (verb == "score") return std::to_string(ontic::resource<Score>(backend_)->points);
         if (verb == "rocks")
             return ontic::spawn_n(backend_, std::stoul(argument), rock).value(), "";
@@ -74,17 +92,36 @@ public:
             });
             return "";
         }
-        const auto text = ontic::to_text(backend_, schema, entity);
+        if (verb != "print") return act(verb, entity), "";
+        const auto text = ontic::to_text(backend_, types, entity);
         return text ? *text : text.error().message();
     }
 
     [[nodiscard]] Save save() const override {
         Save bytes;
-        ontic::save(backend_, schema, bytes).value();
+        ontic::save(backend_, types, bytes).value();
         return bytes;
     }
 
 private:
+    void act(const std::string& verb, ontic::Entity entity) {
+        if (verb == "hit") --ontic::find<ontic::Field<Ship, "health">>(backend_, entity)->value;
+        if (verb == "load")
+            ontic::find<ontic::Field<Ship, "cargo">>(backend_, entity)->value.push_back(9);
+        if (verb == "kill") ontic::remove_from(backend_, entity).value();
+        if constexpr (std::same_as<B, ontic::World>) {
+            if (verb == "dock" && backend_.template has<Docked>(entity)) {
+                backend_.template erase<Docked>(entity).value();
+            } else if (verb == "dock") {
+                backend_.set(entity, Docked{}).value();
+            } else if (verb == "log") {
+                Log log = {.lines = {2000, "calm"}, .notes = {2000, "calm"}};
+                log.lines.emplace_back("storm");
+                backend_.set(entity, std::move(log)).value();
+            }
+        }
+    }
+
     B backend_;
     ontic::Schedule<B> schedule_{backend_, {.threads = 2}};
 };
@@ -103,7 +140,7 @@ Save first_level() {
     ontic::set_resource(world, Score{}).value();
     ontic::set_share(world, Gravity{9.5F}).value();
     Save bytes;
-    ontic::save(world, schema, bytes).value();
+    ontic::save(world, types, bytes).value();
     return bytes;
 }
 

@@ -1,85 +1,20 @@
 """The page in headless Chromium: what is done there has to happen in the game."""
 
-import os
 import unittest
 
-from selenium import webdriver
-from selenium.common.exceptions import StaleElementReferenceException
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
-from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.support.select import Select
 
-from game import AWKWARD, GameTest, eventually
-
-
-def open_browser():
-    options = webdriver.ChromeOptions()
-    for argument in (
-        "--headless=new",
-        "--no-sandbox",  # it can't have one as root, in a container
-        "--disable-dev-shm-usage",
-        "--disable-background-networking",
-        "--no-proxy-server",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        "--window-size=1360,900",
-    ):
-        options.add_argument(argument)
-    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-    return webdriver.Chrome(service=Service(os.environ["CHROMEDRIVER"]), options=options)
+from browser import PageTest
+from game import AWKWARD, eventually
 
 
-class Page(GameTest):
-    @classmethod
-    def setUpClass(cls):
-        cls.browser = open_browser()
-        cls.addClassCleanup(cls.browser.quit)
-
-    def setUp(self):
-        super().setUp()
-        self.aurora = self.ship("Aurora")
-        self.browser.get(self.url)
-
-    def tearDown(self):
-        # A refusal is logged as a failed request. Anything else is a fault of the page's.
-        log = self.browser.get_log("browser")
-        self.browser.get("about:blank")
-        self.assertEqual([entry for entry in log if entry["source"] != "network"], [])
-
-    def use(self, path, action):
-        def attempt():
-            try:
-                found = self.browser.find_elements(By.XPATH, path)
-                return bool(found) and (action(found[0]) or True)
-            except StaleElementReferenceException:
-                return False
-
-        eventually(attempt)
-
-    def click(self, text):
-        path = f"//*[self::a or self::button][@aria-label='{text}' or .='{text}' or span='{text}']"
-        self.use(path, lambda element: element.click())
-
-    def type(self, label, text):
-        keys = (Keys.CONTROL, "a", Keys.NULL, text, Keys.ENTER)
-        self.use(f"//input[@aria-label='{label}']", lambda element: element.send_keys(*keys))
-
-    def see(self, selector, text):
-        script = (
-            "return [...document.querySelectorAll(arguments[0])].map(e => e.value || e.textContent)"
-        )
-        eventually(
-            lambda: any(text in one for one in self.browser.execute_script(script, selector))
-        )
-
+class Page(PageTest):
     def test_an_edit_changes_the_game(self):
         self.click(self.aurora)
         self.type("health", "7")
         eventually(lambda: self.printed(self.aurora)["health"] == "7")
         self.see("[aria-label=crippled]:checked", "on")
-        self.use(
-            "//select[@aria-label='mood']", lambda menu: Select(menu).select_by_value("fleeing")
-        )
+        self.choose("mood", "fleeing")
         eventually(lambda: self.printed(self.aurora)["mood"] == "fleeing")
         self.type("health", "0")
         self.see(".details", "there is no entity")  # the game's own system has scuttled it
@@ -103,11 +38,7 @@ class Page(GameTest):
         self.click(self.aurora)
         self.click("add booster")
         self.see("[aria-label='booster.thrust']", "2.0")
-        choice = "Gravity, for the archetype"
-        self.use(
-            "//*[@aria-label='Add a share']",
-            lambda menu: Select(menu).select_by_visible_text(choice),
-        )
+        self.choose("Add a share", "Gravity, for the archetype")
         eventually(lambda: "Gravity (archetype)" in self.printed(self.aurora))
         self.click("Resources")
         self.type("Score.points", "42")
@@ -118,8 +49,22 @@ class Page(GameTest):
         self.see("#count", "1–50 of 503")
         self.click("Last page")
         self.see("#count", "501–503 of 503")
+        self.type("Page", "2")
+        self.see("#count", "51–100 of 503")
         self.type("Search", "ore >= 440")
         self.see("#count", "1–50 of 60")
+
+    def test_says_what_a_search_without_matches_looked_for(self):
+        self.tell("rocks 300")
+        self.click("Ship")
+        self.type("Search", "ore > 100 and ore < 200")
+        self.see(".list .notice", "No Ship matches: ore > 100 and ore < 200")
+        self.click("Search all kinds")
+        self.see("#count", "1–50 of 99")
+        self.type("Search", "health 15")
+        self.see(".list .notice", 'No entity matches: has health and has the text "15"')
+        self.type("Search", "Ship.helth < 20")
+        self.see(".list .notice", 'did you mean "health"')
 
     def test_lists_a_large_family(self):
         self.tell("rocks 150")

@@ -7,12 +7,13 @@ import { byId } from "./dom.js";
  * @typedef {{attachment: number, backend: string, paused: boolean, frame: number,
  *   profiles: boolean, schedules: number, kinds: Kind[]}} Status
  * @typedef {{entity: string, kind: string}} Link
+ * @typedef {Link & {cells: string[]}} Row
  * @typedef {{busy: boolean, partial: boolean, total: number, counts: number[], columns: string[],
- *   rows: (Link & {cells: string[]})[]}} Listing
+ *   reading: string, inPart: boolean, rows: Row[], held: Row[]}} Listing
  * @typedef {{input: string, name?: string, text?: string, reason?: string, options?: string[],
  *   parts?: Form[]}} Form
  * @typedef {{name: string, note: string, field?: boolean, present: boolean, settable: boolean,
- *   addable: boolean, erasable: boolean, value?: Form}} Piece
+ *   addable: boolean, erasable: boolean, owner?: string, value?: Form}} Piece
  * @typedef {{parent?: Link, more: boolean, children: Link[]}} Family
  * @typedef {Link & {pieces: Piece[], shares: Piece[], family?: Family}} Entity
  * @typedef {{entities: number, capacity: number, bytes: number}} Sizes
@@ -40,6 +41,9 @@ import { byId } from "./dom.js";
 /** The game has answered, with an error. */
 export class Refusal extends Error {}
 
+/** The request was sound, but the game is no longer as the page showed it. */
+export class Conflict extends Refusal {}
+
 /**
  * @param {string} verb
  * @param {object} body
@@ -48,6 +52,7 @@ async function post(verb, body) {
   const response = await fetch(`api/${verb}`, { method: "POST", body: JSON.stringify(body) });
   const reply = await response.json();
   if (response.ok) return reply;
+  if (response.status === 409) throw new Conflict(reply.error);
   throw [403, 503].includes(response.status) ? new Error(reply.error) : new Refusal(reply.error);
 }
 
@@ -90,20 +95,60 @@ export async function rest() {
   hurried = false;
 }
 
+let changes = 0;
+/** @type {Promise<unknown>} */
+let lastEdit = Promise.resolve();
+
+/** Says that the user has changed what is to be shown, so replies that are on their way are old. */
+export function outdate() {
+  changes += 1;
+  refresh();
+}
+
 /**
- * Sends an edit, and shows why if it fails.
+ * Gives what `read` gives, or nothing if the user has changed something meanwhile. It starts after
+ * the edits that are under way, so the page never goes back to a value from before an edit.
+ * @template T
+ * @param {() => Promise<T>} read
+ */
+export async function ifCurrent(read) {
+  const before = changes;
+  await lastEdit;
+  const result = await read();
+  return changes === before ? result : undefined;
+}
+
+/** @type {Promise<unknown>} */
+let lastCommand = Promise.resolve();
+
+/**
+ * Sends a request after the earlier ones are answered, and shows why if it fails.
  * @param {string} verb
  * @param {object} body
- * @returns {Promise<{entity?: string} | undefined>} Nothing if it failed.
+ * @param {(error: unknown) => void} failed
+ * @returns {Promise<{entity?: string, descendants?: number} | undefined>} Nothing if it failed.
  */
-export async function act(verb, body = {}) {
+export function command(verb, body = {}, failed = () => {}) {
   byId("error").textContent = "";
-  try {
-    return await post(verb, body);
-  } catch (error) {
-    byId("error").textContent = error instanceof Error ? error.message : String(error);
-    return undefined;
-  } finally {
-    refresh();
-  }
+  const reply = lastCommand
+    .then(() => post(verb, body))
+    .catch((error) => {
+      byId("error").textContent = error instanceof Error ? error.message : String(error);
+      failed(error);
+    })
+    .finally(refresh);
+  lastCommand = reply;
+  return reply;
 }
+
+/** How many edits have been sent whose new rows the user is waiting to see. */
+export let additions = 0;
+
+/** @type {typeof command} A command that changes what the page shows. */
+export const act = (verb, body, failed) => {
+  if (verb !== "erase") additions += 1;
+  outdate();
+  const reply = command(verb, body, failed);
+  lastEdit = reply;
+  return reply;
+};

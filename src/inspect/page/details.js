@@ -1,7 +1,8 @@
 // One entity, and what belongs to no entity.
 
-import { act, ask } from "./api.js";
-import { h } from "./dom.js";
+import { act, additions, ask, outdate } from "./api.js";
+import { grouped, h } from "./dom.js";
+import { field, isCommand } from "./field.js";
 import { addMenu, pieceView, sharesView } from "./form.js";
 
 /** @import { Entity, Family, Link, Piece, Status } from "./api.js" */
@@ -15,12 +16,9 @@ import { addMenu, pieceView, sharesView } from "./form.js";
 function familyView({ parent, children, more }, { subject, follow }, listChildren) {
   /** @param {Link} link */
   const linkTo = ({ entity, kind }) =>
-    h("button.link", { onclick: () => follow(entity) }, `${kind} ${entity}`);
-  /** @param {HTMLInputElement} input */
-  const onchange = (input) => {
-    act("parent", { ...subject, parent: input.value });
-    input.blur();
-  };
+    h("button.link", { "data-key": entity, onclick: () => follow(entity) }, `${kind} ${entity}`);
+  /** @param {string} text */
+  const write = (text) => act("parent", { ...subject, parent: text });
   const value = parent?.entity ?? "null";
   return h(
     "section",
@@ -33,7 +31,7 @@ function familyView({ parent, children, more }, { subject, follow }, listChildre
       h(
         "div.control",
         {},
-        h("input.entity", { "aria-label": "parent", value, onchange }),
+        field("input.entity", { "aria-label": "parent", value }, write),
         parent && linkTo(parent),
       ),
     ),
@@ -49,6 +47,52 @@ function familyView({ parent, children, more }, { subject, follow }, listChildre
         more && h("button", { onclick: listChildren }, "List all"),
       ),
     ),
+  );
+}
+
+/** @type {{subject: string, descendants?: number} | undefined} The Destroy that is not yet done. */
+let question;
+
+/** Takes back a Destroy that is waiting for its answer. */
+export function dismissQuestion() {
+  if (question === undefined) return;
+  question = undefined;
+  document.querySelector(".question")?.remove();
+  outdate();
+}
+
+document.addEventListener("keydown", (event) => {
+  if (isCommand(event) && event.key === "Escape") dismissQuestion();
+});
+
+/**
+ * The game decides whether there are descendants, since it may have added some just now.
+ * @param {object} subject
+ */
+async function destroyOrAsk(subject) {
+  /** @type {typeof question} */
+  const asked = { subject: JSON.stringify(subject) };
+  question = asked;
+  asked.descendants = (await act("destroy", { ...subject, alone: true }))?.descendants;
+}
+
+/** @param {object} subject */
+function questionView(subject) {
+  if (question?.descendants === undefined || question.subject !== JSON.stringify(subject)) {
+    return undefined;
+  }
+  const { descendants } = question;
+  const whom = descendants === 1 ? "child" : `${grouped(descendants)} descendants`;
+  const onpress = () => {
+    dismissQuestion();
+    return act("destroy", subject);
+  };
+  return h(
+    "div.question",
+    { role: "alert", "data-sort": "question" },
+    h("span", {}, `This also destroys its ${whom}.`),
+    h("button.danger", { onpress }, `Destroy all ${grouped(descendants + 1)}`),
+    h("button", { onclick: dismissQuestion }, "Cancel"),
   );
 }
 
@@ -70,8 +114,9 @@ export function entityView(entity, place, kinds, find) {
       "div.heading",
       {},
       h("h2", {}, entity.kind || "Entity", h("code", {}, entity.entity)),
-      h("button.danger", { onclick: () => act("destroy", place.subject) }, "Destroy"),
+      h("button.danger", { onpress: () => destroyOrAsk(place.subject) }, "Destroy"),
     ),
+    questionView(place.subject),
     h(
       "section",
       {},
@@ -98,7 +143,7 @@ export async function resourcesView({ attachment }, follow) {
   return [
     h(
       "div.panel.sheet",
-      {},
+      { "data-key": attachment, "data-steady": additions },
       h(
         "section",
         {},

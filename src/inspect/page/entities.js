@@ -1,8 +1,10 @@
 // The kinds, a page of their entities, and the selected one.
 
-import { act, ask, orMessage, refresh } from "./api.js";
-import { entityView } from "./details.js";
+import { act, additions, ask, orMessage, outdate, refresh } from "./api.js";
+import { dismissQuestion, entityView } from "./details.js";
 import { grouped, h, table } from "./dom.js";
+import { field } from "./field.js";
+import { isAimedAt } from "./pointer.js";
 import { stripView } from "./profile.js";
 
 /** @import { Listing, Status } from "./api.js" */
@@ -24,11 +26,15 @@ const state = {
 /** @param {Partial<typeof state>} changes */
 function change(changes) {
   Object.assign(state, changes);
-  refresh();
+  outdate();
 }
 
 /** @param {string | undefined} selected */
 export function select(selected) {
+  if (selected === state.selected) return;
+  // Until the reply comes, the panel is still the earlier entity's.
+  document.querySelector(".details")?.setAttribute("inert", "");
+  dismissQuestion();
   change({ selected });
 }
 
@@ -43,7 +49,11 @@ function kindsView({ kinds }) {
   const entry = (kind, label, count) =>
     h(
       count === 0 ? "button.faint" : "button",
-      { "aria-current": kind === state.kind && "true", onclick: () => change({ kind, offset: 0 }) },
+      {
+        "data-key": JSON.stringify([kind]),
+        "aria-current": kind === state.kind && "true",
+        onclick: () => change({ kind, offset: 0 }),
+      },
       h("span", {}, label),
       h("small", {}, grouped(count)),
     );
@@ -51,7 +61,7 @@ function kindsView({ kinds }) {
   const others = state.counts[kinds.length] ?? 0;
   return h(
     "nav.panel.side",
-    {},
+    { "data-steady": `${state.attachment} ${state.counts.length}` },
     h("h3", {}, "Kinds"),
     entry(undefined, "All", all),
     kinds.map(({ name, doubtful }, index) => {
@@ -66,8 +76,9 @@ function kindsView({ kinds }) {
 function toolsView({ attachment, kinds }) {
   const { kind } = state;
   const spawn = async () => {
+    const { selected } = state;
     const made = await act("spawn", { attachment, kind });
-    if (made !== undefined) select(made.entity);
+    if (made !== undefined && state.selected === selected) select(made.entity);
   };
   return h(
     "div.tools",
@@ -81,23 +92,59 @@ function toolsView({ attachment, kinds }) {
       oninput: (input) => change({ search: input.value, offset: 0 }),
     }),
     kinds.some(({ name, spawnable }) => spawnable && name === kind) &&
-      h("button", { onclick: spawn }, `Spawn ${kind}`),
+      h("button", { "data-key": kind, onpress: spawn }, `Spawn ${kind}`),
   );
 }
 
-/** @param {Listing} listing */
-function rowsView({ columns, rows }) {
+function isListHeld() {
+  return isAimedAt(document.querySelector(".list .scroll"));
+}
+
+/**
+ * Says what was looked for, and where.
+ * @param {Listing} listing
+ */
+function noMatchView({ reading }) {
+  const { kind, search } = state;
+  const among = kind === undefined ? "entity" : kind || "entity without a kind";
+  return h(
+    "p.notice",
+    {},
+    `No ${among} matches: ${reading}`,
+    kind !== undefined && h("button", { onclick: () => find(search) }, "Search all kinds"),
+  );
+}
+
+/**
+ * @param {Listing} listing
+ * @param {string} query The rows are held only for as long as this stays the same.
+ */
+function rowsView(listing, query) {
+  const { columns, rows, held, total, partial, reading } = listing;
+  const holding =
+    isListHeld() && document.querySelector(".list .scroll")?.getAttribute("data-key") === query;
+  const all = new Map([...rows, ...(holding ? held : [])].map((row) => [row.entity, row]));
   const byKind = columns.length > 0;
-  const lines = rows.map(({ entity, kind, cells }) =>
+  const lines = [...all.values()].map(({ entity, kind, cells }) =>
     h(
       "tr.pick",
-      { "aria-current": entity === state.selected && "true", onclick: () => select(entity) },
+      {
+        "data-key": entity,
+        "aria-current": entity === state.selected && "true",
+        onclick: () => select(entity),
+      },
       h("td", {}, h("button.link", {}, entity)),
       !byKind && h("td", {}, kind),
       cells.map((cell) => h(byKind ? "td.value" : "td.value.wide", {}, cell)),
     ),
   );
-  return h("div.scroll", {}, table(["entity", ...(byKind ? columns : ["kind", "values"])], lines));
+  const headings = ["entity", ...(byKind ? columns : ["kind", "values"])];
+  return h(
+    "div.scroll",
+    { "data-key": query, "data-steady": true },
+    table(headings, lines, { "data-room": pageSize }),
+    total === 0 && !partial && reading !== "" && noMatchView(listing),
+  );
 }
 
 /** @param {number} total */
@@ -106,7 +153,7 @@ function lastOffset(total) {
 }
 
 /** @param {Listing} listing */
-function pagerView({ total, partial }) {
+function pagerView({ total, partial, inPart }) {
   const { offset } = state;
   const last = lastOffset(total);
   /** @param {number} to */
@@ -118,15 +165,15 @@ function pagerView({ total, partial }) {
   const count = total > 0 ? `${range} of ${grouped(total)}` : "No entities";
   return h(
     "div.pager",
-    {},
+    { "data-sort": "pager" },
     h("span", { id: "count" }, partial ? `${grouped(total)} so far…` : count),
+    inPart && h("small", {}, "Some values were too deep to search whole"),
+    isListHeld() && h("small.held", {}, "The rows wait while you point at them"),
     button("First page", "«", 0, offset === 0),
     button("Previous page", "‹", offset - pageSize, offset === 0),
-    h("input", {
-      "aria-label": "Page",
-      value: offset / pageSize + 1,
-      onchange: (input) => go(((Number.parseInt(input.value, 10) || 1) - 1) * pageSize),
-    }),
+    field("input", { "aria-label": "Page", value: offset / pageSize + 1 }, (text) =>
+      go(((Number.parseInt(text, 10) || 1) - 1) * pageSize),
+    ),
     button("Next page", "›", offset + pageSize, offset >= last),
     button("Last page", "»", last, offset >= last),
   );
@@ -139,7 +186,7 @@ async function selectedView({ attachment, kinds }) {
   const used = new Set(kinds.filter((_, i) => state.counts[i] > 0).map(({ name }) => name));
   return h(
     "aside.panel.details",
-    { "data-key": JSON.stringify(subject) },
+    { "data-key": JSON.stringify(subject), "data-steady": additions },
     typeof entity === "object"
       ? entityView(entity, { subject, follow: select }, used, find)
       : h("p.notice", {}, entity ?? "Select an entity to edit it."),
@@ -154,15 +201,19 @@ export async function entitiesView(status) {
     state.attachment = status.attachment;
   }
   const { kind, search, offset } = state;
+  const query = { attachment: status.attachment, kind, search, offset };
+  const shown = isListHeld() ? [...document.querySelectorAll("tr.pick")] : [];
+  const held = shown.map((row) => row.getAttribute("data-key"));
   const [listing, details, strip] = await Promise.all([
-    ask("entities", { kind, search, offset, count: pageSize }).catch(orMessage),
+    ask("entities", { ...query, count: pageSize, held }).catch(orMessage),
     selectedView(status),
     status.profiles && status.schedules > 0 && stripView(),
   ]);
   if (typeof listing === "object") {
     state.counts = listing.counts;
     if (listing.busy) refresh();
-    if (!listing.partial && state.offset > lastOffset(listing.total)) {
+    const current = kind === state.kind && search === state.search && offset === state.offset;
+    if (current && !listing.partial && offset > lastOffset(listing.total) && !isListHeld()) {
       change({ offset: lastOffset(listing.total) });
     }
   }
@@ -171,7 +222,7 @@ export async function entitiesView(status) {
     {},
     toolsView(status),
     typeof listing === "object"
-      ? [rowsView(listing), pagerView(listing)]
+      ? [rowsView(listing, JSON.stringify(query)), pagerView(listing)]
       : h("p.notice", {}, listing),
   );
   return [kindsView(status), h("div.stack", {}, list, strip), details];

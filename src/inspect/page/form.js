@@ -1,9 +1,12 @@
 // The inputs for a component, a resource or a share.
 
-import { act } from "./api.js";
+import { act, Conflict } from "./api.js";
 import { h } from "./dom.js";
+import { field } from "./field.js";
+import { menu } from "./menu.js";
 
 /** @import { Form, Piece } from "./api.js" */
+/** @import { Write } from "./field.js" */
 
 /**
  * @typedef {object} Place
@@ -19,28 +22,41 @@ import { h } from "./dom.js";
  */
 function control(form, piece, { subject, follow }, path) {
   const text = form.text ?? "";
-  /** @param {HTMLInputElement} input */
-  const onchange = (input) => {
-    const typed = form.input === "bool" ? String(input.checked) : input.value;
-    act("set", { ...subject, path, [form.input === "json" ? "json" : "text"]: typed });
-    input.blur();
-  };
+  /** @param {string} typed */
+  const write = (typed) => act("set", { ...subject, path, text: typed });
+  /**
+   * A list is sent whole, which would undo what the game has done to its other items meanwhile.
+   * So the first try is refused if it has changed. Its text is too much work to lose to a refusal.
+   * @type {Write}
+   */
+  const writeJson = (json, draft, reopen) =>
+    act("set", { ...subject, path, json, was: draft.was }, (error) =>
+      reopen(error instanceof Conflict ? { ...draft, was: undefined } : draft),
+    );
   const common = {
     "aria-label": [piece.name, ...path].join("."),
-    "data-key": JSON.stringify([subject, path]),
     disabled: !piece.settable || form.input === "fixed",
-    onchange,
   };
   if (form.input === "bool") {
-    return [h("input", { ...common, type: "checkbox", checked: text === "true" })];
+    /** @param {HTMLInputElement} box */
+    const onpress = (box) => write(String(box.checked));
+    return [h("input", { ...common, type: "checkbox", checked: text === "true", onpress })];
   }
-  if (form.options !== undefined) {
-    const options = [...new Set([...form.options, text])];
-    const choices = options.map((value) => h("option", { value }, value));
-    return [h("select", { ...common, value: text }, choices)];
+  if (form.input === "enum") {
+    const choices = (form.options ?? []).map((label) => ({
+      label,
+      key: label,
+      current: label === text,
+      choose: () => write(label),
+    }));
+    return [menu("button", common, text, choices)];
   }
   return [
-    h(`input.${form.input}`, { ...common, value: text, spellcheck: "false" }),
+    field(
+      `input.${form.input}`,
+      { ...common, value: text, title: form.options?.join("|"), "data-sort": form.input },
+      form.input === "json" ? writeJson : write,
+    ),
     form.reason !== undefined && h("small.faint.reason", {}, form.reason),
     form.input === "entity" &&
       text !== "null" &&
@@ -56,7 +72,9 @@ function control(form, piece, { subject, follow }, path) {
  * @returns {Element}
  */
 function inputs(form, piece, place, path) {
-  if (form.parts === undefined) return h("div.control", {}, control(form, piece, place, path));
+  if (form.parts === undefined) {
+    return h("div.control", {}, control(form, piece, place, path));
+  }
   const short = form.parts.every((part) => part.input === "number" && part.name?.length === 1);
   const rows = form.parts.map(({ name = "", ...part }) =>
     h("div.part", {}, h("span", {}, name), inputs(part, piece, place, [...path, name])),
@@ -73,12 +91,12 @@ export function pieceView(piece, place) {
   const button = (verb, label) =>
     h(
       "button.plain",
-      { "aria-label": `${verb} ${piece.name}`, onclick: () => act(verb, place.subject) },
+      { "aria-label": `${verb} ${piece.name}`, onpress: () => act(verb, place.subject) },
       label,
     );
   return h(
     "div.piece",
-    {},
+    { "data-key": JSON.stringify([place.subject, piece.present]) },
     h("div.name", {}, piece.name, piece.note !== "" && h("small", {}, piece.note)),
     piece.value !== undefined
       ? inputs(piece.value, piece, place, [])
@@ -94,20 +112,13 @@ export function pieceView(piece, place) {
  * @param {[string, object][]} choices Each a name and a subject.
  */
 export function addMenu(label, choices) {
-  /** @param {HTMLInputElement} menu */
-  const onchange = (menu) => {
-    act("add", choices[Number(menu.value)][1]);
-    menu.blur();
-  };
-  return (
-    choices.length > 0 &&
-    h(
-      "select.add",
-      { "aria-label": label, value: "", onchange },
-      h("option", { value: "", hidden: true }, `${label}…`),
-      choices.map(([name], value) => h("option", { value }, name)),
-    )
-  );
+  const items = choices.map(([name, subject]) => ({
+    label: name,
+    key: JSON.stringify(subject),
+    choose: () => act("add", subject),
+  }));
+  const attributes = { "aria-label": label, disabled: items.length === 0 };
+  return menu("button.add", attributes, `${label}…`, items);
 }
 
 /**
@@ -116,7 +127,12 @@ export function addMenu(label, choices) {
  */
 export function sharesView(shares, place) {
   /** @param {Piece} share */
-  const subjectOf = (share) => ({ ...place.subject, share: share.name, scope: share.note });
+  const subjectOf = (share) => ({
+    ...place.subject,
+    share: share.name,
+    scope: share.note,
+    owner: share.owner,
+  });
   const absent = shares.filter((share) => share.addable);
   return (
     shares.length > 0 &&

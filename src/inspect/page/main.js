@@ -1,6 +1,6 @@
 // Asks the game for the open tab's data, draws that, and does so again.
 
-import { act, ask, refresh, rest } from "./api.js";
+import { ask, command, ifCurrent, outdate, refresh, rest } from "./api.js";
 import { resourcesView } from "./details.js";
 import { byId, grouped, h, render } from "./dom.js";
 import { entitiesView, select } from "./entities.js";
@@ -41,8 +41,12 @@ function headerView(open, status, trouble) {
     h("h1", {}, "Ontic", h("code", { id: "backend" }, status?.backend)),
     h("nav", {}, links),
     h(`span.state.${trouble ? "lost" : paused ? "paused" : "live"}`, {}, trouble || frame),
-    h("button", { onclick: () => act("pause", { paused: !paused }) }, paused ? "Resume" : "Pause"),
-    h("button", { onclick: () => act("step") }, "Step"),
+    h(
+      "button",
+      { onpress: () => command("pause", { paused: !paused }) },
+      paused ? "Resume" : "Pause",
+    ),
+    h("button", { onclick: () => command("step") }, "Step"),
   ];
 }
 
@@ -54,11 +58,14 @@ async function run() {
     const open = tabs.has(location.hash.slice(1)) ? location.hash.slice(1) : "Entities";
     let trouble = "";
     try {
-      status = await ask("status");
-      const view = status.backend
-        ? await tabs.get(open)?.(status)
-        : h("p.notice", {}, "No backend is attached.");
-      render(byId("view"), [h("div.tab", { "data-key": open }, view)]);
+      const tab = await ifCurrent(async () => {
+        status = await ask("status");
+        const view = status.backend
+          ? await tabs.get(open)?.(status)
+          : h("p.notice", {}, "No backend is attached.");
+        return h("div.tab", { "data-key": open }, view);
+      });
+      if (tab !== undefined) render(byId("view"), [tab]);
     } catch (error) {
       const unreachable = error instanceof TypeError || !(error instanceof Error);
       trouble = unreachable ? "the game can't be reached" : error.message;
@@ -67,6 +74,7 @@ async function run() {
   }
 }
 
-addEventListener("hashchange", refresh);
+addEventListener("hashchange", outdate);
+document.addEventListener("visibilitychange", refresh);
 byId("error").addEventListener("click", () => byId("error").replaceChildren());
 run();
