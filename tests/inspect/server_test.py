@@ -78,8 +78,8 @@ class Server(GameTest):
         self.assertEqual(self.status_of(body="{}".ljust(65_537)), 413)
         self.assertEqual(self.status_of(body=iter([b"{}"])), 411)
         self.assertEqual(self.status_of(Content_Encoding="gzip"), 411)
-        for lines, status in ((900, b" 200 "), (1000, b" 431 ")):
-            head = self.head("status") + "Padding: padding\r\n" * lines
+        for lines, status in ((90, b" 200 "), (100, b" 431 ")):
+            head = self.head("status") + f"Padding: {'x' * 169}\r\n" * lines
             self.assertIn(status, rest_of(self.connect(head + "Content-Length: 0\r\n\r\n"))[:20])
 
     def test_ignores_a_range(self):
