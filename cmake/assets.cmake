@@ -12,26 +12,25 @@ include(cmake/assets_config.cmake)
 if(ONTIC_INSTALL)
   install(FILES cmake/assets_config.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/ontic)
 endif()
-if(NOT ontic_assets_dependencies_FOUND)
+find_path(ONTIC_JSON_INCLUDE nlohmann/json.hpp) # only to build
+if(NOT ontic_assets_dependencies_FOUND OR NOT ONTIC_JSON_INCLUDE)
   if(PROJECT_IS_TOP_LEVEL)
-    ontic_skip("ontic::assets"
-               "tinygltf, libsndfile and libpng (libtinygltf-dev, libsndfile1-dev, libpng-dev)")
+    ontic_skip("ontic::assets" "tinygltf, nlohmann-json, libsndfile, libpng and libjpeg \
+(libtinygltf-dev, nlohmann-json3-dev, libsndfile1-dev, libpng-dev, libjpeg-dev)")
   endif()
   return()
 endif()
 
-ontic_add_part(assets
-  src/assets/audio.cpp
-  src/assets/cache.cpp
-  src/assets/file_loader.cpp
-  src/assets/files.cpp
-  src/assets/gltf.cpp
-  src/assets/gltf_parse.cpp
-  src/assets/gltf_reader.cpp
-  src/assets/gltf_screen.cpp
-  src/assets/png.cpp)
+set(ontic_assets_sources
+  gltf gltf_animations gltf_json gltf_materials gltf_meshes gltf_nodes gltf_parse gltf_reader
+  gltf_schema gltf_uri
+  audio cache file_loader files image jpeg mpeg ogg png sound_size)
+list(TRANSFORM ontic_assets_sources REPLACE ".+" "src/assets/\\0.cpp")
+ontic_add_part(assets ${ontic_assets_sources})
+target_include_directories(ontic_assets SYSTEM PRIVATE ${ONTIC_JSON_INCLUDE})
 target_link_libraries(ontic_assets PRIVATE
-  ontic::platform PNG::PNG SndFile::sndfile TinyGLTF::TinyGLTF Threads::Threads)
+  ontic::platform JPEG::JPEG PNG::PNG SndFile::sndfile ${ontic_tinygltf} Threads::Threads)
+ontic_compile_in_batches(ontic_assets 10)
 
 if(ONTIC_BUILD_BENCHMARKS)
   add_executable(asset_cost bench/asset_cost.cpp)

@@ -1,8 +1,13 @@
 # Finds the libraries of ontic::assets, and sets ontic_assets_dependencies_FOUND. The installed
 # package runs this file too, since a static ontic::assets is linked with them.
 
+find_package(JPEG QUIET)
 find_package(PNG QUIET)
 find_package(TinyGLTF CONFIG QUIET)
+set(ontic_tinygltf tinygltf::tinygltf)
+if(NOT TARGET ${ontic_tinygltf}) # Debian's has another name
+  set(ontic_tinygltf TinyGLTF::TinyGLTF)
+endif()
 if(NOT TARGET SndFile::sndfile)
   find_package(SndFile CONFIG QUIET)
 endif()
@@ -18,7 +23,7 @@ if(NOT TARGET SndFile::sndfile) # most distributions have no CMake package for i
   endif()
 endif()
 
-if(TARGET PNG::PNG AND TARGET TinyGLTF::TinyGLTF AND TARGET SndFile::sndfile)
+if(TARGET JPEG::JPEG AND TARGET PNG::PNG AND TARGET ${ontic_tinygltf} AND TARGET SndFile::sndfile)
   set(ontic_assets_dependencies_FOUND TRUE)
 else()
   set(ontic_assets_dependencies_FOUND FALSE)

@@ -42,6 +42,7 @@ endfunction()
 
 # Adds to `requires` and `libs` what it takes to link with each argument, a target or a library.
 function(_ontic_pc_needs)
+  set(module_of_JPEG::JPEG libjpeg)
   set(module_of_PNG::PNG libpng)
   set(module_of_SndFile::sndfile sndfile)
   set(module_of_TinyGLTF::TinyGLTF tinygltf)

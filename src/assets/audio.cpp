@@ -1,5 +1,6 @@
 #include "bytes.hpp"
 #include "files.hpp"
+#include "sound_parts.hpp"
 
 #include <ontic/assets/file_loader.hpp>
 #include <ontic/core/guard.hpp>
@@ -12,65 +13,13 @@
 #include <cstring>
 #include <mutex>
 
-// libsndfile plays what there is of a file that is cut short, and steps over a damaged Ogg page,
-// so the container is checked first. That also keeps its other formats' parsers from seeing a file.
-
 namespace ontic::detail {
 
 namespace {
 
-Result<void> check_wav(std::string_view bytes) {
-    for (std::uint64_t at = 12; at + 8 <= bytes.size();) {
-        const std::string_view chunk = bytes.substr(static_cast<std::size_t>(at));
-        const std::uint32_t size = little_endian(chunk, 4);
-        // A program that writes to a pipe can't know the size, and leaves all its bits set.
-        if (chunk.starts_with("data") && (size <= chunk.size() - 8 || size == ~std::uint32_t{0}))
-            return {};
-        at += std::uint64_t{8} + size + (size & 1U);
-    }
-    return truncated();
-}
-
-constexpr std::size_t checksum_offset = 22;
-
-std::uint32_t ogg_checksum(std::string_view page) noexcept {
-    static constexpr std::array<std::uint32_t, 256> table = [] {
-        std::array<std::uint32_t, 256> remainders = {};
-        for (std::uint32_t byte = 0; byte < 256; ++byte) {
-            std::uint32_t bits = byte << 24U;
-            for (int i = 0; i < 8; ++i) bits = (bits << 1U) ^ ((bits >> 31U) * 0x04C11DB7U);
-            remainders[byte] = bits;
-        }
-        return remainders;
-    }();
-    std::uint32_t sum = 0;
-    for (std::size_t i = 0; i < page.size(); ++i) {
-        const bool own = i >= checksum_offset && i < checksum_offset + 4;
-        sum = (sum << 8U) ^ table[(sum >> 24U) ^ (own ? 0 : little_endian(page, i, 1))];
-    }
-    return sum;
-}
-
-Result<void> check_ogg(std::string_view rest) {
-    constexpr std::size_t header = 27;
-    constexpr std::uint32_t last_page = 4;
-    for (bool ended = false; !ended || rest.starts_with("OggS");) {
-        if (rest.size() < header) return truncated();
-        const std::size_t segments = little_endian(rest, header - 1, 1);
-        std::size_t size = header + segments;
-        if (rest.size() < size) return truncated();
-        for (std::size_t i = 0; i < segments; ++i) size += little_endian(rest, header + i, 1);
-        if (rest.size() < size) return truncated();
-        if (ogg_checksum(rest.substr(0, size)) != little_endian(rest, checksum_offset))
-            return malformed({"the Ogg is damaged: a page fails its checksum"});
-        ended = (little_endian(rest, 5, 1) & last_page) != 0;
-        rest.remove_prefix(size);
-    }
-    return {};
-}
-
 struct MemoryFile {
     std::string_view bytes;
+    bool hide_size = false;
     sf_count_t position = 0;
 
     // Sound: libsndfile hands back the MemoryFile that it was given.
@@ -80,6 +29,7 @@ struct MemoryFile {
     static sf_count_t tell(void* self) { return of(self).position; }
 
     static sf_count_t seek(sf_count_t offset, int whence, void* self) {
+        if (whence == SEEK_END && of(self).hide_size) return -1;
         const sf_count_t from = whence == SEEK_SET   ? 0
                                 : whence == SEEK_CUR ? tell(self)
                                                      : length(self);
@@ -103,37 +53,105 @@ Result<SNDFILE*> open_sound(MemoryFile& file, SF_INFO& info) {
     SF_VIRTUAL_IO input = {MemoryFile::length, MemoryFile::seek, MemoryFile::read, nullptr,
                            MemoryFile::tell};
     if (SNDFILE* sound = sf_open_virtual(&input, SFM_READ, &info, &file)) return sound;
+    if (sf_error(nullptr) == SF_ERR_UNRECOGNISED_FORMAT) return mistyped(file.bytes, "a sound");
     return malformed({"the sound can't be decoded: ", sf_strerror(nullptr)});
+}
+
+Result<SoundParts> split_sound(std::string bytes) {
+    std::size_t start = 0;
+    while (bytes.compare(start, 3, "ID3") == 0) {
+        start += id3_size(std::string_view{bytes}.substr(start));
+        if (start >= bytes.size()) return truncated();
+        start = std::min(bytes.find_first_not_of('\0', start), bytes.size()); // uncounted padding
+    }
+    bytes.erase(0, start);
+    const std::string_view type = file_type(bytes);
+    if (type == "Ogg") return split_ogg(bytes);
+    if (bytes.empty() || (!type.empty() && type != "WAV")) return mistyped(bytes, "a sound");
+    if (is_mpeg(bytes)) return split_mpeg(bytes);
+    if (bytes.starts_with("fLaC")) bytes.resize(without_last_id3(bytes).size());
+    if (Result<void> whole = settle_sound_size(bytes); !whole) return std::move(whole).error();
+    SoundParts parts(1);
+    parts.front().bytes = std::move(bytes);
+    return parts;
+}
+
+std::string sound_layout(std::uint32_t channels, std::uint32_t rate) {
+    return std::to_string(channels) + (channels == 1 ? " channel at " : " channels at ") +
+           std::to_string(rate) + " Hz";
+}
+
+/// Appends all the samples. `frames` is SF_COUNT_MAX if the file doesn't tell.
+Result<void> read_samples(SNDFILE* sound, sf_count_t frames, Budget& budget, Audio& audio) {
+    const bool known = frames != SF_COUNT_MAX;
+    const std::size_t frame_size = audio.channels * sizeof(float);
+    if (known) {
+        if (Result<void> room = budget.spend(static_cast<std::uint64_t>(frames), frame_size); !room)
+            return room;
+        if (audio.samples.empty())
+            audio.samples.reserve(static_cast<std::size_t>(frames) * audio.channels);
+    }
+    std::vector<float> block(std::size_t{4096} * audio.channels);
+    sf_count_t done = 0;
+    while (done < frames) {
+        const sf_count_t count =
+            sf_readf_float(sound, block.data(), std::min<sf_count_t>(4096, frames - done));
+        if (sf_error(sound) != SF_ERR_NO_ERROR)
+            return malformed({"the sound is truncated or damaged: ", sf_strerror(sound)});
+        if (count <= 0) break;
+        if (!known) {
+            if (Result<void> room = budget.spend(static_cast<std::uint64_t>(count), frame_size);
+                !room)
+                return room;
+        }
+        audio.samples.insert(audio.samples.end(), block.data(),
+                             block.data() + (static_cast<std::size_t>(count) * audio.channels));
+        done += count;
+    }
+    if (known && done != frames)
+        return malformed({"the sound is truncated or damaged: it has fewer samples than it says"});
+    return {};
+}
+
+Result<void> append_part(const SoundPart& part, Budget& budget, Audio& audio) {
+    MemoryFile file{part.bytes, part.hide_size};
+    SF_INFO info = {};
+    const Result<SNDFILE*> sound = open_sound(file, info);
+    if (!sound) return sound.error();
+    const Guard close{[&] { sf_close(*sound); }};
+    if (info.frames < 0 || info.channels <= 0 || info.samplerate <= 0)
+        return malformed({"the sound has no valid length, rate or channels"});
+    std::array<char, 2048> log = {};
+    sf_command(*sound, SFC_GET_LOG_INFO, log.data(), static_cast<int>(log.size()));
+    if (Result<void> whole = check_old_format(part.bytes, info.format,
+                                              static_cast<std::uint64_t>(info.frames), log.data());
+        !whole)
+        return whole;
+
+    const auto channels = static_cast<std::uint32_t>(info.channels);
+    const auto rate = static_cast<std::uint32_t>(info.samplerate);
+    if (audio.channels != 0 && (audio.channels != channels || audio.sample_rate != rate)) {
+        return Error::join(ErrorCode::unsupported,
+                           {"the sound changes from ",
+                            sound_layout(audio.channels, audio.sample_rate), " to ",
+                            sound_layout(channels, rate), "; convert it to one of them"});
+    }
+    audio.channels = channels;
+    audio.sample_rate = rate;
+    return read_samples(*sound, info.frames, budget, audio);
 }
 
 } // namespace
 
 Result<AssetDocument> decode_audio(std::string&& bytes, AssetFiles& files) {
-    const bool wav =
-        bytes.starts_with("RIFF") && (bytes.size() < 12 || bytes.compare(8, 4, "WAVE") == 0);
-    if (!wav && !bytes.starts_with("OggS")) return mistyped(bytes, "WAV or Ogg");
-    if (Result<void> whole = wav ? check_wav(bytes) : check_ogg(bytes); !whole)
-        return std::move(whole).error();
-
-    MemoryFile file{bytes};
-    SF_INFO info = {};
-    const Result<SNDFILE*> sound = open_sound(file, info);
-    if (!sound) return sound.error();
-    const Guard close{[&] { sf_close(*sound); }};
-    if (info.frames < 0 || info.frames == SF_COUNT_MAX || info.channels <= 0 ||
-        info.samplerate <= 0)
-        return malformed({"the sound has no valid length, rate or channels"});
-
-    const auto frames = static_cast<std::uint64_t>(info.frames);
-    const auto channels = static_cast<std::uint32_t>(info.channels);
-    if (Result<void> room = files.output.spend(frames, channels * sizeof(float)); !room)
-        return std::move(room).error();
+    const Result<SoundParts> parts = split_sound(std::move(bytes));
+    if (!parts) return parts.error();
     auto audio = std::make_shared<Audio>();
-    audio->sample_rate = static_cast<std::uint32_t>(info.samplerate);
-    audio->channels = channels;
-    audio->samples.resize(static_cast<std::size_t>(frames * channels));
-    if (frames != 0 && sf_readf_float(*sound, audio->samples.data(), info.frames) != info.frames)
-        return malformed({"the sound is damaged: it has fewer samples than it says"});
+    for (const SoundPart& part : *parts) {
+        if (Result<void> read = append_part(part, files.output, *audio); !read)
+            return std::move(read).error();
+    }
+    audio->samples.shrink_to_fit();
     return AssetDocument{std::move(audio)};
 }
 

@@ -95,6 +95,29 @@ std::string GltfReader::text(const std::string& value) {
     return spend(value.size(), 1) ? value : std::string{};
 }
 
+JsonMembers GltfReader::members(const JsonMembers& values) {
+    for (const auto& [name, json] : values)
+        spend(1, sizeof(JsonMembers::value_type) + name.size() + json.size());
+    return status_ ? values : JsonMembers{};
+}
+
+std::vector<float> GltfReader::morph_weights(const std::vector<double>& given,
+                                             std::size_t targets) {
+    if (targets == 0) return {}; // exporters leave weights behind when they drop the targets
+    require(given.empty() || given.size() == targets, "its weights don't match the morph targets");
+    return convert_all({}, given,
+                       [](GltfReader&, double weight) { return static_cast<float>(weight); });
+}
+
+const tinygltf::Accessor* GltfReader::accessor(int number) {
+    const Model::Index found = required_index(number, gltf.accessors.size(), "accessor");
+    return found ? &gltf.accessors[*found] : nullptr;
+}
+
+const GltfAside& GltfReader::aside(const tinygltf::Value& extras) const noexcept {
+    return asides_[static_cast<std::size_t>(extras.GetNumberAsInt())];
+}
+
 std::string_view GltfReader::view(int number) {
     const Model::Index found = required_index(number, gltf.bufferViews.size(), "buffer view");
     if (!found) return {};
@@ -121,15 +144,15 @@ std::string_view GltfReader::elements_in(int number, std::size_t offset, std::si
 }
 
 GltfReader::Source GltfReader::open(int number, int type, std::size_t integer_size) {
-    const Model::Index found = required_index(number, gltf.accessors.size(), "accessor");
-    if (!found) return {};
-    const tinygltf::Accessor& accessor = gltf.accessors[*found];
+    const tinygltf::Accessor* found = accessor(number);
+    if (found == nullptr) return {};
+    const tinygltf::Accessor& from = *found;
     Source source;
-    source.count = accessor.count;
-    source.component = accessor.componentType;
+    source.count = from.count;
+    source.component = from.componentType;
     source.component_size = size_of(source.component);
-    source.normalized = accessor.normalized;
-    const bool suits = accessor.type == type && source.component_size != 0 &&
+    source.normalized = from.normalized;
+    const bool suits = from.type == type && source.component_size != 0 &&
                        (integer_size == 0 ||
                         (is_unsigned(source.component) && source.component_size <= integer_size));
     if (!require(suits, "an accessor has the wrong type for its use") ||
@@ -138,28 +161,28 @@ GltfReader::Source GltfReader::open(int number, int type, std::size_t integer_si
     }
     source.width = static_cast<std::size_t>(
         tinygltf::GetNumComponentsInType(static_cast<std::uint32_t>(type)));
-    const std::size_t size = source.width * source.component_size;
-    if (const Model::Index in =
-            index(accessor.bufferView, gltf.bufferViews.size(), "buffer view")) {
+    source.rows = type == TINYGLTF_TYPE_MAT2 ? 2 : type == TINYGLTF_TYPE_MAT3 ? 3 : source.width;
+    source.column_size = source.rows * source.component_size;
+    if (source.rows != source.width) source.column_size = (source.column_size + 3) / 4 * 4;
+    const std::size_t size = source.size = source.width / source.rows * source.column_size;
+    if (const Model::Index in = index(from.bufferView, gltf.bufferViews.size(), "buffer view")) {
         const std::size_t stride = gltf.bufferViews[*in].byteStride;
         source.stride = stride != 0 ? stride : size;
         require(source.stride >= size, "an accessor's elements overlap");
-        source.dense = elements_in(accessor.bufferView, accessor.byteOffset, source.count,
-                                   source.stride, size);
+        source.dense =
+            elements_in(from.bufferView, from.byteOffset, source.count, source.stride, size);
     }
-    if (accessor.sparse.isSparse) open_sparse(accessor, source);
+    if (from.sparse.isSparse) open_sparse(from, source);
     return status_ ? source : Source{};
 }
 
-void GltfReader::open_sparse(const tinygltf::Accessor& accessor, Source& source) {
-    const auto& sparse = accessor.sparse;
+void GltfReader::open_sparse(const tinygltf::Accessor& from, Source& source) {
+    const auto& sparse = from.sparse;
     if (!require(sparse.count > 0 && static_cast<std::size_t>(sparse.count) <= source.count &&
-                     is_unsigned(sparse.indices.componentType) && sparse.indices.byteOffset >= 0 &&
-                     sparse.values.byteOffset >= 0,
-                 "a sparse accessor has a wrong count, type or offset")) {
+                     is_unsigned(sparse.indices.componentType),
+                 "a sparse accessor has a wrong count or type")) {
         return;
     }
-    const std::size_t size = source.width * source.component_size;
     source.sparse_count = static_cast<std::size_t>(sparse.count);
     source.sparse_index_size = size_of(sparse.indices.componentType);
     source.sparse_indices =
@@ -167,7 +190,7 @@ void GltfReader::open_sparse(const tinygltf::Accessor& accessor, Source& source)
                     source.sparse_count, source.sparse_index_size, source.sparse_index_size);
     source.sparse_values =
         elements_in(sparse.values.bufferView, static_cast<std::size_t>(sparse.values.byteOffset),
-                    source.sparse_count, size, size);
+                    source.sparse_count, source.size, source.size);
     for (std::size_t i = 0; status_ && i < source.sparse_count; ++i)
         require(sparse_index(source, i) < source.count, "a sparse index is out of range");
 }
@@ -178,9 +201,13 @@ std::size_t GltfReader::sparse_index(const Source& source, std::size_t i) noexce
 }
 
 void GltfReader::convert(const Source& source, const char* bytes, float* out) noexcept {
-    for (std::size_t i = 0; i < source.width; ++i)
-        out[i] = to_float(number_at(bytes, i, source.component_size), source.component,
-                          source.normalized);
+    for (std::size_t first = 0; first < source.width; first += source.rows) {
+        for (std::size_t row = 0; row < source.rows; ++row) {
+            out[first + row] = to_float(number_at(bytes, row, source.component_size),
+                                        source.component, source.normalized);
+        }
+        if (first + source.rows < source.width) bytes += source.column_size;
+    }
 }
 
 void GltfReader::convert(const Source& source, const char* bytes, std::uint32_t* out) noexcept {

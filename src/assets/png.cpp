@@ -1,9 +1,6 @@
-#include "png.hpp"
-
 #include "bytes.hpp"
-#include "files.hpp"
+#include "image.hpp"
 
-#include <ontic/assets/file_loader.hpp>
 #include <ontic/core/guard.hpp>
 
 #include <png.h>
@@ -70,7 +67,6 @@ bool read_pixels(png_structp png, png_infop info, ontic::Image& image) {
 } // namespace
 
 Result<ontic::Image> read_png(std::string_view bytes, Budget& budget) {
-    if (!is_png(bytes)) return mistyped(bytes, "PNG");
     PngInput input{bytes, {}};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &input, on_error,
                                              [](png_structp, png_const_charp) {});
@@ -86,12 +82,6 @@ Result<ontic::Image> read_png(std::string_view bytes, Budget& budget) {
     image.pixels.resize(static_cast<std::size_t>(pixels * 4));
     if (!read_pixels(png, info, image)) return *input.error;
     return image;
-}
-
-Result<AssetDocument> decode_image(std::string&& bytes, AssetFiles& files) {
-    return read_png(bytes, files.output).transform([](ontic::Image&& image) -> AssetDocument {
-        return std::make_shared<ontic::Image>(std::move(image));
-    });
 }
 
 } // namespace ontic::detail

@@ -23,9 +23,17 @@ if(NOT TARGET ontic::assets)
   return()
 endif()
 
-add_asset_tests(asset_format_tests asset_tests gltf_test.cpp media_test.cpp)
-target_link_libraries(asset_format_tests PRIVATE ontic::assets PNG::PNG SndFile::sndfile)
+add_asset_tests(asset_format_tests asset_tests
+  gltf_contents_test.cpp gltf_test.cpp media_test.cpp sound_test.cpp)
+target_link_libraries(asset_format_tests PRIVATE ontic::assets JPEG::JPEG PNG::PNG SndFile::sndfile)
 target_compile_definitions(asset_format_tests PRIVATE TEST_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+
+find_program(ONTIC_GLTFPACK gltfpack)
+if(ONTIC_GLTFPACK)
+  target_compile_definitions(asset_format_tests PRIVATE TEST_GLTFPACK="${ONTIC_GLTFPACK}")
+else()
+  ontic_skip("the test of gltfpack's output" "gltfpack")
+endif()
 
 if(TARGET ontic::io)
   target_sources(asset_format_tests PRIVATE save_test.cpp)

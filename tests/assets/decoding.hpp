@@ -6,11 +6,15 @@
 #include <gtest/gtest.h>
 #include <png.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <random>
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include <jpeglib.h> // after <cstdio>
 
 namespace test {
 
@@ -105,6 +109,38 @@ inline std::string png(std::uint32_t width, std::uint32_t height, std::uint32_t 
     EXPECT_NE(png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels, 0, palette), 0);
     bytes.resize(size);
     return bytes;
+}
+
+/// A picture whose top half has the colour `top`, and is otherwise `bottom`.
+inline std::string jpeg(std::uint32_t width, std::uint32_t height, J_COLOR_SPACE space,
+                        const std::vector<std::uint8_t>& top,
+                        const std::vector<std::uint8_t>& bottom, bool progressive = false) {
+    jpeg_error_mgr errors = {};
+    jpeg_compress_struct encoder = {};
+    encoder.err = jpeg_std_error(&errors);
+    jpeg_create_compress(&encoder);
+    std::vector<unsigned char> bytes(1U << 16U);
+    unsigned char* start = bytes.data();
+    unsigned long size = bytes.size();
+    jpeg_mem_dest(&encoder, &start, &size);
+    encoder.image_width = width;
+    encoder.image_height = height;
+    encoder.input_components = static_cast<int>(top.size());
+    encoder.in_color_space = space;
+    jpeg_set_defaults(&encoder);
+    jpeg_set_quality(&encoder, 100, TRUE);
+    if (progressive) jpeg_simple_progression(&encoder);
+    jpeg_start_compress(&encoder, TRUE);
+    std::vector<std::uint8_t> row(width * top.size());
+    for (std::uint32_t y = 0; y < height; ++y) {
+        for (std::size_t i = 0; i < row.size(); ++i)
+            row[i] = (y < height / 2 ? top : bottom)[i % top.size()];
+        JSAMPROW rows = row.data();
+        jpeg_write_scanlines(&encoder, &rows, 1);
+    }
+    jpeg_finish_compress(&encoder);
+    jpeg_destroy_compress(&encoder);
+    return {start, start + size};
 }
 
 } // namespace test

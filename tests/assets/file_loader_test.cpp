@@ -234,7 +234,7 @@ TEST_F(FileLoader, ListsMissingTruncatedAndMistypedFiles) {
     for (const char* part :
          {"load Walker.model: \"none.glb\": can't be read: ",
           "load Walker.walk: \"cut.glb#Walk\": the file is truncated",
-          "load Walker.step: \"walker.glb\": the file is not WAV or Ogg but GLB"})
+          "load Walker.step: \"walker.glb\": the file is not a sound but GLB"})
         EXPECT_TRUE(fails(walker, ErrorCode::io, part));
     folder.write("note", "throws");
     EXPECT_TRUE(fails(note(), ErrorCode::exception, "surprise"));

@@ -1,32 +1,15 @@
-#include "decoding.hpp"
+#include "gltf_files.hpp"
 
 #include <algorithm>
 #include <array>
 #include <vector>
 
-namespace {
+namespace gltf_test {
 
 using namespace test;
 using ontic::Animation;
 using ontic::Model;
 using Vectors = std::vector<std::array<float, 3>>;
-
-std::string edited(std::string_view from, std::string_view to,
-                   std::string json = std::string{sample::character_json}) {
-    const std::size_t at = json.find(from);
-    EXPECT_NE(at, json.npos) << from;
-    return json.replace(at, from.size(), to);
-}
-
-/// The character with one more top-level member.
-std::string with(const std::string& member,
-                 std::string json = std::string{sample::character_json}) {
-    return edited(R"("scene":0)", member + R"(,"scene":0)", std::move(json));
-}
-
-std::string with_buffer_at(const std::string& uri) {
-    return edited(R"("byteLength":112)", R"("byteLength":112,"uri":")" + uri + '"');
-}
 
 /// Uses every index, and checks every length that Model promises.
 void expect_consistent(const Model& model) {
@@ -37,9 +20,9 @@ void expect_consistent(const Model& model) {
         if (!node.mesh) continue;
         for (const Model::Primitive& primitive : model.meshes.at(*node.mesh).primitives) {
             for (const std::uint32_t index : primitive.indices)
-                EXPECT_LT(index, primitive.positions.size());
+                EXPECT_LT(index, primitive.vertex_count);
             EXPECT_TRUE(primitive.joints.empty() ||
-                        primitive.joints.size() == primitive.positions.size());
+                        primitive.joints.size() == primitive.vertex_count);
             if (!node.skin) continue;
             for (const auto& joints : primitive.joints) {
                 for (const std::uint16_t joint : joints)
@@ -111,14 +94,14 @@ TEST_F(Gltf, ReadsAndWatchesTheFilesBesideIt) {
     folder.write("data/é a+b.bin", sample::character_buffer());
     folder.write("in/maps/skin.png", png(1, 1, PNG_FORMAT_RGB, red));
     const std::string json =
-        with(R"("images":[{"uri":"maps\\skin.png"},{"uri":"data:image/jpeg;base64,/9j+"}],
+        with(R"("images":[{"uri":"maps\\skin.png"},{"uri":"data:image/ktx2;base64,/9f+"}],
                 "textures":[{"source":1},{"source":0}],
                 "materials":[{"pbrMetallicRoughness":{"baseColorTexture":{"index":1}}}])",
              with_buffer_at("../data/%C3%A9%20a+b.bin"));
     const auto model = decode<Model>(json).value();
     EXPECT_EQ(model->materials.at(0).base_color_texture, 0U);
     EXPECT_EQ(model->textures.at(0).image.pixels.at(0), 255);
-    EXPECT_EQ(model->textures.at(1).encoded, (std::vector<std::uint8_t>{0xFF, 0xD8, 0xFE}));
+    EXPECT_EQ(model->textures.at(1).encoded, (std::vector<std::uint8_t>{0xFF, 0xD7, 0xFE}));
 
     const auto walk = load<Animation>(loader, "in/file.glb#Walk").value();
     folder.write("in/maps/skin.png", png(1, 1, PNG_FORMAT_RGB, blue));
@@ -142,16 +125,101 @@ TEST_F(Gltf, ItsPathsStayUnderTheRoot) {
         EXPECT_MENTIONS(fault<Model>(sample::glb(with(R"("images":[{"uri":")" + uri + R"("}])"))),
                         "asset root");
     }
+    // Nor is the working directory searched.
+    const std::filesystem::path before = std::filesystem::current_path();
+    std::filesystem::current_path(outside.path);
+    EXPECT_MENTIONS(fault<Model>(with_buffer_at("data.bin")), "can't be read");
+    std::filesystem::current_path(before);
     EXPECT_MENTIONS(fault<Model>(sample::glb(with(R"("images":[{"uri":"none.png"}])"))),
                     R"(it refers to "none.png": can't be read)");
+}
+
+TEST_F(Gltf, FindsAFileHoweverItsNameIsEscaped) {
+    const std::array<const char*, 2> names_and_uris[] = {
+        {"scale 50%.bin", "scale 50%.bin"},   {"scale 60%.bin", "scale%2060%25.bin"},
+        {"scale 70%.bin", "scale%2070%.bin"}, {"50%faster.bin", "50%faster.bin"},
+        {"a%20b.bin", "a%20b.bin"},           {"100%", "100%"},
+        {"é #1+2.bin", R"(\u00e9 #1+2.bin)"}, {"b%00.bin", "b%00.bin"}};
+    for (const auto& [name, uri] : names_and_uris) {
+        folder.write(std::string{"in/"} + name, sample::character_buffer());
+        EXPECT_EQ(fault<Model>(with_buffer_at(uri)), "") << uri;
+    }
+    folder.write("in/c%20d.bin", "another file");
+    folder.write("in/c d.bin", sample::character_buffer() + "more than the glTF asks for");
+    EXPECT_EQ(fault<Model>(with_buffer_at("c%20d.bin")), "");
+}
+
+TEST_F(Gltf, ReadsEveryFormOfDataUri) {
+    for (const char* uri : {"data:image/avif;base64,+/8B", "data:;base64,%2B%2F8B",
+                            R"(data:image/x;name=a;base64,+/\r\n8B)", "data:,%FB%ff%01"}) {
+        const std::string json = with(R"("images":[{"uri":")" + std::string{uri} + R"("}])");
+        EXPECT_EQ(decode<Model>(sample::glb(json)).value()->textures.at(0).encoded,
+                  (std::vector<std::uint8_t>{0xFB, 0xFF, 1}))
+            << uri;
+    }
+}
+
+TEST_F(Gltf, ReadsWhatExportersVaryAlike) {
+    std::string json = edited(R"("byteOffset":60)", R"("byteOffset":6e1)");
+    json = edited(R"("mesh":0)", R"("mesh":0.0,"camera":-1,"weights":null)", json);
+    json = edited(R"("indices":3)", R"("\u0069ndices":3.0,"mode":1.0)", json);
+    folder.write("in/data.bin", sample::character_buffer());
+    for (const std::string& bytes :
+         {sample::glb(json), sample::glb(json + std::string(4, '\0')) + "junk",
+          "\xEF\xBB\xBF\r\n" + edited(":112", R"(:112,"uri":"./data.bin")", json)}) {
+        const auto model = decode<Model>(bytes).value();
+        EXPECT_EQ(model->nodes.at(0).mesh, 0U);
+        const Model::Primitive& lines = model->meshes.at(0).primitives.at(0);
+        EXPECT_EQ(lines.indices, (std::vector<std::uint32_t>{0, 1, 2}));
+        EXPECT_EQ(lines.topology, Model::Topology::lines);
+    }
+}
+
+TEST_F(Gltf, NamesTheExtensionsThatItLacks) {
+    // As in a Draco file, the accessors have no buffer views, and as in a meshopt one, a buffer has
+    // no data.
+    const std::string json = edited(
+        R"("bufferView":3,)", "",
+        edited(R"({"byteLength":112})", R"({"byteLength":112},{"byteLength":9999})",
+               with(R"("extensionsRequired":["KHR_draco_mesh_compression","KHR_texture_transform",
+                       "EXT_meshopt_compression"])")));
+    for (const std::string& bytes : {json, sample::glb(json)}) {
+        const ontic::Error error = decode<Model>(bytes).error();
+        EXPECT_EQ(error.code(), ontic::ErrorCode::unsupported);
+        EXPECT_MENTIONS(error.message(), "requires KHR_draco_mesh_compression, "
+                                         "EXT_meshopt_compression, which is unsupported");
+    }
+    for (const char* other : {R"({"asset":{"version":"2.1","minVersion":"2.1"}})",
+                              R"({"asset":{"version":"1.0"},"nodes":{"a":{}}})"})
+        EXPECT_EQ(decode<Model>(other).error().code(), ontic::ErrorCode::unsupported);
+    EXPECT_EQ(fault<Model>(R"({"asset":{"version":"2.1"}})"), "");
 }
 
 TEST_F(Gltf, ChecksEveryIndexAndRange) {
     const std::array<const char*, 3> cases[] = {
         {R"("POSITION":0)", R"("POSITION":60)", "mesh 0: there is no accessor 60"},
         {R"("POSITION":0)", R"("POSITION":5)", "wrong type"},
-        {R"("POSITION":0)", R"("NORMAL":0)", "no positions"},
-        {R"("attributes")", R"("others")", "damaged"},
+        {R"("attributes")", R"("others")", "/meshes/0/primitives/0/attributes is missing"},
+        {R"("mesh":0)", R"("mesh":"0")", "/nodes/0/mesh must be a whole number"},
+        {R"("mesh":0)", R"("mesh":0.5)", "/nodes/0/mesh must be a whole number"},
+        {R"("mesh":0)", R"("mesh":4294967296)", "/nodes/0/mesh is too large"},
+        {R"("mesh":0)", R"("mesh":0,)", "line 3, column"},
+        {R"("mesh":0)", R"("camera":0)", "node 0: there is no camera 0"},
+        {R"("mesh":0)", R"("extensions":{"KHR_lights_punctual":{"light":0}})", "no light 0"},
+        {R"("mesh":0)", R"("extensions":[])", "/nodes/0/extensions must be an object"},
+        {R"("nodes":[0,1])", R"("nodes":[0,1]},{"nodes":[3])", "scene 1: there is no node 3"},
+        {R"("joints":[1,2])", R"("joints":[1,2],"skeleton":3)", "skin 0: there is no node 3"},
+        {R"("JOINTS_0":1)", R"("JOINTS_1":2)", "joint that its skin lacks"},
+        {R"("JOINTS_0":1)", R"("JOINTS_4000000000":1)", "size limit"},
+        {R"("scene":0)", R"("samplers":[{"wrapS":1}])", "sampler 0: it has an unknown wrapping"},
+        {R"("scene":0)", R"("samplers":[{"minFilter":1}])", "unknown filter"},
+        {R"("scene":0)", R"("textures":[{"sampler":0}])", "texture 0: there is no sampler 0"},
+        {R"("scene":0)", R"("materials":[{"alphaMode":"blend"}])", "unknown alpha mode"},
+        {R"("scene":0)", R"("materials":[{"doubleSided":1}])", "must be true or false"},
+        {R"("scene":0)", R"("cameras":[{"type":"fisheye"}])", "fisheye"},
+        {R"("scene":0)", R"("images":[{"bufferView":9}])", "buffer view is out of range"},
+        {R"("scene":0)", R"("images":[{"uri":"data:;base64,AA*A"}])", "not valid base64"},
+        {R"("scene":0)", R"("images":[{"uri":"data:;base64,/9j/"}])", "image 0: the file is trunc"},
         {R"("indices":3)", R"("indices":4)", "wrong type"},
         {R"("indices":3)", R"("indices":3,"material":0)", "no material 0"},
         {R"("indices":3)", R"("indices":3,"mode":7)", "unknown mode"},
@@ -161,14 +229,15 @@ TEST_F(Gltf, ChecksEveryIndexAndRange) {
         {R"("count":3)", R"("count":3,"byteOffset":18446744073709551612)", "past the end"},
         {R"("count":3)", R"("count":2)", "differ in length"},
         {R"("count":3)", R"("count":0)", "empty"},
-        {R"("bufferView":0)", R"("bufferView":-2)", "no buffer view -2"},
+        {R"("bufferView":0)", R"("bufferView":-2)",
+         "/accessors/0/bufferView must be a whole number"},
         {R"("buffer":0)", R"("buffer":1)", "no buffer 1"},
         {R"("byteOffset":80)", R"("byteOffset":84)", "past the end of its buffer"},
         {R"("byteOffset":80)", R"("byteOffset":18446744073709551612)",
          "past the end of its buffer"},
         {R"("byteLength":36)", R"("byteLength":36,"byteStride":4)", "overlap"},
         {R"("byteLength":112)", R"("byteLength":0)", "empty buffer"},
-        {R"("byteLength":112)", R"("byteLength":116)", "damaged"},
+        {R"("byteLength":112)", R"("byteLength":116)", "truncated: it has 112 of 116 bytes"},
         {R"("mesh":0)", R"("mesh":1)", "node 0: there is no mesh 1"},
         {R"("children":[2])", R"("children":[3])", "no node 3"},
         {R"("children":[2])", R"("children":[2,2])", "two parents"},
@@ -265,4 +334,4 @@ TEST_F(Gltf, TheRealFoxAndAlien) {
     mutate<Model>(bytes, expect_consistent);
 }
 
-} // namespace
+} // namespace gltf_test

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace {
+namespace media_test {
 
 using namespace test;
 using ontic::Audio;
@@ -60,10 +60,47 @@ TEST_F(Media, GivesEveryPngAsRgbaWithoutGamma) {
               (Bytes{128, 128, 128, 255, 16, 16, 16, 255}));
 }
 
+TEST_F(Media, GivesEveryJpegAsRgba) {
+    const auto expect_colors = [&](const std::string& bytes, const Bytes& top,
+                                   const Bytes& bottom) {
+        const auto image = decode<Image>(bytes).value();
+        ASSERT_EQ(image->width, 5U);
+        ASSERT_EQ(image->height, 32U);
+        ASSERT_EQ(image->pixels.size(), 5U * 32 * 4);
+        for (std::size_t i = 0; i < 20; ++i) {
+            EXPECT_NEAR(image->pixels[i], top[i % 4], 2);
+            EXPECT_NEAR(image->pixels[(std::size_t{31} * 20) + i], bottom[i % 4], 2);
+        }
+    };
+    const Bytes red = {200, 30, 60, 255};
+    const Bytes blue = {10, 90, 250, 255};
+    for (const bool progressive : {false, true})
+        expect_colors(jpeg(5, 32, JCS_RGB, {200, 30, 60}, {10, 90, 250}, progressive), red, blue);
+    expect_colors(jpeg(5, 32, JCS_GRAYSCALE, {40}, {220}), {40, 40, 40, 255}, {220, 220, 220, 255});
+    expect_colors(jpeg(5, 32, JCS_CMYK, red, {200, 100, 50, 128}), red, {100, 50, 25, 255});
+
+    std::string padded = jpeg(5, 32, JCS_RGB, {200, 30, 60}, {10, 90, 250}) + "a trailer";
+    expect_colors(padded.insert(padded.find("\xFF\xDB"), 3, '\0'), red, blue);
+}
+
+TEST_F(Media, RefusesAJpegThatLacksPixels) {
+    for (const bool progressive : {false, true})
+        expect_every_prefix_to_fail<Image>(
+            jpeg(32, 32, JCS_RGB, {1, 2, 3}, {9, 8, 7}, progressive));
+    std::string bytes = jpeg(64, 64, JCS_RGB, {200, 30, 60}, {10, 90, 250});
+    EXPECT_EQ(fault<Image>(bytes.substr(0, bytes.size() - 20)), "the file is truncated");
+    EXPECT_MENTIONS(fault<Image>(std::string{bytes}.erase(bytes.size() - 22, 20)), "damaged");
+    bytes[bytes.find("\xFF\xC0") + 4] = 12; // bits a sample
+    EXPECT_EQ(decode<Image>(bytes).error().code(), ontic::ErrorCode::unsupported);
+}
+
 TEST_F(Media, SaysWhatAMistypedFileIs) {
-    EXPECT_EQ(fault<Image>(sample::wav(1)), "the file is not PNG but WAV");
+    EXPECT_EQ(fault<Image>(sample::wav(1)), "the file is not PNG or JPEG but WAV");
     EXPECT_EQ(fault<Audio>(png(2, 1, PNG_FORMAT_RGBA, rgba.data())),
-              "the file is not WAV or Ogg but PNG");
+              "the file is not a sound but PNG");
+    EXPECT_EQ(fault<Audio>("some notes about the music"), "the file is not a sound");
+    EXPECT_EQ(fault<ontic::Model>("version https://git-lfs.github.com/spec/v1\n"),
+              "the file is not glTF or GLB but a Git LFS pointer");
     EXPECT_EQ(fault<ontic::Model>(ogg(10)), "the file is not glTF or GLB but Ogg");
     EXPECT_EQ(fault<Image>(""), "the file is empty");
     EXPECT_EQ(decode<Image>("text").error().code(), ontic::ErrorCode::bad_format);
@@ -81,6 +118,9 @@ TEST_F(Media, SurvivesMutation) {
     mutate<Audio>(sample::wav(20), [](const Audio& audio) {
         EXPECT_EQ(audio.samples.size(), audio.frames() * audio.channels);
     });
+    mutate<Image>(jpeg(8, 8, JCS_RGB, {1, 2, 3}, {9, 8, 7}), [](const Image& image) {
+        EXPECT_EQ(image.pixels.size(), std::size_t{4} * image.width * image.height);
+    });
     mutate<Audio>(ogg(500), [](const Audio& audio) { EXPECT_EQ(audio.frames(), 500U); });
     mutate<Image>(png(2, 1, PNG_FORMAT_RGBA, rgba.data()),
                   [&](const Image& image) { EXPECT_EQ(image.pixels, rgba); });
@@ -91,6 +131,7 @@ TEST_F(Media, HoldsToTheSizeLimit) {
     const Bytes black(std::size_t{512} * 513);
     EXPECT_EQ(fault<Image>(png(512, 512, PNG_FORMAT_GRAY, black.data())), "");
     EXPECT_MENTIONS(fault<Image>(png(512, 513, PNG_FORMAT_GRAY, black.data())), limit);
+    EXPECT_MENTIONS(fault<Image>(jpeg(512, 513, JCS_GRAYSCALE, {0}, {0})), limit);
     EXPECT_MENTIONS(fault<Audio>(sample::wav(262145)), limit);
     EXPECT_MENTIONS(fault<Audio>(ogg(131073)), limit);
     EXPECT_MENTIONS(fault<Audio>(std::string(1048577, 'x')), limit);
@@ -107,4 +148,4 @@ TEST_F(Media, TheRealGuitar) {
               "the file is truncated");
 }
 
-} // namespace
+} // namespace media_test

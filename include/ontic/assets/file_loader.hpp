@@ -106,8 +106,8 @@ struct AssetReload {
 };
 
 /// Loads the files under one folder, on worker threads: a `Model` from glTF or GLB, an `Animation`
-/// from the same as "file.glb#clip", `Audio` from WAV or Ogg, and an `Image` from PNG. A file is
-/// decoded once for all who ask, and freed with the last handle into it.
+/// from the same as "file.glb#clip", `Audio` from what libsndfile reads, and an `Image` from PNG or
+/// JPEG. A file is decoded once for all who ask, and freed with the last handle into it.
 ///
 /// Any thread may call any member. It needs the target `ontic::assets`.
 class FileLoader {

@@ -24,8 +24,8 @@ struct Audio {
 struct Image {
     std::uint32_t width = 0;
     std::uint32_t height = 0;
-    /// Red, green, blue and straight alpha, a byte each, from the top row down. No gamma or colour
-    /// profile is applied.
+    /// Red, green, blue and straight alpha, a byte each, from the top row down. No gamma, colour
+    /// profile or Exif orientation is applied.
     std::vector<std::uint8_t> pixels;
 };
 
