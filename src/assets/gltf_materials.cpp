@@ -53,7 +53,7 @@ Model::Sampler to_sampler(GltfReader& reader, const tinygltf::Sampler& from) {
     if (from.minFilter != -1) {
         const std::size_t place = filter(from.minFilter);
         to.min_filter = static_cast<Filter>(place % 2);
-        if (place >= 2) to.mipmap_filter = place < 4 ? Filter::nearest : Filter::linear;
+        if (place >= 2) to.mipmap_filter = place < 4 ? Filter::nearest : Filter::lerp;
     }
     to.wrap_u = wrap(from.wrapS);
     to.wrap_v = wrap(from.wrapT);

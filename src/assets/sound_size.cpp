@@ -51,14 +51,15 @@ struct ChunkFormat {
     SizeField size;           ///< From a chunk's start. Its contents follow.
     std::size_t alignment;
     std::size_t counted_header = 0; ///< What a size counts besides the contents.
+    std::size_t lead = 0;           ///< The bytes before the samples in their chunk's contents.
 
     [[nodiscard]] std::size_t header() const noexcept { return size.at + size.width; }
 };
 
 constexpr ChunkFormat chunk_formats[] = {
     {"RIFF", "data", 12, {4, 4, false}, 2},      {"RIFX", "data", 12, {4, 4, true}, 2},
-    {"RF64", "data", 12, {4, 4, false}, 2},      {"FORM", "SSND", 12, {4, 4, true}, 2},
-    {"riff", "data", 40, {16, 8, false}, 8, 24}, {"caff", "data", 8, {4, 8, true}, 1}};
+    {"RF64", "data", 12, {4, 4, false}, 2},      {"FORM", "SSND", 12, {4, 4, true}, 2, 0, 8},
+    {"riff", "data", 40, {16, 8, false}, 8, 24}, {"caff", "data", 8, {4, 8, true}, 1, 0, 4}};
 
 bool starts_with_chunk(std::string_view bytes, const ChunkFormat& format) noexcept {
     return bytes.size() >= format.header() && format.size.read(bytes) <= bytes.size() &&
@@ -83,6 +84,19 @@ Result<void> settle_size(std::string& bytes, const SizeField& field, std::size_t
     return {};
 }
 
+/// Each time that libsndfile would rewrite its header, in a pipe it writes one more.
+void drop_repeated_headers(std::string& bytes, std::size_t size, std::string_view magic) {
+    const auto header_at = [&](std::size_t at) {
+        return at >= size && at + size <= bytes.size() &&
+               bytes.compare(at, magic.size(), magic) == 0;
+    };
+    std::size_t samples = size;
+    while (header_at(samples)) samples += size;
+    if (samples == size) return;
+    bytes.erase(size, samples - size);
+    if (header_at(bytes.size() - size)) bytes.resize(bytes.size() - size);
+}
+
 Result<void> settle_chunks(std::string& bytes, const ChunkFormat& format) {
     std::size_t frame_size = 1;
     std::size_t long_sizes = 0; // where RF64 keeps them
@@ -94,8 +108,12 @@ Result<void> settle_chunks(std::string& bytes, const ChunkFormat& format) {
             (format.magic == "FORM" && chunk.starts_with("BODY"))) {
             if (long_sizes != 0) field = {long_sizes + 8, 8, false};
             // A program that was stopped, or couldn't seek, leaves the size of no samples.
+            const std::size_t lead = std::min(format.lead, contents.size());
+            const std::string_view rest = contents.substr(lead);
             const bool unwritten =
-                field.read(bytes) <= format.counted_header && !starts_with_chunk(contents, format);
+                field.read(bytes) <= format.counted_header + lead &&
+                (rest.starts_with(format.magic) || !starts_with_chunk(rest, format));
+            if (unwritten) drop_repeated_headers(bytes, at + format.header() + lead, format.magic);
             const std::size_t start = at + format.header() - format.counted_header;
             return settle_size(bytes, field, start, unwritten,
                                format.counted_header == 0 ? frame_size : 1);

@@ -147,9 +147,9 @@ TEST_F(GltfContents, MaterialsSamplersAndImages) {
     using Settings = decltype(settings(0));
     constexpr auto none = std::nullopt;
     EXPECT_EQ(settings(0), Settings(none, none, none, repeat, repeat));
-    EXPECT_EQ(settings(1), Settings(nearest, nearest, linear, clamp_to_edge, mirrored_repeat));
-    EXPECT_EQ(settings(2), Settings(linear, linear, nearest, repeat, repeat));
-    EXPECT_EQ(settings(3), Settings(none, linear, none, repeat, repeat));
+    EXPECT_EQ(settings(1), Settings(nearest, nearest, lerp, clamp_to_edge, mirrored_repeat));
+    EXPECT_EQ(settings(2), Settings(lerp, lerp, nearest, repeat, repeat));
+    EXPECT_EQ(settings(3), Settings(none, lerp, none, repeat, repeat));
 
     const Model::Texture& fallback = model.textures.at(wall.emissive_texture.value());
     EXPECT_EQ(fallback.uri, "my%20wall.jpg");
@@ -228,7 +228,7 @@ TEST_F(GltfContents, ExtrasAndOtherExtensionsStayAsTheyWere) {
     for (const std::string place :
          {R"("version")", R"("nodes":[0)", R"("name":"body")", R"("name":"triangle")",
           R"("attributes")", R"("joints")", R"("name":"Idle")", R"("sampler":0)"})
-        json = edited(place, both + place, json);
+        json = edited(place, std::string{both}.append(place), json);
     json = edited(R"("bufferView":1)", R"("name":"bones","extensions":{"X_y":3},"bufferView":1)",
                   json);
     const Model model = read(json);

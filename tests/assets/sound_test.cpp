@@ -175,6 +175,15 @@ TEST_F(Sound, SoDoOtherFormatsThatWerePiped) {
         bytes.replace(bytes.find(mark) + offset, size.size(), size);
         EXPECT_TRUE(samples(bytes) == reference()) << mark;
     }
+    for (const int container : {SF_FORMAT_CAF, SF_FORMAT_W64}) {
+        // As SoX writes these: an empty file's header twice, the samples, and the header again.
+        SF_INFO info = {0, 8000, 1, container | SF_FORMAT_PCM_16, 0, 0};
+        sf_close(sf_open(made.string().c_str(), SFM_WRITE, &info));
+        const std::string header = contents_of(made);
+        const std::string data = encode(container | SF_FORMAT_PCM_16).substr(header.size());
+        EXPECT_TRUE(samples(std::string{header}.append(header).append(data).append(header)) ==
+                    reference());
+    }
     std::string endless = encode(flac, 12000).replace(22, 4, 4, '\0');
     EXPECT_MENTIONS(fault<Audio>(endless.substr(0, endless.size() - 500)), "truncated");
     endless = encode(flac, 270000).replace(22, 4, 4, '\0');

@@ -239,7 +239,7 @@ struct Model {
     };
 
     struct Sampler {
-        enum class Filter : std::uint8_t { nearest, linear };
+        enum class Filter : std::uint8_t { nearest, lerp };
         enum class Wrap : std::uint8_t { repeat, clamp_to_edge, mirrored_repeat };
 
         std::string name;
