@@ -110,6 +110,7 @@ Result<SoundParts> split_mpeg(std::string_view bytes) {
             const bool tagged = tag != 0 || bytes.starts_with("APETAGEX") ||
                                 bytes.starts_with("LYRICSBEGIN") || bytes.front() == '\0';
             bytes.remove_prefix(std::min(tag, bytes.size()));
+            if (is_mpeg(bytes)) continue;
             while (!bytes.empty() && id3_size(bytes) == 0 && !resumes_mpeg(bytes))
                 bytes.remove_prefix(1);
             if (!tagged && is_mpeg(bytes))

@@ -197,6 +197,7 @@ TEST_F(Sound, AnMp3GivesAllItsFrames) {
     ASSERT_EQ(one.size(), 40000U);
     EXPECT_TRUE(samples(bytes + id3v1 + id3v2 + bytes) == joined(one, one));
     expect_every_prefix_to_fail<Audio>(bytes, 211);
+    EXPECT_EQ(fault<Audio>(bytes + id3v2 + bytes.substr(0, 100)), "the file is truncated");
 
     // Without the frame that states the length, libsndfile would guess it from the bit rate.
     const std::string bare = bytes.substr(bytes.find("\xFF\xFB", 4));
