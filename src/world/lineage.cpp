@@ -42,6 +42,11 @@ Tick Lineage::given_out(Entity entity) noexcept {
     return latest;
 }
 
+std::optional<bool> Rewinding<World>::includes(World& world, Tick moment) noexcept {
+    const Counted<Lineage>& lineage = storage_of(world).lineage;
+    return lineage ? lineage->timeline.includes(moment) : true;
+}
+
 LastRestore Rewinding<World>::last_restore(World& world) noexcept {
     const Counted<Lineage>& lineage = storage_of(world).lineage;
     if (!lineage) return {};

@@ -3,6 +3,7 @@
 #include <ontic/core/entity.hpp>
 
 #include <cstdint>
+#include <optional>
 
 namespace ontic::detail {
 
@@ -26,6 +27,11 @@ struct LastRestore {
 /// it got them. A backend that has snapshots specialises this.
 template <class B>
 struct Rewinding {
+    static std::uint64_t now(B& /*backend*/) noexcept { return 0; }
+    /// Whether the present state comes from that moment. Nothing if that was many restores ago.
+    static std::optional<bool> includes(B& /*backend*/, std::uint64_t /*moment*/) noexcept {
+        return true;
+    }
     static LastRestore last_restore(B& /*backend*/) noexcept { return {}; }
     /// Whether a snapshot that was taken then, and has an entity with this handle, still lives.
     static bool keeps(B& /*backend*/, Entity /*entity*/, Period /*taken*/) noexcept {

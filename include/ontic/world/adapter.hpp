@@ -274,6 +274,8 @@ struct detail::Departures<World> {
 
 template <>
 struct detail::Rewinding<World> {
+    static Tick now(World& world) noexcept { return storage_of(world).now(); }
+    static std::optional<bool> includes(World& world, Tick moment) noexcept;
     static LastRestore last_restore(World& world) noexcept;
     static bool keeps(World& world, Entity entity, Period taken) noexcept;
     static Tick given_out(World& world, Entity entity) noexcept;
