@@ -37,6 +37,7 @@ is_present() {
         eigen) has_header eigen3/signature_of_eigen3_matrix_library ;;
         tinygltf) has_header tiny_gltf.h ;;
         sndfile | png) has_header "$1.h" ;;
+        jpeg) has_header jpeglib.h ;;
         osg) has_header osg/Version ;;
         httplib) has_header httplib.h ;;
         sdl2) has_header SDL2/SDL_version.h ;;
@@ -67,7 +68,7 @@ debian_packages() {
         clang | clang-format) echo "$1-19" ;;
         sanitizers) echo libclang-rt-19-dev ;;
         gtest) echo libgtest-dev libgmock-dev ;;
-        rapidcheck | benchmark | bullet | tbb | xxhash | cli11 | glm | tinygltf | png)
+        rapidcheck | benchmark | bullet | tbb | xxhash | cli11 | glm | tinygltf | png | jpeg)
             echo "lib$1-dev"
             ;;
         json) echo nlohmann-json3-dev ;;
