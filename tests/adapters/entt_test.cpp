@@ -217,6 +217,46 @@ TEST(Entt, AThrowingComponentLeavesNoEntity) {
     }
 }
 
+/// It can't be overwritten: it has no assignment, and its move is a copy that may throw.
+struct Engraved {
+    const Bomb bomb;
+    const Counted counted;
+    const int value;
+};
+
+TEST(Entt, AThrowingMoveKeepsTheValueThatItWasToReplace) {
+    const Balanced balanced;
+    Signals heard;
+    entt::registry registry;
+    std::vector<entt::entity> ids(entt::entt_traits<entt::entity>::page_size);
+    registry.create(ids.begin(), ids.end());
+    for (const entt::entity id : ids)
+        ontic::set(registry, id, Engraved{Bomb{}, Counted{}, 1}).value();
+    heard.connect<Engraved>(registry);
+    for (int step = 1;; ++step) {
+        try {
+            Engraved next{Bomb{}, Counted{}, 2};
+            Census::fuse = step;
+            ontic::set(registry, ids[5], std::move(next)).value();
+            Census::fuse = 0;
+            EXPECT_GT(step, 1);
+            break;
+        } catch (const std::runtime_error&) {
+            ASSERT_EQ(ontic::read<Engraved>(registry, ids[5]).value().value, 1) << "step " << step;
+        }
+    }
+    EXPECT_EQ(heard.log, "~");
+    for (int i = 0; i != 10; ++i)
+        ontic::set(registry, ids.back(), Engraved{Bomb{}, Counted{}, 3}).value();
+    std::size_t sum = 0;
+    for (const auto [id, engraved] : registry.view<Engraved>().each()) {
+        EXPECT_TRUE(registry.valid(id));
+        sum += static_cast<std::size_t>(engraved.value);
+    }
+    EXPECT_EQ(sum, ids.size() + 1 + 2);
+    EXPECT_LE(registry.storage<Engraved>().size(), ids.size() + 1);
+}
+
 enum class Tiny : std::uint32_t {};
 struct TinyTraits {
     using value_type = Tiny;
@@ -282,4 +322,17 @@ TEST(Entt, RunningOutOfIdsIsAnError) {
     EXPECT_TRUE(fails(ontic::spawn_n(registry, 256, make), ErrorCode::out_of_capacity));
     EXPECT_TRUE(ok(ontic::spawn_n(registry, 255, make)));
     EXPECT_TRUE(fails(ontic::spawn_into(registry, Numbered{}), ErrorCode::out_of_capacity));
+}
+
+TEST(Entt, RebuildingAValueNeedsOneIdWithoutIt) {
+    using namespace entt_test;
+    entt::basic_registry<Tiny> registry;
+    std::vector<Tiny> ids(255);
+    registry.create(ids.begin(), ids.end());
+    for (const Tiny id : ids) ontic::set(registry, id, Engraved{Bomb{}, Counted{}, 1}).value();
+    EXPECT_TRUE(fails(ontic::set(registry, ids[9], Engraved{Bomb{}, Counted{}, 2}),
+                      ErrorCode::out_of_capacity, "noexcept"));
+    registry.destroy(ids[0]);
+    EXPECT_TRUE(ok(ontic::set(registry, ids[9], Engraved{Bomb{}, Counted{}, 2})));
+    EXPECT_EQ(registry.get<Engraved>(ids[9]).value, 2);
 }

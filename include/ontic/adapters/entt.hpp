@@ -13,8 +13,6 @@
 #include <ontic/core/type_name.hpp>
 #include <ontic/kind/component.hpp>
 
-#include <entt/entity/registry.hpp>
-
 #include <algorithm>
 #include <bit>
 #include <cstddef>
@@ -135,7 +133,7 @@ struct Adapter<entt::basic_registry<Identifier, Allocator>> {
             if (!known && !storage.empty() &&
                 std::any_of(storage.begin(), storage.end(),
                             [](Id id) { return id != entt::tombstone; }))
-                visit(storage.info().name());
+                visit(detail::entt_info(storage).name());
         }
     }
 

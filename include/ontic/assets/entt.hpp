@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/adapters/entt/version.hpp>
 #include <ontic/assets/loader.hpp>
 #include <ontic/core/meta.hpp>
 

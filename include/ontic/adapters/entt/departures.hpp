@@ -1,10 +1,9 @@
 #pragma once
 
+#include <ontic/adapters/entt/version.hpp>
 #include <ontic/backend/deferral.hpp>
 #include <ontic/backend/departures.hpp>
 #include <ontic/backend/tree.hpp>
-
-#include <entt/entity/registry.hpp>
 
 #include <cstdint>
 #include <optional>

@@ -5,8 +5,6 @@
 #include <ontic/backend/sparse_sets.hpp>
 #include <ontic/backend/tree.hpp>
 
-#include <entt/entity/registry.hpp>
-
 #include <cstddef>
 #include <span>
 
@@ -83,7 +81,7 @@ struct SparseSets<entt::basic_registry<Id, Allocator>> {
     }
 
     template <class C>
-    static constexpr bool stable = entt::component_traits<C, Id>::in_place_delete;
+    static constexpr bool stable = EnttTraits<C, Id>::in_place_delete;
 
     template <class C>
     static void open_holes(Registry& registry, std::span<const std::size_t> order) {
@@ -102,7 +100,7 @@ private:
         const auto id_at = [](std::size_t slot) {
             return Traits::construct(static_cast<typename Traits::entity_type>(slot), 0);
         };
-        Set holes{set.info(), set.policy(), set.get_allocator()};
+        Set holes{entt_info(set), set.policy(), set.get_allocator()};
         for (std::size_t slot = 0; slot != order.size(); ++slot) holes.push(id_at(slot));
         for (std::size_t i = order.size(); i != 0; --i) holes.erase(id_at(order[i - 1]));
         set.reserve(order.size());

@@ -62,7 +62,7 @@ private:
 
     template <class T>
     static constexpr bool leaves_holes =
-        T::required && entt::component_traits<typename T::Component, Id>::in_place_delete;
+        T::required && EnttTraits<typename T::Component, Id>::in_place_delete;
     static constexpr bool has_holes = (leaves_holes<Terms> || ...);
 
     template <class T>
@@ -109,7 +109,7 @@ private:
         if constexpr (Position == Lead && TermAt<Position>::fetched) {
             if constexpr (!entt_stores_nothing<StorageAt<Lead>>) {
                 constexpr std::size_t page =
-                    entt::component_traits<typename TermAt<Lead>::Component, Id>::page_size;
+                    EnttTraits<typename TermAt<Lead>::Component, Id>::page_size;
                 return std::addressof(storage<Lead>().raw()[place / page][place % page]);
             }
         }
