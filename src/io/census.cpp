@@ -297,6 +297,12 @@ private:
 
 Result<Census> Census::take(const Catalog& catalog, const Reading& reading, void* backend,
                             const SaveOptions& options, std::span<const Entity> wanted) {
+    if (reading.check_engine != nullptr) {
+        const Result<void> whole = reading.check_engine(backend, [&](std::string_view name) {
+            return options.leave_out_unlisted || std::ranges::count(options.leave_out, name) != 0;
+        });
+        if (!whole) return whole.error();
+    }
     Taker taker{catalog, reading, backend, wanted};
     reading.for_each_block(backend, [&](std::span<const Entity> block) { taker.visit(block); });
     if (Result<void> listed = taker.check_unlisted(options); !listed) return listed.error();

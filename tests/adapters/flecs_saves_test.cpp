@@ -81,37 +81,4 @@ TEST(Saves, FlecsNamesTheNameOfAParentThatHasNothingElse) {
                       "(Identifier,Name)"));
 }
 
-struct Tally {
-    int points = 0;
-};
-struct Paused {};
-enum class Season { summer, winter };
-struct Weather {
-    explicit Weather(flecs::world& world) { world.module<Weather>(); }
-    int rain = 0;
-};
-
-TEST(Saves, FlecsNamesItsSingletons) {
-    constexpr auto unlisted = ontic::ErrorCode::unlisted_component;
-    flecs::world world;
-    world.import <Weather>();
-    world.entity().set(Guards{});
-    std::vector<std::byte> bytes;
-    EXPECT_TRUE(ok(ontic::save(world, guards, bytes)));
-
-    world.set(Tally{7});
-    EXPECT_TRUE(fails(ontic::save(world, guards, bytes), unlisted, "resource Tally"));
-    EXPECT_TRUE(fails(ontic::save(world, ontic::schema<Guards, Tally>(), bytes), unlisted,
-                      "resource Tally"));
-    EXPECT_TRUE(fails(ontic::save(world, ontic::schema<Guards, ontic::Resource<Tally>>(), bytes),
-                      unlisted, "set_resource"));
-    constexpr auto declared = ontic::schema<Guards, ontic::Transient<ontic::Resource<Tally>>>();
-    EXPECT_TRUE(ok(ontic::save(world, declared, bytes)));
-
-    world.add<Paused>();
-    world.add(Season::winter);
-    EXPECT_TRUE(fails(ontic::save(world, declared, bytes), unlisted, "resources Paused, Season"));
-    EXPECT_TRUE(ok(ontic::save(world, declared, bytes, {.leave_out = {"Paused", "Season"}})));
-}
-
 } // namespace

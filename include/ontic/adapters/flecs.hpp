@@ -1,8 +1,11 @@
 #pragma once
 
+#include <ontic/adapters/flecs/child_of.hpp>
 #include <ontic/adapters/flecs/components.hpp>
 #include <ontic/adapters/flecs/entities.hpp>
+#include <ontic/adapters/flecs/singletons.hpp>
 #include <ontic/adapters/flecs/spawner.hpp>
+#include <ontic/adapters/flecs/tree.hpp>
 #include <ontic/adapters/flecs/walk.hpp>
 #include <ontic/backend/adapter.hpp>
 #include <ontic/backend/own_id.hpp>
@@ -40,10 +43,7 @@ struct Adapter<flecs::world> {
         return state != nullptr ? &state->laps : nullptr;
     }
 
-    static Result<Id> create(World& world) {
-        if (detail::flecs_is_threaded(world)) return detail::flecs_threaded();
-        return ecs_new(world);
-    }
+    static Result<Id> create(World& world) { return detail::flecs_create(world); }
     template <class... Part>
     ONTIC_INLINE static Result<Id> spawn(World& world, Part&&... parts) {
         Spawner<Part...> spawner{world};
@@ -101,7 +101,7 @@ struct Adapter<flecs::world> {
     template <class C>
     static bool knows(World& world) {
         const detail::FlecsType* type = used_type<C>(world);
-        if (type == nullptr) return world.id_if_registered<C>() != 0;
+        if (type == nullptr) return detail::FlecsId<C>::find(world) != 0;
         return !type->only_queried || ecs_id_in_use(ecs_get_world(world), type->id);
     }
     template <class C>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/backend/context.hpp>
+#include <ontic/backend/engine_resources.hpp>
 #include <ontic/backend/operations.hpp>
 #include <ontic/backend/raw.hpp>
 #include <ontic/core/supplied.hpp>
@@ -8,7 +9,7 @@
 #include <memory>
 #include <type_traits>
 
-// What a backend has one of, in its Context.
+// What a backend has one of, in its Context or among its engine's own.
 
 namespace ontic {
 
@@ -37,6 +38,18 @@ constexpr bool check_context() noexcept {
     return Raw<B>::has_context;
 }
 
+template <NewResource When, class B, class T>
+Result<void> store_resource(B& backend, T& value) {
+    note_resource<T>();
+    ValueSet& values = ContextAccess::resources(Raw<B>::context(backend));
+    if constexpr (EngineResources<B>::present) {
+        if (values.find<T>() == nullptr) {
+            if (auto done = EngineResources<B>::template set<When>(backend, value)) return *done;
+        }
+    }
+    return values.set(value);
+}
+
 } // namespace detail
 
 /// Gives the backend `value` as its one `T`. A replaced resource keeps its address, unless its
@@ -44,10 +57,9 @@ constexpr bool check_context() noexcept {
 template <class T, class B>
 Result<void> set_resource(B& backend, T value) {
     if constexpr (detail::check_mutable<B>() && detail::check_context<std::remove_const_t<B>>()) {
-        detail::note_resource<T>();
         return detail::explained(
             {"set the resource", detail::label_of<T>},
-            detail::ContextAccess::resources(detail::Raw<B>::context(backend)).set(value));
+            detail::store_resource<detail::NewResource::if_declared>(backend, value));
     } else {
         return detail::ill_formed();
     }
@@ -59,9 +71,14 @@ template <class T, class B>
 [[nodiscard]] std::conditional_t<std::is_const_v<B>, const T, T>* resource(B& backend) {
     using Backend = std::remove_const_t<B>;
     if constexpr (detail::check_context<Backend>()) {
-        if (Context* context = detail::Raw<Backend>::find_context(detail::for_reading(backend))) {
-            return detail::ContextAccess::resources(*context).find<std::remove_const_t<T>>();
+        using Value = std::remove_const_t<T>;
+        Backend& readable = detail::for_reading(backend);
+        if (Context* context = detail::Raw<Backend>::find_context(readable)) {
+            if (Value* found = detail::ContextAccess::resources(*context).find<Value>())
+                return found;
         }
+        if constexpr (detail::EngineResources<Backend>::present)
+            return detail::EngineResources<Backend>::template find<Value>(readable);
     }
     return nullptr;
 }

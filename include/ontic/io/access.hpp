@@ -19,6 +19,7 @@ namespace ontic::detail::io {
 using Task = std::function<Result<void>()>;
 using ValueVisitor = std::function<void(const void*)>;
 using ResourceVisitor = std::function<void(std::string_view name, bool listed)>;
+using NameTest = std::function<bool(std::string_view)>;
 using EntityVisitor = std::function<void(std::span<const Entity>)>;
 
 struct ComponentReading {
@@ -31,6 +32,15 @@ struct ComponentReading {
 };
 
 struct Reading {
+    /// The value of a resource that the schema keeps, or null.
+    [[nodiscard]] void* resource(void* backend, const TypeInfo& type) const {
+        if (Context* held = context != nullptr ? context(backend) : nullptr) {
+            if (const auto* node = ContextAccess::resources(*held).find(type, OwnerId::world))
+                return node->value;
+        }
+        return engine_resource != nullptr ? engine_resource(backend, type) : nullptr;
+    }
+
     const SchemaTypes& (*types)() noexcept = nullptr;
     std::span<const ComponentReading> components = {};
     bool fixed_kinds = false; ///< Every entity has a kind, and keeps it.
@@ -50,6 +60,9 @@ struct Reading {
     bool (*has_any)(void*, Entity) = nullptr;
     /// The resources that the game has given to the engine itself, less the transient ones.
     void (*for_each_engine_resource)(void*, const ResourceVisitor&) = nullptr;
+    /// Fails if the game has given the engine itself something that a save would lose.
+    Result<void> (*check_engine)(void*, const NameTest& left_out) = nullptr;
+    void* (*engine_resource)(void*, const TypeInfo&) = nullptr;
     Entity (*parent_of)(void*, Entity) = nullptr;
     std::vector<Entity> (*children)(void*, Entity) = nullptr;
     Context* (*context)(void*) = nullptr;
@@ -96,6 +109,7 @@ struct SingleWriting {
     /// A type that can't be moved gets a default value, and is given no `from`.
     Result<void> (*store)(void*, OwnerId, void* from) = nullptr;
     Result<void> (*remove)(void*, OwnerId) = nullptr;
+    void (*written)(void*) = nullptr; ///< Tells the engine of an edit in place.
 };
 
 struct Writing {

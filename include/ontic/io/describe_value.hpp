@@ -1,9 +1,9 @@
 #pragma once
 
+#include <ontic/backend/copyable.hpp>
 #include <ontic/backend/own_id.hpp>
 #include <ontic/core/coverage.hpp>
 #include <ontic/core/value.hpp>
-#include <ontic/io/copyable.hpp>
 #include <ontic/io/enumerators.hpp>
 #include <ontic/io/history.hpp>
 #include <ontic/io/stand_ins.hpp>

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <ontic/backend/engine_resources.hpp>
+#include <ontic/backend/engine_roots.hpp>
 #include <ontic/backend/hierarchy.hpp>
 #include <ontic/backend/shares.hpp>
 #include <ontic/io/access.hpp>
 #include <ontic/io/describe_schema.hpp>
 
 #include <array>
+#include <string>
 
 namespace ontic::detail::io {
 
@@ -67,26 +69,48 @@ constexpr void add_sets(Reading& reading, List<Resource...> /*kept*/) noexcept {
     reading.has_any = [](void* backend, Entity entity) {
         return SparseSets<B>::has_any(as<B>(backend), entity);
     };
-    reading.for_each_engine_resource = []([[maybe_unused]] void* backend,
-                                          [[maybe_unused]] const ResourceVisitor& visit) {
-        ((SparseSets<B>::template keeps<Resource>(as<B>(backend)) ? visit(label_of<Resource>, true)
-                                                                  : void()),
+    reading.check_engine = []([[maybe_unused]] void* backend, const NameTest&) -> Result<void> {
+        std::string names;
+        ((SparseSets<B>::template keeps<Resource>(as<B>(backend))
+              ? void(names.append(names.empty() ? "" : ", ").append(label_of<Resource>))
+              : void()),
          ...);
+        if (names.empty()) return {};
+        return Error::join(ErrorCode::unlisted_component,
+                           {"the engine itself holds the resource ", names,
+                            ", which no load would put back; store each with ontic::set_resource, "
+                            "or list it as ontic::Transient<ontic::Resource<T>> if it isn't to be "
+                            "saved"});
     };
 }
 
-template <class... T>
-constexpr bool has_type_named(List<T...> /*types*/, [[maybe_unused]] std::string_view name) {
-    return ((unqualified(type_name<T>) == name) || ...);
+template <class B, class Types, class... Resource, class... C>
+constexpr void add_engine_resources(Reading& reading, List<Resource...> /*kept*/,
+                                    List<C...> /*known*/) noexcept {
+    reading.check_engine = [](void* backend, const NameTest& left_out) {
+        return EngineResources<B>::check(as<B>(backend), List<Resource...>{},
+                                         typename Types::DeclaredResources{},
+                                         Concat<ListIf<Types::template kept<C>, C>...>{}, left_out);
+    };
+    reading.engine_resource = []([[maybe_unused]] void* backend,
+                                 [[maybe_unused]] const TypeInfo& type) {
+        void* found = nullptr;
+        ((same_type(type, type_info_of<Resource>)
+              ? void(found = EngineResources<B>::template find<Resource>(as<B>(backend)))
+              : void()),
+         ...);
+        return found;
+    };
 }
 
-template <class B, class Types>
-void for_each_engine_resource(void* backend, const ResourceVisitor& visit) {
-    EngineResources<B>::for_each(as<B>(backend), [&](std::string_view name) {
-        const bool listed = has_type_named(typename Types::Resources{}, name);
-        if (listed || !has_type_named(typename Types::DeclaredResources{}, name))
-            visit(name, listed);
-    });
+template <class B>
+Entity saved_parent(void* held, Entity entity) {
+    B& backend = as<B>(held);
+    const Entity parent = ontic::parent_of(backend, entity);
+    if constexpr (requires { &EngineRoots<B>::contains; }) {
+        if (parent && EngineRoots<B>::contains(backend, Ids<B>::to_id(parent))) return {};
+    }
+    return parent;
 }
 
 template <class B>
@@ -152,13 +176,12 @@ inline constexpr Reading reading_of = [] {
     };
     add_blocks<B>(reading);
     if constexpr (SparseSets<B>::present) add_sets<B>(reading, typename Types::Resources{});
+    using Known = decltype(supported<B>(typename Types::Components{}));
     if constexpr (EngineResources<B>::present)
-        reading.for_each_engine_resource = &for_each_engine_resource<B, Types>;
-    add_listing<B>(reading, decltype(supported<B>(typename Types::Components{})){});
+        add_engine_resources<B, Types>(reading, typename Types::Resources{}, Known{});
+    add_listing<B>(reading, Known{});
     if constexpr (holds_hierarchy<B>) {
-        reading.parent_of = [](void* backend, Entity entity) {
-            return ontic::parent_of(as<B>(backend), entity);
-        };
+        reading.parent_of = &saved_parent<B>;
         reading.children = [](void* backend, Entity entity) {
             return ontic::children(as<B>(backend), entity);
         };

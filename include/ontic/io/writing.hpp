@@ -161,27 +161,38 @@ constexpr KindWriting no_kind_writing() noexcept {
     return writing;
 }
 
-template <class B, class T>
+template <class B, class T, bool AlsoComponent>
 constexpr SingleWriting resource_writing() noexcept {
+    SingleWriting writing;
     if constexpr (Raw<B>::has_context) {
-        return {[](void* backend, OwnerId, [[maybe_unused]] void* from) {
-                    note_resource<T>();
-                    ValueSet& values = ContextAccess::resources(Raw<B>::context(as<B>(backend)));
-                    if constexpr (Movable<T>) {
-                        return values.set(as<T>(from));
-                    } else {
-                        return values.emplace<T>(OwnerId::world);
-                    }
-                },
-                [](void* backend, OwnerId) {
-                    ValueSet& values = ContextAccess::resources(Raw<B>::context(as<B>(backend)));
-                    if (auto* node = values.find(type_info_of<T>, OwnerId::world))
-                        values.erase(*node);
-                    return Result<void>{};
-                }};
-    } else {
-        return {};
+        writing.store = [](void* backend, OwnerId, [[maybe_unused]] void* from) {
+            if constexpr (Movable<T>) {
+                // An engine's queries for the component would find such a resource too.
+                constexpr NewResource when =
+                    AlsoComponent ? NewResource::if_declared : NewResource::if_possible;
+                return store_resource<when>(as<B>(backend), as<T>(from));
+            } else {
+                note_resource<T>();
+                ValueSet& values = ContextAccess::resources(Raw<B>::context(as<B>(backend)));
+                return values.emplace<T>(OwnerId::world);
+            }
+        };
+        writing.remove = [](void* backend, OwnerId) {
+            ValueSet& values = ContextAccess::resources(Raw<B>::context(as<B>(backend)));
+            if (auto* node = values.find(type_info_of<T>, OwnerId::world)) {
+                values.erase(*node);
+            } else if constexpr (EngineResources<B>::present) {
+                EngineResources<B>::template erase<T>(as<B>(backend));
+            }
+            return Result<void>{};
+        };
     }
+    if constexpr (EngineResources<B>::present) {
+        writing.written = [](void* backend) {
+            EngineResources<B>::template written<T>(as<B>(backend));
+        };
+    }
+    return writing;
 }
 
 template <class B, class T>
@@ -265,7 +276,8 @@ const Writing& writing_of() noexcept {
     static constexpr std::array<KindWriting, sizeof...(Entry)> kinds = {
         kind_writing<B, SchemaEntry<Entry>>()...};
     static constexpr auto resources = []<class... T>(List<T...>) {
-        return std::array<SingleWriting, sizeof...(T)>{resource_writing<B, T>()...};
+        return std::array<SingleWriting, sizeof...(T)>{
+            resource_writing<B, T, Types::Components::template contains<T>>()...};
     }(typename Types::Resources{});
     static constexpr auto shares = []<class... T>(List<T...>) {
         return std::array<SingleWriting, sizeof...(T)>{share_writing<B, T>()...};

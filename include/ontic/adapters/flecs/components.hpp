@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/adapters/flecs/child_of.hpp>
 #include <ontic/adapters/flecs/meta.hpp>
 #include <ontic/adapters/flecs/state.hpp>
 #include <ontic/kind/component.hpp>
@@ -28,20 +29,35 @@ inline constexpr bool flecs_supports =
     !falsely_copyable<typename ComponentTraits<C>::Value>() &&
     (flecs_constructs<C> || std::is_nothrow_move_constructible_v<C>);
 
+/// How Flecs's C++ API comes by the id of a `C`.
+template <class C>
+struct FlecsId {
+    static ecs_id_t find(flecs::world& world) { return world.id_if_registered<C>(); }
+    static ecs_id_t make(flecs::world& world) { return world.id<C>(); }
+};
+template <class T>
+struct FlecsId<ChildOf<T>> {
+    static ecs_id_t find(flecs::world& world) {
+        const ecs_entity_t parent = world.id_if_registered<T>();
+        return parent != 0 ? ecs_childof(parent) : 0;
+    }
+    static ecs_id_t make(flecs::world& world) { return ecs_childof(world.id<T>().raw_id()); }
+};
+
 /// The id of `C`, or 0. It registers nothing.
 template <class C>
 ONTIC_INLINE ecs_entity_t flecs_known_id(flecs::world& world) {
     const FlecsState* state = FlecsState::find(world);
     const void* type = state != nullptr ? state->types.find_type<C>() : nullptr;
-    return type != nullptr ? static_cast<const FlecsType*>(type)->id : world.id_if_registered<C>();
+    return type != nullptr ? static_cast<const FlecsType*>(type)->id : FlecsId<C>::find(world);
 }
 
-/// Flecs joins types by name, and so would take two file-local ones for one.
-inline bool flecs_has_type_named(const ecs_world_t* world, std::string_view name) {
+/// The entity of a type with this name, or 0.
+inline ecs_entity_t flecs_type_named(const ecs_world_t* world, std::string_view name) {
     std::string symbol{name};
     for (std::size_t at = 0; (at = symbol.find("::", at)) != std::string::npos;)
         symbol.replace(at, 2, ".");
-    return ecs_lookup_symbol(world, symbol.c_str(), false, false) != 0;
+    return ecs_lookup_symbol(world, symbol.c_str(), false, false);
 }
 
 /// A query that writes this component. With an `owner`, Flecs frees it with the world.
@@ -78,9 +94,10 @@ ONTIC_COLD Result<const FlecsType*> flecs_register(ecs_world_t* stage, FlecsStat
     if (state == nullptr || flecs_is_threaded(stage)) return flecs_threaded();
     const FlecsImmediate now{stage};
     flecs::world world{now.world};
-    const bool is_new = world.id_if_registered<C>() == 0;
+    const bool is_new = FlecsId<C>::find(world) == 0;
     if (is_new) {
-        const bool taken = flecs_has_type_named(world, type_name<C>);
+        // Flecs joins types by name, and so would take two file-local ones for one.
+        const bool taken = flecs_type_named(world, type_name<C>) != 0;
         if (file_local<C> && taken) {
             return Error::join(ErrorCode::type_conflict,
                                {"Flecs gives one id to two file-local types named ", type_name<C>,
@@ -92,7 +109,7 @@ ONTIC_COLD Result<const FlecsType*> flecs_register(ecs_world_t* stage, FlecsStat
             if (!taken && !world.lookup(name.c_str())) world.component<C>(name.c_str());
         }
     }
-    const ecs_entity_t id = world.id<C>();
+    const ecs_entity_t id = FlecsId<C>::make(world);
 #ifdef FLECS_META
     FlecsMeta{world, *state}.describe_component<C>(id);
 #endif

@@ -1,49 +1,41 @@
 #pragma once
 
-#include <ontic/adapters/flecs/state.hpp>
-#include <ontic/backend/engine_resources.hpp>
-#include <ontic/backend/hierarchy.hpp>
-#include <ontic/core/guard.hpp>
+#include <ontic/adapters/flecs/tree.hpp>
+#include <ontic/backend/engine_roots.hpp>
 #include <ontic/core/type_name.hpp>
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
 #include <unordered_set>
 #include <vector>
 
-// Which of a world's entities are the game's, and their tree, which is Flecs's ChildOf.
+// Which of a world's entities are the game's.
+//
+// Flecs makes entities of its types, modules, systems and prefabs too, and of their parts, such as
+// an enum's constants. The game's may be children of those, so where an entity lies doesn't settle
+// it. What it has does: one with a component of the game's is the game's.
 
 namespace ontic::detail {
 
-/// Flecs makes entities of its components, queries and modules too. It goes by the
-/// entity's table, and so holds for all that are there.
-inline bool flecs_is_bookkeeping(const ecs_world_t* world, ecs_entity_t entity) noexcept {
-    ecs_table_t* table = ecs_get_table(world, entity);
-    if (ecs_table_has_flags(table, EcsTableIsPrefab) ||
-        ecs_table_has_flags(table, EcsTableHasModule))
-        return true;
-    for (ecs_entity_t up = entity; up != 0; up = ecs_get_parent(world, up)) {
-        if (up == EcsFlecs) return true;
-        if (ecs_owns_id(world, up, EcsModule)) continue;
-        if (ecs_owns_id(world, up, ecs_id(EcsComponent)) ||
-            ecs_owns_id(world, up, ecs_pair(ecs_id(EcsPoly), EcsWildcard)))
-            return true;
-    }
-    return false;
+inline std::span<const ecs_id_t> flecs_ids_in(const ecs_table_t* table) noexcept {
+    const ecs_type_t* type = ecs_table_get_type(table);
+    return {type->array, static_cast<std::size_t>(type->count)};
 }
 
-/// Whether its table has a name and nothing else, as a namespace's does.
-inline bool flecs_is_only_named(const ecs_world_t* world, ecs_entity_t entity) noexcept {
-    const ecs_type_t* type = ecs_get_type(world, entity);
-    const auto names = [](ecs_id_t id) {
-        return ECS_IS_PAIR(id) &&
-               (ECS_PAIR_FIRST(id) == ecs_id(EcsIdentifier) || ECS_PAIR_FIRST(id) == EcsChildOf);
-    };
-    return ecs_get_name(world, entity) != nullptr &&
-           std::all_of(type->array, type->array + type->count, names);
+/// Calls `visit(entity)` for each that has `id`, prefabs and the disabled included.
+template <class F>
+void flecs_for_each_with(const ecs_world_t* world, ecs_id_t id, const F& visit) {
+    ecs_iter_t it = ecs_each_id(world, id);
+    Guard left_early{[&] { ecs_iter_fini(&it); }};
+    while (ecs_each_next(&it)) {
+        for (const ecs_entity_t entity : std::span{it.entities, static_cast<std::size_t>(it.count)})
+            visit(entity);
+    }
+    left_early.dismiss();
 }
 
 /// Calls `visit(id)` for what the entity has outside its table, because of DontFragment. All the
@@ -51,243 +43,194 @@ inline bool flecs_is_only_named(const ecs_world_t* world, ecs_entity_t entity) n
 template <class F>
 void flecs_for_each_loose_id(const ecs_world_t* world, ecs_entity_t entity, const F& visit) {
     if ((ecs_record_find(world, entity)->row & EcsEntityHasDontFragment) == 0) return;
-    ecs_iter_t it = ecs_each_id(world, EcsDontFragment);
-    while (ecs_each_next(&it)) {
-        for (const ecs_entity_t id : std::span{it.entities, static_cast<std::size_t>(it.count)}) {
-            if (ecs_owns_id(world, entity, id)) visit(id);
-            if (ecs_get_target(world, entity, id, 0) != 0) visit(ecs_pair(id, EcsWildcard));
+    flecs_for_each_with(world, EcsDontFragment, [&](ecs_entity_t id) {
+        if (ecs_owns_id(world, entity, id)) visit(id);
+        if (ecs_get_target(world, entity, id, 0) != 0) visit(ecs_pair(id, EcsWildcard));
+    });
+}
+
+/// Whether it comes with Flecs or one of its addons.
+inline bool flecs_is_built_in(const ecs_world_t* world, ecs_entity_t entity) noexcept {
+    while (entity != 0 && entity != EcsFlecs) entity = ecs_get_parent(world, entity);
+    return entity != 0;
+}
+
+/// Whether this is a component, tag, relationship or prefab that the game has declared.
+inline bool flecs_is_games_id(const ecs_world_t* world, ecs_id_t id) noexcept {
+    if (flecs_is_link(id)) return false;
+    if (!ECS_IS_PAIR(id)) return !flecs_is_built_in(world, id & ECS_COMPONENT_MASK);
+    return !flecs_is_built_in(world, ECS_PAIR_FIRST(id) == EcsIsA ? ecs_pair_second(world, id)
+                                                                  : ecs_pair_first(world, id));
+}
+
+/// What the entities of one table have.
+enum class FlecsContents : std::uint8_t {
+    machinery, ///< They are types, modules, queries or prefabs.
+    games,     ///< Something of the game's.
+    traits,    ///< Only what Flecs has declared.
+    name,      ///< A name and links, as a namespace has.
+    nothing,   ///< At most links, and perhaps Disabled.
+};
+
+inline FlecsContents flecs_contents(const ecs_world_t* world, ecs_table_t* table) noexcept {
+    if (ecs_table_has_flags(table, EcsTableIsPrefab) ||
+        ecs_table_has_flags(table, EcsTableHasBuiltins))
+        return FlecsContents::machinery;
+    bool games = false;
+    bool traits = false;
+    bool named = false;
+    bool disabled = false;
+    for (const ecs_id_t id : flecs_ids_in(table)) {
+        const ecs_entity_t first = ECS_IS_PAIR(id) ? ECS_PAIR_FIRST(id) : id;
+        if (first == ecs_id(EcsComponent) || first == EcsModule || first == ecs_id(EcsPoly))
+            return FlecsContents::machinery;
+        if (first == ecs_id(EcsIdentifier)) {
+            named = true;
+        } else if (id == EcsDisabled) {
+            disabled = true;
+        } else if (!games && !flecs_is_link(id)) {
+            (flecs_is_games_id(world, id) ? games : traits) = true;
         }
     }
+    if (games) return FlecsContents::games;
+    if (traits || (named && disabled)) return FlecsContents::traits;
+    return named ? FlecsContents::name : FlecsContents::nothing;
 }
+
+enum class FlecsRole : std::uint8_t {
+    game,
+    scope, ///< It has only a name.
+    setup, ///< The program makes it, and no load would.
+};
+
+inline FlecsRole flecs_role(const ecs_world_t* world, ecs_entity_t entity,
+                            FlecsContents contents) noexcept {
+    if (contents == FlecsContents::machinery) return FlecsRole::setup;
+    bool games = contents == FlecsContents::games;
+    if (!games) flecs_for_each_loose_id(world, entity, [&](ecs_id_t) { games = true; });
+    if (games) return FlecsRole::game;
+    for (ecs_entity_t up = ecs_get_parent(world, entity); up != 0; up = ecs_get_parent(world, up)) {
+        if (up == EcsFlecs || ecs_owns_id(world, up, ecs_pair(ecs_id(EcsPoly), EcsWildcard)))
+            return FlecsRole::setup;
+        if (contents == FlecsContents::traits &&
+            (ecs_owns_id(world, up, ecs_id(EcsComponent)) || ecs_owns_id(world, up, EcsModule)))
+            return FlecsRole::setup;
+    }
+    if (contents != FlecsContents::name) return FlecsRole::game;
+    // `world.entity<T>()` makes no component of an empty type.
+    return ecs_get_symbol(world, entity) != nullptr ? FlecsRole::setup : FlecsRole::scope;
+}
+
+inline FlecsRole flecs_role(const ecs_world_t* world, ecs_entity_t entity) noexcept {
+    return flecs_role(world, entity, flecs_contents(world, ecs_get_table(world, entity)));
+}
+
+/// Whether a scope leads to some entity of the game's. Flecs's limit on depth bounds the recursion.
+inline bool flecs_holds_game(const ecs_world_t* world, ecs_entity_t scope) {
+    bool found = false;
+    flecs_for_each_child(world, scope, [&](ecs_entity_t child) {
+        if (found) return;
+        const FlecsRole role = flecs_role(world, child);
+        found =
+            role == FlecsRole::game || (role == FlecsRole::scope && flecs_holds_game(world, child));
+    });
+    return found;
+}
+
+template <>
+struct EngineRoots<flecs::world> {
+    static bool contains(const ecs_world_t* world, ecs_entity_t entity) noexcept {
+        return entity != 0 && flecs_role(world, entity) == FlecsRole::setup;
+    }
+};
 
 template <class F>
 void flecs_for_each_entity(const ecs_world_t* world, F& visit) {
     const ecs_entities_t all = ecs_get_entities(ecs_get_world(world));
     const ecs_table_t* last = nullptr;
-    bool own = false;
-    bool only_named = false;
+    FlecsContents contents = FlecsContents::nothing;
     for (const ecs_entity_t entity :
          std::span{all.ids, static_cast<std::size_t>(all.alive_count)}) {
-        const ecs_table_t* table = ecs_get_table(world, entity);
+        ecs_table_t* table = ecs_get_table(world, entity);
         if (table == nullptr) continue;
-        if (std::exchange(last, table) != table) {
-            own = flecs_is_bookkeeping(world, entity);
-            only_named = !own && flecs_is_only_named(world, entity);
-        }
-        bool wanted = !own && !only_named;
-        if (only_named) flecs_for_each_loose_id(world, entity, [&](ecs_id_t) { wanted = true; });
-        if (wanted) visit(entity);
+        if (std::exchange(last, table) != table) contents = flecs_contents(world, table);
+        const FlecsRole role = flecs_role(world, entity, contents);
+        // Such a scope is all that ties its descendants to a type, so it has a ChildOf<T> to save.
+        if (role == FlecsRole::game ||
+            (role == FlecsRole::scope &&
+             EngineRoots<flecs::world>::contains(world, ecs_get_parent(world, entity)) &&
+             flecs_holds_game(world, entity)))
+            visit(entity);
     }
 }
 
-/// Whether this id is how Flecs keeps the tree.
-inline bool flecs_is_link(ecs_id_t id) noexcept {
-    if (!ECS_IS_PAIR(id)) return id == EcsOrderedChildren || id == ecs_id(EcsParent);
-    return ECS_PAIR_FIRST(id) == EcsChildOf || ECS_PAIR_FIRST(id) == EcsParentDepth;
+/// The C++ name of a type's entity, or else its path.
+inline std::string flecs_type_name(const ecs_world_t* world, ecs_entity_t entity) {
+    const char* symbol = ecs_get_symbol(world, entity);
+    if (symbol == nullptr) return flecs::string{ecs_id_str(world, entity)}.c_str();
+    std::string name = symbol;
+    for (std::size_t at = 0; (at = name.find('.', at)) != std::string::npos;)
+        name.replace(at, 1, "::");
+    return name;
 }
 
-/// Calls `visit(name)` for each component, tag and pair of the game's entities that isn't `known`.
+/// Calls `visit(holder, id)` for what the game has put on a type's entity, or on `flecs::World`.
+template <class F>
+void flecs_for_each_id_of_types(const ecs_world_t* world, const F& visit) {
+    const auto look = [&](ecs_entity_t holder) {
+        const auto offer = [&](ecs_id_t id) {
+            if (flecs_is_games_id(world, id)) visit(holder, id);
+        };
+        if (ecs_owns_id(world, holder, EcsPrefab)) return;
+        std::ranges::for_each(flecs_ids_in(ecs_get_table(world, holder)), offer);
+        flecs_for_each_loose_id(world, holder, offer);
+    };
+    flecs_for_each_with(world, ecs_id(EcsComponent), look);
+    look(EcsWorld);
+}
+
+/// Whether a type's entity has this id because the type is a singleton.
+inline bool flecs_is_singleton_id(ecs_entity_t holder, ecs_id_t id) noexcept {
+    return ECS_IS_PAIR(id) ? ECS_PAIR_FIRST(id) == static_cast<std::uint32_t>(holder)
+                           : id == holder;
+}
+
+/// Calls `visit(name)` for each component, tag and pair of the game's that isn't `known`.
 template <class F>
 void flecs_for_each_other_id(const ecs_world_t* world, const std::vector<ecs_id_t>& known,
                              F& visit) {
-    const ecs_table_t* last = nullptr;
     std::unordered_set<ecs_id_t> seen(known.begin(), known.end());
     const auto note = [&](ecs_id_t id) {
-        if (flecs_is_link(id) || !seen.insert(id).second) return;
+        if (!seen.insert(id).second) return;
         const flecs::string name{ecs_id_str(world, id)};
         visit(std::string_view{name.c_str()});
     };
+    const auto note_parent = [&](ecs_entity_t parent) {
+        const FlecsRole role = flecs_role(world, parent);
+        if (role == FlecsRole::scope) note(ecs_pair(ecs_id(EcsIdentifier), EcsName));
+        if (role != FlecsRole::setup) return;
+        if (ecs_get_symbol(world, parent) == nullptr) return note(ecs_childof(parent));
+        if (!seen.insert(ecs_childof(parent)).second) return;
+        const std::string type = flecs_type_name(world, parent);
+        visit(std::string{"ontic::ChildOf<"}.append(unqualified(type)).append(">"));
+    };
+    const ecs_table_t* last_table = nullptr;
+    ecs_entity_t last_parent = 0;
     const auto look = [&](ecs_entity_t entity) {
         flecs_for_each_loose_id(world, entity, note);
-        // One with only a name is the game's too if it is a parent of the game's.
         const ecs_entity_t parent = ecs_get_parent(world, entity);
-        if (parent != 0 && flecs_is_only_named(world, parent))
-            note(ecs_pair(ecs_id(EcsIdentifier), EcsName));
+        if (parent != 0 && std::exchange(last_parent, parent) != parent) note_parent(parent);
         const ecs_table_t* table = ecs_get_table(world, entity);
-        if (std::exchange(last, table) == table) return;
-        const ecs_type_t* type = ecs_table_get_type(table);
-        std::for_each(type->array, type->array + type->count, note);
+        if (std::exchange(last_table, table) == table) return;
+        for (const ecs_id_t id : flecs_ids_in(table)) {
+            if (!flecs_is_link(id)) note(id);
+        }
     };
     flecs_for_each_entity(world, look);
+    // A tag on a type's entity is a trait, which says something of the type. A value is state.
+    flecs_for_each_id_of_types(world, [&](ecs_entity_t holder, ecs_id_t id) {
+        if (!flecs_is_singleton_id(holder, id) && ecs_get_type_info(world, id) != nullptr) note(id);
+    });
 }
-
-/// Whether the game has made this component a singleton. Modules and Flecs's own don't count.
-inline bool flecs_is_singleton(const ecs_world_t* world, ecs_entity_t component) noexcept {
-    if (!ecs_owns_id(world, component, component) &&
-        !ecs_owns_id(world, component, ecs_pair(component, EcsWildcard))) // as an enum is
-        return false;
-    for (ecs_entity_t up = component; up != 0; up = ecs_get_parent(world, up)) {
-        if (up == EcsFlecs) return false;
-    }
-    return !ecs_owns_id(world, component, EcsModule);
-}
-
-template <>
-struct EngineResources<flecs::world> {
-    static constexpr bool present = true;
-
-    template <class F>
-    static void for_each(flecs::world& world, F visit) {
-        const FlecsState* state = FlecsState::find(world);
-        const ecs_entity_t own = state != nullptr ? state->holder : 0;
-        ecs_iter_t it = ecs_each_id(world, ecs_id(EcsComponent));
-        while (ecs_each_next(&it)) {
-            for (const ecs_entity_t component :
-                 std::span{it.entities, static_cast<std::size_t>(it.count)}) {
-                if (component != own && flecs_is_singleton(world, component))
-                    visit(unqualified(type_name_of(world, component)));
-            }
-        }
-    }
-
-private:
-    static std::string type_name_of(const ecs_world_t* world, ecs_entity_t component) {
-        const char* symbol = ecs_get_symbol(world, component);
-        if (symbol == nullptr) return flecs::string{ecs_id_str(world, component)}.c_str();
-        std::string name = symbol;
-        for (std::size_t at = 0; (at = name.find('.', at)) != std::string::npos;)
-            name.replace(at, 1, "::");
-        return name;
-    }
-};
-
-/// It may be true of one that has had some.
-inline bool flecs_may_have_children(const ecs_world_t* world, ecs_entity_t entity) noexcept {
-    return ecs_id_in_use(ecs_get_world(world), ecs_childof(entity)) ||
-           ecs_owns_id(world, entity, EcsOrderedChildren);
-}
-
-template <class F>
-void flecs_for_each_child(const ecs_world_t* world, ecs_entity_t parent, F&& visit) {
-    ecs_iter_t it = ecs_children(world, parent);
-    while (ecs_children_next(&it)) {
-        for (const ecs_entity_t child : std::span{it.entities, static_cast<std::size_t>(it.count)})
-            visit(child);
-    }
-}
-
-struct FlecsReparenting {
-    ecs_entity_t child;
-    ecs_entity_t parent; ///< 0 for none.
-    std::size_t position;
-
-    /// While Flecs defers, the tree may yet change. So the check waits in its queue too, as an
-    /// event.
-    Result<void> run(ecs_world_t* world) const {
-        if (!ecs_is_deferred(world)) return apply(world);
-        FlecsState* state = FlecsState::of(world);
-        if (state == nullptr || state->reparent_event == 0) {
-            if (flecs_is_threaded(world)) return flecs_threaded();
-            listen(world, *state);
-        }
-        const ecs_type_t ids = {&state->holder, 1};
-        ecs_event_desc_t event = {};
-        event.event = state->reparent_event;
-        event.ids = &ids;
-        event.entity = state->holder;
-        event.const_param = this;
-        ecs_enqueue(world, &event);
-        return {};
-    }
-
-private:
-    static void listen(ecs_world_t* stage, FlecsState& state) {
-        const FlecsImmediate now{stage};
-        state.reparent_event = flecs::world{now.world}.id<FlecsReparenting>();
-        ecs_observer_desc_t observer = {};
-        observer.query.terms[0].id = state.holder;
-        observer.events[0] = state.reparent_event;
-        observer.ctx = &state;
-        observer.callback = [](ecs_iter_t* it) {
-            const FlecsReparenting& change = *static_cast<const FlecsReparenting*>(it->param);
-            const FlecsImmediate at_once{it->world};
-            const Result<void> done = catch_all([&] { return change.apply(at_once.world); });
-            if (done) return;
-            auto* held = static_cast<FlecsState*>(it->ctx);
-            ContextAccess::skipped(held->context)
-                .add(FlecsState::entity_of(held, it->world, change.child),
-                     explain(set_parent_action, done.error()));
-        };
-        ecs_observer_init(now.world, &observer);
-    }
-
-    /// The levels below an entity. Flecs's limit on depth bounds the recursion.
-    static int height(const ecs_world_t* world, ecs_entity_t entity) {
-        int most = 0;
-        if (flecs_may_have_children(world, entity))
-            flecs_for_each_child(world, entity, [&](ecs_entity_t below) {
-                most = (std::max)(most, 1 + height(world, below));
-            });
-        return most;
-    }
-
-    /// Finds what Flecs would abort on.
-    Result<void> check(const ecs_world_t* world) const {
-        if (!ecs_is_alive(world, child) || (parent != 0 && !ecs_is_alive(world, parent)))
-            return Error{ErrorCode::dead_entity, "the child or the parent was deleted first"};
-        int depth = height(world, child);
-        for (ecs_entity_t up = parent; up != 0; up = ecs_get_parent(world, up), ++depth) {
-            if (up == child) return Error{ErrorCode::cycle, "the entity would be its own ancestor"};
-        }
-        if (depth >= FLECS_DAG_DEPTH_MAX)
-            return Error{ErrorCode::out_of_capacity,
-                         "the tree would be deeper than FLECS_DAG_DEPTH_MAX"};
-        const char* name = ecs_get_name(world, child);
-        const ecs_entity_t namesake = name != nullptr ? ecs_lookup_child(world, parent, name) : 0;
-        if (namesake != 0 && namesake != child)
-            return Error::join(ErrorCode::invalid_argument,
-                               {"Flecs has an entity named ", name, " there already"});
-        return {};
-    }
-
-    Result<void> apply(ecs_world_t* world) const {
-        if (Result<void> possible = check(world); !possible) return possible;
-        if (parent != 0) keep_order(world);
-        if (const ecs_entity_t before = ecs_get_parent(world, child); before != parent) {
-            const FlecsDeferred one_step{world};
-            if (ecs_owns_id(world, child, ecs_id(EcsParent))) // the other way to have one
-                ecs_remove_id(world, child, ecs_id(EcsParent));
-            if (parent == 0) {
-                ecs_remove_id(world, child, ecs_childof(before));
-            } else {
-                ecs_add_id(world, child, ecs_childof(parent));
-            }
-        }
-        if (parent != 0 && position != Tree::at_end && ecs_is_alive(world, parent)) reorder(world);
-        return {};
-    }
-
-    void keep_order(ecs_world_t* world) const {
-        if (ecs_owns_id(world, parent, EcsOrderedChildren)) return;
-        if (flecs_components_get(ecs_get_world(world), ecs_childof(parent)) != nullptr) {
-            // Given the trait, Flecs 4.1.6 stops keeping the list of a parent that has had
-            // children. It starts the list properly for a child of the other sort.
-            const ecs_entity_t passing = ecs_new(world);
-            const EcsParent link = {parent};
-            ecs_set_id(world, passing, ecs_id(EcsParent), sizeof link, &link);
-            ecs_delete(world, passing);
-        }
-        ecs_add_id(world, parent, EcsOrderedChildren);
-    }
-
-    void reorder(ecs_world_t* world) const {
-        const ecs_entities_t listed = ecs_get_ordered_children(world, parent);
-        // Sound: Flecs's own array isn't const, and `ecs_set_child_order` provides for being given
-        // it.
-        auto* const first = const_cast<ecs_entity_t*>(listed.ids);
-        const std::span order{first, static_cast<std::size_t>(listed.count)};
-        const auto found = std::find(order.rbegin(), order.rend(), child); // a new one is last
-        if (found == order.rend()) return; // an observer has taken it away
-        ecs_entity_t* const from = &*found;
-        ecs_entity_t* const to = first + (std::min)(position, order.size() - 1);
-        if (to < from) {
-            std::copy_backward(to, from, from + 1);
-        } else {
-            std::copy(from + 1, to + 1, from);
-        }
-        *to = child;
-        ecs_set_child_order(world, parent, first, listed.count);
-    }
-};
 
 } // namespace ontic::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/adapters/flecs/components.hpp>
+#include <ontic/adapters/flecs/tree.hpp>
 #include <ontic/core/guard.hpp>
 #include <ontic/kind/parts.hpp>
 
@@ -14,9 +15,28 @@
 
 // Spawning into a Flecs world. An entity is made in its final table, and its values are written to
 // the columns there. Where that can't be done they go through Flecs's queue, which merges them into
-// one move.
+// one move. So do those of a spawn in `world.scope` or `world.with`, which change that table.
 
 namespace ontic::detail {
+
+/// Whether Flecs adds something to each new entity.
+ONTIC_INLINE bool flecs_is_scoped(const ecs_world_t* world) noexcept {
+    return (ecs_get_scope(world) | ecs_get_with(world)) != 0;
+}
+
+/// An entity as `world.entity()` makes it.
+inline Result<ecs_entity_t> flecs_create(ecs_world_t* world) {
+    if (flecs_is_threaded(world)) return flecs_threaded();
+    if (!flecs_is_scoped(world)) return ecs_new(world);
+    int depth = 0;
+    for (ecs_entity_t up = ecs_get_scope(world); up != 0; up = ecs_get_parent(world, up), ++depth) {
+        if (!ecs_is_alive(world, up))
+            return Error{ErrorCode::dead_entity, "the world's scope has been deleted"};
+    }
+    if (depth >= FLECS_DAG_DEPTH_MAX) return flecs_too_deep();
+    const ecs_entity_desc_t plain = {};
+    return ecs_entity_init(world, &plain);
+}
 
 /// Finds the table of these components; null ones are passed over.
 ONTIC_COLD inline void flecs_locate(ecs_world_t* world, std::span<const FlecsType* const> types,
@@ -55,7 +75,7 @@ public:
 
     ONTIC_INLINE Result<ecs_entity_t> spawn(Part&... parts) {
         if constexpr (has_sites) {
-            if (!ecs_is_deferred(world_)) [[likely]] {
+            if (at_once()) [[likely]] {
                 const FlecsSite& place = site(presence(parts...));
                 if (place.direct) [[likely]] {
                     return spawn_at(place, parts...);
@@ -63,8 +83,9 @@ public:
             }
         }
         if (flecs_is_threaded(world_)) return flecs_threaded();
-        const ecs_entity_t entity = ecs_new(world_);
-        fill(entity, parts...);
+        const FlecsDeferred one_move{world_};
+        Result<ecs_entity_t> entity = flecs_create(world_);
+        if (entity) fill(*entity, parts...);
         return entity;
     }
 
@@ -85,8 +106,7 @@ public:
             return Error{ErrorCode::out_of_capacity, "Flecs can't have so many entities"};
         if constexpr (has_sites && sizeof...(Part) < FLECS_ID_DESC_MAX &&
                       (!is_optional<Part> && ...)) {
-            if (count != 0 && !ecs_is_deferred(world_) && site(0).direct)
-                return spawn_columns(count, out, give);
+            if (count != 0 && at_once() && site(0).direct) return spawn_columns(count, out, give);
         }
         std::vector<ecs_entity_t> own_ids(out == nullptr ? count : 0);
         ecs_entity_t* const ids = out != nullptr ? out : own_ids.data();
@@ -112,6 +132,10 @@ public:
 private:
     static constexpr bool has_sites = sizeof...(Part) != 0 && sizeof...(Part) <= 64 &&
                                       (flecs_constructs<WithoutOptional<Part>> && ...);
+
+    [[nodiscard]] ONTIC_INLINE bool at_once() const noexcept {
+        return !ecs_is_deferred(world_) && !flecs_is_scoped(world_);
+    }
 
     template <std::size_t Position, class C>
     ONTIC_INLINE Result<void> resolve() {

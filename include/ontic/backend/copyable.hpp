@@ -6,7 +6,7 @@
 
 #include <type_traits>
 
-namespace ontic::detail::io {
+namespace ontic::detail {
 
 template <bool Trusted, class T, class... Outer>
 constexpr bool can_copy() noexcept;
@@ -40,7 +40,8 @@ constexpr bool can_copy() noexcept {
     } else if constexpr (from_std<T> &&
                          (requires { std::tuple_size<T>::value; } ||
                           requires(const T& value) { value.valueless_by_exception(); })) {
-        return can_copy_all<Trusted, T, Outer...>(decltype(io::arguments_of(std::declval<T&>())){});
+        return can_copy_all<Trusted, T, Outer...>(
+            decltype(detail::arguments_of(std::declval<T&>())){});
     } else {
         return Trusted || from_std<T>;
     }
@@ -53,4 +54,4 @@ constexpr bool can_copy() noexcept {
 template <class T>
 inline constexpr bool copyable = can_copy<type_has<ShareTag, T>, T>();
 
-} // namespace ontic::detail::io
+} // namespace ontic::detail
