@@ -77,6 +77,12 @@ foreach(name ontic entt flecs)
   endif()
 endforeach()
 
+if(TARGET ontic::bevy)
+  add_executable(bevy_cost bevy_cost.cpp)
+  target_link_libraries(bevy_cost PRIVATE ontic::bevy)
+  ontic_own_target(bevy_cost)
+endif()
+
 if(TARGET ontic::flecs)
   add_executable(flecs_cost flecs_cost.cpp)
   target_link_libraries(flecs_cost PRIVATE ontic::flecs)

@@ -9,6 +9,9 @@ printf '\nInstructions, as a multiple of hand-written code (target 1.03)\n'
 compare "The EnTT adapter" "$1/adapter_cost"
 compare "The EnTT adapter, with file-local components" "$1/adapter_cost_local"
 if [[ -x $1/flecs_cost ]]; then compare "The Flecs adapter" "$1/flecs_cost"; fi
+if [[ -x $1/bevy_cost ]]; then
+    compare "Bevy's supported route, against the bridge's Bundle (no target)" "$1/bevy_cost"
+fi
 compare "Table, against parallel vectors" "$1/table_cost"
 compare "Reading a share, against a constant (target 1.05)" "$1/share_cost"
 compare "Ten times as many, against the smaller run (target 12)" "$1/scaling_cost"

@@ -22,7 +22,8 @@ function(add_fuzzer name source)
 endfunction()
 
 if(TARGET ontic::bevy AND TARGET ontic::legion)
-  add_adapter_tests(rust_tests rust/bevy_test.cpp rust/both_test.cpp rust/conformance_test.cpp rust/mirrors_test.cpp)
+  add_adapter_tests(rust_tests rust/bevy_test.cpp rust/both_test.cpp rust/cloning_test.cpp
+                    rust/conformance_test.cpp rust/mirrors_test.cpp)
   ontic_link_crate(rust_tests PRIVATE ontic-test-host)
   if(TARGET ontic::io)
     target_sources(rust_tests PRIVATE rust/saves_test.cpp)
@@ -51,6 +52,12 @@ endif()
 add_fuzzer(godot godot/fuzz.cpp ontic::godot)
 target_link_libraries(object_tests PRIVATE godot_fuzz_target)
 
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  add_test(NAME entt.versions COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}
+    -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/entt_versions -DCOMPILER=${CMAKE_CXX_COMPILER}
+    "-DGENERATOR=${CMAKE_GENERATOR}" -DMAKE=${CMAKE_MAKE_PROGRAM} -P ${CMAKE_CURRENT_SOURCE_DIR}/entt_versions.cmake)
+endif()
+
 # No package registry has Flecs, so even CI may be without it.
 if(TARGET ontic::flecs)
   add_adapter_tests(flecs_tests flecs_conformance_test.cpp flecs_positions_test.cpp flecs_test.cpp
@@ -59,7 +66,8 @@ if(TARGET ontic::flecs)
   # It repeats another file's local type on purpose.
   set_source_files_properties(flecs_conformance_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   if(TARGET ontic::io)
-    target_sources(flecs_tests PRIVATE flecs_handles_test.cpp flecs_saves_test.cpp)
+    target_sources(flecs_tests PRIVATE flecs_handles_test.cpp flecs_saves_test.cpp
+                   flecs_scopes_test.cpp flecs_singletons_test.cpp)
     target_link_libraries(flecs_tests PRIVATE ontic::io)
   endif()
 else()

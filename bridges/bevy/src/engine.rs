@@ -2,9 +2,7 @@ use std::alloc;
 use std::mem::offset_of;
 use std::ptr::NonNull;
 
-use bevy_ecs::component::{
-    ComponentCloneBehavior, ComponentDescriptor, ComponentId, Mutable, StorageType,
-};
+use bevy_ecs::component::{ComponentDescriptor, ComponentId, Mutable, StorageType};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::{ChildOf, Children, Component, Entity, Name, World};
 use bevy_ecs::ptr::OwningPtr;
@@ -16,7 +14,7 @@ use ontic_bridge::{
 };
 
 use crate::spawn::Spawner;
-use crate::{listing, tables};
+use crate::{cloning, listing, tables};
 
 /// Bevy, as an [`Engine`].
 #[derive(Default)]
@@ -85,6 +83,11 @@ unsafe impl Engine for Bevy {
         }
     }
 
+    unsafe fn bound(world: &mut World, component: ComponentId, boxed: bool) {
+        // SAFETY: passed on to the caller.
+        unsafe { cloning::note_bound(world, component, boxed) }
+    }
+
     /// Or else queued commands would run at the next despawn, which may be inside a C++ query.
     fn settle(world: &mut World) {
         world.flush();
@@ -99,7 +102,7 @@ unsafe impl Engine for Bevy {
     ) -> Option<ComponentId> {
         let drop = plain.is_none().then_some(drop_box as unsafe fn(OwningPtr<'_>));
         let layout = plain.unwrap_or(alloc::Layout::new::<BoxCell>());
-        // SAFETY: the drop function fits the layout, and both sorts of cell are Send and Sync.
+        // SAFETY: the functions fit the layout, and both sorts of cell are Send and Sync.
         let descriptor = unsafe {
             ComponentDescriptor::new_with_layout(
                 name.to_owned(),
@@ -108,7 +111,7 @@ unsafe impl Engine for Bevy {
                 drop,
                 true,
                 false,
-                ComponentCloneBehavior::Ignore,
+                cloning::of_unbound(name, plain.is_none()),
                 None,
             )
         };

@@ -5,7 +5,7 @@
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The token of a component that the engine doesn't know.
 pub const NO_COMPONENT: u32 = u32::MAX;
@@ -83,6 +83,14 @@ pub struct Stored {
     pub alignment: usize,
     pub token: u32,
     pub boxed: bool,
+}
+
+#[repr(C)]
+pub struct BoxType {
+    pub name: Slice<u8>,
+    pub destroy: unsafe extern "C" fn(*mut c_void),
+    pub share: unsafe extern "C" fn(*mut c_void),
+    pub copy: Option<unsafe extern "C" fn(*const c_void) -> *mut c_void>,
 }
 
 #[repr(u32)]

@@ -5,7 +5,8 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ops::Deref;
 
-use crate::abi::Slice;
+use crate::abi::{BoxType, Slice};
+use crate::error::{Error, ErrorKind};
 use crate::mirror::Mirror;
 
 /// Owns one C++ value, and destroys it when it is dropped. Only C++ makes these.
@@ -13,7 +14,45 @@ use crate::mirror::Mirror;
 #[derive(Debug)]
 pub struct BoxCell {
     value: *mut c_void,
-    destroy: unsafe extern "C" fn(*mut c_void),
+    of: *const BoxType,
+}
+
+impl BoxCell {
+    fn of(&self) -> &BoxType {
+        // SAFETY: it is a constant of the code that made the value.
+        unsafe { &*self.of }
+    }
+
+    /// A cell with a copy of the value. It fails if C++ can't make one.
+    pub fn try_clone(&self) -> Result<Self, Error> {
+        // SAFETY: the name is a constant too.
+        let name = || unsafe { self.of().name.text() };
+        let copy = self.of().copy.ok_or_else(|| {
+            let message = format!(
+                "Ontic doesn't know how to copy {}; if it has a copy constructor, specialise \
+                 ontic::bevy::copyable for it, and if not, bind it and deny it in the cloner",
+                name()
+            );
+            Error::new(ErrorKind::Unsupported, message)
+        })?;
+        // SAFETY: the value is alive and of that type, and the function is noexcept.
+        let value = unsafe { copy(self.value) };
+        if value.is_null() {
+            let message = format!("the copy constructor of {} threw", name());
+            return Err(Error::new(ErrorKind::Failed, message));
+        }
+        Ok(Self { value, of: self.of })
+    }
+
+    /// A cell that takes the value over once this one is dropped.
+    ///
+    /// # Safety
+    /// No other thread may be using this cell, and neither may be written through until then.
+    pub unsafe fn successor(&self) -> Self {
+        // SAFETY: the value is alive and of that type, and the rest is passed on to the caller.
+        unsafe { (self.of().share)(self.value) };
+        Self { value: self.value, of: self.of }
+    }
 }
 
 // SAFETY: Ontic asks of a component that any thread may destroy it, and that several may read it.
@@ -23,8 +62,8 @@ unsafe impl Sync for BoxCell {}
 
 impl Drop for BoxCell {
     fn drop(&mut self) {
-        // SAFETY: the cell is the value's one owner, and the function is noexcept.
-        unsafe { (self.destroy)(self.value) }
+        // SAFETY: the cell owns the value, and the function is noexcept.
+        unsafe { (self.of().destroy)(self.value) }
     }
 }
 
@@ -80,6 +119,8 @@ macro_rules! boxed_mirror {
         }
         // SAFETY: the pattern and the assertion prove that the type is one Boxed and no more.
         unsafe impl $crate::Bindable for $type {
+            const BOXED: bool = true;
+
             fn layout() -> $crate::Layout {
                 const { assert!(size_of::<$type>() == size_of::<$crate::BoxCell>()) };
                 let _: fn($type) -> $crate::Boxed<$type> = |$type(cell)| cell;

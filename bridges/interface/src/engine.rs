@@ -84,6 +84,12 @@ pub unsafe trait Engine: Default + Sized + 'static {
         bindings
     }
 
+    /// Called once for each component that is bound.
+    ///
+    /// # Safety
+    /// Its cells must be [`BoxCell`](crate::BoxCell)s if `boxed`, and plain data if not.
+    unsafe fn bound(_world: &mut Self::World, _component: Self::Component, _boxed: bool) {}
+
     /// Called before C++ is given the world.
     fn settle(_world: &mut Self::World) {}
 

@@ -26,6 +26,9 @@ pub unsafe trait Mirror: Send + Sync + Sized + 'static {
 /// # Safety
 /// The layout must be true. A boxed type must be a [`Boxed`](crate::Boxed) and nothing else.
 pub unsafe trait Bindable: Send + Sync + Sized + 'static {
+    /// Whether it is a [`Boxed`](crate::Boxed).
+    const BOXED: bool = false;
+
     /// What C++ is compared with.
     fn layout() -> Layout;
 }

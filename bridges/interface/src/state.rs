@@ -60,6 +60,8 @@ impl<E: Engine> Registry<E> {
         if self.components.iter().any(|(other, _)| *other == component) {
             return twice(binding.rust_name);
         }
+        // SAFETY: a binding's layout is true.
+        unsafe { E::bound(world, component, binding.layout.boxed) };
         let token = self.add(&binding.name, component, binding.cell, binding.layout.boxed).token;
         self.bound.insert(binding.name.clone(), (token as usize, binding));
         Ok(())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/adapters/bridge/adapter.hpp>
+#include <ontic/backend/copyable.hpp>
 
 #include <string_view>
 #include <utility>
@@ -22,6 +23,12 @@ namespace bevy {
 /// The Rust type needs the same fields as `Native`, in any layout.
 template <class C>
 struct Conversion {};
+
+/// Whether Bevy's entity cloner may copy a `T`. A class claims to be copyable even if it holds a
+/// `std::vector<std::unique_ptr<U>>`, so this is false where Ontic can't see all of its members.
+/// Specialise it for such a class, before the component's first use.
+template <class T>
+inline constexpr bool copyable = detail::copyable<T>;
 
 /// Stands for Bevy's own `Transform` in a conversion.
 struct Transform {
@@ -66,6 +73,8 @@ struct Bevy {
     static constexpr std::string_view name = "Bevy";
     static constexpr std::string_view crate = "ontic_bevy";
     static constexpr bool derives_component = true;
+    template <class C>
+    static constexpr bool clones = bevy::copyable<typename ComponentTraits<C>::Value>;
     template <class C>
     using Conversion = bevy::Conversion<C>;
     static bridge::Handle* create() { return ontic_bevy_create(); }

@@ -24,6 +24,8 @@ struct Legion {
     static constexpr std::string_view crate = "ontic_legion";
     static constexpr bool derives_component = false;
     template <class C>
+    static constexpr bool clones = false;
+    template <class C>
     using Conversion = legion::Conversion<C>;
     static bridge::Handle* create() { return ontic_legion_create(); }
 };

@@ -97,12 +97,15 @@ public:
             const std::string fields = record(shape, identifier).name;
             Item& wrapper = declare(identifier, nullptr);
             wrapper.component = true;
+            wrapper.cloner = "clone_boxed";
             wrapper.text = "#[repr(transparent)]\npub struct " + identifier + "(pub " + crate_ +
                            "Boxed<" + identifier + ">);\n" + crate_ + "boxed_mirror!(" +
                            identifier + "(" + fields + "));\n";
         } else {
             Item& item = record(shape, identifier);
             item.component = true;
+            if (!item.copies) item.cloner = "clone_plain";
+            if (type.origin == ForeignType::Origin::kind) item.cloner = "clone_kind";
             identifier = item.name;
         }
         bound_.push_back({name, identifier, &type});
@@ -116,7 +119,12 @@ public:
             source += "\n#[allow(dead_code, missing_docs, non_snake_case, "
                       "clippy::upper_case_acronyms)]\n#[derive(";
             if (item.component && derives_) source += crate_ + "Component, ";
-            source += (item.copies ? "Clone, Copy, Debug)]\n" : "Debug)]\n") + item.text;
+            source += item.copies ? "Clone, Copy, Debug)]\n" : "Debug)]\n";
+            if (derives_ && !item.cloner.empty()) {
+                source.append("#[component(clone_behavior = Custom(").append(crate_);
+                source.append(item.cloner).append("::<Self>))]\n");
+            }
+            source += item.text;
         }
         source += "\n/// Binds each mirror to its C++ component.\npub fn bindings() -> " + crate_ +
                   "Bindings {\n    " + crate_ + "Bindings::new()\n";
@@ -133,6 +141,7 @@ private:
         std::string text;
         bool copies = false;
         bool component = false;
+        std::string_view cloner = {}; ///< The crate's function, where `Clone` doesn't serve.
     };
     struct Bound {
         std::string name;

@@ -12,7 +12,7 @@ StagedColumns::~StagedColumns() {
         for (std::size_t row = taken_; row < column.boxes; ++row) {
             if (column.optional && !column.present[row]) continue;
             const abi::BoxCell& box = box_at(column.cells + row * sizeof(abi::BoxCell));
-            box.destroy(box.value);
+            box.type->destroy(box.value);
         }
     }
 }

@@ -61,6 +61,8 @@ Mirrors mirrors() {
 extern "C" {
 ontic::bridge::Handle* host_create(bool bevy);
 std::int64_t host_bevy(ontic::bridge::Handle* world, const char* action, std::uint64_t entity);
+void host_bevy_clone(ontic::bridge::Handle* world, std::uint64_t entity,
+                     void (*failed)(const char*, void*), void* context);
 std::int64_t host_legion(ontic::bridge::Handle* world, const char* action, std::uint64_t entity);
 void host_lend(bool bevy, int times, void (*call)(ontic::bridge::Handle*, void*), void* context,
                void (*failed)(const char*, void*));

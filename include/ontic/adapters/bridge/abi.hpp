@@ -16,7 +16,7 @@ struct Handle;
 
 namespace ontic::detail::abi {
 
-inline constexpr std::uint32_t version = 1;
+inline constexpr std::uint32_t version = 2;
 inline constexpr std::uint32_t no_component = ~std::uint32_t{0};
 
 template <class T>
@@ -63,9 +63,20 @@ struct Stored {
     bool boxed = false;
 };
 
+/// What can be done with the boxed values of one type.
+struct BoxType {
+    Slice<char> name;
+    /// Ends one cell's ownership.
+    void (*destroy)(void* value) noexcept;
+    /// Lets one more cell own the value, which is how it moves to another entity.
+    void (*share)(void* value) noexcept;
+    /// A new value, or null if the copy threw. This is null for a type that isn't copied.
+    void* (*copy)(const void* value) noexcept;
+};
+
 struct BoxCell {
     void* value;
-    void (*destroy)(void* value) noexcept;
+    const BoxType* type;
 };
 
 enum class Presence : std::uint32_t { required, optional, excluded };

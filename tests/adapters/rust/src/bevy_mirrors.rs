@@ -20,6 +20,7 @@ pub struct LabelFields {
 
 #[allow(dead_code, missing_docs, non_snake_case, clippy::upper_case_acronyms)]
 #[derive(::ontic_bevy::Component, Debug)]
+#[component(clone_behavior = Custom(::ontic_bevy::clone_boxed::<Self>))]
 #[repr(transparent)]
 pub struct Label(pub ::ontic_bevy::Boxed<Label>);
 ::ontic_bevy::boxed_mirror!(Label(LabelFields));
@@ -34,12 +35,14 @@ pub struct ClaimFields {
 
 #[allow(dead_code, missing_docs, non_snake_case, clippy::upper_case_acronyms)]
 #[derive(::ontic_bevy::Component, Debug)]
+#[component(clone_behavior = Custom(::ontic_bevy::clone_boxed::<Self>))]
 #[repr(transparent)]
 pub struct Claim(pub ::ontic_bevy::Boxed<Claim>);
 ::ontic_bevy::boxed_mirror!(Claim(ClaimFields));
 
 #[allow(dead_code, missing_docs, non_snake_case, clippy::upper_case_acronyms)]
 #[derive(::ontic_bevy::Component, Clone, Copy, Debug)]
+#[component(clone_behavior = Custom(::ontic_bevy::clone_kind::<Self>))]
 #[repr(C)]
 pub struct WalkerKind;
 ::ontic_bevy::mirror!(WalkerKind {});
@@ -60,6 +63,7 @@ pub struct Mood {
 
 #[allow(dead_code, missing_docs, non_snake_case, clippy::upper_case_acronyms)]
 #[derive(::ontic_bevy::Component, Debug)]
+#[component(clone_behavior = Custom(::ontic_bevy::clone_plain::<Self>))]
 #[repr(C, align(32))]
 pub struct Awkward {
     pub r#type: u8,

@@ -1,4 +1,4 @@
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, CString, c_char, c_void};
 
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
@@ -78,6 +78,24 @@ fn act(world: &mut World, action: &str, entity: Entity) -> i64 {
             };
             bits(world.add_observer(observer).id())
         }
+        "clone" => {
+            let clone = world.entity_mut(entity).clone_and_spawn_with_opt_out(|cloner| {
+                cloner.linked_cloning(true);
+            });
+            bits(clone)
+        }
+        "clone without claim" => {
+            bits(world.entity_mut(entity).clone_and_spawn_with_opt_out(|cloner| {
+                cloner.deny::<Claim>();
+            }))
+        }
+        "move all" => {
+            let target = world.spawn_empty().id();
+            world.entity_mut(entity).clone_with_opt_out(target, |cloner| {
+                cloner.move_components(true);
+            });
+            bits(target)
+        }
         "spawn rare" => bits(world.spawn(Seldom(1)).id()),
         "adopt own parent" => {
             let parent = world.get::<ChildOf>(entity).unwrap().parent();
@@ -108,4 +126,19 @@ unsafe extern "C" fn host_bevy(handle: *mut Handle, action: *const c_char, entit
         Bridge::visit(handle, |world| act(world, CStr::from_ptr(action).to_str().unwrap(), entity))
     }
     .unwrap()
+}
+
+/// Clones the entity, and passes on the error if that fails.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn host_bevy_clone(
+    handle: *mut Handle,
+    entity: u64,
+    failed: extern "C" fn(*const c_char, *mut c_void),
+    context: *mut c_void,
+) {
+    let entity = entity_of(EntityRef(entity)).unwrap();
+    // SAFETY: the tests pass their world's handle.
+    if let Err(error) = unsafe { Bridge::visit(handle, |world| act(world, "clone", entity)) } {
+        failed(CString::new(error.to_string()).unwrap().as_ptr(), context);
+    }
 }
