@@ -116,7 +116,7 @@ target_link_libraries(ontic_testing INTERFACE ontic::ontic)
 include(cmake/deterministic.cmake)
 include(cmake/adapters.cmake)
 if(PROJECT_IS_TOP_LEVEL AND NOT TARGET ontic::entt)
-  ontic_skip("the EnTT adapter" "EnTT 3.16: install conda-forge's entt package, or set EnTT_ROOT")
+  ontic_skip("the EnTT adapter" "EnTT 3.13 to 4.0: install conda-forge's entt package, or set EnTT_ROOT")
 endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT TARGET ontic::tbb)

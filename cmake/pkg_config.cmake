@@ -110,7 +110,7 @@ endforeach()
 # As in the CMake package, these are there for any consumer that has the library.
 set(core "ontic = ${PROJECT_VERSION}")
 _ontic_install_pc(eigen REQUIRES ${core} "eigen3 >= 3.4")
-_ontic_install_pc(entt REQUIRES ${core} "entt >= 3.16")
+_ontic_install_pc(entt REQUIRES ${core} "entt >= 3.13")
 _ontic_install_pc(flecs REQUIRES ${core} flecs)
 _ontic_install_pc(glm REQUIRES ${core} glm)
 _ontic_install_pc(tbb REQUIRES ${core} "tbb >= 2021")

@@ -87,7 +87,10 @@ public:
         io::Reversal reversal;
         io::Undo undo;
         undo.add([&] { reversal.run(value()); });
-        return change->apply(patcher, value(), reversal).transform([&] { undo.commit(); });
+        return change->apply(patcher, value(), reversal).transform([&] {
+            undo.commit();
+            if (writing_->written != nullptr) writing_->written(game_->target.backend);
+        });
     }
 
     [[nodiscard]] Result<void> add() const {

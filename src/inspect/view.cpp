@@ -99,9 +99,7 @@ void* value_in(const ValueSet& values, const io::SingleType& type, OwnerId owner
 } // namespace
 
 void* View::resource(const io::SingleType& type) const {
-    Context* held = context();
-    return held != nullptr ? value_in(ContextAccess::resources(*held), type, OwnerId::world)
-                           : nullptr;
+    return reading.resource(backend, *type.identity);
 }
 
 void* View::share(const io::SingleType& type, OwnerId owner) const {

@@ -268,9 +268,14 @@ private:
         void* live = settings_.find(setting);
         if (live == nullptr) return settings_.store(setting, after_.decoder, undo);
         const auto reversal = std::make_shared<Reversal>();
-        undo.add([live, reversal] { reversal->run(live); });
-        return located(*setting.node,
-                       patcher_.patch(type, was ? was.get() : live, is.get(), live, *reversal));
+        const auto tell = [written = setting.writing->written, backend = target_.backend] {
+            if (written != nullptr) written(backend);
+        };
+        undo.add([live, reversal, tell] { reversal->run(live), tell(); });
+        const Result<void> done =
+            patcher_.patch(type, was ? was.get() : live, is.get(), live, *reversal);
+        if (done) tell();
+        return located(*setting.node, done);
     }
 
     Loader& before_;

@@ -28,9 +28,8 @@ public:
     void add(Context& context, const Census& census) {
         std::vector<Held> resources;
         for (const SingleType& type : catalog_.types.resources) {
-            if (const auto* node =
-                    ContextAccess::resources(context).find(*type.identity, OwnerId::world))
-                resources.push_back({&type, node->value});
+            if (const void* value = reading_.resource(backend_, *type.identity))
+                resources.push_back({&type, value});
         }
         add_values("resources", resources);
 
@@ -200,27 +199,10 @@ Result<void> check_places(const Catalog& catalog, const Reading& reading, void* 
     return {};
 }
 
-Result<void> check_engine_resources(const Reading& reading, void* backend,
-                                    const SaveOptions& options) {
-    if (reading.for_each_engine_resource == nullptr) return {};
-    std::set<std::string> names;
-    reading.for_each_engine_resource(backend, [&](std::string_view name, bool listed) {
-        if (listed || !is_left_out(options, name)) names.emplace(name);
-    });
-    if (names.empty()) return {};
-    return Error::join(ErrorCode::unlisted_component,
-                       {"the engine itself holds the resource", names.size() == 1 ? " " : "s ",
-                        listing(names),
-                        ", which no load would put back; store each with ontic::set_resource and "
-                        "list it, or list it as ontic::Transient<ontic::Resource<T>> if it isn't "
-                        "to be saved"});
-}
-
 } // namespace
 
 Result<void> check_settings(const Catalog& catalog, const Reading& reading, void* backend,
                             const SaveOptions& options) {
-    if (Result<void> none = check_engine_resources(reading, backend, options); !none) return none;
     Context* context = reading.context != nullptr ? reading.context(backend) : nullptr;
     if (context == nullptr) return {};
     const ValueSet& shares = ContextAccess::shares(*context);

@@ -250,11 +250,11 @@ bool Settings::read(const Setting& setting, Decoder& decoder, Box& box) const {
 }
 
 void* Settings::find(const Setting& setting) const {
+    const TypeInfo& type = *setting.type->identity;
+    if (setting.is_resource) return target_.reading().resource(target_.backend, type);
     Context* context = target_.reading().context(target_.backend);
     if (context == nullptr) return nullptr;
-    const ValueSet& values =
-        setting.is_resource ? ContextAccess::resources(*context) : ContextAccess::shares(*context);
-    const ValueSet::Node* node = values.find(*setting.type->identity, setting.owner);
+    const ValueSet::Node* node = ContextAccess::shares(*context).find(type, setting.owner);
     return node != nullptr ? node->value : nullptr;
 }
 

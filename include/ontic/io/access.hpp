@@ -18,7 +18,6 @@ namespace ontic::detail::io {
 
 using Task = std::function<Result<void>()>;
 using ValueVisitor = std::function<void(const void*)>;
-using ResourceVisitor = std::function<void(std::string_view name, bool listed)>;
 using NameTest = std::function<bool(std::string_view)>;
 using EntityVisitor = std::function<void(std::span<const Entity>)>;
 
@@ -58,8 +57,6 @@ struct Reading {
     void (*for_each_other_component)(void*, const std::function<void(std::string_view)>&) = nullptr;
     /// Whether it has any component beside those of the hierarchy.
     bool (*has_any)(void*, Entity) = nullptr;
-    /// The resources that the game has given to the engine itself, less the transient ones.
-    void (*for_each_engine_resource)(void*, const ResourceVisitor&) = nullptr;
     /// Fails if the game has given the engine itself something that a save would lose.
     Result<void> (*check_engine)(void*, const NameTest& left_out) = nullptr;
     void* (*engine_resource)(void*, const TypeInfo&) = nullptr;
