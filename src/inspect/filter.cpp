@@ -197,8 +197,12 @@ private:
                  start.at_end() ? "at the end" : "ahead of " + io::in_quotes(start.rest())});
         }
         const Comparison* comparison = scanner_.take_comparison();
+        const Word value = comparison != nullptr ? scanner_.take_word() : Word{};
+        for (const Word& word : {name, value}) {
+            if (const Result<void> known = check_searchable(word.text); !known)
+                return known.error();
+        }
         if (comparison == nullptr) return word_term(name);
-        const Word value = scanner_.take_word();
         if (value.text.empty() && !value.quoted)
             return bad_request({"expected a value after ", comparison->sign});
         return Term::comparison(view_, name.text, *comparison, value.text);

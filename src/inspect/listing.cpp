@@ -72,23 +72,24 @@ bool Listing::search_slice(Search& search) const {
             if (left-- == 0) return false;
             const Entity entity = list[search.row++];
             if (game_.target.alive(entity) &&
-                search.filter.matches(game_.view, entity, kind, search.in_part))
-                search.found.push_back(entity);
+                search.filter.matches(game_.view, entity, kind, search.found.in_part))
+                search.found.entities.push_back(entity);
         }
     }
     return true;
 }
 
-std::vector<Entity> Listing::look_up(Search& search, Entity entity) const {
+Listing::Matches Listing::look_up(const Search& search, Entity entity) const {
     if (!entity || !game_.target.alive(entity)) return {};
     const auto& kinds = game_.view.catalog.kinds;
     const Catalog::Kind* kind = game_.view.kind_of(entity);
     const auto list =
         kind != nullptr ? static_cast<std::size_t>(kind - kinds.data()) : kinds.size();
-    if (list < search.kinds.first || list >= search.kinds.last ||
-        !search.filter.matches(game_.view, entity, kind, search.in_part))
-        return {};
-    return {entity};
+    Matches matches;
+    if (list >= search.kinds.first && list < search.kinds.last &&
+        search.filter.matches(game_.view, entity, kind, matches.in_part))
+        matches.entities.push_back(entity);
+    return matches;
 }
 
 void Listing::advance(Search& search, double deadline) const {
@@ -102,7 +103,7 @@ void Listing::advance(Search& search, double deadline) const {
         search.source = roster.latest();
         search.kind = search.kinds.first;
         search.row = 0;
-        search.found.clear();
+        search.found = {};
     }
     if (!search.pace.work(deadline, [&] { return search_slice(search); })) return;
     if (roster.busy() || search.source != roster.latest()) search.pace.hurry();
@@ -147,8 +148,11 @@ Result<void> Listing::write(const Request& request, double deadline, JsonWriter&
     if (search != nullptr) advance(*search, deadline);
 
     std::vector<std::span<const Entity>> lists;
+    bool in_part = false;
     if (search != nullptr) {
-        lists.emplace_back(search->finished ? *search->finished : search->found);
+        const Matches& matches = search->finished ? *search->finished : search->found;
+        lists.emplace_back(matches.entities);
+        in_part = matches.in_part;
     } else if (roster.latest()) {
         for (std::size_t i = kinds->first; i != kinds->last; ++i)
             lists.emplace_back(roster.latest()->by_kind[i]);
@@ -161,7 +165,7 @@ Result<void> Listing::write(const Request& request, double deadline, JsonWriter&
     for (const std::span<const Entity> list : lists) total += list.size();
     json.member("total", total);
     json.member("reading", search != nullptr ? search->filter.reading() : "");
-    json.member("inPart", search != nullptr && search->in_part);
+    json.member("inPart", in_part);
     if (const auto counts = json.key("counts").list(); roster.latest()) {
         for (const std::vector<Entity>& list : roster.latest()->by_kind) json.value(list.size());
     }

@@ -35,6 +35,11 @@ private:
         friend bool operator==(Kinds, Kinds) = default;
     };
 
+    struct Matches {
+        std::vector<Entity> entities;
+        bool in_part = false; ///< Some value was too deep to be searched whole.
+    };
+
     struct Search {
         std::string text;
         Kinds kinds;
@@ -43,15 +48,14 @@ private:
         std::shared_ptr<const Roster> source = {}; ///< Null between passes.
         std::size_t kind = 0;
         std::size_t row = 0;
-        std::vector<Entity> found = {};
-        bool in_part = false; ///< Some value was too deep to be searched whole.
-        std::optional<std::vector<Entity>> finished = {}; ///< The last whole pass's.
+        Matches found = {};
+        std::optional<Matches> finished = {}; ///< The last whole pass's.
     };
 
     [[nodiscard]] Result<Kinds> kinds_in(const Request& request) const;
     Result<Search*> search_for(std::string_view text, Kinds kinds);
     bool search_slice(Search& search) const;
-    [[nodiscard]] std::vector<Entity> look_up(Search& search, Entity entity) const;
+    [[nodiscard]] Matches look_up(const Search& search, Entity entity) const;
     void advance(Search& search, double deadline) const;
     void write_row(Entity entity, const Catalog::Kind* columns, JsonWriter& json) const;
 

@@ -3,6 +3,7 @@
 #include "io/alternatives.hpp"
 #include "io/box.hpp"
 #include "io/wording.hpp"
+#include "request.hpp"
 
 #include <algorithm>
 #include <clocale>
@@ -22,17 +23,21 @@ bool is_ascii(std::string_view text) noexcept {
     return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
 }
 
+/// Null if the system lacks it. The game's own locale is neither used nor changed.
+locale_t unicode_locale() noexcept {
+    static const locale_t locale = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", locale_t{});
+    return locale;
+}
+
 /// Its characters in upper case, which joins more of them than lower case does: σ and ς.
 std::u32string folded(std::string_view text) {
-    static const locale_t unicode = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", locale_t{});
     std::u32string characters;
     while (!text.empty()) {
         const std::size_t size = std::max<std::size_t>(io::character_size(text), 1);
         wint_t code = static_cast<unsigned char>(text[0]) & (size == 1 ? 0xffU : 0x7fU >> size);
         for (const char next : text.substr(1, size - 1))
             code = code << 6U | (static_cast<unsigned char>(next) & 0x3fU);
-        characters += static_cast<char32_t>(unicode != locale_t{} ? ::towupper_l(code, unicode)
-                                                                  : std::towupper(code));
+        characters += static_cast<char32_t>(::towupper_l(code, unicode_locale()));
         text.remove_prefix(size);
     }
     return characters;
@@ -105,9 +110,15 @@ private:
 
 } // namespace
 
+Result<void> check_searchable(std::string_view word) {
+    if (is_ascii(word) || unicode_locale() != locale_t{}) return {};
+    return bad_request({"to look for ", io::in_quotes(word),
+                        ", install the locale C.UTF-8 on the game's machine"});
+}
+
 bool alike(std::string_view a, std::string_view b) {
-    return is_ascii(b) ? std::ranges::equal(a, b, {}, io::lower, io::lower)
-                       : folded(a) == folded(b);
+    return is_ascii(a) || is_ascii(b) ? std::ranges::equal(a, b, {}, io::lower, io::lower)
+                                      : folded(a) == folded(b);
 }
 
 bool contains(std::string_view text, std::string_view word) {

@@ -9,6 +9,11 @@
 
 namespace ontic::detail::inspection {
 
+/// The functions below take only a word that has passed this: the cases of letters beyond ASCII
+/// come from the system.
+Result<void> check_searchable(std::string_view word);
+
+/// Either may be the word.
 [[nodiscard]] bool alike(std::string_view a, std::string_view b);
 [[nodiscard]] bool contains(std::string_view text, std::string_view word);
 

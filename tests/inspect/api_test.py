@@ -281,6 +281,8 @@ class OnWorld(GameTest):
         }.items():
             reply = self.listing(search=search)
             self.assertEqual((reply["total"], reply["inPart"]), expected, search)
+        self.ask("erase", entity=self.aurora, component="Log")
+        eventually(lambda: not self.listing(search="gale")["inPart"])
 
     def test_an_edit_is_refused_if_what_it_was_made_from_has_changed(self):
         self.tell(f"load {self.aurora}")

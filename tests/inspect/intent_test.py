@@ -74,10 +74,12 @@ class Intent(PageTest):
         self.press("5", Keys.ENTER)
         self.assertEqual(self.value("health"), "75")
 
-    def test_a_draft_goes_with_its_box(self):
+    def test_a_draft_that_goes_with_its_box_is_shown_and_not_written(self):
+        self.draft("Page", "3")
         self.draft("health", "7")
         self.select(self.brisk)
         self.see_value("health", "15")
+        self.assertEqual(self.texts("#error"), ["Not written to health: 7"])
         self.draft("health", "8")
         self.tell(f"kill {self.brisk}")
         self.see(".details", "there is no entity")
@@ -90,6 +92,20 @@ class Intent(PageTest):
         self.browser.back()
         self.see(".side", "Kinds")
         self.assertEqual(self.writes(), [])
+        lost = ["health: 7", "health: 8", "Score.points: 9", "Score.points: 9"]
+        self.assertEqual(self.texts("#error div"), [f"Not written to {one}" for one in lost])
+
+    def test_an_escape_that_closes_something_leaves_a_draft_elsewhere(self):
+        self.draft("health", "7")
+        self.click("mood")
+        self.press(Keys.ESCAPE)
+        self.click("Destroy")
+        self.see(".question", "child")
+        self.press(Keys.ESCAPE)
+        self.settle()
+        self.assertEqual(self.texts(":popover-open, .question, [data-draft]"), ["7"])
+        self.press(Keys.ESCAPE)
+        self.see_value("health", "100")
 
     def test_an_input_method_keeps_its_own_enter_and_escape(self):
         self.draft("name", Keys.DELETE)

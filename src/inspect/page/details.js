@@ -61,9 +61,15 @@ export function dismissQuestion() {
   outdate();
 }
 
-document.addEventListener("keydown", (event) => {
-  if (isCommand(event) && event.key === "Escape") dismissQuestion();
-});
+document.addEventListener(
+  "keydown",
+  (event) => {
+    if (!isCommand(event) || event.key !== "Escape") return;
+    if (document.querySelector(".question") !== null) event.preventDefault();
+    dismissQuestion();
+  },
+  { capture: true },
+);
 
 /**
  * The game decides whether there are descendants, since it may have added some just now.

@@ -171,7 +171,7 @@ function pagerView({ total, partial, inPart }) {
     isListHeld() && h("small.held", {}, "The rows wait while you point at them"),
     button("First page", "«", 0, offset === 0),
     button("Previous page", "‹", offset - pageSize, offset === 0),
-    field("input", { "aria-label": "Page", value: offset / pageSize + 1 }, (text) =>
+    field("input.page", { "aria-label": "Page", value: offset / pageSize + 1 }, (text) =>
       go(((Number.parseInt(text, 10) || 1) - 1) * pageSize),
     ),
     button("Next page", "›", offset + pageSize, offset >= last),

@@ -2,7 +2,7 @@
 // only Enter or Tab writes. Nothing hangs on `change` or `blur`, since browsers also send those for
 // another window, for Back, and for a box that is taken off the page.
 
-import { h } from "./dom.js";
+import { byId, h } from "./dom.js";
 
 /** @import { Attributes } from "./dom.js" */
 
@@ -20,8 +20,8 @@ import { h } from "./dom.js";
  * @returns {unknown}
  */
 
-/** @type {WeakMap<Element, Draft>} */
-const drafts = new WeakMap();
+/** @type {Map<HTMLInputElement, Draft>} */
+const drafts = new Map();
 
 /**
  * `render` leaves the text of a box with `data-draft` alone.
@@ -32,6 +32,17 @@ function setDraft(input, draft) {
   input.toggleAttribute("data-draft", draft !== undefined);
   if (draft === undefined) drafts.delete(input);
   else drafts.set(input, draft);
+}
+
+/** Call after drawing. Shows the text of each draft whose box has left the page. */
+export function reportLostDrafts() {
+  for (const input of drafts.keys()) {
+    if (input.isConnected) continue;
+    drafts.delete(input);
+    if (!input.classList.contains("page")) {
+      byId("error").append(h("div", {}, `Not written to ${input.ariaLabel}: ${input.value}`));
+    }
+  }
 }
 
 /** @param {HTMLInputElement} input */
@@ -93,10 +104,11 @@ export function isCommand(event) {
   return !event.repeat && !event.altKey && !event.ctrlKey && !event.metaKey;
 }
 
-// Escape cancels the draft that has the focus, or else all of them.
+// Escape cancels the draft that has the focus. Elsewhere it cancels all of them, unless it has just
+// closed a menu or a question.
 document.addEventListener("keydown", (event) => {
   if (!isCommand(event) || event.key !== "Escape") return;
-  const open = [...document.querySelectorAll("input")].filter((input) => drafts.has(input));
+  const open = [...drafts.keys()];
   const focused = open.filter((input) => input === event.target);
-  for (const input of focused.length > 0 ? focused : open) cancel(input);
+  for (const input of focused.length > 0 || event.defaultPrevented ? focused : open) cancel(input);
 });

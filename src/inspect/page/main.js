@@ -4,6 +4,7 @@ import { ask, command, ifCurrent, outdate, refresh, rest } from "./api.js";
 import { resourcesView } from "./details.js";
 import { byId, grouped, h, render } from "./dom.js";
 import { entitiesView, select } from "./entities.js";
+import { reportLostDrafts } from "./field.js";
 import { kindsView } from "./graph.js";
 import { memoryView } from "./memory.js";
 import { systemsView } from "./profile.js";
@@ -70,11 +71,16 @@ async function run() {
       const unreachable = error instanceof TypeError || !(error instanceof Error);
       trouble = unreachable ? "the game can't be reached" : error.message;
     }
+    reportLostDrafts();
     render(byId("header"), headerView(open, status, trouble));
   }
 }
 
 addEventListener("hashchange", outdate);
 document.addEventListener("visibilitychange", refresh);
-byId("error").addEventListener("click", () => byId("error").replaceChildren());
+byId("error").addEventListener("click", () => {
+  const copying =
+    !getSelection()?.isCollapsed && byId("error").contains(getSelection()?.anchorNode ?? null);
+  if (!copying) byId("error").replaceChildren();
+});
 run();

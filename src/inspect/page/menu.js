@@ -50,6 +50,7 @@ function onkeydown(root, event) {
     event.preventDefault();
     return open(root);
   }
+  if (key === "Escape") event.preventDefault();
   if (key === "Escape" || key === "Tab") return close(root);
   const at = items.indexOf(/** @type {HTMLElement} */ (event.target));
   const ends = { Home: items[0], End: items.at(-1) };
