@@ -4,6 +4,7 @@
 
 #include <btBulletDynamicsCommon.h>
 
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <unordered_map>
@@ -22,6 +23,26 @@ inline Vector from_bullet(const btVector3& value) {
             static_cast<float>(value.z())};
 }
 
+inline bool finite(Vector value) {
+    return std::isfinite(value.x) && std::isfinite(value.y) && std::isfinite(value.z);
+}
+
+/// What tells whether a body is at rest; see bullet_sleep.cpp.
+struct Rest {
+    struct Step {
+        bool forced = false; ///< The game applied a force or a torque.
+        bool hangs = false;
+        bool lies = false;
+        bool cushioned = false; ///< It lies against a dynamic body.
+        btScalar slip = 0;      ///< Its highest speed relative to what it lies on.
+    };
+
+    Step step;
+    btScalar speed = 0;
+    bool settled = false;
+    btVector3 position{0, 0, 0}; ///< Where it was last slow.
+};
+
 struct Simulation::Record {
     Entity entity;
     std::uint64_t number = 0; ///< In the order of adding.
@@ -31,6 +52,9 @@ struct Simulation::Record {
     Build build = {};
     State seen = {};      ///< What the entity had after the last push or pull.
     State simulated = {}; ///< What Bullet had then.
+    Rest rest;
+    /// What its activation will be when it is next dynamic.
+    int activation = ACTIVE_TAG;
     std::unique_ptr<btCollisionShape> shape;
     std::unique_ptr<btRigidBody> body; ///< Null until it is added.
 };
@@ -41,32 +65,62 @@ struct Simulation::Engine {
         Contact contact; ///< As the body with the lower number gets it.
     };
 
+    /// Pairs no two entities of which neither is dynamic. Bullet leaves that to their masks, which
+    /// would take a group away from the game.
+    struct Pairs final : btHashedOverlappingPairCache {
+        explicit Pairs(const Engine& owner) : engine(&owner) {}
+        btBroadphasePair* addOverlappingPair(btBroadphaseProxy* a, btBroadphaseProxy* b) override;
+        const Engine* engine;
+    };
+
+    /// Bullet's own `setGravity` passes over the bodies that sleep.
+    struct World final : btDiscreteDynamicsWorld {
+        explicit World(Engine& owner)
+            : btDiscreteDynamicsWorld(&owner.dispatcher, &owner.broadphase, &owner.solver,
+                                      &owner.configuration),
+              engine(&owner) {}
+        void setGravity(const btVector3& gravity) override;
+        const Engine* engine;
+    };
+
     Engine() = default;
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
     ~Engine();
 
     /// Null for an object that the game added itself.
-    [[nodiscard]] const Record* record_of(const btCollisionObject* object) const;
+    [[nodiscard]] Record* record_of(const btCollisionObject* object) const;
 
     void add(Record& record);
     void update(Record& record);
     void remove(Record& record);
-    /// Wakes whatever rests on these bodies.
-    void wake_neighbours();
+    /// Wakes whatever rests on or hangs from the bodies that are about to change, jump or go.
+    void disturb_neighbours();
+
+    /// Changes the body where `record.build` differs from `before`, and nowhere else. A new body
+    /// has no `before`.
+    void build(Record& record, const Build* before);
+    /// Gives new frictions and restitutions to the contact points that Bullet has kept.
+    void refresh_surfaces();
+
     void find_contacts();
+
+    /// These come before and after each step.
+    void note_forces();
+    void keep_moving_bodies_awake();
 
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher{&configuration};
-    btDbvtBroadphase broadphase;
+    Pairs pairs{*this};
+    btDbvtBroadphase broadphase{&pairs};
     btSequentialImpulseConstraintSolver solver;
-    btDiscreteDynamicsWorld world{&dispatcher, &broadphase, &solver, &configuration};
+    World world{*this};
 
     std::unordered_map<Entity, Record> records;
-    std::unordered_map<const btCollisionObject*, const Record*> by_body;
+    std::unordered_map<const btCollisionObject*, Record*> by_body;
     std::vector<Record*> order;
     std::vector<Record*> arrivals;
-    std::vector<const btCollisionObject*> disturbed;
+    std::vector<const btCollisionObject*> resurfaced; ///< For `refresh_surfaces`.
     std::uint64_t added = 0;
     Entity faulty;
     const char* fault = nullptr;

@@ -1,5 +1,7 @@
 #include "bullet_engine.hpp"
 
+#include <ontic/core/check.hpp>
+
 #include <algorithm>
 
 // Stepping, and what comes out of it.
@@ -17,11 +19,21 @@ Contact mirrored(Contact contact) {
 } // namespace
 
 Simulation::Simulation(Vector gravity) : engine_(std::make_unique<Engine>()) {
+    ONTIC_CHECK(finite(gravity), "ontic: a Simulation's gravity must be finite");
     engine_->world.setGravity(to_bullet(gravity));
 }
 Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
+
+Vector Simulation::gravity() const noexcept { return from_bullet(engine_->world.getGravity()); }
+
+Result<void> Simulation::set_gravity(Vector gravity) {
+    if (!finite(gravity))
+        return Error{ErrorCode::invalid_argument, "a Simulation's gravity must be finite"};
+    engine_->world.setGravity(to_bullet(gravity));
+    return {};
+}
 
 btDiscreteDynamicsWorld& Simulation::world() noexcept { return engine_->world; }
 std::size_t Simulation::size() const noexcept { return engine_->order.size(); }
@@ -70,7 +82,9 @@ void Simulation::Engine::find_contacts() {
 
 std::span<const Contact> Simulation::step(float seconds) {
     if (seconds < SIMD_EPSILON) return {}; // Bullet takes no step so short
+    engine_->note_forces();
     engine_->world.stepSimulation(seconds, 0);
+    engine_->keep_moving_bodies_awake();
     engine_->find_contacts();
     return engine_->contacts;
 }

@@ -1,99 +1,13 @@
-#include "support/results.hpp"
+#include "bullet_scene.hpp"
 
-#include <ontic/integrations/bullet.hpp>
-#ifdef TEST_HAS_ENTT
-#include <ontic/adapters/entt.hpp>
-#endif
-
-#include <btBulletDynamicsCommon.h>
-
-#include <array>
 #include <deque>
 #include <limits>
 #include <vector>
 
 namespace bullet_test {
 
-/// The game's own.
-struct Place {
-    std::array<float, 3> at = {};
-    std::array<float, 4> turn = {0, 0, 0, 1};
-    float scale = 2;
-};
-/// One that can't hold a rotation.
-struct Point {
-    float x, y, z;
-    static constexpr auto ontic_attributes = ontic::attributes(ontic::tracked);
-};
-
-} // namespace bullet_test
-
-template <>
-struct ontic::bullet::Placement<bullet_test::Place> {
-    static Pose get(const bullet_test::Place& place) {
-        return {{place.at[0], place.at[1], place.at[2]},
-                {place.turn[0], place.turn[1], place.turn[2], place.turn[3]}};
-    }
-    static void set(bullet_test::Place& place, const Pose& pose) {
-        place.at = {pose.position.x, pose.position.y, pose.position.z};
-        place.turn = {pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w};
-    }
-};
-template <>
-struct ontic::bullet::Placement<bullet_test::Point> {
-    static Pose get(const bullet_test::Point& point) { return {{point.x, point.y, point.z}}; }
-    static void set(bullet_test::Point& point, const Pose& pose) {
-        point = {pose.position.x, pose.position.y, pose.position.z};
-    }
-};
-
-namespace bullet_test {
-
-using namespace test;
-using ontic::Entity;
-using ontic::bullet::Contact;
-using ontic::bullet::Motion;
-using ontic::bullet::Shape;
-using ontic::bullet::Simulation;
-using Body = ontic::bullet::Body<Place>;
-
-struct Thing {
-    Place place;
-    Body body = {};
-};
-
-constexpr float step = 1.F / 60;
-const Thing ground{{{0, -1, 0}}, {Shape::box({50, 1, 50}), Motion::fixed}};
-
 template <class Backend>
-class Bullet : public ::testing::Test {
-protected:
-    Bullet() {
-        ontic::set_resource(backend, Simulation{}).value();
-        ontic::bullet::add_systems<Place>(schedule);
-    }
-
-    Entity spawn(const Thing& thing) {
-        return ontic::entity_of(backend, ontic::spawn_into(backend, thing).value());
-    }
-    Place& place(Entity entity) { return *ontic::find<Place>(backend, entity); }
-    Body& body(Entity entity) { return *ontic::find<Body>(backend, entity); }
-    Simulation& simulation() { return *ontic::resource<Simulation>(backend); }
-    void run(int steps) {
-        while (steps-- != 0) schedule.run(step).value();
-    }
-
-    Backend backend;
-    ontic::Schedule<Backend> schedule{backend};
-    Entity floor = spawn(ground);
-};
-
-using Backends = ::testing::Types<ontic::World
-#ifdef TEST_HAS_ENTT
-                                  ,
-                                  entt::registry
-#endif
-                                  >;
+using Bullet = Scene<Backend>;
 TYPED_TEST_SUITE(Bullet, Backends, );
 
 /// The same sort of scene, written against Bullet alone.
@@ -110,6 +24,7 @@ struct Direct {
         if (mass != 0) shapes.back().calculateLocalInertia(mass, info.m_localInertia);
         info.m_startWorldTransform.setOrigin(at);
         world.addRigidBody(&bodies.emplace_back(info));
+        if (mass != 0) bodies.back().setActivationState(DISABLE_DEACTIVATION);
     }
 
     std::deque<btBoxShape> shapes;
@@ -129,7 +44,7 @@ TYPED_TEST(Bullet, AStackOfBoxesFallsExactlyAsInBulletItself) {
         const auto level = static_cast<float>(i);
         const Place place{{0.22F * level, 1 + 1.25F * level, 0.05F * level}};
         direct.add_box({place.at[0], place.at[1], place.at[2]}, {0.5F, 0.5F, 0.5F}, 1);
-        boxes.push_back(this->spawn({place}));
+        boxes.push_back(this->spawn({place, {.can_sleep = false}}));
     }
     for (int frame = 0; frame != 400; ++frame) {
         direct.world.stepSimulation(step, 0);

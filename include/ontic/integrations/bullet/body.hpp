@@ -63,6 +63,10 @@ enum class Motion : std::uint8_t {
     fixed,
 };
 
+/// The groups of bodies that name none. They are Bullet's `DefaultFilter` and `StaticFilter`.
+inline constexpr std::uint32_t dynamic_group = 1;
+inline constexpr std::uint32_t static_group = 2;
+
 /// The component that makes an entity a rigid body. Any of it may be changed at any time.
 template <class Transform>
 struct Body {
@@ -73,6 +77,15 @@ struct Body {
     float restitution = 0;
     Vector velocity = {};
     Vector spin = {}; ///< In radians a second.
+
+    bool can_sleep = true; ///< If not, it is simulated even at rest.
+    /// A dynamic body falls with the simulation's gravity times this, plus its own.
+    float gravity_scale = 1;
+    Vector own_gravity = {};
+    /// Two bodies collide if each has a bit of its group in the other's mask. A group of 0 stands
+    /// for `dynamic_group` or `static_group`, by the body's motion.
+    std::uint32_t group = 0;
+    std::uint32_t mask = 0xFFFF'FFFF;
 
     static constexpr auto ontic_attributes =
         attributes(name<"Body">, category<"physics">, needs<Transform>);

@@ -4,6 +4,7 @@
 #include <ontic/integrations/bullet/body.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 
@@ -29,17 +30,24 @@ namespace bullet {
 /// The resource that owns a Bullet world, and one of its bodies for each entity with a `Body`.
 class Simulation {
 public:
+    /// Precondition: the gravity is finite.
     explicit Simulation(Vector gravity = {0, -9.81F, 0});
     /// `other` can then only be assigned to or destroyed.
     Simulation(Simulation&& other) noexcept;
     Simulation& operator=(Simulation&& other) noexcept;
     ~Simulation();
 
+    [[nodiscard]] Vector gravity() const noexcept;
+    /// Applies at once, and wakes each body whose gravity it changes. Setting the present value
+    /// costs nothing. Fails, and changes nothing, unless the value is finite.
+    Result<void> set_gravity(Vector gravity);
+
     /// For rays, constraints and solver settings. Remove what you add before the simulation ends.
     [[nodiscard]] btDiscreteDynamicsWorld& world() noexcept;
 
     /// Null before the entity's first push. It lives until the push that finds the entity without a
-    /// body, which also removes its constraints from the world.
+    /// body, which also removes its constraints from the world. What you set on it stays until the
+    /// member of `Body` for that same setting changes.
     [[nodiscard]] btRigidBody* body(Entity entity) noexcept;
 
     /// Null for a body that is no entity's.
@@ -60,6 +68,11 @@ private:
         float mass;
         float friction;
         float restitution;
+        bool can_sleep;
+        float gravity_scale;
+        Vector own_gravity;
+        std::uint32_t group;
+        std::uint32_t mask;
         bool operator==(const Build&) const = default;
     };
     struct State {
@@ -72,7 +85,9 @@ private:
 
     template <class T>
     void offer(Entity entity, const Pose& pose, const Body<T>& body) {
-        offer(entity, {body.shape, body.motion, body.mass, body.friction, body.restitution},
+        offer(entity,
+              {body.shape, body.motion, body.mass, body.friction, body.restitution, body.can_sleep,
+               body.gravity_scale, body.own_gravity, body.group, body.mask},
               {pose, body.velocity, body.spin});
     }
     void offer(Entity entity, const Build& build, const State& state);
