@@ -6,6 +6,9 @@ target_link_libraries(ontic_tool PRIVATE ontic::io ontic::platform)
 # CLI11 needs both, whatever the library is built with.
 target_compile_options(ontic_tool PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fexceptions;-frtti>")
 ontic_own_target(ontic_tool)
+if(MINGW)
+  target_link_options(ontic_tool PRIVATE -municode) # for wmain
+endif()
 if(BUILD_SHARED_LIBS AND NOT APPLE)
   set_target_properties(ontic_tool PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 endif()

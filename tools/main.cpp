@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "io/wording.hpp"
+#include "platform/files.hpp"
 
 #include <ontic/core/guard.hpp>
 
@@ -7,6 +8,7 @@
 
 #include <iostream>
 #include <sstream>
+#include <vector>
 
 namespace {
 
@@ -68,13 +70,15 @@ void describe(CLI::App& app, Request& request) {
 }
 
 ontic::Result<Answer> run(const std::string& command, const Request& request) {
-    if (command == "inspect") return inspect(request.first, request.id, request.limits);
-    if (command == "check") return check(request.first, request.limits);
-    if (command == "diff") return diff(request.first, request.second, request.limits);
+    const std::filesystem::path first = ontic::detail::path_from_text(request.first);
+    const std::filesystem::path second = ontic::detail::path_from_text(request.second);
+    if (command == "inspect") return inspect(first, request.id, request.limits);
+    if (command == "check") return check(first, request.limits);
+    if (command == "diff") return diff(first, second, request.limits);
     std::optional<ontic::SaveFormat> format;
     if (!request.format.empty())
         format = request.format == "json" ? ontic::SaveFormat::json : ontic::SaveFormat::binary;
-    return convert(request.first, request.second, format, request.limits);
+    return convert(first, second, format, request.limits);
 }
 
 /// All that comes from a file reaches the terminal through this.
@@ -93,9 +97,8 @@ int answer_with(const ontic::Result<Answer>& outcome, bool json) {
     return static_cast<int>(std::cout.flush() ? answer.exit : Exit::no_access);
 }
 
-} // namespace
-
-int main(int count, char** arguments) {
+/// The arguments are UTF-8.
+int run_tool(int count, char** arguments) {
     CLI::App app{"Works on Ontic's saves, without the game's types.", "ontic"};
     Request request;
     describe(app, request);
@@ -121,3 +124,18 @@ int main(int count, char** arguments) {
         [&] { outcome = run(app.get_subcommands()[0]->get_name(), request); });
     return answer_with(ran ? outcome : ran.error(), request.json);
 }
+
+} // namespace
+
+#if defined(_WIN32)
+// `main` would get its arguments in the code page, which can't spell every file's name.
+int wmain(int count, wchar_t** wide) {
+    std::vector<std::string> texts;
+    for (int i = 0; i != count; ++i) texts.push_back(ontic::detail::path_text(wide[i]));
+    std::vector<char*> arguments;
+    for (std::string& text : texts) arguments.push_back(text.data());
+    return run_tool(count, arguments.data());
+}
+#else
+int main(int count, char** arguments) { return run_tool(count, arguments); }
+#endif

@@ -1,5 +1,11 @@
 #include "files.hpp"
 
+#if defined(_WIN32)
+#include "windows_files.hpp"
+#else
+#include "posix_files.hpp"
+#endif
+
 #include <ontic/core/guard.hpp>
 
 #include <algorithm>
@@ -7,25 +13,8 @@
 #include <cerrno>
 #include <chrono>
 #include <cstdio>
-#include <memory>
 #include <random>
 #include <system_error>
-
-#if defined(_WIN32)
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
-#define WIN32_LEAN_AND_MEAN
-#include <fcntl.h>
-#include <io.h>
-#include <share.h>
-#include <sys/stat.h>
-#include <windows.h>
-#else
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-#endif
 
 namespace ontic::detail {
 
@@ -33,82 +22,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Close {
-    void operator()(std::FILE* file) const noexcept { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, Close>;
+using native::File;
+using native::last_error;
 
 Error file_error(const fs::path& path, std::string_view verb, std::string_view cause) {
     return Error::join(ErrorCode::io, {path_text(path), ": can't be ", verb, ": ", cause});
 }
-
-std::error_code last_error() noexcept {
-    return {errno != 0 ? errno : EIO, std::generic_category()};
-}
-
-#if defined(_WIN32)
-
-File open_to_read(const fs::path& path) { return File{_wfsopen(path.c_str(), L"rb", _SH_DENYNO)}; }
-
-/// msvcrt.dll's fopen has no "x".
-File create_new(const fs::path& path) {
-    int number = -1;
-    if (_wsopen_s(&number, path.c_str(), _O_WRONLY | _O_BINARY | _O_CREAT | _O_EXCL, _SH_DENYNO,
-                  _S_IREAD | _S_IWRITE) != 0)
-        return nullptr;
-    File file{_fdopen(number, "wb")};
-    if (!file) _close(number);
-    return file;
-}
-
-/// Windows removes no file that is open.
-void remove_unless_in_use(const fs::path& path) { DeleteFileW(path.c_str()); }
-
-bool flush_to_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
-
-std::error_code rename_durably(const fs::path& from, const fs::path& to) {
-    if (MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH))
-        return {};
-    return {static_cast<int>(GetLastError()), std::system_category()};
-}
-
-#else
-
-File open_to_read(const fs::path& path) { return File{std::fopen(path.c_str(), "rb")}; }
-
-/// The file is locked until it is closed, or its process ends.
-File create_new(const fs::path& path) {
-    File file{std::fopen(path.c_str(), "wbxe")};
-    if (file) flock(fileno(file.get()), LOCK_EX);
-    return file;
-}
-
-void remove_unless_in_use(const fs::path& path) {
-    const int file = open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0) return;
-    if (flock(file, LOCK_SH | LOCK_NB) == 0) unlink(path.c_str());
-    close(file);
-}
-
-bool flush_to_disk(std::FILE* file) {
-#if defined(F_FULLFSYNC) // on macOS, fsync stops at the drive's cache
-    if (fcntl(fileno(file), F_FULLFSYNC) == 0) return true;
-#endif
-    return fsync(fileno(file)) == 0;
-}
-
-std::error_code rename_durably(const fs::path& from, const fs::path& to) {
-    const fs::path folder = to.has_parent_path() ? to.parent_path() : ".";
-    if (std::rename(from.c_str(), to.c_str()) != 0) return last_error();
-    // The new file is whole and in place, so a folder that can't be flushed is no failure.
-    if (const int entries = open(folder.c_str(), O_RDONLY | O_CLOEXEC); entries >= 0) {
-        fsync(entries);
-        close(entries);
-    }
-    return {};
-}
-
-#endif
 
 /// Where a chain of links ends, whether or not a file is there yet.
 fs::path through_links(fs::path path, std::error_code& fault) {
@@ -141,7 +60,8 @@ void remove_abandoned_drafts(const fs::path& folder) {
     std::error_code fault;
     for (fs::directory_iterator entry{folder.empty() ? "." : folder, fault};
          !fault && entry != fs::directory_iterator{}; entry.increment(fault), ++seen) {
-        if (is_draft(path_text(entry->path().filename()))) remove_unless_in_use(entry->path());
+        if (is_draft(path_text(entry->path().filename())))
+            native::remove_unless_in_use(entry->path());
     }
     owed = seen;
 }
@@ -154,20 +74,22 @@ std::error_code replace_by_draft(const fs::path& target, const fs::file_status& 
                                    .append(std::to_string(std::random_device{}()))
                                    .append(draft_suffix);
     errno = 0;
-    File file = create_new(draft);
+    File file = native::create_new(draft);
     if (!file) return last_error();
     std::error_code ignored;
     Guard discard{[&] {
         file.reset();
+        // Windows removes no file that is read-only.
+        fs::permissions(draft, fs::perms::owner_write, fs::perm_options::add, ignored);
         fs::remove(draft, ignored);
     }};
     if (fs::exists(before)) fs::permissions(draft, before.permissions(), ignored);
     if ((!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file.get()) != 1) ||
-        std::fflush(file.get()) != 0 || !flush_to_disk(file.get()) ||
+        std::fflush(file.get()) != 0 || !native::flush_to_disk(file.get()) ||
         std::fclose(file.release()) != 0) {
         return last_error();
     }
-    const std::error_code fault = rename_durably(draft, target);
+    const std::error_code fault = native::put_in_place(draft, target, bytes);
     if (!fault) discard.dismiss();
     taken = fault == std::errc::no_such_file_or_directory;
     return fault;
@@ -175,10 +97,9 @@ std::error_code replace_by_draft(const fs::path& target, const fs::file_status& 
 
 } // namespace
 
-std::string path_text(const fs::path& path) {
-    const std::u8string text = path.u8string();
-    return {text.begin(), text.end()};
-}
+std::string path_text(const fs::path& path) { return native::text_of(path); }
+
+fs::path path_from_text(std::string_view text) { return std::u8string{text.begin(), text.end()}; }
 
 std::filesystem::path full_path(const std::filesystem::path& path) {
     std::error_code unknown;
@@ -193,7 +114,7 @@ Result<std::string> read_file(const fs::path& path, std::size_t limit) {
             {path_text(path), ": is larger than the limit of ", std::to_string(limit), " bytes"});
     };
     errno = 0;
-    const File file = open_to_read(path);
+    const File file = native::open_to_read(path);
     if (!file) return file_error(path, "read", last_error().message());
     std::error_code unknown;
     const std::uintmax_t size = fs::file_size(path, unknown);
@@ -214,7 +135,7 @@ Result<std::string> read_file(const fs::path& path, std::size_t limit) {
 
 Result<void> replace_file(const fs::path& path, std::string_view bytes) {
     const auto failure = [&](std::error_code cause) {
-        return file_error(path, "written", cause.message());
+        return file_error(path, "written", native::text_of(cause));
     };
     std::error_code ignored;
     const fs::file_status before = fs::status(path, ignored);

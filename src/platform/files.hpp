@@ -13,6 +13,9 @@ namespace ontic::detail {
 /// A path for messages: UTF-8 on every platform.
 std::string path_text(const std::filesystem::path& path);
 
+/// The reverse. A path made from a plain string goes by the code page on Windows.
+std::filesystem::path path_from_text(std::string_view text);
+
 /// The same file wherever the working directory goes, or else the path as it is.
 std::filesystem::path full_path(const std::filesystem::path& path);
 
@@ -22,6 +25,7 @@ Result<std::string> read_file(const std::filesystem::path& path, std::size_t lim
 /// Writes beside the file, flushes that to the disk, and renames it. Whenever the process or the
 /// machine stops, the path holds all of the old bytes or all of the new. A link is followed, and
 /// the old file's permissions are kept. It removes what killed writers have left in that folder.
+/// windows_files.hpp says what becomes of a file that is open there.
 Result<void> replace_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// What the file system says of a file, for noticing a change without reading it.

@@ -11,6 +11,30 @@ if(TARGET ontic::io)
   ontic_own_target(travel)
 endif()
 
+if(WIN32 AND TARGET ontic::io)
+  target_sources(ontic_tests PRIVATE open_files_test.cpp)
+  target_link_libraries(ontic_tests PRIVATE ontic::io)
+endif()
+
+# It has its own copy of the pool, which like the rest is compiled without exceptions.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT ONTIC_ONLY_CORE_TESTS AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  add_executable(no_threads no_threads.cpp ${PROJECT_SOURCE_DIR}/src/schedule/thread_pool.cpp)
+  target_link_libraries(no_threads PRIVATE ontic::ontic Threads::Threads)
+  target_compile_options(no_threads PRIVATE -fno-exceptions)
+  ontic_own_target(no_threads)
+  add_test(NAME platforms.no_threads COMMAND no_threads)
+endif()
+
+# Clang can lay types out for MSVC's ABI without its headers.
+find_program(ONTIC_CLANG clang++-19)
+if(ONTIC_CLANG AND NOT ONTIC_ONLY_CORE_TESTS)
+  add_test(NAME platforms.msvc_layout COMMAND ${ONTIC_CLANG} --target=x86_64-pc-windows-msvc -std=c++20
+    -ffreestanding -fsyntax-only -Werror -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/layout.cpp)
+endif()
+add_library(layout OBJECT layout.cpp)
+target_link_libraries(layout PRIVATE ontic::ontic)
+ontic_own_target(layout)
+
 # Only an optimiser fuses arithmetic, so a debug build would show nothing.
 if(ONTIC_ONLY_CORE_TESTS)
   target_compile_options(arena PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O2>)
