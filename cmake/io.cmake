@@ -2,9 +2,10 @@
 
 find_path(ONTIC_JSON_INCLUDE nlohmann/json.hpp)
 find_path(ONTIC_XXHASH_INCLUDE xxhash.h)
-if(NOT ONTIC_JSON_INCLUDE OR NOT ONTIC_XXHASH_INCLUDE)
+if(NOT ONTIC_JSON_INCLUDE OR NOT ONTIC_XXHASH_INCLUDE OR ontic_lacks_fast_float)
   if(PROJECT_IS_TOP_LEVEL)
-    ontic_skip("ontic::io" "nlohmann-json and xxHash (nlohmann-json3-dev, libxxhash-dev)")
+    ontic_skip("ontic::io"
+      "nlohmann-json, xxHash and fast_float (nlohmann-json3-dev, libxxhash-dev, libfast-float-dev)")
   endif()
   return()
 endif()

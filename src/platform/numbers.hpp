@@ -4,13 +4,9 @@
 
 namespace ontic::detail {
 
-/// As `std::from_chars`, which libc++ before version 20 has for integers only.
+/// As `std::from_chars`, which libc++ before version 20 has for integers only. But a number that is
+/// too large for the type gives an infinity, and one that is too small a zero, each with its sign.
 template <class Real>
 std::from_chars_result real_from_chars(const char* first, const char* last, Real& value) noexcept;
-
-/// What that does where the library can't. No locale changes it.
-template <class Real>
-std::from_chars_result real_through_strtod(const char* first, const char* last,
-                                           Real& value) noexcept;
 
 } // namespace ontic::detail

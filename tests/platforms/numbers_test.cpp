@@ -10,6 +10,7 @@
 #include <random>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace {
 
@@ -17,7 +18,7 @@ template <class Real>
 struct Read {
     explicit Read(std::string_view text) {
         const char* const first = std::to_address(text.begin());
-        const auto outcome = ontic::detail::real_through_strtod(first, first + text.size(), value);
+        const auto outcome = ontic::detail::real_from_chars(first, first + text.size(), value);
         used = static_cast<std::size_t>(outcome.ptr - first);
         fault = outcome.ec;
     }
@@ -42,12 +43,12 @@ void expect_printed_numbers_back() {
     }
 }
 
-TEST(RealThroughStrtod, ReadsBackWhatWasPrinted) {
+TEST(RealFromChars, ReadsBackWhatWasPrinted) {
     expect_printed_numbers_back<float, std::uint32_t>();
     expect_printed_numbers_back<double, std::uint64_t>();
 }
 
-TEST(RealThroughStrtod, StopsWhereTheNumberEnds) {
+TEST(RealFromChars, StopsWhereTheNumberEnds) {
     struct Case {
         std::string_view text;
         double value;
@@ -67,21 +68,30 @@ TEST(RealThroughStrtod, StopsWhereTheNumberEnds) {
     EXPECT_TRUE(std::signbit(Read<float>{"-0.0"}.value));
 }
 
-TEST(RealThroughStrtod, LeavesTheValueWhereItFails) {
+TEST(RealFromChars, LeavesTheValueWhereItFails) {
     for (const char* text : {"", "-", ".", "+1", " 1", "e5", ".e5"}) {
         const Read<double> read{text};
         EXPECT_EQ(read.fault, std::errc::invalid_argument) << text;
         EXPECT_EQ(read.used, 0U) << text;
         EXPECT_EQ(read.value, 7) << text;
     }
-    for (const char* text : {"1e39", "-1e39", "1e-46", "1e99999999999999999999"}) {
+}
+
+TEST(RealFromChars, ANumberOutOfRangeIsAnInfinityOrAZeroWithItsSign) {
+    constexpr float infinity = std::numeric_limits<float>::infinity();
+    for (const auto& [text, value] : {std::pair<std::string_view, float>{"1e39", infinity},
+                                      {"-1e39", -infinity},
+                                      {"1e99999999999999999999", infinity},
+                                      {"1e-46", 0.F},
+                                      {"-1e-999", -0.F}}) {
         const Read<float> read{text};
-        EXPECT_EQ(read.fault, std::errc::result_out_of_range) << text;
-        EXPECT_EQ(read.value, 7) << text;
+        EXPECT_EQ(read.fault, std::errc{}) << text;
+        EXPECT_EQ(std::bit_cast<std::uint32_t>(read.value), std::bit_cast<std::uint32_t>(value))
+            << text;
     }
 }
 
-TEST(RealThroughStrtod, AFarDigitBreaksATie) {
+TEST(RealFromChars, AFarDigitBreaksATie) {
     const std::string tie = std::string{"9007199254740993."}.append(2000, '0');
     EXPECT_EQ(Read<double>{tie}.value, 9007199254740992.0);
     EXPECT_EQ(Read<double>{tie + "1"}.value, 9007199254740994.0);
