@@ -1,16 +1,21 @@
 # shellcheck shell=bash
 # ./dev platforms: the core's tests and the arena elsewhere, and saves carried between all.
 
-# Shows the other platforms the two header-only libraries that saves need, and nothing else.
+# Shows the other platforms the three header-only libraries that saves need, and nothing else.
 link_portable_headers() {
     mkdir -p build/platforms/include
     ln -sfn /usr/include/nlohmann build/platforms/include/nlohmann
+    ln -sfn /usr/include/fast_float build/platforms/include/fast_float
     ln -sfn /usr/include/xxhash.h build/platforms/include/xxhash.h
 }
 
-# One server for the whole run: a program that starts while an idle one is leaving would fail.
+# One server for the whole run, so that Wine boots only once.
+#
+# Wine needs its preloader, which Debian packages apart and `need mingw` installs. Without that, Linux
+# puts the heap at random over 0x7ffe0000 in about one start of 10,000. Windows has a page there, so
+# Wine exits with 1 before it loads the program. Its errors stay on, since nothing else would say so.
 start_wine() {
-    export WINEPREFIX=$PWD/build/platforms/wine WINEDEBUG=-all
+    export WINEPREFIX=$PWD/build/platforms/wine WINEDEBUG=-all,err+all
     # A program that crashes into Wine's debugger may exit with 0.
     export WINEDLLOVERRIDES=winedbg.exe=d
     mkdir -p "$WINEPREFIX"
@@ -58,7 +63,7 @@ run_platforms() {
             exit 2
         fi
     done
-    need compiler cmake gtest gtest-source json xxhash "$@"
+    need compiler cmake gtest gtest-source json xxhash fast-float "$@"
     want ninja ccache
     link_portable_headers
     if [[ " $* " == *" mingw "* ]]; then start_wine; fi
