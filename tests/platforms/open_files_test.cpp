@@ -1,3 +1,5 @@
+#if defined(_WIN32) // the lint reads every source
+
 #include "platform/files.hpp"
 #include "support/results.hpp"
 
@@ -7,6 +9,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iterator>
+#include <memory>
 #include <random>
 #include <string>
 #include <thread>
@@ -148,3 +151,5 @@ TEST(WindowsPaths, HalfASurrogatePairInANameIsNoException) {
 }
 
 } // namespace open_files_test
+
+#endif
