@@ -3,7 +3,6 @@
 #include "sound_parts.hpp"
 
 #include <ontic/assets/file_loader.hpp>
-#include <ontic/core/guard.hpp>
 
 #include <sndfile.h>
 
@@ -11,6 +10,7 @@
 #include <array>
 #include <cstdio>
 #include <cstring>
+#include <memory>
 #include <mutex>
 
 namespace ontic::detail {
@@ -20,12 +20,14 @@ namespace {
 struct MemoryFile {
     std::string_view bytes;
     bool hide_size = false;
+    bool seem_empty = false;
     sf_count_t position = 0;
 
     // Sound: libsndfile hands back the MemoryFile that it was given.
     static MemoryFile& of(void* self) noexcept { return *static_cast<MemoryFile*>(self); }
 
     static sf_count_t length(void* self) { return static_cast<sf_count_t>(of(self).bytes.size()); }
+    static sf_count_t told_length(void* self) { return of(self).seem_empty ? 0 : length(self); }
     static sf_count_t tell(void* self) { return of(self).position; }
 
     static sf_count_t seek(sf_count_t offset, int whence, void* self) {
@@ -46,31 +48,59 @@ struct MemoryFile {
     }
 };
 
-Result<SNDFILE*> open_sound(MemoryFile& file, SF_INFO& info) {
+struct OpenedSound {
+    SF_INFO info = {};
+    std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> sound{nullptr, sf_close};
+    bool recognised = true;
+    std::string fault; ///< If there is no `sound`.
+};
+
+OpenedSound open_sound(MemoryFile& file) {
     // libsndfile keeps the cause of a failed open in globals.
     static std::mutex opening;
     const std::lock_guard lock{opening};
-    SF_VIRTUAL_IO input = {MemoryFile::length, MemoryFile::seek, MemoryFile::read, nullptr,
+    SF_VIRTUAL_IO input = {MemoryFile::told_length, MemoryFile::seek, MemoryFile::read, nullptr,
                            MemoryFile::tell};
-    if (SNDFILE* sound = sf_open_virtual(&input, SFM_READ, &info, &file)) return sound;
-    if (sf_error(nullptr) == SF_ERR_UNRECOGNISED_FORMAT) return mistyped(file.bytes, "a sound");
-    return malformed({"the sound can't be decoded: ", sf_strerror(nullptr)});
+    OpenedSound opened;
+    opened.sound.reset(sf_open_virtual(&input, SFM_READ, &opened.info, &file));
+    if (!opened.sound) {
+        opened.recognised = sf_error(nullptr) != SF_ERR_UNRECOGNISED_FORMAT;
+        opened.fault = sf_strerror(nullptr);
+    }
+    return opened;
+}
+
+/// Whether libsndfile knows the format, which it tells from the first bytes. For any other file
+/// that isn't empty, it would open `._` and `.AppleDouble/` in the working directory.
+bool is_sound(std::string_view bytes) {
+    constexpr std::size_t magic_size = 12;
+    if (bytes.size() < magic_size) return true; // it gives up before that
+    // HTK is known by its size.
+    if (big_endian(bytes, 8) == 0x20000 &&
+        (std::uint64_t{2} * big_endian(bytes, 0)) + magic_size == bytes.size())
+        return true;
+    MemoryFile start{.bytes = bytes.substr(0, magic_size), .seem_empty = true};
+    return open_sound(start).recognised;
 }
 
 Result<SoundParts> split_sound(std::string bytes) {
     std::size_t start = 0;
-    while (bytes.compare(start, 3, "ID3") == 0) {
-        start += id3_size(std::string_view{bytes}.substr(start));
-        if (start >= bytes.size()) return truncated();
-        start = std::min(bytes.find_first_not_of('\0', start), bytes.size()); // uncounted padding
+    while (bytes.compare(start, 3, "ID3") == 0 || bytes.compare(start, 8, "APETAGEX") == 0) {
+        const std::size_t tag = tag_size(std::string_view{bytes}.substr(start));
+        if (tag >= bytes.size() - start) return truncated();
+        // Some padding is uncounted.
+        start = std::min(bytes.find_first_not_of('\0', start + tag), bytes.size());
     }
     bytes.erase(0, start);
     const std::string_view type = file_type(bytes);
     if (type == "Ogg") return split_ogg(bytes);
     if (bytes.empty() || (!type.empty() && type != "WAV")) return mistyped(bytes, "a sound");
     if (is_mpeg(bytes)) return split_mpeg(bytes);
+    if (!is_sound(bytes)) return mistyped(bytes, "a sound");
     if (bytes.starts_with("fLaC")) bytes.resize(without_last_id3(bytes).size());
-    if (Result<void> whole = settle_sound_size(bytes); !whole) return std::move(whole).error();
+    const Result<std::string_view> wrapped = settle_sound_size(bytes);
+    if (!wrapped) return wrapped.error();
+    if (!wrapped->empty()) return split_mpeg(*wrapped);
     SoundParts parts(1);
     parts.front().bytes = std::move(bytes);
     return parts;
@@ -115,14 +145,13 @@ Result<void> read_samples(SNDFILE* sound, sf_count_t frames, Budget& budget, Aud
 
 Result<void> append_part(const SoundPart& part, Budget& budget, Audio& audio) {
     MemoryFile file{part.bytes, part.hide_size};
-    SF_INFO info = {};
-    const Result<SNDFILE*> sound = open_sound(file, info);
-    if (!sound) return sound.error();
-    const Guard close{[&] { sf_close(*sound); }};
+    const auto [info, sound, recognised, fault] = open_sound(file);
+    if (!recognised) return mistyped(part.bytes, "a sound");
+    if (!sound) return malformed({"the sound can't be decoded: ", fault});
     if (info.frames < 0 || info.channels <= 0 || info.samplerate <= 0)
         return malformed({"the sound has no valid length, rate or channels"});
     std::array<char, 2048> log = {};
-    sf_command(*sound, SFC_GET_LOG_INFO, log.data(), static_cast<int>(log.size()));
+    sf_command(sound.get(), SFC_GET_LOG_INFO, log.data(), static_cast<int>(log.size()));
     if (Result<void> whole = check_old_format(part.bytes, info.format,
                                               static_cast<std::uint64_t>(info.frames), log.data());
         !whole)
@@ -138,7 +167,8 @@ Result<void> append_part(const SoundPart& part, Budget& budget, Audio& audio) {
     }
     audio.channels = channels;
     audio.sample_rate = rate;
-    return read_samples(*sound, info.frames, budget, audio);
+    return read_samples(sound.get(), part.overestimated ? SF_COUNT_MAX : info.frames, budget,
+                        audio);
 }
 
 } // namespace

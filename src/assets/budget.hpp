@@ -13,6 +13,7 @@ class Budget {
 public:
     explicit Budget(std::size_t limit) noexcept : limit_(limit), left_(limit) {}
 
+    [[nodiscard]] std::size_t limit() const noexcept { return limit_; }
     [[nodiscard]] std::size_t left() const noexcept { return left_; }
 
     /// Takes `count` times `size` bytes, or nothing.

@@ -7,20 +7,52 @@ namespace ontic::detail {
 
 namespace {
 
+/// The size limit holds for each of a model's PNGs and JPEGs, and this many times it for them all.
+constexpr std::size_t limits_for_textures = 8;
+
+std::string_view image_file(GltfReader& reader, const tinygltf::Image& from) {
+    if (from.bufferView != -1) return reader.view(from.bufferView);
+    // Sound: any object may be read as char.
+    return {reinterpret_cast<const char*>(from.image.data()), from.image.size()};
+}
+
+bool is_decoded(const GltfReader& reader, const tinygltf::Image& from, std::string_view bytes) {
+    const std::string& type = reader.aside(from.extras).mime_type;
+    return is_png(bytes) || is_jpeg(bytes) || type == "image/png" || type == "image/jpeg";
+}
+
+/// Reads only headers, so that a model with too many pixels is refused before any is decoded.
+void check_texture_sizes(GltfReader& reader) {
+    const std::size_t limit = reader.budget.limit();
+    std::uint64_t total = 0;
+    for (std::size_t i = 0; i < reader.gltf.images.size(); ++i) {
+        reader.enter("image", i);
+        const tinygltf::Image& from = reader.gltf.images[i];
+        const std::string_view bytes = image_file(reader, from);
+        if (!reader.require(!bytes.empty(), "it is empty")) return;
+        if (!is_decoded(reader, from, bytes)) continue;
+        Budget own{limit};
+        if (const Result<ontic::Image> image = read_image(bytes, own, ImageRead::size); !image)
+            reader.fail(image.error());
+        total += limit - own.left();
+        if (total / limits_for_textures > limit) {
+            reader.fail(Error::join(
+                ErrorCode::out_of_capacity,
+                {"the textures up to this one need more than ", std::to_string(limits_for_textures),
+                 " times the size limit of ", std::to_string(limit), " bytes"}));
+        }
+    }
+}
+
 Model::Texture to_texture(GltfReader& reader, const tinygltf::Image& from) {
     auto to = reader.named<Model::Texture>(from);
     to.mime_type = reader.text(reader.aside(from.extras).mime_type);
     to.uri = reader.text(reader.aside(from.extras).uri);
-    // Sound: any object may be read as char.
-    const std::string_view bytes =
-        from.bufferView != -1
-            ? reader.view(from.bufferView)
-            : std::string_view{reinterpret_cast<const char*>(from.image.data()), from.image.size()};
-    if (!reader.require(!bytes.empty(), "it is empty")) return to;
-    if (!is_png(bytes) && !is_jpeg(bytes) && to.mime_type != "image/png" &&
-        to.mime_type != "image/jpeg") {
+    const std::string_view bytes = image_file(reader, from);
+    Budget own{reader.budget.limit()};
+    if (!is_decoded(reader, from, bytes)) {
         if (reader.spend(bytes.size(), 1)) to.encoded.assign(bytes.begin(), bytes.end());
-    } else if (Result<ontic::Image> image = read_image(bytes, reader.budget)) {
+    } else if (Result<ontic::Image> image = read_image(bytes, own)) {
         to.image = std::move(*image);
     } else {
         reader.fail(image.error());
@@ -128,6 +160,7 @@ void convert_materials(GltfReader& reader, Model& model) {
         reader.convert_all("material", gltf.materials, [&](GltfReader&, const auto& material) {
             return to_material(reader, model, material);
         });
+    check_texture_sizes(reader);
     model.textures = reader.convert_all("image", gltf.images, to_texture);
 }
 

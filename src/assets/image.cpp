@@ -7,9 +7,9 @@
 
 namespace ontic::detail {
 
-Result<ontic::Image> read_image(std::string_view bytes, Budget& budget) {
-    if (is_png(bytes)) return read_png(bytes, budget);
-    if (is_jpeg(bytes)) return read_jpeg(bytes, budget);
+Result<ontic::Image> read_image(std::string_view bytes, Budget& budget, ImageRead wanted) {
+    if (is_png(bytes)) return read_png(bytes, budget, wanted);
+    if (is_jpeg(bytes)) return read_jpeg(bytes, budget, wanted);
     return mistyped(bytes, "PNG or JPEG");
 }
 

@@ -118,7 +118,7 @@ bool read_jpeg_pixels(JpegInput& input, ontic::Image& image) {
 
 } // namespace
 
-Result<ontic::Image> read_jpeg(std::string_view bytes, Budget& budget) {
+Result<ontic::Image> read_jpeg(std::string_view bytes, Budget& budget, ImageRead wanted) {
     if (bytes.size() > std::numeric_limits<unsigned>::max())
         return Error{ErrorCode::out_of_capacity, "a JPEG can't be larger than 4 GiB"};
     JpegInput input;
@@ -133,6 +133,7 @@ Result<ontic::Image> read_jpeg(std::string_view bytes, Budget& budget) {
     ontic::Image image{input.decoder.image_width, input.decoder.image_height, {}};
     const std::uint64_t pixels = std::uint64_t{image.width} * image.height;
     if (Result<void> room = budget.spend(pixels, 4); !room) return std::move(room).error();
+    if (wanted == ImageRead::size) return image;
     image.pixels.resize(static_cast<std::size_t>(pixels * 4));
     if (!read_jpeg_pixels(input, image)) return *input.error;
     return image;

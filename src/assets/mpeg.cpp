@@ -28,8 +28,12 @@ struct MpegHeader {
                 (bits >> 10U) & 3U, (bits >> 9U) & 1U,        ((bits >> 6U) & 3U) == 3};
     }
 
-    /// 0 if the bit rate is free.
-    [[nodiscard]] std::size_t frame_size() const noexcept {
+    [[nodiscard]] std::size_t padding_size() const noexcept {
+        return std::size_t{padding} * (layer == 1 ? 4U : 1U);
+    }
+
+    /// `free_size` is that of a frame without padding, if the bit rate is free.
+    [[nodiscard]] std::size_t frame_size(std::size_t free_size) const noexcept {
         static constexpr std::uint16_t kilobits[][15] = {
             {0, 32, 64, 96, 128, 160, 192, 224, 256, 288, 320, 352, 384, 416, 448},
             {0, 32, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384},
@@ -37,16 +41,16 @@ struct MpegHeader {
             {0, 32, 48, 56, 64, 80, 96, 112, 128, 144, 160, 176, 192, 224, 256},
             {0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160}};
         static constexpr std::uint32_t hertz[] = {44100, 48000, 32000};
-        if (bit_rate == 0) return 0;
+        if (bit_rate == 0) return free_size + padding_size();
         const std::size_t bits = std::size_t{1000} * kilobits[version == 3 ? layer - 1
                                                               : layer == 1 ? 3
                                                                            : 4][bit_rate];
         const std::size_t rate = hertz[sample_rate] >> (version == 3 ? 0U : version == 2 ? 1U : 2U);
-        if (layer == 1) return ((12 * bits / rate) + padding) * 4;
-        return ((layer == 3 && version != 3 ? 72 : 144) * bits / rate) + padding;
+        if (layer == 1) return (12 * bits / rate * 4) + padding_size();
+        return ((layer == 3 && version != 3 ? 72 : 144) * bits / rate) + padding_size();
     }
 
-    /// Nothing unless an encoder starts a file with `frame`. Then the number of frames that it
+    /// Nothing unless an encoder starts a file with this frame. Then the number of frames that it
     /// says will follow, or 0.
     [[nodiscard]] std::optional<std::uint32_t> announced(std::string_view frame) const noexcept {
         const std::size_t at = version == 3 ? (mono ? 21 : 36) : (mono ? 13 : 21);
@@ -57,24 +61,114 @@ struct MpegHeader {
 
     [[nodiscard]] bool sounds_like(const MpegHeader& other) const noexcept {
         return version == other.version && layer == other.layer &&
-               sample_rate == other.sample_rate && mono == other.mono;
+               sample_rate == other.sample_rate && mono == other.mono &&
+               (bit_rate == 0) == (other.bit_rate == 0);
     }
 };
 
+bool has_mpeg_header(std::string_view bytes) noexcept {
+    if (bytes.size() < 4 || big_endian(bytes, 0, 2) < 0xFFE0) return false;
+    const MpegHeader header = MpegHeader::of(bytes);
+    return header.version != 1 && header.layer != 4 && header.bit_rate != 15 &&
+           header.sample_rate != 3;
+}
+
+/// With a free bit rate, only the next header tells where a frame ends. Gives the size without
+/// padding, or 0. Precondition: `bytes` starts with a header.
+std::size_t measure_free_frame(std::string_view bytes) noexcept {
+    constexpr std::size_t smallest = 16;
+    constexpr std::size_t largest = 3460; // that libsndfile decodes
+    const MpegHeader header = MpegHeader::of(bytes);
+    if (header.bit_rate != 0) return 0;
+    for (std::size_t at = smallest; at <= largest && at < bytes.size(); ++at) {
+        if (has_mpeg_header(bytes.substr(at)) &&
+            header.sounds_like(MpegHeader::of(bytes.substr(at))))
+            return at - header.padding_size();
+    }
+    return 0;
+}
+
 /// Whether three frames follow each other here, which other data seldom seems to do.
 bool resumes_mpeg(std::string_view bytes) noexcept {
+    if (!has_mpeg_header(bytes)) return false;
+    const std::size_t free_size = measure_free_frame(bytes);
     for (int i = 0; i < 3; ++i) {
-        const std::size_t size = is_mpeg(bytes) ? MpegHeader::of(bytes).frame_size() : 0;
-        if (size == 0 || size > bytes.size()) return false;
+        const std::size_t size =
+            has_mpeg_header(bytes) ? MpegHeader::of(bytes).frame_size(free_size) : 0;
+        if (size <= 4 || size > bytes.size()) return false;
         bytes.remove_prefix(size);
     }
     return true;
 }
 
+std::string_view without_padding(std::string_view bytes) noexcept {
+    return bytes.substr(std::min(bytes.find_first_not_of('\0'), bytes.size()));
+}
+
+/// Takes off `bytes` a tag, padding, or whatever else lies before the next tag or frame.
+Result<void> skip_between_frames(std::string_view& bytes) {
+    if (bytes.size() < 4 && bytes.front() == '\xFF') return truncated();
+    const std::size_t tag = tag_size(bytes);
+    const bool tagged = tag != 0 || bytes.starts_with("LYRICSBEGIN");
+    bytes = without_padding(bytes.substr(std::min(tag, bytes.size())));
+    if (has_mpeg_header(bytes)) return {};
+    while (!bytes.empty() && tag_size(bytes) == 0 && !resumes_mpeg(bytes)) bytes.remove_prefix(1);
+    if (!tagged && has_mpeg_header(bytes))
+        return malformed({"the MP3 is damaged: a frame has no header"});
+    return {};
+}
+
+/// An ID3 tag with nothing but `size` bytes of padding.
+std::string blank_tag(std::size_t size) {
+    std::string tag{"ID3\3\0\0", 6};
+    for (const unsigned shift : {21U, 14U, 7U, 0U})
+        tag += static_cast<char>((size >> shift) & 0x7FU);
+    return tag.append(size, '\0');
+}
+
+/// Takes frames off `rest` for as long as they belong together. Precondition: it starts with a
+/// header.
+Result<SoundPart> next_mpeg_part(std::string_view& rest) {
+    const MpegHeader opening = MpegHeader::of(rest);
+    const bool free_rate = opening.bit_rate == 0;
+    const std::size_t free_size = measure_free_frame(rest);
+    if (free_rate && free_size == 0) return truncated();
+    const std::size_t stated = opening.announced(rest).value_or(0);
+
+    // Without a tag, libsndfile would first look for a resource fork in the working directory.
+    SoundPart part{.bytes = blank_tag(16), .hide_size = !free_rate};
+    std::size_t frames = 0;
+    while (has_mpeg_header(rest) && (stated == 0 || frames <= stated)) {
+        const MpegHeader header = MpegHeader::of(rest);
+        if (frames != 0 && (header.announced(rest) || !header.sounds_like(opening))) break;
+        const std::size_t size = header.frame_size(free_size);
+        if (size > rest.size()) return truncated();
+        part.bytes += rest.substr(0, size);
+        rest.remove_prefix(size);
+        ++frames;
+        // After a tag, a free bit rate may be another one.
+        while (!free_rate && !rest.empty() && !has_mpeg_header(rest)) {
+            if (Result<void> skipped = skip_between_frames(rest); !skipped) return skipped.error();
+        }
+    }
+    // For a free bit rate the decoder must see the size, and it divides that by the first frame's.
+    if (free_rate && stated == 0) {
+        part.bytes += blank_tag(8 * (frames + 2));
+        part.overestimated = true;
+    }
+    return part;
+}
+
 } // namespace
 
-std::size_t id3_size(std::string_view bytes) noexcept {
+std::size_t tag_size(std::string_view bytes) noexcept {
     if (bytes.starts_with("TAG")) return id3v1_size;
+    if (bytes.starts_with("APETAGEX")) {
+        // This block ends a tag. It may also start it, and then gives the size of the rest.
+        constexpr std::size_t block = 32;
+        const bool starts = bytes.size() >= block && (little_endian(bytes, 20) & 0x20000000U) != 0;
+        return block + (starts ? std::min<std::size_t>(little_endian(bytes, 12), bytes.size()) : 0);
+    }
     if (!bytes.starts_with("ID3")) return 0;
     constexpr std::size_t header = 10;
     if (bytes.size() < header) return header;
@@ -92,51 +186,21 @@ std::string_view without_last_id3(std::string_view bytes) noexcept {
 }
 
 bool is_mpeg(std::string_view bytes) noexcept {
-    if (bytes.size() < 4 || big_endian(bytes, 0, 2) < 0xFFE0) return false;
-    const MpegHeader header = MpegHeader::of(bytes);
-    return header.version != 1 && header.layer != 4 && header.bit_rate != 15 &&
-           header.sample_rate != 3;
+    return has_mpeg_header(bytes) || resumes_mpeg(without_padding(bytes));
 }
 
 Result<SoundParts> split_mpeg(std::string_view bytes) {
     SoundParts parts;
-    MpegHeader opening = {};
-    std::size_t frames = 0; // in the last part
-    std::size_t stated = 0;
     while (!bytes.empty()) {
-        if (!is_mpeg(bytes)) {
-            if (bytes.size() < 4 && bytes.front() == '\xFF') return truncated();
-            const std::size_t tag = id3_size(bytes);
-            const bool tagged = tag != 0 || bytes.starts_with("APETAGEX") ||
-                                bytes.starts_with("LYRICSBEGIN") || bytes.front() == '\0';
-            bytes.remove_prefix(std::min(tag, bytes.size()));
-            if (is_mpeg(bytes)) continue;
-            while (!bytes.empty() && id3_size(bytes) == 0 && !resumes_mpeg(bytes))
-                bytes.remove_prefix(1);
-            if (!tagged && is_mpeg(bytes))
-                return malformed({"the MP3 is damaged: a frame has no header"});
-            continue;
+        if (has_mpeg_header(bytes)) {
+            Result<SoundPart> part = next_mpeg_part(bytes);
+            if (!part) return std::move(part).error();
+            parts.push_back(std::move(*part));
+        } else if (Result<void> skipped = skip_between_frames(bytes); !skipped) {
+            return skipped.error();
         }
-        const MpegHeader header = MpegHeader::of(bytes);
-        // Only a decoder can tell where a frame with a free bit rate ends, and it needs to seek.
-        const std::size_t size = header.bit_rate != 0 ? header.frame_size() : bytes.size();
-        if (size > bytes.size()) return truncated();
-        const std::string_view frame = bytes.substr(0, size);
-        const std::optional<std::uint32_t> announced = header.announced(frame);
-        if (announced || !header.sounds_like(opening) || (stated != 0 && frames > stated)) {
-            parts.push_back({{}, header.bit_rate != 0});
-            opening = header;
-            frames = 0;
-            stated = announced.value_or(0);
-        }
-        if (header.bit_rate == 0 && (stated == 0 || frames != 0)) {
-            return Error{ErrorCode::unsupported, "the MP3 has a free bit rate and doesn't state "
-                                                 "its length; encode it at a standard rate"};
-        }
-        parts.back().bytes += frame;
-        ++frames;
-        bytes.remove_prefix(size);
     }
+    if (parts.empty()) return malformed({"the MP3 is damaged: it has no frames"});
     return parts;
 }
 

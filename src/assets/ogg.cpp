@@ -96,7 +96,7 @@ Result<SoundParts> split_ogg(std::string_view bytes) {
         if (!link) return std::move(link).error();
         parts.push_back(std::move(*link));
         // Taggers and downloads leave other bytes after a stream.
-        while (const std::size_t tag = id3_size(bytes))
+        while (const std::size_t tag = tag_size(bytes))
             bytes.remove_prefix(std::min(tag, bytes.size()));
         if (!page_start.starts_with(bytes))
             bytes.remove_prefix(std::min(bytes.find(page_start), bytes.size()));

@@ -66,7 +66,7 @@ bool read_pixels(png_structp png, png_infop info, ontic::Image& image) {
 
 } // namespace
 
-Result<ontic::Image> read_png(std::string_view bytes, Budget& budget) {
+Result<ontic::Image> read_png(std::string_view bytes, Budget& budget, ImageRead wanted) {
     PngInput input{bytes, {}};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &input, on_error,
                                              [](png_structp, png_const_charp) {});
@@ -79,6 +79,7 @@ Result<ontic::Image> read_png(std::string_view bytes, Budget& budget) {
     ontic::Image image{png_get_image_width(png, info), png_get_image_height(png, info), {}};
     const std::uint64_t pixels = std::uint64_t{image.width} * image.height;
     if (Result<void> room = budget.spend(pixels, 4); !room) return std::move(room).error();
+    if (wanted == ImageRead::size) return image;
     image.pixels.resize(static_cast<std::size_t>(pixels * 4));
     if (!read_pixels(png, info, image)) return *input.error;
     return image;

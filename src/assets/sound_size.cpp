@@ -73,7 +73,9 @@ Result<void> settle_size(std::string& bytes, const SizeField& field, std::size_t
     const std::uint64_t size = field.read(bytes);
     if (!unwritten && size <= bytes.size() - start) return {};
     if (!unwritten && !field.is_placeholder(size)) return truncated();
-    std::size_t rest = without_last_id3(std::string_view{bytes}.substr(start)).size();
+    const std::size_t header_end = std::max(start, field.at + field.width);
+    std::size_t rest =
+        header_end - start + without_last_id3(std::string_view{bytes}.substr(header_end)).size();
     if (frame_size > 1) {
         const bool padded = rest % frame_size == 1 && rest % 2 == 0;
         if (rest % frame_size != 0 && !padded) return truncated();
@@ -97,7 +99,9 @@ void drop_repeated_headers(std::string& bytes, std::size_t size, std::string_vie
     if (header_at(bytes.size() - size)) bytes.resize(bytes.size() - size);
 }
 
-Result<void> settle_chunks(std::string& bytes, const ChunkFormat& format) {
+Result<std::string_view> settle_chunks(std::string& bytes, const ChunkFormat& format) {
+    constexpr std::uint64_t mp3_codec = 0x55;
+    bool wraps_mp3 = false;
     std::size_t frame_size = 1;
     std::size_t long_sizes = 0; // where RF64 keeps them
     for (std::size_t at = format.first; at + format.header() <= bytes.size();) {
@@ -115,13 +119,19 @@ Result<void> settle_chunks(std::string& bytes, const ChunkFormat& format) {
                 (rest.starts_with(format.magic) || !starts_with_chunk(rest, format));
             if (unwritten) drop_repeated_headers(bytes, at + format.header() + lead, format.magic);
             const std::size_t start = at + format.header() - format.counted_header;
-            return settle_size(bytes, field, start, unwritten,
-                               format.counted_header == 0 ? frame_size : 1);
+            const bool whole_frames = format.counted_header == 0 && !wraps_mp3;
+            const Result<void> whole =
+                settle_size(bytes, field, start, unwritten, whole_frames ? frame_size : 1);
+            if (!whole) return whole.error();
+            return std::string_view{bytes}.substr(
+                start, wraps_mp3 ? static_cast<std::size_t>(field.read(bytes)) : 0);
         }
         const std::uint64_t size = field.read(bytes) - format.counted_header;
         if (size > contents.size()) break;
-        if (chunk.starts_with("fmt ") && size >= 14)
+        if (chunk.starts_with("fmt ") && size >= 14) {
+            wraps_mp3 = format.magic == "RIFF" && little_endian(contents, 0, 2) == mp3_codec;
             frame_size = static_cast<std::size_t>(SizeField{12, 2, field.big}.read(contents));
+        }
         if (format.magic == "RF64" && chunk.starts_with("ds64") && size >= 16)
             long_sizes = at + format.header();
         at += format.header() + static_cast<std::size_t>(size);
@@ -148,7 +158,7 @@ bool lacks_packets(std::string_view bytes, std::uint64_t frames) noexcept {
 
 } // namespace
 
-Result<void> settle_sound_size(std::string& bytes) {
+Result<std::string_view> settle_sound_size(std::string& bytes) {
     for (const ChunkFormat& format : chunk_formats) {
         if (bytes.starts_with(format.magic)) return settle_chunks(bytes, format);
     }
@@ -157,10 +167,11 @@ Result<void> settle_sound_size(std::string& bytes) {
         const auto start = static_cast<std::size_t>(SizeField{4, 4, big}.read(bytes));
         if (start > bytes.size()) return truncated();
         const SizeField field{8, 4, big};
-        return settle_size(bytes, field, std::max<std::size_t>(start, 24), field.read(bytes) == 0,
-                           1);
+        const Result<void> whole =
+            settle_size(bytes, field, std::max<std::size_t>(start, 24), field.read(bytes) == 0, 1);
+        if (!whole) return whole.error();
     }
-    return {};
+    return std::string_view{};
 }
 
 Result<void> check_old_format(std::string_view bytes, int format, std::uint64_t frames,

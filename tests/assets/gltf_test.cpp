@@ -269,6 +269,25 @@ TEST_F(Gltf, ChecksEveryIndexAndRange) {
     EXPECT_MENTIONS(fault<Model>(overlong), "chunk that runs past");
 }
 
+TEST_F(Gltf, EachTextureHasTheSizeLimitToItself) {
+    const auto textured = [](int count, const std::string& last) {
+        std::string images = R"("images":[)";
+        while (--count != 0) images += R"({"uri":"full.jpg"},)";
+        return sample::glb(with(images + R"({"uri":")" + last + R"("}])"));
+    };
+    const std::string full = jpeg(512, 512, JCS_GRAYSCALE, {0}, {0});
+    folder.write("in/full.jpg", full);
+    folder.write("in/over.jpg", jpeg(512, 513, JCS_GRAYSCALE, {0}, {0}));
+    EXPECT_EQ(decode<Model>(textured(8, "full.jpg")).value()->textures.at(7).image.pixels.size(),
+              1U << 20U);
+    EXPECT_EQ(fault<Model>(textured(2, "over.jpg")),
+              "image 1: it needs more than the size limit of 1048576 bytes");
+
+    // Decoding would find these truncated.
+    folder.write("in/full.jpg", full.substr(0, full.size() - 20));
+    EXPECT_MENTIONS(fault<Model>(textured(9, "full.jpg")), "more than 8 times the size limit");
+}
+
 TEST_F(Gltf, HoldsToTheSizeLimit) {
     const auto repeated = [](const std::string& item, int count) {
         std::string list = item;

@@ -1,5 +1,7 @@
 #include "decoding.hpp"
 
+#include <ontic/core/guard.hpp>
+
 #include <sndfile.h>
 
 #include <algorithm>
@@ -208,7 +210,64 @@ TEST_F(Sound, AnMp3GivesAllItsFrames) {
     EXPECT_EQ(samples(bytes + bare).size(), 40000 + size);
     EXPECT_EQ(fault<Audio>(bare.substr(0, bare.size() - 1)), "the file is truncated");
     EXPECT_MENTIONS(fault<Audio>(std::string{bare}.insert(bare.size() / 2, "lost")), "damaged");
-    EXPECT_MENTIONS(fault<Audio>(std::string{bare}.replace(2, 1, 1, '\0')), "free bit rate");
+    EXPECT_MENTIONS(fault<Audio>(std::string{bare}.replace(2000, 2000, 2000, '\0')), "damaged");
+
+    const auto ape_block = [](std::size_t flags) {
+        return "APETAGEX" + sample::little_endian(2000) + sample::little_endian(32 + 14) +
+               sample::little_endian(1) + sample::little_endian(flags) + std::string(8, '\0');
+    };
+    const std::string ape =
+        ape_block(0xA0000000) + std::string{"\2\0\0\0\0\0\0\0TAG\0ab", 14} + ape_block(0x80000000);
+    EXPECT_TRUE(samples(ape + bytes + ape + bytes) == joined(one, one));
+    EXPECT_TRUE(samples(std::string(417, '\0') + bytes) == one);
+
+    const auto in_wav = [](const std::string& frames) {
+        std::string header = sample::wav(0);
+        header[20] = 0x55; // the codec
+        return header.replace(40, 4, sample::little_endian(frames.size())) + frames;
+    };
+    EXPECT_TRUE(samples(in_wav(bare)) == samples(bare));
+    EXPECT_TRUE(samples(in_wav(bytes) + "JUNK" + sample::little_endian(0)) == one);
+    EXPECT_EQ(fault<Audio>(in_wav(bytes).substr(0, bytes.size())), "the file is truncated");
+    EXPECT_MENTIONS(fault<Audio>(in_wav("no frames here")), "no frames");
+}
+
+TEST_F(Sound, SoDoesOneWithAFreeBitRate) {
+    if (encode(mp3).empty()) GTEST_SKIP() << "this libsndfile has no MP3";
+    // Mono silence. The first frame is padded, so that an estimate from it is too short.
+    const auto silence = [](std::size_t frames, std::size_t size) {
+        std::string bytes = std::string{"\xFF\xFB\2\xC0"}.append(size - 3, '\0');
+        while (--frames != 0) bytes.append("\xFF\xFB\0\xC0", 4).append(size - 4, '\0');
+        return bytes;
+    };
+    const std::string bare = silence(70, 60);
+    EXPECT_EQ(samples(bare).size(), 70U * 1152);
+    EXPECT_EQ(samples(bare + id3v1 + silence(5, 2000)).size(), 75U * 1152);
+    EXPECT_EQ(fault<Audio>(bare.substr(0, bare.size() - 1)), "the file is truncated");
+    EXPECT_MENTIONS(fault<Audio>(std::string{bare}.insert(601, "lost")), "damaged");
+    EXPECT_MENTIONS(fault<Audio>(silence(228, 60)), "size limit");
+
+    const std::string stated = std::string{bare}.replace(21, 12, "Info\0\0\0\1\0\0\0\x45", 12);
+    const std::size_t size = samples(stated).size();
+    EXPECT_GT(size, 68U * 1152);
+    EXPECT_EQ(samples(stated + stated).size(), 2 * size);
+    EXPECT_MENTIONS(fault<Audio>(stated.substr(0, stated.size() - 60)), "truncated");
+    mutate<Audio>(silence(4, 24), [](const Audio& audio) { EXPECT_NE(audio.channels, 0U); });
+}
+
+TEST_F(Sound, AResourceForkInTheWorkingDirectoryChangesNothing) {
+    const std::string bytes = encode(mp3);
+    const Samples expected = reference();
+    folder.write("._", "what macOS keeps beside a file");
+    const ontic::detail::Guard back{[before = std::filesystem::current_path()] {
+        std::error_code ignored;
+        std::filesystem::current_path(before, ignored);
+    }};
+    std::filesystem::current_path(folder.path);
+    EXPECT_EQ(fault<Audio>("some notes about the music"), "the file is not a sound");
+    EXPECT_EQ(fault<Audio>("RIFF1234AVI LIST"), "the file is not a sound");
+    if (bytes.empty()) return;
+    EXPECT_TRUE(samples(bytes) == expected);
 }
 
 TEST_F(Sound, SurvivesMutation) {

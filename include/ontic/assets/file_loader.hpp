@@ -94,6 +94,7 @@ struct FileLoaderOptions {
     /// Workers. 0 is one fewer than the machine's cores, at least 1 and at most 4.
     unsigned threads = 0;
     /// The most that one file may take once decoded, and also the most that may be read for it.
+    /// Each of a model's textures counts as a file, and together they may take eight times this.
     std::size_t size_limit = std::size_t{256} << 20U;
     /// How often a thread looks for changed files. With 0 only `rescan` does.
     std::chrono::milliseconds watch_interval{500};
