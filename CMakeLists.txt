@@ -127,27 +127,28 @@ set(ontic_installed_targets ontic ontic_deterministic ontic_testing)
 include(cmake/integrations.cmake)
 include(cmake/bridges.cmake)
 
-# What differs between platforms, for the parts that read and write files. It has no public header.
-ontic_add_part(platform src/platform/files.cpp src/platform/numbers.cpp)
-target_include_directories(ontic_platform INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+include(cmake/platform.cmake)
 
 ontic_add_part(objects src/adapters/objects/data.cpp src/adapters/objects/scene.cpp)
-ontic_add_part(godot
-  src/adapters/godot/components.cpp
-  src/adapters/godot/document.cpp
-  src/adapters/godot/merge.cpp
-  src/adapters/godot/node_writer.cpp
-  src/adapters/godot/nodes.cpp
-  src/adapters/godot/outline.cpp
-  src/adapters/godot/parser.cpp
-  src/adapters/godot/resources.cpp
-  src/adapters/godot/scene.cpp
-  src/adapters/godot/state.cpp
-  src/adapters/godot/variant.cpp
-  src/adapters/godot/writer.cpp)
-target_link_libraries(ontic_godot PUBLIC ontic::objects PRIVATE ontic::platform)
+if(NOT ontic_lacks_fast_float)
+  ontic_add_part(godot
+    src/adapters/godot/components.cpp
+    src/adapters/godot/document.cpp
+    src/adapters/godot/merge.cpp
+    src/adapters/godot/node_writer.cpp
+    src/adapters/godot/nodes.cpp
+    src/adapters/godot/outline.cpp
+    src/adapters/godot/parser.cpp
+    src/adapters/godot/resources.cpp
+    src/adapters/godot/scene.cpp
+    src/adapters/godot/state.cpp
+    src/adapters/godot/variant.cpp
+    src/adapters/godot/writer.cpp)
+  target_link_libraries(ontic_godot PUBLIC ontic::objects PRIVATE ontic::platform)
+  ontic_compile_in_batches(ontic_godot 12)
+endif()
 
-foreach(target ontic ontic_bridge ontic_godot)
+foreach(target ontic ontic_bridge)
   ontic_compile_in_batches(${target} 12)
 endforeach()
 

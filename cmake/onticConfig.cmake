@@ -33,7 +33,7 @@ foreach(_ontic_part IN LISTS ontic_FIND_COMPONENTS)
   elseif(ontic_FIND_REQUIRED_${_ontic_part})
     set(ontic_FOUND FALSE)
     set(ontic_NOT_FOUND_MESSAGE
-        "ontic::${_ontic_part} is not available. The parts are testing, bridge, objects and godot; entt, with EnTT 3.13 to 4.0; flecs, with Flecs 4.1; tbb, glm and eigen, with those libraries; io, diagnostics, inspect, assets and bullet, if Ontic was built with theirs; and bevy and legion, if it was built with cargo.")
+        "ontic::${_ontic_part} is not available. The parts are testing, bridge and objects; entt, with EnTT 3.13 to 4.0; flecs, with Flecs 4.1; tbb, glm and eigen, with those libraries; io, diagnostics, inspect, godot, assets and bullet, if Ontic was built with theirs; and bevy and legion, if it was built with cargo.")
   endif()
 endforeach()
 unset(_ontic_entt_refusal)

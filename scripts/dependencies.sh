@@ -32,6 +32,7 @@ is_present() {
         tbb) has_header oneapi/tbb/version.h ;;
         json) has_header nlohmann/json_fwd.hpp ;;
         xxhash) has_header xxhash.h ;;
+        fast-float) has_header fast_float/fast_float.h ;;
         cli11) has_header CLI/Version.hpp ;;
         glm) has_header glm/glm.hpp ;;
         eigen) has_header eigen3/signature_of_eigen3_matrix_library ;;
@@ -50,7 +51,8 @@ is_present() {
         gtest-source) [[ -e /usr/src/googletest/CMakeLists.txt ]] ;;
         libcxx) have clang++-19 && echo '#include <version>
             int main() {}' | clang++-19 -stdlib=libc++ -x c++ - -o /dev/null 2>/dev/null ;;
-        mingw) have x86_64-w64-mingw32-g++-posix && have wine ;;
+        mingw) have x86_64-w64-mingw32-g++-posix && have wine &&
+            [[ ! -e /usr/lib/wine/wine64 || -e /usr/lib/wine/wine64-preloader ]] ;;
         aarch64) have aarch64-linux-gnu-g++ && have qemu-aarch64 ;;
         rust) have cargo && have rustc && printf '1.95\n%s\n' "$(rustc --version | cut -d ' ' -f 2)" |
             sort --version-sort --check=quiet ;;
@@ -68,7 +70,7 @@ debian_packages() {
         clang | clang-format) echo "$1-19" ;;
         sanitizers) echo libclang-rt-19-dev ;;
         gtest) echo libgtest-dev libgmock-dev ;;
-        rapidcheck | benchmark | bullet | tbb | xxhash | cli11 | glm | tinygltf | png | jpeg)
+        rapidcheck | benchmark | bullet | tbb | xxhash | fast-float | cli11 | glm | tinygltf | png | jpeg)
             echo "lib$1-dev"
             ;;
         json) echo nlohmann-json3-dev ;;
@@ -82,7 +84,7 @@ debian_packages() {
         browser) echo chromium chromium-driver python3-selenium fonts-dejavu-core ;;
         gtest-source) echo googletest ;;
         libcxx) echo clang-19 libc++-19-dev libc++abi-19-dev ;;
-        mingw) echo g++-mingw-w64-x86-64-posix wine wine64 ;;
+        mingw) echo g++-mingw-w64-x86-64-posix wine wine64 wine64-preloader ;;
         aarch64) echo g++-aarch64-linux-gnu qemu-user ;;
         ninja) echo ninja-build ;;
         *) echo "$1" ;;

@@ -126,12 +126,7 @@ else()
   ontic_skip("the property tests" "RapidCheck (librapidcheck-dev)")
 endif()
 
-foreach(part bullet tbb)
-  if(TARGET ontic::${part})
-    target_sources(ontic_tests PRIVATE integrations/${part}_test.cpp)
-    target_link_libraries(ontic_tests PRIVATE ontic::${part})
-  endif()
-endforeach()
+add_subdirectory(integrations)
 
 add_executable(steady_frame schedule/steady_frame.cpp)
 target_link_libraries(steady_frame PRIVATE ontic::ontic)
