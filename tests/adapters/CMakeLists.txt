@@ -31,8 +31,13 @@ if(TARGET ontic::bevy AND TARGET ontic::legion)
   endif()
 endif()
 
-add_adapter_tests(object_tests godot/conformance_test.cpp godot/parser_test.cpp godot/scene_test.cpp godot/real_test.cpp
-                  scene_positions_test.cpp scene_test.cpp)
+foreach(file containers kinds lookup order paths project relink scene_file transforms)
+  target_sources(ontic_godot PRIVATE ${PROJECT_SOURCE_DIR}/src/adapters/godot/${file}.cpp)
+endforeach()
+
+add_adapter_tests(object_tests godot/conformance_test.cpp godot/engine_test.cpp godot/instances_test.cpp
+                  godot/metadata_test.cpp godot/parser_test.cpp godot/paths_test.cpp godot/real_test.cpp
+                  godot/scene_test.cpp scene_positions_test.cpp scene_test.cpp)
 target_link_libraries(object_tests PRIVATE ontic::godot)
 if(TARGET ontic::io)
   target_sources(object_tests PRIVATE objects_saves_test.cpp)
@@ -44,9 +49,9 @@ if(TARGET example_osg)
 endif()
 find_program(ONTIC_GODOT godot3-server)
 if(ONTIC_GODOT)
-  set_source_files_properties(godot/real_test.cpp PROPERTIES COMPILE_DEFINITIONS TEST_GODOT="${ONTIC_GODOT}")
+  target_compile_definitions(object_tests PRIVATE TEST_GODOT="${ONTIC_GODOT}")
 else()
-  ontic_skip("the test in Godot" "Godot 3 (godot3-server)")
+  ontic_skip("the tests in Godot 3" "Godot 3 (godot3-server)")
 endif()
 
 add_fuzzer(godot godot/fuzz.cpp ontic::godot)

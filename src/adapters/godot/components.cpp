@@ -1,5 +1,7 @@
 #include "components.hpp"
 
+#include "scene_file.hpp"
+
 #include <ontic/adapters/godot/components.hpp>
 
 #include <algorithm>
@@ -42,16 +44,50 @@ constexpr NodeClass node_classes[] = {
     {"AudioStreamPlayer3D", "AudioStreamPlayer3D", Space::solid, Role::audio},
 };
 
-// Other classes with a transform, whose names don't end in 2D or 3D.
+// The classes of Godot 3.2 to 4.6 that have a transform, and whose names don't end in 2D or 3D.
 constexpr std::string_view also_flat =
-    " AnimatedSprite CanvasGroup ParallaxLayer TileMap TileMapLayer TouchScreenButton YSort ";
-constexpr std::string_view also_solid = " Area BoneAttachment Camera CollisionPolygon CPUParticles "
-                                        "CSGBox CSGCombiner CSGCylinder CSGMesh CSGPolygon"
-                                        " CSGSphere CSGTorus Decal DirectionalLight GIProbe "
-                                        "GridMap Listener MultiMeshInstance Navigation OmniLight"
-                                        " Particles Path PathFollow RayCast ReflectionProbe "
-                                        "Skeleton SpotLight SpringArm VehicleBody VehicleWheel"
-                                        " VisibilityNotifier VoxelGI ";
+    " AnimatedSprite BackBufferCopy CanvasGroup CanvasModulate NavigationPolygonInstance"
+    " ParallaxLayer Sprite TileMap TileMapLayer TouchScreenButton YSort ";
+constexpr std::string_view also_solid =
+    " Area ARVRAnchor ARVRCamera ARVRController ARVROrigin BakedLightmap BoneAttachment Camera"
+    " ClippedCamera CollisionObject CollisionPolygon CollisionShape ConeTwistJoint CPUParticles"
+    " CSGBox CSGCombiner CSGCylinder CSGMesh CSGPolygon CSGPrimitive CSGShape CSGSphere CSGTorus"
+    " CullInstance Decal DirectionalLight FogVolume Generic6DOFJoint GeometryInstance GIProbe"
+    " GridMap HingeJoint ImmediateGeometry InterpolatedCamera Joint KinematicBody Light"
+    " LightmapGI LightmapProbe Listener LOD MergeGroup MeshInstance MultiMeshInstance Navigation"
+    " NavigationMeshInstance Occluder OmniLight OpenXRCompositionLayer"
+    " OpenXRCompositionLayerCylinder OpenXRCompositionLayerEquirect OpenXRCompositionLayerQuad"
+    " OpenXRHand OpenXRRenderModel OpenXRRenderModelManager OpenXRVisibilityMask Particles Path"
+    " PathFollow PhysicalBone PhysicsBody PinJoint Portal ProximityGroup RayCast ReflectionProbe"
+    " RemoteTransform RigidBody Room RoomGroup RoomManager RootMotionView ShapeCast Skeleton"
+    " SliderJoint SoftBody Spatial SpotLight SpringArm StaticBody VehicleBody VehicleWheel"
+    " VisibilityEnabler VisibilityNotifier VisualInstance VoxelGI ";
+
+/// Nothing for a class that may be an extension's.
+std::optional<Space> space_of_class(const std::string& name, bool old) {
+    if (name.starts_with("NavigationAgent") || (old && name == "NavigationObstacle2D"))
+        return Space::none;
+    const std::string spaced = " " + name + " ";
+    if (name.ends_with("3D") || contains(also_solid, spaced)) return Space::solid;
+    if (name.ends_with("2D") || contains(also_flat, spaced)) return Space::flat;
+    return std::nullopt;
+}
+
+/// For a node whose class says nothing. A Control has a rotation and a scale too, so those count
+/// only where the class is unknown.
+Space space_by_properties(const Lineage& node, bool old) {
+    const auto has = [&](std::string_view key, std::string_view type) {
+        const std::optional<Variant> found = node.value(key);
+        return found && found->is_call(type);
+    };
+    if (has("transform", old ? "Transform" : "Transform3D") ||
+        has(old ? "translation" : "position", "Vector3"))
+        return Space::solid;
+    if (has("position", "Vector2")) return Space::flat;
+    if (node.fault.empty()) return Space::none;
+    if (has("scale", "Vector3") || has("rotation", "Vector3")) return Space::solid;
+    return has("scale", "Vector2") || node.find("rotation") != nullptr ? Space::flat : Space::none;
+}
 
 const NodeClass* find_class(std::string_view name, bool old) noexcept {
     for (const NodeClass& known : node_classes) {
@@ -61,44 +97,32 @@ const NodeClass* find_class(std::string_view name, bool old) noexcept {
 }
 
 /// A property that is left out has its default, so that counts as read.
-template <class T>
-bool read(const Section& node, std::string_view key, T& value) {
-    const std::optional<Variant> found = node.properties.value(key);
+template <class Holder, class T>
+bool read(const Holder& properties, std::string_view key, T& value) {
+    const std::optional<Variant> found = properties.value(key);
     return !found || found->to(value);
 }
 
-bool read(const Section& node, std::string_view key, std::initializer_list<float*> parts) {
-    const std::optional<Variant> found = node.properties.value(key);
+template <class Holder>
+bool read(const Holder& properties, std::string_view key, Space space, Vector3& value) {
+    const std::optional<Variant> found = properties.value(key);
     if (!found) return true;
-    if (found->sort != Variant::Sort::call || found->items.size() != parts.size()) return false;
-    const Variant* item = found->items.data();
-    return std::ranges::all_of(parts, [&](float* part) { return item++->to(*part); });
+    const std::vector<Variant>& parts = found->items;
+    return found->sort == Variant::Sort::call &&
+           parts.size() == (space == Space::solid ? 3U : 2U) && parts[0].to(value.x) &&
+           parts[1].to(value.y) && (parts.size() == 2 || parts[2].to(value.z));
 }
 
-bool read(const Section& node, std::string_view key, Space space, Vector3& value) {
-    return space == Space::solid ? read(node, key, {&value.x, &value.y, &value.z})
-                                 : read(node, key, {&value.x, &value.y});
+std::string path_of(const Lineage& node, std::string_view key) {
+    const Section* found = node.resource(key);
+    return found != nullptr ? found->attributes.text("path").value_or("") : "";
 }
 
 bool same(float a, float b) noexcept {
     return std::bit_cast<std::uint32_t>(a) == std::bit_cast<std::uint32_t>(b);
 }
 
-Property number(std::string_view key, float value, float usual) {
-    return {key, Variant::real(value), same(value, usual)};
-}
 Property flag(std::string_view key, bool value) { return {key, Variant::boolean(value), !value}; }
-
-Property numbers(std::string_view key, std::string_view type, std::initializer_list<float> values,
-                 std::initializer_list<float> usual) {
-    Property made{key, Variant::call(type, {}), std::ranges::equal(values, usual, same)};
-    for (const float value : values) {
-        std::string& text = made.value.items.emplace_back(Variant::real(value)).text;
-        if (text.ends_with(".0") && text != "-0.0")
-            text.resize(text.size() - 2); // as Godot writes them
-    }
-    return made;
-}
 
 Property vector(std::string_view key, Space space, Vector3 value) {
     return space == Space::solid ? numbers(key, "Vector3", {value.x, value.y, value.z}, {0, 0, 0})
@@ -128,83 +152,45 @@ void give(bool understood, C& value, ObjectData& into) {
 
 } // namespace
 
-NodeClasses::NodeClasses(const Document& document) : old_(document.style.format == 2) {
-    for (const Section& section : document.sections) {
-        if (section.tag == "ext_resource" || section.tag == "sub_resource")
-            resources_[(section.tag[0] == 'e' ? 'E' : 'S') + *section.attributes.text("id")] =
-                &section;
+Property number(std::string_view key, float value, float usual) {
+    return {key, Variant::real(value), same(value, usual)};
+}
+
+Property numbers(std::string_view key, std::string_view type, std::initializer_list<float> values,
+                 std::initializer_list<float> usual) {
+    Property made{key, Variant::call(type, {}), std::ranges::equal(values, usual, same)};
+    for (const float value : values) {
+        std::string& text = made.value.items.emplace_back(Variant::real(value)).text;
+        if (text.ends_with(".0") && text != "-0.0")
+            text.resize(text.size() - 2); // as Godot writes them
     }
+    return made;
 }
 
-const Section* NodeClasses::resource(const std::optional<Variant>& reference) const {
-    if (!reference || !(reference->is_call("ExtResource") || reference->is_call("SubResource")))
-        return nullptr;
-    return resources_.at(reference->text[0] +
-                         reference->items[0].text); // The parser has checked it.
+bool same_properties(const Properties& a, const Properties& b) {
+    return std::ranges::equal(a, b, [](const Property& first, const Property& second) {
+        return first.key == second.key && Style{}.print(first.value) == Style{}.print(second.value);
+    });
 }
 
-std::string NodeClasses::path_of(const Section& node, std::string_view key) const {
-    const Section* found = resource(node.properties.value(key));
-    return found != nullptr ? found->attributes.text("path").value_or("") : "";
+Appearance NodeClasses::appearance(const Lineage& node) const {
+    const std::string name = node.class_name();
+    const bool own = node.layers.size() == 1 && node.fault.empty();
+    // Godot 4 opens Godot 3's scenes too, whose properties have other names and meanings.
+    const bool same_version = std::ranges::all_of(node.layers, [&](const Lineage::Layer& layer) {
+        return (layer.file->document.style.format == 2) == old_;
+    });
+    // An instance of a plain Node keeps a transform that it has been given.
+    if (const NodeClass* known = find_class(name, old_);
+        known != nullptr && same_version && (own || known->role || known->space != Space::none))
+        return {known->space, known->role, own && !known->role};
+    const std::optional<Space> space = space_of_class(name, old_);
+    return {space ? *space : space_by_properties(node, old_), {}};
 }
 
-Appearance NodeClasses::appearance(const Section& node) const {
-    const std::string name = node.attributes.text("type").value_or("");
-    if (const NodeClass* known = find_class(name, old_))
-        return {known->space, known->role, !known->role};
-    const auto has = [&](std::string_view key, std::string_view type) {
-        const std::optional<Variant> found = node.properties.value(key);
-        return found && found->is_call(type);
-    };
-    const std::string spaced = " " + name + " ";
-    const bool by_suffix = !name.starts_with("NavigationAgent");
-    if (has("transform", old_ ? "Transform" : "Transform3D") || contains(also_solid, spaced) ||
-        (by_suffix && name.ends_with("3D")))
-        return {Space::solid, {}};
-    const std::optional<Variant> rotation = node.properties.value("rotation");
-    const bool turned =
-        has("scale", "Vector2") || (rotation && rotation->sort == Variant::Sort::word);
-    if (has("position", "Vector2") || (name.empty() && turned) || contains(also_flat, spaced) ||
-        (by_suffix && name.ends_with("2D")))
-        return {Space::flat, {}};
-    return {};
-}
-
-void NodeClasses::read_transform(const Section& node, Space space, ObjectData& into) const {
-    if (space == Space::flat) {
-        Transform2D value;
-        give(read(node, "position", {&value.position.x, &value.position.y}) &&
-                 read(node, "rotation", value.rotation) &&
-                 read(node, "scale", {&value.scale.x, &value.scale.y}),
-             value, into);
-    } else if (space == Space::solid) {
-        Transform3D value;
-        auto& [a, b, c] = value.basis;
-        Vector3& at = value.origin;
-        give(read(node, "transform",
-                  {&a.x, &a.y, &a.z, &b.x, &b.y, &b.z, &c.x, &c.y, &c.z, &at.x, &at.y, &at.z}),
-             value, into);
-    }
-}
-
-void NodeClasses::add_transform(const ObjectData& data, Space space, Properties& to) const {
-    if (const auto* flat = data.find<Transform2D>(); flat != nullptr && space == Space::flat) {
-        to.push_back(numbers("position", "Vector2", {flat->position.x, flat->position.y}, {0, 0}));
-        to.push_back(number("rotation", flat->rotation, 0));
-        to.push_back(numbers("scale", "Vector2", {flat->scale.x, flat->scale.y}, {1, 1}));
-    } else if (const auto* solid = data.find<Transform3D>();
-               solid != nullptr && space == Space::solid) {
-        const auto& [a, b, c] = solid->basis;
-        const Vector3& at = solid->origin;
-        to.push_back(numbers("transform", old_ ? "Transform" : "Transform3D",
-                             {a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z, at.x, at.y, at.z},
-                             {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0}));
-    }
-}
-
-void NodeClasses::read_role(const Section& node, Role role, Space space, ObjectData& into) const {
+void NodeClasses::read_role(const Lineage& node, Role role, Space space, ObjectData& into) const {
     if (role == Role::body) {
-        Body body{find_class(*node.attributes.text("type"), old_)->motion};
+        Body body{find_class(node.class_name(), old_)->motion};
         give(read(node, "mass", body.mass) && read(node, "gravity_scale", body.gravity_scale) &&
                  read(node, "linear_velocity", space, body.velocity),
              body, into);
@@ -251,19 +237,19 @@ void NodeClasses::add_role(const ObjectData& data, Role role, Space space, Prope
 
 // Godot 3 gives a box by its half extents.
 
-void NodeClasses::read_collider(const Section& node, Space space, ObjectData& into) const {
-    const Section* shape = resource(node.properties.value("shape"));
+void NodeClasses::read_collider(const Lineage& node, Space space, ObjectData& into) const {
+    const Section* shape = node.resource("shape");
     const std::string type = shape != nullptr && shape->tag == "sub_resource"
                                  ? shape->attributes.text("type").value_or("")
                                  : "";
     const bool solid = space == Space::solid;
     if (type == shape_class(Collider::Shape::round, space, old_)) {
         Collider round{Collider::Shape::round, {1, 1, 1}, !solid ? 10 : old_ ? 1 : 0.5F};
-        give(read(*shape, "radius", round.radius), round, into);
+        give(read(shape->properties, "radius", round.radius), round, into);
     } else if (type == shape_class(Collider::Shape::box, space, old_)) {
         const float factor = old_ ? 2 : 1;
         Vector3 size = solid ? Vector3{1, 1, 1} : Vector3{20 / factor, 20 / factor, 1 / factor};
-        const bool understood = read(*shape, old_ ? "extents" : "size", space, size);
+        const bool understood = read(shape->properties, old_ ? "extents" : "size", space, size);
         Collider box{Collider::Shape::box, {size.x * factor, size.y * factor, size.z * factor}};
         give(understood, box, into);
     }
@@ -309,6 +295,10 @@ bool NodeClasses::is_role(const TypeInfo& type) noexcept {
     const auto known = {&type_info_of<Body>, &type_info_of<Mesh>, &type_info_of<Sprite>,
                         &type_info_of<Collider>, &type_info_of<Audio>};
     return std::ranges::any_of(known, [&](const TypeInfo* role) { return same_type(*role, type); });
+}
+
+bool NodeClasses::is_class_name(std::string_view name) const noexcept {
+    return find_class(name, old_) != nullptr;
 }
 
 std::string_view NodeClasses::class_name(const ObjectData& data, std::optional<Role> role,

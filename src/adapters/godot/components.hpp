@@ -6,10 +6,10 @@
 
 #include <array>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 // Godot's own components as node classes and properties, in each format.
@@ -35,7 +35,17 @@ struct Property {
 };
 using Properties = std::vector<Property>;
 
-/// What a node's section says by its class.
+Property number(std::string_view key, float value, float usual);
+/// A Vector2 or its like.
+Property numbers(std::string_view key, std::string_view type, std::initializer_list<float> values,
+                 std::initializer_list<float> usual);
+
+/// Whether they would be written alike.
+bool same_properties(const Properties& a, const Properties& b);
+
+struct Lineage;
+
+/// What a node's class makes it.
 struct Appearance {
     Space space = Space::none;
     std::optional<Role> role;
@@ -45,37 +55,31 @@ struct Appearance {
 
 class NodeClasses {
 public:
-    /// The document must outlive this, unchanged.
-    explicit NodeClasses(const Document& document);
+    explicit NodeClasses(const Style& style) noexcept : old_(style.format == 2) {}
 
-    [[nodiscard]] Appearance appearance(const Section& node) const;
+    [[nodiscard]] Appearance appearance(const Lineage& node) const;
 
-    // These give the object the component, unless the properties are not understood.
-    void read_transform(const Section& node, Space space, ObjectData& into) const;
-    void read_role(const Section& node, Role role, Space space, ObjectData& into) const;
+    /// Gives the object the component, unless the properties are not understood.
+    void read_role(const Lineage& node, Role role, Space space, ObjectData& into) const;
 
     static bool has_transform(const ObjectData& data, Space space) noexcept;
     static bool has_role(const ObjectData& data, Role role) noexcept;
     static bool is_role(const TypeInfo& type) noexcept;
+    /// Whether `class_name` may give it.
+    [[nodiscard]] bool is_class_name(std::string_view name) const noexcept;
 
     /// Precondition: the object has the role.
     [[nodiscard]] std::string_view class_name(const ObjectData& data, std::optional<Role> role,
                                               Space space) const;
 
-    // These add nothing where the object lacks the component.
-    void add_transform(const ObjectData& data, Space space, Properties& to) const;
+    /// It adds nothing where the object lacks the component.
     void add_role(const ObjectData& data, Role role, Space space, Properties& to) const;
 
-    /// The section that an ExtResource or a SubResource names, or null.
-    [[nodiscard]] const Section* resource(const std::optional<Variant>& reference) const;
-
 private:
-    [[nodiscard]] std::string path_of(const Section& node, std::string_view key) const;
-    void read_collider(const Section& node, Space space, ObjectData& into) const;
+    void read_collider(const Lineage& node, Space space, ObjectData& into) const;
     void add_collider(const ObjectData& data, Space space, Properties& to) const;
 
-    bool old_;                                                  ///< Format 2.
-    std::unordered_map<std::string, const Section*> resources_; ///< By id, after E or S.
+    bool old_; ///< Format 2.
 };
 
 } // namespace ontic::detail::tscn

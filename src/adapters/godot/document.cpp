@@ -23,9 +23,10 @@ void print_string(std::string_view text, std::string& out) {
 }
 
 void print_value(const Variant& value, const Style& style, std::string& out) {
-    if (!value.source.empty()) {
-        out += value.source;
-    } else if (value.sort == Variant::Sort::string) {
+    if (!value.source.empty()) return void(out += value.source);
+    const bool wrapped = value.type.ends_with(']');
+    out.append(value.type).append(wrapped ? "(" : "");
+    if (value.sort == Variant::Sort::string) {
         print_string(value.text, out);
     } else if (value.sort == Variant::Sort::word) {
         // Godot 3.2 has no word for minus infinity, and takes none in a vector.
@@ -49,6 +50,7 @@ void print_value(const Variant& value, const Style& style, std::string& out) {
         }
         out.append(margin) += calls ? ')' : ']';
     }
+    if (wrapped) out += ')';
 }
 
 void set_entry(Entries& entries, std::string_view key, std::string before, std::string text) {

@@ -59,7 +59,7 @@ struct Style {
 struct Document {
     [[nodiscard]] std::string text() const;
 
-    std::vector<Section> sections; ///< The first is gd_scene.
+    std::vector<Section> sections; ///< The first is gd_scene or gd_resource.
     std::string ending;
     Style style;
 };
@@ -67,6 +67,8 @@ struct Document {
 /// "file:line: cause".
 Error fault_at(std::string_view file, std::size_t line, std::string_view cause) noexcept;
 
-Result<Document> parse_document(std::string_view text, std::string_view file);
+/// A scene, or else a resource file.
+Result<Document> parse_document(std::string_view text, std::string_view file,
+                                bool is_resource = false);
 
 } // namespace ontic::detail::tscn

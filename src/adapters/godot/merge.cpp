@@ -1,5 +1,9 @@
 #include "merge.hpp"
 
+#include "containers.hpp"
+
+#include <ontic/adapters/godot/codec.hpp>
+
 #include <unordered_map>
 
 namespace ontic::detail::tscn {
@@ -8,67 +12,186 @@ namespace {
 
 using Sort = Variant::Sort;
 
-Variant merge_keys(Variant file, const Variant& read, Variant now, const Style& style) {
-    for (std::size_t i = 0; i != now.items.size(); i += 2) {
-        const std::string& key = now.items[i].text;
-        Variant& value = now.items[i + 1];
-        const Variant* before = read.find(key);
-        if (before != nullptr && style.print(*before) == style.print(value)) continue;
-        const Variant* old = file.find(key);
-        file.set(key, old != nullptr ? merged(*old, before != nullptr ? *before : Variant{},
-                                              std::move(value), style)
-                                     : std::move(value));
-    }
-    return file;
+/// The same for a key in a file and for what is written of it, such as a Vector2i and its struct.
+std::string identity_of(const Variant& key) {
+    if (std::int64_t whole = 0; key.sort == Sort::word && key.to(whole))
+        return std::to_string(whole);
+    if (double real = 0; key.to(real)) return Variant::real(real).text;
+    if (key.sort <= Sort::string) return key.text;
+    std::string parts;
+    const bool named = key.sort == Sort::dictionary;
+    for (std::size_t i = named ? 1 : 0; i < key.items.size(); i += named ? 2 : 1)
+        parts.append(identity_of(key.items[i])) += '\0';
+    return parts;
+}
+
+/// Where each key of a dictionary is, or each item of an array.
+std::unordered_map<std::string, std::size_t> places_in(const Variant& container) {
+    std::unordered_map<std::string, std::size_t> places;
+    const std::size_t step = container.sort == Sort::dictionary ? 2 : 1;
+    for (std::size_t i = 0; i < container.items.size(); i += step)
+        places[identity_of(container.items[i])] = i;
+    return places;
 }
 
 /// A struct that was read from a Vector2 or its like stays one, if its members are such numbers.
 Variant merge_arguments(Variant file, Variant now) {
-    if (now.items.size() > 2 * file.items.size()) return now;
-    for (std::size_t i = 1; i < now.items.size(); i += 2) {
+    const bool named = now.sort == Sort::dictionary;
+    const std::size_t count = now.items.size() / (named ? 2 : 1);
+    if (named ? count > file.items.size() : count != file.items.size()) return now;
+    for (std::size_t i = 0; i != count; ++i) {
+        const Variant& member = now.items[named ? 2 * i + 1 : i];
         double number = 0;
         std::int64_t whole = 0;
-        const bool fits = now.items[i].to(number) && now.items[i].text != "nan" &&
-                          (!file.text.ends_with('i') || now.items[i].to(whole));
-        if (!fits || file.items[i / 2].sort != Sort::word || file.text.ends_with("Resource"))
+        const bool fits = member.to(number) && member.text != "nan" &&
+                          (!file.text.ends_with('i') || member.to(whole));
+        if (!fits || file.items[i].sort != Sort::word || file.text.ends_with("Resource"))
             return now;
-        file.items[i / 2] = now.items[i];
+        file.items[i] = member;
     }
     file.source = {};
     return file;
 }
 
-/// Items are matched by place while their number is the same, and else where they are unchanged.
-Variant merge_items(const Variant& file, const Variant& read, Variant now, const Style& style) {
-    std::unordered_multimap<std::string, std::size_t> places;
-    for (std::size_t i = 0; i != read.items.size(); ++i)
-        places.emplace(style.print(read.items[i]), i);
-    for (std::size_t i = 0; i != now.items.size(); ++i) {
-        const std::string text = style.print(now.items[i]);
-        const auto found = places.find(text);
-        if (i < read.items.size() && text == style.print(read.items[i])) {
-            now.items[i] = file.items[i];
-        } else if (found != places.end()) {
-            now.items[i] = file.items[found->second];
-        } else if (now.items.size() == read.items.size()) {
-            now.items[i] = merged(file.items[i], read.items[i], std::move(now.items[i]), style);
+class Merger {
+public:
+    explicit Merger(const Style& style) noexcept : style_(style) {}
+
+    Variant merge(const Variant& file, const Variant& read, Variant now) {
+        if (file.is_packed() && (now.sort == Sort::array || now.sort == Sort::string)) {
+            const bool flat = !now.items.empty() && now.items[0].sort == Sort::word;
+            const Variant items = unpacked(file, flat).value_or(Variant{});
+            return fitted(merge(items, read, std::move(now)), file);
         }
+        if (file.sort == Sort::call && !now.unordered &&
+            (now.sort == Sort::dictionary || now.sort == Sort::array))
+            return merge_arguments(file, std::move(now));
+        if (now.sort != file.sort || now.sort == Sort::word || now.sort == Sort::call) return now;
+        if (now.sort == Sort::dictionary) {
+            now = now.unordered ? merge_map(file, read, std::move(now))
+                                : merge_struct(file, read, std::move(now));
+        } else if (now.sort == Sort::array) {
+            now = now.unordered ? merge_set(file, std::move(now))
+                                : merge_items(file, read, std::move(now));
+        }
+        return fitted(std::move(now), file);
     }
-    return now;
-}
+
+    std::string fault;
+
+private:
+    Variant fitted(Variant value, const Variant& model) {
+        if (!fit_container(value, model, style_.format) && fault.empty())
+            fault = model.is_packed() ? model.text : model.type;
+        return value;
+    }
+
+    /// A new item takes the form of the last one that its container had, `back` from the end.
+    Variant added(const Variant& container, std::size_t back, Variant now) {
+        if (container.items.size() < back) return now;
+        return shaped(container.items[container.items.size() - back], std::move(now));
+    }
+
+    Variant shaped(const Variant& model, Variant now) {
+        const bool is_struct = now.sort == Sort::dictionary && !now.unordered;
+        if (is_struct && model.sort == Sort::call && now.items.size() != 2 * model.items.size())
+            return now;
+        if (!is_struct || model.sort != Sort::dictionary) return merge(model, {}, std::move(now));
+        for (std::size_t i = 0; i != now.items.size(); i += 2) {
+            if (const Variant* member = model.find(now.items[i].text))
+                now.items[i + 1] = shaped(*member, std::move(now.items[i + 1]));
+        }
+        return fitted(std::move(now), model);
+    }
+
+    Variant merge_member(const Variant& file, const Variant* read, Variant now) {
+        if (read == nullptr) return merge(file, {}, std::move(now));
+        return style_.print(*read) == style_.print(now) ? file : merge(file, *read, std::move(now));
+    }
+
+    Variant merge_struct(Variant file, const Variant& read, Variant now) {
+        for (std::size_t i = 0; i != now.items.size(); i += 2) {
+            const std::string& key = now.items[i].text;
+            Variant& value = now.items[i + 1];
+            const Variant* before = read.find(key);
+            if (before != nullptr && style_.print(*before) == style_.print(value)) continue;
+            const Variant* old = file.find(key);
+            file.set(key, old != nullptr ? merge_member(*old, before, std::move(value))
+                                         : std::move(value));
+        }
+        return file;
+    }
+
+    /// The file's keys keep their order, and new ones go last.
+    Variant merge_map(const Variant& file, const Variant& read, Variant now) {
+        const auto as_read = places_in(read.sort == Sort::dictionary ? read : Variant{});
+        const auto places = places_in(now);
+        std::vector<bool> placed(now.items.size());
+        Variant map{Sort::dictionary};
+        for (std::size_t i = 0; i != file.items.size(); i += 2) {
+            const std::string key = identity_of(file.items[i]);
+            const auto found = places.find(key);
+            if (found == places.end() || placed[found->second]) continue;
+            placed[found->second] = true;
+            const auto before = as_read.find(key);
+            map.items.push_back(file.items[i]);
+            map.items.push_back(
+                merge_member(file.items[i + 1],
+                             before != as_read.end() ? &read.items[before->second + 1] : nullptr,
+                             std::move(now.items[found->second + 1])));
+        }
+        for (std::size_t i = 0; i != now.items.size(); i += 2) {
+            if (placed[i]) continue;
+            map.items.push_back(added(file, 2, std::move(now.items[i])));
+            map.items.push_back(added(file, 1, std::move(now.items[i + 1])));
+        }
+        return map;
+    }
+
+    Variant merge_set(const Variant& file, Variant now) {
+        const auto places = places_in(file);
+        for (Variant& item : now.items) {
+            const auto found = places.find(identity_of(item));
+            item = found != places.end() ? merge(file.items[found->second], {}, std::move(item))
+                                         : added(file, 1, std::move(item));
+        }
+        return now;
+    }
+
+    /// Items are matched where they are unchanged, and else by place if their number is the same.
+    Variant merge_items(const Variant& file, const Variant& read, Variant now) {
+        const std::size_t known = read.sort == Sort::array && read.items.size() == file.items.size()
+                                      ? read.items.size()
+                                      : 0;
+        std::unordered_map<std::string, std::size_t> places;
+        for (std::size_t i = 0; i != known; ++i) places.emplace(style_.print(read.items[i]), i);
+        for (std::size_t i = 0; i != now.items.size(); ++i) {
+            Variant& item = now.items[i];
+            const std::string text = style_.print(item);
+            const auto found = places.find(text);
+            if (i < known && text == style_.print(read.items[i])) {
+                item = file.items[i];
+            } else if (found != places.end()) {
+                item = file.items[found->second];
+            } else if (now.items.size() == known) {
+                item = merge(file.items[i], read.items[i], std::move(item));
+            } else {
+                item = added(file, 1, std::move(item));
+            }
+        }
+        return now;
+    }
+
+    const Style& style_;
+};
 
 } // namespace
 
-Variant merged(const Variant& file, const Variant& read, Variant now, const Style& style) {
-    if (now.unordered) return now;
-    if (now.sort == Sort::dictionary && file.sort == Sort::dictionary)
-        return merge_keys(file, read, std::move(now), style);
-    if (now.sort == Sort::dictionary && file.sort == Sort::call)
-        return merge_arguments(file, std::move(now));
-    if (now.sort == Sort::array && file.sort == Sort::array && read.sort == Sort::array &&
-        file.items.size() == read.items.size())
-        return merge_items(file, read, std::move(now), style);
-    return now;
+Result<Variant> merged(const Variant& file, const Variant& read, Variant now, const Style& style) {
+    Merger merger{style};
+    Variant value = merger.merge(file, read, std::move(now));
+    if (!merger.fault.empty()) return Error{ErrorCode::unsupported, merger.fault};
+    return value;
 }
 
 } // namespace ontic::detail::tscn

@@ -1,6 +1,8 @@
 #include "node_writer.hpp"
 
+#include "kinds.hpp"
 #include "merge.hpp"
+#include "transforms.hpp"
 
 #include <algorithm>
 #include <set>
@@ -12,27 +14,32 @@ namespace {
 class NodeWriter final : References {
 public:
     NodeWriter(const State& state, const Outline& outline, const Planned& node,
-               NewResources& resources)
+               NewResources& resources, Relinker& relinker)
         : state_(state), style_(state.document.style), outline_(outline), node_(node),
-          source_(node.source), resources_(resources),
+          source_(node.source), resources_(resources), relinker_(relinker),
           section_(source_ != nullptr ? *source_->section : style_.section("node")) {}
 
     Result<Section> write() && {
-        if (source_ != nullptr) follow_node_paths();
+        if (source_ != nullptr) {
+            lineage_ = state_.lineage(source_->path);
+            if (const Result<void> followed = relinker_.follow_node(node_, section_); !followed)
+                refuse(followed.error().message());
+        }
         followed_ = section_;
         write_heading();
         if (source_ == nullptr && (node_.object == nullptr || node_.is_part))
             set_metadata(node_.is_part ? part_key : root_key, Variant::boolean(true));
         if (source_ == nullptr && node_.is_part) check_part();
-        if (node_.object != nullptr) write_properties();
+        if (node_.object != nullptr && !node_.is_part) write_placement();
+        if (node_.object != nullptr) write_role();
         if (node_.object != nullptr && !node_.is_part) {
             write_notes();
             write_components();
         }
-        if (old_metadata_) {
-            if (old_metadata_->items.empty()) section_.properties.remove("__meta__");
-            if (!old_metadata_->items.empty())
-                style_.set_property(section_, "__meta__", *old_metadata_);
+        if (old_metadata_ && old_metadata_->items.empty() && inherited("__meta__") == nullptr) {
+            section_.properties.remove("__meta__");
+        } else if (old_metadata_) {
+            style_.set_property(section_, "__meta__", *old_metadata_);
         }
         if (!outcome_) return outcome_.error();
         return std::move(section_);
@@ -53,20 +60,41 @@ private:
                                                      " can't be saved: ", cause});
     }
 
+    /// A property as the scene that the node is an instance of has it, or null.
+    [[nodiscard]] const Entry* inherited(std::string_view key) const noexcept {
+        return lineage_.find(key, 1);
+    }
+
+    /// The node's own, or else what it inherits.
     [[nodiscard]] std::optional<Variant> metadata(std::string_view key) const {
-        return metadata_of(followed_, key, style_);
+        if (source_ == nullptr || std::ranges::count(marker_keys, key) != 0 ||
+            followed_.properties.find(lineage_.metadata_property(key)) != nullptr)
+            return metadata_of(followed_, key, style_);
+        return lineage_.metadata(key, 1);
     }
 
     /// With nothing, it removes the key.
     void set_metadata(std::string_view key, const std::optional<Variant>& value) {
         if (!value && !metadata(key)) return;
+        const std::string property =
+            style_.format == 2 ? "__meta__" : std::string{"metadata/"}.append(key);
+        const bool is_marker = std::ranges::count(marker_keys, key) != 0;
+        const Entry* base = is_marker && style_.format != 2 ? nullptr : inherited(property);
+        const bool own = followed_.properties.find(property) != nullptr;
+        if (base != nullptr && !own && contains(base->text, "Resource("))
+            refuse("its " + property + " refers to another scene's resource; edit it there");
         if (style_.format != 2) {
-            const std::string property = std::string{"metadata/"}.append(key);
+            if (!value && base != nullptr)
+                refuse("its " + property + " is another scene's; erase it there");
             value ? style_.set_property(section_, property, *value)
                   : section_.properties.remove(property);
             return;
         }
-        if (!old_metadata_) old_metadata_ = followed_.properties.value("__meta__");
+        if (!old_metadata_) old_metadata_ = followed_.properties.value(property);
+        if (!old_metadata_ && base != nullptr) { // the dictionary replaces the other scene's whole
+            old_metadata_ = base->value();
+            for (const std::string_view marker : marker_keys) old_metadata_->erase(marker);
+        }
         if (!old_metadata_ || old_metadata_->sort != Variant::Sort::dictionary)
             old_metadata_ = Variant{Variant::Sort::dictionary};
         value ? old_metadata_->set(key, *value) : old_metadata_->erase(key);
@@ -89,42 +117,9 @@ private:
             set_attribute("parent", above.empty() ? "." : above);
         }
         if (source_ != nullptr &&
-            source_->parent != (node_.parent != nullptr ? node_.parent->source : nullptr)) {
-            for (const std::string_view stale : {"index", "parent_id_path"})
-                section_.attributes.remove(stale);
-        }
-    }
-
-    /// Keeps each NodePath on its target when either end has moved.
-    void follow_node_paths() {
-        for (Entry& entry : section_.properties) {
-            if (!contains(entry.text, "NodePath")) continue;
-            std::string text;
-            std::string_view rest = entry.text;
-            follow_within(entry.value(), rest, text);
-            entry.text = text.append(rest);
-        }
-    }
-
-    /// Moves text from `rest` to `done` as far as the last path in `value` that it has to change.
-    void follow_within(const Variant& value, std::string_view& rest, std::string& done) const {
-        for (const Variant& item : value.items) follow_within(item, rest, done);
-        if (!value.is_call("NodePath") || value.items.size() != 1 ||
-            value.items[0].sort != Variant::Sort::string)
-            return;
-        const std::string_view written = value.items[0].text;
-        const std::string_view to_node = written.substr(0, written.find(':'));
-        const std::optional<std::string> before = follow_path(source_->path, to_node);
-        const std::optional<std::string> now =
-            before ? moved_path(state_, outline_, *before) : std::nullopt;
-        if (!now || follow_path(node_.path(), to_node) == now) return;
-        const std::string_view old = value.items[0].source;
-        const auto kept = static_cast<std::size_t>(old.data() - rest.data());
-        done.append(rest.substr(0, kept));
-        done += style_.print(
-            {Variant::Sort::string,
-             relative_path(node_.path(), *now).append(written.substr(to_node.size()))});
-        rest.remove_prefix(kept + old.size());
+            (source_->parent != (node_.parent != nullptr ? node_.parent->source : nullptr) ||
+             source_->via != node_.via))
+            section_.attributes.remove("parent_id_path");
     }
 
     /// Godot uses a body only with its shapes as children, and moves only what is under it.
@@ -135,11 +130,42 @@ private:
                    "entity of its own");
     }
 
-    void write_properties() {
+    void write_placement() {
+        const Properties now = transform_properties(node_.object->data, node_.space, style_);
+        const Properties none;
+        const Properties& read = source_ != nullptr ? source_->transform : none;
+        if (same_properties(read, now)) return;
+        for (const Property& property : now) is_writable(property.key, property.value, false);
+        const Space space = source_ != nullptr ? source_->appearance.space : node_.space;
+        const bool in_metadata = source_ != nullptr && source_->transform_in_metadata;
+        if (const std::string_view key = space == Space::flat ? flat_key : solid_key;
+            in_metadata && metadata_of(followed_, key, style_))
+            set_metadata(key, std::nullopt);
+        if (now.empty() || space != node_.space) remove_transform(section_, space, style_, none);
+        if (!now.empty())
+            write_transform(section_, node_.space, style_, source_ == nullptr || source_->typed,
+                            space != node_.space || in_metadata ? none : read, now);
+    }
+
+    /// An instance has its class, and its parts, from its own scene.
+    void check_foreign_roles() {
         const ObjectData& data = node_.object->data;
+        if (source_->role_read &&
+            (!NodeClasses::has_role(data, *node_.role) ||
+             state_.classes.class_name(data, node_.role, node_.space) != lineage_.class_name()))
+            refuse("another scene makes it a " + lineage_.class_name() + "; change that there");
+        for (const BorrowedRole& borrowed : source_->borrowed) {
+            Properties now;
+            state_.classes.add_role(data, borrowed.role, borrowed.space, now);
+            if (!same_properties(now, borrowed.properties))
+                refuse("one of its components is a child node in another scene; change it there");
+        }
+    }
+
+    void write_role() {
+        if (source_ != nullptr && !source_->typed) check_foreign_roles();
         Properties now;
-        if (!node_.is_part) state_.classes.add_transform(data, node_.space, now);
-        if (node_.role) state_.classes.add_role(data, *node_.role, node_.space, now);
+        if (node_.role) state_.classes.add_role(node_.object->data, *node_.role, node_.space, now);
         const Properties none;
         const Properties& before = source_ != nullptr ? source_->properties : none;
         for (const Property& old : before) {
@@ -154,12 +180,20 @@ private:
                 (source_ == nullptr || source_->typed)) { // an instance has other defaults
                 section_.properties.remove(property.key);
             } else if (is_writable(property.key, property.value, false)) {
-                const Section* replaced =
-                    state_.classes.resource(followed_.properties.value(property.key));
                 style_.set_property(section_, property.key,
-                                    resources_.resolve(property.value, replaced));
+                                    resources_.resolve(property.value, replaced(property.key)));
             }
         }
+    }
+
+    /// The resource that a property names, if its text is good in this file.
+    [[nodiscard]] const Section* replaced(std::string_view key) const {
+        const Section* resource = lineage_.resource(key);
+        const auto refers = [](const Entry& entry) { return contains(entry.text, "Resource("); };
+        return resource != nullptr && lineage_.layer_of(key)->file != &state_ &&
+                       std::ranges::any_of(resource->properties, refers)
+                   ? nullptr
+                   : resource;
     }
 
     bool is_writable(std::string_view key, const Variant& value, bool in_call) {
@@ -175,16 +209,19 @@ private:
     /// What it takes to read the entity back as it is, where the node alone wouldn't say.
     void write_notes() {
         const std::string& title = node_.object->name;
-        if (source_ == nullptr || title != source_->title || node_.name != source_->name) {
-            const Variant note{
+        const bool named = !title.empty() || ObjectAccess::named(node_.object->data);
+        if (source_ == nullptr || title != source_->title || named != source_->named ||
+            node_.name != source_->name) {
+            Variant note{
                 Variant::Sort::array, {}, {Variant::string(node_.name), Variant::string(title)}};
+            if (named && title.empty()) note.items.push_back(Variant::boolean(true));
             set_metadata(name_key, title != node_.name ? std::optional{note} : std::nullopt);
         }
         const bool placed = NodeClasses::has_transform(node_.object->data, node_.space);
-        if (source_ == nullptr || placed != source_->placed ||
+        if (source_ == nullptr || placed == source_->transform.empty() ||
             node_.space != source_->appearance.space) {
             const bool implied =
-                node_.space != Space::none && (source_ == nullptr || source_->typed);
+                node_.space != Space::none && (source_ == nullptr || source_->class_known);
             set_metadata(unplaced_key,
                          implied && !placed ? std::optional{Variant::boolean(true)} : std::nullopt);
         }
@@ -192,14 +229,53 @@ private:
 
     [[nodiscard]] bool is_in_properties(const TypeInfo& type) const noexcept {
         return NodeClasses::is_role(type) ||
-               (node_.space == Space::flat && same_type(type, type_info_of<godot::Transform2D>)) ||
-               (node_.space == Space::solid && same_type(type, type_info_of<godot::Transform3D>));
+               (node_.space != Space::none && space_of(type) == node_.space);
     }
 
     [[nodiscard]] const std::string* as_read(std::string_view key) const {
         if (source_ == nullptr) return nullptr;
         const auto found = source_->metadata.find(key);
         return found != source_->metadata.end() ? &found->second : nullptr;
+    }
+
+    /// Follows the paths in a component as it was read, where the file has a NodePath for them. One
+    /// that then names the same node as the component is no edit, and keeps its spelling.
+    void follow_as_read(const Variant& file, Variant& read) const {
+        read.source = {};
+        if (read.is_call("NodePath")) {
+            if (file.is_call("NodePath"))
+                read.items = {Variant::string(relinker_.follow(node_, read.items.at(0).text))};
+        } else if (read.sort == Variant::Sort::dictionary) {
+            std::unordered_map<std::string_view, const Variant*> values;
+            for (std::size_t i = 0; file.sort == read.sort && i != file.items.size(); i += 2)
+                values[file.items[i].text] = &file.items[i + 1];
+            for (std::size_t i = 0; i != read.items.size(); i += 2) {
+                const auto found = values.find(read.items[i].text);
+                if (found != values.end() && read.items[i].sort <= Variant::Sort::string)
+                    follow_as_read(*found->second, read.items[i + 1]);
+            }
+        } else if (read.items.size() == file.items.size()) {
+            for (std::size_t i = 0; i != read.items.size(); ++i)
+                follow_as_read(file.items[i], read.items[i]);
+        }
+    }
+
+    void write_value(const std::string& key, Variant encoded) {
+        const std::string* before = as_read(key);
+        const std::string text = style_.print(encoded);
+        if (before != nullptr && *before == text) return;
+        const std::optional<Variant> old = metadata(key);
+        if (!old) return set_metadata(key, encoded);
+        const Entry entry{{}, {}, before != nullptr && !before->empty() ? *before : "null"};
+        Variant read = entry.value();
+        if (contains(entry.text, "NodePath")) {
+            follow_as_read(*old, read);
+            if (style_.print(read) == text) return;
+        }
+        const Result<Variant> value = merged(*old, read, std::move(encoded), style_);
+        if (value) return set_metadata(key, *value);
+        refuse("its " + key + " has a value that doesn't fit the file's " +
+               value.error().message() + "; change the value, or that type");
     }
 
     void write_components() {
@@ -223,16 +299,11 @@ private:
             if (!encoder.fault.empty())
                 refuse(std::string{codec.name}.append(" holds ").append(encoder.fault) +
                        "; give that members(...), or erase the component");
-            const std::string* before = as_read(key);
-            if (before != nullptr && *before == style_.print(encoded)) continue;
-            const Entry read{{}, {}, before != nullptr && !before->empty() ? *before : "null"};
-            const std::optional<Variant> old = metadata(key);
-            set_metadata(key, old ? merged(*old, read.value(), std::move(encoded), style_)
-                                  : std::move(encoded));
+            write_value(key, std::move(encoded));
         }
         std::vector<std::string> listed;
         if (source_ != nullptr) {
-            listed = kinds_of(*source_->section, style_).value_or(listed);
+            listed = kinds_of(lineage_).value_or(listed);
             for (const auto& [key, text] : source_->metadata) {
                 if (present.contains(key)) continue;
                 if (key[0] != '<') set_metadata(key, std::nullopt);
@@ -251,7 +322,7 @@ private:
         Variant array{Variant::Sort::array};
         for (std::string& kind : listed)
             array.items.push_back({Variant::Sort::string, std::move(kind)});
-        set_metadata(kinds_key, array);
+        write_value(std::string{kinds_key}, std::move(array));
     }
 
     const State& state_;
@@ -260,6 +331,8 @@ private:
     const Planned& node_;
     const Node* source_;
     NewResources& resources_;
+    Relinker& relinker_;
+    Lineage lineage_; ///< Empty for a new node.
     Section section_;
     Section followed_; ///< As in the file, but for its paths. Variants refer to it.
     std::optional<Variant> old_metadata_; ///< Format 2's one dictionary, once it is changed.
@@ -268,18 +341,9 @@ private:
 
 } // namespace
 
-std::optional<std::string> moved_path(const State& state, const Outline& outline,
-                                      std::string_view path) {
-    const Place place = state.locate(path);
-    const Planned* node = outline.find(place.node);
-    if (node == nullptr) return std::nullopt;
-    std::string now = node->path();
-    return now.append(now.empty() || place.rest.empty() ? "" : "/").append(place.rest);
-}
-
 Result<Section> write_node(const State& state, const Outline& outline, const Planned& node,
-                           NewResources& resources) {
-    return NodeWriter{state, outline, node, resources}.write();
+                           NewResources& resources, Relinker& relinker) {
+    return NodeWriter{state, outline, node, resources, relinker}.write();
 }
 
 } // namespace ontic::detail::tscn

@@ -1,27 +1,31 @@
 #include "outline.hpp"
 
+#include "order.hpp"
+#include "paths.hpp"
+
 #include <algorithm>
-#include <unordered_set>
 
 namespace ontic::detail::tscn {
 
 namespace {
 
-/// Godot forbids these characters in a node's name.
-std::string as_node_name(std::string name) {
-    const bool is_text = Variant::string(name).sort == Variant::Sort::string;
-    std::ranges::replace_if(
-        name,
-        [&](char c) {
-            return c == '\0' || contains(".:@/\"%", {&c, 1}) ||
-                   (!is_text && static_cast<unsigned char>(c) >= 0x80);
-        },
-        '_');
-    return name;
-}
-
 const Node* part_of(const Node* whole, Role role) {
     return whole != nullptr ? whole->parts.at(static_cast<std::size_t>(role)) : nullptr;
+}
+
+bool is_borrowed(const Node* whole, Role role) {
+    return whole != nullptr && std::ranges::count(whole->borrowed, role, &BorrowedRole::role) != 0;
+}
+
+bool is_entity(const Planned& node) noexcept { return node.object != nullptr && !node.is_part; }
+
+/// Whether it is where it was, under the same name.
+bool keeps_name(const Planned& node) noexcept {
+    const Node* source = node.source;
+    if (source == nullptr || (is_entity(node) && node.object->name != source->title)) return false;
+    if (node.parent == nullptr) return source->parent == nullptr;
+    return source->parent != nullptr && source->parent == node.parent->source &&
+           source->via == node.via;
 }
 
 Space wanted_space(const ObjectData& data) noexcept {
@@ -38,6 +42,18 @@ Space space_for(Role role, const ObjectData& data, const Planned* parent) noexce
 }
 
 } // namespace
+
+std::string as_node_name(std::string name) {
+    const bool is_text = Variant::string(name).sort == Variant::Sort::string;
+    std::ranges::replace_if(
+        name,
+        [&](char c) {
+            return c == '\0' || contains(not_in_names, {&c, 1}) ||
+                   (!is_text && static_cast<unsigned char>(c) >= 0x80);
+        },
+        '_');
+    return name;
+}
 
 std::string Planned::parent_path() const {
     std::vector<const Planned*> line;
@@ -59,8 +75,17 @@ std::string Planned::path() const {
 
 Outline::Outline(State& state) : state_(state) {
     const Node* first = state.nodes.empty() ? nullptr : &state.nodes.front();
-    SceneObject* top = first != nullptr ? state.objects.object(first->entity) : nullptr;
-    while (top != nullptr && top->parent() != nullptr) top = top->parent();
+    if (first != nullptr) {
+        for (const Lineage::Layer& layer : state.lineage("").layers) {
+            for (const auto& [name, node] : layer.file->by_unique_name) {
+                const SceneObject* object = state.objects.object(node->entity);
+                const bool own = layer.file == &state;
+                if (!own || !node->entity || (object != nullptr && object->name == node->title))
+                    unique_names_.emplace(name, own ? node : nullptr);
+            }
+        }
+    }
+    SceneObject* top = state.top();
     Planned& root = top != nullptr ? add(*top, nullptr) : nodes.emplace_back();
     if (top == nullptr && first != nullptr && !first->entity) root.source = first;
     if (top == nullptr && root.source == nullptr) root.class_name = "Node";
@@ -93,7 +118,9 @@ const Planned* Outline::find(Entity entity) const {
 Planned& Outline::add(SceneObject& object, const Planned* parent) {
     Planned& node =
         nodes.emplace_back(Planned{&object, state_.node_of(object.data.entity()), parent});
-    if (parent != nullptr && node.source != nullptr && node.source->parent == parent->source)
+    // A node whose parent has vanished keeps that path until it is given another place.
+    if (parent != nullptr && node.source != nullptr && node.source->parent == parent->source &&
+        !(node.source->orphan && node.source->moved && node.source->host == node.source))
         node.via = node.source->via;
     if (parent != nullptr)
         node.depth =
@@ -109,10 +136,11 @@ void Outline::choose_class(Planned& node) const {
         node.source != nullptr ? node.source->appearance : Appearance{Space::none, {}, true};
     const bool keeps_role = before.role && NodeClasses::has_role(data, *before.role);
     const bool loses_role = before.role && !keeps_role && node.source->role_read;
-    if (!before.plain && !keeps_role && !loses_role) { // the class is not Ontic's to choose
+    const bool foreign = node.source != nullptr && !node.source->typed;
+    if (foreign || (!before.plain && !keeps_role && !loses_role)) { // the class stays
         node.role = before.role;
-        node.space =
-            before.space != Space::none || node.source->typed ? before.space : wanted_space(data);
+        node.space = before.space != Space::none || node.source->class_known ? before.space
+                                                                             : wanted_space(data);
         return;
     }
     node.role = keeps_role ? before.role : std::nullopt;
@@ -132,7 +160,9 @@ void Outline::choose_class(Planned& node) const {
 void Outline::add_children(const Planned& parent, std::vector<Planned*>& children) {
     if (SceneObject* object = parent.object) {
         for (const Role role : roles) {
-            if (role == parent.role || !NodeClasses::has_role(object->data, role)) continue;
+            if (role == parent.role || !NodeClasses::has_role(object->data, role) ||
+                is_borrowed(parent.source, role))
+                continue;
             Planned& part = nodes.emplace_back(
                 Planned{object, part_of(parent.source, role), &parent, true, parent.depth + 1});
             const bool stays =
@@ -154,43 +184,63 @@ void Outline::add_children(const Planned& parent, std::vector<Planned*>& childre
     }
 }
 
-/// Those that are where they were, under the same name, come first.
-void Outline::choose_names(const std::vector<Planned*>& siblings) const {
+/// Those that keep their names come first, and then those whose entity's name is free.
+void Outline::choose_names(const std::vector<Planned*>& siblings) {
     std::unordered_set<std::string> taken;
-    const auto is_entity = [](const Planned& node) {
-        return node.object != nullptr && !node.is_part;
-    };
+    std::unordered_set<std::string_view> vias; // of those that need a name
     for (Planned* node : siblings) {
-        const Node* source = node->source;
-        if (source == nullptr || (is_entity(*node) && node->object->name != source->title))
-            continue;
-        if (node->parent != nullptr
-                ? source->parent == nullptr || source->parent != node->parent->source
-                : source->parent != nullptr)
-            continue;
-        node->name = source->name;
-        taken.insert(std::string{node->via} + node->name);
         if (!node->via.empty()) taken.emplace(node->via.substr(0, node->via.find('/')));
+        if (keeps_name(*node)) {
+            node->name = node->source->name;
+            taken.insert(std::string{node->via} + node->name);
+        } else if (node->parent != nullptr && node->parent->source != nullptr) {
+            vias.insert(node->via);
+        }
+    }
+    for (const std::string_view via : vias) {
+        const std::string path =
+            join_path(siblings.front()->parent->source->path, via.substr(0, via.size() - 1));
+        if (const auto inherited = inherited_children(state_, path)) {
+            for (const std::string_view name : *inherited)
+                taken.insert(std::string{via}.append(name));
+        }
+    }
+    for (Planned* node : siblings) {
+        if (!node->name.empty() || !is_entity(*node)) continue;
+        const std::string& wanted = node->object->name;
+        if (!wanted.empty() && as_node_name(wanted) == wanted) claim(*node, wanted, taken);
     }
     std::unordered_map<std::string, std::size_t> numbers;
     for (Planned* node : siblings) {
         if (!node->name.empty()) continue;
-        std::string base{node->is_part             ? node->class_name
-                         : node->object == nullptr ? "Scene"
-                                                   : "Node"};
-        if (is_entity(*node) && !node->object->name.empty()) {
-            base = node->object->name;
-        } else if (is_entity(*node)) {
-            for (const ObjectAccess::Value& value : ObjectAccess::values(node->object->data)) {
-                const auto* codec = static_cast<const Codec*>(state_.codecs.find_type(*value.type));
-                if (codec != nullptr && codec->is_kind_tag && !codec->name.empty())
-                    base = codec->name;
-            }
-        }
-        node->name = base = as_node_name(std::move(base));
-        while (!taken.insert(std::string{node->via} + node->name).second)
-            node->name = base + std::to_string(++numbers[base] + 1);
+        const std::string base = as_node_name(base_name(*node));
+        for (std::string name = base; !claim(*node, name, taken);)
+            name = base + std::to_string(++numbers[base] + 1);
     }
+}
+
+/// A unique node can't share its name with any other that is unique.
+bool Outline::claim(Planned& node, std::string name, std::unordered_set<std::string>& taken) {
+    const bool unique = node.parent != nullptr && node.source != nullptr && node.source->unique;
+    if (const auto holder = unique_names_.find(name);
+        (unique && holder != unique_names_.end() && holder->second != node.source) ||
+        !taken.insert(std::string{node.via} + name).second)
+        return false;
+    if (unique) unique_names_.emplace(name, node.source);
+    node.name = std::move(name);
+    return true;
+}
+
+std::string Outline::base_name(const Planned& node) const {
+    if (node.is_part) return std::string{node.class_name};
+    if (node.object == nullptr) return "Scene";
+    if (!node.object->name.empty()) return node.object->name;
+    std::string_view base = "Node";
+    for (const ObjectAccess::Value& value : ObjectAccess::values(node.object->data)) {
+        const auto* codec = static_cast<const Codec*>(state_.codecs.find_type(*value.type));
+        if (codec != nullptr && codec->is_kind_tag && !codec->name.empty()) base = codec->name;
+    }
+    return std::string{base};
 }
 
 } // namespace ontic::detail::tscn

@@ -224,7 +224,7 @@ private:
         const std::size_t start = at_;
         if ((peek() == '&' || peek() == '^' || peek() == '@') &&
             text_.substr(at_ + 1).starts_with('"'))
-            ++at_;
+            into.type = text_.substr(at_++, 1);
         if (peek() == '"') {
             into.sort = Variant::Sort::string;
             return string(into.text);
@@ -248,9 +248,14 @@ private:
             if (into.text == word) return true;
         }
         if ((into.text == "Array" || into.text == "Dictionary") && take('[')) {
-            return element_types(depth) && (take('(') || expected("'('")) &&
-                   value(builds ? &(into = {}) : nullptr, depth + 1) &&
-                   (take(')') || expected("')'"));
+            if (!element_types(depth)) return false;
+            const std::string_view type = since(start);
+            if (!(take('(') || expected("'('")) ||
+                !value(builds ? &(into = {}) : nullptr, depth + 1))
+                return false;
+            if (into.sort == Variant::Sort::array || into.sort == Variant::Sort::dictionary)
+                into.type = type;
+            return take(')') || expected("')'");
         }
         if (take('(')) return arguments(into, builds, depth);
         return fail(into.text.substr(0, 40) + " is no value; a string needs quotes", start);
@@ -328,13 +333,13 @@ Variant Entry::value() const {
     return made;
 }
 
-Result<Document> parse_document(std::string_view text, std::string_view file) {
+Result<Document> parse_document(std::string_view text, std::string_view file, bool is_resource) {
     if (text.size() > largest_file) return fault_at(file, 1, "the file is larger than 256 MiB");
     Document document;
     Parser parser{text};
     if (!parser.document(document)) return parser.fault(file);
     const Section& first = document.sections.front();
-    if (first.tag != "gd_scene")
+    if (first.tag != (is_resource ? "gd_resource" : "gd_scene"))
         return fault_at(file, first.line, "this is no text scene, which starts with [gd_scene]");
     const std::string format = first.attributes.text("format").value_or("");
     if (format != "2" && format != "3" && format != "4")

@@ -32,7 +32,8 @@ Variant NewResources::resolve(const Variant& value, const Section* replaces) {
     if (is_external ||
         (replaces != nullptr && replaces->attributes.text("type") != value.items[0].text))
         replaces = nullptr;
-    const std::string origin = replaces != nullptr ? *replaces->attributes.text("id") : "";
+    const std::string origin =
+        replaces != nullptr ? std::to_string(reinterpret_cast<std::uintptr_t>(replaces)) : "";
     const auto [place, is_new] =
         known_.try_emplace(is_external ? value.items[1].text : '\0' + style_.print(value) + origin);
     if (!is_new) return place->second;

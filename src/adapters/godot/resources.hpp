@@ -19,12 +19,13 @@ public:
     /// class.
     Variant resolve(const Variant& value, const Section* replaces);
 
+    /// An id that no resource has.
+    Variant new_id(std::string_view prefix, std::string_view suffix);
+
     std::vector<Section> externals;
     std::vector<Section> internals;
 
 private:
-    Variant new_id(std::string_view prefix, std::string_view suffix);
-
     Style style_;
     std::unordered_map<std::string, Variant> known_; ///< By path, or by how an internal one prints.
     std::unordered_set<std::string> ids_;

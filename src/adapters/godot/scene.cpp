@@ -1,6 +1,9 @@
+#include "kinds.hpp"
 #include "outline.hpp"
+#include "paths.hpp"
 #include "platform/files.hpp"
 #include "state.hpp"
+#include "transforms.hpp"
 
 #include <ontic/adapters/godot.hpp>
 
@@ -12,29 +15,47 @@ namespace detail::tscn {
 
 namespace {
 
+/// Whether the node may have a transform of this type, which couldn't be read.
+bool is_unknown_transform(const State& state, const Node& node, const TypeInfo& type) {
+    const Space space = space_of(type);
+    const SceneObject* object = state.objects.object(node.entity);
+    return !node.transform_fault.empty() && space != Space::none && object != nullptr &&
+           (node.appearance.space == Space::none || node.appearance.space == space) &&
+           !NodeClasses::has_transform(object->data, space);
+}
+
 class FileNode final : public NodeReader {
 public:
-    FileNode(const State& state, Node& node) noexcept : state_(state), node_(node) {
+    FileNode(const State& state, Node& node)
+        : state_(state), node_(node), lineage_(state.lineage(node.path)) {
         entity = node.entity;
     }
 
     [[nodiscard]] std::optional<Variant> metadata(const Codec& codec) const override {
         const std::string key = key_of(codec);
         if (node_.metadata.contains(key) || NodeClasses::is_role(*codec.type)) return std::nullopt;
-        return metadata_of(*node_.section, key, state_.document.style);
+        const Space space = space_of(*codec.type);
+        if (space != Space::none && space == node_.appearance.space &&
+            (!node_.transform_in_metadata || !node_.transform.empty()))
+            return std::nullopt;
+        return lineage_.metadata(key);
     }
 
     [[nodiscard]] std::optional<bool> lists(const Codec& kind_tag) const override {
         if (node_.metadata.contains(key_of(kind_tag))) return false; // it has been read, or erased
-        const auto kinds = kinds_of(*node_.section, state_.document.style);
+        const auto kinds = kinds_of(lineage_);
         return kinds ? std::optional{std::ranges::count(*kinds, kind_tag.name) != 0} : std::nullopt;
     }
 
     [[nodiscard]] Error fault(const Codec& codec, std::string_view cause) const override {
-        const Entry* entry = node_.section->properties.find(
-            state_.document.style.format == 2 ? "__meta__" : "metadata/" + key_of(codec));
-        return fault_at(state_.file, entry->line,
-                        "in the node " + node_.name + ", " + key_of(codec).append(cause));
+        const std::string property = lineage_.metadata_property(key_of(codec));
+        const Lineage::Layer& layer = *lineage_.layer_of(property);
+        return fault_at(layer.file->file, lineage_.find(property)->line,
+                        "in the node " + layer.node->name + ", " + key_of(codec).append(cause));
+    }
+
+    [[nodiscard]] bool is_unknown(const TypeInfo& type) const override {
+        return is_unknown_transform(state_, node_, type);
     }
 
     [[nodiscard]] std::string path_to(Entity target) const override {
@@ -43,14 +64,16 @@ public:
     }
 
     [[nodiscard]] Entity entity_at(std::string_view path) const override {
-        const std::optional<std::string> whole = follow_path(node_.path, path);
-        const auto found = whole ? state_.by_path.find(*whole) : state_.by_path.end();
+        const std::optional<Route> route = trace(state_, node_.path, path);
+        if (!route || !route->beyond.empty()) return {};
+        const auto found = state_.by_path.find(route->target);
         return found != state_.by_path.end() ? found->second->entity : Entity{};
     }
 
     /// Notes how the object's values from this one on would be written, so that they count as read.
-    void note_values(SceneObject& object, std::size_t first) {
+    void note_values(SceneObject& object, std::size_t first, bool was_named) {
         const std::vector<ObjectAccess::Value>& values = ObjectAccess::values(object.data);
+        node_.named = node_.named || (!was_named && ObjectAccess::named(object.data));
         for (std::size_t i = first; i < values.size(); ++i) {
             if (NodeClasses::is_role(*values[i].type) ||
                 note_transform(object.data, *values[i].type))
@@ -65,20 +88,17 @@ public:
     }
 
 private:
-    /// A kind's default must not be written over the transform that an instance has from its scene.
     bool note_transform(const ObjectData& data, const TypeInfo& type) {
-        const bool flat = same_type(type, type_info_of<godot::Transform2D>);
-        if (node_.typed || node_.appearance.space != Space::none ||
-            !(flat || same_type(type, type_info_of<godot::Transform3D>)))
+        if (!node_.transform_in_metadata || !node_.transform.empty() ||
+            space_of(type) != node_.appearance.space)
             return false;
-        node_.appearance.space = flat ? Space::flat : Space::solid;
-        node_.placed = true;
-        state_.classes.add_transform(data, node_.appearance.space, node_.properties);
+        node_.transform = transform_properties(data, node_.appearance.space, state_.document.style);
         return true;
     }
 
     const State& state_;
     Node& node_;
+    Lineage lineage_;
 };
 
 Document empty_document(godot::Format format) {
@@ -96,14 +116,17 @@ GameObjects<Objects>& SceneAccess::objects(const godot::Scene& scene) noexcept {
     return scene.state_->objects;
 }
 
-void SceneAccess::learn(godot::Scene& scene, const Codec& codec) {
+void SceneAccess::adding(godot::Scene& scene, const Codec& codec) {
+    ++scene.state_->objects.engine().version;
     HashTable& codecs = scene.state_->codecs;
+    if (codecs.find_type(*codec.type) != nullptr) return;
+    if (codec.is_kind_tag) scene.state_->kind_names.insert(codec.name);
     // The table only keeps the address.
-    if (codecs.find_type(*codec.type) == nullptr)
-        codecs.insert(codec.type->signature, codec.type, const_cast<Codec*>(&codec));
+    codecs.insert(codec.type->signature, codec.type, const_cast<Codec*>(&codec));
 }
 
 void SceneAccess::erasing(godot::Scene& scene, Entity entity, const Codec& codec) {
+    ++scene.state_->objects.engine().version;
     Node* node = scene.state_->node_of(entity);
     if (node != nullptr && !NodeClasses::is_role(*codec.type))
         node->metadata.try_emplace(key_of(codec));
@@ -115,6 +138,17 @@ Result<void> SceneAccess::check_own(const godot::Scene& scene, Entity entity) {
     return Error::join(
         ErrorCode::unsupported,
         {"the node ", node->path, " is another scene's, and has its name and place from there"});
+}
+
+Result<void> SceneAccess::check_known(const godot::Scene& scene, Entity entity,
+                                      const TypeInfo& type) {
+    const Node* node = scene.state_->node_of(entity);
+    if (node == nullptr || !is_unknown_transform(*scene.state_, *node, type)) return {};
+    return unknown_transform(*scene.state_, *node);
+}
+
+void SceneAccess::moved(godot::Scene& scene, Entity entity) noexcept {
+    if (Node* node = scene.state_->node_of(entity)) node->moved = true;
 }
 
 } // namespace detail::tscn
@@ -143,23 +177,31 @@ Scene::~Scene() { clear(); }
 
 void Scene::clear() noexcept {
     if (!state_) return;
-    SceneTree& tree = state_->objects.engine();
+    Objects& tree = state_->objects.engine();
     while (SceneObject* root = tree.first_root()) tree.destroy(*root);
     detail::ContextAccess::clear(Adapter<Scene>::context(*this));
 }
 
 Result<Scene> Scene::load(const std::filesystem::path& path) {
     return detail::read_file(path, largest_file).and_then([&](const std::string& text) {
-        return parse(text, path.string());
+        return open(text, detail::path_text(path), project_folder_of(path), path);
     });
 }
 
-Result<Scene> Scene::parse(std::string_view text, std::string_view file_name) {
+Result<Scene> Scene::parse(std::string_view text, std::string_view file_name,
+                           const std::filesystem::path& project) {
+    return open(text, file_name, project, {});
+}
+
+Result<Scene> Scene::open(std::string_view text, std::string_view file_name,
+                          const std::filesystem::path& project, const std::filesystem::path& path) {
     Result<Document> document = parse_document(text, file_name);
     if (!document) return document.error();
     Scene scene{std::make_unique<State>(std::move(*document), file_name)};
-    SceneAccess::learn(scene, codec_of<Transform2D>);
-    SceneAccess::learn(scene, codec_of<Transform3D>);
+    if (Result<void> listed = scene.state_->list_nodes(); !listed) return listed.error();
+    scene.state_->project.link(*scene.state_, project, path);
+    SceneAccess::adding(scene, codec_of<Transform2D>);
+    SceneAccess::adding(scene, codec_of<Transform3D>);
     if (Result<void> made = read_nodes(*scene.state_); !made) return made.error();
     // A transform is in the metadata of a node whose class has none.
     if (Result<void> done = scene.read_components<Transform2D, Transform3D>(); !done)
@@ -179,13 +221,42 @@ Result<void> Scene::read(std::initializer_list<Read> readers) {
             reader.trial = trial;
             for (const Read one : readers) {
                 const std::size_t before = detail::ObjectAccess::values(object->data).size();
+                const bool was_named = detail::ObjectAccess::named(object->data);
                 const Result<void> done = one(reader);
-                reader.note_values(*object, before);
+                reader.note_values(*object, before, was_named);
                 if (!done) return done;
             }
         }
     }
     return {};
+}
+
+Result<void> Scene::check_kinds(const std::vector<std::string_view>& known) const {
+    for (const Node& node : state_->nodes) {
+        if (state_->objects.object(node.entity) == nullptr) continue;
+        Result<void> spelt = detail::tscn::check_kinds(state_->lineage(node.path), known);
+        if (!spelt) return spelt;
+    }
+    return {};
+}
+
+std::vector<Unread> Scene::unread() const {
+    std::vector<Unread> all;
+    for (const Node& node : state_->nodes) {
+        const SceneObject* object = state_->objects.object(node.entity);
+        if (object == nullptr) continue;
+        if (!node.transform_fault.empty() && object->data.find<Transform2D>() == nullptr &&
+            object->data.find<Transform3D>() == nullptr)
+            all.push_back({node.entity, unknown_transform(*state_, node)});
+        const auto kinds = kinds_of(state_->lineage(node.path));
+        for (const std::string& kind : kinds.value_or(std::vector<std::string>{})) {
+            if (!node.metadata.contains("<" + kind))
+                all.push_back({node.entity, fault_at(state_->file, node.section->line,
+                                                     "the node " + node.name + " is a \"" + kind +
+                                                         "\", which hasn't been read")});
+        }
+    }
+    return all;
 }
 
 Result<void> Scene::save(const std::filesystem::path& path) const {
@@ -199,17 +270,7 @@ std::size_t Scene::node_count() const { return Outline{*state_}.nodes.size(); }
 
 Format Scene::format() const noexcept { return static_cast<Format>(state_->document.style.format); }
 
-Entity Scene::find_node(std::string_view path) const {
-    const std::optional<std::string> wanted = follow_path("", path);
-    if (!wanted) return {};
-    const Outline outline{*state_};
-    for (const Planned& node : outline.nodes) {
-        if (node.object != nullptr && (node.parent == nullptr || wanted->ends_with(node.name)) &&
-            node.path() == *wanted)
-            return node.object->data.entity();
-    }
-    return {};
-}
+Entity Scene::find_node(std::string_view path) const { return find_entity(*state_, path); }
 
 } // namespace godot
 

@@ -1,16 +1,15 @@
 #pragma once
 
-#include "components.hpp"
-#include "document.hpp"
+#include "project.hpp"
+#include "scene_file.hpp"
 
 #include <ontic/adapters/godot/scene.hpp>
 #include <ontic/core/hash_table.hpp>
 
-#include <deque>
-#include <map>
-#include <optional>
+#include <mutex>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 // A scene is its file, which never changes, and its objects. Each node notes how its components
@@ -19,60 +18,33 @@
 
 namespace ontic::detail::tscn {
 
-// Ontic's own metadata.
-inline constexpr std::string_view kinds_key = "ontic_kinds";
-inline constexpr std::string_view name_key = "ontic_name"; ///< Where the node can't have it.
-inline constexpr std::string_view unplaced_key =
-    "ontic_no_transform";                                  ///< Although its class has one.
-inline constexpr std::string_view part_key = "ontic_part"; ///< It is a role of its parent's entity.
-inline constexpr std::string_view root_key = "ontic_root"; ///< It is no entity.
-
-/// A node of the file.
-struct Node {
-    const Section* section = nullptr;
-    std::string name;
-    std::string title; ///< Its entity's name.
-    std::string path;  ///< From the root, for which it is empty.
-    Node* parent = nullptr;
-    std::string via; ///< Nodes of an instanced scene between its parent and it, each ending in '/'.
-    Entity entity;   ///< Null for a part, and for a root that is none.
-    Appearance appearance;
-    bool typed = false;
-    bool inherited = false; ///< It only overrides a node of another scene.
-    bool instanced =
-        false; ///< It or an ancestor is another scene, so it may have unlisted children.
-    bool has_children = false;
-    bool placed = false; ///< Its transform was read.
-    bool role_read = false;
-    std::array<const Node*, roles.size()> parts = {};
-    Properties properties;
-    /// By key, or by '<' and a kind's name. An erased one that was never read has no text.
-    std::map<std::string, std::string, std::less<>> metadata;
-};
-
-/// A place in the file's tree: a node, and then a path through nodes that aren't listed.
-struct Place {
-    Node* node;
-    std::string_view rest;
-};
-
-struct State {
-    State(Document parsed, std::string_view file_name);
+struct State : SceneFile {
+    using SceneFile::SceneFile;
 
     [[nodiscard]] Node* node_of(Entity entity) const;
-    /// Precondition: the file has nodes. The result refers to `path`.
-    [[nodiscard]] Place locate(std::string_view path) const;
     /// Precondition: the component was stored through the scene.
     [[nodiscard]] const Codec& codec(const TypeInfo& type) const noexcept;
+    /// The object that would be saved as the root; null if that is no entity.
+    [[nodiscard]] SceneObject* top() const;
 
-    const Document document;
-    const std::string file;
-    const NodeClasses classes{document};
-    std::deque<Node> nodes;
-    std::unordered_map<std::string_view, Node*> by_path;
+    const NodeClasses classes{document.style};
+    Project project;
     std::unordered_map<Entity, Node*> by_entity;
     std::vector<const Node*> first_order; ///< The nodes as the first outline had them.
+    bool has_orphans = false;
+    std::unordered_set<std::string> passed; ///< The whole path of the first step of each `via`.
+    std::unordered_set<std::string_view> kind_names; ///< Of those that entities have had.
     HashTable codecs{std::pmr::get_default_resource()};
+
+    /// The names that a save would give, for `find_node`. Each key is the number of a parent and a
+    /// path below it, and the root's number is 0.
+    struct Names {
+        std::mutex mutex;
+        std::uint64_t version = ~std::uint64_t{0}; ///< The tree's, when they were listed.
+        std::unordered_map<std::string, std::pair<std::size_t, Entity>> children;
+        std::unordered_map<std::string, std::string> unique; ///< The path of each `%Name`.
+    } names;
+
     GameObjects<Objects> objects;
 };
 
@@ -80,18 +52,17 @@ struct State {
 /// `Node::metadata`.
 std::string key_of(const Codec& codec);
 
-/// It refers to the section.
-std::optional<Variant> metadata_of(const Section& node, std::string_view key, const Style& style);
+/// `none` unless the type is one of the two transforms.
+Space space_of(const TypeInfo& type) noexcept;
 
-/// The kinds that a node names, if it has the key.
-std::optional<std::vector<std::string>> kinds_of(const Section& node, const Style& style);
+/// Precondition: the node has a `transform_fault`.
+Error unknown_transform(const State& state, const Node& node);
 
-/// The node path that leads from one node to another, and back again. Nothing leads above the root.
-std::string relative_path(std::string_view from, std::string_view to);
-std::optional<std::string> follow_path(std::string_view from, std::string_view relative);
-
-/// Makes the nodes of `state.document`, and their entities.
+/// Makes the entities of the listed nodes.
 Result<void> read_nodes(State& state);
+
+/// The entity that would be saved at a path from the root, or null.
+Entity find_entity(State& state, std::string_view written);
 
 Result<std::string> write_scene(State& state);
 

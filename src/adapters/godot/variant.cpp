@@ -111,6 +111,10 @@ bool Variant::to(std::int64_t& value) const noexcept { return to_integer(*this, 
 bool Variant::to(std::uint64_t& value) const noexcept { return to_integer(*this, value); }
 
 bool Variant::to(std::string& value) const {
+    if (is_call("PackedByteArray") || is_call("PoolByteArray")) {
+        const std::optional<Variant> bytes = unpacked(*this, true);
+        return bytes && bytes->to(value);
+    }
     if (sort != Sort::string && sort != Sort::array) return false;
     std::string bytes = sort == Sort::string ? text : std::string{};
     for (const Variant& item : items) {

@@ -1,4 +1,5 @@
 #include "node_writer.hpp"
+#include "order.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -9,20 +10,22 @@ namespace ontic::detail::tscn {
 
 namespace {
 
-/// For a connection or an editable instance. False if one of its nodes is gone.
-bool follow_nodes(const State& state, const Outline& outline, Section& section) {
-    if (section.tag != "connection" && section.tag != "editable") return true;
-    for (const std::string_view key : {"from", "to", "path"}) {
-        const std::optional<std::string> before =
-            follow_path("", section.attributes.text(key).value_or(""));
-        if (!before) continue;
-        const std::optional<std::string> now = moved_path(state, outline, *before);
-        if (!now) return false;
-        if (now != before)
-            state.document.style.set_attribute(section, key,
-                                               {Variant::Sort::string, now->empty() ? "." : *now});
+/// A vanished parent's path may have come to name a node again.
+Result<void> check_paths_differ(const Outline& outline) {
+    std::unordered_set<std::string> paths;
+    for (const Planned* node : outline.order) {
+        if (!paths.insert(node->path()).second)
+            return Error::join(ErrorCode::unsupported,
+                               {"two nodes would be saved at ", node->path(),
+                                "; give a place to the one whose parent has vanished"});
     }
-    return true;
+    return {};
+}
+
+void write_index(Section& section, std::size_t index, const Style& style) {
+    if (index == no_index) return section.attributes.remove("index");
+    if (section.attributes.text("index") != std::to_string(index))
+        style.set_attribute(section, "index", Variant::string(std::to_string(index)));
 }
 
 bool is_node(const Section& section) noexcept { return section.tag == "node"; }
@@ -37,20 +40,28 @@ void insert_before(std::vector<Section>& sections, std::vector<Section>& added,
 
 Result<std::string> write_scene(State& state) {
     const Outline outline{state};
+    if (Result<void> differ = state.has_orphans ? check_paths_differ(outline) : Result<void>{};
+        !differ)
+        return differ.error();
     NewResources resources{state.document};
+    Relinker relinker{state, outline, resources};
     std::vector<const Planned*> order = outline.order;
     // A file need not list its nodes depth first. It keeps its order unless the tree has changed.
     const bool same_tree =
         std::ranges::equal(order, state.first_order, [](const Planned* node, const Node* before) {
-            return node->source == before &&
+            return node->source == before && before->via == node->via &&
                    before->parent == (node->parent != nullptr ? node->parent->source : nullptr);
         });
     if (same_tree)
         std::ranges::sort(order, {}, [](const Planned* node) { return node->source->section; });
+    std::unordered_map<const Planned*, std::size_t> indices;
+    if (!same_tree) indices = plan_indices(state, outline);
     std::vector<Section> nodes;
     for (const Planned* node : order) {
-        Result<Section> section = write_node(state, outline, *node, resources);
+        Result<Section> section = write_node(state, outline, *node, resources, relinker);
         if (!section) return section.error();
+        if (const auto index = indices.find(node); index != indices.end())
+            write_index(*section, index->second, state.document.style);
         nodes.push_back(std::move(*section));
     }
 
@@ -58,8 +69,10 @@ Result<std::string> write_scene(State& state) {
     std::vector<Section>& sections = result.sections;
     auto next = nodes.begin();
     for (const Section& section : state.document.sections) {
-        if (!is_node(section)) {
-            if (!follow_nodes(state, outline, sections.emplace_back(section))) sections.pop_back();
+        if (const std::vector<Section>* versions = relinker.versions_of(section)) {
+            sections.insert(sections.end(), versions->begin(), versions->end());
+        } else if (!is_node(section)) {
+            if (!relinker.follow_section(sections.emplace_back(section))) sections.pop_back();
         } else if (same_tree) {
             sections.push_back(std::move(*next++));
         } else if (&section == state.nodes.back().section) { // all that they may refer to is above
@@ -72,7 +85,8 @@ Result<std::string> write_scene(State& state) {
         return is_node(section) || section.tag == "sub_resource";
     });
 
-    const std::size_t added = resources.externals.size() + resources.internals.size();
+    const std::size_t added =
+        resources.externals.size() + resources.internals.size() + relinker.copies;
     const std::optional<Variant> steps = sections.front().attributes.value("load_steps");
     if (std::uint64_t count = 0; added != 0 && steps && steps->to(count))
         result.style.set_attribute(sections.front(), "load_steps",

@@ -25,6 +25,13 @@ struct Folder {
     Folder& operator=(const Folder&) = delete;
     ~Folder() { std::filesystem::remove_all(path); }
 
+    /// The name is UTF-8.
+    void write(std::string_view name, std::string_view text) const {
+        const std::filesystem::path file = path / std::u8string(name.begin(), name.end());
+        std::filesystem::create_directories(file.parent_path());
+        std::ofstream{file, std::ios::binary} << text;
+    }
+
     std::filesystem::path path = std::filesystem::path{::testing::TempDir()} /
                                  ("ontic-" + std::to_string(std::random_device{}()));
 };

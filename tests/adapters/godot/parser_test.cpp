@@ -36,8 +36,8 @@ TEST(GodotParser, AFaultHasItsFileLineAndCause) {
         {head + "[ext_resource path=\"a\"]", "3: the resource has no id"},
         {head + R"([node type="Node" parent="."])", "3: the node has no name"},
         {head + R"([node name="A" type="Node"])", "3: the node A has no parent"},
-        {head + R"([node name="A" type="Node" parent="B"])", "3: the parent B is no node"},
-        {head + R"([node name="A" parent="."])", "3: the node A has no type"},
+        {head + R"([node name="A" type="Node" parent=".."])", "3: the parent .. is no path"},
+        {R"([gd_scene format=3][node name="A"])", "1: the root A has no type"},
         {head + "[node name=\"A\" type=\"Node\" parent=\".\"]\n[node name=\"A\" type=\"Node\" "
                 "parent=\".\"]",
          "4: there are two nodes at A"},
@@ -100,6 +100,13 @@ TEST(GodotParser, AFailedLoadOrSaveNamesTheFileAndChangesNothing) {
                       "Root can't be saved: Raw holds void"));
     EXPECT_EQ(contents_of(folder.path / "a.tscn"), head);
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator{folder.path}, {}), 1);
+}
+
+TEST(GodotParser, AFilesNameIsUtf8InAnError) {
+    const Folder folder;
+    folder.write("\xe5\xb1\xb1.tscn", "[gd_scene format=3]");
+    EXPECT_TRUE(fails(Scene::load(folder.path / u8"\u5c71.tscn"), ErrorCode::invalid_argument,
+                      "\xe5\xb1\xb1.tscn:1: "));
 }
 
 // The fuzzer's checks end the program where they fail.

@@ -1,4 +1,4 @@
-#include "files.hpp"
+#include "engine.hpp"
 #include "support/results.hpp"
 
 #include <ontic/adapters/godot.hpp>
@@ -76,47 +76,44 @@ struct Flag {
     Transform2D transform;
 };
 
-constexpr const char* script = R"gd(extends SceneTree
-var scene
-var frames = 0
-func _init():
-	scene = load("res://level.tscn").instance()
+constexpr const char* script = R"gd(var scene
+func main():
+	scene = open("level.tscn")
 	root.add_child(scene)
-func show(node):
-	print("> ", str(scene.get_path_to(node)).c_escape(), " ", node.get_class())
-	for child in node.get_children():
-		show(child)
-func _iteration(_delta):
-	frames += 1
-	if frames != 180:
-		return false
+	for _frame in 180:
+		WAIT
 	show(scene)
 	var ball = scene.get_node("Ball")
 	var crate = scene.get_node("Crate")
-	print("> rests at ", round(ball.position.x), " ", round(ball.position.y), " with mass ", ball.mass)
-	print("> ", ball.get_meta("health"), " ", ball.get_meta("ontic_kinds"), " ", ball.get_node(ball.get_meta("target")).name)
-	print("> ", ball.get_meta("Note").text.to_utf8().hex_encode(), " ", ball.get_meta("Note").low == -INF)
-	print("> ", ball.get_node("Sprite").texture.resource_path, " ", ball.get_node("Sprite").flip_h)
-	print("> flag at ", scene.get_node("Floor").get_child(1).global_position)
-	print("> crate at ", round(crate.translation.x), " ", crate.translation.y, " ", crate.get_node("MeshInstance").mesh.get_class())
-	print("> ", crate.get_node("AudioStreamPlayer3D").stream.get_class(), " ", crate.get_node("AudioStreamPlayer3D").unit_db)
-	print("> done")
-	quit()
-	return false
+	var flag = scene.get_node("Floor").get_child(1)
+	var sprite = ball.get_child(1)
+	var sound = crate.get_child(2)
+	say("rests at %d %d with mass %d" % [round(ball.position.x), round(ball.position.y), ball.mass])
+	say(str(ball.get_meta("health"), " ", ball.get_meta("ontic_kinds")[0], " ", ball.get_node(ball.get_meta("target")).name))
+	say(str(ball.get_meta("Note").text.UTF8().hex_encode(), " ", int(ball.get_meta("Note").low == -INF)))
+	say(str(sprite.texture.resource_path, " ", int(sprite.flip_h)))
+	say("flag at %d %d" % [flag.global_position.x, flag.global_position.y])
+	say("crate at %d %d %s" % [round(crate.transform.origin.x), crate.transform.origin.y, crate.get_child(1).mesh.resource_path])
+	say("%s %d" % [sound.stream.resource_path, sound.VOLUME])
+	finish()
+func show(node):
+	say(str(str(scene.get_path_to(node)).c_escape(), " ", node.get_class()))
+	for child in node.get_children():
+		show(child)
 )gd";
 
-TEST(Godot, RunsASceneThatOnticWrote) {
-#ifndef TEST_GODOT
-    GTEST_SKIP() << "godot3-server was not found";
-#else
-    const Folder project;
-    std::ofstream{project.path / "project.godot"} << "config_version=4\n";
-    std::ofstream{project.path / "report.gd"} << script;
-    for (const char* type : {"ImageTexture", "CubeMesh", "AudioStreamSample"})
-        std::ofstream{project.path / (std::string{type} + ".tres")}
-            << "[gd_resource type=\"" << type << "\" format=2]\n[resource]\n";
+struct Running : InGodot {};
+INSTANTIATE_TEST_SUITE_P(Version, Running, ::testing::Values(3, 4),
+                         ::testing::PrintToStringParamName());
 
-    Scene scene{Format::v2};
+TEST_P(Running, GodotRunsASceneThatOnticWrote) {
+    for (const auto& [name, type] : {std::pair{"look", "ImageTexture"},
+                                     {"box", old() ? "CubeMesh" : "BoxMesh"},
+                                     {"sound", old() ? "AudioStreamSample" : "AudioStreamWAV"}})
+        project.write(std::string{name} + ".tres",
+                      std::string{"[gd_resource type=\""} + type + "\" format=2]\n[resource]\n");
+
+    Scene scene{format()};
     const Entity floor = *ontic::spawn_into(scene, Floor{{"Floor"}, {{0, 100}}});
     ontic::set_parent(scene, *ontic::spawn_into(scene, Flag{{"a\"]\n[node name"}, {{5, -1}}}),
                       floor)
@@ -126,7 +123,7 @@ TEST(Godot, RunsASceneThatOnticWrote) {
                            {{30, 0}},
                            {Body::Motion::rigid, 2},
                            {Collider::Shape::round, {}, 10},
-                           {"res://ImageTexture.tres", true},
+                           {"res://look.tres", true},
                            {"\"]\n[\\\xc3\xa9\x01", -std::numeric_limits<double>::infinity()},
                            floor,
                            42})
@@ -135,43 +132,43 @@ TEST(Godot, RunsASceneThatOnticWrote) {
                                    {{0, 5, 0}},
                                    {Body::Motion::rigid, 1, 0, {1, 0, 0}},
                                    {},
-                                   {"res://CubeMesh.tres"},
-                                   {"res://AudioStreamSample.tres", -6}})
+                                   {"res://box.tres"},
+                                   {"res://sound.tres", -6}})
         .value();
     ASSERT_TRUE(ok(scene.save(project.path / "level.tscn")));
 
-    // A script's fault may hang Godot or exit with 0, so its last line is what counts.
-    const std::string folder = "'" + project.path.string() + "'";
-    const std::string command = "HOME=" + folder +
-                                " LANG=en_US.UTF-8 timeout 60 " TEST_GODOT " --path " + folder +
-                                " --fixed-fps 60 -s report.gd >" + folder + "/log 2>&1";
-    EXPECT_EQ(std::system(command.c_str()), 0);
+    std::string source =
+        replaced(script, "WAIT", old() ? "yield(self, \"physics_frame\")" : "await physics_frame");
+    source = replaced(source, "UTF8", old() ? "to_utf8" : "to_utf8_buffer");
     std::string report;
-    std::ifstream log{project.path / "log"};
-    for (std::string line; std::getline(log, line);) {
-        if (line.starts_with("> ")) report += line.substr(2) + "\n";
-    }
+    for (const std::string& line :
+         run(replaced(source, "VOLUME", old() ? "unit_db" : "volume_db"), false))
+        report += line + "\n";
     EXPECT_EQ(report, R"(. Node
 Floor StaticBody2D
 Floor/CollisionShape2D CollisionShape2D
 Floor/a_]\n[node name Node2D
 Ball RigidBody2D
 Ball/CollisionShape2D CollisionShape2D
-Ball/Sprite Sprite
+)" +
+                          std::string{old() ? R"(Ball/Sprite Sprite
 Crate RigidBody
 Crate/CollisionShape CollisionShape
 Crate/MeshInstance MeshInstance
-Crate/AudioStreamPlayer3D AudioStreamPlayer3D
+)"
+                                            : R"(Ball/Sprite2D Sprite2D
+Crate RigidBody3D
+Crate/CollisionShape3D CollisionShape3D
+Crate/MeshInstance3D MeshInstance3D
+)"} + R"(Crate/AudioStreamPlayer3D AudioStreamPlayer3D
 rests at 30 80 with mass 2
-42 [Ball] Floor
-225d0a5b5cc3a901 True
-res://ImageTexture.tres True
-flag at (5, 99)
-crate at 3 5 CubeMesh
-AudioStreamSample -6
-done
+42 Ball Floor
+225d0a5b5cc3a901 1
+res://look.tres 1
+flag at 5 99
+crate at 3 5 res://box.tres
+res://sound.tres -6
 )") << contents_of(project.path / "log");
-#endif
 }
 
 } // namespace godot_real_test

@@ -63,7 +63,7 @@ TEST_F(Designed, NodesAreEntitiesWithGodotsComponents) {
     EXPECT_EQ(ontic::find<Body>(scene, hero)->motion, Body::Motion::kinematic);
     EXPECT_EQ(ontic::find<Sprite>(scene, look)->texture, "res://hero.png");
     EXPECT_EQ(ontic::find<Collider>(scene, scene.find_node("Hero/Shape"))->size.y, 16);
-    EXPECT_EQ(ontic::read<Place>(scene, scene.find_node("Gate"))->x, 64);
+    EXPECT_EQ(ontic::read<Place>(scene, hero)->x, 10);
     EXPECT_FALSE(ontic::has<Transform2D>(scene, scene.find_node("Clock")));
 }
 
@@ -192,11 +192,12 @@ TEST(GodotScene, PathsFollowARenameWhereverTheyAre) {
     EXPECT_EQ(scene.text().value(), replaced(replaced(squad, "\"P\"", "\"R\""), "\"P/", "\"R/"));
 }
 
-TEST(GodotScene, AnInstanceKeepsItsScenesTransform) {
+TEST(GodotScene, AKindsDefaultIsNotTakenForAnInstancesTransform) {
     Scene scene = Scene::parse(squad).value();
     ASSERT_TRUE(ok(scene.read_kinds<Gate>()));
-    EXPECT_EQ(ontic::find<Transform2D>(scene, scene.find_node("Q"))->rotation, 1);
-    EXPECT_TRUE(ontic::has<Place>(scene, scene.find_node("P")));
+    EXPECT_FALSE(ontic::has<Place>(scene, scene.find_node("P")));
+    EXPECT_FALSE(ontic::has<Place>(scene, scene.find_node("Q")));
+    EXPECT_EQ(scene.unread().size(), 2U);
     EXPECT_EQ(scene.text().value(), squad);
 }
 

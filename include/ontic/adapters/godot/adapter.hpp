@@ -9,6 +9,20 @@
 
 // A Godot scene's entities are objects with plain data, which become nodes when it is saved.
 
+namespace ontic::detail::tscn {
+
+template <class C>
+inline constexpr bool converted = requires { typename godot::Conversion<C>::Native; };
+
+/// The type as which a `C` is kept.
+template <class C>
+struct Stored : std::type_identity<C> {};
+template <class C>
+    requires converted<C>
+struct Stored<C> : std::type_identity<typename godot::Conversion<C>::Native> {};
+
+} // namespace ontic::detail::tscn
+
 template <>
 struct ontic::Adapter<ontic::godot::Scene> {
     using Scene = godot::Scene;
@@ -19,12 +33,7 @@ private:
     using Inner = Adapter<GameObjects<detail::tscn::Objects>>;
 
     template <class C>
-    static constexpr bool converted = requires { typename godot::Conversion<C>::Native; };
-    template <class C>
-    struct Stored : std::type_identity<C> {};
-    template <class C>
-        requires converted<C>
-    struct Stored<C> : std::type_identity<typename godot::Conversion<C>::Native> {};
+    static constexpr bool converted = detail::tscn::converted<C>;
 
 public:
     static constexpr bool queries_on_one_thread = Inner::queries_on_one_thread;
@@ -46,6 +55,11 @@ public:
         if constexpr (converted<C>) {
             using Native = typename godot::Conversion<C>::Native;
             const Native* held = find<Native>(scene, entity);
+            if (held == nullptr) {
+                Result<void> known =
+                    Access::check_known(scene, entity, detail::type_info_of<Native>);
+                if (!known) return known;
+            }
             Native native = held != nullptr ? *held : Native{};
             godot::Conversion<C>::write(value, native);
             return set(scene, entity, std::move(native));
@@ -54,8 +68,9 @@ public:
                 const std::optional<C> before = read<C>(scene, entity);
                 if (before && before->value == value.value) return {};
                 if (Result<void> own = Access::check_own(scene, entity); !own) return own;
+            } else if (find<C>(scene, entity) == nullptr) {
+                Access::adding(scene, detail::tscn::codec_of<C>);
             }
-            Access::learn(scene, detail::tscn::codec_of<C>);
             // What the old value releases may use the backend.
             const detail::QueryScope running{&scene, detail::signature_of<Scene>, &report};
             return Inner::set(Access::objects(scene), entity, std::move(value));
@@ -99,8 +114,8 @@ public:
 
     template <class... Known, class F>
     static void for_each_other_component(Scene& scene, F visit) {
-        Inner::for_each_other_component<typename Stored<Known>::type...>(Access::objects(scene),
-                                                                         visit);
+        Inner::for_each_other_component<typename detail::tscn::Stored<Known>::type...>(
+            Access::objects(scene), visit);
     }
 
     static std::optional<Entity> parent(Scene& scene, Entity entity) {
@@ -113,7 +128,9 @@ public:
     static Result<void> set_parent(Scene& scene, Entity entity, std::optional<Entity> above,
                                    std::size_t position) {
         if (Result<void> own = Access::check_own(scene, entity); !own) return own;
-        return Inner::set_parent(Access::objects(scene), entity, above, position);
+        Result<void> done = Inner::set_parent(Access::objects(scene), entity, above, position);
+        if (done) Access::moved(scene, entity);
+        return done;
     }
 
     static Context& context(Scene& scene) noexcept {

@@ -11,6 +11,7 @@
 #include <iterator>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -38,6 +39,10 @@ inline constexpr bool is_map = requires(T& map, const typename T::key_type& key)
 
 /// A dictionary as an array of pairs.
 Variant pairs_of(const Variant& dictionary);
+
+/// A packed array as a plain one; nothing if it is malformed. If `flat`, each number of a vector or
+/// a colour is an item.
+std::optional<Variant> unpacked(const Variant& packed, bool flat);
 
 template <class T>
 using Widened = std::conditional_t<std::is_signed_v<T> && !std::is_same_v<T, char>, std::int64_t,
@@ -156,6 +161,12 @@ public:
             return from.sort == Variant::Sort::dictionary ? list(pairs_of(from), value)
                                                           : expected("a dictionary");
         } else {
+            if (from.is_packed()) {
+                constexpr bool flat =
+                    requires { requires std::is_arithmetic_v<std::iter_value_t<T>>; };
+                const std::optional<Variant> items = unpacked(from, flat);
+                return items ? list(*items, value) : expected("a well-formed " + from.text);
+            }
             const bool listed =
                 from.sort == Variant::Sort::array || from.sort == Variant::Sort::call;
             return listed ? list(from, value) : expected("an array");

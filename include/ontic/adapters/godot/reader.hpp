@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 // From a node's metadata to components and kinds. Every node is tried before any is changed.
 
@@ -20,10 +21,13 @@ public:
     /// Whether the node says that it is of this kind; nothing if it names none.
     [[nodiscard]] virtual std::optional<bool> lists(const Codec& kind_tag) const = 0;
     [[nodiscard]] virtual Error fault(const Codec& codec, std::string_view cause) const = 0;
+    /// Whether this is the type of a transform that the node may have, and that is unknown.
+    [[nodiscard]] virtual bool is_unknown(const TypeInfo& type) const = 0;
 
     godot::Scene* scene = nullptr;
     Entity entity;
-    bool trial = true; ///< Nothing is to be changed yet.
+    bool trial = true;    ///< Nothing is to be changed yet.
+    bool partial = false; ///< The kind that is being read goes without its transform.
 
 protected:
     ~NodeReader() = default;
@@ -34,6 +38,12 @@ template <class C>
 Result<void> read_component(NodeReader& node, C value, bool needed) {
     if (ontic::has<C>(*node.scene, node.entity)) return {};
     const std::optional<Variant> found = node.metadata(codec_of<C>);
+    if ((!found || converted<C>) && node.is_unknown(type_info_of<typename Stored<C>::type>)) {
+        node.partial = node.partial || needed;
+        return {};
+    }
+    // Every node has a name, so one that is missing was saved empty.
+    if constexpr (std::is_same_v<C, ObjectName>) value = {};
     if (found) {
         bool present = true;
         if (is_tag<C> && found->to(present) && !present) return {};
@@ -60,6 +70,32 @@ Result<void> read_field(NodeReader& node, K& defaults) {
     return read_component<C>(node, to_component<F>(*given), F::strategy == Strategy::required);
 }
 
+/// Like `adopt`, but it leaves out the fields that are computed from what the entity lacks.
+template <class K>
+Result<void> adopt_partly(godot::Scene& scene, Entity entity) {
+    using B = godot::Scene;
+    note_kind<B, K>();
+    Rollback<B, ComponentsOf<ComputedFields<K>>> rollback{scene, entity};
+    Result<void> done = try_each(ComputedFields<K>{}, [&]<class F>(F) -> Result<void> {
+        if (Raw<B>::has<typename F::Component>(scene, entity)) return {};
+        Result<void> made = compute_stored<K, F>(scene, entity, rollback);
+        if (!made && made.error().code() != ErrorCode::missing_component &&
+            made.error().code() != ErrorCode::unmet_need)
+            return made;
+        return {};
+    });
+    if (!done) return done;
+    rollback.dismiss();
+    return try_each(TagsOf<K>{}, [&]<class Tag>(Tag tag) {
+        return Raw<B>::set<Tag>(scene, entity, std::move(tag));
+    });
+}
+
+template <class... Tag>
+void add_names(List<Tag...> /*tags*/, std::vector<std::string_view>& names) {
+    (names.push_back(codec_of<Tag>.name), ...);
+}
+
 template <class K>
 Result<void> read_kind(NodeReader& node) {
     const auto has_required = [&]<class... F>(List<F...>) {
@@ -70,9 +106,12 @@ Result<void> read_kind(NodeReader& node) {
     const std::optional<bool> listed = node.lists(codec_of<Kind<K>>);
     if (listed ? !*listed : !has_required(RequiredFields<K>{})) return {};
     K defaults{};
+    node.partial = false;
     Result<void> done =
         try_each(FieldsOf<K>{}, [&]<class F>(F) { return read_field<F>(node, defaults); });
-    return done && !node.trial ? ontic::adopt<K>(*node.scene, node.entity) : done;
+    if (!done || node.trial) return done;
+    return node.partial ? adopt_partly<K>(*node.scene, node.entity)
+                        : ontic::adopt<K>(*node.scene, node.entity);
 }
 
 template <class T>
@@ -85,8 +124,11 @@ constexpr bool check_readable() noexcept {
 } // namespace detail::tscn
 
 template <class... K>
-Result<void> godot::Scene::read_kinds() {
+Result<void> godot::Scene::read_kinds(std::initializer_list<std::string_view> other_kinds) {
     if constexpr (((detail::check_kind<K>() && detail::tscn::check_readable<K>()) && ...)) {
+        std::vector<std::string_view> known{other_kinds};
+        (detail::tscn::add_names(detail::TagsOf<K>{}, known), ...);
+        if (Result<void> spelt = check_kinds(known); !spelt) return spelt;
         return read({&detail::tscn::read_kind<K>...});
     } else {
         return detail::ill_formed();

@@ -10,6 +10,8 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <vector>
 
 namespace ontic {
 
@@ -19,8 +21,34 @@ struct State;
 class NodeReader;
 struct SceneAccess;
 
-/// A type of its own, so that a game's mappings for `ontic::Scene` don't apply.
-struct Objects : SceneTree {};
+/// A type of its own, so that a game's mappings for `ontic::Scene` don't apply. It also keeps
+/// track of each object's children by their names, for `find_node`.
+class Objects : public SceneTree {
+public:
+    struct Namesakes {
+        std::size_t count = 0;
+        std::uintptr_t addresses = 0; ///< Combined by exclusive or, so that of one is its own.
+    };
+
+    SceneObject& create();
+    void destroy(SceneObject& object) noexcept;
+    void set_parent(SceneObject& child, SceneObject* above, SceneObject* before);
+    void set_name(SceneObject& object, std::string text);
+
+    /// It goes by a hash, so it may count others too. A null `above` stands for the roots.
+    [[nodiscard]] Namesakes children_named(const SceneObject* above,
+                                           std::string_view text) const noexcept;
+
+    std::uint64_t version = 0; ///< It changes with whatever may change a node's path.
+    std::size_t with_names = 0;
+    std::size_t with_odd_names = 0; ///< Which a node may not be able to have.
+
+private:
+    void enter(const SceneObject& object, const SceneObject* above, std::string_view text);
+    void leave(const SceneObject& object) noexcept;
+
+    std::unordered_map<std::uint64_t, Namesakes> namesakes_;
+};
 
 /// Reads some components of one node.
 using Read = Result<void> (*)(NodeReader& node);
@@ -31,6 +59,12 @@ namespace godot {
 
 /// The version of the text format: 2 for Godot 3, and 3 or 4 for Godot 4.
 enum class Format : std::uint8_t { v2 = 2, v3 = 3, v4 = 4 };
+
+/// Something of a node that its entity lacks, and why.
+struct Unread {
+    Entity entity;
+    Error error;
+};
 
 /// A .tscn file as a backend, in which each node is an entity. Whatever isn't edited is saved as it
 /// was read, byte for byte. A scene that has been moved from may only be assigned to or destroyed.
@@ -43,19 +77,26 @@ public:
     Scene& operator=(Scene&& other) noexcept;
     ~Scene();
 
-    /// Gives each node its `ObjectName`, its parent and Godot's own components. An error has the
-    /// form "file:line: cause".
+    /// Gives each node its `ObjectName`, its parent and Godot's own components. It reads the scenes
+    /// that this one instances, from the nearest folder above that has a project.godot, or else
+    /// from its own. An error has the form "file:line: cause".
     static Result<Scene> load(const std::filesystem::path& path);
-    static Result<Scene> parse(std::string_view text, std::string_view file_name = "<text>");
+    /// `project` is the folder that "res://" stands for. Without one, no file is read.
+    static Result<Scene> parse(std::string_view text, std::string_view file_name = "<text>",
+                               const std::filesystem::path& project = {});
 
     /// Makes a `K` of each node that was saved as one, with defaults for what it lacks, and of each
-    /// that names no kind and has every component that a `K` requires. An error changes nothing.
+    /// that names no kind and has every component that a `K` requires. A name that is nearly a
+    /// `K`'s is an error, unless it is among `other_kinds`. An error changes nothing.
     template <class... K>
-    Result<void> read_kinds();
+    Result<void> read_kinds(std::initializer_list<std::string_view> other_kinds = {});
 
     /// Gives each node the `C` that its metadata has. An error changes nothing.
     template <class... C>
     Result<void> read_components();
+
+    /// Each transform that is unknown, and each kind that a node names and that hasn't been read.
+    [[nodiscard]] std::vector<Unread> unread() const;
 
     /// Replaces the file whole, or leaves it as it was. It fails for a component that can't be
     /// written, and names it.
@@ -66,17 +107,23 @@ public:
     [[nodiscard]] std::size_t node_count() const;
     [[nodiscard]] Format format() const noexcept;
 
-    /// The entity of the node at a path from the root, such as "Tank/Turret" or "."; or null. It
-    /// takes time in the size of the scene.
+    /// The entity that would be saved at a path from the root, such as "Tank/Turret", "%Gun/Tip" or
+    /// "."; or null.
     [[nodiscard]] Entity find_node(std::string_view path) const;
 
 private:
     friend struct detail::tscn::SceneAccess;
 
     explicit Scene(std::unique_ptr<detail::tscn::State> state) noexcept;
+    /// `path` is empty for a text that has no file.
+    static Result<Scene> open(std::string_view text, std::string_view file_name,
+                              const std::filesystem::path& project,
+                              const std::filesystem::path& path);
     /// Destroys the components and resources while their destructors can still use the scene.
     void clear() noexcept;
     Result<void> read(std::initializer_list<detail::tscn::Read> readers);
+    /// `known` are the kinds that are about to be read.
+    Result<void> check_kinds(const std::vector<std::string_view>& known) const;
 
     std::unique_ptr<detail::tscn::State> state_;
 };
@@ -87,12 +134,16 @@ namespace detail::tscn {
 
 struct SceneAccess {
     static GameObjects<Objects>& objects(const godot::Scene& scene) noexcept;
-    /// Call before a component is stored.
-    static void learn(godot::Scene& scene, const Codec& codec);
+    /// Call before an entity is given a component that it lacks.
+    static void adding(godot::Scene& scene, const Codec& codec);
     /// Sees to it that the node's metadata of that name goes too, read or not.
     static void erasing(godot::Scene& scene, Entity entity, const Codec& codec);
     /// Fails for a node that only overrides one of another scene, and so has its name and place.
     static Result<void> check_own(const godot::Scene& scene, Entity entity);
+    /// Fails for a transform that is unknown, of which a conversion can't write a part.
+    static Result<void> check_known(const godot::Scene& scene, Entity entity, const TypeInfo& type);
+    /// Call once the entity has been given a place in the tree.
+    static void moved(godot::Scene& scene, Entity entity) noexcept;
 };
 
 } // namespace detail::tscn

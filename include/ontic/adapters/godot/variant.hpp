@@ -34,6 +34,9 @@ struct Variant {
         return sort == Sort::call && text == name;
     }
 
+    /// Such as a PackedInt32Array, or Godot 3's PoolIntArray.
+    [[nodiscard]] bool is_packed() const noexcept;
+
     // Each is false, and leaves `value` alone, unless this is such a value and within its range.
     bool to(bool& value) const noexcept;
     bool to(float& value) const noexcept;
@@ -52,6 +55,7 @@ struct Variant {
     std::vector<Variant> items = {}; ///< A dictionary's are each key and then its value.
     std::string_view source = {};    ///< Where it is unchanged from a file, which must outlive it.
     bool unordered = false;          ///< It was made of a set or a map.
+    std::string type = {};           ///< Such as "Array[int]", or the "&" before a StringName.
 };
 
 } // namespace ontic::detail::tscn

@@ -58,6 +58,7 @@ private:
     std::vector<Value> values_;
     detail::ObjectRegistry* registry_ = nullptr;
     Entity entity_;
+    bool named_ = false; ///< It has been given an empty `ObjectName`.
 };
 
 namespace detail {
@@ -80,6 +81,7 @@ struct ObjectAccess {
         data.erase(type_info_of<C>);
     }
     static std::vector<Value>& values(ObjectData& data) noexcept { return data.values_; }
+    static bool& named(ObjectData& data) noexcept { return data.named_; }
 };
 
 /// Gives objects generational handles. A slot whose generations have run out is not used again.

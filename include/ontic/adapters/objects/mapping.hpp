@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/adapters/objects/data.hpp>
 #include <ontic/backend/member_probe.hpp>
 #include <ontic/core/meta.hpp>
 #include <ontic/kind/fields.hpp>
@@ -12,7 +13,7 @@
 
 namespace ontic {
 
-/// The name of an object, as a component. An object with an empty name has none.
+/// The name of an object, as a component. An object whose name is empty has one only if it was set.
 struct ObjectName {
     std::string value;
 };
@@ -74,15 +75,24 @@ template <class Engine>
 struct NameMapping {
     using Object = typename Engine::Object;
 
-    static auto write(Engine& engine, Object& object, const ObjectName& text) {
-        return engine.set_name(object, text.value);
+    static Result<void> write(Engine& engine, Object& object, const ObjectName& text) {
+        return rename(engine, object, text.value, true);
     }
     static std::optional<ObjectName> read(Engine& engine, Object& object) {
         ObjectName text{std::string{engine.name(object)}};
-        return text.value.empty() ? std::nullopt : std::optional{std::move(text)};
+        if (text.value.empty() && !ObjectAccess::named(engine.data(object))) return std::nullopt;
+        return text;
     }
-    static auto erase(Engine& engine, Object& object) {
-        return engine.set_name(object, std::string{});
+    static Result<void> erase(Engine& engine, Object& object) {
+        return rename(engine, object, std::string{}, false);
+    }
+
+private:
+    static Result<void> rename(Engine& engine, Object& object, const std::string& text,
+                               bool named) {
+        Result<void> done = as_result([&] { return engine.set_name(object, text); });
+        if (done) ObjectAccess::named(engine.data(object)) = named && text.empty();
+        return done;
     }
 };
 

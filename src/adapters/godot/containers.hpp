@@ -1,0 +1,13 @@
+#pragma once
+
+#include <ontic/adapters/godot/variant.hpp>
+
+// Godot's typed and packed containers, which take only one type of item.
+
+namespace ontic::detail::tscn {
+
+/// Gives an array or a dictionary the `type` of `model`, or packs an array as that is packed.
+/// Items become what it takes. False if one of them can't, and `value` is then spoilt.
+bool fit_container(Variant& value, const Variant& model, int format);
+
+} // namespace ontic::detail::tscn

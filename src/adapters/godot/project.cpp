@@ -1,0 +1,171 @@
+#include "project.hpp"
+
+#include "platform/files.hpp"
+
+#include <fstream>
+
+namespace ontic::detail::tscn {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+bool has_file(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+bool is_text_file(const fs::path& path) {
+    const fs::path extension = path.extension();
+    return extension == ".tscn" || extension == ".escn" || extension == ".tres";
+}
+
+bool may_hold_paths(std::string_view type) noexcept {
+    return type.starts_with("Animation") || type.ends_with("Material") ||
+           type == "SceneReplicationConfig" || type == "ViewportTexture";
+}
+
+Error unreadable(std::string_view name, std::string_view cause) {
+    return Error::join(ErrorCode::io, {name, cause});
+}
+
+/// From the file's heading; empty if it has none.
+std::string uid_of(const fs::path& path) {
+    char line[512] = {};
+    std::ifstream{path, std::ios::binary}.getline(line, sizeof line);
+    const Result<Document> heading = parse_document(line, "", path.extension() == ".tres");
+    return heading ? heading->sections.front().attributes.text("uid").value_or("") : "";
+}
+
+} // namespace
+
+fs::path project_folder_of(const fs::path& file) {
+    fs::path own = full_path(file).lexically_normal().parent_path();
+    for (fs::path folder = own;; folder = folder.parent_path()) {
+        if (has_file(folder / "project.godot")) return folder;
+        if (!folder.has_relative_path()) return own;
+    }
+}
+
+void Project::link(SceneFile& scene, const Path& root, const Path& scene_path) {
+    if (!root.empty()) root_ = (full_path(root) / "").lexically_normal();
+    const Path own = scene_path.empty() ? root_ : full_path(scene_path).lexically_normal();
+    by_path_.emplace(own, unreadable(scene.file, " is an instance of itself"));
+    link_instances(scene, own.parent_path(), 0);
+    link_resources(scene, own.parent_path(), 0);
+}
+
+void Project::link_instances(SceneFile& scene, const Path& folder, std::size_t depth) {
+    // Many instances share a few scenes.
+    std::map<std::string, Result<const SceneFile*>> opened;
+    for (Node& node : scene.nodes) {
+        if (node.typed || node.inherited) continue;
+        const Entries& heading = node.section->attributes;
+        const Section* resource = scene.resource(heading.value("instance"));
+        const std::string name = (resource != nullptr ? resource->attributes.text("path")
+                                                      : heading.text("instance_placeholder"))
+                                     .value_or("a scene without a path");
+        auto known = opened.find(name);
+        if (known == opened.end()) {
+            const std::string uid =
+                resource != nullptr ? resource->attributes.text("uid").value_or("") : "";
+            known = opened.emplace(name, open(name, uid, folder, depth)).first;
+        }
+        const Result<const SceneFile*>& base = known->second;
+        if (!base) {
+            node.unread = base.error().message();
+        } else if ((*base)->nodes.empty()) {
+            node.unread = name + " is no scene";
+        } else {
+            node.base = *base;
+        }
+    }
+}
+
+void Project::link_resources(SceneFile& file, const Path& folder, std::size_t depth) {
+    for (const Section& section : file.document.sections) {
+        if (section.tag != "ext_resource") continue;
+        const std::string name = section.attributes.text("path").value_or("");
+        if (!name.ends_with(".tres") ||
+            !may_hold_paths(section.attributes.text("type").value_or("")))
+            continue;
+        if (const auto found =
+                open(name, section.attributes.text("uid").value_or(""), folder, depth))
+            file.linked.emplace(&section, *found);
+    }
+}
+
+/// As in Godot, a uid counts for more than a path, which is stale once the file has been moved.
+Result<const SceneFile*> Project::open(const std::string& name, const std::string& uid,
+                                       const Path& folder, std::size_t depth) {
+    if (root_.empty()) return unreadable(name, " wasn't read, since parse was given no project");
+    if (depth == deepest_scene) return unreadable(name, " lies more than 64 scenes deep");
+    const bool is_uid = name.starts_with("uid://");
+    const Result<Path> path = path_of(name, folder);
+    const bool stale =
+        !uid.empty() && path && is_text_file(*path) && (!has_file(*path) || uid_of(*path) != uid);
+    if (const Path* moved = is_uid || stale ? find_uid(is_uid ? name : uid) : nullptr)
+        return read(name, *moved, depth);
+    if (!path) return path.error();
+    return read(name, *path, depth);
+}
+
+Result<fs::path> Project::path_of(const std::string& name, const Path& folder) const {
+    const bool rooted = name.starts_with("res://");
+    if (Variant::string(name).sort == Variant::Sort::string && (rooted || !contains(name, "://"))) {
+        const std::u8string text(name.begin() + (rooted ? 6 : 0), name.end());
+        Path path = ((rooted ? root_ : folder) / text).lexically_normal();
+        const Path inside = path.lexically_relative(root_);
+        if (!inside.empty() && *inside.begin() != "..") return path;
+    }
+    return unreadable(name, " is not in the project");
+}
+
+Result<const SceneFile*> Project::read(const std::string& name, const Path& path,
+                                       std::size_t depth) {
+    // The error stands while the file's own instances are read.
+    const auto [known, is_new] =
+        by_path_.emplace(path, unreadable(name, " is an instance of itself"));
+    if (!is_new) return known->second;
+    const bool is_resource = path.extension() == ".tres";
+    const auto parse = [&](const std::string& text) {
+        return parse_document(text, name, is_resource);
+    };
+    if (!is_text_file(path)) return known->second = unreadable(name, " is no text scene");
+    if (!has_file(path))
+        return known->second = unreadable(name, " is not found in " + path_text(root_));
+    Result<Document> document = read_file(path, largest_file).and_then(parse);
+    if (!document) return known->second = document.error();
+    SceneFile& file = *files_.emplace_back(std::make_unique<SceneFile>(std::move(*document), name));
+    if (is_resource) {
+        link_resources(file, path.parent_path(), depth + 1);
+    } else {
+        if (const Result<void> listed = file.list_nodes(); !listed)
+            return known->second = listed.error();
+        link_instances(file, path.parent_path(), depth + 1);
+    }
+    return known->second = &file;
+}
+
+const fs::path* Project::find_uid(const std::string& uid) {
+    if (!by_uid_) {
+        by_uid_.emplace();
+        std::error_code fault;
+        fs::recursive_directory_iterator next;
+        if (has_file(root_ / "project.godot"))
+            next = {root_, fs::directory_options::skip_permission_denied, fault};
+        for (; !fault && next != fs::recursive_directory_iterator{}; next.increment(fault)) {
+            const Path& path = next->path();
+            if (is_text_file(path) && has_file(path)) {
+                by_uid_->emplace(uid_of(path), path);
+            } else if (path_text(path.filename()).starts_with('.') ||
+                       has_file(path / ".gdignore") || has_file(path / "project.godot")) {
+                next.disable_recursion_pending(); // Godot doesn't look there
+            }
+        }
+    }
+    const auto found = by_uid_->find(uid);
+    return found != by_uid_->end() ? &found->second : nullptr;
+}
+
+} // namespace ontic::detail::tscn

@@ -1,0 +1,194 @@
+#include "files.hpp"
+#include "frozen.hpp"
+#include "support/results.hpp"
+
+#include <array>
+#include <set>
+
+// Typed containers, the kinds that nodes name, and what earlier releases wrote.
+
+namespace godot_metadata_test {
+
+using namespace test;
+using namespace ontic::godot;
+using ontic::Entity;
+using ontic::ErrorCode;
+using ontic::ObjectName;
+
+const std::string root = "[gd_scene format=4]\n[node name=\"Root\" type=\"Node\"]\n";
+
+struct Values {
+    std::vector<double> numbers;
+    std::string text;
+    std::vector<Vector3> triples;
+    std::vector<std::array<int, 2>> pairs;
+    std::set<std::string> words;
+    std::map<std::string, std::vector<int>> table;
+};
+
+/// The member's text after an edit, or the error.
+std::string edited(const std::string& member, void (*edit)(Values&)) {
+    Scene scene = Scene::parse(root + "metadata/Values = {" + member + "}").value();
+    if (const ontic::Result<void> read = scene.read_components<Values>(); !read)
+        return read.error().message();
+    edit(*ontic::find<Values>(scene, scene.find_node(".")));
+    const ontic::Result<std::string> text = scene.text();
+    if (!text) return text.error().message();
+    std::string value = text->substr(text->find(": ") + 2);
+    std::erase(value, '\n');
+    return value.substr(0, value.size() - 1);
+}
+
+TEST(GodotMetadata, AnEditKeepsAContainersType) {
+    const auto number = [](Values& v) { v.numbers.push_back(v.numbers.back() + 1); };
+    EXPECT_EQ(edited(R"("numbers": Array[int]([1, 2]))", number), "Array[int]([1, 2, 3])");
+    EXPECT_EQ(edited(R"("numbers": Array[float]([0.5]))", number), "Array[float]([0.5, 1.5])");
+    EXPECT_EQ(edited(R"("numbers": PackedInt32Array(99999))", number),
+              "PackedInt32Array(99999, 100000)");
+    EXPECT_EQ(edited(R"("numbers": PackedByteArray(1))", number), "PackedByteArray(1, 2)");
+    EXPECT_EQ(edited(R"("numbers": PackedByteArray("AQID"))", number),
+              R"(PackedByteArray("AQIDBA=="))");
+    EXPECT_EQ(edited(R"("numbers": PackedByteArray("AQIDBA=="))", number),
+              R"(PackedByteArray("AQIDBAU="))");
+    EXPECT_EQ(edited(R"("numbers": PackedByteArray("AQID"))", [](Values& v) { v.numbers.clear(); }),
+              "PackedByteArray()");
+    EXPECT_EQ(edited(R"("numbers": PackedVector2Array(1, 2))", [](Values& v) { v.numbers[1] = 5; }),
+              "PackedVector2Array(1, 5.0)");
+
+    const auto letter = [](Values& v) { v.text += 'i'; };
+    EXPECT_EQ(edited(R"("text": &"h")", letter), R"(&"hi")");
+    EXPECT_EQ(edited(R"("text": PackedByteArray("aA=="))", letter), R"(PackedByteArray("aGk="))");
+
+    const auto triple = [](Values& v) { v.triples.push_back({4, 5, 6}); };
+    EXPECT_EQ(edited(R"("triples": PackedVector3Array())", triple),
+              "PackedVector3Array(4.0, 5.0, 6.0)");
+    EXPECT_EQ(edited(R"("triples": PackedColorArray(1, 0, 0, 0.5))", triple),
+              "PackedColorArray(1, 0, 0, 0.5, 4.0, 5.0, 6.0, 1)");
+    EXPECT_EQ(edited(R"("triples": Array[Vector3i]([]))", triple),
+              "Array[Vector3i]([Vector3i(4, 5, 6)])");
+    EXPECT_EQ(edited(R"("triples": [Vector3(1, 2, 3)])", triple),
+              "[Vector3(1, 2, 3), Vector3(4.0, 5.0, 6.0)]");
+    EXPECT_EQ(edited(R"("pairs": PackedVector2Array(1, 2, 3, 4))",
+                     [](Values& v) { v.pairs[1][0] += v.pairs[0][1]; }),
+              "PackedVector2Array(1, 2, 5, 4)");
+
+    const auto word = [](Values& v) { v.words.insert("b"); };
+    EXPECT_EQ(edited(R"("words": PackedStringArray("a"))", word), R"(PackedStringArray("a", "b"))");
+    EXPECT_EQ(edited(R"("words": Array[StringName]([]))", word), R"(Array[StringName]([&"b"]))");
+    EXPECT_EQ(
+        edited(R"("table": Dictionary[StringName, PackedInt64Array]({&"z": PackedInt64Array(1)}))",
+               [](Values& v) { v.table["a"] = {2}; }),
+        R"(Dictionary[StringName, PackedInt64Array]({&"z": PackedInt64Array(1),&"a": PackedInt64Array(2)}))");
+    EXPECT_EQ(edited(R"("table": {"k": Array[int]([1])})", [](Values& v) { v.table["k"][0] = 2; }),
+              R"({"k": Array[int]([2])})");
+}
+
+TEST(GodotMetadata, WhatAContainerCannotHoldIsAnError) {
+    const auto expect = [](const std::string& found, const char* part) {
+        EXPECT_NE(found.find(part), found.npos) << found;
+    };
+    const auto halve = [](Values& v) { v.numbers[0] /= 2; };
+    const auto grow = [](Values& v) { v.numbers.push_back(3e9); };
+    expect(edited(R"("numbers": Array[int]([1]))", halve), "doesn't fit the file's Array[int]");
+    expect(edited(R"("numbers": PackedInt32Array())", grow), "the file's PackedInt32Array");
+    expect(edited(R"("numbers": PackedByteArray("AQID"))", grow), "the file's PackedByteArray");
+    expect(edited(R"("numbers": PackedVector2Array(1, 2))", grow), "the file's PackedVector2Array");
+    expect(edited(R"("numbers": PackedByteArray("A!=="))", grow),
+           ":3: in the node Root, Values.numbers should be a well-formed PackedByteArray");
+    expect(edited(R"("triples": PackedVector3Array(1, 2))", grow),
+           "well-formed PackedVector3Array");
+}
+
+struct Ball {
+    ObjectName name = {"Round"};
+    int bounce = 1;
+};
+
+TEST(GodotMetadata, AKindWithAnEmptyNameIsReadBack) {
+    Scene scene;
+    const Entity made = *ontic::spawn_into(scene, Ball{{""}, 2});
+    EXPECT_EQ(ontic::extract<Ball>(scene, made).value().name.value, "");
+    // The second is how 0.1.0 wrote it.
+    for (const std::string& text :
+         {*scene.text(), replaced(*scene.text(), "\"\", true]", "\"\"]")}) {
+        Scene again = Scene::parse(text).value();
+        ASSERT_TRUE(ok(again.read_kinds<Ball>()));
+        const Ball ball = ontic::extract<Ball>(again, again.find_node("Ball")).value();
+        EXPECT_EQ(std::pair(ball.name.value, ball.bounce), std::pair(std::string{}, 2));
+        EXPECT_EQ(again.text().value(), text);
+    }
+    ontic::erase<ObjectName>(scene, made).value();
+    EXPECT_FALSE(ontic::has<ObjectName>(scene, made));
+}
+
+TEST(GodotMetadata, AMisspeltKindIsAnError) {
+    const auto naming = [](const std::string& kind) {
+        return Scene::parse(root + "metadata/ontic_kinds = [\"" + kind + "\"]", "a.tscn").value();
+    };
+    for (const std::string typo : {"Bal", "ball", "Blal", "Balll", "Bakl", "Ball "}) {
+        Scene scene = naming(typo);
+        EXPECT_TRUE(fails(scene.read_kinds<Ball>(), ErrorCode::invalid_argument,
+                          "a.tscn:3: in the node Root, \"" + typo +
+                              "\" is no kind that is being read; write \"Ball\""));
+        EXPECT_TRUE(ok(scene.read_kinds<Ball>({typo})));
+    }
+    for (const std::string other : {"Wall", "Ball2", "Dragon"}) {
+        Scene scene = naming(other);
+        ASSERT_TRUE(ok(scene.read_kinds<Ball>()));
+        ASSERT_EQ(scene.unread().size(), 1U);
+        EXPECT_EQ(scene.unread()[0].error.message(),
+                  "a.tscn:2: the node Root is a \"" + other + "\", which hasn't been read");
+    }
+    for (const auto& [text, cause] :
+         {std::pair{root + R"(metadata/ontic_kind = ["Ball"])",
+                    "ontic_kind is none of Ontic's keys"},
+          {replaced(root, "=4", "=2") + R"(__meta__ = {"ontic_knids": [], "a": 1})",
+           "ontic_knids is none"},
+          {root + "metadata/ontic_kinds = [1]", "should be an array of strings"}})
+        EXPECT_TRUE(
+            fails(Scene::parse(text)->read_kinds<Ball>(), ErrorCode::invalid_argument, cause));
+}
+
+const std::filesystem::path fixtures = TEST_SOURCE_DIR "/godot/fixtures";
+
+TEST(GodotMetadata, ScenesThatTheFirstReleaseMadeOpenWhole) {
+    using namespace godot_frozen;
+    constexpr auto schema = ontic::schema<Hero, Crate, Badge, Asleep, ontic::Parent>();
+    Scene expected;
+    fill(expected);
+    for (const char* name : {"made_2.tscn", "made_3.tscn", "made_4.tscn"}) {
+        Scene scene = Scene::load(fixtures / name).value();
+        ASSERT_TRUE(ok(scene.read_kinds<Hero, Crate, Badge>()) &&
+                    ok(scene.read_components<Asleep>()));
+        EXPECT_EQ(ontic::hash(scene, schema), ontic::hash(expected, schema)) << name;
+        EXPECT_TRUE(scene.unread().empty());
+        EXPECT_EQ(scene.text().value(), contents_of(fixtures / name));
+    }
+}
+
+TEST(GodotMetadata, ScenesThatTheFirstReleaseEditedOpenWhole) {
+    using namespace godot_frozen;
+    for (const std::string format : {"2", "3", "4"}) {
+        const Folder project;
+        project.write("look.tscn", "[gd_scene format=" + format + "]\n[node name=\"Look\" type=\"" +
+                                       (format == "2" ? "Sprite" : "Sprite2D") + "\"]");
+        const std::string text = contents_of(fixtures / ("edited_" + format + ".tscn"));
+        for (const std::filesystem::path& folder : {project.path, {}}) {
+            Scene scene = Scene::parse(text, "edited.tscn", folder).value();
+            ASSERT_TRUE(ok(scene.read_kinds<Badge>()) && ok(scene.read_components<Stats>()));
+            const Entity look = scene.find_node("Look");
+            EXPECT_EQ(ontic::extract<Badge>(scene, look).value().sprite.texture, "res://badge.png");
+            EXPECT_EQ(ontic::find<Stats>(scene, look)->life, 3);
+            EXPECT_EQ(ontic::find<Transform2D>(scene, look)->position.y, 10);
+            EXPECT_EQ(ontic::find<Transform2D>(scene, scene.find_node("Clock"))->position.y, 8);
+            EXPECT_EQ(scene.text().value(), text);
+
+            // That release didn't know that the class has a transform. An edit puts it there.
+            ontic::find<Transform3D>(scene, scene.find_node("Fog"))->origin.x += 1;
+            EXPECT_NE(scene.text()->find("0, 0, 1, 5, 5, 6"), text.npos);
+            EXPECT_EQ(scene.text()->find("ontic_transform_3d"), text.npos);
+        }
+    }
+}
+
+} // namespace godot_metadata_test
