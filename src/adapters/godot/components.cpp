@@ -180,12 +180,15 @@ Appearance NodeClasses::appearance(const Lineage& node) const {
     const bool same_version = std::ranges::all_of(node.layers, [&](const Lineage::Layer& layer) {
         return (layer.file->document.style.format == 2) == old_;
     });
+    const bool noted = node.metadata(flat_key) || node.metadata(solid_key);
     // An instance of a plain Node keeps a transform that it has been given.
     if (const NodeClass* known = find_class(name, old_);
         known != nullptr && same_version && (own || known->role || known->space != Space::none))
-        return {known->space, known->role, own && !known->role};
+        return {known->space, known->role, own && !known->role,
+                noted && known->space == Space::none};
     const std::optional<Space> space = space_of_class(name, old_);
-    return {space ? *space : space_by_properties(node, old_), {}};
+    const Space found = space ? *space : space_by_properties(node, old_);
+    return {found, {}, false, noted && found == Space::none};
 }
 
 void NodeClasses::read_role(const Lineage& node, Role role, Space space, ObjectData& into) const {

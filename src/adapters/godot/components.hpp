@@ -51,6 +51,8 @@ struct Appearance {
     std::optional<Role> role;
     bool plain =
         false; ///< Its class is Node, Node2D or Node3D, which a role may take the place of.
+    bool spaceless =
+        false; ///< It keeps a transform in its metadata, so one doesn't give it a space.
 };
 
 class NodeClasses {

@@ -134,13 +134,14 @@ void Outline::choose_class(Planned& node) const {
     const ObjectData& data = node.object->data;
     const Appearance before =
         node.source != nullptr ? node.source->appearance : Appearance{Space::none, {}, true};
+    const Space wanted = before.spaceless ? Space::none : wanted_space(data);
     const bool keeps_role = before.role && NodeClasses::has_role(data, *before.role);
     const bool loses_role = before.role && !keeps_role && node.source->role_read;
     const bool foreign = node.source != nullptr && !node.source->typed;
     if (foreign || (!before.plain && !keeps_role && !loses_role)) { // the class stays
         node.role = before.role;
-        node.space = before.space != Space::none || node.source->class_known ? before.space
-                                                                             : wanted_space(data);
+        node.space =
+            before.space != Space::none || node.source->class_known ? before.space : wanted;
         return;
     }
     node.role = keeps_role ? before.role : std::nullopt;
@@ -149,9 +150,8 @@ void Outline::choose_class(Planned& node) const {
             part_of(node.source, role) == nullptr)
             node.role = role;
     }
-    const bool stays =
-        NodeClasses::has_transform(data, before.space) || wanted_space(data) == Space::none;
-    node.space = stays ? before.space : wanted_space(data);
+    const bool stays = NodeClasses::has_transform(data, before.space) || wanted == Space::none;
+    node.space = stays ? before.space : wanted;
     if (node.space == Space::none && node.role && !keeps_role)
         node.space = space_for(*node.role, data, node.parent);
     node.class_name = state_.classes.class_name(data, node.role, node.space);

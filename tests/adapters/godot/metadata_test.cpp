@@ -149,6 +149,16 @@ TEST(GodotMetadata, AMisspeltKindIsAnError) {
             fails(Scene::parse(text)->read_kinds<Ball>(), ErrorCode::invalid_argument, cause));
 }
 
+TEST(GodotMetadata, ATransformThatIsThereStaysThere) {
+    for (const std::string heading : {R"(type="Node")", R"(instance_placeholder="res://a.tscn")"}) {
+        const std::string text = root + R"([node name="A" parent="." )" + heading +
+                                 "]\nmetadata/ontic_transform_2d = {\"rotation\": 2.0}\n";
+        const Scene scene = Scene::parse(text).value();
+        EXPECT_EQ(ontic::find<Transform2D>(scene, scene.find_node("A"))->rotation, 2);
+        EXPECT_EQ(scene.text().value(), text);
+    }
+}
+
 const std::filesystem::path fixtures = TEST_SOURCE_DIR "/godot/fixtures";
 
 TEST(GodotMetadata, ScenesThatTheFirstReleaseMadeOpenWhole) {
