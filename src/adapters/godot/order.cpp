@@ -145,8 +145,10 @@ std::unordered_map<const Planned*, std::size_t> plan_indices(const State& state,
             indices.emplace(node, no_index);
         }
     }
-    for (const auto& [parent, families] : all) {
-        for (const auto& [via, siblings] : families) {
+    for (const Planned* parent : outline.order) {
+        const auto families = all.find(parent);
+        if (families == all.end()) continue;
+        for (const auto& [via, siblings] : families->second) {
             if (is_as_listed(state, siblings)) continue;
             std::size_t inherited = 0;
             if (parent->source != nullptr) {

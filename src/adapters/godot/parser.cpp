@@ -250,9 +250,9 @@ private:
         if ((into.text == "Array" || into.text == "Dictionary") && take('[')) {
             if (!element_types(depth)) return false;
             const std::string_view type = since(start);
-            if (!(take('(') || expected("'('")) ||
-                !value(builds ? &(into = {}) : nullptr, depth + 1))
-                return false;
+            if (!take('(')) return expected("'('");
+            into = {};
+            if (!value(builds ? &into : nullptr, depth + 1)) return false;
             if (into.sort == Variant::Sort::array || into.sort == Variant::Sort::dictionary)
                 into.type = type;
             return take(')') || expected("')'");

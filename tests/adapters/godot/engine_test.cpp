@@ -2,6 +2,7 @@
 #include "support/results.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 
 // What Ontic reads and writes, against what Godot 3 and Godot 4 make of the same files.
@@ -122,31 +123,30 @@ scale = Vector3(1, 1, 5)
 [node name="Panel" parent="Deep" index="1"]
 rotation = 1.0
 )";
-    Lines typed = {"2D\"]\nrotation_degrees = 30",
-                   "2D\"]\nrotation = 1\nrotation_degrees = -45.5\nposition = Vector2(1, 2)",
-                   "2D\"]\ntransform = Transform2D(0, 2, -3, 0, 0, -7)",
-                   "2D\"]\nposition = Vector2(1, 2)\ntransform = Transform2D(0, 2, -3, 0, 4, 5)",
-                   "3D\"]\nposition = Vector3(5, 0, 0)",
-                   "3D\"]\nrotation = Vector3(0.1, 0.2, 0.3)\nscale = Vector3(1, 2, 3)",
-                   "3D\"]\nscale = Vector3(-1, 2, 3)\nrotation_degrees = Vector3(10, 100, -30)",
-                   "3D\"]\ntransform = Transform3D(0, 0, 2, 0, 3, 0, 4, 0, 0, 1, 2, 3)\nrotation = "
-                   "Vector3(1, 0, 0)",
-                   "3D\"]\nposition = Vector3(5, 0, 0)\ntransform = Transform3D(1, 0, 0, 0, 1, 0, "
-                   "0, 0, 1, 1, 2, 3)",
-                   "3D\"]\ntransform = Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 2, 3)\nposition = "
-                   "Vector3(5, 0, 0)"};
+    int count = 0;
+    const auto add = [&](const char* type, const std::string& first,
+                         const std::string& second = "") {
+        level += R"([node parent="." name="N)" + std::to_string(++count) + R"(" type=")" + type +
+                 "\"]\n" + first + "\n" + second + "\n";
+    };
+    const std::string mirrored = "transform = Transform3D(0, 0, 2, 0, 3, 0, 4, 0, 0, 1, 2, 3)";
+    add("Node2D", "rotation_degrees = 30");
+    add("Node2D", "rotation = 1", "rotation_degrees = -45.5");
+    add("Node2D", "transform = Transform2D(0, 2, -3, 0, 0, -7)");
+    add("Node2D", "position = Vector2(1, 2)", "transform = Transform2D(0, 2, -3, 0, 4, 5)");
+    add("Node3D", "position = Vector3(5, 0, 0)");
+    add("Node3D", "rotation = Vector3(0.1, 0.2, 0.3)", "scale = Vector3(1, 2, 3)");
+    add("Node3D", "scale = Vector3(-1, 2, 3)", "rotation_degrees = Vector3(10, 100, -30)");
+    add("Node3D", mirrored, "rotation = Vector3(1, 0, 0)");
+    add("Node3D", mirrored, "position = Vector3(5, 0, 0)");
+    add("Node3D", "position = Vector3(5, 0, 0)", mirrored);
     if (!old()) {
-        typed.emplace_back(
-            "3D\"]\nscale = Vector3(1, 2, 3)\nquaternion = Quaternion(0.1, 0.7, 0.5, 0.5)");
-        typed.emplace_back(
-            "3D\"]\nbasis = Basis(0, 0, 2, 0, 3, 0, -4, 0, 0)\ntranslation = Vector3(1, 1, 1)");
-        for (const char* order : {"0", "1", "3", "4", "5"})
-            typed.push_back(std::string{"3D\"]\nrotation_order = "} + order +
-                            "\nrotation = Vector3(0.3, 0.5, 0.7)");
+        add("Node3D", "scale = Vector3(1, 2, 3)", "quaternion = Quaternion(0.1, 0.7, 0.5, 0.5)");
+        add("Node3D", "basis = Basis(0, 0, 2, 0, 3, 0, -4, 0, 0)",
+            "translation = Vector3(1, 1, 1)");
+        for (const std::string order : {"0", "1", "3", "4", "5"})
+            add("Node3D", "rotation_order = " + order, "rotation = Vector3(0.3, 0.5, 0.7)");
     }
-    for (std::size_t i = 0; i != typed.size(); ++i)
-        level +=
-            "[node name=\"N" + std::to_string(i) + "\" parent=\".\" type=\"Node" + typed[i] + "\n";
     write("level.tscn", level);
 
     Scene scene = load("level.tscn");

@@ -111,8 +111,8 @@ TEST_F(GodotInstances, TheSceneIsFoundByItsUidARelativePathOrAsAPlaceholder) {
         "old.tscn",
         "[gd_scene format=2]\n[node name=\"Old\" type=\"Sprite\"]\nposition = Vector2( 0, 100 )");
     for (const std::string& text :
-         {replaced(level, "path=\"res://things/coin", "uid=\"uid://coin\" path=\"res://moved"),
-          replaced(level, "path=\"res://things/coin", "uid=\"uid://coin\" path=\"res://other"),
+         {replaced(level, "path=\"res://things/coin", R"(uid="uid://coin" path="res://moved)"),
+          replaced(level, "path=\"res://things/coin", R"(uid="uid://coin" path="res://other)"),
           replaced(level, "path=", "uid=\"uid://none\" path="),
           replaced(level, "res://things/coin.tscn", "uid://coin"), replaced(level, "res://", "../"),
           replaced(level, "things/coin", "old"), replaced(level, "things/coin", "m\xc3\xbcnze"),

@@ -150,9 +150,9 @@ TEST(GodotMetadata, AMisspeltKindIsAnError) {
 }
 
 TEST(GodotMetadata, ATransformThatIsThereStaysThere) {
-    for (const std::string heading : {R"(type="Node")", R"(instance_placeholder="res://a.tscn")"}) {
-        const std::string text = root + R"([node name="A" parent="." )" + heading +
-                                 "]\nmetadata/ontic_transform_2d = {\"rotation\": 2.0}\n";
+    for (const char* heading : {R"(type="Node")", R"(instance_placeholder="res://a.tscn")"}) {
+        const std::string text = root + R"([node name="A" parent="." )" + heading + R"(]
+metadata/ontic_transform_2d = {"rotation": 2.0})";
         const Scene scene = Scene::parse(text).value();
         EXPECT_EQ(ontic::find<Transform2D>(scene, scene.find_node("A"))->rotation, 2);
         EXPECT_EQ(scene.text().value(), text);
