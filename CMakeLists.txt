@@ -133,15 +133,24 @@ ontic_add_part(objects src/adapters/objects/data.cpp src/adapters/objects/scene.
 if(NOT ontic_lacks_fast_float)
   ontic_add_part(godot
     src/adapters/godot/components.cpp
+    src/adapters/godot/containers.cpp
     src/adapters/godot/document.cpp
+    src/adapters/godot/kinds.cpp
+    src/adapters/godot/lookup.cpp
     src/adapters/godot/merge.cpp
     src/adapters/godot/node_writer.cpp
     src/adapters/godot/nodes.cpp
+    src/adapters/godot/order.cpp
     src/adapters/godot/outline.cpp
     src/adapters/godot/parser.cpp
+    src/adapters/godot/paths.cpp
+    src/adapters/godot/project.cpp
+    src/adapters/godot/relink.cpp
     src/adapters/godot/resources.cpp
     src/adapters/godot/scene.cpp
+    src/adapters/godot/scene_file.cpp
     src/adapters/godot/state.cpp
+    src/adapters/godot/transforms.cpp
     src/adapters/godot/variant.cpp
     src/adapters/godot/writer.cpp)
   target_link_libraries(ontic_godot PUBLIC ontic::objects PRIVATE ontic::platform)

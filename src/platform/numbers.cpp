@@ -14,13 +14,4 @@ std::from_chars_result real_from_chars(const char* first, const char* last, Real
 template std::from_chars_result real_from_chars(const char*, const char*, float&) noexcept;
 template std::from_chars_result real_from_chars(const char*, const char*, double&) noexcept;
 
-template <>
-std::from_chars_result real_from_chars(const char* first, const char* last,
-                                       long double& value) noexcept {
-    double narrow = 0;
-    const std::from_chars_result read = real_from_chars(first, last, narrow);
-    if (read.ec == std::errc{}) value = narrow;
-    return read;
-}
-
 } // namespace ontic::detail

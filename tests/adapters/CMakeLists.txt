@@ -31,10 +31,6 @@ if(TARGET ontic::bevy AND TARGET ontic::legion)
   endif()
 endif()
 
-foreach(file containers kinds lookup order paths project relink scene_file transforms)
-  target_sources(ontic_godot PRIVATE ${PROJECT_SOURCE_DIR}/src/adapters/godot/${file}.cpp)
-endforeach()
-
 add_adapter_tests(object_tests godot/conformance_test.cpp godot/engine_test.cpp godot/instances_test.cpp
                   godot/metadata_test.cpp godot/parser_test.cpp godot/paths_test.cpp godot/real_test.cpp
                   godot/scene_test.cpp scene_positions_test.cpp scene_test.cpp)

@@ -44,14 +44,7 @@ template <class T>
 bool to_real(const Variant& from, T& value) noexcept {
     if (from.sort != Variant::Sort::word) return false;
     const std::string_view text = from.text == "inf_neg" ? "-inf" : std::string_view{from.text};
-    const std::errc fault = parse_number(text, value);
-    if (fault != std::errc::result_out_of_range) return fault == std::errc{};
-    long double wide = 0;
-    const bool tiny =
-        parse_number(text, wide) == std::errc{} ? std::fabs(wide) < 1 : contains(text, "e-");
-    value =
-        std::copysign(tiny ? 0 : std::numeric_limits<T>::infinity(), text[0] == '-' ? T{-1} : T{1});
-    return true;
+    return parse_number(text, value) == std::errc{};
 }
 
 /// Godot's inspector writes a whole number as "3.0" where the value is a float to it.
