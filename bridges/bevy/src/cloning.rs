@@ -2,7 +2,8 @@
 //!
 //! Plain data is copied, and a boxed value by its C++ copy constructor. When the cloner moves
 //! components, a box changes hands. What can't be copied is an error and is never just left out,
-//! since the clone would have a `Kind` tag without that kind's fields.
+//! since the clone would have a `Kind` tag without that kind's fields. For the same reason a tag
+//! brings along the bound components whose Rust types have no way to be cloned.
 
 use std::mem::ManuallyDrop;
 
@@ -11,7 +12,7 @@ use bevy_ecs::component::{ComponentCloneBehavior, ComponentId};
 use bevy_ecs::entity::{ComponentCloneCtx, SourceComponent};
 use bevy_ecs::prelude::{Component, Entity, Resource, World};
 use bevy_ecs::ptr::Ptr;
-use ontic_bridge::{Bindable, BoxCell, Error, Mirror};
+use ontic_bridge::{Bindable, BoxCell, Error, Mirror, is_kind_tag};
 
 /// The `clone_behavior` of a [`mirror!`](crate::mirror!) that can't derive `Clone`.
 pub fn clone_plain<T: Component + Mirror>(source: &SourceComponent, ctx: &mut ComponentCloneCtx) {
@@ -30,15 +31,6 @@ pub fn clone_boxed<T: Component + Bindable>(source: &SourceComponent, ctx: &mut 
     }
 }
 
-/// The `clone_behavior` of a `Kind` tag's mirror. It brings along the bound components whose Rust
-/// types have no way to be cloned.
-pub fn clone_kind<T: Component + Mirror>(source: &SourceComponent, ctx: &mut ComponentCloneCtx) {
-    if source.read::<T>().is_some() {
-        // SAFETY: a Mirror is plain data.
-        unsafe { copy_kind(source, ctx) }
-    }
-}
-
 /// The behaviour of a component that has no Rust type.
 ///
 /// # Safety
@@ -47,7 +39,7 @@ pub(crate) unsafe fn of_unbound(name: &str, boxed: bool) -> ComponentCloneBehavi
     ComponentCloneBehavior::Custom(if boxed {
         // SAFETY: passed on to the caller.
         |source, ctx| unsafe { copy_boxed(source, ctx) }
-    } else if name.starts_with("Kind<") {
+    } else if is_kind_tag(name) {
         // SAFETY: as above.
         |source, ctx| unsafe { copy_kind(source, ctx) }
     } else {
@@ -56,16 +48,42 @@ pub(crate) unsafe fn of_unbound(name: &str, boxed: bool) -> ComponentCloneBehavi
     })
 }
 
-/// The bound components that Bevy would pass over, and whether each is boxed.
 #[derive(Resource, Default)]
-struct PassedOver(Vec<(ComponentId, bool)>);
+struct PassedOver {
+    /// The bound components that Bevy would pass over, and whether each is boxed.
+    components: Vec<(ComponentId, bool)>,
+    /// Each makes a bound tag require [`Escort`]. They wait until there is such a component.
+    escorts: Vec<fn(&mut World)>,
+}
+
+/// It acts for a bound `Kind` tag, whose own clone behaviour is the game's to choose.
+#[derive(Component, Default)]
+#[component(clone_behavior = Custom(clone_escort))]
+pub(crate) struct Escort;
+
+fn clone_escort(source: &SourceComponent, ctx: &mut ComponentCloneCtx) {
+    // SAFETY: an Escort is empty.
+    unsafe { copy_kind(source, ctx) }
+}
+
+/// Call before `note_bound`, for a `Kind` tag.
+pub(crate) fn note_kind<T: Component>(world: &mut World) {
+    world.get_resource_or_init::<PassedOver>().escorts.push(|world| {
+        // Bevy refuses if an entity has had the tag already. Its types then follow Bevy's rules.
+        let _ = world.try_register_required_components::<T, Escort>();
+    });
+}
 
 /// # Safety
 /// The component's cells must be [`BoxCell`]s if `boxed`, and plain data if not.
 pub(crate) unsafe fn note_bound(world: &mut World, component: ComponentId, boxed: bool) {
     let behavior = world.components().get_info(component).map(|info| info.clone_behavior());
     if matches!(behavior, Some(ComponentCloneBehavior::Default)) {
-        world.get_resource_or_init::<PassedOver>().0.push((component, boxed));
+        world.get_resource_or_init::<PassedOver>().components.push((component, boxed));
+    }
+    let wanted = world.get_resource_mut::<PassedOver>().filter(|list| !list.components.is_empty());
+    for require in wanted.map(|mut list| std::mem::take(&mut list.escorts)).unwrap_or_default() {
+        require(world);
     }
 }
 
@@ -105,7 +123,7 @@ unsafe fn copy_kind(source: &SourceComponent, ctx: &mut ComponentCloneCtx) {
     ctx.queue_deferred(move |world, _| {
         let has =
             |entity: Entity, id| world.get_entity(entity).is_ok_and(|found| found.contains_id(id));
-        let all = world.get_resource::<PassedOver>().into_iter().flat_map(|list| &list.0);
+        let all = world.get_resource::<PassedOver>().into_iter().flat_map(|list| &list.components);
         let wanted: Vec<_> =
             all.copied().filter(|&(id, _)| has(from, id) && !has(to, id)).collect();
         if !wanted.is_empty() {

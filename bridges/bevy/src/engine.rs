@@ -224,4 +224,9 @@ unsafe impl<T: Component<Mutability = Mutable>> Stores<T> for Bevy {
     fn component(world: &mut World) -> ComponentId {
         world.register_component::<T>()
     }
+
+    fn kind_tag(world: &mut World) -> ComponentId {
+        cloning::note_kind::<T>(world);
+        world.register_component::<T>()
+    }
 }

@@ -28,7 +28,7 @@ use bevy_ecs::prelude::{Entity, Resource, World};
 
 #[doc(hidden)]
 pub use bevy_ecs::prelude::Component; // for generated mirrors
-pub use cloning::{clone_boxed, clone_kind, clone_plain};
+pub use cloning::{clone_boxed, clone_plain};
 pub use engine::Bevy;
 pub use ontic_bridge::{
     Boxed, EntityRef, Error, ErrorKind, Handle, Opaque, Padding, Text, boxed_mirror, mirror,

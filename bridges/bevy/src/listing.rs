@@ -9,16 +9,18 @@ use bevy_ecs::prelude::{ChildOf, Children, World};
 use bevy_transform::components::{GlobalTransform, TransformTreeChanged};
 use ontic_bridge::Other;
 
+use crate::cloning::Escort;
 use crate::tables::internal;
 
-/// The components in which Bevy keeps its books on the game's entities.
-fn bookkeeping(world: &World) -> [Option<ComponentId>; 5] {
+/// The components in which Bevy and the bridge keep their books on the game's entities.
+fn bookkeeping(world: &World) -> [Option<ComponentId>; 6] {
     [
         TypeId::of::<ChildOf>(),
         TypeId::of::<Children>(),
         TypeId::of::<GlobalTransform>(),
         TypeId::of::<TransformTreeChanged>(),
         TypeId::of::<ObservedBy>(),
+        TypeId::of::<Escort>(),
     ]
     .map(|component| world.components().get_valid_id(component))
 }

@@ -6,6 +6,11 @@ use crate::engine::{Engine, Stores};
 use crate::layout::Layout;
 use crate::mirror::Bindable;
 
+/// Whether this is the name of a kind's tag.
+pub fn is_kind_tag(name: &str) -> bool {
+    name.starts_with("Kind<")
+}
+
 pub(crate) struct Binding<E: Engine> {
     pub name: String,
     pub rust_name: &'static str,
@@ -40,8 +45,9 @@ impl<E: Engine> Bindings<E> {
     where
         E: Stores<T>,
     {
+        let component = if is_kind_tag(name) { E::kind_tag } else { E::component };
         // SAFETY: Bindable vouches for the layout, and Stores for the component.
-        unsafe { self.bind_unchecked::<T>(name, T::layout(), E::component) }
+        unsafe { self.bind_unchecked::<T>(name, T::layout(), component) }
     }
 
     /// Says what a component that only Rust uses is called in the error of a save, and so in

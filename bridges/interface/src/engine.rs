@@ -191,4 +191,9 @@ pub unsafe trait Engine: Default + Sized + 'static {
 pub unsafe trait Stores<T>: Engine {
     /// Registers `T` with the world, if need be.
     fn component(world: &mut Self::World) -> Self::Component;
+
+    /// The same, for a `T` that is bound as a kind's tag.
+    fn kind_tag(world: &mut Self::World) -> Self::Component {
+        Self::component(world)
+    }
 }

@@ -16,7 +16,7 @@ mod mirror;
 mod state;
 
 pub use abi::Handle;
-pub use bindings::Bindings;
+pub use bindings::{Bindings, is_kind_tag};
 pub use boxed::{BoxCell, Boxed, BoxedMirror, Text};
 pub use bridge::Bridge;
 pub use engine::{Batch, Engine, Other, Stores, Table};

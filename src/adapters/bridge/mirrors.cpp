@@ -105,7 +105,6 @@ public:
             Item& item = record(shape, identifier);
             item.component = true;
             if (!item.copies) item.cloner = "clone_plain";
-            if (type.origin == ForeignType::Origin::kind) item.cloner = "clone_kind";
             identifier = item.name;
         }
         bound_.push_back({name, identifier, &type});

@@ -115,6 +115,12 @@ TEST_P(BevyClone, OfAKindHasItsFieldsAndItsChildren) {
     EXPECT_EQ(ontic::find<Label>(world, ontic::children(world, clone).at(0))->text, text);
 }
 
+TEST_P(BevyClone, ATagThatDerivesCloneBringsATypeThatDoesNot) {
+    const Entity source = walker();
+    ontic::set(world, source, Rare{7}).value();
+    EXPECT_EQ(ontic::read<Rare>(world, made_by(world, "clone", source)).value().value, 7);
+}
+
 TEST_P(BevyClone, AMoveNeedsNoCopy) {
     const Entity source = walker(claim());
     const Claim* before = ontic::find<Claim>(world, source);

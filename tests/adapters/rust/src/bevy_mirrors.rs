@@ -42,7 +42,6 @@ pub struct Claim(pub ::ontic_bevy::Boxed<Claim>);
 
 #[allow(dead_code, missing_docs, non_snake_case, clippy::upper_case_acronyms)]
 #[derive(::ontic_bevy::Component, Clone, Copy, Debug)]
-#[component(clone_behavior = Custom(::ontic_bevy::clone_kind::<Self>))]
 #[repr(C)]
 pub struct WalkerKind;
 ::ontic_bevy::mirror!(WalkerKind {});
