@@ -41,13 +41,22 @@ public:
         return target_.reading().parent_of(target_.backend, child);
     }
 
-    Result<void> detach(Entity child) {
+    /// Remembers its place, and returns its parent.
+    Entity note(Entity child) {
         moved_.push_back(child);
         const Entity parent = parent_of(child);
-        if (!parent) return {};
-        if (!lists_.contains(parent))
+        if (parent && !lists_.contains(parent))
             lists_.emplace(parent, target_.reading().children(target_.backend, parent));
-        return set_parent(child, {});
+        return parent;
+    }
+
+    [[nodiscard]] bool any_is_root() const {
+        return std::ranges::any_of(
+            moved_, [&](Entity child) { return target_.alive(child) && !parent_of(child); });
+    }
+
+    Result<void> detach(Entity child) {
+        return note(child) ? set_parent(child, {}) : Result<void>{};
     }
 
     /// Makes it the last child.
@@ -73,6 +82,20 @@ private:
 };
 
 } // namespace
+
+void guard_links(const Loader& before, const Loader& after, Undo& undo) {
+    if (before.outline.links.empty()) return;
+    const Forest is{after};
+    const auto mover = std::make_shared<Mover>(after.target);
+    for (const Outline::Link& link : before.outline.links) {
+        const Entity child = before.handles[link.child];
+        if (!is.parent_of(child) && after.target.alive(child) && mover->parent_of(child))
+            mover->note(child);
+    }
+    undo.add([mover] {
+        if (mover->any_is_root()) mover->put_back();
+    });
+}
 
 Result<void> relink(const Loader& before, const Loader& after, Undo& undo,
                     std::unordered_set<Entity>& edited) {

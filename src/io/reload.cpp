@@ -49,6 +49,7 @@ public:
             return before_.decoder.error();
         const std::vector<Entity> present = after_.handles;
         Result<void> done = after_.spawn(undo);
+        if (done) guard_links(before_, after_, undo);
         for (std::size_t entity = 0; done && entity != matches_.size(); ++entity)
             done = edit(entity, undo);
         if (done) done = located(after_.document.root, relink(before_, after_, undo, edited_));

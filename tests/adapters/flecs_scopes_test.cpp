@@ -2,6 +2,7 @@
 
 #include <ontic/adapters/flecs.hpp>
 
+#include <string>
 #include <vector>
 
 // Entities under a type, in a module, or spawned in one of Flecs's scopes.
@@ -134,6 +135,79 @@ TEST(FlecsScopes, AModulesEntitiesAreTheGamesAndItsSetupIsNot) {
     ASSERT_TRUE(ok(ontic::save(world, listed, bytes)));
     const Entity loaded = ontic::load(world, listed, bytes).value().entities()[0];
     EXPECT_EQ(world.entity(ontic::id_of(world, loaded)).parent(), world.entity<Level>());
+}
+
+namespace region {
+using InTown = ontic::ChildOf<struct Town>;
+struct Town {
+    explicit Town(flecs::world& world) {
+        world.module<Town>();
+        world.import <Level>();
+        ontic::set(world, world.entity().set(Position{7}), InTown{}).value();
+    }
+};
+} // namespace region
+
+TEST(FlecsScopes, ALoadImportsTheModuleThatItNeeds) {
+    constexpr auto listed = ontic::schema<Position, ontic::ChildOf<Level>, region::InTown>();
+    flecs::world from;
+    from.import <region::Town>();
+    EXPECT_EQ(count(from), 2);
+    flecs::world to;
+    ASSERT_TRUE(ok(load_text(to, listed, saved(from, listed))));
+    to.import <region::Town>();
+    EXPECT_TRUE(to.entity<Level>().lookup("Late").is_valid());
+    EXPECT_EQ(std::ranges::distance(ontic::query<Position, ontic::With<region::InTown>>(to)), 2);
+    EXPECT_EQ(count(to), 4);
+}
+
+TEST(FlecsScopes, AHotReloadMovesAnEntityToATypeAndBackOrNotAtAll) {
+    const TemporaryFolder folder;
+    const std::string below = R"(}, "parent": 1)";
+    const std::string beside = R"("ChildOf<SceneRoot>": {}})";
+    const auto write = [&](const std::string& link, const std::string& resources) {
+        write_all(
+            folder / "level.json",
+            with_entities({R"({"id": 1, "components": {"Position": {"x": 1}, )" + beside + "}",
+                           R"({"id": 2, "components": {"Position": {"x": 2}, )" + link + "}"},
+                          resources));
+    };
+    flecs::world world;
+    world.add(Mood::angry); // a pair, so that a reload which gives it fails at its last step
+    write(below, "");
+    auto level = ontic::watch(world, ontic::schema<Position, InScene, ontic::Resource<Mood>>(),
+                              folder / "level.json");
+    ASSERT_TRUE(ok(level));
+    float sum = 201;
+    for (const std::string& link : {beside, below}) {
+        write(link, R"("resources": {"Mood": "calm"},)");
+        EXPECT_TRUE(fails(level->apply(), ontic::ErrorCode::unsupported, "as a pair"));
+        EXPECT_EQ(sum_under_root(world), sum) << link;
+        write(link, "");
+        ASSERT_TRUE(ok(level->apply()));
+        sum = link == beside ? 3 : 201;
+        EXPECT_EQ(sum_under_root(world), sum);
+    }
+}
+
+TEST(FlecsScopes, CommandsSpawnInTheScopeAndAGivenParentWins) {
+    struct Prop {
+        Position position;
+        InScene in_scene;
+    };
+    flecs::world world;
+    const flecs::entity camp = world.entity();
+    ontic::Schedule schedule{world};
+    schedule.add("spawn", [](ontic::Commands<Rock, Prop>& commands) {
+        commands.spawn(Rock{});
+        commands.spawn(Prop{{1}, {}});
+    });
+    world.scope(camp, [&] {
+        EXPECT_TRUE(ok(schedule.run(1)));
+        ontic::spawn_n(world, 20, [](std::size_t) { return Prop{{1}, {}}; }).value();
+    });
+    EXPECT_EQ(ontic::children(world, camp).size(), 1U);
+    EXPECT_EQ(sum_under_root(world), 21);
 }
 
 TEST(FlecsScopes, ASpawnHasTheWorldsScopeAndWith) {

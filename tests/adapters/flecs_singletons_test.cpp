@@ -29,6 +29,9 @@ struct Weather {
     explicit Weather(flecs::world& world) { world.module<Weather>(); }
     int rain = 0;
 };
+struct Rules {
+    explicit Rules(flecs::world& world) { world.module<Rules>(); }
+};
 namespace other {
 struct Tally {
     int points = 0;
@@ -154,7 +157,7 @@ TEST(FlecsSingletons, FollowAHotReload) {
 TEST(FlecsSingletons, UnlistedOnesAreNamed) {
     constexpr auto units = ontic::schema<Unit>();
     flecs::world world;
-    world.import <Weather>();
+    world.import <Rules>();
     world.entity().set(Unit{});
     EXPECT_TRUE(ok(try_save(world, units)));
 
@@ -172,6 +175,51 @@ TEST(FlecsSingletons, UnlistedOnesAreNamed) {
     EXPECT_TRUE(ok(try_save(world, declared, {.leave_out = {"Paused", "Season"}})));
     EXPECT_TRUE(ok(try_save(world, units, {.leave_out_unlisted = true})));
     EXPECT_TRUE(fails(try_save(world, schema), ontic::ErrorCode::unsupported, "Season as a pair"));
+}
+
+TEST(FlecsSingletons, AModuleWithMembersIsOne) {
+    flecs::world world;
+    world.import <Weather>();
+    EXPECT_TRUE(fails(try_save(world, ontic::schema<Unit>()), unlisted, "resource Weather"));
+    EXPECT_TRUE(ok(try_save(world, ontic::schema<Unit, Transient<Resource<Weather>>>())));
+}
+
+struct Pace {
+    int value = 0;
+};
+struct Runner {
+    Pace pace;
+};
+
+TEST(FlecsSingletons, OneOfAComponentsTypeStaysPutAndIsNoEntity) {
+    flecs::world world;
+    world.set(Pace{100});
+    const Pace* before = ontic::resource<Pace>(world);
+    ontic::spawn_into(world, Runner{{1}}).value();
+    ASSERT_EQ(ontic::resource<Pace>(world), before);
+    ontic::Schedule schedule{world};
+    schedule.add("hurry", [](Pace& own, Resource<const Pace> all) { own.value += all->value; });
+    ASSERT_TRUE(ok(schedule.run(1)));
+    EXPECT_EQ(before->value, 100);
+    std::vector<int> found;
+    for (const auto& [pace] : ontic::query<const Pace>(world)) found.push_back(pace.value);
+    EXPECT_EQ(found, std::vector{101});
+}
+
+TEST(FlecsSingletons, AFailedLoadLeavesThemAsTheyWere) {
+    const std::string text = with_entities(
+        {}, R"("resources": {"Season": "summer", "Tally": {"points": 9}, "Paused": {}},)");
+    for (const bool deferred : {false, true}) {
+        flecs::world world;
+        world.set(Tally{1, std::string(40, 'x'), {}});
+        world.add(Season::winter); // a load stores the first resource last
+        if (deferred) world.defer_begin();
+        EXPECT_TRUE(fails(load_text(world, schema, text), ontic::ErrorCode::unsupported, "pair"));
+        if (deferred) world.defer_end();
+        EXPECT_EQ(world.get<Tally>().points, 1);
+        EXPECT_EQ(world.get<Tally>().name.size(), 40U);
+        EXPECT_FALSE(world.has<Paused>());
+    }
 }
 
 TEST(FlecsSingletons, OneOutsideTablesIsFoundToo) {

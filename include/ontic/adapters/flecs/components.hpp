@@ -29,6 +29,11 @@ inline constexpr bool flecs_supports =
     !falsely_copyable<typename ComponentTraits<C>::Value>() &&
     (flecs_constructs<C> || std::is_nothrow_move_constructible_v<C>);
 
+/// Flecs takes such a type for imported once it is registered, so only an import may register it.
+template <class T>
+inline constexpr bool flecs_may_be_module =
+    std::is_class_v<T> && !std::is_aggregate_v<T> && std::is_constructible_v<T, flecs::world&>;
+
 /// How Flecs's C++ API comes by the id of a `C`.
 template <class C>
 struct FlecsId {
@@ -41,7 +46,10 @@ struct FlecsId<ChildOf<T>> {
         const ecs_entity_t parent = world.id_if_registered<T>();
         return parent != 0 ? ecs_childof(parent) : 0;
     }
-    static ecs_id_t make(flecs::world& world) { return ecs_childof(world.id<T>().raw_id()); }
+    static ecs_id_t make(flecs::world& world) {
+        if constexpr (flecs_may_be_module<T>) world.import <T>();
+        return ecs_childof(world.id<T>().raw_id());
+    }
 };
 
 /// The id of `C`, or 0. It registers nothing.
@@ -110,8 +118,13 @@ ONTIC_COLD Result<const FlecsType*> flecs_register(ecs_world_t* stage, FlecsStat
         }
     }
     const ecs_entity_t id = FlecsId<C>::make(world);
+    if (const void* known = state->types.find_type<C>()) // a module's constructor has used it
+        return static_cast<const FlecsType*>(known);
 #ifdef FLECS_META
-    FlecsMeta{world, *state}.describe_component<C>(id);
+    // A description is added to the type's entity, which would move a singleton in its table.
+    if (ECS_IS_PAIR(id) || !ecs_table_has_id(world, ecs_get_table(world, id), id) ||
+        ecs_owns_id(world, id, EcsSparse))
+        FlecsMeta{world, *state}.describe_component<C>(id);
 #endif
     FlecsType& type = state->own_types.emplace_back(
         FlecsType{id, ecs_get_type_info(world, id), is_new && for_query});

@@ -59,7 +59,8 @@ struct EngineResources<flecs::world> {
 
     template <class T>
     static void erase(flecs::world& world) {
-        if (const ecs_entity_t id = held_id<T>(world)) ecs_remove_id(world, id, id);
+        // Its addition may still be in Flecs's queue.
+        if (const ecs_entity_t id = id_of<T>(world)) ecs_remove_id(world, id, id);
     }
 
     template <class... Kept, class... Declared, class... C, class F>
@@ -78,7 +79,8 @@ private:
     static constexpr bool writable = flecs_supports<T> && Overwritable<T> && !std::is_pointer_v<T>;
     /// Registering compiles a copy of whatever claims to be copyable.
     template <class T>
-    static constexpr bool registrable = !std::is_copy_constructible_v<T> || can_copy<true, T>();
+    static constexpr bool registrable =
+        !flecs_may_be_module<T> && (!std::is_copy_constructible_v<T> || can_copy<true, T>());
 
     /// The type's entity, or 0. Unlike `id_if_registered`, it compiles for any resource.
     template <class T>
@@ -118,6 +120,11 @@ private:
     static bool is_pair(const flecs::world& world, ecs_entity_t id) noexcept {
         return id != 0 && ecs_owns_id(world, id, ecs_pair(id, EcsWildcard));
     }
+    /// An import makes the module a singleton, and gives one without members a byte.
+    static bool is_empty_module(const flecs::world& world, ecs_entity_t id) noexcept {
+        const ecs_type_info_t* info = ecs_get_type_info(world, id);
+        return ecs_owns_id(world, id, EcsModule) && (info == nullptr || info->size == 1);
+    }
     static Error as_pair(std::string_view name) noexcept {
         return Error::join(ErrorCode::unsupported,
                            {"Flecs holds the resource ", name,
@@ -146,10 +153,10 @@ private:
         std::set<std::string> unlisted;
         flecs_for_each_id_of_types(world, [&](ecs_entity_t holder, ecs_id_t id) {
             const bool singleton = flecs_is_singleton_id(holder, id);
-            if (singleton ? std::ranges::count(declared, holder) != 0 ||
-                                ecs_owns_id(world, holder, EcsModule) ||
-                                (state != nullptr && holder == state->holder)
-                          : std::ranges::count(components, id) == 0)
+            if (singleton
+                    ? std::ranges::count(declared, holder) != 0 || is_empty_module(world, holder) ||
+                          (state != nullptr && holder == state->holder)
+                    : std::ranges::count(components, id) == 0)
                 return;
             const std::string type = flecs_type_name(world, holder);
             const std::string_view name = unqualified(type);

@@ -2,10 +2,12 @@
 
 #include <ontic/adapters/flecs/components.hpp>
 #include <ontic/backend/engine_rows.hpp>
+#include <ontic/backend/roles.hpp>
 #include <ontic/core/guard.hpp>
 #include <ontic/kind/parent.hpp>
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -130,11 +132,26 @@ private:
                                                                : make_query(world, state));
         Guard left_early{[&]() ONTIC_INLINE_LAMBDA { ecs_iter_fini(&it); }};
         while (ecs_query_next(&it)) {
+            if (it.count == 1 && (is_resource<Terms>(it, fields[I]) || ...)) continue;
             Table table{it.entities, static_cast<std::size_t>(it.count), {}, {}};
             (find_column<Terms>(it, fields[I], table.columns[I], table.sparse[I]), ...);
             visit_table(table);
         }
         left_early.dismiss();
+    }
+
+    /// Flecs's query finds a singleton too. Where the type is a kind's field or is marked as a
+    /// component, entities were asked for, and the resource is none.
+    template <class T>
+    ONTIC_INLINE static bool is_resource([[maybe_unused]] const ecs_iter_t& it,
+                                         [[maybe_unused]] std::int8_t field) noexcept {
+        if constexpr (T::required && is_flecs_term<T>) {
+            using C = typename T::Component;
+            return it.entities[0] == it.ids[field] &&
+                   (is_marked<ComponentTag, C> || Roles<C>::field.load(std::memory_order_relaxed));
+        } else {
+            return false;
+        }
     }
 
     template <class T>
