@@ -24,7 +24,7 @@ endif()
 set(ontic_assets_sources
   gltf gltf_animations gltf_json gltf_materials gltf_meshes gltf_nodes gltf_parse gltf_reader
   gltf_schema gltf_uri
-  audio cache file_loader files image jpeg mpeg ogg png sound_size)
+  audio cache file_loader files flac image jpeg mpeg ogg png sound_size)
 list(TRANSFORM ontic_assets_sources REPLACE ".+" "src/assets/\\0.cpp")
 ontic_add_part(assets ${ontic_assets_sources})
 target_include_directories(ontic_assets SYSTEM PRIVATE ${ONTIC_JSON_INCLUDE})

@@ -12,6 +12,7 @@
 #include <cstring>
 #include <memory>
 #include <mutex>
+#include <span>
 
 namespace ontic::detail {
 
@@ -97,7 +98,7 @@ Result<SoundParts> split_sound(std::string bytes) {
     if (bytes.empty() || (!type.empty() && type != "WAV")) return mistyped(bytes, "a sound");
     if (is_mpeg(bytes)) return split_mpeg(bytes);
     if (!is_sound(bytes)) return mistyped(bytes, "a sound");
-    if (bytes.starts_with("fLaC")) bytes.resize(without_last_id3(bytes).size());
+    if (bytes.starts_with("fLaC")) return split_flac(bytes);
     const Result<std::string_view> wrapped = settle_sound_size(bytes);
     if (!wrapped) return wrapped.error();
     if (!wrapped->empty()) return split_mpeg(*wrapped);
@@ -143,6 +144,21 @@ Result<void> read_samples(SNDFILE* sound, sf_count_t frames, Budget& budget, Aud
     return {};
 }
 
+/// Vorbis has the centre between left and right, and the LFE last. It defines up to 8 channels.
+void vorbis_to_wav_order(std::span<float> samples, std::size_t channels) noexcept {
+    constexpr std::size_t most = 8;
+    // From 3 channels on: for each of a WAV's, its place in Vorbis.
+    constexpr std::uint8_t places[][most] = {
+        {0, 2, 1},          {0, 1, 2, 3},          {0, 2, 1, 3, 4},
+        {0, 2, 1, 5, 3, 4}, {0, 2, 1, 6, 5, 3, 4}, {0, 2, 1, 7, 5, 6, 3, 4}};
+    if (channels < 3 || channels > most) return;
+    std::array<float, most> frame = {};
+    for (; !samples.empty(); samples = samples.subspan(channels)) {
+        std::ranges::copy(samples.first(channels), frame.begin());
+        for (std::size_t i = 0; i < channels; ++i) samples[i] = frame[places[channels - 3][i]];
+    }
+}
+
 Result<void> append_part(const SoundPart& part, Budget& budget, Audio& audio) {
     MemoryFile file{part.bytes, part.hide_size};
     const auto [info, sound, recognised, fault] = open_sound(file);
@@ -167,8 +183,12 @@ Result<void> append_part(const SoundPart& part, Budget& budget, Audio& audio) {
     }
     audio.channels = channels;
     audio.sample_rate = rate;
-    return read_samples(sound.get(), part.overestimated ? SF_COUNT_MAX : info.frames, budget,
-                        audio);
+    const std::size_t start = audio.samples.size();
+    Result<void> read =
+        read_samples(sound.get(), part.overestimated ? SF_COUNT_MAX : info.frames, budget, audio);
+    if (read && part.vorbis_order)
+        vorbis_to_wav_order(std::span{audio.samples}.subspan(start), channels);
+    return read;
 }
 
 } // namespace

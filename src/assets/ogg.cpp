@@ -34,6 +34,7 @@ struct OggPage {
     bool first = false;
     bool last = false;
     bool starts_sound = false;
+    bool vorbis_order = false; ///< Of the sound that it starts.
 };
 
 /// Takes a page off `rest`.
@@ -52,8 +53,11 @@ Result<OggPage> next_page(std::string_view& rest) {
     if (ogg_checksum(page.bytes) != little_endian(rest, checksum_offset))
         return malformed({"the Ogg is damaged: a page fails its checksum"});
     const std::string_view packet = page.bytes.substr(header + segments);
-    page.starts_sound =
-        page.first && (packet.starts_with("\1vorbis") || packet.starts_with("OpusHead"));
+    const bool vorbis = packet.starts_with("\1vorbis");
+    page.starts_sound = page.first && (vorbis || packet.starts_with("OpusHead"));
+    // The other families of Opus are mono and stereo, ambisonics, and channels without a meaning.
+    constexpr std::size_t opus_family = 18;
+    page.vorbis_order = vorbis || (packet.size() > opus_family && packet[opus_family] == 1);
     rest.remove_prefix(size);
     return page;
 }
@@ -79,6 +83,7 @@ Result<SoundPart> next_link(std::string_view& rest) {
                              "the Ogg has several sound tracks at once; export one of them"};
             }
             sound_stream = page->stream;
+            sound.vorbis_order = page->vorbis_order;
         }
         if (page->stream == sound_stream) sound.bytes += page->bytes;
     } while (open != 0);

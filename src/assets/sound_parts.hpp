@@ -19,12 +19,17 @@ struct SoundPart {
     bool hide_size = false;
     /// libsndfile's estimate is known to be too long.
     bool overestimated = false;
+    /// Its channels are in the order that Vorbis defines, which libsndfile keeps.
+    bool vorbis_order = false;
 };
 
 using SoundParts = std::vector<SoundPart>;
 
 /// The streams of a chained Ogg, without other kinds of stream or what lies between them.
 Result<SoundParts> split_ogg(std::string_view bytes);
+
+/// The FLAC files that were joined into this one.
+SoundParts split_flac(std::string_view bytes);
 
 /// Whether `bytes` starts with the header of a frame, or with padding and then frames.
 bool is_mpeg(std::string_view bytes) noexcept;

@@ -99,6 +99,26 @@ void drop_repeated_headers(std::string& bytes, std::size_t size, std::string_vie
     if (header_at(bytes.size() - size)) bytes.resize(bytes.size() - size);
 }
 
+Error joined_sounds() noexcept {
+    return {ErrorCode::unsupported,
+            "the file is several sound files in a row; join them with a sound editor"};
+}
+
+/// Whether another file follows the chunks that come after `end`, where the samples end.
+bool is_joined(std::string_view bytes, std::size_t end, const ChunkFormat& format) noexcept {
+    while (end < bytes.size()) {
+        // Some programs don't pad their last chunk, and libsndfile pads even a CAF's.
+        const std::size_t padding = std::max<std::size_t>(format.alignment - 1, 1);
+        if (contains(bytes.substr(end, padding + format.magic.size()), format.magic)) return true;
+        end = (end + format.alignment - 1) / format.alignment * format.alignment;
+        const std::string_view chunk = bytes.substr(std::min(end, bytes.size()));
+        if (!starts_with_chunk(chunk, format)) break;
+        const auto size = static_cast<std::size_t>(format.size.read(chunk));
+        end += format.header() + size - std::min(size, format.counted_header);
+    }
+    return false;
+}
+
 Result<std::string_view> settle_chunks(std::string& bytes, const ChunkFormat& format) {
     constexpr std::uint64_t mp3_codec = 0x55;
     bool wraps_mp3 = false;
@@ -123,8 +143,9 @@ Result<std::string_view> settle_chunks(std::string& bytes, const ChunkFormat& fo
             const Result<void> whole =
                 settle_size(bytes, field, start, unwritten, whole_frames ? frame_size : 1);
             if (!whole) return whole.error();
-            return std::string_view{bytes}.substr(
-                start, wraps_mp3 ? static_cast<std::size_t>(field.read(bytes)) : 0);
+            const auto settled = static_cast<std::size_t>(field.read(bytes));
+            if (is_joined(bytes, start + settled, format)) return joined_sounds();
+            return std::string_view{bytes}.substr(start, wraps_mp3 ? settled : 0);
         }
         const std::uint64_t size = field.read(bytes) - format.counted_header;
         if (size > contents.size()) break;
@@ -167,9 +188,11 @@ Result<std::string_view> settle_sound_size(std::string& bytes) {
         const auto start = static_cast<std::size_t>(SizeField{4, 4, big}.read(bytes));
         if (start > bytes.size()) return truncated();
         const SizeField field{8, 4, big};
-        const Result<void> whole =
-            settle_size(bytes, field, std::max<std::size_t>(start, 24), field.read(bytes) == 0, 1);
+        const std::size_t samples = std::max<std::size_t>(start, 24);
+        const Result<void> whole = settle_size(bytes, field, samples, field.read(bytes) == 0, 1);
         if (!whole) return whole.error();
+        const std::size_t end = samples + static_cast<std::size_t>(field.read(bytes));
+        if (bytes.compare(end, 4, bytes, 0, 4) == 0) return joined_sounds();
     }
     return std::string_view{};
 }

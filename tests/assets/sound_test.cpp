@@ -124,6 +124,65 @@ TEST_F(Sound, AChainedOggGivesAllItsParts) {
                     "several sound tracks");
 }
 
+TEST_F(Sound, SoDoFlacsThatWereJoined) {
+    const std::string first = encode(flac, 5000, 2);
+    const Samples start = reference();
+    const std::string second = encode(flac, 3000, 2);
+    const Samples both = joined(start, reference());
+    ASSERT_EQ(both.size(), 16000U);
+    EXPECT_TRUE(samples(first + second) == both);
+    EXPECT_TRUE(samples(id3v2 + first + id3v1 + id3v2 + second + id3v1) == both);
+    EXPECT_TRUE(samples(std::string{first}.replace(22, 4, 4, '\0') + second) == both);
+    EXPECT_NE(fault<Audio>(first + second.substr(0, second.size() / 2)), "");
+    EXPECT_NE(fault<Audio>(first.substr(0, first.size() / 2) + second), "");
+    EXPECT_MENTIONS(fault<Audio>(first + encode(flac)), "changes from 2 channels");
+
+    // An application's block that holds the start of a FLAC.
+    const std::string block = std::string{"\2\0\0\x2E", 4} + "test" + second.substr(0, 42);
+    EXPECT_TRUE(samples(std::string{first}.insert(42, block)) == start);
+}
+
+TEST_F(Sound, OtherFilesThatWereJoinedAreRefused) {
+    for (const int container : {SF_FORMAT_WAV, SF_FORMAT_RF64, SF_FORMAT_W64, SF_FORMAT_AIFF,
+                                SF_FORMAT_CAF, SF_FORMAT_AU}) {
+        for (const std::size_t frames : {100U, 101U}) {
+            const std::string bytes = encode(container | SF_FORMAT_PCM_24, frames);
+            EXPECT_EQ(fault<Audio>(bytes), "") << container;
+            EXPECT_MENTIONS(fault<Audio>(bytes + bytes), "several sound files")
+                << container << ' ' << frames;
+        }
+    }
+    const std::string tagged = sample::wav(10) + "JUNK" + sample::little_endian(4) + "RIFF";
+    EXPECT_EQ(fault<Audio>(tagged), "");
+    EXPECT_MENTIONS(fault<Audio>(tagged + tagged), "several sound files");
+}
+
+TEST_F(Sound, AnOggsChannelsComeInTheOrderOfAWav) {
+    // Left, right, centre, LFE (e), back (a, b, or m for one in the middle) and sides (s, t).
+    // The last has too many channels for a defined order.
+    const std::string_view orders[][2] = {{"lr", "lr"},
+                                          {"lcr", "lrc"},
+                                          {"lrab", "lrab"},
+                                          {"lcrab", "lrcab"},
+                                          {"lcrabe", "lrceab"},
+                                          {"lcrstme", "lrcemst"},
+                                          {"lcrstabe", "lrceabst"},
+                                          {"123456789", "123456789"}};
+    for (const int format : {vorbis, opus}) {
+        for (const auto& [stored, wanted] : orders) {
+            const std::string bytes = encode(format, 500, static_cast<int>(stored.size()));
+            const Samples decoded = reference();
+            ASSERT_EQ(decoded.size(), 500 * stored.size()) << stored;
+            Samples expected;
+            for (std::size_t frame = 0; frame < decoded.size(); frame += stored.size()) {
+                for (const char speaker : wanted)
+                    expected.push_back(decoded[frame + stored.find(speaker)]);
+            }
+            EXPECT_TRUE(samples(bytes + bytes) == joined(expected, expected)) << stored;
+        }
+    }
+}
+
 TEST_F(Sound, TagsChangeNothing) {
     for (const int format : {vorbis, opus, flac, mp3, SF_FORMAT_WAV | SF_FORMAT_PCM_16}) {
         const std::string bytes = encode(format);

@@ -11,7 +11,8 @@ namespace ontic {
 struct Audio {
     std::uint32_t sample_rate = 0;
     std::uint32_t channels = 0;
-    std::vector<float> samples; ///< Interleaved, with full scale at -1 and 1.
+    /// Interleaved, with full scale at -1 and 1. An Ogg's channels are put in a WAV's order.
+    std::vector<float> samples;
 
     [[nodiscard]] std::size_t frames() const noexcept {
         return channels != 0 ? samples.size() / channels : 0;
