@@ -95,12 +95,15 @@ Result<void> parse(const Attachment& game, const ValueType& type, const Request&
         document.root = *target ? io::Node::of(target->bits()) : io::Node{};
         return {};
     }
-    // What is no JSON may be an enum's value, or "inf".
-    if (io::Document trial; is_text(type) || !io::read_json(std::string{text}, trial)) {
+    if (is_text(type)) {
         document.root = io::Node::view_of(text);
         return {};
     }
-    return io::read_json(std::string{text}, document);
+    std::string json = type.sort == Sort::number ? tidy_number(text) : std::string{text};
+    // What is no JSON may be an enum's value, or "Infinity".
+    if (io::Document trial; !io::read_json(json, trial))
+        json = io::json_line(io::Node::view_of(json));
+    return io::read_json(std::move(json), document);
 }
 
 } // namespace

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 namespace ontic::detail::inspection {
 
@@ -48,6 +49,26 @@ long double number_from(io::Number sort, std::size_t size, std::uint64_t bits) n
     return static_cast<long double>(static_cast<std::int64_t>(bits << spare) >> spare);
 }
 
+/// The bits of an enum's value, or of flags such as `leak|jam` or `leak|64`.
+std::optional<std::uint64_t> enum_bits(const ValueType& type, std::string_view text) {
+    std::uint64_t bits = 0;
+    for (std::size_t at = 0; at <= text.size();) {
+        const std::string_view name = text.substr(at, text.find('|', at) - at);
+        const auto known = std::ranges::find_if(
+            type.enumerators, [&](const io::Enumerator& value) { return alike(value.name, name); });
+        if (known != type.enumerators.end()) {
+            bits |= known->bits;
+        } else if (io::Document parsed; name != text && io::read_json(std::string{name}, parsed) &&
+                                        parsed.root.is_whole()) {
+            bits |= parsed.root.bits;
+        } else {
+            return std::nullopt;
+        }
+        at += name.size() + 1;
+    }
+    return bits;
+}
+
 /// What this text means beside a value of this type.
 std::optional<long double> operand_for(const ValueType& type, std::string_view text) {
     if (is_text(type)) return 0;
@@ -55,13 +76,18 @@ std::optional<long double> operand_for(const ValueType& type, std::string_view t
         const std::optional<Entity> entity = parse_handle(in_lower_case(text));
         return entity ? std::optional{static_cast<long double>(entity->bits())} : std::nullopt;
     }
-    for (const io::Enumerator& value : type.enumerators) {
-        if (alike(value.name, text)) return number_from(type.number, type.size, value.bits);
+    if (type.sort != Sort::number && type.sort != Sort::enumeration) return std::nullopt;
+    if (const auto bits = type.enumerators.empty() ? std::nullopt : enum_bits(type, text))
+        return number_from(type.number, type.size, *bits);
+    const std::string number = tidy_number(text);
+    if (type.number == io::Number::real) {
+        using Limits = std::numeric_limits<long double>;
+        if (number == "NaN" || number == "-NaN") return Limits::quiet_NaN();
+        if (number == "Infinity") return Limits::infinity();
+        if (number == "-Infinity") return -Limits::infinity();
     }
     io::Document parsed;
-    if ((type.sort != Sort::number && type.sort != Sort::enumeration) ||
-        !io::read_json(in_lower_case(text), parsed))
-        return std::nullopt;
+    if (!io::read_json(in_lower_case(number), parsed)) return std::nullopt;
     const io::Node& node = parsed.root;
     if (node.is_real()) {
         const bool single = type.number == io::Number::real && type.size == sizeof(float) &&
@@ -215,7 +241,7 @@ bool Term::holds_in(const View& view, const Place& place, const void* whole) con
         type.sort == Sort::reference
             ? static_cast<long double>(view.target_of(type, value).bits())
             : number_from(type.number, type.size, io::load_bits(value, type.size));
-    if (number == place.number ||
+    if (number == place.number || (std::isnan(number) && std::isnan(place.number)) ||
         (is_equality(accepts) && is_listed_as(view, type, value, number, place.number)))
         return accepts.equal;
     return number < place.number   ? accepts.less

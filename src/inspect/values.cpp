@@ -7,8 +7,10 @@
 #include "io/json.hpp"
 #include "io/packing.hpp"
 #include "io/shape.hpp"
+#include "io/wording.hpp"
 #include "json_writer.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <iterator>
 
@@ -87,6 +89,21 @@ std::string enumerator_in(const ValueType& type, const void* value) {
     return std::string{io::EnumNames{type}.spell(nodes, bits).text()};
 }
 
+std::string tidy_number(std::string_view typed) {
+    std::string number{typed};
+    number.erase(number.find_last_not_of(' ') + 1).erase(0, number.find_first_not_of(' '));
+    const std::string sign = number.starts_with('-') ? "-" : "";
+    if (!sign.empty() || number.starts_with('+')) number.erase(0, 1);
+    std::ranges::transform(number, number.begin(), io::lower);
+    if (number == "nan") return sign + "NaN";
+    if (number == "inf" || number == "infinity") return sign + "Infinity";
+    if (number.size() > 1 && number.back() == '.') number += '0';
+    if (number.starts_with('.')) number.insert(0, 1, '0');
+    io::Document parsed;
+    const bool is_number = number.find_first_of("0123456789") == 0 && io::read_json(number, parsed);
+    return is_number ? sign + number : std::string{typed};
+}
+
 namespace {
 
 class Speller {
@@ -107,9 +124,13 @@ public:
 
 private:
     void text(std::string_view characters) {
-        const std::string_view kept = characters.substr(0, spelling_.most + 1);
-        out += printable(io::json_line(
-            io::Node::view_of(io::is_utf8(kept) ? kept : std::string_view{printable(kept)})));
+        std::string valid;
+        while (!characters.empty() && valid.size() <= spelling_.most) {
+            const std::size_t size = io::character_size(characters);
+            valid += size != 0 ? characters.substr(0, size) : "\uFFFD";
+            characters.remove_prefix(std::max<std::size_t>(size, 1));
+        }
+        out += printable(io::json_line(io::Node::view_of(valid)));
     }
 
     void number(const ValueType& type, const void* value) {

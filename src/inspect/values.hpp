@@ -49,6 +49,10 @@ private:
 /// Today's name for an enum's value, or those of its flags, or nothing.
 [[nodiscard]] std::string enumerator_in(const ValueType& type, const void* value);
 
+/// A number as people type it, such as `.5`, `+2.` or `inf`, as a save spells it. Any other text
+/// stays as it is.
+[[nodiscard]] std::string tidy_number(std::string_view typed);
+
 struct Spelling {
     std::size_t most = 0; ///< Beyond about this many bytes it stops, with "...".
     bool compact = false; ///< Without members' names, and with five digits of a real number.

@@ -270,6 +270,45 @@ class OnWorld(GameTest):
             self.assertEqual(self.ship(search), self.aurora)
         self.assertEqual(self.listing(search="position.x = 0.33334")["total"], 0)
 
+    def test_takes_numbers_as_people_type_them(self):
+        for typed, value in {
+            ".5": "0.5",
+            "-.25": "-0.25",
+            "+7.": "7.0",
+            "inf": "Infinity",
+            "-INF": "-Infinity",
+            "nan": "NaN",
+        }.items():
+            self.set("position", "y", text=typed)
+            self.assertEqual(self.printed(self.aurora)["position"], f"{{x: 12.5, y: {value}}}")
+            self.assertEqual(self.ship(f"position.y = {typed}"), self.aurora)
+            self.assertEqual(self.listing(search=f"position.y != {value}")["total"], 2)
+        self.set("health", text=" +8 ")
+        self.assertEqual(self.printed(self.aurora)["health"], "8")
+        self.ask("pause")
+        y = {"entity": self.aurora, "component": "position", "path": ["y"]}
+        for typed in (".", "+", "+-1", "--1", "1.2.", "1,5", "010"):
+            self.refuse(f'found "{typed}"', "set", text=typed, **y)
+            self.refuse("can't be compared", "entities", search=f"position.y = {typed}")
+        self.refuse("can't be compared", "entities", search="health = nan")
+
+    def test_compares_flags_as_the_list_shows_them(self):
+        if self.backend != "World":
+            self.skipTest("only World is given a Log")
+        self.ask("add", entity=self.aurora, component="Log")
+        self.set("Log", "faults", text="leak|jam|64")
+        for flags, total in {"leak|jam|64": 1, "64|JAM|leak": 1, "69": 1, "leak|jam": 0}.items():
+            self.assertEqual(self.listing(search=f"Log.faults = {flags}")["total"], total, flags)
+        self.ask("pause")
+        for flags in ("leak|", "leak|jim"):
+            self.refuse("can't be compared", "entities", search=f"Log.faults = {flags}")
+
+    def test_a_text_that_is_cut_inside_a_character_keeps_its_escapes(self):
+        for start in ("", "x"):
+            self.set("name", json=f'"\\n{start}{"é" * 3000}"')
+            name = self.ask("entity", entity=self.aurora)["pieces"][0]["value"]
+            self.assertRegex(name["text"], r'^"\\nx?é+"\.\.\.$')
+
     def test_searches_all_of_a_long_list_and_says_when_it_gives_up(self):
         if self.backend != "World":
             self.skipTest("only World is given a Log")
