@@ -1,3 +1,5 @@
+#include "../platform/thread.hpp"
+
 #include <ontic/core/guard.hpp>
 #include <ontic/schedule/executor.hpp>
 
@@ -9,10 +11,6 @@
 #include <mutex>
 #include <thread>
 #include <vector>
-
-#if !defined(_WIN32)
-#include <pthread.h>
-#endif
 
 // Tasks are claimed by counting `unclaimed` down, and a thread reads the job only once it has
 // claimed one. `run` returns only when each has ended, so the job is never changed under a reader,
@@ -59,28 +57,6 @@ struct ThreadPool::State {
         }
     }
 
-#if defined(_WIN32)
-    using Worker = std::thread;
-
-    bool start(Worker& worker) {
-        return detail::catch_all([&] { worker = std::thread{[this] { work(); }}; }).has_value();
-    }
-    static void join(Worker& worker) { worker.join(); }
-#else
-    // A std::thread tells of a refusal only by throwing, which ends a program that has no
-    // exceptions. WebAssembly has by default neither those nor threads.
-    using Worker = pthread_t;
-
-    bool start(Worker& worker) {
-        const auto body = [](void* state) noexcept -> void* {
-            static_cast<State*>(state)->work();
-            return nullptr;
-        };
-        return pthread_create(&worker, nullptr, body, this) == 0;
-    }
-    static void join(Worker worker) { pthread_join(worker, nullptr); }
-#endif
-
     Task task = nullptr;
     void* context = nullptr;
     std::size_t count = 0;
@@ -91,16 +67,14 @@ struct ThreadPool::State {
     std::mutex mutex;
     std::condition_variable offered;
     std::condition_variable finished;
-    std::vector<Worker> workers;
+    std::vector<detail::Thread> workers;
 };
 
 ThreadPool::ThreadPool(std::size_t threads) : state_(std::make_unique<State>()) {
     const std::size_t wanted = threads != 0 ? threads : std::thread::hardware_concurrency();
     static_cast<void>(detail::catch_all([&] {
         while (state_->workers.size() + 1 < wanted) {
-            if (state_->start(state_->workers.emplace_back())) continue;
-            state_->workers.pop_back();
-            break;
+            if (!detail::add_thread<&State::work>(state_->workers, *state_)) break;
         }
     }));
 }
@@ -108,7 +82,7 @@ ThreadPool::ThreadPool(std::size_t threads) : state_(std::make_unique<State>()) 
 ThreadPool::~ThreadPool() {
     state_->stopping = true;
     state_->wake(state_->offered);
-    for (State::Worker& worker : state_->workers) State::join(worker);
+    for (detail::Thread& worker : state_->workers) worker.join();
 }
 
 std::size_t ThreadPool::threads() const noexcept { return state_->workers.size() + 1; }
