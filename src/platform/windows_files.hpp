@@ -142,9 +142,10 @@ inline bool rename_as_posix(const std::filesystem::path& from, const std::filesy
     std::memcpy(&request[offsetof(FILE_RENAME_INFO, FileNameLength)], &name_length, sizeof(DWORD));
     std::memcpy(&request[offsetof(FILE_RENAME_INFO, FileName)], name.data(), length);
 
-    const HANDLE handle =
-        CreateFileW(from.c_str(), DELETE, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-                    nullptr, OPEN_EXISTING, FILE_FLAG_WRITE_THROUGH, nullptr);
+    // Deleting is not shared. Another writer that was removing this as an abandoned draft would
+    // otherwise remove it under its new name.
+    const HANDLE handle = CreateFileW(from.c_str(), DELETE, FILE_SHARE_READ, nullptr, OPEN_EXISTING,
+                                      FILE_FLAG_WRITE_THROUGH, nullptr);
     if (handle == INVALID_HANDLE_VALUE) return false;
     const BOOL renamed =
         SetFileInformationByHandle(handle, static_cast<FILE_INFO_BY_HANDLE_CLASS>(rename_info_ex),

@@ -125,6 +125,26 @@ TEST_F(OpenFiles, AWatchSeesEverySaveWholeWhetherOrNotAStreamHasTheFileOpen) {
     EXPECT_EQ(entries(), 1);
 }
 
+TEST_F(OpenFiles, TwoWritersInPlaceLeaveEachReaderOneWholeVersion) {
+    const std::string one(300'000, '1');
+    const std::string two(70'000, '2');
+    ASSERT_TRUE(ok(replace_file(file, one)));
+    const Reader reader{file, FILE_SHARE_READ | FILE_SHARE_WRITE};
+    std::atomic<int> writers = 2;
+    const auto write = [&](const std::string& text) {
+        for (int i = 0; i != 4; ++i) EXPECT_TRUE(ok(replace_file(file, text)));
+        --writers;
+    };
+    const std::jthread first{write, one};
+    const std::jthread second{write, two};
+    for (; writers != 0; Sleep(1)) {
+        const std::string read = read_file(file, one.size()).value();
+        ASSERT_TRUE(read == one || read == two) << read.size();
+    }
+    EXPECT_TRUE(on_disk() == one || on_disk() == two);
+    EXPECT_EQ(entries(), 1);
+}
+
 TEST_F(OpenFiles, AFileThatAKillLeftHalfWrittenIsReadFromItsSpare) {
     const fs::path spare = fs::path{file} += ".ontic-spare";
     std::ofstream{spare, std::ios::binary} << "the new version, all of it";
