@@ -64,11 +64,13 @@ void Simulation::Engine::add(Record& record) {
     record.build = record.wanted_build;
     build(record, nullptr);
     record.seen = record.simulated = record.wanted;
+    wake_around(record);
 }
 
 void Simulation::Engine::update(Record& record) {
     btRigidBody& body = *record.body;
     const State& wanted = record.wanted;
+    const bool changes = record.wanted_build != record.build || wanted.pose != record.seen.pose;
     if (record.wanted_build != record.build) {
         const Build before = std::exchange(record.build, record.wanted_build);
         build(record, &before);
@@ -92,6 +94,7 @@ void Simulation::Engine::update(Record& record) {
         body.activate();
     }
     record.seen = wanted;
+    if (changes) wake_around(record);
 }
 
 void Simulation::Engine::remove(Record& record) {
@@ -132,6 +135,23 @@ void Simulation::Engine::disturb_neighbours() {
         if (changes(record_of(&joint.getRigidBodyA()))) joint.getRigidBodyB().activate();
         if (changes(record_of(&joint.getRigidBodyB()))) joint.getRigidBodyA().activate();
     }
+}
+
+void Simulation::Engine::wake_around(const Record& record) {
+    struct Waker final : btBroadphaseAabbCallback {
+        bool process(const btBroadphaseProxy* entry) override {
+            const auto* object = static_cast<const btCollisionObject*>(entry->m_clientObject);
+            if (!object->isActive() &&
+                (entry->m_collisionFilterGroup & own->m_collisionFilterMask) != 0 &&
+                (own->m_collisionFilterGroup & entry->m_collisionFilterMask) != 0)
+                object->activate();
+            return true;
+        }
+        const btBroadphaseProxy* own = nullptr;
+    } waker;
+    waker.own = record.body->getBroadphaseHandle();
+    if (record.build.motion == Motion::fixed && waker.own != nullptr)
+        broadphase.aabbTest(waker.own->m_aabbMin, waker.own->m_aabbMax, waker);
 }
 
 void Simulation::offer(Entity entity, const Build& build, const State& state) {

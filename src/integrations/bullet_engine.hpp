@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -96,6 +97,9 @@ struct Simulation::Engine {
     void remove(Record& record);
     /// Wakes whatever rests on or hangs from the bodies that are about to change, jump or go.
     void disturb_neighbours();
+    /// Wakes the sleepers that a fixed body may now be in. Bullet looks for no contact between
+    /// those.
+    void wake_around(const Record& record);
 
     /// Changes the body where `record.build` differs from `before`, and nowhere else. A new body
     /// has no `before`.
@@ -115,6 +119,9 @@ struct Simulation::Engine {
     btDbvtBroadphase broadphase{&pairs};
     btSequentialImpulseConstraintSolver solver;
     World world{*this};
+
+    Vector first_gravity;                   ///< The constructor's.
+    std::optional<Vector> resource_gravity; ///< What the last step took from a `Gravity`.
 
     std::unordered_map<Entity, Record> records;
     std::unordered_map<const btCollisionObject*, Record*> by_body;

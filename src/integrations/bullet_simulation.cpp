@@ -20,6 +20,7 @@ Contact mirrored(Contact contact) {
 
 Simulation::Simulation(Vector gravity) : engine_(std::make_unique<Engine>()) {
     ONTIC_CHECK(finite(gravity), "ontic: a Simulation's gravity must be finite");
+    engine_->first_gravity = gravity;
     engine_->world.setGravity(to_bullet(gravity));
 }
 Simulation::Simulation(Simulation&& other) noexcept = default;
@@ -33,6 +34,29 @@ Result<void> Simulation::set_gravity(Vector gravity) {
         return Error{ErrorCode::invalid_argument, "a Simulation's gravity must be finite"};
     engine_->world.setGravity(to_bullet(gravity));
     return {};
+}
+
+const char* Simulation::unsaved_state() const noexcept {
+    if (!engine_ || gravity() == engine_->resource_gravity.value_or(engine_->first_gravity))
+        return nullptr;
+    return "the Simulation's gravity has been changed; change it through the resource "
+           "ontic::bullet::Gravity and list that in the schema";
+}
+
+Result<void> Simulation::follow(const Gravity* resource) {
+    Engine& engine = *engine_;
+    if (resource == nullptr) {
+        if (!engine.resource_gravity) return {};
+        engine.resource_gravity.reset();
+        return set_gravity(engine.first_gravity);
+    }
+    const bool overrules = unsaved_state() != nullptr && gravity() != resource->acceleration;
+    if (Result<void> set = set_gravity(resource->acceleration); !set) return set;
+    engine.resource_gravity = resource->acceleration;
+    if (!overrules) return {};
+    return Error{ErrorCode::invalid_argument,
+                 "a gravity that was set on the Simulation has given way to the resource "
+                 "ontic::bullet::Gravity; write that instead"};
 }
 
 btDiscreteDynamicsWorld& Simulation::world() noexcept { return engine_->world; }

@@ -10,24 +10,11 @@
 
 namespace bullet_test {
 
-struct Planet {
-    Vector gravity;
-};
-
 class BulletSaves : public Scene<ontic::World> {
 protected:
-    /// The manual's way to keep the gravity with the game's state.
-    BulletSaves() {
-        schedule
-            .add("gravity",
-                 [](ontic::Resource<const Planet> planet, ontic::Resource<Simulation> physics) {
-                     return physics->set_gravity(planet->gravity);
-                 })
-            .before("bullet.push");
-        ontic::set_resource(backend, Planet{{0, -9.81F, 0}}).value();
-    }
+    BulletSaves() { ontic::set_resource(backend, Gravity{}).value(); }
 
-    static constexpr auto schema = ontic::schema<Thing, ontic::Resource<Planet>>();
+    static constexpr auto schema = ontic::schema<Thing, ontic::Resource<Gravity>>();
     static constexpr Thing ghost{
         {{0, 0.5F, 0}},
         {.can_sleep = false, .gravity_scale = 2, .own_gravity = {1, 0, 0}, .group = 4, .mask = 8}};
@@ -41,7 +28,7 @@ protected:
     void destroy_all() {
         ontic::each(backend, [&](Entity entity) { ontic::remove_from(backend, entity).value(); });
     }
-    Vector& gravity() { return ontic::resource<Planet>(backend)->gravity; }
+    Vector& gravity() { return ontic::resource<Gravity>(backend)->acceleration; }
 };
 
 TEST_F(BulletSaves, BodiesThatTheFirstReleaseSavedLoadAndPlayOn) {
@@ -71,7 +58,7 @@ TEST_F(BulletSaves, SettingsAndGravityAreSaved) {
         std::vector<std::byte> bytes;
         ASSERT_TRUE(ok(ontic::save(backend, schema, bytes, {.format = format})));
         destroy_all();
-        ontic::set_resource(backend, Planet{}).value();
+        ontic::set_resource(backend, Gravity{}).value();
         run(1);
         const Entity loaded = ontic::load(backend, schema, std::span{bytes}).value().entities()[1];
         run(1);
@@ -95,6 +82,21 @@ TEST_F(BulletSaves, ARestoreBringsBackSettingsGravityAndTheSameFlight) {
     run(30);
     expect_ghost(entity, -9.81F);
     EXPECT_EQ(place(entity).at, expected.at);
+}
+
+using BulletGravity = Scene<ontic::World>;
+
+TEST_F(BulletGravity, ARestoreFromBeforeTheResourceBringsBackTheConstructors) {
+    ontic::set_resource(backend, Simulation{{0, -2, 0}}).value();
+    const Entity stone = spawn({{{0, 50, 0}}});
+    const ontic::Snapshot before =
+        backend.snapshot(ontic::schema<Thing, ontic::Resource<Gravity>>()).value();
+    ontic::set_resource(backend, Gravity{{0, 6, 0}}).value();
+    run(60);
+    EXPECT_NEAR(body(stone).velocity.y, 6, 0.001);
+    ASSERT_TRUE(ok(backend.restore(before)));
+    run(60);
+    EXPECT_NEAR(body(stone).velocity.y, -2, 0.001);
 }
 
 TEST_F(BulletSaves, AReloadedSettingReachesABodyThatSleeps) {

@@ -51,6 +51,7 @@ namespace bullet_test {
 using namespace test;
 using ontic::Entity;
 using ontic::bullet::Contact;
+using ontic::bullet::Gravity;
 using ontic::bullet::Motion;
 using ontic::bullet::Shape;
 using ontic::bullet::Simulation;

@@ -51,6 +51,17 @@ TEST_F(BulletSettings, AGravityThatIsNotFiniteIsRefused) {
     EXPECT_TRUE(fails(schedule.run(step), ontic::ErrorCode::invalid_argument, "gravity_scale"));
 }
 
+TEST_F(BulletSettings, TheResourceDecidesTheGravityAndSaysWhenItOverrulesAnother) {
+    ontic::set_resource(backend, Gravity{{0, -2, 0}}).value();
+    run(1);
+    simulation().set_gravity({0, 5, 0}).value();
+    EXPECT_TRUE(fails(schedule.run(step), ontic::ErrorCode::invalid_argument, "write that"));
+    run(1);
+    ontic::resource<Gravity>(backend)->acceleration.x = std::numeric_limits<float>::infinity();
+    EXPECT_TRUE(fails(schedule.run(step), ontic::ErrorCode::invalid_argument, "finite"));
+    EXPECT_EQ(simulation().gravity(), (Vector{0, -2, 0}));
+}
+
 TEST_F(BulletSettings, BodiesCollideIfEachIsInTheOthersMask) {
     const Entity crate = spawn({{{0, 0.5F, 0}}, {.group = 2}}); // the floor's too
     const Entity hat = spawn({{{0, 1.5F, 0}}, {.group = 0x8000'0000}});

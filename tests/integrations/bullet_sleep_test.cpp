@@ -24,6 +24,27 @@ TEST_F(BulletSleep, ADriftOrSpinInZeroGravityGoesOnHoweverSlow) {
     EXPECT_TRUE(sleeps(still));
 }
 
+TEST_F(BulletSleep, AWallThatComesIntoASleeperPushesItOut) {
+    const std::array crates = {spawn({{{0, 0.5F, 0}}}), spawn({{{0, 0.5F, 5}}}),
+                               spawn({{{0, 0.5F, 10}}}), spawn({{{0, 0.5F, 15}}})};
+    const Entity bystander = spawn({{{0, 0.5F, 20}}});
+    const Entity moved = spawn({{{9, 0.5F, 0}}, {.motion = Motion::fixed}});
+    const Entity hardened = spawn({{{0.7F, 0.5F, 5}}, {.motion = Motion::fixed, .mask = 0}});
+    const Entity grown = spawn({{{2, 0.5F, 10}}, {.motion = Motion::fixed}});
+    run(240);
+    for (const Entity crate : crates) ASSERT_TRUE(sleeps(crate));
+
+    place(moved).at[0] = 0.7F;
+    body(hardened).mask = ~0U;
+    body(grown).shape = Shape::box({1.8F, 0.5F, 0.5F});
+    spawn({{{0.7F, 0.5F, 15}}, {.motion = Motion::fixed}});
+    spawn({{{0.7F, 0.5F, 20}}, {.motion = Motion::fixed, .mask = 0}});
+    run(60);
+    for (const Entity crate : crates)
+        EXPECT_NEAR(place(crate).at[0], -0.3, 0.05) << place(crate).at[2];
+    EXPECT_TRUE(sleeps(bystander));
+}
+
 TEST_F(BulletSleep, ABodyFallsInWeakGravity) {
     simulation().set_gravity({0, -0.001F, 0}).value();
     const Entity dust = spawn({{{0, 5, 0}}});

@@ -11,6 +11,27 @@
 // Nothing notifies anything. The simulation remembers the pose and velocities that it last saw on
 // each entity, so whatever differs at the next push is the game's doing, on any backend.
 
+namespace ontic::detail {
+
+template <>
+inline constexpr bool only_for_systems<FoundGravity> = true;
+
+template <class B>
+struct Supply<B, FoundGravity> : BasicSupply {
+    static void describe(auto& system, auto& bus) {
+        Supply<B, Resource<const bullet::Gravity>>::describe(system, bus);
+    }
+    Result<void> prepare(B& backend, const Time& /*now*/, std::size_t /*pieces*/) {
+        found = {ontic::resource<bullet::Gravity>(backend)};
+        return {};
+    }
+    FoundGravity get(auto& /*system*/, std::size_t /*piece*/) const noexcept { return found; }
+
+    FoundGravity found = {};
+};
+
+} // namespace ontic::detail
+
 namespace ontic::bullet {
 
 /// Gives Bullet the bodies that are new, changed, moved or gone. The error is that of the first
@@ -23,11 +44,14 @@ Result<void> push(Query<Entity, const Transform, const Body<Transform>> bodies,
     return simulation->commit();
 }
 
-/// Advances Bullet by exactly `time.delta`, and sends each contact that began or ended to both
-/// entities.
-inline void step(Resource<Simulation> simulation, Time time, Writer<Contact> contacts) {
+/// Advances Bullet by exactly `time.delta`, under the backend's `Gravity` if it has one, and sends
+/// each contact that began or ended to both entities.
+inline Result<void> step(Resource<Simulation> simulation, detail::FoundGravity gravity, Time time,
+                         Writer<Contact> contacts) {
+    Result<void> followed = simulation->follow(gravity.value);
     for (const Contact& contact : simulation->step(time.delta))
         contacts.send(contact.self, contact);
+    return followed;
 }
 
 /// Copies back what Bullet moved, except over a value that the game has changed since the push.

@@ -91,6 +91,12 @@ struct Body {
         attributes(name<"Body">, category<"physics">, needs<Transform>);
 };
 
+/// The resource that keeps a changing gravity with the game's state. While the backend has one, the
+/// simulation follows it.
+struct Gravity {
+    Vector acceleration = {0, -9.81F, 0};
+};
+
 /// An event, sent to each of two bodies when they begin to touch and when they stop.
 struct Contact {
     Entity self;

@@ -25,6 +25,15 @@ template <class E>
 class Writer;
 struct Time;
 
+namespace detail {
+
+/// A system's parameter: the backend's `Gravity`, if it has one.
+struct FoundGravity {
+    const bullet::Gravity* value;
+};
+
+} // namespace detail
+
 namespace bullet {
 
 /// The resource that owns a Bullet world, and one of its bodies for each entity with a `Body`.
@@ -39,8 +48,12 @@ public:
 
     [[nodiscard]] Vector gravity() const noexcept;
     /// Applies at once, and wakes each body whose gravity it changes. Setting the present value
-    /// costs nothing. Fails, and changes nothing, unless the value is finite.
+    /// costs nothing. Fails, and changes nothing, unless the value is finite. A game that saves or
+    /// rewinds its gravity writes the resource `Gravity` instead.
     Result<void> set_gravity(Vector gravity);
+
+    /// For saves and snapshots: what they would lose by passing over this, or null.
+    [[nodiscard]] const char* unsaved_state() const noexcept;
 
     /// For rays, constraints and solver settings. Remove what you add before the simulation ends.
     [[nodiscard]] btDiscreteDynamicsWorld& world() noexcept;
@@ -58,7 +71,7 @@ public:
 private:
     template <class T>
     friend Result<void> push(Query<Entity, const T, const Body<T>>, Resource<Simulation>);
-    friend void step(Resource<Simulation>, Time, Writer<Contact>);
+    friend Result<void> step(Resource<Simulation>, detail::FoundGravity, Time, Writer<Contact>);
     template <class T>
     friend void pull(Resource<Simulation>, Lookup<T>, Lookup<Body<T>>);
 
@@ -93,6 +106,9 @@ private:
     void offer(Entity entity, const Build& build, const State& state);
     /// Acts on what has been offered since the last call, and removes the bodies that have not.
     Result<void> commit();
+
+    /// Takes the resource's gravity, or the constructor's again once the resource is gone.
+    Result<void> follow(const Gravity* resource);
 
     /// The contacts are good until the next step.
     std::span<const Contact> step(float seconds);
