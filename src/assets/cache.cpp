@@ -5,6 +5,7 @@
 #include <ontic/core/guard.hpp>
 
 #include <algorithm>
+#include <thread>
 
 namespace ontic::detail {
 
@@ -38,8 +39,10 @@ AssetCache::AssetCache(std::filesystem::path root, const FileLoaderOptions& opti
                                  ? options.threads
                                  : std::clamp(std::thread::hardware_concurrency(), 2U, 5U) - 1;
     Guard stop{[this] { close(); }};
-    for (unsigned i = 0; i < workers; ++i) threads_.emplace_back([this] { work(); });
-    if (options.watch_interval.count() > 0) threads_.emplace_back([this] { watch(); });
+    while (threads_.size() < workers && add_thread<&AssetCache::work>(threads_, *this))
+        has_workers_ = true;
+    if (has_workers_ && options.watch_interval.count() > 0)
+        add_thread<&AssetCache::watch>(threads_, *this);
     stop.dismiss();
 }
 
@@ -49,7 +52,7 @@ void AssetCache::close() {
     lock.unlock();
     queued_.notify_all();
     closing_.notify_all();
-    for (std::thread& thread : threads_) thread.join();
+    for (Thread& thread : threads_) thread.join();
 
     lock.lock();
     for (const auto& [key, entry] : entries_) {
@@ -94,6 +97,7 @@ void AssetCache::ask(AssetTicket& ticket, const AssetFormat& format) {
     enqueue(found->second);
     entry.parts.push_back({ticket.slot(), format});
     ticket.hand_over();
+    if (!has_workers_) empty_queue(lock);
 }
 
 std::vector<AssetReload> AssetCache::deliver() {
@@ -128,6 +132,7 @@ void AssetCache::rescan() {
             enqueue(entry);
         }
     }
+    if (!has_workers_) empty_queue(lock);
 }
 
 void AssetCache::wait() {
@@ -137,9 +142,14 @@ void AssetCache::wait() {
 
 void AssetCache::work() {
     Lock lock{mutex_};
-    while (true) {
+    while (!closed_) {
         queued_.wait(lock, [this] { return closed_ || !queue_.empty(); });
-        if (closed_) return;
+        empty_queue(lock);
+    }
+}
+
+void AssetCache::empty_queue(Lock& lock) {
+    while (!closed_ && !queue_.empty()) {
         const std::shared_ptr<Entry> entry = std::move(queue_.front());
         queue_.pop_front();
         refresh(*entry, lock);

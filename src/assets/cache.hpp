@@ -1,6 +1,7 @@
 #pragma once
 
 #include "files.hpp"
+#include "platform/thread.hpp"
 
 #include <ontic/assets/file_loader.hpp>
 
@@ -12,7 +13,6 @@
 #include <mutex>
 #include <set>
 #include <string>
-#include <thread>
 #include <utility>
 #include <vector>
 
@@ -68,6 +68,7 @@ private:
 
     void work();
     void watch();
+    void empty_queue(Lock& lock);
     void refresh(Entry& entry, Lock& lock);
     Result<AssetDocument> decode(const std::string& file, const AssetFormat& format,
                                  std::shared_ptr<const AssetSources>& sources);
@@ -98,7 +99,8 @@ private:
     std::vector<Slot> awaited_;
     std::map<std::string, Result<void>> reloads_;
 
-    std::vector<std::thread> threads_;
+    std::vector<Thread> threads_;
+    bool has_workers_ = false; ///< Without any, whoever queues an entry works on it at once.
 };
 
 } // namespace ontic::detail

@@ -28,6 +28,10 @@ add_asset_tests(asset_format_tests asset_tests
 target_link_libraries(asset_format_tests PRIVATE ontic::assets JPEG::JPEG PNG::PNG SndFile::sndfile)
 target_compile_definitions(asset_format_tests PRIVATE TEST_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_sources(asset_format_tests PRIVATE no_threads_test.cpp)
+endif()
+
 find_program(ONTIC_GLTFPACK gltfpack)
 if(ONTIC_GLTFPACK)
   target_compile_definitions(asset_format_tests PRIVATE TEST_GLTFPACK="${ONTIC_GLTFPACK}")
