@@ -27,6 +27,8 @@ constexpr std::string_view quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”
 /// After a field's name, these are attempts at a comparison rather than text to look for.
 constexpr std::string_view other_verbs[] = {"is", "in", "like", "contains", "equals", "between"};
 
+} // namespace
+
 struct Word {
     std::string_view text;
     bool quoted = false;
@@ -113,8 +115,6 @@ Error no_comparison(std::string_view word) {
     return bad_request({io::in_quotes(word), " is no comparison. Use =, !=, <, <=, > or >=, or ",
                         "put it in quotes to look for it as text"});
 }
-
-} // namespace
 
 class Filter::Parser {
 public:
