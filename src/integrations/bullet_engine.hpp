@@ -120,7 +120,7 @@ struct Simulation::Engine {
     btSequentialImpulseConstraintSolver solver;
     World world{*this};
 
-    Vector first_gravity;                   ///< The constructor's.
+    std::optional<Vector> first_gravity;    ///< As the game had set it up by the first step.
     std::optional<Vector> resource_gravity; ///< What the last step took from a `Gravity`.
 
     std::unordered_map<Entity, Record> records;

@@ -20,7 +20,6 @@ Contact mirrored(Contact contact) {
 
 Simulation::Simulation(Vector gravity) : engine_(std::make_unique<Engine>()) {
     ONTIC_CHECK(finite(gravity), "ontic: a Simulation's gravity must be finite");
-    engine_->first_gravity = gravity;
     engine_->world.setGravity(to_bullet(gravity));
 }
 Simulation::Simulation(Simulation&& other) noexcept = default;
@@ -37,18 +36,20 @@ Result<void> Simulation::set_gravity(Vector gravity) {
 }
 
 const char* Simulation::unsaved_state() const noexcept {
-    if (!engine_ || gravity() == engine_->resource_gravity.value_or(engine_->first_gravity))
+    if (!engine_ || !engine_->first_gravity ||
+        gravity() == engine_->resource_gravity.value_or(*engine_->first_gravity))
         return nullptr;
-    return "the Simulation's gravity has been changed; change it through the resource "
+    return "the Simulation's gravity has been changed during play; change it through the resource "
            "ontic::bullet::Gravity and list that in the schema";
 }
 
 Result<void> Simulation::follow(const Gravity* resource) {
     Engine& engine = *engine_;
+    if (!engine.first_gravity) engine.first_gravity = gravity();
     if (resource == nullptr) {
         if (!engine.resource_gravity) return {};
         engine.resource_gravity.reset();
-        return set_gravity(engine.first_gravity);
+        return set_gravity(*engine.first_gravity);
     }
     const bool overrules = unsaved_state() != nullptr && gravity() != resource->acceleration;
     if (Result<void> set = set_gravity(resource->acceleration); !set) return set;

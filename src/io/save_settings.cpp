@@ -148,18 +148,33 @@ bool is_left_out(const SaveOptions& options, std::string_view name) {
     return options.leave_out_unlisted || std::ranges::count(options.leave_out, name) != 0;
 }
 
+bool is_declared(const ValueSet::Node& node, TypeList declared, const SaveOptions& options) {
+    return node.copier->transient || is_left_out(options, node.copier->label) ||
+           std::ranges::any_of(declared,
+                               [&](const TypeInfo* type) { return same_type(*type, *node.type); });
+}
+
 /// The names of the values that are neither `declared` nor left out.
 std::set<std::string_view> undeclared(const ValueSet& values, TypeList declared,
                                       const SaveOptions& options) {
     std::set<std::string_view> names;
     for (const ValueSet::Node* node = values.newest(); node != nullptr; node = node->older) {
-        const Copier& about = *node->copier;
-        if (!about.own && !about.transient && !is_left_out(options, about.label) &&
-            std::ranges::none_of(
-                declared, [&](const TypeInfo* type) { return same_type(*type, *node->type); }))
-            names.insert(about.label);
+        if (!node->copier->own && !is_declared(*node, declared, options))
+            names.insert(node->copier->label);
     }
     return names;
+}
+
+/// Ontic's own resources need no entry until they hold state of the game.
+Result<void> check_own(const ValueSet& resources, TypeList declared, const SaveOptions& options) {
+    for (const ValueSet::Node* node = resources.newest(); node != nullptr; node = node->older) {
+        const char* loss = node->copier->loss(node->value);
+        if (loss == nullptr || is_declared(*node, declared, options)) continue;
+        return Error::join(ErrorCode::unlisted_component,
+                           {loss, ", or list ontic::Transient<ontic::Resource<",
+                            node->copier->label, ">> if it isn't to be saved"});
+    }
+    return {};
 }
 
 template <class Names>
@@ -206,9 +221,10 @@ Result<void> check_settings(const Catalog& catalog, const Reading& reading, void
     Context* context = reading.context != nullptr ? reading.context(backend) : nullptr;
     if (context == nullptr) return {};
     const ValueSet& shares = ContextAccess::shares(*context);
-    Result<void> known = refuse(
-        undeclared(ContextAccess::resources(*context), catalog.types.declared_resources, options),
-        "resource", "ontic::Resource<T>");
+    const ValueSet& resources = ContextAccess::resources(*context);
+    Result<void> known = refuse(undeclared(resources, catalog.types.declared_resources, options),
+                                "resource", "ontic::Resource<T>");
+    if (known) known = check_own(resources, catalog.types.declared_resources, options);
     if (known)
         known = refuse(undeclared(shares, catalog.types.declared_shares, options), "share", "T");
     return known ? check_places(catalog, reading, backend, shares, options) : known;

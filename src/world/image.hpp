@@ -140,6 +140,9 @@ void for_each_owning_column(Chunk& chunk, F&& visit) {
 /// Whether a snapshot with this schema leaves the resource alone.
 bool is_left_alone(const SnapshotTypes& listed, const ValueSet::Node& resource) noexcept;
 
+/// An error if one of Ontic's own resources holds state of the game, and isn't `NotRewound`.
+Result<void> check_own_resources(const SnapshotTypes& listed, Storage& storage) noexcept;
+
 /// An error unless the World is between operations, with no change queued or half made.
 Result<void> check_at_rest(Storage& storage) noexcept;
 

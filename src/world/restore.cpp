@@ -416,6 +416,8 @@ Result<void> World::restore(const Snapshot& snapshot) {
         if (!snapshot.image_->lineage.is_of(storage_.lineage))
             return Error{ErrorCode::invalid_argument, "the snapshot is of another World"};
         if (Result<void> idle = detail::check_at_rest(storage_); !idle) return idle;
+        if (Result<void> own = detail::check_own_resources(snapshot.image_->listed, storage_); !own)
+            return own;
         if (!storage_.restore_scratch) {
             storage_.restore_scratch.reset(
                 std::pmr::polymorphic_allocator<>{storage_.memory}

@@ -25,6 +25,11 @@ const Copier* find_in(std::span<const Copier* const> list, const TypeInfo& type)
     return found != list.end() ? *found : nullptr;
 }
 
+bool is_not_rewound(const SnapshotTypes& listed, const TypeInfo& type) noexcept {
+    return std::ranges::any_of(listed.not_rewound,
+                               [&](const TypeInfo* exempt) { return same_type(*exempt, type); });
+}
+
 Error unlisted_resource(std::string_view type) noexcept {
     return Error::join(ErrorCode::unlisted_component,
                        {"the resource ", type, " would not be rewound; list ontic::Resource<", type,
@@ -249,10 +254,19 @@ void WorldImage::make_room(std::size_t size) {
 
 bool is_left_alone(const SnapshotTypes& listed, const ValueSet::Node& resource) noexcept {
     if (find_in(listed.resources, *resource.type) != nullptr) return false;
-    return resource.copier->own ||
-           std::ranges::any_of(listed.not_rewound, [&](const TypeInfo* exempt) {
-               return same_type(*exempt, *resource.type);
-           });
+    return resource.copier->own || is_not_rewound(listed, *resource.type);
+}
+
+Result<void> check_own_resources(const SnapshotTypes& listed, Storage& storage) noexcept {
+    for (const ValueSet::Node* node = ContextAccess::resources(storage.context).newest();
+         node != nullptr; node = node->older) {
+        const char* loss = node->copier->loss(node->value);
+        if (loss == nullptr || is_not_rewound(listed, *node->type)) continue;
+        return Error::join(
+            ErrorCode::unlisted_component,
+            {loss, ", or list ontic::NotRewound<", node->copier->label, "> to leave it alone"});
+    }
+    return {};
 }
 
 Result<void> check_at_rest(Storage& storage) noexcept {
@@ -289,6 +303,7 @@ Result<void> World::capture(Snapshot& target, const detail::SnapshotTypes& liste
         if (Result<void> idle = detail::check_at_rest(storage_); !idle) return idle;
         const detail::Capture capture{storage_, listed};
         if (Result<void> copyable = capture.check(); !copyable) return copyable;
+        if (Result<void> own = detail::check_own_resources(listed, storage_); !own) return own;
         if (target.image_ == nullptr) {
             target.image_ =
                 std::pmr::polymorphic_allocator<>{target.memory_}.new_object<detail::WorldImage>(

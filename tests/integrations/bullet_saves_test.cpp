@@ -99,6 +99,28 @@ TEST_F(BulletGravity, ARestoreFromBeforeTheResourceBringsBackTheConstructors) {
     EXPECT_NEAR(body(stone).velocity.y, -2, 0.001);
 }
 
+TEST_F(BulletGravity, OneThatIsSetOnTheSimulationIsNeverLostInSilence) {
+    ontic::set_resource(backend, Simulation{{0, -2, 0}}).value();
+    simulation().world().setGravity({0, -1, 0}); // still a part of setting up
+    run(1);
+    constexpr auto plain = ontic::schema<Thing>();
+    std::vector<std::byte> bytes;
+    EXPECT_TRUE(ok(ontic::save(backend, plain, bytes)));
+    const ontic::Snapshot before = backend.snapshot(plain).value();
+
+    simulation().world().setGravity({0, 3, 0});
+    constexpr auto unlisted = ontic::ErrorCode::unlisted_component;
+    EXPECT_TRUE(fails(ontic::save(backend, plain, bytes), unlisted, "bullet::Gravity"));
+    EXPECT_TRUE(fails(backend.snapshot(plain), unlisted, "NotRewound<Simulation>"));
+    EXPECT_TRUE(fails(backend.restore(before), unlisted, "bullet::Gravity"));
+
+    constexpr auto declared = ontic::schema<Thing, ontic::Transient<ontic::Resource<Simulation>>,
+                                            ontic::NotRewound<Simulation>>();
+    EXPECT_TRUE(ok(ontic::save(backend, declared, bytes)));
+    EXPECT_TRUE(ok(backend.restore(backend.snapshot(declared).value())));
+    EXPECT_EQ(simulation().gravity().y, 3);
+}
+
 TEST_F(BulletSaves, AReloadedSettingReachesABodyThatSleeps) {
     const std::filesystem::path file =
         std::filesystem::temp_directory_path() /

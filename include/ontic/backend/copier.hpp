@@ -19,6 +19,11 @@ namespace ontic::detail {
 struct Copier {
     [[nodiscard]] bool can_copy() const noexcept { return plain || construct != nullptr; }
 
+    /// What a save or a snapshot would lose by passing over one of Ontic's own resources, or null.
+    [[nodiscard]] const char* loss(const void* value) const noexcept {
+        return unsaved_state != nullptr ? unsaved_state(value) : nullptr;
+    }
+
     /// Makes a copy in raw memory.
     void copy(void* to, const void* from) const {
         if (plain) {
@@ -35,11 +40,25 @@ struct Copier {
     bool plain;     ///< Copying its bytes copies it.
     bool transient; ///< The type has that attribute.
     bool own;       ///< See `is_own_resource`.
+    /// Some of those can come to hold state of the game. This then says which, and what to do.
+    const char* (*unsaved_state)(const void* value) noexcept;
     void (*construct)(void* to, const void* from) = nullptr;
     void (*assign)(void* to, const void* from) = nullptr;       ///< Null if it has no assignment.
     void (*overwrite)(void* to, void* from) noexcept = nullptr; ///< By moving; null if that throws.
     void (*destroy)(void* value) noexcept = nullptr;
 };
+
+template <class T>
+constexpr decltype(Copier::unsaved_state) unsaved_state_of() noexcept {
+    if constexpr (is_own_resource(type_name<T>) && requires { &T::unsaved_state; }) {
+        // Sound: a Copier is given only values of its own type.
+        return [](const void* value) noexcept {
+            return static_cast<const T*>(value)->unsaved_state();
+        };
+    } else {
+        return nullptr;
+    }
+}
 
 /// Instantiates none of the type's code, so it can be had for any type that is stored.
 template <class T>
@@ -50,7 +69,8 @@ inline constexpr Copier byte_copier = {
     alignof(T),
     std::is_trivially_copyable_v<T>&& std::is_trivially_move_constructible_v<T>,
     is_marked<TransientTag, T>,
-    is_own_resource(type_name<T>)};
+    is_own_resource(type_name<T>),
+    unsaved_state_of<T>()};
 
 /// Precondition: `T` can be copied, and if `Assignable` also by assignment.
 template <class T, bool Assignable>

@@ -107,7 +107,7 @@ private:
     /// Acts on what has been offered since the last call, and removes the bodies that have not.
     Result<void> commit();
 
-    /// Takes the resource's gravity, or the constructor's again once the resource is gone.
+    /// Takes the resource's gravity, or the first one again once the resource is gone.
     Result<void> follow(const Gravity* resource);
 
     /// The contacts are good until the next step.
