@@ -3,6 +3,7 @@
 #include <ontic/kind/disabled.hpp>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 
@@ -22,6 +23,13 @@ public:
                 if (!unlisted_.contains(name)) unlisted_.emplace(name);
             });
         census.any_other_ = !unlisted_.empty();
+        // A backend with blocks or sparse sets has ChildOf<T> as an ordinary tag.
+        if (reading.holding != nullptr || reading.set_of_entities != nullptr) return;
+        for (std::size_t i = 0; i != catalog.components.size(); ++i) {
+            const Catalog::Component& component = catalog.components[i];
+            if (component.kept() && component.type->naming.name.starts_with("ChildOf<"))
+                root_tags_.push_back(i);
+        }
     }
 
     void visit(std::span<const Entity> block) {
@@ -71,6 +79,26 @@ public:
                            {"the schema doesn't know ", names,
                             "; list each, as ontic::Transient<T> if it isn't to be saved, or name "
                             "it in SaveOptions::leave_out"});
+    }
+
+    /// The children of a type have no parent in the file, so their places are all that gives their
+    /// order. Each run of one batch's entities becomes a batch.
+    void add_children_of_types() {
+        if (children_of_types_.empty()) return;
+        std::vector<Batch> runs;
+        std::size_t last = no_index;
+        for (const auto& [batch, entity] : children_of_types_) {
+            if (std::exchange(last, batch) != batch) {
+                Batch& run = runs.emplace_back();
+                run.kind = census.batches[batch].kind;
+                run.columns = census.batches[batch].columns;
+                run.without = census.batches[batch].without;
+            }
+            runs.back().singles.push_back(entity);
+            ++runs.back().rows;
+        }
+        std::erase_if(census.batches, [](const Batch& batch) { return batch.rows == 0; });
+        std::ranges::move(runs, std::back_inserter(census.batches));
     }
 
     /// Drops the columns that no row has.
@@ -134,8 +162,12 @@ private:
         if (catalog_.components[catalog_.parent].type->listed && parent_of(entity))
             holdings_[catalog_.parent] = Holding::all;
         if (const std::size_t batch = batch_of(entity); batch != unsaved) {
-            census.batches[batch].singles.push_back(entity);
-            ++census.batches[batch].rows;
+            if (std::ranges::any_of(root_tags_, [&](std::size_t tag) { return held(tag); })) {
+                children_of_types_.emplace_back(batch, entity);
+            } else {
+                census.batches[batch].singles.push_back(entity);
+                ++census.batches[batch].rows;
+            }
             note_parent(entity);
         }
     }
@@ -290,6 +322,8 @@ private:
     std::map<std::vector<std::size_t>, std::size_t> alike_;
     std::optional<std::size_t> empty_batch_;
     NumberMap wanted_;
+    std::vector<std::size_t> root_tags_; ///< Each ChildOf<T> that is saved.
+    std::vector<std::pair<std::size_t, Entity>> children_of_types_; ///< With their batches.
     std::vector<std::pair<Entity, Entity>> links_;
     std::set<std::string, std::less<>> unlisted_;
     std::string_view nameless_;
@@ -306,6 +340,7 @@ Result<Census> Census::take(const Catalog& catalog, const Reading& reading, void
     Taker taker{catalog, reading, backend, wanted};
     reading.for_each_block(backend, [&](std::span<const Entity> block) { taker.visit(block); });
     if (Result<void> listed = taker.check_unlisted(options); !listed) return listed.error();
+    taker.add_children_of_types();
     taker.tidy();
     if (Result<void> linked = taker.link(); !linked) return linked.error();
     const std::size_t most = std::min<std::size_t>(options.limits.entities, null_reference);

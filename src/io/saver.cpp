@@ -36,7 +36,7 @@ public:
         const Result<std::vector<OwnerId>> scopes =
             save_settings(catalog_, reading_, backend_, census_, ids_, encoder, nodes_);
         if (!scopes) return scopes.error();
-        blame("a resource or share");
+        if (!missed.empty()) blame(setting_with(missed.front()));
 
         const std::size_t entities = nodes_.mark();
         std::size_t first = 0;
@@ -73,6 +73,34 @@ private:
 
     void blame(std::string_view name) {
         if (!missed.empty() && first_to_miss.empty()) first_to_miss = name;
+    }
+
+    /// The first resource or share that refers to this entity.
+    std::string setting_with(Entity wanted) const {
+        NodeBuilder scratch;
+        Encoder encoder{scratch};
+        bool found = false;
+        encoder.naming = [&](Entity target) {
+            if (reading_.with_lap != nullptr) target = reading_.with_lap(backend_, target);
+            found = found || target == wanted;
+            return Node{};
+        };
+        const auto refers = [&](const SingleType& type, const void* value) {
+            scratch.clear();
+            return value != nullptr && encoder.encode(type.type(), value).has_value() && found;
+        };
+        for (const SingleType& type : catalog_.types.resources) {
+            if (refers(type, reading_.resource(backend_, *type.identity)))
+                return joined({"the resource ", type.naming.name});
+        }
+        const ValueSet& shares = ContextAccess::shares(*reading_.context(backend_));
+        for (const SingleType& type : catalog_.types.shares) {
+            for (const ValueSet::Node* node = nullptr;
+                 (node = shares.next(*type.identity, every_scope, node)) != nullptr;) {
+                if (refers(type, node->value)) return joined({"the share ", type.naming.name});
+            }
+        }
+        return "a pool's key";
     }
 
     /// Outside a column of fixed size, a reference is an id and not a place.
@@ -270,11 +298,14 @@ Result<void> save_binary(const Reading& reading, void* backend, const SaveOption
             continue;
         }
         if (options.leave_out_unlisted) return {};
-        return Error::join(ErrorCode::unlisted_component,
-                           {saver.first_to_miss,
-                            " refers to a living entity that the backend doesn't list, such as one "
-                            "of the engine's own; make the reference transient, or set "
-                            "SaveOptions::leave_out_unlisted to save it as null"});
+        return Error::join(
+            ErrorCode::unlisted_component,
+            {saver.first_to_miss,
+             " refers to a living entity that the backend doesn't list (number ",
+             std::to_string(static_cast<std::uint32_t>(saver.missed.front().bits())),
+             "), such as a prefab, a type's or a module's entity, or one that has only a name; "
+             "refer to one with a listed component, make the reference transient, or set "
+             "SaveOptions::leave_out_unlisted to save it as null"});
     }
 }
 

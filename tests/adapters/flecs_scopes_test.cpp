@@ -71,6 +71,44 @@ TEST(FlecsScopes, ChildrenOfATypeAreVisitedHashedAndSaved) {
     }
 }
 
+TEST(FlecsScopes, ChildrenOfATypeKeepTheirOrder) {
+    constexpr auto mixed = ontic::schema<Rock, Position, Marked, InScene>();
+    flecs::world from;
+    const flecs::entity root = from.component<SceneRoot>().add(flecs::OrderedChildren);
+    std::vector<flecs::entity> made;
+    for (int i = 0; i != 7; ++i) {
+        const Position at{static_cast<float>(i)};
+        made.push_back(i % 3 == 0
+                           ? from.entity(ontic::id_of(from, *ontic::spawn_into(from, Rock{at})))
+                           : from.entity().set(at));
+    }
+    made[4].add<Marked>();
+    from.entity().set(Position{9}).child_of(made[1]);
+    for (const std::size_t i : {5U, 2U, 6U, 4U, 1U, 3U, 0U}) made[i].child_of(root);
+    for (const ontic::SaveFormat format : both_formats) {
+        flecs::world to;
+        to.component<SceneRoot>().add(flecs::OrderedChildren);
+        ASSERT_TRUE(ok(load_text(to, mixed, saved(from, mixed, format))));
+        std::vector<float> order;
+        to.entity<SceneRoot>().children(
+            [&](flecs::entity child) { order.push_back(child.get<Position>().x); });
+        EXPECT_EQ(order, (std::vector<float>{5, 2, 6, 4, 1, 3, 0}));
+        EXPECT_EQ(ontic::hash(to, mixed), ontic::hash(from, mixed));
+    }
+}
+
+TEST(FlecsScopes, AValueOnARootThatIsNoComponentIsNamed) {
+    flecs::world world;
+    world.entity().child_of(world.entity<SceneRoot>().set(Position{9})).set(Position{1});
+    std::vector<std::byte> bytes;
+    EXPECT_TRUE(
+        fails(ontic::save(world, scene, bytes), unlisted, "the type SceneRoot has Position"));
+    ASSERT_TRUE(ok(ontic::save(world, scene, bytes, {.leave_out = {"SceneRoot"}})));
+    flecs::world to;
+    ASSERT_TRUE(ok(ontic::load(to, scene, bytes)));
+    EXPECT_EQ(sum_under_root(to), 1);
+}
+
 TEST(FlecsScopes, TheTagIsThePair) {
     struct Prop {
         Position position;
@@ -122,19 +160,34 @@ struct Level {
     }
 };
 
-TEST(FlecsScopes, AModulesEntitiesAreTheGamesAndItsSetupIsNot) {
+TEST(FlecsScopes, AModulesEntitiesAreLeftToItsImportOrNamed) {
     flecs::world world;
     world.import <flecs::units>();
     world.import <flecs::stats>();
-    world.import <Level>();
+    const flecs::entity level = world.import <Level>();
     world.progress();
+    world.entity().child_of(world.entity("props").child_of(level)).set(Position{6});
+    world.entity<SceneRoot>().child_of(level);
+    world.entity().child_of<SceneRoot>().set(Position{1});
     EXPECT_EQ(count(world), 1);
     std::vector<std::byte> bytes;
-    EXPECT_TRUE(fails(ontic::save(world, rocks, bytes), unlisted, "know ontic::ChildOf<Level>;"));
-    constexpr auto listed = ontic::schema<Position, ontic::ChildOf<Level>>();
+    EXPECT_TRUE(fails(ontic::save(world, scene, bytes), unlisted, "know ontic::ChildOf<Level>;"));
+    EXPECT_TRUE(
+        fails(ontic::save(world, ontic::schema<Position, InScene, ontic::ChildOf<Level>>(), bytes),
+              unlisted, "list ontic::Transient<ontic::ChildOf<Level>>"));
+    constexpr auto listed =
+        ontic::schema<Position, InScene, ontic::Transient<ontic::ChildOf<Level>>>();
     ASSERT_TRUE(ok(ontic::save(world, listed, bytes)));
-    const Entity loaded = ontic::load(world, listed, bytes).value().entities()[0];
-    EXPECT_EQ(world.entity(ontic::id_of(world, loaded)).parent(), world.entity<Level>());
+    for (const bool imported_first : {true, false}) {
+        flecs::world to;
+        if (imported_first) to.import <Level>();
+        ASSERT_TRUE(ok(ontic::load(to, listed, bytes)));
+        to.import <Level>();
+        float sum = 0;
+        to.each([&](const Position& at) { sum += at.x; });
+        EXPECT_EQ(sum, 1 + 5);
+        EXPECT_EQ(ontic::hash(to, listed), ontic::hash(world, listed));
+    }
 }
 
 namespace region {
@@ -150,15 +203,13 @@ struct Town {
 
 TEST(FlecsScopes, ALoadImportsTheModuleThatItNeeds) {
     constexpr auto listed = ontic::schema<Position, ontic::ChildOf<Level>, region::InTown>();
-    flecs::world from;
-    from.import <region::Town>();
-    EXPECT_EQ(count(from), 2);
     flecs::world to;
-    ASSERT_TRUE(ok(load_text(to, listed, saved(from, listed))));
+    ASSERT_TRUE(ok(load_text(
+        to, listed,
+        with_entities({R"({"components": {"Position": {"x": 1}, "ChildOf<Town>": {}}})"}))));
     to.import <region::Town>();
     EXPECT_TRUE(to.entity<Level>().lookup("Late").is_valid());
     EXPECT_EQ(std::ranges::distance(ontic::query<Position, ontic::With<region::InTown>>(to)), 2);
-    EXPECT_EQ(count(to), 4);
 }
 
 TEST(FlecsScopes, AHotReloadMovesAnEntityToATypeAndBackOrNotAtAll) {
@@ -245,6 +296,17 @@ TEST(FlecsScopes, ALoadsRootsJoinTheScope) {
             [&] { EXPECT_TRUE(ok(load_text(to, rocks, saved(from, rocks, format)))); });
         EXPECT_EQ(sum_under_root(to), 201);
     }
+}
+
+TEST(FlecsScopes, ALoadInAScopeKeepsChildrenOfATypeUnderIt) {
+    const flecs::world from;
+    from.entity().set(Position{1}).child_of<SceneRoot>();
+    from.entity().set(Position{2});
+    flecs::world to;
+    const flecs::entity camp = to.entity();
+    to.scope(camp, [&] { EXPECT_TRUE(ok(load_text(to, scene, saved(from, scene)))); });
+    EXPECT_EQ(sum_under_root(to), 1);
+    EXPECT_EQ(ontic::children(to, camp).size(), 1U);
 }
 
 TEST(FlecsScopes, ASpawnRefusesAScopeThatFlecsWouldAbortOn) {

@@ -184,6 +184,31 @@ TEST(FlecsSingletons, AModuleWithMembersIsOne) {
     EXPECT_TRUE(ok(try_save(world, ontic::schema<Unit, Transient<Resource<Weather>>>())));
 }
 
+struct Difficulty {
+    explicit Difficulty(flecs::world& world) { world.module<Difficulty>(); }
+    bool hard = false;
+};
+
+TEST(FlecsSingletons, AModuleWithOneByteIsOneIfThatIsSetOrDescribed) {
+    flecs::world world;
+    world.import <Difficulty>();
+    world.get_mut<Difficulty>().hard = true;
+    EXPECT_TRUE(fails(try_save(world, ontic::schema<Unit>()), unlisted, "resource Difficulty"));
+    world.get_mut<Difficulty>().hard = false;
+    world.component<Difficulty>().member<bool>("hard");
+    EXPECT_TRUE(fails(try_save(world, ontic::schema<Unit>()), unlisted, "resource Difficulty"));
+}
+
+TEST(FlecsSingletons, AReferenceThatCantBeSavedNamesBothEnds) {
+    const flecs::world world;
+    const flecs::entity camera = world.entity("Camera");
+    world.add<Paused>();
+    world.set(Tally{1, {}, camera});
+    EXPECT_TRUE(fails(try_save(world, schema), unlisted, "the resource Tally refers"));
+    EXPECT_TRUE(
+        fails(try_save(world, schema), unlisted, "(number " + std::to_string(camera.id()) + ")"));
+}
+
 struct Pace {
     int value = 0;
 };

@@ -17,7 +17,8 @@
 //
 // Flecs makes entities of its types, modules, systems and prefabs too, and of their parts, such as
 // an enum's constants. The game's may be children of those, so where an entity lies doesn't settle
-// it. What it has does: one with a component of the game's is the game's.
+// it. What it has does: one with a component of the game's is the game's. The exception is a
+// module's own. Its import makes those again, so a load that added them too would double them.
 
 namespace ontic::detail {
 
@@ -63,6 +64,15 @@ inline bool flecs_is_games_id(const ecs_world_t* world, ecs_id_t id) noexcept {
                                                                   : ecs_pair_first(world, id));
 }
 
+/// What marks a type's entity, since `world.entity<T>()` makes no component of it.
+inline ecs_id_t flecs_symbol_id() noexcept { return ecs_pair(ecs_id(EcsIdentifier), EcsSymbol); }
+
+inline bool flecs_marks_machinery(ecs_id_t id) noexcept {
+    const ecs_entity_t first = ECS_IS_PAIR(id) ? ECS_PAIR_FIRST(id) : id;
+    return first == ecs_id(EcsComponent) || first == EcsModule || first == ecs_id(EcsPoly) ||
+           id == flecs_symbol_id();
+}
+
 /// What the entities of one table have.
 enum class FlecsContents : std::uint8_t {
     machinery, ///< They are types, modules, queries or prefabs.
@@ -82,8 +92,7 @@ inline FlecsContents flecs_contents(const ecs_world_t* world, ecs_table_t* table
     bool disabled = false;
     for (const ecs_id_t id : flecs_ids_in(table)) {
         const ecs_entity_t first = ECS_IS_PAIR(id) ? ECS_PAIR_FIRST(id) : id;
-        if (first == ecs_id(EcsComponent) || first == EcsModule || first == ecs_id(EcsPoly))
-            return FlecsContents::machinery;
+        if (flecs_marks_machinery(id)) return FlecsContents::machinery;
         if (first == ecs_id(EcsIdentifier)) {
             named = true;
         } else if (id == EcsDisabled) {
@@ -99,16 +108,29 @@ inline FlecsContents flecs_contents(const ecs_world_t* world, ecs_table_t* table
 
 enum class FlecsRole : std::uint8_t {
     game,
-    scope, ///< It has only a name.
-    setup, ///< The program makes it, and no load would.
+    scope,    ///< It has only a name.
+    setup,    ///< The program makes it, and no load would.
+    imported, ///< It would be the game's, but it lies in a module.
 };
+
+inline bool flecs_is_machinery(const ecs_world_t* world, ecs_entity_t entity) noexcept {
+    const ecs_table_t* table = ecs_get_table(world, entity);
+    return std::ranges::any_of(flecs_ids_in(table), flecs_marks_machinery);
+}
+
+/// For one that isn't setup. A type has the game's entities under it even if a module declared it.
+inline FlecsRole flecs_owner(const ecs_world_t* world, ecs_entity_t entity) noexcept {
+    ecs_entity_t up = ecs_get_parent(world, entity);
+    while (up != 0 && !flecs_is_machinery(world, up)) up = ecs_get_parent(world, up);
+    return up != 0 && ecs_owns_id(world, up, EcsModule) ? FlecsRole::imported : FlecsRole::game;
+}
 
 inline FlecsRole flecs_role(const ecs_world_t* world, ecs_entity_t entity,
                             FlecsContents contents) noexcept {
     if (contents == FlecsContents::machinery) return FlecsRole::setup;
     bool games = contents == FlecsContents::games;
     if (!games) flecs_for_each_loose_id(world, entity, [&](ecs_id_t) { games = true; });
-    if (games) return FlecsRole::game;
+    if (games) return flecs_owner(world, entity);
     for (ecs_entity_t up = ecs_get_parent(world, entity); up != 0; up = ecs_get_parent(world, up)) {
         if (up == EcsFlecs || ecs_owns_id(world, up, ecs_pair(ecs_id(EcsPoly), EcsWildcard)))
             return FlecsRole::setup;
@@ -116,9 +138,7 @@ inline FlecsRole flecs_role(const ecs_world_t* world, ecs_entity_t entity,
             (ecs_owns_id(world, up, ecs_id(EcsComponent)) || ecs_owns_id(world, up, EcsModule)))
             return FlecsRole::setup;
     }
-    if (contents != FlecsContents::name) return FlecsRole::game;
-    // `world.entity<T>()` makes no component of an empty type.
-    return ecs_get_symbol(world, entity) != nullptr ? FlecsRole::setup : FlecsRole::scope;
+    return contents == FlecsContents::name ? FlecsRole::scope : flecs_owner(world, entity);
 }
 
 inline FlecsRole flecs_role(const ecs_world_t* world, ecs_entity_t entity) noexcept {
@@ -137,6 +157,17 @@ inline bool flecs_holds_game(const ecs_world_t* world, ecs_entity_t scope) {
     return found;
 }
 
+/// Whether a module has entities that would otherwise be the game's.
+inline bool flecs_holds_imported(const ecs_world_t* world, ecs_entity_t parent) {
+    bool found = false;
+    flecs_for_each_child(world, parent, [&](ecs_entity_t child) {
+        if (found || flecs_is_machinery(world, child)) return;
+        found =
+            flecs_role(world, child) == FlecsRole::imported || flecs_holds_imported(world, child);
+    });
+    return found;
+}
+
 template <>
 struct EngineRoots<flecs::world> {
     static bool contains(const ecs_world_t* world, ecs_entity_t entity) noexcept {
@@ -144,24 +175,40 @@ struct EngineRoots<flecs::world> {
     }
 };
 
+/// The children of a type come in their order, which a save keeps.
 template <class F>
 void flecs_for_each_entity(const ecs_world_t* world, F& visit) {
     const ecs_entities_t all = ecs_get_entities(ecs_get_world(world));
     const ecs_table_t* last = nullptr;
     FlecsContents contents = FlecsContents::nothing;
+    const auto role_of = [&](ecs_entity_t entity) {
+        ecs_table_t* table = ecs_get_table(world, entity);
+        if (std::exchange(last, table) != table) contents = flecs_contents(world, table);
+        return flecs_role(world, entity, contents);
+    };
+    ecs_entity_t last_parent = 0;
+    bool under_setup = false;
+    std::vector<ecs_entity_t> children;
     for (const ecs_entity_t entity :
          std::span{all.ids, static_cast<std::size_t>(all.alive_count)}) {
-        ecs_table_t* table = ecs_get_table(world, entity);
-        if (table == nullptr) continue;
-        if (std::exchange(last, table) != table) contents = flecs_contents(world, table);
-        const FlecsRole role = flecs_role(world, entity, contents);
-        // Such a scope is all that ties its descendants to a type, so it has a ChildOf<T> to save.
-        if (role == FlecsRole::game ||
-            (role == FlecsRole::scope &&
-             EngineRoots<flecs::world>::contains(world, ecs_get_parent(world, entity)) &&
-             flecs_holds_game(world, entity)))
-            visit(entity);
+        if (ecs_get_table(world, entity) == nullptr) continue;
+        const FlecsRole role = role_of(entity);
+        if (role == FlecsRole::game) {
+            const ecs_entity_t parent = ecs_get_parent(world, entity);
+            if (std::exchange(last_parent, parent) != parent)
+                under_setup = EngineRoots<flecs::world>::contains(world, parent);
+            if (!under_setup) visit(entity);
+        } else if (role == FlecsRole::setup) {
+            flecs_for_each_child(world, entity, [&](ecs_entity_t child) {
+                // Such a scope is all that ties its descendants to a type, so it has a ChildOf<T>.
+                const FlecsRole own = role_of(child);
+                if (own == FlecsRole::game ||
+                    (own == FlecsRole::scope && flecs_holds_game(world, child)))
+                    children.push_back(child);
+            });
+        }
     }
+    for (const ecs_entity_t child : children) visit(child);
 }
 
 /// The C++ name of a type's entity, or else its path.
@@ -186,6 +233,11 @@ void flecs_for_each_id_of_types(const ecs_world_t* world, const F& visit) {
         flecs_for_each_loose_id(world, holder, offer);
     };
     flecs_for_each_with(world, ecs_id(EcsComponent), look);
+    flecs_for_each_with(world, flecs_symbol_id(), [&](ecs_entity_t holder) {
+        if (!ecs_owns_id(world, holder, ecs_id(EcsComponent)) &&
+            !ecs_owns_id(world, holder, ecs_pair(ecs_id(EcsPoly), EcsWildcard)))
+            look(holder);
+    });
     look(EcsWorld);
 }
 
@@ -227,6 +279,9 @@ void flecs_for_each_other_id(const ecs_world_t* world, const std::vector<ecs_id_
         }
     };
     flecs_for_each_entity(world, look);
+    flecs_for_each_with(world, EcsModule, [&](ecs_entity_t library) {
+        if (flecs_holds_imported(world, library)) note_parent(library);
+    });
     // A tag on a type's entity is a trait, which says something of the type. A value is state.
     flecs_for_each_id_of_types(world, [&](ecs_entity_t holder, ecs_id_t id) {
         if (!flecs_is_singleton_id(holder, id) && ecs_get_type_info(world, id) != nullptr) note(id);

@@ -70,8 +70,9 @@ struct EngineResources<flecs::world> {
         Result<void> done;
         static_cast<void>(((done = check_kept<Kept>(world)).has_value() && ...));
         if (!done) return done;
-        return check_types(world, {id_of<Declared>(world)...}, {flecs_known_id<C>(world)...},
-                           left_out);
+        const std::vector<ecs_id_t> components = {flecs_known_id<C>(world)...};
+        if (done = check_modules(world, components); !done) return done;
+        return check_types(world, {id_of<Declared>(world)...}, components, left_out);
     }
 
 private:
@@ -120,10 +121,17 @@ private:
     static bool is_pair(const flecs::world& world, ecs_entity_t id) noexcept {
         return id != 0 && ecs_owns_id(world, id, ecs_pair(id, EcsWildcard));
     }
-    /// An import makes the module a singleton, and gives one without members a byte.
+    /// An import makes the module a singleton, and gives one without members a byte. Flecs keeps no
+    /// other trace of that, but it zeroes the byte, and only a member can change it.
     static bool is_empty_module(const flecs::world& world, ecs_entity_t id) noexcept {
+        if (!ecs_owns_id(world, id, EcsModule)) return false;
         const ecs_type_info_t* info = ecs_get_type_info(world, id);
-        return ecs_owns_id(world, id, EcsModule) && (info == nullptr || info->size == 1);
+        if (info == nullptr) return true;
+#ifdef FLECS_META
+        if (ecs_owns_id(world, id, ecs_id(EcsStruct))) return false;
+#endif
+        const auto* value = static_cast<const unsigned char*>(flecs_own_value(world, id, id));
+        return info->size == 1 && (value == nullptr || *value == 0);
     }
     static Error as_pair(std::string_view name) noexcept {
         return Error::join(ErrorCode::unsupported,
@@ -143,6 +151,26 @@ private:
                            {"the world has the resource ", label_of<T>,
                             " twice, from set_resource and then as a singleton; use one of the "
                             "two, or give the type the trait flecs::Singleton first"});
+    }
+
+    static Result<void> check_modules(const flecs::world& world,
+                                      const std::vector<ecs_id_t>& components) {
+        for (const ecs_id_t id : components) {
+            if (!ECS_IS_PAIR(id) || ECS_PAIR_FIRST(id) != EcsChildOf) continue;
+            const ecs_entity_t parent = ecs_pair_second(world, id);
+            if (parent == 0 || !ecs_owns_id(world, parent, EcsModule) ||
+                !flecs_holds_imported(world, parent))
+                continue;
+            const std::string type = flecs_type_name(world, parent);
+            return Error::join(ErrorCode::unlisted_component,
+                               {"the module ", unqualified(type),
+                                " has entities, which its import would make again beside the "
+                                "loaded ones; list ontic::Transient<ontic::ChildOf<",
+                                unqualified(type),
+                                ">> to leave them to the import, or spawn those that are to be "
+                                "saved outside the module"});
+        }
+        return {};
     }
 
     template <class F>

@@ -26,6 +26,7 @@ inline bool flecs_may_have_children(const ecs_world_t* world, ecs_entity_t entit
 
 template <class F>
 void flecs_for_each_child(const ecs_world_t* world, ecs_entity_t parent, F&& visit) {
+    if (parent == EcsWildcard || parent == EcsAny) return; // Flecs would match every child
     ecs_iter_t it = ecs_children(world, parent);
     while (ecs_children_next(&it)) {
         for (const ecs_entity_t child : std::span{it.entities, static_cast<std::size_t>(it.count)})
