@@ -38,15 +38,15 @@ struct Animation {
         /// For each time 3 numbers, 4 for a rotation, or one for each morph target. A cubic spline
         /// has three such: in-tangent, value and out-tangent.
         std::vector<float> values;
-        std::string extras;
-        JsonMembers extensions;
+        std::string extras = {};
+        JsonMembers extensions = {};
     };
 
     std::string name;
     float seconds = 0;
     std::vector<Channel> channels;
-    std::string extras;
-    JsonMembers extensions;
+    std::string extras = {};
+    JsonMembers extensions = {};
 };
 
 struct Model {
@@ -101,12 +101,12 @@ struct Model {
     struct MorphTarget {
         std::vector<std::array<float, 3>> positions;
         std::vector<std::array<float, 3>> normals;
-        std::vector<std::array<float, 3>> tangents;
-        std::vector<Uv> uvs;
-        std::vector<std::array<float, 4>> colors;
-        std::vector<std::vector<Uv>> more_uvs;
-        std::vector<std::vector<std::array<float, 4>>> more_colors;
-        std::vector<CustomAttribute> custom;
+        std::vector<std::array<float, 3>> tangents = {};
+        std::vector<Uv> uvs = {};
+        std::vector<std::array<float, 4>> colors = {};
+        std::vector<std::vector<Uv>> more_uvs = {};
+        std::vector<std::vector<std::array<float, 4>>> more_colors = {};
+        std::vector<CustomAttribute> custom = {};
     };
 
     struct Bounds {
@@ -129,15 +129,15 @@ struct Model {
         std::vector<MorphTarget> targets;
         Index material;
         std::size_t vertex_count = 0;
-        Bounds bounds; ///< Of `positions`.
+        Bounds bounds = {}; ///< Of `positions`.
         /// The sets from 1 on: `more_uvs[0]` is TEXCOORD_1.
-        std::vector<std::vector<Uv>> more_uvs;
-        std::vector<std::vector<std::array<float, 4>>> more_colors;
-        std::vector<std::vector<std::array<std::uint16_t, 4>>> more_joints;
-        std::vector<std::vector<std::array<float, 4>>> more_weights;
-        std::vector<CustomAttribute> custom;
-        std::string extras;
-        JsonMembers extensions;
+        std::vector<std::vector<Uv>> more_uvs = {};
+        std::vector<std::vector<std::array<float, 4>>> more_colors = {};
+        std::vector<std::vector<std::array<std::uint16_t, 4>>> more_joints = {};
+        std::vector<std::vector<std::array<float, 4>>> more_weights = {};
+        std::vector<CustomAttribute> custom = {};
+        std::string extras = {};
+        JsonMembers extensions = {};
 
         /// Empty if there is no such set.
         [[nodiscard]] std::span<const Uv> uv_set(std::uint32_t set) const noexcept {
@@ -157,9 +157,9 @@ struct Model {
     struct Mesh {
         std::string name;
         std::vector<Primitive> primitives;
-        std::vector<float> weights; ///< One for each morph target, or empty if all are 0.
-        std::string extras;
-        JsonMembers extensions;
+        std::vector<float> weights = {}; ///< One for each morph target, or empty if all are 0.
+        std::string extras = {};
+        JsonMembers extensions = {};
     };
 
     /// The nodes form a forest.
@@ -173,11 +173,11 @@ struct Model {
         std::array<float, 4> rotation = {0, 0, 0, 1}; ///< x, y, z, w
         std::array<float, 3> scale = {1, 1, 1};
         std::optional<Matrix> matrix; ///< In place of the three above.
-        Index camera;
-        Index light;
-        std::vector<float> weights; ///< In place of its mesh's, unless it is empty.
-        std::string extras;
-        JsonMembers extensions;
+        Index camera = {};
+        Index light = {};
+        std::vector<float> weights = {}; ///< In place of its mesh's, unless it is empty.
+        std::string extras = {};
+        JsonMembers extensions = {};
     };
 
     struct Scene {
@@ -191,9 +191,9 @@ struct Model {
         std::string name;
         std::vector<std::uint32_t> joints;         ///< Nodes.
         std::vector<Matrix> inverse_bind_matrices; ///< One for each joint.
-        Index skeleton;                            ///< The node at the joints' root.
-        std::string extras;
-        JsonMembers extensions;
+        Index skeleton = {};                       ///< The node at the joints' root.
+        std::string extras = {};
+        JsonMembers extensions = {};
     };
 
     /// It looks along its node's -z.
@@ -232,10 +232,10 @@ struct Model {
         std::string name;
         Image image;
         std::vector<std::uint8_t> encoded;
-        std::string mime_type; ///< Empty if the glTF doesn't say.
-        std::string uri;       ///< As the glTF spells it. Empty if the image is embedded.
-        std::string extras;
-        JsonMembers extensions;
+        std::string mime_type = {}; ///< Empty if the glTF doesn't say.
+        std::string uri = {};       ///< As the glTF spells it. Empty if the image is embedded.
+        std::string extras = {};
+        JsonMembers extensions = {};
     };
 
     struct Sampler {
@@ -275,17 +275,17 @@ struct Model {
         Index normal_texture;
         Index occlusion_texture;
         Index emissive_texture;
-        Sampling base_color_sampling;
-        Sampling metallic_roughness_sampling;
-        Sampling normal_sampling;
-        Sampling occlusion_sampling;
-        Sampling emissive_sampling;
+        Sampling base_color_sampling = {};
+        Sampling metallic_roughness_sampling = {};
+        Sampling normal_sampling = {};
+        Sampling occlusion_sampling = {};
+        Sampling emissive_sampling = {};
         float normal_scale = 1;
         float occlusion_strength = 1;
         AlphaMode alpha_mode = AlphaMode::opaque;
         float alpha_cutoff = 0.5F; ///< For a mask.
-        std::string extras;
-        JsonMembers extensions;
+        std::string extras = {};
+        JsonMembers extensions = {};
     };
 
     /// glTF's `asset`.
@@ -305,20 +305,20 @@ struct Model {
     std::vector<Material> materials;
     std::vector<Texture> textures; ///< One for each of glTF's images.
     std::vector<Animation> animations;
-    std::vector<Scene> scenes;
-    Index default_scene;
-    std::vector<Camera> cameras;
-    std::vector<Light> lights;
-    std::vector<Sampler> samplers;
-    std::vector<SampledTexture> sampled_textures;
-    Info info;
-    std::vector<std::string> extensions_used;
-    std::vector<std::string> extensions_required;
-    std::string extras;
-    JsonMembers extensions;
+    std::vector<Scene> scenes = {};
+    Index default_scene = {};
+    std::vector<Camera> cameras = {};
+    std::vector<Light> lights = {};
+    std::vector<Sampler> samplers = {};
+    std::vector<SampledTexture> sampled_textures = {};
+    Info info = {};
+    std::vector<std::string> extensions_used = {};
+    std::vector<std::string> extensions_required = {};
+    std::string extras = {};
+    JsonMembers extensions = {};
     /// The names, extras and extensions of objects that have no struct here, and channels that
     /// have no node, by JSON pointer: "/accessors/3/name".
-    JsonMembers other;
+    JsonMembers other = {};
 };
 
 } // namespace ontic
