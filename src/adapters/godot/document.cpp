@@ -75,9 +75,13 @@ std::optional<Variant> Entries::value(std::string_view key) const {
 }
 
 std::optional<std::string> Entries::text(std::string_view key) const {
-    std::optional<Variant> found = value(key);
-    if (!found || found->sort > Variant::Sort::string) return std::nullopt;
-    return std::move(found->text);
+    const Entry* entry = find(key);
+    if (entry == nullptr) return std::nullopt;
+    if (entry->text.starts_with('"') && entry->text.find('\\') == std::string::npos)
+        return entry->text.substr(1, entry->text.size() - 2);
+    Variant found = entry->value();
+    if (found.sort > Variant::Sort::string) return std::nullopt;
+    return std::move(found.text);
 }
 
 void Entries::remove(std::string_view key) {

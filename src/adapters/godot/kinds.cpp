@@ -1,6 +1,9 @@
 #include "kinds.hpp"
 
+#include <ontic/adapters/godot/adapter.hpp>
+
 #include <algorithm>
+#include <mutex>
 
 namespace ontic::detail::tscn {
 
@@ -26,16 +29,30 @@ bool within_edits(std::string_view a, std::string_view b, int edits) {
            (swapped && within_edits(a.substr(2), b.substr(2), edits));
 }
 
-/// Ball and Wall, or Boss and Boss2, are more likely two kinds.
-bool is_mistyped(std::string_view typed, std::string_view kind) {
+/// Boss and Boss2 are two kinds. So are Ball and Wall, or Player and Planet, unless the node has
+/// one of the kind's fields.
+bool is_mistyped(std::string_view typed, const KnownKind& kind, const Lineage& node) {
     std::string a = folded(typed);
-    std::string b = folded(kind);
+    std::string b = folded(kind.name);
     if (a == b) return true;
-    if (a.empty() || b.empty() || a.substr(1) == b.substr(1)) return false;
-    const bool near = within_edits(a, b, b.size() < 6 ? 1 : 2);
+    if (a.empty() || b.empty() || !within_edits(a, b, b.size() < 6 ? 1 : 2)) return false;
+    const bool close = within_edits(a, b, 1) && a.substr(1) != b.substr(1);
     for (std::string* name : {&a, &b})
         std::erase_if(*name, [](char c) { return c >= '0' && c <= '9'; });
-    return near && a != b;
+    return a != b && (close || std::ranges::any_of(kind.fields, [&](const Codec* field) {
+                          return node.metadata(key_of(*field)).has_value();
+                      }));
+}
+
+/// A list that allocates nothing, since it is made before `main` and as libraries are loaded.
+struct ProgramKinds {
+    std::mutex mutex;
+    const ProgramKind* first = nullptr;
+};
+
+ProgramKinds& program_kinds() noexcept {
+    static ProgramKinds kinds;
+    return kinds;
 }
 
 bool is_foreign(std::string_view key) noexcept {
@@ -61,6 +78,26 @@ Result<void> check_keys(const Lineage::Layer& layer) {
 
 } // namespace
 
+ProgramKind::ProgramKind(std::string_view name) noexcept : name_(name) {
+    const std::scoped_lock lock{program_kinds().mutex};
+    // NOLINTNEXTLINE(cppcoreguidelines-prefer-member-initializer): it needs the lock
+    next_ = std::exchange(program_kinds().first, this);
+}
+
+ProgramKind::~ProgramKind() {
+    const std::scoped_lock lock{program_kinds().mutex};
+    const ProgramKind** link = &program_kinds().first;
+    while (*link != this) link = &(*link)->next_;
+    *link = next_;
+}
+
+bool ProgramKind::exists(std::string_view name) noexcept {
+    const std::scoped_lock lock{program_kinds().mutex};
+    const ProgramKind* kind = program_kinds().first;
+    while (kind != nullptr && kind->name_ != name) kind = kind->next_;
+    return kind != nullptr;
+}
+
 std::optional<std::vector<std::string>> kinds_of(const Lineage& node) {
     const std::optional<Variant> listed = node.metadata(kinds_key);
     if (!listed) return std::nullopt;
@@ -72,7 +109,7 @@ std::optional<std::vector<std::string>> kinds_of(const Lineage& node) {
     return names;
 }
 
-Result<void> check_kinds(const Lineage& node, std::span<const std::string_view> known) {
+Result<void> check_kinds(const Lineage& node, std::span<const KnownKind> known) {
     for (const Lineage::Layer& layer : node.layers) {
         if (Result<void> good = layer.node != nullptr ? check_keys(layer) : Result<void>{}; !good)
             return good;
@@ -91,13 +128,12 @@ Result<void> check_kinds(const Lineage& node, std::span<const std::string_view> 
          names.size() != listed->items.size()))
         return fault("ontic_kinds should be an array of strings");
     for (const std::string& name : names) {
-        if (std::ranges::count(known, name) != 0 ||
-            node.layers.front().node->metadata.contains("<" + name)) // an earlier call has read it
-            continue;
-        for (const std::string_view kind : known) {
-            if (std::ranges::count(names, kind) == 0 && is_mistyped(name, kind))
+        if (std::ranges::count(known, name, &KnownKind::name) != 0) continue;
+        for (const KnownKind& kind : known) {
+            if (std::ranges::count(names, kind.name) == 0 && is_mistyped(name, kind, node) &&
+                !ProgramKind::exists(name))
                 return fault(
-                    ("\"" + name + "\" is no kind that is being read; write \"").append(kind) +
+                    ("\"" + name + "\" is no kind that is being read; write \"").append(kind.name) +
                     "\", or pass the name to read_kinds if it is another kind's");
         }
     }

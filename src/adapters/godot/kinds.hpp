@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene_file.hpp"
+#include "state.hpp"
 
 #include <span>
 
@@ -11,8 +11,7 @@ namespace ontic::detail::tscn {
 /// The kinds that a node names, if it has the key.
 std::optional<std::vector<std::string>> kinds_of(const Lineage& node);
 
-/// Fails if the node's kinds, or the key that they are under, seem to be mistyped. `known` are the
-/// kinds that the program has.
-Result<void> check_kinds(const Lineage& node, std::span<const std::string_view> known);
+/// Fails if the node's kinds, or the key that they are under, seem to be mistyped.
+Result<void> check_kinds(const Lineage& node, std::span<const KnownKind> known);
 
 } // namespace ontic::detail::tscn

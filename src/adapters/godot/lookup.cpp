@@ -15,11 +15,6 @@ std::string child_key(std::size_t parent, std::string_view name) {
     return std::to_string(parent).append("/").append(name);
 }
 
-std::uint64_t namesake_key(const SceneObject* parent, std::string_view name) noexcept {
-    return std::uint64_t{reinterpret_cast<std::uintptr_t>(parent)} * 0x9e3779b97f4a7c15U ^
-           std::hash<std::string_view>{}(name);
-}
-
 /// Whether the node is under the same parent as in the file, by the same name.
 bool has_stayed(const State& state, const Node& node, const SceneObject* top) {
     const SceneObject* object = state.objects.object(node.entity);
@@ -30,20 +25,66 @@ bool has_stayed(const State& state, const Node& node, const SceneObject* top) {
     return parent != nullptr ? parent->data.entity() == node.parent->entity : !node.parent->entity;
 }
 
+/// Null unless there is exactly one.
+SceneObject* only_one(const Objects::Namesakes& found) noexcept {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): there is one, so this is its address
+    return found.count == 1 ? reinterpret_cast<SceneObject*>(found.addresses) : nullptr;
+}
+
+/// Where the number at the end of a name starts.
+std::size_t letters_in(std::string_view name) noexcept {
+    return name.find_last_not_of("0123456789") + 1;
+}
+
+/// Whether it may stand for a name that a node can't have, or has too many digits to try.
+bool is_doubtful(const Objects& tree, std::string_view name) noexcept {
+    return (tree.with_odd_names != 0 && contains(name, "_")) || name.size() - letters_in(name) > 32;
+}
+
+/// An object, or null if there is none; nothing if it takes an outline to tell.
+using Answer = std::optional<SceneObject*>;
+
+Answer find_unique_object(State& state, std::string_view name, SceneObject* top);
+
 /// Answers for the children of one object. A null `parent` is a root that is no entity.
 class Children {
 public:
-    Children(State& state, const SceneObject* parent, const SceneObject* top)
+    Children(State& state, const SceneObject* parent, SceneObject* top)
         : state_(state), parent_(parent), top_(top),
           above_(parent != nullptr ? state.node_of(parent->data.entity()) : nullptr) {
         if (parent == nullptr && !state.nodes.empty() && !state.nodes.front().entity)
             above_ = &state.nodes.front();
     }
 
-    /// The child that would be saved under this name, or null; nothing if it takes an outline.
-    [[nodiscard]] std::optional<SceneObject*> find(std::string_view name) const {
-        const std::optional<SceneObject*> child = by_own_name(name);
+    /// The child that would be saved under this name.
+    [[nodiscard]] Answer find(std::string_view name) const {
+        const Answer child = by_own_name({}, name);
         return child && *child == nullptr && may_be_made_up(name) ? std::nullopt : child;
+    }
+
+    /// Whether the path of some child has led through a node of this name that isn't listed.
+    [[nodiscard]] bool is_passed(std::string_view name) const {
+        return above_ != nullptr && state_.passed.contains(join_path(above_->path, name));
+    }
+
+    /// The child that surely has the start of such a path, which is then taken off; or null.
+    SceneObject* take_passing(std::string_view& path) const {
+        for (std::size_t slash = path.find('/'); slash < state_.longest_via;
+             slash = path.find('/', slash + 1)) {
+            const std::string_view steps = path.substr(0, path.find('/', slash + 1));
+            if (SceneObject* child =
+                    by_own_name(steps.substr(0, slash + 1), steps.substr(slash + 1))
+                        .value_or(nullptr)) {
+                path = path_below(steps, path);
+                return child;
+            }
+        }
+        return nullptr;
+    }
+
+    /// Whether no sibling can keep the child from having its entity's name.
+    [[nodiscard]] bool leaves_name_to(const SceneObject& child) const {
+        return among_siblings(via_of(state_.node_of(child.data.entity())), child.name) == &child;
     }
 
 private:
@@ -55,15 +96,19 @@ private:
         return {own.count + roots.count, own.addresses ^ roots.addresses};
     }
 
-    [[nodiscard]] std::optional<SceneObject*> by_own_name(std::string_view name) const {
+    [[nodiscard]] std::string_view via_of(const Node* child) const noexcept {
+        return child != nullptr ? child->via_under(above_) : std::string_view{};
+    }
+
+    [[nodiscard]] Answer among_siblings(std::string_view via, std::string_view name) const {
         if (above_ != nullptr) {
-            const std::string path = join_path(above_->path, name);
-            if (state_.passed.contains(path)) return std::nullopt;
+            const std::string path = join_path(above_->path, std::string{via}.append(name));
             if (const auto listed = state_.by_path.find(path); listed != state_.by_path.end()) {
                 const Node& node = *listed->second;
-                if (!node.entity || !node.via.empty()) return std::nullopt;
+                if (!node.entity || node.parent != above_ || node.via != via) return std::nullopt;
                 if (has_stayed(state_, node, top_)) return state_.objects.object(node.entity);
             }
+            if (state_.passed.contains(path)) return std::nullopt;
             for (const Lineage::Layer& layer : state_.lineage(path).layers) {
                 if (layer.file != &state_ && layer.node != nullptr && !layer.path.empty())
                     return std::nullopt; // another scene has taken the name
@@ -71,32 +116,51 @@ private:
         }
         const Objects::Namesakes found = namesakes(name);
         if (found.count == 0) return nullptr;
-        if (found.count != 1 || as_node_name(std::string{name}) != name) return std::nullopt;
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): there is one, so this is its address
-        auto* child = reinterpret_cast<SceneObject*>(found.addresses);
+        SceneObject* child = only_one(found);
+        if (child == nullptr || child == top_ || child->name != name ||
+            as_node_name(child->name) != name)
+            return std::nullopt;
         const Node* source = state_.node_of(child->data.entity());
-        const bool doubtful = source != nullptr && (source->unique || !source->via.empty() ||
-                                                    has_stayed(state_, *source, top_));
-        if (doubtful || child == top_ || child->name != name) return std::nullopt;
+        if (via_of(source) != via || (source != nullptr && has_stayed(state_, *source, top_)))
+            return std::nullopt;
         return child;
+    }
+
+    /// A unique node must also find its name free among the others that are unique.
+    [[nodiscard]] Answer by_own_name(std::string_view via, std::string_view name) const {
+        const Answer child = among_siblings(via, name);
+        const Node* source =
+            child && *child != nullptr ? state_.node_of((*child)->data.entity()) : nullptr;
+        const bool sure = source == nullptr || !source->unique ||
+                          has_stayed(state_, *source, top_) ||
+                          find_unique_object(state_, name, top_) == child;
+        return sure ? child : std::nullopt;
+    }
+
+    /// Whether a save might name a part so, or an entity that has no name.
+    [[nodiscard]] bool is_default_name(std::string_view name) const {
+        const Objects& tree = state_.objects.engine();
+        const auto is_kinds = [&](std::string_view kind) {
+            return as_node_name(std::string{kind}) == name;
+        };
+        const auto is_parents = [&](Role role) {
+            return NodeClasses::has_role(parent_->data, role);
+        };
+        return (parent_ != nullptr && state_.classes.is_class_name(name) &&
+                std::ranges::any_of(roles, is_parents)) ||
+               (tree.with_names != tree.size() &&
+                (name == "Node" || std::ranges::any_of(state_.kind_names, is_kinds)));
     }
 
     /// Whether a save might make this name of another, or of a class's or a kind's, and a number.
     [[nodiscard]] bool may_be_made_up(std::string_view name) const {
-        const Objects& tree = state_.objects.engine();
-        if (tree.with_odd_names != 0 && contains(name, "_")) return true;
-        const std::size_t letters = name.find_last_not_of("0123456789") + 1;
-        if (name.size() - letters > 32) return true;
-        for (std::size_t size = letters; size <= name.size(); ++size) {
+        if (is_doubtful(state_.objects.engine(), name)) return true;
+        for (std::size_t size = letters_in(name); size <= name.size(); ++size) {
             const std::string_view base = name.substr(0, size);
-            const auto is_base = [&](std::string_view kind) {
-                return as_node_name(std::string{kind}) == base;
-            };
-            if (state_.classes.is_class_name(base) ||
-                (tree.with_names != tree.size() && std::ranges::any_of(state_.kind_names, is_base)))
-                return true;
+            if (is_default_name(base)) return true;
             const std::size_t count = namesakes(base).count;
-            const SceneObject* holder = count == 1 ? by_own_name(base).value_or(nullptr) : nullptr;
+            const SceneObject* holder =
+                count == 1 ? by_own_name({}, base).value_or(nullptr) : nullptr;
             if (count != 0 && (holder == nullptr || holder->name != base)) return true;
         }
         return false;
@@ -104,16 +168,64 @@ private:
 
     State& state_;
     const SceneObject* parent_;
-    const SceneObject* top_;
+    SceneObject* top_;
     const Node* above_;
 };
 
-/// Whether a save might have to change its characters.
-bool is_odd(std::string_view name) noexcept {
-    return std::ranges::any_of(name, [](char c) {
-        return c == '\0' || static_cast<unsigned char>(c) >= 0x80 ||
-               contains(not_in_names, {&c, 1});
-    });
+/// The unique object that has this name from the file or from its entity, if no other wants it.
+Answer sole_unique_object(State& state, std::string_view name, SceneObject* top) {
+    const Objects::Namesakes found = state.objects.engine().unique_named(name);
+    SceneObject* const object = only_one(found);
+    if (const auto listed = state.by_unique_name.find(name); listed != state.by_unique_name.end()) {
+        const Node& node = *listed->second;
+        SceneObject* const holder = state.objects.object(node.entity);
+        if (has_stayed(state, node, top))
+            return found.count == 0 || object == holder ? Answer{holder} : std::nullopt;
+        if (!node.entity || (holder != nullptr && holder != object && holder->name == node.title))
+            return std::nullopt;
+    }
+    if (found.count == 0) return nullptr;
+    if (object == nullptr || object == top || object->name != name) return std::nullopt;
+    for (const Lineage::Layer& layer : state.lineage("").layers) {
+        if (layer.file != &state && layer.file->by_unique_name.contains(name)) return std::nullopt;
+    }
+    const Children siblings{state, object->parent() != nullptr ? object->parent() : top, top};
+    return siblings.leaves_name_to(*object) ? Answer{object} : std::nullopt;
+}
+
+/// The object that would be saved as this file's `%name`.
+Answer find_unique_object(State& state, std::string_view name, SceneObject* top) {
+    if (const auto listed = state.by_unique_name.find(name);
+        listed != state.by_unique_name.end() && has_stayed(state, *listed->second, top))
+        return state.objects.object(listed->second->entity);
+    const Objects& tree = state.objects.engine();
+    if (tree.unique_without_names != 0 || is_doubtful(tree, name)) return std::nullopt;
+    // One that can't have a shorter name might make up this one.
+    for (std::size_t size = letters_in(name); size != name.size(); ++size) {
+        if (!sole_unique_object(state, name.substr(0, size), top)) return std::nullopt;
+    }
+    return sole_unique_object(state, name, top);
+}
+
+/// The object at a whole path below another.
+Answer find_below(State& state, SceneObject* object, std::string_view path, SceneObject* top) {
+    bool passed = false;
+    while (!path.empty()) {
+        const std::string_view step = path.substr(0, path.find('/'));
+        const Children children{state, object, top};
+        if (children.is_passed(step)) {
+            passed = true;
+            if (SceneObject* child = children.take_passing(path)) {
+                object = child;
+                continue;
+            }
+        }
+        const Answer child = children.find(step);
+        if (!child || *child == nullptr) return passed ? std::nullopt : child;
+        object = *child;
+        path = path_below(step, path);
+    }
+    return object;
 }
 
 void list_names(State& state) {
@@ -154,10 +266,12 @@ std::unique_lock<std::mutex> lock_names(State& state) {
 }
 
 /// The whole path of the node that `%name` would find from the root.
-std::optional<std::string> unique_path(State& state, std::string_view name) {
-    const std::unique_lock lock = lock_names(state);
-    const auto own = state.names.unique.find(std::string{name});
-    if (own != state.names.unique.end()) return own->second;
+std::optional<std::string> unique_path(State& state, std::string_view name, bool may_be_own) {
+    if (may_be_own) {
+        const std::unique_lock lock = lock_names(state);
+        const auto own = state.names.unique.find(std::string{name});
+        if (own != state.names.unique.end()) return own->second;
+    }
     const auto other = state.nodes.empty() ? std::nullopt : find_unique(state, "", name);
     return other && other->in_base ? std::optional{other->path} : std::nullopt;
 }
@@ -178,81 +292,27 @@ Entity find_in_names(State& state, std::string_view path) {
 } // namespace
 
 Entity find_entity(State& state, std::string_view written) {
+    SceneObject* const top = state.top();
+    const auto entity_of = [](const SceneObject* object) {
+        return object != nullptr ? object->data.entity() : Entity{};
+    };
     std::optional<std::string> whole = follow_path("", written);
     if (written.starts_with('%')) {
         const std::string_view first = written.substr(0, written.find('/'));
-        whole = unique_path(state, first.substr(1));
-        if (whole)
-            whole = follow_path(*whole, std::string{"./"}.append(path_below(first, written)));
+        const std::string rest = std::string{"./"}.append(path_below(first, written));
+        const Answer unique = find_unique_object(state, first.substr(1), top);
+        // An orphan may have a path below that node, and be no descendant of it.
+        if (const auto below = follow_path("", rest); below && unique && *unique != nullptr) {
+            if (const Answer found = find_below(state, *unique, *below, top);
+                found && (*found != nullptr || !state.has_orphans))
+                return entity_of(*found);
+        }
+        whole = unique_path(state, first.substr(1), !unique || *unique != nullptr);
+        if (whole) whole = follow_path(*whole, rest);
     }
     if (!whole) return {};
-    const std::string_view path = *whole;
-    SceneObject* const top = state.top();
-    SceneObject* object = top;
-    for (std::string_view rest = path; !rest.empty();) {
-        const std::string_view step = rest.substr(0, rest.find('/'));
-        const std::optional<SceneObject*> child = Children{state, object, top}.find(step);
-        if (!child) return find_in_names(state, path);
-        if (*child == nullptr) return {};
-        object = *child;
-        rest = path_below(step, rest);
-    }
-    return object != nullptr ? object->data.entity() : Entity{};
-}
-
-SceneObject& Objects::create() {
-    ++version;
-    return SceneTree::create();
-}
-
-void Objects::destroy(SceneObject& object) noexcept {
-    ++version;
-    for (const SceneObject* gone = &object; gone != nullptr;) {
-        leave(*gone);
-        const SceneObject* after = gone->first_child();
-        for (; after == nullptr && gone != &object; gone = gone->parent())
-            after = gone->next_sibling();
-        gone = after;
-    }
-    SceneTree::destroy(object);
-}
-
-void Objects::set_parent(SceneObject& child, SceneObject* above, SceneObject* before) {
-    ++version;
-    enter(child, above, child.name);
-    leave(child);
-    SceneTree::set_parent(child, above, before);
-}
-
-void Objects::set_name(SceneObject& object, std::string text) {
-    ++version;
-    enter(object, object.parent(), text);
-    leave(object);
-    object.name = std::move(text);
-}
-
-Objects::Namesakes Objects::children_named(const SceneObject* above,
-                                           std::string_view text) const noexcept {
-    const auto found = namesakes_.find(namesake_key(above, text));
-    return found != namesakes_.end() ? found->second : Namesakes{};
-}
-
-void Objects::enter(const SceneObject& object, const SceneObject* above, std::string_view text) {
-    if (text.empty()) return;
-    Namesakes& namesakes = namesakes_[namesake_key(above, text)];
-    ++namesakes.count;
-    ++with_names;
-    if (is_odd(text)) ++with_odd_names;
-    namesakes.addresses ^= reinterpret_cast<std::uintptr_t>(&object);
-}
-
-void Objects::leave(const SceneObject& object) noexcept {
-    if (object.name.empty()) return;
-    const auto found = namesakes_.find(namesake_key(object.parent(), object.name));
-    found->second.addresses ^= reinterpret_cast<std::uintptr_t>(&object);
-    --with_names;
-    if (is_odd(object.name)) --with_odd_names;
-    if (--found->second.count == 0) namesakes_.erase(found);
+    const Answer found = find_below(state, top, *whole, top);
+    return found ? entity_of(*found) : find_in_names(state, *whole);
 }
 
 } // namespace ontic::detail::tscn

@@ -36,7 +36,8 @@ public:
             write_notes();
             write_components();
         }
-        if (old_metadata_ && old_metadata_->items.empty() && inherited("__meta__") == nullptr) {
+        if (old_metadata_ && old_metadata_->items.empty() && inherited("__meta__") == nullptr &&
+            !lineage_.hides_metadata) {
             section_.properties.remove("__meta__");
         } else if (old_metadata_) {
             style_.set_property(section_, "__meta__", *old_metadata_);
@@ -90,6 +91,11 @@ private:
                   : section_.properties.remove(property);
             return;
         }
+        if (!own && base == nullptr && lineage_.hides_metadata)
+            refuse(
+                std::string{"its new metadata would hide any that its own scene has, and "}.append(
+                    lineage_.fault) +
+                "; make that readable, or give the node its own __meta__ = {...} in the file");
         if (!old_metadata_) old_metadata_ = followed_.properties.value(property);
         if (!old_metadata_ && base != nullptr) { // the dictionary replaces the other scene's whole
             old_metadata_ = base->value();
@@ -131,9 +137,11 @@ private:
     }
 
     void write_placement() {
-        const Properties now = transform_properties(node_.object->data, node_.space, style_);
+        const Properties now =
+            transform_properties(transform_of(node_.object->data, node_.space), style_);
         const Properties none;
-        const Properties& read = source_ != nullptr ? source_->transform : none;
+        const Properties read =
+            source_ != nullptr ? transform_properties(source_->transform, style_) : none;
         if (same_properties(read, now)) return;
         for (const Property& property : now) is_writable(property.key, property.value, false);
         const Space space = source_ != nullptr ? source_->appearance.space : node_.space;
@@ -218,7 +226,7 @@ private:
             set_metadata(name_key, title != node_.name ? std::optional{note} : std::nullopt);
         }
         const bool placed = NodeClasses::has_transform(node_.object->data, node_.space);
-        if (source_ == nullptr || placed == source_->transform.empty() ||
+        if (source_ == nullptr || placed != source_->transform.has_value() ||
             node_.space != source_->appearance.space) {
             const bool implied =
                 node_.space != Space::none && (source_ == nullptr || source_->class_known);

@@ -1,5 +1,4 @@
 #include "order.hpp"
-#include "outline.hpp"
 #include "paths.hpp"
 #include "state.hpp"
 #include "transforms.hpp"
@@ -79,6 +78,7 @@ Result<void> make_entity(State& state, Node& node, const Lineage& lineage) {
     if (!entity) return entity.error();
     node.entity = *entity;
     state.by_entity.emplace(*entity, &node);
+    if (node.unique && !node.inherited) state.objects.engine().make_unique(object);
     read_name(state, node, object);
 
     const Style& style = state.document.style;
@@ -88,7 +88,8 @@ Result<void> make_entity(State& state, Node& node, const Lineage& lineage) {
                                  !sets_transform(lineage, space);
     if (!node.transform_in_metadata && !is_marked(*node.section, unplaced_key, style))
         node.transform_fault = read_transform(lineage, space, object.data);
-    node.transform = transform_properties(object.data, space, style);
+    if (!node.transform_fault.empty()) state.with_unknown_transforms.push_back(&node);
+    node.transform = transform_of(object.data, space);
 
     if (!node.typed && node.appearance.role && has_own_part(state, node, *node.appearance.role))
         node.appearance.role.reset();
@@ -116,25 +117,42 @@ void link_entities(State& state) {
     }
 }
 
+/// Depth first, with each node's parts before its children, as an outline has them.
+void list_in_order(State& state) {
+    std::vector<const Node*>& order = state.first_order;
+    if (!state.nodes.front().entity) order.push_back(&state.nodes.front());
+    for (const SceneObject* object = state.objects.engine().first_root(); object != nullptr;
+         object = SceneTree::next(*object)) {
+        const Node* node = order.emplace_back(state.node_of(object->data.entity()));
+        for (const Node* part : node->parts) {
+            if (part != nullptr) order.push_back(part);
+        }
+    }
+}
+
 } // namespace
 
 Result<void> read_nodes(State& state) {
+    state.by_entity.reserve(state.nodes.size());
     for (Node& node : state.nodes) {
         const Lineage lineage = state.lineage(node.path);
         node.appearance = state.classes.appearance(lineage);
         node.class_known = lineage.fault.empty();
         state.has_orphans = state.has_orphans || node.orphan;
-        if (!node.via.empty())
+        state.has_noted_transforms =
+            state.has_noted_transforms || lineage.metadata(flat_key) || lineage.metadata(solid_key);
+        if (!node.via.empty()) {
             state.passed.insert(
                 join_path(node.parent->path, node.via.substr(0, node.via.find('/'))));
+            state.longest_via = std::max(state.longest_via, node.via.size());
+        }
         if ((node.parent == nullptr && is_marked(*node.section, root_key, state.document.style)) ||
             join_parent(state, node, lineage))
             continue;
         if (Result<void> made = make_entity(state, node, lineage); !made) return made;
     }
     link_entities(state);
-    const Outline outline{state};
-    for (const Planned* planned : outline.order) state.first_order.push_back(planned->source);
+    list_in_order(state);
     return {};
 }
 

@@ -118,10 +118,8 @@ const Planned* Outline::find(Entity entity) const {
 Planned& Outline::add(SceneObject& object, const Planned* parent) {
     Planned& node =
         nodes.emplace_back(Planned{&object, state_.node_of(object.data.entity()), parent});
-    // A node whose parent has vanished keeps that path until it is given another place.
-    if (parent != nullptr && node.source != nullptr && node.source->parent == parent->source &&
-        !(node.source->orphan && node.source->moved && node.source->host == node.source))
-        node.via = node.source->via;
+    if (parent != nullptr && node.source != nullptr)
+        node.via = node.source->via_under(parent->source);
     if (parent != nullptr)
         node.depth =
             parent->depth + 1 + static_cast<std::size_t>(std::ranges::count(node.via, '/'));

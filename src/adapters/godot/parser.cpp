@@ -298,6 +298,7 @@ private:
         into.tag = identifier();
         if (into.tag.empty()) return expected("a section's name");
         into.opening = since(start);
+        into.attributes.reserve(3); // as most have
         for (start = at_; !take(']'); start = at_) {
             Entry& attribute = into.attributes.emplace_back();
             attribute.key = identifier();

@@ -2,6 +2,7 @@
 
 #include "platform/files.hpp"
 
+#include <algorithm>
 #include <fstream>
 
 namespace ontic::detail::tscn {
@@ -18,6 +19,19 @@ bool has_file(const fs::path& path) {
 bool is_text_file(const fs::path& path) {
     const fs::path extension = path.extension();
     return extension == ".tscn" || extension == ".escn" || extension == ".tres";
+}
+
+bool is_model(const fs::path& path) {
+    const fs::path extension = path.extension();
+    return extension == ".glb" || extension == ".gltf" || extension == ".dae" ||
+           extension == ".fbx" || extension == ".obj";
+}
+
+/// The same for every path that links give one file.
+fs::path without_links(const fs::path& path) {
+    std::error_code fault;
+    const fs::path resolved = fs::canonical(path, fault);
+    return fault ? path : resolved;
 }
 
 bool may_hold_paths(std::string_view type) noexcept {
@@ -50,14 +64,18 @@ fs::path project_folder_of(const fs::path& file) {
 void Project::link(SceneFile& scene, const Path& root, const Path& scene_path) {
     if (!root.empty()) root_ = (full_path(root) / "").lexically_normal();
     const Path own = scene_path.empty() ? root_ : full_path(scene_path).lexically_normal();
-    by_path_.emplace(own, unreadable(scene.file, " is an instance of itself"));
+    by_path_.emplace(without_links(own), unreadable(scene.file, " is an instance of itself"));
     link_instances(scene, own.parent_path(), 0);
     link_resources(scene, own.parent_path(), 0);
 }
 
 void Project::link_instances(SceneFile& scene, const Path& folder, std::size_t depth) {
     // Many instances share a few scenes.
-    std::map<std::string, Result<const SceneFile*>> opened;
+    struct Opened {
+        Result<const SceneFile*> base;
+        bool is_bare_model;
+    };
+    std::map<std::string, Opened> opened;
     for (Node& node : scene.nodes) {
         if (node.typed || node.inherited) continue;
         const Entries& heading = node.section->attributes;
@@ -69,9 +87,10 @@ void Project::link_instances(SceneFile& scene, const Path& folder, std::size_t d
         if (known == opened.end()) {
             const std::string uid =
                 resource != nullptr ? resource->attributes.text("uid").value_or("") : "";
-            known = opened.emplace(name, open(name, uid, folder, depth)).first;
+            const Opened one{open(name, uid, folder, depth), is_bare_model(name, folder)};
+            known = opened.emplace(name, one).first;
         }
-        const Result<const SceneFile*>& base = known->second;
+        const Result<const SceneFile*>& base = known->second.base;
         if (!base) {
             node.unread = base.error().message();
         } else if ((*base)->nodes.empty()) {
@@ -79,7 +98,18 @@ void Project::link_instances(SceneFile& scene, const Path& folder, std::size_t d
         } else {
             node.base = *base;
         }
+        node.hides_metadata = node.base == nullptr && !known->second.is_bare_model;
     }
+}
+
+/// Godot 3 gives an imported model's nodes metadata only through an import script.
+bool Project::is_bare_model(const std::string& name, const Path& folder) const {
+    const Result<Path> path = path_of(name, folder);
+    if (root_.empty() || !path || !is_model(*path)) return false;
+    const Path settings = Path{* path} += ".import";
+    if (!has_file(settings)) return true;
+    const Result<std::string> text = read_file(settings, largest_file);
+    return text && contains(*text, "nodes/custom_script=\"\"");
 }
 
 void Project::link_resources(SceneFile& file, const Path& folder, std::size_t depth) {
@@ -113,7 +143,9 @@ Result<const SceneFile*> Project::open(const std::string& name, const std::strin
 Result<fs::path> Project::path_of(const std::string& name, const Path& folder) const {
     const bool rooted = name.starts_with("res://");
     if (Variant::string(name).sort == Variant::Sort::string && (rooted || !contains(name, "://"))) {
-        const std::u8string text(name.begin() + (rooted ? 6 : 0), name.end());
+        std::u8string text(name.begin() + (rooted ? 6 : 0), name.end());
+        std::ranges::replace(text, u8'\\', u8'/');
+        if (rooted) text.erase(0, text.find_first_not_of(u8'/'));
         Path path = ((rooted ? root_ : folder) / text).lexically_normal();
         const Path inside = path.lexically_relative(root_);
         if (!inside.empty() && *inside.begin() != "..") return path;
@@ -125,7 +157,7 @@ Result<const SceneFile*> Project::read(const std::string& name, const Path& path
                                        std::size_t depth) {
     // The error stands while the file's own instances are read.
     const auto [known, is_new] =
-        by_path_.emplace(path, unreadable(name, " is an instance of itself"));
+        by_path_.emplace(without_links(path), unreadable(name, " is an instance of itself"));
     if (!is_new) return known->second;
     const bool is_resource = path.extension() == ".tres";
     const auto parse = [&](const std::string& text) {
@@ -156,8 +188,9 @@ const fs::path* Project::find_uid(const std::string& uid) {
             next = {root_, fs::directory_options::skip_permission_denied, fault};
         for (; !fault && next != fs::recursive_directory_iterator{}; next.increment(fault)) {
             const Path& path = next->path();
-            if (is_text_file(path) && has_file(path)) {
-                by_uid_->emplace(uid_of(path), path);
+            std::error_code ignored;
+            if (!next->is_directory(ignored)) {
+                if (is_text_file(path) && has_file(path)) by_uid_->emplace(uid_of(path), path);
             } else if (path_text(path.filename()).starts_with('.') ||
                        has_file(path / ".gdignore") || has_file(path / "project.godot")) {
                 next.disable_recursion_pending(); // Godot doesn't look there

@@ -27,6 +27,7 @@ private:
     using Path = std::filesystem::path;
 
     void link_instances(SceneFile& scene, const Path& folder, std::size_t depth);
+    [[nodiscard]] bool is_bare_model(const std::string& name, const Path& folder) const;
     void link_resources(SceneFile& file, const Path& folder, std::size_t depth);
     Result<const SceneFile*> read(const std::string& name, const Path& path, std::size_t depth);
     [[nodiscard]] Result<Path> path_of(const std::string& name, const Path& folder) const;

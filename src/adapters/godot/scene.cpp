@@ -24,11 +24,18 @@ bool is_unknown_transform(const State& state, const Node& node, const TypeInfo& 
            !NodeClasses::has_transform(object->data, space);
 }
 
+/// A node without a name takes its kind's, and a part its class's.
+bool may_name_nodes(const Codec& codec) noexcept {
+    return codec.is_kind_tag || NodeClasses::is_role(*codec.type) ||
+           space_of(*codec.type) != Space::none;
+}
+
 class FileNode final : public NodeReader {
 public:
     FileNode(const State& state, Node& node)
         : state_(state), node_(node), lineage_(state.lineage(node.path)) {
         entity = node.entity;
+        is_spatial = node.appearance.space != Space::none;
     }
 
     [[nodiscard]] std::optional<Variant> metadata(const Codec& codec) const override {
@@ -36,7 +43,7 @@ public:
         if (node_.metadata.contains(key) || NodeClasses::is_role(*codec.type)) return std::nullopt;
         const Space space = space_of(*codec.type);
         if (space != Space::none && space == node_.appearance.space &&
-            (!node_.transform_in_metadata || !node_.transform.empty()))
+            (!node_.transform_in_metadata || node_.transform))
             return std::nullopt;
         return lineage_.metadata(key);
     }
@@ -89,10 +96,10 @@ public:
 
 private:
     bool note_transform(const ObjectData& data, const TypeInfo& type) {
-        if (!node_.transform_in_metadata || !node_.transform.empty() ||
+        if (!node_.transform_in_metadata || node_.transform ||
             space_of(type) != node_.appearance.space)
             return false;
-        node_.transform = transform_properties(data, node_.appearance.space, state_.document.style);
+        node_.transform = transform_of(data, node_.appearance.space);
         return true;
     }
 
@@ -117,7 +124,7 @@ GameObjects<Objects>& SceneAccess::objects(const godot::Scene& scene) noexcept {
 }
 
 void SceneAccess::adding(godot::Scene& scene, const Codec& codec) {
-    ++scene.state_->objects.engine().version;
+    if (may_name_nodes(codec)) ++scene.state_->objects.engine().version;
     HashTable& codecs = scene.state_->codecs;
     if (codecs.find_type(*codec.type) != nullptr) return;
     if (codec.is_kind_tag) scene.state_->kind_names.insert(codec.name);
@@ -126,7 +133,7 @@ void SceneAccess::adding(godot::Scene& scene, const Codec& codec) {
 }
 
 void SceneAccess::erasing(godot::Scene& scene, Entity entity, const Codec& codec) {
-    ++scene.state_->objects.engine().version;
+    if (may_name_nodes(codec)) ++scene.state_->objects.engine().version;
     Node* node = scene.state_->node_of(entity);
     if (node != nullptr && !NodeClasses::is_role(*codec.type))
         node->metadata.try_emplace(key_of(codec));
@@ -145,6 +152,16 @@ Result<void> SceneAccess::check_known(const godot::Scene& scene, Entity entity,
     const Node* node = scene.state_->node_of(entity);
     if (node == nullptr || !is_unknown_transform(*scene.state_, *node, type)) return {};
     return unknown_transform(*scene.state_, *node);
+}
+
+void SceneAccess::log_unknown(godot::Scene& scene, const TypeInfo& type,
+                              bool (*matches)(godot::Scene&, Entity)) {
+    State& state = *scene.state_;
+    for (const Node* node : state.with_unknown_transforms) {
+        if (!is_unknown_transform(state, *node, type) || !matches(scene, node->entity)) continue;
+        const std::scoped_lock lock{state.log_mutex};
+        report_skipped<godot::Scene>(&scene, node->entity, unknown_transform(state, *node));
+    }
 }
 
 void SceneAccess::moved(godot::Scene& scene, Entity entity) noexcept {
@@ -204,6 +221,7 @@ Result<Scene> Scene::open(std::string_view text, std::string_view file_name,
     SceneAccess::adding(scene, codec_of<Transform3D>);
     if (Result<void> made = read_nodes(*scene.state_); !made) return made.error();
     // A transform is in the metadata of a node whose class has none.
+    if (!scene.state_->has_noted_transforms) return scene;
     if (Result<void> done = scene.read_components<Transform2D, Transform3D>(); !done)
         return done.error();
     return scene;
@@ -231,7 +249,7 @@ Result<void> Scene::read(std::initializer_list<Read> readers) {
     return {};
 }
 
-Result<void> Scene::check_kinds(const std::vector<std::string_view>& known) const {
+Result<void> Scene::check_kinds(const std::vector<KnownKind>& known) const {
     for (const Node& node : state_->nodes) {
         if (state_->objects.object(node.entity) == nullptr) continue;
         Result<void> spelt = detail::tscn::check_kinds(state_->lineage(node.path), known);

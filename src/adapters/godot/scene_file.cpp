@@ -6,8 +6,30 @@
 
 namespace ontic::detail::tscn {
 
+namespace {
+
+/// The property that holds this metadata, or null.
+const Entry* metadata_entry(const Section& node, std::string_view key,
+                            const Style& style) noexcept {
+    if (style.format == 2) return node.properties.find("__meta__");
+    constexpr std::string_view prefix = "metadata/";
+    const auto found =
+        std::find_if(node.properties.rbegin(), node.properties.rend(), [&](const Entry& entry) {
+            return entry.key.size() == prefix.size() + key.size() && entry.key.ends_with(key) &&
+                   entry.key.starts_with(prefix);
+        });
+    return found != node.properties.rend() ? &*found : nullptr;
+}
+
+} // namespace
+
 std::string Node::parent_path() const {
     return path.substr(0, path.size() - std::min(path.size(), name.size() + 1));
+}
+
+std::string_view Node::via_under(const Node* above) const noexcept {
+    // A node whose parent has vanished keeps that path until it is given another place.
+    return parent == above && !(orphan && moved && host == this) ? via : std::string_view{};
 }
 
 const Lineage::Layer* Lineage::layer_of(std::string_view key, std::size_t first) const noexcept {
@@ -34,10 +56,13 @@ std::string Lineage::metadata_property(std::string_view key) const {
 }
 
 std::optional<Variant> Lineage::metadata(std::string_view key, std::size_t first) const {
-    const Layer* layer = layer_of(metadata_property(key), first);
-    return layer != nullptr
-               ? metadata_of(*layer->node->section, key, layers.front().file->document.style)
-               : std::nullopt;
+    const Style& style = layers.front().file->document.style;
+    for (std::size_t i = first; i < layers.size(); ++i) {
+        const Node* node = layers[i].node;
+        if (node != nullptr && metadata_entry(*node->section, key, style) != nullptr)
+            return metadata_of(*node->section, key, style);
+    }
+    return std::nullopt;
 }
 
 const Section* Lineage::resource(std::string_view key) const {
@@ -59,6 +84,7 @@ SceneFile::SceneFile(Document parsed, std::string_view file_name)
 }
 
 Result<void> SceneFile::list_nodes() {
+    by_path.reserve(document.sections.size());
     for (const Section& section : document.sections) {
         if (section.tag != "node") continue;
         if (Result<void> added = add_node(section); !added) return added;
@@ -142,6 +168,7 @@ Lineage SceneFile::lineage(std::string_view path) const {
         const Node& host = *place.node->host;
         found.layers.push_back({scene, node, path});
         found.fault = host.unread;
+        found.hides_metadata = host.hides_metadata;
         if (host.typed && &host != node) found.fault = "no scene declares the node";
         path = path_below(host.path, path);
         scene = host.base;
@@ -158,9 +185,11 @@ const Section* SceneFile::resource(const std::optional<Variant>& reference) cons
 }
 
 std::optional<Variant> metadata_of(const Section& node, std::string_view key, const Style& style) {
-    if (style.format != 2) return node.properties.value(std::string{"metadata/"}.append(key));
-    const std::optional<Variant> all = node.properties.value("__meta__");
-    const Variant* found = all ? all->find(key) : nullptr;
+    const Entry* entry = metadata_entry(node, key, style);
+    if (entry == nullptr) return std::nullopt;
+    Variant value = entry->value();
+    if (style.format != 2) return value;
+    const Variant* found = value.find(key);
     return found != nullptr ? std::optional{*found} : std::nullopt;
 }
 

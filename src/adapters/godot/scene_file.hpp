@@ -3,6 +3,7 @@
 #include "components.hpp"
 #include "document.hpp"
 
+#include <ontic/adapters/godot/components.hpp>
 #include <ontic/core/entity.hpp>
 
 #include <array>
@@ -11,6 +12,7 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <variant>
 #include <vector>
 
 // The nodes that a file lists. Godot builds a node in layers: the scene that declares it gives it
@@ -35,6 +37,8 @@ inline constexpr std::size_t no_index = ~std::size_t{0};
 
 struct SceneFile;
 
+using AnyTransform = std::variant<godot::Transform2D, godot::Transform3D>;
+
 /// A role that an instance has from a part in its own scene.
 struct BorrowedRole {
     Role role;
@@ -45,6 +49,8 @@ struct BorrowedRole {
 /// A node of a file.
 struct Node {
     [[nodiscard]] std::string parent_path() const;
+    /// Its `via` once it is a child of that node, which is null for a new one.
+    [[nodiscard]] std::string_view via_under(const Node* above) const noexcept;
 
     const Section* section = nullptr;
     std::string name;
@@ -55,6 +61,7 @@ struct Node {
     const Node* host = nullptr;
     const SceneFile* base = nullptr; ///< An instance's scene, if that could be read.
     std::string unread;              ///< Or else why not.
+    bool hides_metadata = false;     ///< The scene that wasn't read may have some.
     std::size_t index = no_index;
     bool typed = false;     ///< This file gives it its class.
     bool inherited = false; ///< It only overrides a node of another scene.
@@ -77,7 +84,7 @@ struct Node {
     std::size_t gap = 0;
     std::array<const Node*, roles.size()> parts = {};
     std::vector<BorrowedRole> borrowed;
-    Properties transform; ///< Empty unless it was read.
+    std::optional<AnyTransform> transform; ///< As it was read.
     Properties properties;
     /// By key, or by '<' and a kind's name. An erased one that was never read has no text.
     std::map<std::string, std::string, std::less<>> metadata;
@@ -113,7 +120,8 @@ struct Lineage {
     [[nodiscard]] std::string class_name() const;
 
     std::vector<Layer> layers;
-    std::string_view fault; ///< Why the layers end before the node's declaration.
+    std::string_view fault;      ///< Why the layers end before the node's declaration.
+    bool hides_metadata = false; ///< The layers that are missing may have some.
 };
 
 struct SceneFile {

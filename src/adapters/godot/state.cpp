@@ -1,8 +1,107 @@
 #include "state.hpp"
 
+#include "outline.hpp"
+
 #include <algorithm>
 
 namespace ontic::detail::tscn {
+
+namespace {
+
+/// The tree stands for the parent of its unique objects.
+std::uint64_t namesake_key(const void* parent, std::string_view name) noexcept {
+    return std::uint64_t{reinterpret_cast<std::uintptr_t>(parent)} * 0x9e3779b97f4a7c15U ^
+           std::hash<std::string_view>{}(name);
+}
+
+/// Whether a save might have to change its characters.
+bool is_odd(std::string_view name) noexcept {
+    return std::ranges::any_of(name, [](char c) {
+        return c == '\0' || static_cast<unsigned char>(c) >= 0x80 ||
+               contains(not_in_names, {&c, 1});
+    });
+}
+
+} // namespace
+
+SceneObject& Objects::create() {
+    ++version;
+    return SceneTree::create();
+}
+
+void Objects::destroy(SceneObject& object) noexcept {
+    ++version;
+    for (const SceneObject* gone = &object; gone != nullptr;) {
+        leave(*gone);
+        if (unique_.erase(gone) != 0) --unique_without_names;
+        const SceneObject* after = gone->first_child();
+        for (; after == nullptr && gone != &object; gone = gone->parent())
+            after = gone->next_sibling();
+        gone = after;
+    }
+    SceneTree::destroy(object);
+}
+
+void Objects::set_parent(SceneObject& child, SceneObject* above, SceneObject* before) {
+    ++version;
+    enter(child, above, child.name);
+    leave(child);
+    SceneTree::set_parent(child, above, before);
+}
+
+void Objects::set_name(SceneObject& object, std::string text) {
+    ++version;
+    enter(object, object.parent(), text);
+    leave(object);
+    object.name = std::move(text);
+}
+
+Objects::Namesakes Objects::children_named(const SceneObject* above,
+                                           std::string_view text) const noexcept {
+    const auto found = namesakes_.find(namesake_key(above, text));
+    return found != namesakes_.end() ? found->second : Namesakes{};
+}
+
+void Objects::make_unique(const SceneObject& object) {
+    unique_.insert(&object);
+    ++unique_without_names;
+}
+
+Objects::Namesakes Objects::unique_named(std::string_view text) const noexcept {
+    const auto found = namesakes_.find(namesake_key(this, text));
+    return found != namesakes_.end() ? found->second : Namesakes{};
+}
+
+void Objects::enter(const SceneObject& object, const SceneObject* above, std::string_view text) {
+    if (text.empty()) return;
+    const bool unique = unique_.contains(&object);
+    // Neither is changed until both exist.
+    for (Namesakes* namesakes : {&namesakes_[namesake_key(above, text)],
+                                 unique ? &namesakes_[namesake_key(this, text)] : nullptr}) {
+        if (namesakes == nullptr) continue;
+        ++namesakes->count;
+        namesakes->addresses ^= reinterpret_cast<std::uintptr_t>(&object);
+    }
+    ++with_names;
+    if (unique) --unique_without_names;
+    if (is_odd(text)) ++with_odd_names;
+}
+
+void Objects::leave(const SceneObject& object) noexcept {
+    if (object.name.empty()) return;
+    const auto take_from = [&](const void* above) {
+        const auto found = namesakes_.find(namesake_key(above, object.name));
+        found->second.addresses ^= reinterpret_cast<std::uintptr_t>(&object);
+        if (--found->second.count == 0) namesakes_.erase(found);
+    };
+    take_from(object.parent());
+    if (unique_.contains(&object)) {
+        take_from(this);
+        ++unique_without_names;
+    }
+    --with_names;
+    if (is_odd(object.name)) --with_odd_names;
+}
 
 Node* State::node_of(Entity entity) const {
     const auto found = by_entity.find(entity);

@@ -30,8 +30,12 @@ struct State : SceneFile {
     const NodeClasses classes{document.style};
     Project project;
     std::unordered_map<Entity, Node*> by_entity;
-    std::vector<const Node*> first_order; ///< The nodes as the first outline had them.
+    std::vector<const Node*> first_order; ///< The nodes as an outline had them at first.
+    std::vector<const Node*> with_unknown_transforms;
+    std::mutex log_mutex; ///< For queries that only read, which may be on several threads.
     bool has_orphans = false;
+    bool has_noted_transforms = false; ///< In metadata.
+    std::size_t longest_via = 0;
     std::unordered_set<std::string> passed; ///< The whole path of the first step of each `via`.
     std::unordered_set<std::string_view> kind_names; ///< Of those that entities have had.
     HashTable codecs{std::pmr::get_default_resource()};

@@ -215,15 +215,21 @@ std::string read_transform(const Lineage& node, Space space, ObjectData& into) {
                                 : read_pose<SolidPose>(node, space, into);
 }
 
-Properties transform_properties(const ObjectData& data, Space space, const Style& style) {
-    if (const auto* flat = data.find<godot::Transform2D>(); flat != nullptr && space == Space::flat)
+std::optional<AnyTransform> transform_of(const ObjectData& data, Space space) {
+    if (!NodeClasses::has_transform(data, space)) return std::nullopt;
+    if (space == Space::flat) return *data.find<godot::Transform2D>();
+    return *data.find<godot::Transform3D>();
+}
+
+Properties transform_properties(const std::optional<AnyTransform>& transform, const Style& style) {
+    if (!transform) return {};
+    if (const auto* flat = std::get_if<godot::Transform2D>(&*transform))
         return {numbers("position", "Vector2", {flat->position.x, flat->position.y}, {0, 0}),
                 number("rotation", flat->rotation, 0),
                 numbers("scale", "Vector2", {flat->scale.x, flat->scale.y}, {1, 1})};
-    const auto* solid = data.find<godot::Transform3D>();
-    if (solid == nullptr || space != Space::solid) return {};
-    const auto& [a, b, c] = solid->basis;
-    const godot::Vector3& at = solid->origin;
+    const auto& solid = std::get<godot::Transform3D>(*transform);
+    const auto& [a, b, c] = solid.basis;
+    const godot::Vector3& at = solid.origin;
     return {numbers("transform", style.format == 2 ? "Transform" : "Transform3D",
                     {a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z, at.x, at.y, at.z},
                     {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0})};

@@ -13,8 +13,10 @@ bool sets_transform(const Lineage& node, Space space);
 /// Gives the object its transform; or else says why that is unknown.
 std::string read_transform(const Lineage& node, Space space, ObjectData& into);
 
-/// As the editor would write it. Empty where the object has none.
-Properties transform_properties(const ObjectData& data, Space space, const Style& style);
+std::optional<AnyTransform> transform_of(const ObjectData& data, Space space);
+
+/// As the editor would write it.
+Properties transform_properties(const std::optional<AnyTransform>& transform, const Style& style);
 
 /// Takes out whatever sets the transform, but for the properties that are `kept`.
 void remove_transform(Section& node, Space space, const Style& style, const Properties& kept);

@@ -2,6 +2,7 @@
 #include "support/results.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <map>
 
@@ -406,6 +407,38 @@ metadata/Bag = {"counts": PackedInt32Array(1), "bytes": PackedByteArray("AQID"),
                                                  "bag.purse.is_typed()):\n\t\tsay(\"untyped\")\n"} +
                              "\tbefore.free()\n\tafter.free()\n");
     EXPECT_EQ(report, Lines{"1 -5 010203ff 4.5 2 2"});
+}
+
+struct Extremes {
+    std::vector<double> wide;
+    std::vector<float> narrow;
+};
+
+TEST_P(Godots, ANumberOutOfRangeIsAnInfinityOrZero) {
+    const std::string numbers = "1e999, -1e999, 1e-999, -1e-999, 1e39, 1e-60, 1e300";
+    const std::string value = "{\"wide\": [" + numbers + "], \"narrow\": " +
+                              (old() ? "PoolRealArray(" : "PackedFloat32Array(") + numbers + ")}";
+    write("level.tscn", "[node name=\"Level\" type=\"Node\"]\n" +
+                            (old() ? "__meta__ = {\"Extremes\": " + value + "}"
+                                   : "metadata/Extremes = " + value) +
+                            "\n");
+    Scene scene = load("level.tscn");
+    ASSERT_TRUE(ok(scene.read_components<Extremes>()));
+    const Extremes& read = *ontic::find<Extremes>(scene, scene.find_node("."));
+    Lines ours;
+    const auto describe = [&](auto x) {
+        ours.emplace_back(x == 0 ? "zero" : !std::isinf(x) ? "finite" : x > 0 ? "high" : "low");
+    };
+    std::ranges::for_each(read.wide, describe);
+    std::ranges::for_each(read.narrow, describe);
+    EXPECT_EQ(ours.size(), 14U);
+    EXPECT_EQ(ours, run(R"gd(func main():
+	var scene = open("level.tscn")
+	for key in ["wide", "narrow"]:
+		for x in scene.get_meta("Extremes")[key]:
+			say("zero" if x == 0.0 else "finite" if not is_inf(x) else "high" if x > 0.0 else "low")
+	scene.free()
+)gd"));
 }
 
 TEST_P(Godots, ANodeWhoseParentHasVanishedIsUnderTheRoot) {

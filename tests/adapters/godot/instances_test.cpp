@@ -115,7 +115,8 @@ TEST_F(GodotInstances, TheSceneIsFoundByItsUidARelativePathOrAsAPlaceholder) {
           replaced(level, "path=\"res://things/coin", R"(uid="uid://coin" path="res://other)"),
           replaced(level, "path=", "uid=\"uid://none\" path="),
           replaced(level, "res://things/coin.tscn", "uid://coin"), replaced(level, "res://", "../"),
-          replaced(level, "things/coin", "old"), replaced(level, "things/coin", "m\xc3\xbcnze"),
+          replaced(level, "things/coin", R"(/things\\coin)"), replaced(level, "things/coin", "old"),
+          replaced(level, "things/coin", "m\xc3\xbcnze"),
           replaced(level, "instance=ExtResource(\"1\")",
                    "instance_placeholder=\"res://things/coin.tscn\"")}) {
         const Entity entity = load(text);
@@ -154,6 +155,81 @@ TEST_F(GodotInstances, OnlyTheTransformFailsWhereTheSceneCannotBeRead) {
         EXPECT_TRUE(scene.unread().empty());
         const Scene again = Scene::parse(*scene.text()).value();
         EXPECT_TRUE(ontic::has<Transform2D>(again, again.find_node("Coin")));
+    }
+}
+
+TEST_F(GodotInstances, AQueryLogsWhatItPassesOverForAnUnknownTransform) {
+    const Entity entity =
+        load(replaced(level, "things/coin.tscn", "model.glb") + "metadata/worth = 3\n");
+    ASSERT_TRUE(ok(scene.read_kinds<Coin>()));
+    EXPECT_TRUE(ontic::has<ontic::Kind<Coin>>(scene, entity));
+    ontic::SkippedCommands& skipped = ontic::skipped_commands(scene);
+    ontic::each(scene, [](ontic::Field<Coin, "worth">& worth) { ++worth.value; });
+    ontic::each(scene, [](Transform2D&, Sprite&) { ADD_FAILURE(); });
+    ontic::each(scene, [](Transform3D&) { ADD_FAILURE(); });
+    EXPECT_TRUE(skipped.empty());
+
+    ontic::each(scene, [](Height&, const ontic::Field<Coin, "worth">&) { ADD_FAILURE(); });
+    const auto move = [](Transform2D& flat) { flat.position.y += 7; };
+    ontic::each(scene, move);
+    ASSERT_EQ(skipped.total(), 2U);
+    EXPECT_EQ(skipped.begin()->entity, entity);
+    EXPECT_EQ(skipped.begin()->error.message(), scene.unread().at(0).error.message());
+
+    ontic::set(scene, entity, Transform2D{}).value();
+    ontic::each(scene, move);
+    EXPECT_EQ(skipped.total(), 2U);
+    EXPECT_EQ(ontic::find<Transform2D>(scene, entity)->position.y, 7);
+}
+
+TEST_F(GodotInstances, Godot3sMetadataNeverHidesThatOfASceneThatWasNotRead) {
+    using Worth = ontic::Field<Coin, "worth">;
+    const auto edited = [&](const char* file, const char* rest = "") {
+        const Entity entity =
+            load(replaced(replaced(level, "=3", "=2"), "things/coin.tscn", file) + rest);
+        ontic::set(scene, entity, Worth{2}).value();
+        return scene.text();
+    };
+    project.write("plain.glb.import", "nodes/custom_script=\"\"\n");
+    project.write("scripted.glb.import", "nodes/custom_script=\"res://tag.gd\"\n");
+    for (const char* file : {"none.tscn", "binary.scn", "scripted.glb"})
+        EXPECT_TRUE(fails(edited(file), ErrorCode::unsupported, "metadata would hide")) << file;
+    for (const char* file : {"plain.glb", "new.dae"}) EXPECT_TRUE(ok(edited(file))) << file;
+
+    // Without the empty dictionary, the other scene's would be back.
+    ASSERT_TRUE(ok(edited("none.tscn", "__meta__ = {\"worth\": 1}\n")));
+    ontic::erase<Worth>(scene, scene.find_node("Coin")).value();
+    EXPECT_TRUE(scene.text().value().ends_with("__meta__ = {}\n"));
+}
+
+// Each scene has two instances of the next, by paths that differ.
+TEST_F(GodotInstances, EachFileIsReadOnceHoweverManyWaysLeadToIt) {
+    std::error_code unsupported;
+    for (const char* link : {"a", "b"})
+        std::filesystem::create_directory_symlink(".", project.path / link, unsupported);
+    if (unsupported) GTEST_SKIP() << "links can't be made here";
+    for (int i = 0; i != 30; ++i)
+        project.write(std::to_string(i) + ".tscn",
+                      replaced(R"([gd_scene format=3]
+[ext_resource path="a/NEXT.tscn" id="1"]
+[ext_resource path="b/NEXT.tscn" id="2"]
+[node name="N" instance=ExtResource("1")]
+[node name="M" parent="." instance=ExtResource("2")])",
+                               "NEXT", i == 0 ? "things/coin" : std::to_string(i - 1)));
+    const Entity entity = load(replaced(level, "things/coin", "29"));
+    EXPECT_EQ(ontic::read<Height>(scene, entity).value().y, 100);
+}
+
+TEST_F(GodotInstances, NoPathLeadsOutOfTheProjectOrToWhatIsNoFile) {
+    const Folder outside;
+    outside.write("coin.tscn", coin);
+    std::filesystem::create_directory(project.path / "folder.tscn");
+    const std::string beside = outside.path.filename().string() + "/coin.tscn";
+    for (const std::string& path :
+         {"res://../" + beside, "../../" + beside, "res://things/../../" + beside,
+          (outside.path / "coin.tscn").generic_string(), std::string{"res://folder.tscn"}}) {
+        load(replaced(level, "res://things/coin.tscn", path));
+        EXPECT_EQ(scene.unread().size(), 1U) << path;
     }
 }
 

@@ -132,7 +132,7 @@ TEST(GodotMetadata, AMisspeltKindIsAnError) {
                               "\" is no kind that is being read; write \"Ball\""));
         EXPECT_TRUE(ok(scene.read_kinds<Ball>({typo})));
     }
-    for (const std::string other : {"Wall", "Ball2", "Dragon"}) {
+    for (const std::string other : {"Gall", "Ball2", "Dragon"}) {
         Scene scene = naming(other);
         ASSERT_TRUE(ok(scene.read_kinds<Ball>()));
         ASSERT_EQ(scene.unread().size(), 1U);
@@ -147,6 +147,41 @@ TEST(GodotMetadata, AMisspeltKindIsAnError) {
           {root + "metadata/ontic_kinds = [1]", "should be an array of strings"}})
         EXPECT_TRUE(
             fails(Scene::parse(text)->read_kinds<Ball>(), ErrorCode::invalid_argument, cause));
+}
+
+struct Orc {
+    int rage = 1;
+};
+struct Ork {
+    int rage = 2;
+};
+struct Orb {
+    int glow = 3;
+};
+struct Player {
+    int lives = 3;
+};
+
+TEST(GodotMetadata, TheProgramsOwnKindsAreNoMisspellings) {
+    Scene made;
+    ontic::spawn_into(made, Orc{}).value();
+    ontic::spawn_into(made, Orb{}).value();
+    Scene scene = Scene::parse(*made.text() + R"([node name="Ork" type="Node" parent="."]
+metadata/ontic_kinds = ["Ork"])")
+                      .value();
+    ASSERT_TRUE(ok(scene.read_kinds<Orc>()));
+    EXPECT_EQ(scene.unread().size(), 2U);
+    ASSERT_TRUE(ok(scene.read_kinds<Ork>()));
+    EXPECT_EQ(ontic::extract<Ork>(scene, scene.find_node("Ork")).value().rage, 2);
+}
+
+TEST(GodotMetadata, ALessLikelyMisspellingNeedsOneOfTheKindsFields) {
+    for (const std::string name : {"Olayer", "Planet"}) {
+        const std::string text = root + "metadata/ontic_kinds = [\"" + name + "\"]\n";
+        EXPECT_TRUE(ok(Scene::parse(text + "metadata/mass = 1")->read_kinds<Player>()));
+        EXPECT_TRUE(fails(Scene::parse(text + "metadata/lives = 1")->read_kinds<Player>(),
+                          ErrorCode::invalid_argument, "write \"Player\""));
+    }
 }
 
 TEST(GodotMetadata, ATransformThatIsThereStaysThere) {

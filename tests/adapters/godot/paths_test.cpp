@@ -172,10 +172,30 @@ TEST_F(GodotPaths, AVanishedParentIsKeptUntilTheNodeIsGivenAPlace) {
 
 // An entity's number is in its metadata, so a saved scene tells where each one went.
 TEST_F(GodotPaths, FindNodeAgreesWithASaveAfterAnyEdits) {
+    const Folder project;
+    project.write("cart.tscn", R"([gd_scene format=3]
+[node name="Cart" type="Node"]
+[node name="Hero" type="Node" parent="."]
+[node name="Gun" type="Node" parent="Hero"]
+unique_name_in_owner = true
+)");
+    const std::string crowded = replaced(armed, "[node name=\"Level\"",
+                                         R"([ext_resource path="res://cart.tscn" id="1"]
+[node name="Level")") + R"([node name="Label" parent="." instance=ExtResource("1")]
+[node name="Gun2" type="Node" parent="Label/Hero"]
+unique_name_in_owner = true
+[node name="Label" type="Node" parent="Label/Hero"]
+[node name="Label2" type="Node" parent="Label/Hero/Gun"]
+)";
+    const std::string starts[] = {
+        armed, crowded, crowded, crowded + R"([node name="Gun3" type="Node" parent="Hero/Level"])"};
+    const auto parse = [&](const std::string& text) {
+        return Scene::parse(text, "level.tscn", project.path).value();
+    };
     const char* const names[] = {"Gun", "Gun2", "Hero", "Label", "Sprite2D", "a.b", "a_b", ""};
     std::minstd_rand random{1}; // NOLINT(cert-msc32-c, cert-msc51-cpp)
-    for (int step = 0; step != 300; ++step) {
-        if (step % 30 == 0) scene = Scene::parse(armed).value();
+    for (int step = 0; step != 160; ++step) {
+        if (step % 20 == 0) scene = parse(starts[step / 20 % 4]);
         std::vector<Entity> all;
         ontic::each(scene, [&](Entity entity) { all.push_back(entity); });
         const ObjectName name{names[random() % std::size(names)]};
@@ -190,9 +210,11 @@ TEST_F(GodotPaths, FindNodeAgreesWithASaveAfterAnyEdits) {
             ontic::set(scene, entity, Aim{{}, {}, static_cast<int>(entity.bits() % 1000)}).value();
         });
 
-        Scene saved = Scene::parse(scene.text().value()).value();
+        Scene saved = parse(scene.text().value());
         ASSERT_TRUE(ok(saved.read_components<Aim>()));
-        std::vector<std::string> paths = {"."};
+        std::vector<std::string> paths = {".",       "%Gun",      "%Gun2",  "%Gun22",
+                                          "%Gun3",   "%Hero",     "%Label", "%Node",
+                                          "%Shield", "%Sprite2D", "%a_b",   "%a_b2"};
         for (std::size_t i = 0; i != paths.size(); ++i) {
             const Entity theirs = saved.find_node(paths[i]);
             const Entity ours = scene.find_node(paths[i]);
@@ -201,7 +223,10 @@ TEST_F(GodotPaths, FindNodeAgreesWithASaveAfterAnyEdits) {
                 ASSERT_EQ(ontic::find<Aim>(scene, ours)->shots,
                           ontic::find<Aim>(saved, theirs)->shots);
             }
-            if (!ours && i != 0) continue;
+            // These may be nodes that the file doesn't list.
+            const bool passes = paths[i].ends_with("Label/Hero") ||
+                                paths[i].ends_with("Label/Hero/Gun") || paths[i] == "./Hero/Level";
+            if (!ours && i != 0 && !passes) continue;
             for (const char* next : {"Gun", "Gun2", "Gun22", "Gun3", "Hero", "Label", "Label2",
                                      "Level", "Sprite2D", "a.b", "a_b", "a_b2"})
                 paths.push_back(paths[i] + "/" + next);

@@ -2,6 +2,7 @@
 
 #include <ontic/adapters/godot/scene.hpp>
 #include <ontic/backend/deferral.hpp>
+#include <ontic/backend/engine_rows.hpp>
 
 #include <optional>
 #include <type_traits>
@@ -21,6 +22,30 @@ template <class C>
     requires converted<C>
 struct Stored<C> : std::type_identity<typename godot::Conversion<C>::Native> {};
 
+/// Whether a query's term needs the entity to have a `Transform`.
+template <class Term, class Transform>
+inline constexpr bool needs =
+    Term::required && std::is_same_v<typename Stored<typename Term::Component>::type, Transform>;
+
+/// While one exists, its name is that of a kind that the program reads or spawns on some scene, and
+/// so is not taken for a misspelling of another.
+class ProgramKind {
+public:
+    explicit ProgramKind(std::string_view name) noexcept;
+    ProgramKind(const ProgramKind&) = delete;
+    ProgramKind& operator=(const ProgramKind&) = delete;
+    ~ProgramKind();
+
+    static bool exists(std::string_view name) noexcept;
+
+private:
+    std::string_view name_;
+    mutable const ProgramKind* next_ = nullptr;
+};
+
+template <class Tag>
+inline const ProgramKind program_kind{codec_of<Tag>.name};
+
 } // namespace ontic::detail::tscn
 
 template <>
@@ -38,6 +63,7 @@ private:
 public:
     static constexpr bool queries_on_one_thread = Inner::queries_on_one_thread;
     static constexpr bool hides_components = true;
+    static constexpr bool queries_parents = true;
 
     static std::uint64_t to_bits(Entity entity) noexcept { return entity.bits(); }
     static Entity from_bits(std::uint64_t bits) noexcept { return Entity::from_bits(bits); }
@@ -71,6 +97,8 @@ public:
             } else if (find<C>(scene, entity) == nullptr) {
                 Access::adding(scene, detail::tscn::codec_of<C>);
             }
+            if constexpr (detail::tscn::codec_of<C>.is_kind_tag)
+                static_cast<void>(&detail::tscn::program_kind<C>);
             // What the old value releases may use the backend.
             const detail::QueryScope running{&scene, detail::signature_of<Scene>, &report};
             return Inner::set(Access::objects(scene), entity, std::move(value));
@@ -112,6 +140,13 @@ public:
         Inner::for_each_id(Access::objects(scene), visit);
     }
 
+    template <class... Terms>
+    static auto cursor(Scene& scene) {
+        log_unknown<godot::Transform2D, Terms...>(scene);
+        log_unknown<godot::Transform3D, Terms...>(scene);
+        return detail::IdCursor<Scene, Terms...>{scene};
+    }
+
     template <class... Known, class F>
     static void for_each_other_component(Scene& scene, F visit) {
         Inner::for_each_other_component<typename detail::tscn::Stored<Known>::type...>(
@@ -138,6 +173,18 @@ public:
     }
 
 private:
+    /// Logs the entities that a query passes over only because their `Transform` is unknown.
+    template <class Transform, class... Terms>
+    static void log_unknown([[maybe_unused]] Scene& scene) {
+        if constexpr ((detail::tscn::needs<Terms, Transform> || ...)) {
+            Access::log_unknown(scene, detail::type_info_of<Transform>, [](Scene& in, Entity id) {
+                return ((detail::tscn::needs<Terms, Transform> ||
+                         detail::RowCell<Scene, Terms>{}.look(in, id)) &&
+                        ...);
+            });
+        }
+    }
+
     static void report(void* scene, Entity entity, const Error& error) noexcept {
         detail::ContextAccess::skipped(context(*static_cast<Scene*>(scene))).add(entity, error);
     }

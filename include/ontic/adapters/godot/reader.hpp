@@ -26,8 +26,9 @@ public:
 
     godot::Scene* scene = nullptr;
     Entity entity;
-    bool trial = true;    ///< Nothing is to be changed yet.
-    bool partial = false; ///< The kind that is being read goes without its transform.
+    bool is_spatial = false; ///< The file shows that the node has a transform.
+    bool trial = true;       ///< Nothing is to be changed yet.
+    bool partial = false;    ///< The kind that is being read goes without its transform.
 
 protected:
     ~NodeReader() = default;
@@ -91,17 +92,25 @@ Result<void> adopt_partly(godot::Scene& scene, Entity entity) {
     });
 }
 
-template <class... Tag>
-void add_names(List<Tag...> /*tags*/, std::vector<std::string_view>& names) {
-    (names.push_back(codec_of<Tag>.name), ...);
+template <class... Tag, class... F>
+void add_known(List<Tag...> /*tags*/, List<F...> /*fields*/, std::vector<KnownKind>& known) {
+    const std::vector<const Codec*> fields = {&codec_of<typename F::Component>...};
+    (known.push_back({codec_of<Tag>.name, fields}), ...);
 }
 
 template <class K>
 Result<void> read_kind(NodeReader& node) {
     const auto has_required = [&]<class... F>(List<F...>) {
-        return sizeof...(F) != 0 && ((ontic::has<typename F::Component>(*node.scene, node.entity) ||
-                                      node.metadata(codec_of<typename F::Component>)) &&
-                                     ...);
+        // A transform that is unknown counts if the node surely has one, or has a field's metadata.
+        [[maybe_unused]] const auto has_unknown = [&](const TypeInfo& type) {
+            return node.is_unknown(type) &&
+                   (node.is_spatial || ... || node.metadata(codec_of<typename F::Component>));
+        };
+        return sizeof...(F) != 0 &&
+               ((ontic::has<typename F::Component>(*node.scene, node.entity) ||
+                 node.metadata(codec_of<typename F::Component>) ||
+                 has_unknown(type_info_of<typename Stored<typename F::Component>::type>)) &&
+                ...);
     };
     const std::optional<bool> listed = node.lists(codec_of<Kind<K>>);
     if (listed ? !*listed : !has_required(RequiredFields<K>{})) return {};
@@ -126,8 +135,9 @@ constexpr bool check_readable() noexcept {
 template <class... K>
 Result<void> godot::Scene::read_kinds(std::initializer_list<std::string_view> other_kinds) {
     if constexpr (((detail::check_kind<K>() && detail::tscn::check_readable<K>()) && ...)) {
-        std::vector<std::string_view> known{other_kinds};
-        (detail::tscn::add_names(detail::TagsOf<K>{}, known), ...);
+        std::vector<detail::tscn::KnownKind> known;
+        for (const std::string_view name : other_kinds) known.push_back({name, {}});
+        (detail::tscn::add_known(detail::TagsOf<K>{}, detail::FieldsOf<K>{}, known), ...);
         if (Result<void> spelt = check_kinds(known); !spelt) return spelt;
         return read({&detail::tscn::read_kind<K>...});
     } else {

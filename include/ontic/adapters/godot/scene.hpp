@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 namespace ontic {
@@ -39,15 +40,27 @@ public:
     [[nodiscard]] Namesakes children_named(const SceneObject* above,
                                            std::string_view text) const noexcept;
 
+    /// For a node that `%Name` finds. Precondition: it has no name yet.
+    void make_unique(const SceneObject& object);
+    [[nodiscard]] Namesakes unique_named(std::string_view text) const noexcept;
+
     std::uint64_t version = 0; ///< It changes with whatever may change a node's path.
     std::size_t with_names = 0;
+    std::size_t unique_without_names = 0;
     std::size_t with_odd_names = 0; ///< Which a node may not be able to have.
 
 private:
     void enter(const SceneObject& object, const SceneObject* above, std::string_view text);
     void leave(const SceneObject& object) noexcept;
 
-    std::unordered_map<std::uint64_t, Namesakes> namesakes_;
+    std::unordered_map<std::uint64_t, Namesakes> namesakes_; ///< By parent and name.
+    std::unordered_set<const SceneObject*> unique_;
+};
+
+/// A kind that is about to be read.
+struct KnownKind {
+    std::string_view name;
+    std::vector<const Codec*> fields;
 };
 
 /// Reads some components of one node.
@@ -87,7 +100,8 @@ public:
 
     /// Makes a `K` of each node that was saved as one, with defaults for what it lacks, and of each
     /// that names no kind and has every component that a `K` requires. A name that is nearly a
-    /// `K`'s is an error, unless it is among `other_kinds`. An error changes nothing.
+    /// `K`'s is an error, unless the program reads or spawns that kind on a scene too, or it is
+    /// among `other_kinds`. An error changes nothing.
     template <class... K>
     Result<void> read_kinds(std::initializer_list<std::string_view> other_kinds = {});
 
@@ -122,8 +136,7 @@ private:
     /// Destroys the components and resources while their destructors can still use the scene.
     void clear() noexcept;
     Result<void> read(std::initializer_list<detail::tscn::Read> readers);
-    /// `known` are the kinds that are about to be read.
-    Result<void> check_kinds(const std::vector<std::string_view>& known) const;
+    Result<void> check_kinds(const std::vector<detail::tscn::KnownKind>& known) const;
 
     std::unique_ptr<detail::tscn::State> state_;
 };
@@ -142,6 +155,9 @@ struct SceneAccess {
     static Result<void> check_own(const godot::Scene& scene, Entity entity);
     /// Fails for a transform that is unknown, of which a conversion can't write a part.
     static Result<void> check_known(const godot::Scene& scene, Entity entity, const TypeInfo& type);
+    /// Logs each entity that `matches` and whose transform of this type is unknown, as skipped.
+    static void log_unknown(godot::Scene& scene, const TypeInfo& type,
+                            bool (*matches)(godot::Scene& scene, Entity entity));
     /// Call once the entity has been given a place in the tree.
     static void moved(godot::Scene& scene, Entity entity) noexcept;
 };
