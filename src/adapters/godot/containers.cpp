@@ -81,9 +81,15 @@ bool fit_whole(Variant& value) {
     return std::in_range<T>(whole);
 }
 
+/// A fraction is rounded, as anywhere. A whole number must stay itself, and a finite one finite.
+template <class T>
 bool fit_real(const Variant& value, int format) noexcept {
-    double real = 0;
-    return value.to(real) && !(format == 2 && std::isnan(real)); // Godot 3 can't read it there
+    double wide = 0;
+    T held = 0;
+    if (!value.to(wide) || !value.to(held) || std::isinf(held) != std::isinf(wide)) return false;
+    if (std::int64_t whole = 0; !contains(value.text, ".") && value.to(whole))
+        return held < static_cast<T>(0x1p63) && static_cast<std::int64_t>(held) == whole;
+    return format != 2 || !std::isnan(wide); // Godot 3 can't read it there
 }
 
 /// From a struct or an array of numbers.
@@ -95,9 +101,8 @@ bool fit_numbers(Variant& value, std::string_view type, int format) {
     if (type == "Color" && parts.size() == 3) parts.push_back(Variant::word("1"));
     value = Variant::call(type, std::move(parts));
     return value.items.size() == arity_of(type) &&
-           std::ranges::all_of(value.items, [&](Variant& part) {
-               return type.ends_with('i') ? fit_whole<std::int32_t>(part) : fit_real(part, format);
-           });
+           std::ranges::all_of(value.items,
+                               [&](Variant& part) { return fit_part(part, type, format); });
 }
 
 bool fit_item(Variant& value, std::string_view type, int format) {
@@ -105,8 +110,8 @@ bool fit_item(Variant& value, std::string_view type, int format) {
     if (type == "int" || type == "Int64") return fit_whole<std::int64_t>(value);
     if (type == "Int32" || type == "Int") return fit_whole<std::int32_t>(value);
     if (type == "Byte") return fit_whole<std::uint8_t>(value);
-    if (type == "float" || type == "Real" || type.starts_with("Float"))
-        return fit_real(value, format);
+    if (type == "float" || type == "Float64") return fit_real<double>(value, format);
+    if (type == "Real" || type == "Float32") return fit_real<float>(value, format);
     if (bool flag = false; type == "bool") return value.to(flag);
     if (type == "Array") return value.sort == Variant::Sort::array;
     if (type == "Dictionary") return value.sort == Variant::Sort::dictionary;
@@ -133,7 +138,7 @@ bool pack(Variant& value, const Variant& model, int format) {
     Variant packed = Variant::call(model.text, {});
     for (Variant& item : value.items) {
         const bool whole = arity != 0 && item.sort != Variant::Sort::word;
-        if (!fit_item(item, arity != 0 && !whole ? "float" : type, format)) return false;
+        if (!fit_item(item, arity != 0 && !whole ? "Float32" : type, format)) return false;
         if (whole) std::ranges::move(item.items, std::back_inserter(packed.items));
         if (!whole) packed.items.push_back(std::move(item));
     }
@@ -164,6 +169,11 @@ std::optional<Variant> unpacked(const Variant& packed, bool flat) {
     for (auto next = packed.items.begin(); next != packed.items.end(); next += arity)
         array.items.push_back(Variant::call(type, {next, next + arity}));
     return array;
+}
+
+bool fit_part(Variant& value, std::string_view type, int format) {
+    if (arity_of(type) == 0) return true;
+    return type.ends_with('i') ? fit_whole<std::int32_t>(value) : fit_real<float>(value, format);
 }
 
 bool fit_container(Variant& value, const Variant& model, int format) {

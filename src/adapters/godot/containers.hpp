@@ -10,4 +10,7 @@ namespace ontic::detail::tscn {
 /// Items become what it takes. False if one of them can't, and `value` is then spoilt.
 bool fit_container(Variant& value, const Variant& model, int format);
 
+/// As one of the numbers of a Vector2, a Rect2i or their like. False if that can't hold it.
+bool fit_part(Variant& value, std::string_view type, int format);
+
 } // namespace ontic::detail::tscn

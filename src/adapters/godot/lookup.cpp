@@ -19,7 +19,7 @@ std::string child_key(std::size_t parent, std::string_view name) {
 bool has_stayed(const State& state, const Node& node, const SceneObject* top) {
     const SceneObject* object = state.objects.object(node.entity);
     if (object == nullptr || object->name != node.title || node.parent == nullptr ||
-        object == top || (node.orphan && node.moved))
+        object == top || node.unmoored)
         return false;
     const SceneObject* parent = object->parent() != nullptr ? object->parent() : top;
     return parent != nullptr ? parent->data.entity() == node.parent->entity : !node.parent->entity;

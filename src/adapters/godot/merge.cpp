@@ -4,6 +4,7 @@
 
 #include <ontic/adapters/godot/codec.hpp>
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace ontic::detail::tscn {
@@ -35,19 +36,18 @@ std::unordered_map<std::string, std::size_t> places_in(const Variant& container)
 }
 
 /// A struct that was read from a Vector2 or its like stays one, if its members are such numbers.
-Variant merge_arguments(Variant file, Variant now) {
+Variant merge_arguments(Variant file, Variant now, int format, std::string& fault) {
     const bool named = now.sort == Sort::dictionary;
     const std::size_t count = now.items.size() / (named ? 2 : 1);
     if (named ? count > file.items.size() : count != file.items.size()) return now;
     for (std::size_t i = 0; i != count; ++i) {
         const Variant& member = now.items[named ? 2 * i + 1 : i];
         double number = 0;
-        std::int64_t whole = 0;
-        const bool fits = member.to(number) && member.text != "nan" &&
-                          (!file.text.ends_with('i') || member.to(whole));
-        if (!fits || file.items[i].sort != Sort::word || file.text.ends_with("Resource"))
+        if (!member.to(number) || member.text == "nan" || file.items[i].sort != Sort::word ||
+            file.text.ends_with("Resource"))
             return now;
         file.items[i] = member;
+        if (!fit_part(file.items[i], file.text, format) && fault.empty()) fault = file.text;
     }
     file.source = {};
     return file;
@@ -65,7 +65,7 @@ public:
         }
         if (file.sort == Sort::call && !now.unordered &&
             (now.sort == Sort::dictionary || now.sort == Sort::array))
-            return merge_arguments(file, std::move(now));
+            return merge_arguments(file, std::move(now), style_.format, fault);
         if (now.sort != file.sort || now.sort == Sort::word || now.sort == Sort::call) return now;
         if (now.sort == Sort::dictionary) {
             now = now.unordered ? merge_map(file, read, std::move(now))
@@ -158,29 +158,77 @@ private:
         return now;
     }
 
-    /// Items are matched where they are unchanged, and else by place if their number is the same.
+    /// Which of the items as read each one now is, or `fresh`. None is taken twice, since two that
+    /// read alike may differ in the file.
+    [[nodiscard]] std::vector<std::size_t> unchanged_items(const Variant& read, const Variant& now,
+                                                           std::vector<bool>& taken) const {
+        std::vector<std::size_t> origins(now.items.size(), fresh);
+        std::unordered_map<std::string, std::vector<std::size_t>> places;
+        for (std::size_t i = taken.size(); i-- != 0;) {
+            std::string text = style_.print(read.items[i]);
+            taken[i] = i < origins.size() && text == style_.print(now.items[i]);
+            if (taken[i]) origins[i] = i;
+            if (!taken[i]) places[std::move(text)].push_back(i);
+        }
+        for (std::size_t i = 0; i != origins.size() && !places.empty(); ++i) {
+            const auto found =
+                origins[i] == fresh ? places.find(style_.print(now.items[i])) : places.end();
+            if (found == places.end() || found->second.empty()) continue;
+            origins[i] = found->second.back();
+            taken[origins[i]] = true;
+            found->second.pop_back();
+        }
+        return origins;
+    }
+
+    /// Of the items as read from `first` up to one that is taken, the one that shares the most
+    /// members with `item`; or `fresh`.
+    [[nodiscard]] std::size_t likest(const Variant& read, const Variant& item, std::size_t first,
+                                     const std::vector<bool>& taken) const {
+        constexpr std::size_t farthest = 64;
+        const std::size_t step = item.sort == Sort::dictionary ? 2 : 1;
+        std::size_t best = fresh;
+        std::size_t most = 0;
+        for (std::size_t i = first; i < std::min(taken.size(), first + farthest) && !taken[i];
+             ++i) {
+            const std::vector<Variant>& members = read.items[i].items;
+            std::size_t shared = 0;
+            for (std::size_t k = step - 1; k < std::min(members.size(), item.items.size());
+                 k += step)
+                shared += style_.print(members[k]) == style_.print(item.items[k]) ? 1U : 0U;
+            if (shared > most) most = shared, best = i;
+        }
+        return best;
+    }
+
+    /// Items are matched where they are unchanged. An edited one is matched by its place if their
+    /// number is the same, and else by the members that it has kept.
     Variant merge_items(const Variant& file, const Variant& read, Variant now) {
-        const std::size_t known = read.sort == Sort::array && read.items.size() == file.items.size()
-                                      ? read.items.size()
-                                      : 0;
-        std::unordered_map<std::string, std::size_t> places;
-        for (std::size_t i = 0; i != known; ++i) places.emplace(style_.print(read.items[i]), i);
+        const bool known = read.sort == Sort::array && read.items.size() == file.items.size();
+        std::vector<bool> taken(known ? read.items.size() : 0);
+        const std::vector<std::size_t> origins = unchanged_items(read, now, taken);
+        std::size_t next = 0;
         for (std::size_t i = 0; i != now.items.size(); ++i) {
             Variant& item = now.items[i];
-            const std::string text = style_.print(item);
-            const auto found = places.find(text);
-            if (i < known && text == style_.print(read.items[i])) {
-                item = file.items[i];
-            } else if (found != places.end()) {
-                item = file.items[found->second];
-            } else if (now.items.size() == known) {
-                item = merge(file.items[i], read.items[i], std::move(item));
+            if (origins[i] != fresh) {
+                item = file.items[origins[i]];
+                next = origins[i] + 1;
+                continue;
+            }
+            const bool in_place = now.items.size() == taken.size() && !taken[i];
+            if (const std::size_t origin = in_place ? i : likest(read, item, next, taken);
+                origin != fresh) {
+                item = merge(file.items[origin], read.items[origin], std::move(item));
+                taken[origin] = true;
+                next = origin + 1;
             } else {
                 item = added(file, 1, std::move(item));
             }
         }
         return now;
     }
+
+    static constexpr std::size_t fresh = ~std::size_t{0};
 
     const Style& style_;
 };

@@ -119,7 +119,8 @@ private:
         const std::optional<std::string> before = section_.attributes.text("parent");
         if (node_.parent == nullptr) {
             section_.attributes.remove("parent");
-        } else if (!before || follow_path("", *before) != above) {
+        } else if (source_ == nullptr || !before || state_.whole_path(*before) != above ||
+                   (before->starts_with('%') && source_->parent != node_.parent->source)) {
             set_attribute("parent", above.empty() ? "." : above);
         }
         if (source_ != nullptr &&

@@ -45,7 +45,54 @@ std::string_view owner_of(const SceneFile& scene, std::string_view path) {
     return owner;
 }
 
+/// The most steps that a NodePath of the section may go up.
+std::size_t climb_of(const Section& section) {
+    constexpr std::string_view call = "NodePath";
+    std::size_t most = 0;
+    for (const Entry& entry : section.properties) {
+        std::string_view rest = entry.text;
+        for (std::size_t at = 0; (at = rest.find(call)) != std::string_view::npos;) {
+            rest.remove_prefix(std::min(rest.find('"', at), rest.size() - 1) + 1);
+            const std::vector<std::string_view> steps = steps_of(rest.substr(0, rest.find('"')));
+            const auto up = static_cast<std::size_t>(std::ranges::count(steps, ".."));
+            most = std::max(most, rest.starts_with('/') ? deepest_node : up);
+        }
+    }
+    return most;
+}
+
+std::size_t climb_of_resources(const SceneFile& file) {
+    std::size_t most = 0;
+    for (const Section& section : file.document.sections) {
+        if (section.tag != "node") most = std::max(most, climb_of(section));
+    }
+    return most;
+}
+
 } // namespace
+
+std::size_t depth_of(std::string_view path) noexcept {
+    return path.empty() ? 0 : static_cast<std::size_t>(std::ranges::count(path, '/')) + 1;
+}
+
+void list_outward_nodes(SceneFile& scene) {
+    std::size_t in_resources = climb_of_resources(scene);
+    for (const auto& [section, file] : scene.linked)
+        in_resources = std::max(in_resources, climb_of_resources(*file));
+    for (const Node& node : scene.nodes) {
+        std::size_t climb = climb_of(*node.section);
+        // A resource's paths start where one of the node's leads, or else at most at its parent.
+        if (std::ranges::any_of(node.section->properties, [](const Entry& entry) {
+                return contains(entry.text, "Resource");
+            }))
+            climb = std::max<std::size_t>(climb, 1) + in_resources;
+        if (node.base != nullptr) climb = std::max(climb, node.base->reach);
+        if (const std::size_t depth = depth_of(node.path); climb > depth) {
+            scene.outward.emplace_back(&node, climb - depth);
+            scene.reach = std::max(scene.reach, climb - depth);
+        }
+    }
+}
 
 std::string join_path(std::string_view first, std::string_view second) {
     return std::string{first}.append(first.empty() || second.empty() ? "" : "/").append(second);

@@ -15,6 +15,12 @@ std::string_view path_below(std::string_view above, std::string_view path) noexc
 std::string relative_path(std::string_view from, std::string_view to);
 std::optional<std::string> follow_path(std::string_view from, std::string_view relative);
 
+/// How many steps a whole path has.
+std::size_t depth_of(std::string_view path) noexcept;
+
+/// Fills in `outward` and `reach`, once the scene's own instances and resources have been read.
+void list_outward_nodes(SceneFile& scene);
+
 /// A node that `%Name` has found.
 struct UniqueNode {
     std::string path;

@@ -1,5 +1,6 @@
 #include "project.hpp"
 
+#include "paths.hpp"
 #include "platform/files.hpp"
 
 #include <algorithm>
@@ -21,6 +22,11 @@ bool is_text_file(const fs::path& path) {
     return extension == ".tscn" || extension == ".escn" || extension == ".tres";
 }
 
+bool is_inside(const fs::path& path, const fs::path& folder) {
+    const fs::path steps = path.lexically_relative(folder);
+    return !steps.empty() && *steps.begin() != "..";
+}
+
 bool is_model(const fs::path& path) {
     const fs::path extension = path.extension();
     return extension == ".glb" || extension == ".gltf" || extension == ".dae" ||
@@ -36,7 +42,8 @@ fs::path without_links(const fs::path& path) {
 
 bool may_hold_paths(std::string_view type) noexcept {
     return type.starts_with("Animation") || type.ends_with("Material") ||
-           type == "SceneReplicationConfig" || type == "ViewportTexture";
+           type == "SceneReplicationConfig" || type == "ViewportTexture" ||
+           type == "Resource"; // a script's
 }
 
 Error unreadable(std::string_view name, std::string_view cause) {
@@ -65,8 +72,19 @@ void Project::link(SceneFile& scene, const Path& root, const Path& scene_path) {
     if (!root.empty()) root_ = (full_path(root) / "").lexically_normal();
     const Path own = scene_path.empty() ? root_ : full_path(scene_path).lexically_normal();
     by_path_.emplace(without_links(own), unreadable(scene.file, " is an instance of itself"));
-    link_instances(scene, own.parent_path(), 0);
-    link_resources(scene, own.parent_path(), 0);
+    folder_ = own.parent_path();
+    link_instances(scene, folder_, 0);
+    link_resources(scene, folder_, 0);
+}
+
+/// A relative path would name another file from another folder of the project.
+std::string Project::respell(const std::string& name, const Path& destination) const {
+    if (root_.empty() || destination.empty() || contains(name, "://")) return name;
+    const Path folder = full_path(destination).lexically_normal().parent_path();
+    const Result<Path> path = path_of(name, folder_);
+    if (!path || folder == folder_ || !is_inside(folder, root_)) return name;
+    const std::u8string rooted = path->lexically_relative(root_).generic_u8string();
+    return std::string{"res://"}.append(rooted.begin(), rooted.end());
 }
 
 void Project::link_instances(SceneFile& scene, const Path& folder, std::size_t depth) {
@@ -147,8 +165,7 @@ Result<fs::path> Project::path_of(const std::string& name, const Path& folder) c
         std::ranges::replace(text, u8'\\', u8'/');
         if (rooted) text.erase(0, text.find_first_not_of(u8'/'));
         Path path = ((rooted ? root_ : folder) / text).lexically_normal();
-        const Path inside = path.lexically_relative(root_);
-        if (!inside.empty() && *inside.begin() != "..") return path;
+        if (is_inside(path, root_)) return path;
     }
     return unreadable(name, " is not in the project");
 }
@@ -169,12 +186,12 @@ Result<const SceneFile*> Project::read(const std::string& name, const Path& path
     Result<Document> document = read_file(path, largest_file).and_then(parse);
     if (!document) return known->second = document.error();
     SceneFile& file = *files_.emplace_back(std::make_unique<SceneFile>(std::move(*document), name));
-    if (is_resource) {
-        link_resources(file, path.parent_path(), depth + 1);
-    } else {
+    link_resources(file, path.parent_path(), depth + 1);
+    if (!is_resource) {
         if (const Result<void> listed = file.list_nodes(); !listed)
             return known->second = listed.error();
         link_instances(file, path.parent_path(), depth + 1);
+        list_outward_nodes(file);
     }
     return known->second = &file;
 }

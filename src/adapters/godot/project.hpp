@@ -23,6 +23,10 @@ public:
     void link(SceneFile& scene, const std::filesystem::path& root,
               const std::filesystem::path& scene_path);
 
+    /// A resource's path as a copy of the scene in `destination` must spell it.
+    [[nodiscard]] std::string respell(const std::string& name,
+                                      const std::filesystem::path& destination) const;
+
 private:
     using Path = std::filesystem::path;
 
@@ -36,6 +40,7 @@ private:
     const Path* find_uid(const std::string& uid);
 
     Path root_;
+    Path folder_; ///< The scene's.
     std::vector<std::unique_ptr<SceneFile>> files_;
     std::map<Path, Result<const SceneFile*>> by_path_;
     std::optional<std::map<std::string, Path>> by_uid_; ///< It is made when a path proves stale.

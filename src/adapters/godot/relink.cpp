@@ -7,10 +7,43 @@ namespace ontic::detail::tscn {
 namespace {
 
 constexpr std::size_t deepest_resource = 128;
+constexpr std::size_t most_inner_nodes = 1'000'000;
 
 bool may_lead_to_paths(const Entry& entry) noexcept {
     return contains(entry.text, "NodePath") || contains(entry.text, "Resource") ||
            entry.key == "filters";
+}
+
+/// Godot takes a string for a property that is a NodePath, though its editor never writes one.
+bool is_path_as_string(const Entry& entry, const Lineage& node) {
+    constexpr std::pair<std::string_view, std::string_view> known[] = {
+        {"RemoteTransform", "remote_path"},
+        {"Animation", "root_node"},
+        {"AnimationTree", "anim_player"},
+        {"Multiplayer", "root_path"},
+        {"Multiplayer", "spawn_path"},
+        {"Joint", "node_a"},
+        {"Joint", "node_b"},
+        {"MeshInstance", "skeleton"},
+        {"Polygon2D", "skeleton"},
+        {"Enabler", "enable_node_path"}};
+    return entry.text.starts_with('"') && std::ranges::any_of(known, [&](const auto& one) {
+               return entry.key == one.second && contains(node.class_name(), one.first);
+           });
+}
+
+/// Godot 4 makes nodes of a property's paths only if the heading that sets it lists it.
+void list_as_node_path(const Section& from, const std::string& key, const Style& style,
+                       Section& to) {
+    const auto lists = [&](const Variant& keys) {
+        return std::ranges::count(keys.items, key, &Variant::text) != 0;
+    };
+    Variant keys =
+        to.attributes.value("node_paths").value_or(Variant::call("PackedStringArray", {}));
+    if (!lists(from.attributes.value("node_paths").value_or(Variant{})) || lists(keys)) return;
+    keys.source = {};
+    keys.items.push_back(Variant::string(key));
+    style.set_attribute(to, "node_paths", keys);
 }
 
 /// The string of a NodePath, or null.
@@ -108,6 +141,12 @@ std::string Relinker::follow(const Start& start, std::string_view path) const {
     return text.append(route->property);
 }
 
+/// Whether the path is known to have led to no node.
+bool Relinker::dangles(const Start& start, std::string_view path) const {
+    const std::optional<Route> route = start ? trace(state_, start->before, path) : std::nullopt;
+    return route && state_.lineage(route->target).fault == undeclared;
+}
+
 /// A path through a unique name stays one for as long as its target lies under that node.
 std::string Relinker::spell(const Origin& start, const Route& route,
                             std::string_view target) const {
@@ -162,35 +201,82 @@ void Relinker::pin_defaults(const Lineage& lineage, const Start& node, Section& 
         style_.set_property(section, key, Variant::call("NodePath", {Variant::string(path)}));
 }
 
+Relinker::User Relinker::user_at(Origin place, const Lineage& lineage) const {
+    User user{std::move(place), {}, {}};
+    if (std::ranges::any_of(lineage.layers, [](const Lineage::Layer& layer) {
+            return layer.node != nullptr &&
+                   std::ranges::any_of(layer.node->section->properties, may_lead_to_paths);
+        })) {
+        user.animated = animated_by(user.node, lineage);
+        user.replicated = advance(user.node, path_in(lineage.value("root_path"), ".."));
+    }
+    return user;
+}
+
+std::string Relinker::follow_property(const SceneFile& file, const Entry& entry,
+                                      const Lineage& lineage, User& user) {
+    const bool as_string = is_path_as_string(entry, lineage);
+    if (entry.key == "_import_path" || !(as_string || may_lead_to_paths(entry)))
+        return entry.text; // the first is of the imported file
+    const bool is_track = entry.key == "root_motion_track" ||
+                          (entry.key == "data" && lineage.class_name() == "AnimationTreePlayer");
+    return follow_entry(file, entry, is_track ? user.animated : user.node, user, as_string);
+}
+
+/// A path that another scene gives a node may lead out into this one. It is overridden if the node
+/// has a `section` here and the property names no resource, and else it must not change.
+void Relinker::follow_inherited(const Lineage& lineage, User& user, Section* section) {
+    user.inherits = true;
+    for (const Lineage::Layer& layer : lineage.layers) {
+        if (layer.node == nullptr || layer.file == &state_) continue;
+        for (const Entry& entry : layer.node->section->properties) {
+            if (!(may_lead_to_paths(entry) || entry.text.starts_with('"')) ||
+                lineage.find(entry.key, section != nullptr ? 0 : 1) != &entry)
+                continue;
+            const bool overrides = section != nullptr && !contains(entry.text, "Resource(");
+            const std::string text =
+                follow_property(overrides ? state_ : *layer.file, entry, lineage, user);
+            if (!overrides || text == entry.text) continue;
+            style_.set_property(*section, entry.key, {.source = text});
+            list_as_node_path(*layer.node->section, entry.key, style_, *section);
+        }
+    }
+}
+
+/// Looks at the nodes of an instance that this file doesn't list. `scene` is at `place`, which lies
+/// `depth` steps inside that instance.
+void Relinker::follow_inner(const SceneFile& scene, const Origin& place, std::size_t depth,
+                            std::string& fault) {
+    for (const auto& [node, reach] : scene.outward) {
+        if (!fault.empty()) return;
+        if (++inner_nodes_ > most_inner_nodes)
+            fault = "the instances have more than 1,000,000 nodes whose paths may lead out";
+        if (reach <= depth) continue;
+        const Origin inner{join_path(place.before, node->path), join_path(place.now, node->path)};
+        const auto listed = state_.by_path.find(inner.before);
+        if (!node->path.empty() &&
+            (listed == state_.by_path.end() || outline_.find(listed->second) == nullptr)) {
+            const Lineage lineage = state_.lineage(inner.before);
+            User user = user_at(inner, lineage);
+            follow_inherited(lineage, user, nullptr);
+            if (fault.empty()) fault = user.fault;
+        }
+        if (node->base != nullptr)
+            follow_inner(*node->base, inner, depth + depth_of(node->path), fault);
+    }
+}
+
 Result<void> Relinker::follow_node(const Planned& node, Section& section) {
     if (!changed_) return {};
     const Node& source = *node.source;
     const Lineage lineage = state_.lineage(source.path);
-    User user{Origin{source.path, node.path()}, {}, {}, !source.typed && !source.inherited};
-    if (std::ranges::any_of(section.properties, may_lead_to_paths)) {
-        user.animated = animated_by(user.node, lineage);
-        user.replicated = advance(user.node, path_in(lineage.value("root_path"), ".."));
-    }
-    const auto follow_property = [&](const Entry& entry) {
-        if (entry.key == "_import_path") return entry.text; // it is of the imported file
-        const bool is_track =
-            entry.key == "root_motion_track" ||
-            (entry.key == "data" && lineage.class_name() == "AnimationTreePlayer");
-        return follow_entry(state_, entry, is_track ? user.animated : user.node, user, false);
-    };
-    for (Entry& entry : section.properties) entry.text = follow_property(entry);
-
-    // A path that another scene gives the node may lead out into this one.
-    for (const Lineage::Layer& layer : lineage.layers) {
-        if (layer.node == nullptr || layer.node == &source) continue;
-        for (const Entry& entry : layer.node->section->properties) {
-            if (!contains(entry.text, "NodePath") || contains(entry.text, "Resource(") ||
-                lineage.find(entry.key) != &entry)
-                continue;
-            if (const std::string text = follow_property(entry); text != entry.text)
-                style_.set_property(section, entry.key, {.source = text});
-        }
-    }
+    const Origin place{source.path, node.path()};
+    User user = user_at(place, lineage);
+    user.is_instance = !source.typed && !source.inherited;
+    for (Entry& entry : section.properties)
+        entry.text = follow_property(state_, entry, lineage, user);
+    follow_inherited(lineage, user, &section);
+    if (source.base != nullptr) follow_inner(*source.base, place, 0, user.fault);
     pin_defaults(lineage, user.node, section);
     if (const auto owner = follow_path("", section.attributes.text("owner").value_or(""));
         owner && !owner->empty()) {
@@ -203,7 +289,6 @@ Result<void> Relinker::follow_node(const Planned& node, Section& section) {
 
 std::string Relinker::follow_entry(const SceneFile& file, const Entry& entry, const Start& start,
                                    User& user, bool in_strings) {
-    if (!may_lead_to_paths(entry)) return entry.text;
     Splice splice{entry.text};
     for_each_leaf(entry.value(), [&](const Variant& value) {
         const Variant* path =
@@ -212,10 +297,10 @@ std::string Relinker::follow_entry(const SceneFile& file, const Entry& entry, co
             std::string now = follow(start, path->text);
             if (now == path->text) return;
             splice.replace(path->source, style_.print({Variant::Sort::string, std::move(now)}));
-            if (&file != &state_ && user.fault.empty())
+            if (&file != &state_ && user.fault.empty() && !dangles(start, path->text))
                 user.fault = file.file + ":" + std::to_string(entry.line) + " has the path " +
                              path->text + ", which would be stale; change it there first, or " +
-                             "make that resource built-in";
+                             (user.inherits ? "override it here" : "make that resource built-in");
             return;
         }
         const Section* resource = file.resource(value);
@@ -235,6 +320,7 @@ Relinker::Start Relinker::start_in(const Section& resource, std::string_view typ
                                    const Entry& entry, const User& user) const {
     if (type == "SceneReplicationConfig") return user.replicated;
     if (type == "ViewportTexture") {
+        if (user.inherits) return std::nullopt; // it stays inside the other scene
         // Godot 4 counts a resource on an instance as local to that instance.
         const auto from_root = follow_path("", path_in(entry.value(), ""));
         const bool inner = user.is_instance && style_.format != 2 && from_root &&
@@ -297,7 +383,7 @@ bool Relinker::follow_section(Section& section) const {
     Start receiver;
     for (const std::string_view key : {"from", "to", "path"}) {
         const std::optional<std::string> before =
-            follow_path("", section.attributes.text(key).value_or(""));
+            state_.whole_path(section.attributes.text(key).value_or(""));
         if (!before) continue;
         const std::optional<std::string> now = moved(*before);
         if (!now || outline_.find(state_.locate(*before).node) == nullptr) return false;

@@ -45,6 +45,7 @@ private:
         Start animated;
         Start replicated;
         bool is_instance = false;
+        bool inherits = false; ///< What another scene gives it is being followed.
         std::unordered_map<const Section*, Variant> visited = {}; ///< With the id that it has now.
         std::size_t depth = 0;
         std::string fault = {};
@@ -57,6 +58,7 @@ private:
 
     [[nodiscard]] std::optional<std::string> moved(std::string_view path) const;
     [[nodiscard]] std::string follow(const Start& start, std::string_view path) const;
+    [[nodiscard]] bool dangles(const Start& start, std::string_view path) const;
     [[nodiscard]] std::string spell(const Origin& start, const Route& route,
                                     std::string_view target) const;
     [[nodiscard]] Start advance(const Start& start, std::string_view path) const;
@@ -64,6 +66,12 @@ private:
     [[nodiscard]] Start start_in(const Section& resource, std::string_view type, const Entry& entry,
                                  const User& user) const;
     void pin_defaults(const Lineage& lineage, const Start& node, Section& section) const;
+    [[nodiscard]] User user_at(Origin place, const Lineage& lineage) const;
+    std::string follow_property(const SceneFile& file, const Entry& entry, const Lineage& lineage,
+                                User& user);
+    void follow_inherited(const Lineage& lineage, User& user, Section* section);
+    void follow_inner(const SceneFile& scene, const Origin& place, std::size_t depth,
+                      std::string& fault);
     std::string follow_entry(const SceneFile& file, const Entry& entry, const Start& start,
                              User& user, bool in_strings);
     Variant follow_resource(const SceneFile& file, const Section& resource, User& user);
@@ -73,6 +81,7 @@ private:
     const Outline& outline_;
     NewResources& resources_;
     bool changed_ = false; ///< Some node has another path.
+    std::size_t inner_nodes_ = 0;
     std::unordered_map<const Section*, Versions> versions_;
 };
 

@@ -165,7 +165,15 @@ void SceneAccess::log_unknown(godot::Scene& scene, const TypeInfo& type,
 }
 
 void SceneAccess::moved(godot::Scene& scene, Entity entity) noexcept {
-    if (Node* node = scene.state_->node_of(entity)) node->moved = true;
+    Node* node = scene.state_->node_of(entity);
+    if (node == nullptr) return;
+    node->moved = true;
+    if (node->via.empty()) return;
+    // Any place takes it from a parent that has vanished, but only another parent from one that
+    // isn't listed.
+    const SceneObject* parent = scene.state_->objects.object(entity)->parent();
+    node->unmoored = node->unmoored || node->orphan || parent == nullptr ||
+                     parent->data.entity() != node->parent->entity;
 }
 
 } // namespace detail::tscn
@@ -278,11 +286,12 @@ std::vector<Unread> Scene::unread() const {
 }
 
 Result<void> Scene::save(const std::filesystem::path& path) const {
-    return text().and_then(
-        [&](const std::string& written) { return detail::replace_file(path, written); });
+    return write_scene(*state_, path).and_then([&](const std::string& written) {
+        return detail::replace_file(path, written);
+    });
 }
 
-Result<std::string> Scene::text() const { return write_scene(*state_); }
+Result<std::string> Scene::text() const { return write_scene(*state_, {}); }
 
 std::size_t Scene::node_count() const { return Outline{*state_}.nodes.size(); }
 

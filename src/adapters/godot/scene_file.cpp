@@ -28,8 +28,7 @@ std::string Node::parent_path() const {
 }
 
 std::string_view Node::via_under(const Node* above) const noexcept {
-    // A node whose parent has vanished keeps that path until it is given another place.
-    return parent == above && !(orphan && moved && host == this) ? via : std::string_view{};
+    return parent == above && !unmoored ? via : std::string_view{};
 }
 
 const Lineage::Layer* Lineage::layer_of(std::string_view key, std::size_t first) const noexcept {
@@ -117,7 +116,7 @@ Result<void> SceneFile::add_node(const Section& section) {
                          " has no parent, and only the first may be the root");
         if (node.name == "." || node.name == ".." || contains(node.name, "/"))
             return fault(node.name + " can't be a node's name");
-        const std::optional<std::string> above = follow_path("", *parent);
+        const std::optional<std::string> above = whole_path(*parent);
         if (!above) return fault("the parent " + *parent + " is no path from the root");
         if (static_cast<std::size_t>(std::ranges::count(*above, '/')) + 2 > deepest_node)
             return fault("nodes nest more than 1024 deep");
@@ -147,6 +146,14 @@ Result<void> SceneFile::add_node(const Section& section) {
     return {};
 }
 
+std::optional<std::string> SceneFile::whole_path(std::string_view written) const {
+    if (!written.starts_with('%')) return follow_path("", written);
+    const std::string_view first = written.substr(0, written.find('/'));
+    const auto found = by_unique_name.find(first.substr(1));
+    if (found == by_unique_name.end()) return std::nullopt;
+    return follow_path(found->second->path, std::string{"./"}.append(path_below(first, written)));
+}
+
 Place SceneFile::locate(std::string_view path) const {
     // No listed node lies deeper, which bounds the search.
     std::size_t end = 0;
@@ -169,7 +176,7 @@ Lineage SceneFile::lineage(std::string_view path) const {
         found.layers.push_back({scene, node, path});
         found.fault = host.unread;
         found.hides_metadata = host.hides_metadata;
-        if (host.typed && &host != node) found.fault = "no scene declares the node";
+        if (host.typed && &host != node) found.fault = undeclared;
         path = path_below(host.path, path);
         scene = host.base;
     }

@@ -33,6 +33,8 @@ inline constexpr std::string_view solid_key = "ontic_transform_3d";
 /// These describe a node's place in one file, so an instance doesn't inherit them.
 inline constexpr std::array marker_keys = {name_key, unplaced_key, part_key, root_key};
 
+inline constexpr std::string_view undeclared = "no scene declares the node";
+
 inline constexpr std::size_t no_index = ~std::size_t{0};
 
 struct SceneFile;
@@ -75,8 +77,9 @@ struct Node {
     Entity entity;     ///< Null for a part, and for a root that is none.
     Appearance appearance;
     bool class_known = false;
-    bool named = true;  ///< Its entity had an `ObjectName`, if only an empty one.
-    bool moved = false; ///< It has been given a place in the tree since it was read.
+    bool named = true;     ///< Its entity had an `ObjectName`, if only an empty one.
+    bool moved = false;    ///< It has been given a place in the tree since it was read.
+    bool unmoored = false; ///< That place is not at the end of its `via`.
     bool role_read = false;
     bool transform_in_metadata = false; ///< Although its class has one.
     std::string transform_fault;        ///< Why its transform is unknown.
@@ -132,6 +135,10 @@ struct SceneFile {
 
     Result<void> list_nodes();
 
+    /// A path from the root as a heading gives it, which may start with the `%Name` of a node that
+    /// has been listed. Nothing if it leads nowhere.
+    [[nodiscard]] std::optional<std::string> whole_path(std::string_view written) const;
+
     // Precondition: the file has nodes. The result refers to `path`.
     [[nodiscard]] Place locate(std::string_view path) const;
     [[nodiscard]] Lineage lineage(std::string_view path) const;
@@ -148,6 +155,10 @@ struct SceneFile {
     std::unordered_map<std::string, std::vector<Node*>> families;
     /// The resource files that have been read, by the ext_resource that names each.
     std::unordered_map<const Section*, const SceneFile*> linked;
+    /// The nodes whose paths may lead above the root, each with how many steps at most. An instance
+    /// stands for its scene's nodes too. It is only made for a scene that is instanced.
+    std::vector<std::pair<const Node*, std::size_t>> outward;
+    std::size_t reach = 0; ///< The most of those steps.
 
 private:
     Result<void> add_node(const Section& section);

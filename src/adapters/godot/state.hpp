@@ -68,6 +68,7 @@ Result<void> read_nodes(State& state);
 /// The entity that would be saved at a path from the root, or null.
 Entity find_entity(State& state, std::string_view written);
 
-Result<std::string> write_scene(State& state);
+/// `destination` is the file that the text is for, if there is one.
+Result<std::string> write_scene(State& state, const std::filesystem::path& destination);
 
 } // namespace ontic::detail::tscn

@@ -38,7 +38,7 @@ void insert_before(std::vector<Section>& sections, std::vector<Section>& added,
 
 } // namespace
 
-Result<std::string> write_scene(State& state) {
+Result<std::string> write_scene(State& state, const std::filesystem::path& destination) {
     const Outline outline{state};
     if (Result<void> differ = state.has_orphans ? check_paths_differ(outline) : Result<void>{};
         !differ)
@@ -84,6 +84,12 @@ Result<std::string> write_scene(State& state) {
     insert_before(sections, resources.externals, [](const Section& section) {
         return is_node(section) || section.tag == "sub_resource";
     });
+    for (Section& section : sections) {
+        if (section.tag != "ext_resource") continue;
+        const std::string name = section.attributes.text("path").value_or("res://");
+        if (std::string now = state.project.respell(name, destination); now != name)
+            result.style.set_attribute(section, "path", {Variant::Sort::string, std::move(now)});
+    }
 
     const std::size_t added =
         resources.externals.size() + resources.internals.size() + relinker.copies;

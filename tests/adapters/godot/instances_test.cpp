@@ -233,6 +233,18 @@ TEST_F(GodotInstances, NoPathLeadsOutOfTheProjectOrToWhatIsNoFile) {
     }
 }
 
+TEST_F(GodotInstances, ARelativePathNamesTheSameFileFromAnotherFolder) {
+    const std::string text = replaced(level, "res://", "../");
+    load(text);
+    const Folder outside;
+    for (const auto& [path, expected] : {std::pair{project.path / "levels" / "copy.tscn", text},
+                                         {outside.path / "backup.tscn", text},
+                                         {project.path / "copy.tscn", level}}) {
+        ASSERT_TRUE(ok(scene.save(path)));
+        EXPECT_EQ(contents_of(path), expected) << path;
+    }
+}
+
 TEST_F(GodotInstances, ScenesNestOnlySoDeep) {
     for (int i = 0; i != 64; ++i)
         project.write(std::to_string(i) + ".tscn",

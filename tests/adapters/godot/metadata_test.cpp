@@ -83,6 +83,16 @@ TEST(GodotMetadata, AnEditKeepsAContainersType) {
               R"({"k": Array[int]([2])})");
 }
 
+TEST(GodotMetadata, AnEditedItemKeepsItsOtherKeysThoughOthersHaveGone) {
+    const std::string list = R"("triples": [{"x": 1, "n": 1}, {"x": 2, "y": 5, "n": 2}, {"x": 3}])";
+    EXPECT_EQ(edited(list,
+                     [](Values& v) {
+                         v.triples.erase(v.triples.begin());
+                         v.triples[0].y = 6;
+                     }),
+              R"([{"x": 2,"y": 6.0,"n": 2}, {"x": 3}])");
+}
+
 TEST(GodotMetadata, WhatAContainerCannotHoldIsAnError) {
     const auto expect = [](const std::string& found, const char* part) {
         EXPECT_NE(found.find(part), found.npos) << found;
@@ -93,6 +103,13 @@ TEST(GodotMetadata, WhatAContainerCannotHoldIsAnError) {
     expect(edited(R"("numbers": PackedInt32Array())", grow), "the file's PackedInt32Array");
     expect(edited(R"("numbers": PackedByteArray("AQID"))", grow), "the file's PackedByteArray");
     expect(edited(R"("numbers": PackedVector2Array(1, 2))", grow), "the file's PackedVector2Array");
+    expect(edited(R"("numbers": PackedFloat32Array())", [](Values& v) { v.numbers = {1e300}; }),
+           "the file's PackedFloat32Array");
+    expect(edited(R"("pairs": PackedVector2Array(1, 2))",
+                  [](Values& v) { v.pairs[0][0] = 16'777'217; }),
+           "the file's Vector2");
+    expect(edited(R"("triples": [Vector3i(1, 2, 3)])", [](Values& v) { v.triples[0].x = 1.5F; }),
+           "the file's Vector3i");
     expect(edited(R"("numbers": PackedByteArray("A!=="))", grow),
            ":3: in the node Root, Values.numbers should be a well-formed PackedByteArray");
     expect(edited(R"("triples": PackedVector3Array(1, 2))", grow),

@@ -146,6 +146,105 @@ libraries/ = SubResource("3")
                       "res://walk.tres:3 has the path Hero:position, which would be stale"));
 }
 
+TEST_F(GodotPaths, APathOutOfAnInstanceIsOverriddenOrStopsTheSave) {
+    const Folder project;
+    project.write("arm.tscn", R"([gd_scene format=3]
+[sub_resource type="ViewportTexture" id="1"]
+viewport_path = NodePath("Door")
+[node name="Arm" type="Sprite2D" node_paths=PackedStringArray("many")]
+texture = SubResource("1")
+many = [NodePath("../Door")]
+[node name="Remote" type="RemoteTransform2D" parent="."]
+remote_path = NodePath("../../../Hero")
+missing = NodePath("../../../Hero/None")
+)");
+    project.write("body.tscn", R"([gd_scene format=3]
+[ext_resource path="res://arm.tscn" id="1"]
+[node name="Body" type="Node"]
+[node name="Arm" parent="." instance=ExtResource("1")]
+)");
+    project.write("player.tscn", R"([gd_scene format=3]
+[sub_resource type="Animation" id="1"]
+tracks/0/path = NodePath("Lamp:position")
+tracks/1/path = NodePath("Door/None:position")
+[node name="Player" type="AnimationPlayer"]
+anims/a = SubResource("1")
+)");
+    project.write("rule.tres", "[gd_resource type=\"Resource\" format=3]\n[resource]\n"
+                               "key = NodePath(\"Key\")\n");
+    const auto renamed = [&](const char* path) {
+        scene = Scene::parse(R"([gd_scene format=3]
+[ext_resource path="res://arm.tscn" id="1"]
+[ext_resource path="res://body.tscn" id="2"]
+[ext_resource path="res://player.tscn" id="3"]
+[ext_resource type="Resource" path="res://rule.tres" id="4"]
+[node name="Level" type="Node"]
+rule = ExtResource("4")
+[node name="Hero" type="Node" parent="."]
+[node name="Lamp" type="Node" parent="."]
+[node name="Key" type="Node" parent="."]
+[node name="Door" type="Node" parent="."]
+[node name="Arm" parent="." instance=ExtResource("1")]
+[node name="Body" parent="." instance=ExtResource("2")]
+[node name="Player" parent="." instance=ExtResource("3")]
+)",
+                             "level.tscn", project.path)
+                    .value();
+        rename(path, "New");
+        return scene.text();
+    };
+    for (const auto& [path, cause] : {std::pair{"Hero", "arm.tscn:8 has the path ../../../Hero,"},
+                                      {"Lamp", "player.tscn:3 has the path Lamp:position"},
+                                      {"Key", "rule.tres:3 has the path Key"}})
+        EXPECT_TRUE(fails(renamed(path), ErrorCode::unsupported, cause));
+    EXPECT_TRUE(ok(renamed("Body")));
+    ASSERT_TRUE(ok(renamed("Door")));
+    expect_text({"node_paths=PackedStringArray(\"many\")]\nmany = [NodePath(\"../New\")]"});
+}
+
+struct Squad {
+    std::vector<Entity> members;
+};
+
+TEST_F(GodotPaths, APathToADestroyedNodeIsNotTakenForAnother) {
+    scene = Scene::parse(armed + R"x([node name="Chief" type="Node" parent="."]
+metadata/Squad = {"members": [NodePath("../Shield"), NodePath("Later")]})x")
+                .value();
+    ASSERT_TRUE(ok(scene.read_components<Squad>()));
+    ontic::remove_from(scene, scene.find_node("Shield")).value();
+    expect_text({R"([NodePath(""), NodePath("Later")])"});
+}
+
+TEST_F(GodotPaths, PathsThatWereTypedByHandFollow) {
+    const std::string text = armed + R"([node name="Sight" type="RemoteTransform2D" parent="%Gun"]
+remote_path = "../Tip"
+root_node = "../Tip"
+[connection signal="s" from="%Gun" to="." method="m"]
+)";
+    scene = Scene::parse(text).value();
+    EXPECT_EQ(ontic::parent_of(scene, scene.find_node("Hero/Gun/Sight")), scene.find_node("%Gun"));
+    EXPECT_EQ(scene.text().value(), text);
+    rename("%Gun/Tip", "End");
+    expect_text({"parent=\"%Gun\"]\nremote_path = \"../End\"\nroot_node = \"../Tip\""});
+    rename("%Gun", "Bow");
+    expect_text({R"("RemoteTransform2D" parent="Hero/Bow")", R"(from="Hero/Bow")"});
+}
+
+TEST_F(GodotPaths, ANodeLeavesAnUnlistedParentOnceItHasHadAnother) {
+    scene =
+        Scene::parse(armed + R"([node name="Cart" parent="." instance_placeholder="res://cart.tscn"]
+[node name="Load" type="Node" parent="Cart/Bed"]
+)")
+            .value();
+    const Entity load = scene.find_node("Cart/Bed/Load");
+    ontic::set_parent(scene, load, scene.find_node("Cart"), 0).value();
+    EXPECT_EQ(scene.find_node("Cart/Bed/Load"), load);
+    for (const char* parent : {".", "Cart"})
+        ontic::set_parent(scene, load, scene.find_node(parent)).value();
+    EXPECT_TRUE(scene.find_node("Cart/Load") == load && !scene.find_node("Cart/Bed/Load"));
+    expect_text({R"(name="Load" type="Node" parent="Cart")"});
+}
+
 TEST_F(GodotPaths, APathToADroppedOverrideStillFollows) {
     scene =
         Scene::parse(armed + R"([node name="Cart" parent="." instance_placeholder="res://cart.tscn"]
