@@ -13,12 +13,13 @@ const Entry* metadata_entry(const Section& node, std::string_view key,
                             const Style& style) noexcept {
     if (style.format == 2) return node.properties.find("__meta__");
     constexpr std::string_view prefix = "metadata/";
-    const auto found =
-        std::find_if(node.properties.rbegin(), node.properties.rend(), [&](const Entry& entry) {
-            return entry.key.size() == prefix.size() + key.size() && entry.key.ends_with(key) &&
-                   entry.key.starts_with(prefix);
-        });
-    return found != node.properties.rend() ? &*found : nullptr;
+    const Entry* last = nullptr;
+    for (const Entry& entry : node.properties) {
+        if (entry.key.size() == prefix.size() + key.size() && entry.key.ends_with(key) &&
+            entry.key.starts_with(prefix))
+            last = &entry;
+    }
+    return last;
 }
 
 } // namespace

@@ -193,7 +193,7 @@ metadata/ontic_kinds = ["Ork"])")
 }
 
 TEST(GodotMetadata, ALessLikelyMisspellingNeedsOneOfTheKindsFields) {
-    for (const std::string name : {"Olayer", "Planet"}) {
+    for (const char* name : {"Olayer", "Planet"}) {
         const std::string text = root + "metadata/ontic_kinds = [\"" + name + "\"]\n";
         EXPECT_TRUE(ok(Scene::parse(text + "metadata/mass = 1")->read_kinds<Player>()));
         EXPECT_TRUE(fails(Scene::parse(text + "metadata/lives = 1")->read_kinds<Player>(),
