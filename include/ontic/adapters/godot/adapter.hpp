@@ -140,7 +140,11 @@ public:
         Inner::for_each_id(Access::objects(scene), visit);
     }
 
+    /// It tests each entity, like any other query. It is here for what it logs.
     template <class... Terms>
+        requires((detail::tscn::needs<Terms, godot::Transform2D> ||
+                  detail::tscn::needs<Terms, godot::Transform3D>) ||
+                 ...)
     static auto cursor(Scene& scene) {
         log_unknown<godot::Transform2D, Terms...>(scene);
         log_unknown<godot::Transform3D, Terms...>(scene);
