@@ -231,10 +231,9 @@ TEST_F(FileLoader, ListsMissingTruncatedAndMistypedFiles) {
                                                          Asset<ontic::Animation>{"cut.glb#Walk"},
                                                          Asset<ontic::Audio>{"walker.glb"}})
                             .wait();
-    for (const char* part :
-         {"load Walker.model: \"none.glb\": can't be read: ",
-          "load Walker.walk: \"cut.glb#Walk\": the file is truncated",
-          "load Walker.step: \"walker.glb\": the file is not a sound but GLB"})
+    for (const char* part : {"load Walker.model: \"none.glb\": can't be read: ",
+                             "load Walker.walk: \"cut.glb#Walk\": the file is truncated",
+                             "load Walker.step: \"walker.glb\": the file is not a sound but GLB"})
         EXPECT_TRUE(fails(walker, ErrorCode::io, part));
     folder.write("note", "throws");
     EXPECT_TRUE(fails(note(), ErrorCode::exception, "surprise"));
