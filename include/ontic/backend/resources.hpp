@@ -74,7 +74,7 @@ template <class T, class B>
         using Value = std::remove_const_t<T>;
         Backend& readable = detail::for_reading(backend);
         if (Context* context = detail::Raw<Backend>::find_context(readable)) {
-            if (Value* found = detail::ContextAccess::resources(*context).find<Value>())
+            if (auto* found = detail::ContextAccess::resources(*context).find<Value>())
                 return found;
         }
         if constexpr (detail::EngineResources<Backend>::present)

@@ -25,7 +25,9 @@ struct Slice {
     std::size_t size;
 };
 
-inline Slice<char> slice_of(std::string_view text) noexcept { return {text.data(), text.size()}; }
+constexpr Slice<char> slice_of(std::string_view text) noexcept {
+    return {text.data(), text.size()};
+}
 
 struct Failure {
     enum Kind : std::uint32_t { mismatch, unsupported, busy, failed } kind;

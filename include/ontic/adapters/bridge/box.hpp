@@ -44,7 +44,7 @@ class ForeignBox {
 public:
     static abi::BoxCell make(C& value, const std::shared_ptr<void>& backend) {
         static constexpr std::string_view name = component_label<C>;
-        static constexpr abi::BoxType type = {{name.data(), name.size()}, &drop, &share, copier()};
+        static constexpr abi::BoxType type = {abi::slice_of(name), &drop, &share, copier()};
         return {build(std::move(value), backend), &type};
     }
 
