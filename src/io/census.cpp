@@ -329,12 +329,15 @@ private:
     std::string_view nameless_;
 };
 
+bool is_left_out(const SaveOptions& options, std::string_view name) {
+    return options.leave_out_unlisted || std::ranges::count(options.leave_out, name) != 0;
+}
+
 Result<Census> Census::take(const Catalog& catalog, const Reading& reading, void* backend,
                             const SaveOptions& options, std::span<const Entity> wanted) {
     if (reading.check_engine != nullptr) {
-        const Result<void> whole = reading.check_engine(backend, [&](std::string_view name) {
-            return options.leave_out_unlisted || std::ranges::count(options.leave_out, name) != 0;
-        });
+        const Result<void> whole = reading.check_engine(
+            backend, [&](std::string_view name) { return is_left_out(options, name); });
         if (!whole) return whole.error();
     }
     Taker taker{catalog, reading, backend, wanted};

@@ -100,4 +100,7 @@ private:
     std::unordered_map<const Entity*, std::size_t> blocks_;
 };
 
+/// Whether the options let a save pass over the unlisted type of this name.
+[[nodiscard]] bool is_left_out(const SaveOptions& options, std::string_view name);
+
 } // namespace ontic::detail::io

@@ -144,10 +144,6 @@ private:
     NodeBuilder& nodes_;
 };
 
-bool is_left_out(const SaveOptions& options, std::string_view name) {
-    return options.leave_out_unlisted || std::ranges::count(options.leave_out, name) != 0;
-}
-
 bool is_declared(const ValueSet::Node& node, TypeList declared, const SaveOptions& options) {
     return node.copier->transient || is_left_out(options, node.copier->label) ||
            std::ranges::any_of(declared,
