@@ -20,81 +20,13 @@ option(ONTIC_REQUIRE_ALL "Fail where an optional part would be skipped" OFF)
 include(GNUInstallDirs)
 include(cmake/helpers.cmake)
 
-add_library(ontic
-  src/backend/change_queue.cpp
-  src/backend/command_buffer.cpp
-  src/backend/commands.cpp
-  src/backend/context.cpp
-  src/backend/deferral.cpp
-  src/backend/entity_set.cpp
-  src/backend/errors.cpp
-  src/backend/hash.cpp
-  src/backend/id_record.cpp
-  src/backend/lasting_ids.cpp
-  src/backend/load_history.cpp
-  src/backend/number_map.cpp
-  src/backend/open_copy.cpp
-  src/backend/ranked_list.cpp
-  src/backend/reprieve.cpp
-  src/backend/run_map.cpp
-  src/backend/structure_lock.cpp
-  src/backend/tree.cpp
-  src/backend/value_set.cpp
-  src/core/check.cpp
-  src/core/entity.cpp
-  src/core/error.cpp
-  src/core/hash_table.cpp
-  src/core/pages.cpp
-  src/core/scratch.cpp
-  src/core/subscription.cpp
-  src/events/backlog.cpp
-  src/events/channel.cpp
-  src/events/exchange.cpp
-  src/events/farewells.cpp
-  src/events/handler_set.cpp
-  src/events/parties.cpp
-  src/events/read_mark.cpp
-  src/events/targeted.cpp
-  src/query/grouping.cpp
-  src/query/parent_first.cpp
-  src/schedule/access.cpp
-  src/schedule/game_loop.cpp
-  src/schedule/order.cpp
-  src/schedule/plan.cpp
-  src/schedule/scheduler.cpp
-  src/schedule/stage_runner.cpp
-  src/schedule/thread_pool.cpp
-  src/schedule/zones.cpp
-  src/table/counted_ids.cpp
-  src/table/table.cpp
-  src/world/arrange.cpp
-  src/world/blocks.cpp
-  src/world/catalog.cpp
-  src/world/cell_stack.cpp
-  src/world/changes.cpp
-  src/world/chunk_store.cpp
-  src/world/entity_index.cpp
-  src/world/footprint.cpp
-  src/world/horizon.cpp
-  src/world/lineage.cpp
-  src/world/matching.cpp
-  src/world/observers.cpp
-  src/world/pool_store.cpp
-  src/world/query_cache.cpp
-  src/world/reclaim.cpp
-  src/world/restore.cpp
-  src/world/rows.cpp
-  src/world/saved_values.cpp
-  src/world/scopes.cpp
-  src/world/snapshot.cpp
-  src/world/stamps.cpp
-  src/world/storage.cpp
-  src/world/timeline.cpp
-  src/world/validate.cpp
-  src/world/walk.cpp
-  src/world/world.cpp)
+add_library(ontic)
+foreach(layer core backend ops query events schedule table world)
+  add_subdirectory(src/${layer})
+endforeach()
 add_library(ontic::ontic ALIAS ontic)
 target_compile_features(ontic PUBLIC cxx_std_20)
+target_include_directories(ontic PRIVATE src)
 find_package(Threads REQUIRED)
 target_link_libraries(ontic PRIVATE Threads::Threads)
 target_include_directories(ontic PUBLIC
@@ -141,7 +73,7 @@ if(NOT ontic_lacks_fast_float)
     src/adapters/godot/node_writer.cpp
     src/adapters/godot/nodes.cpp
     src/adapters/godot/order.cpp
-    src/adapters/godot/outline.cpp
+    src/adapters/godot/node_plan.cpp
     src/adapters/godot/parser.cpp
     src/adapters/godot/paths.cpp
     src/adapters/godot/project.cpp

@@ -5,7 +5,7 @@ ontic_add_part(bridge
   src/adapters/bridge/box.cpp
   src/adapters/bridge/connection.cpp
   src/adapters/bridge/mirrors.cpp
-  src/adapters/bridge/shape.cpp
+  src/adapters/bridge/rust_layout.cpp
   src/adapters/bridge/staging.cpp)
 target_link_libraries(ontic_bridge PRIVATE Threads::Threads)
 

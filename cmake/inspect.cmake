@@ -48,8 +48,8 @@ ontic_embed_page(${PROJECT_BINARY_DIR}/generated/page_files.inc
   memory.js menu.js pointer.js profile.js)
 
 set(ontic_inspect_sources
-  admission connection details editor filter form http inspector listing mailbox memory page
-  request roster session term timeline words)
+  admission connection details editor entity_list filter form http inspector listing mailbox
+  memory page request session term timeline words)
 list(TRANSFORM ontic_inspect_sources REPLACE ".+" "src/inspect/\\0.cpp")
 ontic_add_part(inspect ${ontic_inspect_sources})
 target_include_directories(ontic_inspect PRIVATE ${PROJECT_BINARY_DIR}/generated)

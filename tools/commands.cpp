@@ -1,9 +1,9 @@
 #include "commands.hpp"
 
-#include "io/binary.hpp"
-#include "io/json.hpp"
-#include "io/rows.hpp"
-#include "io/wording.hpp"
+#include "io/binary/binary.hpp"
+#include "io/binary/row_reader.hpp"
+#include "io/document/wording.hpp"
+#include "io/json/json.hpp"
 #include "platform/files.hpp"
 
 namespace ontic::tool {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/outline.hpp"
+#include "io/document/outline.hpp"
 
 #include <ontic/core/result.hpp>
 

@@ -1,7 +1,7 @@
 #include "commands.hpp"
-#include "io/json.hpp"
-#include "io/matching.hpp"
-#include "io/wording.hpp"
+#include "io/document/wording.hpp"
+#include "io/json/json.hpp"
+#include "io/prefab/matching.hpp"
 
 #include <algorithm>
 #include <map>

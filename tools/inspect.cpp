@@ -1,7 +1,7 @@
 #include "commands.hpp"
-#include "io/json.hpp"
-#include "io/rows.hpp"
-#include "io/wording.hpp"
+#include "io/binary/row_reader.hpp"
+#include "io/document/wording.hpp"
+#include "io/json/json.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,8 +1,8 @@
 #include "commands.hpp"
-#include "io/wording.hpp"
+#include "io/document/wording.hpp"
 #include "platform/files.hpp"
 
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 
 #include <CLI/CLI.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 #include <ontic/testing/entity_cases.hpp>
 #include <ontic/testing/kind_cases.hpp>
 #include <ontic/testing/kinds.hpp>

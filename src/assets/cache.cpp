@@ -2,7 +2,7 @@
 
 #include "path.hpp"
 
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 
 #include <algorithm>
 #include <thread>

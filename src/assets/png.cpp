@@ -1,7 +1,7 @@
 #include "bytes.hpp"
 #include "image.hpp"
 
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 
 #include <png.h>
 

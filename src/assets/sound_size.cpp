@@ -1,7 +1,7 @@
 #include "bytes.hpp"
 #include "sound_parts.hpp"
 
-#include <ontic/core/type_name.hpp>
+#include <ontic/core/detail/type_name.hpp>
 
 #include <sndfile.h>
 

@@ -1,9 +1,9 @@
-#include <ontic/backend/commands.hpp>
-#include <ontic/backend/hierarchy.hpp>
-#include <ontic/backend/raw.hpp>
-#include <ontic/backend/roles.hpp>
-#include <ontic/backend/shares.hpp>
-#include <ontic/backend/spawn.hpp>
+#include <ontic/backend/detail/raw.hpp>
+#include <ontic/ops/commands.hpp>
+#include <ontic/ops/hierarchy.hpp>
+#include <ontic/ops/roles.hpp>
+#include <ontic/ops/shares.hpp>
+#include <ontic/ops/spawn.hpp>
 
 // The errors that the portable operations' templates share.
 

@@ -2,7 +2,7 @@
 
 #include "run_map.hpp"
 
-#include <ontic/core/counted.hpp>
+#include <ontic/core/detail/counted.hpp>
 
 #include <functional>
 #include <map>

@@ -1,6 +1,6 @@
 #include "id_record.hpp"
 
-#include <ontic/backend/lasting_ids.hpp>
+#include <ontic/backend/detail/lasting_ids.hpp>
 
 #include <mutex>
 

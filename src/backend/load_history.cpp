@@ -1,4 +1,4 @@
-#include <ontic/backend/load_history.hpp>
+#include <ontic/backend/detail/load_history.hpp>
 
 #include <algorithm>
 #include <mutex>

@@ -1,8 +1,8 @@
 #include "number_map.hpp"
 
-#include "../core/pages.hpp"
+#include "core/pages.hpp"
 
-#include <ontic/core/mix.hpp>
+#include <ontic/core/detail/mix.hpp>
 
 #include <bit>
 

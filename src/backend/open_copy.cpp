@@ -1,6 +1,6 @@
-#include <ontic/backend/open_copy.hpp>
-#include <ontic/core/hash_table.hpp>
-#include <ontic/core/mix.hpp>
+#include <ontic/backend/detail/open_copy.hpp>
+#include <ontic/core/detail/hash_table.hpp>
+#include <ontic/core/detail/mix.hpp>
 
 #include <memory>
 #include <memory_resource>

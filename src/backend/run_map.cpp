@@ -1,6 +1,6 @@
 #include "run_map.hpp"
 
-#include "../core/pages.hpp"
+#include "core/pages.hpp"
 
 #include <algorithm>
 

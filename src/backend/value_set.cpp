@@ -1,4 +1,4 @@
-#include <ontic/backend/value_set.hpp>
+#include <ontic/backend/detail/value_set.hpp>
 
 #include <functional>
 #include <thread>

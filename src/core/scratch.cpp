@@ -1,4 +1,4 @@
-#include <ontic/core/scratch.hpp>
+#include <ontic/core/detail/scratch.hpp>
 
 #include <algorithm>
 #include <memory>

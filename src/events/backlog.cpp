@@ -1,4 +1,4 @@
-#include <ontic/events/backlog.hpp>
+#include <ontic/events/detail/backlog.hpp>
 
 #include <algorithm>
 #include <new>

@@ -1,5 +1,5 @@
 #include <ontic/events/channel.hpp>
-#include <ontic/events/exchange.hpp>
+#include <ontic/events/detail/exchange.hpp>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 #include <ontic/core/check.hpp>
-#include <ontic/events/exchange.hpp>
+#include <ontic/events/detail/exchange.hpp>
 #include <ontic/events/writer.hpp>
 
 #include <cstring>

@@ -1,4 +1,4 @@
-#include <ontic/events/handler_set.hpp>
+#include <ontic/events/detail/handler_set.hpp>
 
 #include <algorithm>
 #include <span>

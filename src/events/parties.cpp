@@ -1,4 +1,4 @@
-#include <ontic/events/exchange.hpp>
+#include <ontic/events/detail/exchange.hpp>
 
 #include <algorithm>
 

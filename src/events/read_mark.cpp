@@ -1,4 +1,4 @@
-#include <ontic/events/read_mark.hpp>
+#include <ontic/events/detail/read_mark.hpp>
 
 namespace ontic::detail {
 

@@ -1,6 +1,6 @@
 #include "admission.hpp"
 
-#include "io/wording.hpp"
+#include "io/document/wording.hpp"
 
 #include <algorithm>
 #include <charconv>

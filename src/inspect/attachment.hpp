@@ -1,11 +1,11 @@
 #pragma once
 
-#include "io/target.hpp"
+#include "io/load/target.hpp"
 #include "request.hpp"
 #include "view.hpp"
 
+#include <ontic/inspect/detail/subject.hpp>
 #include <ontic/inspect/profiler.hpp>
-#include <ontic/inspect/subject.hpp>
 
 #include <memory>
 #include <vector>
@@ -14,9 +14,10 @@ namespace ontic::detail::inspection {
 
 /// The game that an inspector is attached to. Destroying this touches none of it.
 struct Attachment {
-    Attachment(const Subject& given, std::shared_ptr<const Catalog> catalog, Schedulers schedules)
-        : subject(given), target{std::move(catalog), given.writing, given.backend},
-          view(*target.catalog, target.reading(), given.backend),
+    Attachment(const Subject& given, std::shared_ptr<const SchemaIndex> schema,
+               Schedulers schedules)
+        : subject(given), target{std::move(schema), given.writing, given.backend},
+          view(*target.schema, target.reading(), given.backend),
           schedulers(schedules.begin(), schedules.end()) {}
 
     /// The living entity that this text names.
@@ -33,10 +34,10 @@ struct Attachment {
         return text.empty() || text == "null" ? Entity{} : entity(text);
     }
 
-    [[nodiscard]] Result<const Catalog::Kind*> kind(std::string_view name) const {
-        if (const Catalog::Kind* found = view.catalog.find_kind(name)) return found;
+    [[nodiscard]] Result<const SchemaIndex::Kind*> kind(std::string_view name) const {
+        if (const SchemaIndex::Kind* found = view.schema.find_kind(name)) return found;
         return bad_request(
-            {"the schema has no kind ", io::in_quotes(name), view.catalog.suggest_kind(name)});
+            {"the schema has no kind ", io::in_quotes(name), view.schema.suggest_kind(name)});
     }
 
     Subject subject;

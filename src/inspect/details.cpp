@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t most_children = 100;
 
 void write_piece(const Attachment& game, Entity entity, const Piece& piece, JsonWriter& json) {
-    const io::ComponentType& type = *game.view.catalog.components[piece.component].type;
+    const io::ComponentType& type = *game.view.schema.components[piece.component].type;
     const auto object = json.object();
     json.member("name", piece.name);
     json.member("field", piece.field != nullptr);
@@ -54,7 +54,7 @@ void write_shares(const View& view, Entity entity, std::initializer_list<Scope> 
     for (const Scope scope : scopes) {
         const OwnerId owner = view.owner_at(scope, entity);
         if (owner == OwnerId::none) continue;
-        for (const io::SingleType& type : view.catalog.types.shares)
+        for (const io::SingleType& type : view.schema.types.shares)
             write_single(view, type, view.share(type, owner),
                          scope_names[static_cast<unsigned>(scope)], owner, json);
     }
@@ -96,7 +96,7 @@ void write_globals(const Attachment& game, JsonWriter& json) {
     write_shares(game.view, {}, {Scope::world}, json);
     const auto resources = json.key("resources").list();
     if (game.view.reading.context == nullptr) return;
-    for (const io::SingleType& type : game.view.catalog.types.resources)
+    for (const io::SingleType& type : game.view.schema.types.resources)
         write_single(game.view, type, game.view.resource(type), {}, OwnerId::world, json);
 }
 

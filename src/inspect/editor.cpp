@@ -1,8 +1,8 @@
 #include "editor.hpp"
 
 #include "form.hpp"
-#include "io/draft.hpp"
-#include "io/live.hpp"
+#include "io/load/staged_entity.hpp"
+#include "io/prefab/live.hpp"
 #include "values.hpp"
 
 #include <algorithm>
@@ -11,8 +11,8 @@ namespace ontic::detail::inspection {
 
 namespace {
 
-using io::Box;
 using io::joined;
+using io::ValueBuffer;
 
 constexpr std::string_view no_default = "its type has no default value";
 
@@ -35,7 +35,7 @@ struct Change {
     }
 
     Path path;
-    Box value;
+    ValueBuffer value;
     std::string name;
     const io::Node* was; ///< The text that the new value was made from, if the request says.
 };
@@ -49,7 +49,7 @@ Result<Change> read_change(const Attachment& game, const ValueType& type, std::s
         name.append(".").append(step.text());
     }
     if (path.end().assign == nullptr) return refused(name, "its type can't be assigned to");
-    Result<Box> value = read_form(game, path.end(), name, request);
+    Result<ValueBuffer> value = read_form(game, path.end(), name, request);
     if (!value) return value.error();
     return Change{std::move(path), *std::move(value), std::move(name), request.find("was")};
 }
@@ -62,7 +62,7 @@ public:
         const std::string_view sort = is_resource ? "resource" : "share";
         const std::string_view name = request.text(sort);
         const auto types =
-            is_resource ? game.view.catalog.types.resources : game.view.catalog.types.shares;
+            is_resource ? game.view.schema.types.resources : game.view.schema.types.shares;
         const std::size_t index = io::index_named(types, name, io::single_naming);
         if (index == no_index) {
             return bad_request({"the schema has no ", sort, " ", io::in_quotes(name),
@@ -97,7 +97,7 @@ public:
         if (value() != nullptr) return refused(name(), "it is there already");
         if (type_->type().construct == nullptr) return refused(name(), no_default);
         return writing_->store(game_->target.backend, owner_,
-                               Box::with_default(type_->type()).get());
+                               ValueBuffer::with_default(type_->type()).get());
     }
 
     [[nodiscard]] Result<void> erase() const {
@@ -179,7 +179,8 @@ public:
         }
         return edit([&](const io::Live& live, io::Undo& undo) {
             return live.remember(undo).and_then([&](const io::Node*) {
-                return put()(game_->target.backend, entity_, Box::with_default(type()).get());
+                return put()(game_->target.backend, entity_,
+                             ValueBuffer::with_default(type()).get());
             });
         });
     }
@@ -210,7 +211,7 @@ private:
 
     /// By its type's attributes, or by the kind's. A kind's fields are the first of the pieces.
     [[nodiscard]] bool needs(const Piece& one, const Piece& other) const {
-        if (std::ranges::count(game_->view.catalog.components[one.component].needs,
+        if (std::ranges::count(game_->view.schema.components[one.component].needs,
                                other.component) != 0)
             return true;
         if (one.field == nullptr || other.field == nullptr) return false;
@@ -248,7 +249,7 @@ private:
 
     const Attachment* game_;
     Entity entity_;
-    const Catalog::Kind* kind_;
+    const SchemaIndex::Kind* kind_;
     std::vector<Piece> pieces_;
     std::size_t index_;
 };
@@ -326,15 +327,15 @@ Result<Entity> spawn_entity(const Attachment& game, const Request& request) {
     io::Decoder decoder{request.document, {}, {}, target.backend};
     decoder.notes = &notes;
     const io::Layer layer = {&request.document.root, 0};
-    io::Draft draft;
-    if (!io::read_draft(target, decoder, {&layer, 1}, draft)) return decoder.error();
+    io::StagedEntity staged;
+    if (!io::read_staged(target, decoder, {&layer, 1}, staged)) return decoder.error();
     if (const LoadNote* loss = notes.first_loss()) return bad_request({loss->message});
 
     Entity made;
     const Result<void> done = target.writing->as_steps(target.backend, [&] {
-        return target.writing_of(draft.kind).reserve(target.backend).and_then([&](Entity entity) {
+        return target.writing_of(staged.kind).reserve(target.backend).and_then([&](Entity entity) {
             Guard abandon{[&] { target.writing->abandon(target.backend, entity); }};
-            Result<void> placed = io::place_draft(target, draft, made = entity);
+            Result<void> placed = io::place_staged(target, staged, made = entity);
             if (placed && *parent) placed = link(game, entity, *parent);
             if (placed) abandon.dismiss();
             return placed;

@@ -237,7 +237,7 @@ Result<Filter> Filter::parse(const View& view, std::string_view text) {
     return filter;
 }
 
-bool Filter::matches(const View& view, Entity entity, const Catalog::Kind* kind,
+bool Filter::matches(const View& view, Entity entity, const SchemaIndex::Kind* kind,
                      bool& in_part) const {
     if (term_) return term_->matches(view, entity, kind, in_part);
     for (const Filter& part : parts_) {

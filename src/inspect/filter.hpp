@@ -17,7 +17,7 @@ public:
     static Result<Filter> parse(const View& view, std::string_view text);
 
     /// Sets `in_part` if a value was too deep to be searched whole.
-    [[nodiscard]] bool matches(const View& view, Entity entity, const Catalog::Kind* kind,
+    [[nodiscard]] bool matches(const View& view, Entity entity, const SchemaIndex::Kind* kind,
                                bool& in_part) const;
 
     /// The one entity that may match, if it requires a handle.

@@ -1,9 +1,9 @@
 #include "form.hpp"
 
-#include "io/decoder.hpp"
-#include "io/encoder.hpp"
 #include "io/enum_names.hpp"
-#include "io/json.hpp"
+#include "io/json/json.hpp"
+#include "io/load/decoder.hpp"
+#include "io/save/encoder.hpp"
 #include "values.hpp"
 
 namespace ontic::detail::inspection {
@@ -122,8 +122,8 @@ Result<void> check_unchanged(const ValueType& type, const void* value, std::stri
                         "to replace the new value, or Escape to see it"});
 }
 
-Result<io::Box> read_form(const Attachment& game, const ValueType& type, const std::string& name,
-                          const Request& request) {
+Result<io::ValueBuffer> read_form(const Attachment& game, const ValueType& type,
+                                  const std::string& name, const Request& request) {
     io::Document document;
     document.name = name;
     if (const Result<void> parsed = parse(game, type, request, document); !parsed)
@@ -133,7 +133,7 @@ Result<io::Box> read_form(const Attachment& game, const ValueType& type, const s
     io::Decoder decoder{document, {}, {}, game.target.backend};
     decoder.notes = &notes;
     const io::Layer layer = {&document.root, 0};
-    io::Box value;
+    io::ValueBuffer value;
     if (!decoder.make(type, value, {&layer, 1})) return decoder.error();
     if (const LoadNote* loss = notes.first_loss()) return bad_request({loss->message});
     return value;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "attachment.hpp"
-#include "io/box.hpp"
+#include "io/value_buffer.hpp"
 #include "json_writer.hpp"
 
 // Values as the page edits them. Each goes both ways as text, so the page rounds no number.
@@ -18,7 +18,7 @@ Result<void> check_unchanged(const ValueType& type, const void* value, std::stri
                              std::string_view was);
 
 /// The value that a request's "text" or "json" gives. Messages start with `name`.
-Result<io::Box> read_form(const Attachment& game, const ValueType& type, const std::string& name,
-                          const Request& request);
+Result<io::ValueBuffer> read_form(const Attachment& game, const ValueType& type,
+                                  const std::string& name, const Request& request);
 
 } // namespace ontic::detail::inspection

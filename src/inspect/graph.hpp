@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/inspect/kind_shape.hpp>
+#include <ontic/inspect/detail/kind_shape.hpp>
 #include <ontic/schedule/scheduler.hpp>
 
 #include <cstddef>

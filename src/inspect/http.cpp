@@ -3,10 +3,10 @@
 #include "admission.hpp"
 #include "connection.hpp"
 #include "httplib_release.hpp"
-#include "io/wording.hpp"
+#include "io/document/wording.hpp"
 #include "page.hpp"
 
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 
 #include <httplib.h>
 

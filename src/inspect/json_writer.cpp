@@ -1,6 +1,6 @@
 #include "json_writer.hpp"
 
-#include "io/json.hpp"
+#include "io/json/json.hpp"
 
 #include <charconv>
 #include <iterator>

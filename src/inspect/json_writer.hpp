@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/wording.hpp"
+#include "io/document/wording.hpp"
 
 #include <concepts>
 #include <cstdint>

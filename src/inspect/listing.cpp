@@ -37,10 +37,10 @@ std::string summary_of(const View& view, Entity entity) {
 } // namespace
 
 Result<Listing::Kinds> Listing::kinds_in(const Request& request) const {
-    const auto& kinds = game_.view.catalog.kinds;
+    const auto& kinds = game_.view.schema.kinds;
     if (request.find("kind") == nullptr) return Kinds{0, kinds.size() + 1};
     if (request.text("kind").empty()) return Kinds{kinds.size(), kinds.size() + 1};
-    return game_.kind(request.text("kind")).transform([&](const Catalog::Kind* kind) {
+    return game_.kind(request.text("kind")).transform([&](const SchemaIndex::Kind* kind) {
         const auto index = static_cast<std::size_t>(kind - kinds.data());
         return Kinds{index, index + 1};
     });
@@ -63,11 +63,11 @@ Result<Listing::Search*> Listing::search_for(std::string_view text, Kinds kinds)
 
 /// Gives whether the pass is finished.
 bool Listing::search_slice(Search& search) const {
-    const auto& kinds = game_.view.catalog.kinds;
+    const auto& kinds = game_.view.schema.kinds;
     for (std::size_t left = slice; search.kind != search.kinds.last;
          ++search.kind, search.row = 0) {
         const std::vector<Entity>& list = search.source->by_kind[search.kind];
-        const Catalog::Kind* kind = search.kind != kinds.size() ? &kinds[search.kind] : nullptr;
+        const SchemaIndex::Kind* kind = search.kind != kinds.size() ? &kinds[search.kind] : nullptr;
         while (search.row != list.size()) {
             if (left-- == 0) return false;
             const Entity entity = list[search.row++];
@@ -81,8 +81,8 @@ bool Listing::search_slice(Search& search) const {
 
 Listing::Matches Listing::look_up(const Search& search, Entity entity) const {
     if (!entity || !game_.target.alive(entity)) return {};
-    const auto& kinds = game_.view.catalog.kinds;
-    const Catalog::Kind* kind = game_.view.kind_of(entity);
+    const auto& kinds = game_.view.schema.kinds;
+    const SchemaIndex::Kind* kind = game_.view.kind_of(entity);
     const auto list =
         kind != nullptr ? static_cast<std::size_t>(kind - kinds.data()) : kinds.size();
     Matches matches;
@@ -98,15 +98,16 @@ void Listing::advance(Search& search, double deadline) const {
         return;
     }
     if (!search.source) {
-        // With nothing to show yet, an old roster is better than waiting for the new one.
-        if (!roster.latest() || (roster.busy() && search.finished) || !search.pace.due()) return;
-        search.source = roster.latest();
+        // With nothing to show yet, an old entity list is better than waiting for the new one.
+        if (!entity_list.latest() || (entity_list.busy() && search.finished) || !search.pace.due())
+            return;
+        search.source = entity_list.latest();
         search.kind = search.kinds.first;
         search.row = 0;
         search.found = {};
     }
     if (!search.pace.work(deadline, [&] { return search_slice(search); })) return;
-    if (roster.busy() || search.source != roster.latest()) search.pace.hurry();
+    if (entity_list.busy() || search.source != entity_list.latest()) search.pace.hurry();
     search.finished = std::exchange(search.found, {});
     search.source = nullptr;
 }
@@ -115,18 +116,18 @@ void Listing::carry_on(double deadline) {
     const double now = steady_seconds();
     if (now >= wanted_until_ || now >= deadline) return;
     if (!searches_.empty() && searches_.front().source) return advance(searches_.front(), deadline);
-    if (roster.busy()) roster.advance(deadline);
+    if (entity_list.busy()) entity_list.advance(deadline);
 }
 
 void Listing::invalidate(bool entities_changed) noexcept {
-    if (entities_changed) roster.invalidate();
+    if (entities_changed) entity_list.invalidate();
     for (Search& search : searches_) {
         search.source = nullptr;
         search.pace.hurry();
     }
 }
 
-void Listing::write_row(Entity entity, const Catalog::Kind* columns, JsonWriter& json) const {
+void Listing::write_row(Entity entity, const SchemaIndex::Kind* columns, JsonWriter& json) const {
     const View& view = game_.view;
     const auto row = json.object();
     json.member("entity", handle_text(entity));
@@ -144,7 +145,7 @@ Result<void> Listing::write(const Request& request, double deadline, JsonWriter&
     const Result<Search*> found = text.empty() ? nullptr : search_for(text, *kinds);
     if (!found) return found.error();
     Search* const search = *found;
-    if (search == nullptr || !search->source) roster.advance(deadline);
+    if (search == nullptr || !search->source) entity_list.advance(deadline);
     if (search != nullptr) advance(*search, deadline);
 
     std::vector<std::span<const Entity>> lists;
@@ -153,24 +154,25 @@ Result<void> Listing::write(const Request& request, double deadline, JsonWriter&
         const Matches& matches = search->finished ? *search->finished : search->found;
         lists.emplace_back(matches.entities);
         in_part = matches.in_part;
-    } else if (roster.latest()) {
+    } else if (entity_list.latest()) {
         for (std::size_t i = kinds->first; i != kinds->last; ++i)
-            lists.emplace_back(roster.latest()->by_kind[i]);
+            lists.emplace_back(entity_list.latest()->by_kind[i]);
     }
-    const bool busy = roster.busy() || (search != nullptr && search->source);
+    const bool busy = entity_list.busy() || (search != nullptr && search->source);
     if (busy) wanted_until_ = steady_seconds() + seconds_of_interest;
     json.member("busy", busy);
-    json.member("partial", search != nullptr ? !search->finished : !roster.latest());
+    json.member("partial", search != nullptr ? !search->finished : !entity_list.latest());
     std::size_t total = 0;
     for (const std::span<const Entity> list : lists) total += list.size();
     json.member("total", total);
     json.member("reading", search != nullptr ? search->filter.reading() : "");
     json.member("inPart", in_part);
-    if (const auto counts = json.key("counts").list(); roster.latest()) {
-        for (const std::vector<Entity>& list : roster.latest()->by_kind) json.value(list.size());
+    if (const auto counts = json.key("counts").list(); entity_list.latest()) {
+        for (const std::vector<Entity>& list : entity_list.latest()->by_kind)
+            json.value(list.size());
     }
 
-    const Catalog::Kind* columns = game_.view.catalog.find_kind(request.text("kind"));
+    const SchemaIndex::Kind* columns = game_.view.schema.find_kind(request.text("kind"));
     if (columns != nullptr && columns->components.empty()) columns = nullptr;
     if (const auto names = json.key("columns").list(); columns != nullptr) {
         for (const io::FieldType& field : columns->type->fields) json.value(field.part.naming.name);

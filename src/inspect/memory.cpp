@@ -12,11 +12,11 @@ namespace {
 constexpr std::size_t most_archetypes = 200;
 constexpr std::size_t most_pools = 16;
 
-std::vector<ArchetypeFootprint> estimate(const Attachment& game, const Roster* roster) {
+std::vector<ArchetypeFootprint> estimate(const Attachment& game, const EntityList* entity_list) {
     std::vector<ArchetypeFootprint> all;
-    const auto& kinds = game.view.catalog.kinds;
-    for (std::size_t i = 0; roster != nullptr && i != kinds.size(); ++i) {
-        const std::vector<Entity>& entities = roster->by_kind[i];
+    const auto& kinds = game.view.schema.kinds;
+    for (std::size_t i = 0; entity_list != nullptr && i != kinds.size(); ++i) {
+        const std::vector<Entity>& entities = entity_list->by_kind[i];
         if (entities.empty()) continue;
         ArchetypeFootprint& footprint = all.emplace_back();
         for (std::size_t field = 0; field != kinds[i].components.size(); ++field) {
@@ -62,7 +62,7 @@ void write_sizes(const PoolFootprint& pool, JsonWriter& json) {
 std::string key_of(const View& view, Entity entity) {
     std::string key;
     for (const Piece& piece : view.pieces_of(entity)) {
-        if (!view.catalog.components[piece.component].type->share) continue;
+        if (!view.schema.components[piece.component].type->share) continue;
         view.look(entity, piece.component, [&](const void* value) {
             add_item(key, io::joined(
                               {piece.name, " ",
@@ -111,13 +111,13 @@ void write_all(const View& view, std::vector<ArchetypeFootprint> archetypes, Jso
 
 } // namespace
 
-void MemoryReport::write(RosterKeeper& roster, double deadline, JsonWriter& json) {
+void MemoryReport::write(EntityListKeeper& entity_list, double deadline, JsonWriter& json) {
     const bool measured = game_.subject.measure != nullptr;
-    if (!measured) roster.advance(deadline);
+    if (!measured) entity_list.advance(deadline);
     json.member("measured", measured);
-    json.member("busy", !measured && roster.busy());
+    json.member("busy", !measured && entity_list.busy());
     if (!measured) {
-        const std::shared_ptr<const Roster> latest = roster.latest();
+        const std::shared_ptr<const EntityList> latest = entity_list.latest();
         return write_all(game_.view, estimate(game_, latest.get()), json);
     }
     if (pace_.due()) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "entity_list.hpp"
 #include "json_writer.hpp"
-#include "roster.hpp"
 
 #include <string>
 
@@ -14,7 +14,7 @@ public:
     explicit MemoryReport(const Attachment& game) noexcept : game_(game) {}
 
     /// Measuring visits every pool at one go, so a report is given again until a new one is due.
-    void write(RosterKeeper& roster, double deadline, JsonWriter& json);
+    void write(EntityListKeeper& entity_list, double deadline, JsonWriter& json);
     void invalidate() noexcept { pace_.hurry(); }
 
 private:

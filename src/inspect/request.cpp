@@ -1,7 +1,7 @@
 #include "request.hpp"
 
-#include "io/json.hpp"
-#include "io/wording.hpp"
+#include "io/document/wording.hpp"
+#include "io/json/json.hpp"
 
 #include <algorithm>
 

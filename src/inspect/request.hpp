@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/document.hpp"
+#include "io/document/document.hpp"
 
 #include <ontic/core/entity.hpp>
 

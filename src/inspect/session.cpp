@@ -50,7 +50,7 @@ void write_graph(const Graph& graph, JsonWriter& json) {
 
 Result<Graph> graph_for(const Attachment& game, const Request& request) {
     if (request.find("kind") != nullptr) {
-        return game.kind(request.text("kind")).transform([&](const Catalog::Kind* kind) {
+        return game.kind(request.text("kind")).transform([&](const SchemaIndex::Kind* kind) {
             return make_graph(game.subject.shapes[kind->entry]);
         });
     }
@@ -61,8 +61,8 @@ Result<Graph> graph_for(const Attachment& game, const Request& request) {
 
 /// Every entry of a schema counts as a kind if it could be one. This tells the page which were
 /// probably meant as components.
-bool seems_a_component(const Catalog& catalog, const Catalog::Kind& kind) {
-    return std::ranges::any_of(catalog.components, [&](const Catalog::Component& component) {
+bool seems_a_component(const SchemaIndex& schema, const SchemaIndex::Kind& kind) {
+    return std::ranges::any_of(schema.components, [&](const SchemaIndex::Component& component) {
         return component.type->listed && component.type->naming.name == kind.name() &&
                (kind.components.empty() || component.type->share ||
                 component.slot.field != nullptr);
@@ -78,9 +78,9 @@ int status_for(ErrorCode code) noexcept {
 } // namespace
 
 Result<void> Session::attach(const Subject& subject, Schedulers schedulers) {
-    return Catalog::of(subject.writing->reading->types())
-        .transform([&](std::shared_ptr<const Catalog> catalog) {
-            auto next = std::make_unique<Attached>(subject, std::move(catalog), schedulers);
+    return SchemaIndex::of(subject.writing->reading->types())
+        .transform([&](std::shared_ptr<const SchemaIndex> schema) {
+            auto next = std::make_unique<Attached>(subject, std::move(schema), schedulers);
             if (profiles_) recorder_.attach(schedulers);
             attached_ = std::move(next);
             ++attachments_;
@@ -122,12 +122,12 @@ void Session::write_status(JsonWriter& json) const {
     json.member("backend", attached_ ? attached_->game.subject.name : "");
     json.member("schedules", attached_ ? attached_->game.schedulers.size() : 0);
     const auto kinds =
-        attached_ ? attached_->game.view.catalog.kinds : std::span<const Catalog::Kind>{};
-    write_objects(json, "kinds", kinds, [&](const Catalog::Kind& kind) {
+        attached_ ? attached_->game.view.schema.kinds : std::span<const SchemaIndex::Kind>{};
+    write_objects(json, "kinds", kinds, [&](const SchemaIndex::Kind& kind) {
         const io::Target& target = attached_->game.target;
         json.member("name", kind.name());
         json.member("spawnable", target.writing_of(&kind).reserve != nullptr);
-        json.member("doubtful", !kind.transient() && seems_a_component(*target.catalog, kind));
+        json.member("doubtful", !kind.transient() && seems_a_component(*target.schema, kind));
     });
 }
 
@@ -146,7 +146,7 @@ Result<void> Session::show(std::string_view verb, const Request& request, double
     if (verb == "globals") {
         write_globals(game, json);
     } else if (verb == "memory") {
-        attached_->memory.write(attached_->listing.roster, deadline, json);
+        attached_->memory.write(attached_->listing.entity_list, deadline, json);
     } else {
         return bad_request({"there is no request ", io::in_quotes(verb)});
     }

@@ -36,9 +36,9 @@ public:
 
 private:
     struct Attached {
-        Attached(const Subject& subject, std::shared_ptr<const Catalog> catalog,
+        Attached(const Subject& subject, std::shared_ptr<const SchemaIndex> schema,
                  Schedulers schedulers)
-            : game(subject, std::move(catalog), schedulers) {}
+            : game(subject, std::move(schema), schedulers) {}
 
         Attachment game;
         Listing listing{game};

@@ -1,7 +1,7 @@
 #include "term.hpp"
 
-#include "io/json.hpp"
-#include "io/packing.hpp"
+#include "io/binary/packing.hpp"
+#include "io/json/json.hpp"
 #include "request.hpp"
 #include "words.hpp"
 
@@ -113,7 +113,7 @@ bool is_equality(const Comparison& comparison) noexcept {
 
 /// Why a name that stands for no place can't be compared.
 Error no_such_place(const View& view, std::string_view name, const io::Suggestion& near) {
-    for (const io::SingleType& resource : view.catalog.types.resources) {
+    for (const io::SingleType& resource : view.schema.types.resources) {
         if (after_name(resource.naming.name, name))
             return bad_request({"it is a resource, which no entity has"});
     }
@@ -137,24 +137,24 @@ std::vector<Term::Place> Term::places_named(const View& view, std::string_view n
         place.members = *members;
         places.push_back(std::move(place));
     };
-    for (const Catalog::Kind& kind : view.catalog.kinds) {
+    for (const SchemaIndex::Kind& kind : view.schema.kinds) {
         for (std::size_t i = 0; i != kind.components.size(); ++i) {
             const std::string_view field = kind.type->fields[i].part.naming.name;
             const std::size_t component = kind.components[i];
             consider(field, {component});
             consider(io::joined({kind.name(), ".", field}), {component, kind.tags.back()});
-            if (const std::string& own = view.catalog.components[component].name; !own.empty())
+            if (const std::string& own = view.schema.components[component].name; !own.empty())
                 consider(io::joined({kind.name(), ".", own}), {component, kind.tags.back()});
         }
     }
-    for (const Catalog::Component& component : view.catalog.components) {
+    for (const SchemaIndex::Component& component : view.schema.components) {
         const bool is_tag = component.type->role == io::ComponentType::Role::kind_tag;
         if (!is_tag || alike(name, component.name))
             consider(component.name, {component.slot.component});
     }
-    for (const io::SingleType& share : view.catalog.types.shares)
+    for (const io::SingleType& share : view.schema.types.shares)
         consider(share.naming.name,
-                 {.component = view.catalog.index_of(*share.identity), .share = &share});
+                 {.component = view.schema.index_of(*share.identity), .share = &share});
     return places;
 }
 
@@ -196,7 +196,7 @@ Term Term::word(const View& view, std::string_view text, bool quoted) {
         if (place.members.empty() || enter_members(view, place))
             term.places_.push_back(std::move(place));
     }
-    for (std::size_t i = 0; i != view.catalog.components.size(); ++i) {
+    for (std::size_t i = 0; i != view.schema.components.size(); ++i) {
         if (view.type_of(i) != nullptr && may_have_word(*view.type_of(i), text))
             term.textual_.push_back(i);
     }
@@ -267,7 +267,7 @@ bool Term::holds_at(const View& view, Entity entity, const Place& place) const {
     return held;
 }
 
-bool Term::matches(const View& view, Entity entity, const Catalog::Kind* kind,
+bool Term::matches(const View& view, Entity entity, const SchemaIndex::Kind* kind,
                    bool& in_part) const {
     if (entity_ && comparison_ == nullptr) return entity == *entity_;
     if (entity_) return (view.parent_of(entity) == *entity_) == comparison_->equal;

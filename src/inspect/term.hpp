@@ -29,7 +29,7 @@ public:
                                    const Comparison& comparison, std::string_view value);
 
     /// Sets `in_part` if a value was too deep to be searched whole.
-    [[nodiscard]] bool matches(const View& view, Entity entity, const Catalog::Kind* kind,
+    [[nodiscard]] bool matches(const View& view, Entity entity, const SchemaIndex::Kind* kind,
                                bool& in_part) const;
 
     /// The entity, if it is a handle.

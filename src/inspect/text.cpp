@@ -1,4 +1,4 @@
-#include "io/target.hpp"
+#include "io/load/target.hpp"
 #include "json_writer.hpp"
 #include "values.hpp"
 
@@ -24,7 +24,7 @@ std::string value_of(const View& view, Entity entity, const Piece& piece) {
 
 void add_shares(std::string& text, const View& view, Entity entity) {
     for (const Scope scope : {Scope::pool, Scope::archetype}) {
-        for (const io::SingleType& share : view.catalog.types.shares) {
+        for (const io::SingleType& share : view.schema.types.shares) {
             const void* value = view.share(share, view.owner_at(scope, entity));
             if (value == nullptr) continue;
             const std::string_view place = scope_names[static_cast<unsigned>(scope)];
@@ -35,7 +35,7 @@ void add_shares(std::string& text, const View& view, Entity entity) {
 }
 
 std::string describe(const View& view, Entity entity) {
-    const Catalog::Kind* kind = view.kind_of(entity);
+    const SchemaIndex::Kind* kind = view.kind_of(entity);
     std::string text = io::joined(
         {kind != nullptr ? printable(kind->name()) : "entity", " ", handle_text(entity), "\n"});
     for (const Piece& piece : view.pieces_of(entity)) {
@@ -56,8 +56,8 @@ std::string describe(const View& view, Entity entity) {
 
 Result<std::string> to_text(const io::Reading& reading, void* backend, Entity entity) {
     return io::without_bad_alloc([&] {
-        return Catalog::of(reading.types()).transform([&](const auto& catalog) {
-            return describe({*catalog, reading, backend}, entity);
+        return SchemaIndex::of(reading.types()).transform([&](const auto& schema) {
+            return describe({*schema, reading, backend}, entity);
         });
     });
 }

@@ -1,4 +1,4 @@
-#include "io/wording.hpp"
+#include "io/document/wording.hpp"
 #include "json_writer.hpp"
 #include "recorder.hpp"
 

@@ -1,13 +1,13 @@
 #include "values.hpp"
 
 #include "io/alternatives.hpp"
-#include "io/box.hpp"
-#include "io/encoder.hpp"
+#include "io/binary/column_format.hpp"
+#include "io/binary/packing.hpp"
+#include "io/document/wording.hpp"
 #include "io/enum_names.hpp"
-#include "io/json.hpp"
-#include "io/packing.hpp"
-#include "io/shape.hpp"
-#include "io/wording.hpp"
+#include "io/json/json.hpp"
+#include "io/save/encoder.hpp"
+#include "io/value_buffer.hpp"
 #include "json_writer.hpp"
 
 #include <algorithm>
@@ -198,7 +198,7 @@ private:
         case Sort::map:
             return items(type, value);
         case Sort::stand_in:
-            return any(type.element(), io::Box::stand_in_for(type, value).get());
+            return any(type.element(), io::ValueBuffer::stand_in_for(type, value).get());
         default:
             return parts(type, value);
         }

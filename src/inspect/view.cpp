@@ -23,8 +23,8 @@ std::optional<Entity> parse_handle(std::string_view text) noexcept {
     return Entity::from_bits(bits);
 }
 
-View::View(const Catalog& types, const io::Reading& functions, void* held)
-    : catalog(types), reading(functions), backend(held), holdings_(types.components.size()) {}
+View::View(const SchemaIndex& types, const io::Reading& functions, void* held)
+    : schema(types), reading(functions), backend(held), holdings_(types.components.size()) {}
 
 Entity View::target_of(const ValueType& reference, const void* value) const {
     const Entity target = reference.target(value);
@@ -37,31 +37,31 @@ bool View::has(Entity entity, std::size_t component) const {
 }
 
 const ValueType* View::type_of(std::size_t component) const noexcept {
-    const io::TypeRef type = catalog.components[component].type->type;
+    const io::TypeRef type = schema.components[component].type->type;
     return type != nullptr ? &type() : nullptr;
 }
 
-const Catalog::Kind* View::kind_of(Entity entity) const {
-    for (const Catalog::Kind& kind : catalog.kinds) {
+const SchemaIndex::Kind* View::kind_of(Entity entity) const {
+    for (const SchemaIndex::Kind& kind : schema.kinds) {
         // Its own tag is the last, and without that the others don't matter.
         for (auto tag = kind.tags.rbegin(); tag != kind.tags.rend(); ++tag) {
             holdings_[*tag] = has(entity, *tag) ? Holding::all : Holding::none;
             if (holdings_[*tag] == Holding::none) break;
         }
     }
-    return catalog.kind_for(holdings_);
+    return schema.kind_for(holdings_);
 }
 
 std::vector<Piece> View::pieces_of(Entity entity) const {
     std::vector<Piece> pieces;
-    const Catalog::Kind* kind = kind_of(entity);
+    const SchemaIndex::Kind* kind = kind_of(entity);
     for (std::size_t i = 0; kind != nullptr && i != kind->components.size(); ++i) {
         const io::FieldType& field = kind->type->fields[i];
         const std::size_t component = kind->components[i];
         pieces.push_back({field.part.naming.name, component, &field, has(entity, component)});
     }
-    for (std::size_t i = 0; i != catalog.components.size(); ++i) {
-        const Catalog::Component& component = catalog.components[i];
+    for (std::size_t i = 0; i != schema.components.size(); ++i) {
+        const SchemaIndex::Component& component = schema.components[i];
         const Role role = component.type->role;
         if ((role != Role::value && role != Role::field) ||
             (kind != nullptr && kind->field_of(i) != no_index))

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "io/catalog.hpp"
+#include "io/schema_index.hpp"
 
-#include <ontic/io/access.hpp>
+#include <ontic/query/detail/access.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -13,8 +13,8 @@
 
 namespace ontic::detail::inspection {
 
-using io::Catalog;
 using io::no_index;
+using io::SchemaIndex;
 using io::ValueType;
 
 /// "0x2a" or "null", and back.
@@ -37,7 +37,7 @@ struct Piece {
 /// Reads a backend through its schema. Every entity that it is given must be alive.
 class View {
 public:
-    View(const Catalog& types, const io::Reading& functions, void* held);
+    View(const SchemaIndex& types, const io::Reading& functions, void* held);
 
     [[nodiscard]] bool has(Entity entity, std::size_t component) const;
     /// Null if the component is transient.
@@ -55,7 +55,7 @@ public:
     }
 
     /// Null if it has none that the schema lists.
-    [[nodiscard]] const Catalog::Kind* kind_of(Entity entity) const;
+    [[nodiscard]] const SchemaIndex::Kind* kind_of(Entity entity) const;
     /// Its kind's fields, and then each component that is none of those, present or not.
     [[nodiscard]] std::vector<Piece> pieces_of(Entity entity) const;
 
@@ -71,7 +71,7 @@ public:
     [[nodiscard]] void* resource(const io::SingleType& type) const;
     [[nodiscard]] void* share(const io::SingleType& type, OwnerId owner) const;
 
-    const Catalog& catalog;
+    const SchemaIndex& schema;
     const io::Reading& reading;
     void* backend;
 
@@ -81,7 +81,7 @@ private:
     mutable std::vector<Holding> holdings_;
 };
 
-[[nodiscard]] inline std::string_view kind_name(const Catalog::Kind* kind) noexcept {
+[[nodiscard]] inline std::string_view kind_name(const SchemaIndex::Kind* kind) noexcept {
     return kind != nullptr ? kind->name() : "";
 }
 

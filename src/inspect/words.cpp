@@ -1,8 +1,8 @@
 #include "words.hpp"
 
 #include "io/alternatives.hpp"
-#include "io/box.hpp"
-#include "io/wording.hpp"
+#include "io/document/wording.hpp"
+#include "io/value_buffer.hpp"
 #include "request.hpp"
 
 #include <algorithm>
@@ -87,7 +87,7 @@ private:
                     in(part_type(type, index), part_in(type, index, value)));
         }
         case Sort::stand_in:
-            return in(type.element(), io::Box::stand_in_for(type, value).get());
+            return in(type.element(), io::ValueBuffer::stand_in_for(type, value).get());
         case Sort::collection:
         case Sort::map:
             type.for_each(value, [&](const void* item, const void* mapped) {

@@ -1,7 +1,7 @@
 #include "alternatives.hpp"
 
-#include "shape.hpp"
-#include "wording.hpp"
+#include "io/binary/column_format.hpp"
+#include "io/document/wording.hpp"
 
 #include <algorithm>
 

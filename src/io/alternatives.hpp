@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/io/value_type.hpp>
+#include <ontic/type/type.hpp>
 
 #include <cstddef>
 #include <string>

@@ -1,7 +1,7 @@
 #include "enum_names.hpp"
 
-#include "json.hpp"
-#include "shape.hpp"
+#include "io/binary/column_format.hpp"
+#include "io/json/json.hpp"
 
 #include <algorithm>
 #include <bit>

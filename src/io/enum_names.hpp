@@ -1,8 +1,8 @@
 #pragma once
 
-#include "node.hpp"
+#include "io/document/node.hpp"
 
-#include <ontic/io/value_type.hpp>
+#include <ontic/type/type.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -6,7 +6,7 @@
 #include "posix_files.hpp"
 #endif
 
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -39,19 +39,22 @@ fs::path through_links(fs::path path, std::error_code& fault) {
     return path;
 }
 
-// A draft is not named after its target, whose name may already be as long as a name can be.
-constexpr std::string_view draft_prefix = ".ontic-";
-constexpr std::string_view draft_suffix = ".tmp";
+// A temporary file is not named after its target, whose name may already be as long as a name can
+// be.
+constexpr std::string_view temporary_prefix = ".ontic-";
+constexpr std::string_view temporary_suffix = ".tmp";
 
-bool is_draft(std::string_view name) noexcept {
-    if (!name.starts_with(draft_prefix)) return false;
-    const std::size_t end = name.find_first_not_of("0123456789", draft_prefix.size());
-    return end > draft_prefix.size() && end < name.size() && name.substr(end) == draft_suffix;
+bool is_temporary(std::string_view name) noexcept {
+    if (!name.starts_with(temporary_prefix)) return false;
+    const std::size_t end = name.find_first_not_of("0123456789", temporary_prefix.size());
+    return end > temporary_prefix.size() && end < name.size() &&
+           name.substr(end) == temporary_suffix;
 }
 
-/// Removes the drafts that killed writers have left. Each call earns a look at some entries, so
-/// that filling a folder with many files takes linear time: a large one's next calls are skipped.
-void remove_abandoned_drafts(const fs::path& folder) {
+/// Removes the temporary files that killed writers have left. Each call earns a look at some
+/// entries, so that filling a folder with many files takes linear time: a large one's next calls
+/// are skipped.
+void remove_abandoned_temporaries(const fs::path& folder) {
     constexpr std::int64_t earned = 256;
     static std::atomic<std::int64_t> debts[1024]; // by the folder's hash
     std::atomic<std::int64_t>& owed = debts[fs::hash_value(folder) % std::size(debts)];
@@ -60,36 +63,37 @@ void remove_abandoned_drafts(const fs::path& folder) {
     std::error_code fault;
     for (fs::directory_iterator entry{folder.empty() ? "." : folder, fault};
          !fault && entry != fs::directory_iterator{}; entry.increment(fault), ++seen) {
-        if (is_draft(path_text(entry->path().filename())))
+        if (is_temporary(path_text(entry->path().filename())))
             native::remove_unless_in_use(entry->path());
     }
     owed = seen;
 }
 
-/// Writes a draft and renames it to `target`. Sets `taken` if the draft had gone by then.
-std::error_code replace_by_draft(const fs::path& target, const fs::file_status& before,
-                                 std::string_view bytes, bool& taken) {
-    const fs::path draft =
-        target.parent_path() / std::string{draft_prefix}
+/// Writes a temporary file and renames it to `target`. Sets `taken` if the temporary file had gone
+/// by then.
+std::error_code replace_by_temporary(const fs::path& target, const fs::file_status& before,
+                                     std::string_view bytes, bool& taken) {
+    const fs::path temporary =
+        target.parent_path() / std::string{temporary_prefix}
                                    .append(std::to_string(std::random_device{}()))
-                                   .append(draft_suffix);
+                                   .append(temporary_suffix);
     errno = 0;
-    File file = native::create_new(draft);
+    File file = native::create_new(temporary);
     if (!file) return last_error();
     std::error_code ignored;
     Guard discard{[&] {
         file.reset();
         // Windows removes no file that is read-only.
-        fs::permissions(draft, fs::perms::owner_write, fs::perm_options::add, ignored);
-        fs::remove(draft, ignored);
+        fs::permissions(temporary, fs::perms::owner_write, fs::perm_options::add, ignored);
+        fs::remove(temporary, ignored);
     }};
-    if (fs::exists(before)) fs::permissions(draft, before.permissions(), ignored);
+    if (fs::exists(before)) fs::permissions(temporary, before.permissions(), ignored);
     if ((!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file.get()) != 1) ||
         std::fflush(file.get()) != 0 || !native::flush_to_disk(file.get()) ||
         std::fclose(file.release()) != 0) {
         return last_error();
     }
-    const std::error_code fault = native::put_in_place(draft, target, bytes);
+    const std::error_code fault = native::put_in_place(temporary, target, bytes);
     if (!fault) discard.dismiss();
     taken = fault == std::errc::no_such_file_or_directory;
     return fault;
@@ -145,12 +149,13 @@ Result<void> replace_file(const fs::path& path, std::string_view bytes) {
     const fs::path target = through_links(path, fault);
     if (fault) return failure(fault);
 
-    remove_abandoned_drafts(target.parent_path()); // first, since they may fill the disk
-    // A draft is unlocked for a moment at each end of its life, and another writer may remove it.
+    remove_abandoned_temporaries(target.parent_path()); // first, since they may fill the disk
+    // A temporary file is unlocked for a moment at each end of its life, and another writer may
+    // remove it.
     bool taken = true;
     for (int left = 100; taken && left != 0; --left) {
         taken = false;
-        fault = replace_by_draft(target, before, bytes, taken);
+        fault = replace_by_temporary(target, before, bytes, taken);
     }
     if (fault) return failure(fault);
     return {};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 
 #include <thread>
 #include <vector>

@@ -25,8 +25,9 @@
 //
 // - If all who have it open share deleting, NTFS can rename another over it. FAT and Wine can't.
 // - If they share writing, as the C and C++ libraries do, it can only be written in place. The
-//   draft then stays beside it as a spare, and the file starts with `unfinished` until it is whole.
-//   A reader that finds that mark reads the spare, so a kill still leaves one whole version.
+//   temporary file then stays beside it as a spare, and the file starts with `unfinished` until it
+//   is whole. A reader that finds that mark reads the spare, so a kill still leaves one whole
+//   version.
 // - Otherwise nothing can be done until they close it.
 
 namespace ontic::detail::native {
@@ -142,8 +143,8 @@ inline bool rename_as_posix(const std::filesystem::path& from, const std::filesy
     std::memcpy(&request[offsetof(FILE_RENAME_INFO, FileNameLength)], &name_length, sizeof(DWORD));
     std::memcpy(&request[offsetof(FILE_RENAME_INFO, FileName)], name.data(), length);
 
-    // Deleting is not shared. Another writer that was removing this as an abandoned draft would
-    // otherwise remove it under its new name.
+    // Deleting is not shared. Another writer that was removing this as an abandoned temporary file
+    // would otherwise remove it under its new name.
     const HANDLE handle = CreateFileW(from.c_str(), DELETE, FILE_SHARE_READ, nullptr, OPEN_EXISTING,
                                       FILE_FLAG_WRITE_THROUGH, nullptr);
     if (handle == INVALID_HANDLE_VALUE) return false;
@@ -162,8 +163,8 @@ inline std::error_code rename_over(const std::filesystem::path& from,
     return rename_as_posix(from, to) ? std::error_code{} : fault;
 }
 
-/// `draft` has the same `bytes`. It becomes the spare, which is kept if the writing fails.
-inline std::error_code write_in_place(const std::filesystem::path& draft,
+/// `temporary` has the same `bytes`. It becomes the spare, which is kept if the writing fails.
+inline std::error_code write_in_place(const std::filesystem::path& temporary,
                                       const std::filesystem::path& target, std::string_view bytes) {
     const File file = open_shared(target, true);
     if (!file) return windows_error();
@@ -176,7 +177,7 @@ inline std::error_code write_in_place(const std::filesystem::path& draft,
         !SetFileInformationByHandle(handle_of(file), FileAllocationInfo, &room, sizeof room) &&
         GetLastError() == ERROR_DISK_FULL)
         return windows_error(ERROR_DISK_FULL);
-    if (const std::error_code fault = rename_over(draft, spare_of(target))) return fault;
+    if (const std::error_code fault = rename_over(temporary, spare_of(target))) return fault;
 
     const auto write = [&](std::size_t at, std::string_view part) {
         return std::fseek(file.get(), static_cast<long>(at), SEEK_SET) == 0 &&
@@ -194,7 +195,7 @@ inline std::error_code write_in_place(const std::filesystem::path& draft,
     return {};
 }
 
-inline std::error_code put_in_place(const std::filesystem::path& draft,
+inline std::error_code put_in_place(const std::filesystem::path& temporary,
                                     const std::filesystem::path& target, std::string_view bytes) {
     const auto in_use = [](std::error_code fault) {
         return fault == windows_error(ERROR_ACCESS_DENIED) ||
@@ -205,10 +206,10 @@ inline std::error_code put_in_place(const std::filesystem::path& draft,
         return windows_error(ERROR_ACCESS_DENIED);
     for (const auto start = std::chrono::steady_clock::now();; Sleep(1)) {
         const auto waited = std::chrono::steady_clock::now() - start;
-        std::error_code fault = rename_over(draft, target);
+        std::error_code fault = rename_over(temporary, target);
         if (!fault) DeleteFileW(spare_of(target).c_str()); // a killed writer's
         if (in_use(fault) && waited >= moment && attributes != INVALID_FILE_ATTRIBUTES)
-            fault = write_in_place(draft, target, bytes);
+            fault = write_in_place(temporary, target, bytes);
         if (!in_use(fault) || waited >= patience) return fault;
     }
 }

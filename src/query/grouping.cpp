@@ -1,4 +1,4 @@
-#include <ontic/query/grouping.hpp>
+#include <ontic/query/detail/grouping.hpp>
 
 namespace ontic::detail {
 

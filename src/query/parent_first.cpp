@@ -1,4 +1,4 @@
-#include <ontic/core/mix.hpp>
+#include <ontic/core/detail/mix.hpp>
 #include <ontic/query/parent_first.hpp>
 
 namespace ontic::detail {

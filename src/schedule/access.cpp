@@ -1,4 +1,4 @@
-#include <ontic/schedule/access.hpp>
+#include <ontic/schedule/detail/access.hpp>
 
 #include <algorithm>
 

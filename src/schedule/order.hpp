@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ontic/core/result.hpp>
-#include <ontic/schedule/system.hpp>
+#include <ontic/schedule/detail/system.hpp>
 
 #include <cstddef>
 #include <memory>

@@ -2,7 +2,7 @@
 #include "stage_runner.hpp"
 
 #include <ontic/core/check.hpp>
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 #include <ontic/schedule/scheduler.hpp>
 
 #include <algorithm>

@@ -3,8 +3,8 @@
 #include "zones.hpp"
 
 #include <ontic/core/result.hpp>
+#include <ontic/schedule/detail/system.hpp>
 #include <ontic/schedule/executor.hpp>
-#include <ontic/schedule/system.hpp>
 
 #include <atomic>
 #include <cfenv>

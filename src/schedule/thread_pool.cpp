@@ -1,6 +1,6 @@
 #include "../platform/thread.hpp"
 
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 #include <ontic/schedule/executor.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 #include <ontic/core/subscription.hpp>
 #include <ontic/schedule/zone.hpp>
 

@@ -1,5 +1,5 @@
-#include <ontic/core/guard.hpp>
-#include <ontic/core/mix.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/core/detail/mix.hpp>
 #include <ontic/table/family.hpp>
 
 #include <memory>

@@ -1,6 +1,6 @@
 #include "cells.hpp"
 
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 #include <ontic/world/world.hpp>
 
 #include <algorithm>
@@ -171,7 +171,7 @@ private:
         }
         for (const ChunkColumn* column = from.chunk->columns(); column->type != nullptr; ++column)
             take_presence(*column, from.row);
-        close_any_gap<Cells::any>(storage_.index, entity, *from.chunk, from.row);
+        swap_remove_any<Cells::any>(storage_.index, entity, *from.chunk, from.row);
         for (const Row& filled : {from, to}) Storage::restamp(*filled.chunk, filled.row);
         storage_.reclaim(source);
         return {};

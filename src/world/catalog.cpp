@@ -1,7 +1,7 @@
 #include "cells.hpp"
 
-#include <ontic/core/guard.hpp>
-#include <ontic/world/catalog.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/world/detail/catalog.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -29,7 +29,7 @@ void free_type(StoredType* type, std::pmr::memory_resource* memory) noexcept {
 }
 
 void note_flags(Archetype& archetype) noexcept {
-    // Without columns, there is no type to bring a closer.
+    // Without columns, there is no type to bring a remover.
     archetype.cells = archetype.columns.empty() ? Cells::inert : Cells::plain;
     archetype.watched = archetype.involved = false;
     for (const Archetype::Column& column : archetype.columns) {
@@ -44,18 +44,18 @@ void note_flags(Archetype& archetype) noexcept {
     }
     archetype.linked = archetype.involved || archetype.filial;
     archetype.destroy_as = archetype.filial ? Cells::any : archetype.cells;
-    archetype.close_gap = archetype.plain_destroy = nullptr;
+    archetype.swap_remove = archetype.plain_destroy = nullptr;
     if (archetype.cells != Cells::plain) return;
-    archetype.close_gap = archetype.fitted_closer != nullptr
-                              ? archetype.fitted_closer
-                              : archetype.columns.front().type->close_gap;
-    if (!archetype.filial) archetype.plain_destroy = archetype.close_gap;
+    archetype.swap_remove = archetype.fitted_remover != nullptr
+                                ? archetype.fitted_remover
+                                : archetype.columns.front().type->swap_remove;
+    if (!archetype.filial) archetype.plain_destroy = archetype.swap_remove;
 }
 
-/// `closer` is null, or known to fit the archetype's cells.
-void offer_closer(Archetype& archetype, GapCloser closer) noexcept {
-    if (archetype.fitted_closer != nullptr) return;
-    archetype.fitted_closer = closer;
+/// `remover` is null, or known to fit the archetype's cells.
+void offer_remover(Archetype& archetype, SwapRemover remover) noexcept {
+    if (archetype.fitted_remover != nullptr) return;
+    archetype.fitted_remover = remover;
     note_flags(archetype);
 }
 
@@ -77,7 +77,7 @@ void add_column(std::pmr::vector<Archetype::Column>& columns, StoredType& type, 
 StoredType::StoredType(const ComponentInfo& description, std::uint32_t number, std::uint32_t met,
                        std::pmr::memory_resource* memory) noexcept
     : columns(memory), position(number), order(std::uint64_t{description.size} << 32U | met),
-      info(description), close_gap(&close_any_gap<Cells::plain>), restored(memory) {}
+      info(description), swap_remove(&swap_remove_any<Cells::plain>), restored(memory) {}
 
 Pool::Pool(Archetype& owner, PoolId identity, std::pmr::memory_resource* memory) noexcept
     : archetype(&owner), key(memory), id(identity) {}
@@ -199,7 +199,7 @@ Archetype& Catalog::neighbour(Archetype& source, StoredType& type) {
         });
     }
     Archetype& target = archetype(std::move(columns));
-    if (type.info.size == 0 && !type.tracked()) offer_closer(target, source.fitted_closer);
+    if (type.info.size == 0 && !type.tracked()) offer_remover(target, source.fitted_remover);
     source.edges.push_back({&type, &target});
     return target;
 }
@@ -222,7 +222,7 @@ bool Catalog::stays_loaded(const void* library) const noexcept {
 SpawnSite& Catalog::site(const SpawnLayout& layout) {
     if (SpawnSite* known = find_site(layout)) return *known;
     Archetype& target = archetype_of(layout.parts);
-    if (stays_loaded(layout.library)) offer_closer(target, layout.close_gap);
+    if (stays_loaded(layout.library)) offer_remover(target, layout.swap_remove);
 
     SpawnSite fresh{&layout, &target.plain, layout.hash, std::pmr::vector<std::uint32_t>{memory_}};
     fresh.columns.reserve(layout.parts.size());
@@ -241,11 +241,11 @@ SpawnSite& Catalog::site(const SpawnLayout& layout) {
 }
 
 Archetype& Catalog::revive(std::size_t place, std::span<const Archetype::Column> columns,
-                           GapCloser fitted_closer) {
+                           SwapRemover fitted_remover) {
     if (place < archetypes_.size() && std::ranges::equal(archetypes_[place]->columns, columns))
         return *archetypes_[place];
     Archetype& revived = archetype({columns.begin(), columns.end(), memory_});
-    offer_closer(revived, fitted_closer);
+    offer_remover(revived, fitted_remover);
     return revived;
 }
 

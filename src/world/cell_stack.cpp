@@ -1,6 +1,6 @@
 #include "cell_stack.hpp"
 
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 
 #include <algorithm>
 #include <cstring>

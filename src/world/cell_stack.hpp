@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ontic/backend/copier.hpp>
-#include <ontic/world/cell.hpp>
+#include <ontic/type/detail/copier.hpp>
+#include <ontic/world/detail/cell.hpp>
 
 #include <cstddef>
 #include <memory_resource>

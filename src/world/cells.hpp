@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ontic/core/config.hpp>
-#include <ontic/world/gap.hpp>
-#include <ontic/world/layout.hpp>
+#include <ontic/core/detail/config.hpp>
+#include <ontic/world/detail/layout.hpp>
+#include <ontic/world/detail/swap_remove.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -79,13 +79,14 @@ ONTIC_INLINE void transfer(const ChunkColumn& to, std::size_t to_row, const Chun
 }
 
 template <Cells Sort>
-void close_any_gap(EntityIndex& index, Entity gone, Chunk& chunk, std::size_t row) noexcept {
-    close_gap(index, gone, chunk, row, [&](Chunk& last, std::size_t last_row) ONTIC_INLINE_LAMBDA {
-        const ChunkColumn* from = last.columns();
-        for (const ChunkColumn* to = chunk.columns(); to->type != nullptr; ++to, ++from) {
-            transfer<Sort>(*to, row, *from, last_row);
-        }
-    });
+void swap_remove_any(EntityIndex& index, Entity gone, Chunk& chunk, std::size_t row) noexcept {
+    swap_remove(
+        index, gone, chunk, row, [&](Chunk& last, std::size_t last_row) ONTIC_INLINE_LAMBDA {
+            const ChunkColumn* from = last.columns();
+            for (const ChunkColumn* to = chunk.columns(); to->type != nullptr; ++to, ++from) {
+                transfer<Sort>(*to, row, *from, last_row);
+            }
+        });
 }
 
 constexpr std::size_t round_up(std::size_t value, std::size_t step) noexcept {

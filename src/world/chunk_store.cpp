@@ -1,8 +1,8 @@
-#include "../core/pages.hpp"
 #include "cells.hpp"
+#include "core/pages.hpp"
 
-#include <ontic/core/guard.hpp>
-#include <ontic/world/chunk_store.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/world/detail/chunk_store.hpp>
 
 #include <algorithm>
 #include <cstring>

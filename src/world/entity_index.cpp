@@ -1,7 +1,7 @@
-#include "../core/pages.hpp"
+#include "core/pages.hpp"
 
-#include <ontic/core/guard.hpp>
-#include <ontic/world/entity_index.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/world/detail/entity_index.hpp>
 
 #include <algorithm>
 #include <iterator>

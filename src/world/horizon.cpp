@@ -1,4 +1,4 @@
-#include <ontic/world/horizon.hpp>
+#include <ontic/world/detail/horizon.hpp>
 
 #include <algorithm>
 #include <functional>

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "../backend/id_record.hpp"
+#include "backend/id_record.hpp"
 #include "cell_stack.hpp"
 #include "cells.hpp"
 #include "lineage.hpp"
 #include "saved_values.hpp"
 
+#include <ontic/world/detail/storage.hpp>
 #include <ontic/world/snapshot.hpp>
-#include <ontic/world/storage.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -62,9 +62,9 @@ struct WorldImage {
         Tick polled = 0;
         std::size_t count = 0; ///< Of the cells, before they are copied.
     };
-    struct Shape {
+    struct SavedArchetype {
         std::size_t columns;
-        GapCloser fitted_closer;
+        SwapRemover fitted_remover;
     };
     struct Group {
         PoolId id;
@@ -101,9 +101,9 @@ struct WorldImage {
     decltype(LastingIds{}.get()) ids;
     LoadHistory::Mark loads{};
 
-    std::pmr::vector<Type> types;            ///< By their numbers.
-    std::pmr::vector<Shape> archetypes;      ///< Each has the next so many of `columns`.
-    std::pmr::vector<std::uint64_t> numbers; ///< Of the archetypes.
+    std::pmr::vector<Type> types;                ///< By their numbers.
+    std::pmr::vector<SavedArchetype> archetypes; ///< Each has the next so many of `columns`.
+    std::pmr::vector<std::uint64_t> numbers;     ///< Of the archetypes.
     std::pmr::vector<Archetype::Column> columns;
     /// In storage order, less the plain ones that hold nothing. Each has the next so many of
     /// `keys`, and the next of `runs` that add up to its rows.

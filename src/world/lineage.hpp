@@ -2,10 +2,10 @@
 
 #include "timeline.hpp"
 
-#include <ontic/backend/rewinding.hpp>
-#include <ontic/backend/value_set.hpp>
-#include <ontic/core/counted.hpp>
-#include <ontic/world/entity_index.hpp>
+#include <ontic/backend/detail/rewinding.hpp>
+#include <ontic/backend/detail/value_set.hpp>
+#include <ontic/core/detail/counted.hpp>
+#include <ontic/world/detail/entity_index.hpp>
 
 namespace ontic::detail {
 

@@ -1,4 +1,4 @@
-#include <ontic/world/matching.hpp>
+#include <ontic/world/detail/matching.hpp>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
-#include <ontic/core/guard.hpp>
-#include <ontic/world/stamps.hpp>
-#include <ontic/world/storage.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/world/detail/stamps.hpp>
+#include <ontic/world/detail/storage.hpp>
 
 // What happens when a watched type is added, written or removed: its ticks, and its observers.
 

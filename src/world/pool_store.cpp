@@ -1,7 +1,7 @@
 #include "headed_block.hpp"
 
-#include <ontic/core/guard.hpp>
-#include <ontic/world/pool_store.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/world/detail/pool_store.hpp>
 
 #include <algorithm>
 #include <functional>

@@ -1,5 +1,5 @@
-#include <ontic/core/guard.hpp>
-#include <ontic/world/query_cache.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/world/detail/query_cache.hpp>
 
 #include <algorithm>
 #include <thread>

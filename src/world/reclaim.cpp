@@ -1,7 +1,7 @@
 #include "cells.hpp"
 
-#include <ontic/core/guard.hpp>
-#include <ontic/world/storage.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/world/detail/storage.hpp>
 
 #include <algorithm>
 #include <bit>

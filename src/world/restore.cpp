@@ -1,7 +1,7 @@
 #include "image.hpp"
 
-#include <ontic/core/guard.hpp>
-#include <ontic/world/stamps.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/world/detail/stamps.hpp>
 #include <ontic/world/world.hpp>
 
 #include <algorithm>
@@ -187,9 +187,9 @@ private:
     void stage_archetypes() {
         scratch_.archetypes.clear();
         std::span<const Archetype::Column> rest = image_.columns;
-        for (const WorldImage::Shape& saved : image_.archetypes) {
+        for (const WorldImage::SavedArchetype& saved : image_.archetypes) {
             scratch_.archetypes.push_back(&storage_.catalog.revive(
-                scratch_.archetypes.size(), rest.first(saved.columns), saved.fitted_closer));
+                scratch_.archetypes.size(), rest.first(saved.columns), saved.fitted_remover));
             rest = rest.subspan(saved.columns);
         }
     }

@@ -1,7 +1,7 @@
 #include "cells.hpp"
 
-#include <ontic/core/guard.hpp>
-#include <ontic/world/storage.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/world/detail/storage.hpp>
 
 #include <utility>
 
@@ -32,7 +32,7 @@ ONTIC_NOINLINE ONTIC_FLATTEN bool destroy_inert(EntityIndex& index, Entity entit
     for (const ChunkColumn* column = chunk.columns(); column->type != nullptr; ++column) {
         take_presence(*column, row);
     }
-    close_any_gap<Cells::inert>(index, entity, chunk, row);
+    swap_remove_any<Cells::inert>(index, entity, chunk, row);
     return true;
 }
 
@@ -57,7 +57,7 @@ ONTIC_INLINE void Storage::remove_row(Entity entity, Chunk& chunk, std::uint32_t
     for (const ChunkColumn* column = chunk.columns(); column->type != nullptr; ++column) {
         retire(*column, row);
     }
-    close_any_gap<Cells::any>(index, entity, chunk, row);
+    swap_remove_any<Cells::any>(index, entity, chunk, row);
 }
 
 bool Storage::destroy_slowly(Entity entity, Chunk& chunk, std::uint32_t row,
@@ -116,8 +116,8 @@ ONTIC_NOINLINE Location Storage::move_row(Entity entity, Chunk& from, std::uint3
             retire(*source, row);
         }
     }
-    const GapCloser close =
-        Sort == Cells::plain ? from.pool->archetype->close_gap : &close_any_gap<Sort>;
+    const SwapRemover close =
+        Sort == Cells::plain ? from.pool->archetype->swap_remove : &swap_remove_any<Sort>;
     close(index, entity, from, row);
     return location;
 }

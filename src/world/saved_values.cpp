@@ -2,7 +2,7 @@
 
 #include "headed_block.hpp"
 
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ontic/backend/copier.hpp>
-#include <ontic/backend/value_set.hpp>
+#include <ontic/backend/detail/value_set.hpp>
+#include <ontic/type/detail/copier.hpp>
 
 #include <cstddef>
 #include <memory>

@@ -1,6 +1,6 @@
 #include "image.hpp"
 
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 #include <ontic/world/world.hpp>
 
 #include <algorithm>
@@ -137,7 +137,7 @@ private:
         image.numbers.clear();
         image.columns.clear();
         for (const Archetype* archetype : storage_.catalog.archetypes()) {
-            image.archetypes.push_back({archetype->columns.size(), archetype->fitted_closer});
+            image.archetypes.push_back({archetype->columns.size(), archetype->fitted_remover});
             image.numbers.push_back(archetype->number());
             image.columns.insert(image.columns.end(), archetype->columns.begin(),
                                  archetype->columns.end());

@@ -1,4 +1,4 @@
-#include <ontic/world/stamps.hpp>
+#include <ontic/world/detail/stamps.hpp>
 
 #include <algorithm>
 #include <utility>

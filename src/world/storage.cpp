@@ -1,9 +1,9 @@
 #include "lineage.hpp"
 
 #include <ontic/core/check.hpp>
-#include <ontic/core/guard.hpp>
-#include <ontic/world/storage.hpp>
-#include <ontic/world/typed_storage.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/world/detail/storage.hpp>
+#include <ontic/world/detail/typed_storage.hpp>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/world/layout.hpp>
+#include <ontic/world/detail/layout.hpp>
 
 #include <array>
 #include <optional>

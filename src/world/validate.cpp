@@ -1,7 +1,7 @@
 #include "cells.hpp"
 
-#include <ontic/world/stamps.hpp>
-#include <ontic/world/storage.hpp>
+#include <ontic/world/detail/stamps.hpp>
+#include <ontic/world/detail/storage.hpp>
 
 #include <algorithm>
 

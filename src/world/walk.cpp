@@ -1,4 +1,4 @@
-#include <ontic/world/walk.hpp>
+#include <ontic/world/detail/walk.hpp>
 
 #include <array>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "decoding.hpp"
 
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 
 #include <sndfile.h>
 

@@ -1,4 +1,4 @@
-#include <ontic/core/hash_table.hpp>
+#include <ontic/core/detail/hash_table.hpp>
 
 #include <gtest/gtest.h>
 

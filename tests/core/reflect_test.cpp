@@ -1,5 +1,5 @@
-#include <ontic/core/reflect.hpp>
-#include <ontic/core/type_name.hpp>
+#include <ontic/core/detail/reflect.hpp>
+#include <ontic/core/detail/type_name.hpp>
 
 #include <gtest/gtest.h>
 

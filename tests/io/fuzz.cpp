@@ -3,9 +3,9 @@
 
 #include "everything.hpp"
 #include "game.hpp"
-#include "io/binary.hpp"
-#include "io/binary_frame.hpp"
-#include "io/json.hpp"
+#include "io/binary/binary.hpp"
+#include "io/binary/binary_frame.hpp"
+#include "io/json/json.hpp"
 
 #include <ontic/io.hpp>
 

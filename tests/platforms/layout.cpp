@@ -1,4 +1,4 @@
-#include <ontic/core/config.hpp>
+#include <ontic/core/detail/config.hpp>
 
 // It includes no standard header, so that it compiles for any ABI.
 

@@ -94,7 +94,7 @@ unsafe fn spawn_in_bulk<const SLOT: usize>(
     if world.register_bundle::<AnyBundle<SLOT>>().explicit_components() != ids {
         return false;
     }
-    let bundles = Rows::<SLOT> { columns, rows: 1..batch.entities.len() };
+    let bundles = Bundles::<SLOT> { columns, rows: 1..batch.entities.len() };
     for (row, entity) in (1..).zip(world.spawn_batch(bundles)) {
         batch.entities[row] = entity.to_bits();
         batch.take(row + 1);
@@ -103,12 +103,12 @@ unsafe fn spawn_in_bulk<const SLOT: usize>(
 }
 
 /// It ends at a panic, after which Bevy's iterator would spawn the rest as it is dropped.
-struct Rows<const SLOT: usize> {
+struct Bundles<const SLOT: usize> {
     columns: *const [Column],
     rows: std::ops::Range<usize>,
 }
 
-impl<const SLOT: usize> Iterator for Rows<SLOT> {
+impl<const SLOT: usize> Iterator for Bundles<SLOT> {
     type Item = AnyBundle<SLOT>;
 
     #[inline]

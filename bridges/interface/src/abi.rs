@@ -109,7 +109,7 @@ pub struct Term {
 }
 
 #[repr(C)]
-pub struct Rows {
+pub struct TableView {
     pub entities: *const u64,
     pub count: usize,
     pub bare: bool,
@@ -153,7 +153,7 @@ pub struct Api {
     pub alive: unsafe extern "C" fn(World, u64) -> bool,
     pub find: unsafe extern "C" fn(World, u64, u32, bool) -> *mut u8,
     pub next_table:
-        unsafe extern "C" fn(World, Slice<Term>, bool, &mut u64, &mut Rows, *mut *mut u8) -> bool,
+        unsafe extern "C" fn(World, Slice<Term>, bool, &mut u64, &mut TableView, *mut *mut u8) -> bool,
     pub spawn: unsafe extern "C" fn(World, &mut Spawn, &mut Failure) -> bool,
     pub insert: unsafe extern "C" fn(World, u64, u32, *mut u8, &mut bool, &mut Failure) -> bool,
     pub remove: unsafe extern "C" fn(World, u64, u32, &mut Failure) -> bool,

@@ -10,7 +10,7 @@ use std::sync::PoisonError;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::abi::{
-    self, Api, Description, Failure, Form, Handle, NO_ENTITY, Part, Rows, Slice, Spawn, Stored,
+    self, Api, Description, Failure, Form, Handle, NO_ENTITY, Part, TableView, Slice, Spawn, Stored,
     Term,
 };
 use crate::engine::{Batch, Engine};
@@ -113,7 +113,7 @@ unsafe extern "C" fn next_table<E: Engine>(
     terms: Slice<Term>,
     all: bool,
     position: &mut u64,
-    rows: &mut Rows,
+    rows: &mut TableView,
     columns: *mut *mut u8,
 ) -> bool {
     // SAFETY: the contract, as for `find`. C++ has room for one column a term, and never for none.
@@ -125,7 +125,7 @@ unsafe extern "C" fn next_table<E: Engine>(
                 .iter()
                 .map(|term| (registry.component(term.token), term.presence, term.writes));
             let table = E::next_table(world, terms, all, position, columns)?;
-            *rows = Rows {
+            *rows = TableView {
                 entities: table.entities.as_ptr(),
                 count: table.entities.len(),
                 bare: table.bare,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ontic/adapters/bridge/adapter.hpp>
-#include <ontic/backend/copyable.hpp>
+#include <ontic/type/detail/copyable.hpp>
 
 #include <string_view>
 #include <utility>

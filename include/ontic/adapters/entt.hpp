@@ -7,10 +7,10 @@
 #include <ontic/adapters/entt/walk.hpp>
 #include <ontic/backend/adapter.hpp>
 #include <ontic/backend/context.hpp>
-#include <ontic/backend/own_id.hpp>
-#include <ontic/core/meta.hpp>
+#include <ontic/backend/detail/own_id.hpp>
+#include <ontic/core/detail/meta.hpp>
+#include <ontic/core/detail/type_name.hpp>
 #include <ontic/core/result.hpp>
-#include <ontic/core/type_name.hpp>
 #include <ontic/kind/component.hpp>
 
 #include <algorithm>

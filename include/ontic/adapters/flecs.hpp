@@ -8,7 +8,7 @@
 #include <ontic/adapters/flecs/tree.hpp>
 #include <ontic/adapters/flecs/walk.hpp>
 #include <ontic/backend/adapter.hpp>
-#include <ontic/backend/own_id.hpp>
+#include <ontic/backend/detail/own_id.hpp>
 
 #include <flecs.h>
 

@@ -2,8 +2,8 @@
 
 #include <ontic/adapters/objects/data.hpp>
 #include <ontic/adapters/objects/mapping.hpp>
-#include <ontic/backend/deferral.hpp>
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/ops/detail/deferral.hpp>
 
 #include <cstddef>
 #include <optional>

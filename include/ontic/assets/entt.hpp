@@ -2,7 +2,7 @@
 
 #include <ontic/adapters/entt/version.hpp>
 #include <ontic/assets/loader.hpp>
-#include <ontic/core/meta.hpp>
+#include <ontic/core/detail/meta.hpp>
 
 #include <entt/core/hashed_string.hpp>
 #include <entt/resource/cache.hpp>

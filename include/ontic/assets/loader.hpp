@@ -2,7 +2,7 @@
 
 #include <ontic/assets/asset.hpp>
 #include <ontic/assets/slot.hpp>
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 
 #include <memory>
 #include <mutex>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ontic/assets/fields.hpp>
+#include <ontic/assets/detail/fields.hpp>
 #include <ontic/assets/group.hpp>
-#include <ontic/backend/raw.hpp>
+#include <ontic/backend/detail/raw.hpp>
 #include <ontic/core/check.hpp>
 
 #include <coroutine>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <ontic/core/detail/type_info.hpp>
 #include <ontic/core/result.hpp>
-#include <ontic/core/type_info.hpp>
 
 #include <atomic>
 #include <cstddef>

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <ontic/assets/fields.hpp>
+#include <ontic/assets/detail/fields.hpp>
 #include <ontic/assets/loading.hpp>
-#include <ontic/backend/operations.hpp>
-#include <ontic/backend/resources.hpp>
-#include <ontic/backend/schema.hpp>
-#include <ontic/backend/shares.hpp>
-#include <ontic/backend/tracking.hpp>
+#include <ontic/kind/schema.hpp>
+#include <ontic/ops/operations.hpp>
+#include <ontic/ops/resources.hpp>
+#include <ontic/ops/shares.hpp>
+#include <ontic/ops/tracking.hpp>
 
 #include <memory>
 #include <optional>

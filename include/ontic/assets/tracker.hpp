@@ -1,11 +1,11 @@
 #pragma once
 
-#include <ontic/assets/fields.hpp>
+#include <ontic/assets/detail/fields.hpp>
 #include <ontic/assets/group.hpp>
 #include <ontic/assets/stored.hpp>
-#include <ontic/backend/rewinding.hpp>
-#include <ontic/backend/spawn.hpp>
+#include <ontic/backend/detail/rewinding.hpp>
 #include <ontic/events/bus.hpp>
+#include <ontic/ops/spawn.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ontic/backend/adapter.hpp>
-#include <ontic/backend/laps.hpp>
-#include <ontic/core/config.hpp>
+#include <ontic/backend/detail/laps.hpp>
+#include <ontic/core/detail/config.hpp>
 #include <ontic/core/entity.hpp>
 
 #include <cstdint>

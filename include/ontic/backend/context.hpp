@@ -1,10 +1,10 @@
 #pragma once
 
-#include <ontic/backend/audiences.hpp>
-#include <ontic/backend/lasting_ids.hpp>
-#include <ontic/backend/load_history.hpp>
+#include <ontic/backend/detail/audiences.hpp>
+#include <ontic/backend/detail/lasting_ids.hpp>
+#include <ontic/backend/detail/load_history.hpp>
+#include <ontic/backend/detail/value_set.hpp>
 #include <ontic/backend/skipped.hpp>
-#include <ontic/backend/value_set.hpp>
 
 #include <cstdint>
 #include <memory_resource>

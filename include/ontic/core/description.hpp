@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ontic/core/annotations.hpp>
-#include <ontic/core/meta.hpp>
-#include <ontic/core/type_name.hpp>
+#include <ontic/core/detail/annotations.hpp>
+#include <ontic/core/detail/meta.hpp>
+#include <ontic/core/detail/type_name.hpp>
 
 #include <cstddef>
 #include <string_view>

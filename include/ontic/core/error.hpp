@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/core/config.hpp>
+#include <ontic/core/detail/config.hpp>
 #include <ontic/core/entity.hpp>
 
 #include <cstdint>

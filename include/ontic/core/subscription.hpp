@@ -1,7 +1,7 @@
 #pragma once
 
+#include <ontic/core/detail/guard.hpp>
 #include <ontic/core/entity.hpp>
-#include <ontic/core/guard.hpp>
 
 #include <cstddef>
 #include <cstdint>

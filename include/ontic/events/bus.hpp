@@ -1,9 +1,9 @@
 #pragma once
 
-#include <ontic/backend/operations.hpp>
-#include <ontic/events/exchange.hpp>
+#include <ontic/events/detail/exchange.hpp>
 #include <ontic/events/reader.hpp>
-#include <ontic/query/signature.hpp>
+#include <ontic/ops/operations.hpp>
+#include <ontic/query/detail/signature.hpp>
 
 #include <cstddef>
 #include <cstdint>

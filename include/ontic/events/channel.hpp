@@ -1,9 +1,9 @@
 #pragma once
 
 #include <ontic/core/description.hpp>
+#include <ontic/core/detail/type_info.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/core/subscription.hpp>
-#include <ontic/core/type_info.hpp>
 
 #include <atomic>
 #include <cstddef>

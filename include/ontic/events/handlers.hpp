@@ -1,11 +1,11 @@
 #pragma once
 
-#include <ontic/backend/operations.hpp>
-#include <ontic/backend/rows.hpp>
-#include <ontic/core/equality.hpp>
 #include <ontic/events/bus.hpp>
-#include <ontic/events/handler_set.hpp>
+#include <ontic/events/detail/handler_set.hpp>
 #include <ontic/kind/reactions.hpp>
+#include <ontic/ops/operations.hpp>
+#include <ontic/query/detail/rows.hpp>
+#include <ontic/type/detail/equality.hpp>
 
 #include <cstring>
 #include <string_view>

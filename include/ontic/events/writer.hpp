@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ontic/backend/command_buffer.hpp>
-#include <ontic/core/supplied.hpp>
-#include <ontic/events/exchange.hpp>
+#include <ontic/core/detail/supplied.hpp>
+#include <ontic/events/detail/exchange.hpp>
+#include <ontic/ops/detail/command_buffer.hpp>
 
 #include <memory_resource>
 #include <utility>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <ontic/inspect/detail/subject.hpp>
 #include <ontic/inspect/profiler.hpp>
-#include <ontic/inspect/subject.hpp>
 
 #include <cstdint>
 #include <memory>

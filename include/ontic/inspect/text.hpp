@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/io/reading.hpp>
+#include <ontic/query/detail/reading.hpp>
 
 #include <memory>
 #include <string>

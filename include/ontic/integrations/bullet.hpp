@@ -17,9 +17,9 @@ template <>
 inline constexpr bool only_for_systems<FoundGravity> = true;
 
 template <class B>
-struct Supply<B, FoundGravity> : BasicSupply {
+struct SystemParameter<B, FoundGravity> : BasicSystemParameter {
     static void describe(auto& system, auto& bus) {
-        Supply<B, Resource<const bullet::Gravity>>::describe(system, bus);
+        SystemParameter<B, Resource<const bullet::Gravity>>::describe(system, bus);
     }
     Result<void> prepare(B& backend, const Time& /*now*/, std::size_t /*pieces*/) {
         found = {ontic::resource<bullet::Gravity>(backend)};

@@ -2,7 +2,7 @@
 
 #include <ontic/io/options.hpp>
 #include <ontic/io/report.hpp>
-#include <ontic/io/writing.hpp>
+#include <ontic/query/detail/writing.hpp>
 
 #include <cstddef>
 #include <filesystem>

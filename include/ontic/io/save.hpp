@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ontic/io/options.hpp>
-#include <ontic/io/reading.hpp>
+#include <ontic/query/detail/reading.hpp>
 
 #include <cstddef>
 #include <filesystem>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ontic/core/description.hpp>
+#include <ontic/core/detail/meta.hpp>
 #include <ontic/core/entity.hpp>
-#include <ontic/core/meta.hpp>
 #include <ontic/kind/attributes.hpp>
 
 #include <new>

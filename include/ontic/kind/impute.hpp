@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ontic/core/meta.hpp>
-#include <ontic/kind/diagnosis.hpp>
-#include <ontic/kind/fields.hpp>
+#include <ontic/core/detail/meta.hpp>
+#include <ontic/kind/detail/diagnosis.hpp>
+#include <ontic/kind/detail/fields.hpp>
 
 #include <type_traits>
 #include <utility>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/core/meta.hpp>
+#include <ontic/core/detail/meta.hpp>
 #include <ontic/kind/attributes.hpp>
 
 #include <cstdint>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ontic/kind/diagnosis.hpp>
-#include <ontic/kind/fields.hpp>
-#include <ontic/kind/order.hpp>
+#include <ontic/kind/detail/diagnosis.hpp>
+#include <ontic/kind/detail/fields.hpp>
+#include <ontic/kind/detail/order.hpp>
 
 #include <array>
 #include <cstdint>

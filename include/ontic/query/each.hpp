@@ -1,9 +1,9 @@
 #pragma once
 
-#include <ontic/backend/rows.hpp>
-#include <ontic/query/check.hpp>
+#include <ontic/query/detail/check.hpp>
+#include <ontic/query/detail/rows.hpp>
+#include <ontic/query/detail/signature.hpp>
 #include <ontic/query/parameter.hpp>
-#include <ontic/query/signature.hpp>
 
 #include <cstddef>
 #include <span>

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <ontic/backend/rows.hpp>
-#include <ontic/core/equality.hpp>
 #include <ontic/query/batch.hpp>
-#include <ontic/query/gathered.hpp>
-#include <ontic/query/grouping.hpp>
+#include <ontic/query/detail/gathered.hpp>
+#include <ontic/query/detail/grouping.hpp>
+#include <ontic/query/detail/rows.hpp>
+#include <ontic/type/detail/equality.hpp>
 
 #include <cstddef>
 #include <memory>

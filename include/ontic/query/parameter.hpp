@@ -1,11 +1,11 @@
 #pragma once
 
 #include <ontic/backend/adapter.hpp>
-#include <ontic/backend/raw.hpp>
-#include <ontic/backend/share_reading.hpp>
+#include <ontic/backend/detail/raw.hpp>
+#include <ontic/core/detail/meta.hpp>
 #include <ontic/core/entity.hpp>
-#include <ontic/core/meta.hpp>
 #include <ontic/kind/component.hpp>
+#include <ontic/query/detail/share_reading.hpp>
 
 #include <type_traits>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ontic/backend/rows.hpp>
-#include <ontic/backend/tree.hpp>
-#include <ontic/core/hash_table.hpp>
+#include <ontic/core/detail/hash_table.hpp>
+#include <ontic/ops/detail/tree.hpp>
+#include <ontic/query/detail/rows.hpp>
 
 #include <cstddef>
 #include <memory>

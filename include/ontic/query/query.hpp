@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ontic/backend/deferral.hpp>
-#include <ontic/backend/rows.hpp>
+#include <ontic/ops/detail/deferral.hpp>
+#include <ontic/query/detail/rows.hpp>
 #include <ontic/query/each.hpp>
 #include <ontic/query/parameter.hpp>
 

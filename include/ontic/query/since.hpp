@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ontic/backend/change_reader.hpp>
-#include <ontic/backend/rows.hpp>
-#include <ontic/backend/tracking.hpp>
+#include <ontic/ops/tracking.hpp>
+#include <ontic/query/detail/rows.hpp>
 
 #include <cstdint>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ontic/backend/rows.hpp>
-#include <ontic/core/equality.hpp>
+#include <ontic/query/detail/rows.hpp>
+#include <ontic/type/detail/equality.hpp>
 
 #include <cstddef>
 #include <type_traits>

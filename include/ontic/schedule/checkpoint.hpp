@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/events/read_mark.hpp>
+#include <ontic/events/detail/read_mark.hpp>
 #include <ontic/query/since.hpp>
 
 #include <cstdint>

@@ -59,12 +59,12 @@ struct NamedSystem {
 /// Every term that an argument stands for.
 template <class B, class Argument>
 struct TermsIn
-    : std::type_identity<ListIf<!SupplyOf<B, Argument>::supplied, TermOf<AsParameter<Argument>>>> {
-};
+    : std::type_identity<
+          ListIf<!SystemParameterOf<B, Argument>::supplied, TermOf<AsParameter<Argument>>>> {};
 template <class B, class Argument>
     requires requires {
         typename std::remove_cvref_t<Argument>::Terms;
-        requires SupplyOf<B, Argument>::supplied;
+        requires SystemParameterOf<B, Argument>::supplied;
     }
 struct TermsIn<B, Argument> : std::type_identity<typename std::remove_cvref_t<Argument>::Terms> {};
 

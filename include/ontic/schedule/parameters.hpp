@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ontic/backend/directory.hpp>
+#include <ontic/backend/detail/directory.hpp>
+#include <ontic/core/detail/supplied.hpp>
 #include <ontic/core/entity.hpp>
-#include <ontic/core/supplied.hpp>
 #include <ontic/query/batch.hpp>
 
 // The parameters that only systems have. None of them names a backend.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ontic/events/bus.hpp>
+#include <ontic/schedule/detail/make_system.hpp>
 #include <ontic/schedule/game_loop.hpp>
-#include <ontic/schedule/make_system.hpp>
 #include <ontic/schedule/scheduler.hpp>
 
 #include <cstddef>

@@ -3,11 +3,11 @@
 #include <ontic/backend/skipped.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/core/subscription.hpp>
-#include <ontic/events/exchange.hpp>
+#include <ontic/events/detail/exchange.hpp>
 #include <ontic/schedule/checkpoint.hpp>
 #include <ontic/schedule/clock.hpp>
+#include <ontic/schedule/detail/system.hpp>
 #include <ontic/schedule/executor.hpp>
-#include <ontic/schedule/system.hpp>
 #include <ontic/schedule/zone.hpp>
 
 #include <cstddef>

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <ontic/backend/adapter.hpp>
-#include <ontic/backend/deferral.hpp>
-#include <ontic/backend/tree.hpp>
-#include <ontic/table/components.hpp>
-#include <ontic/table/footprint.hpp>
+#include <ontic/ops/detail/deferral.hpp>
+#include <ontic/ops/detail/tree.hpp>
+#include <ontic/table/detail/components.hpp>
+#include <ontic/table/detail/footprint.hpp>
 #include <ontic/table/tables.hpp>
 
 #include <cstddef>

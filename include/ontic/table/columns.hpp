@@ -1,10 +1,10 @@
 #pragma once
 
-#include <ontic/core/reflect.hpp>
-#include <ontic/kind/diagnosis.hpp>
-#include <ontic/kind/fields.hpp>
-#include <ontic/kind/parts.hpp>
-#include <ontic/table/memory.hpp>
+#include <ontic/core/detail/reflect.hpp>
+#include <ontic/kind/detail/diagnosis.hpp>
+#include <ontic/kind/detail/fields.hpp>
+#include <ontic/kind/detail/parts.hpp>
+#include <ontic/table/detail/memory.hpp>
 
 #include <cstddef>
 #include <type_traits>

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <ontic/core/detail/hash_table.hpp>
 #include <ontic/core/entity.hpp>
-#include <ontic/core/hash_table.hpp>
 #include <ontic/core/result.hpp>
-#include <ontic/table/memory.hpp>
+#include <ontic/table/detail/memory.hpp>
 
 #include <concepts>
 #include <cstddef>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ontic/core/meta.hpp>
-#include <ontic/table/path_query.hpp>
+#include <ontic/core/detail/meta.hpp>
+#include <ontic/table/detail/path_query.hpp>
 #include <ontic/table/table.hpp>
 
 #include <optional>

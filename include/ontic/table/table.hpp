@@ -1,12 +1,12 @@
 #pragma once
 
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 #include <ontic/core/result.hpp>
-#include <ontic/kind/diagnosis.hpp>
-#include <ontic/kind/parts.hpp>
+#include <ontic/kind/detail/diagnosis.hpp>
+#include <ontic/kind/detail/parts.hpp>
+#include <ontic/table/detail/path_query.hpp>
+#include <ontic/table/detail/row_store.hpp>
 #include <ontic/table/family.hpp>
-#include <ontic/table/path_query.hpp>
-#include <ontic/table/row_store.hpp>
 
 #include <cstddef>
 #include <cstdint>

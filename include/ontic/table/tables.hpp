@@ -1,9 +1,9 @@
 #pragma once
 
 #include <ontic/backend/adapter.hpp>
-#include <ontic/backend/deferral.hpp>
-#include <ontic/backend/structure_lock.hpp>
-#include <ontic/backend/tree.hpp>
+#include <ontic/ops/detail/deferral.hpp>
+#include <ontic/ops/detail/structure_lock.hpp>
+#include <ontic/ops/detail/tree.hpp>
 #include <ontic/table/table.hpp>
 
 #include <cstddef>

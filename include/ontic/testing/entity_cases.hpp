@@ -1,9 +1,9 @@
 #pragma once
 
-#include <ontic/backend/commands.hpp>
-#include <ontic/backend/compose.hpp>
-#include <ontic/backend/derived.hpp>
-#include <ontic/backend/hash.hpp>
+#include <ontic/ops/commands.hpp>
+#include <ontic/ops/compose.hpp>
+#include <ontic/ops/derived.hpp>
+#include <ontic/query/hash.hpp>
 #include <ontic/testing/kinds.hpp>
 #include <ontic/testing/report.hpp>
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <ontic/backend/operations.hpp>
-#include <ontic/backend/schema.hpp>
 #include <ontic/kind/attributes.hpp>
 #include <ontic/kind/reactions.hpp>
+#include <ontic/kind/schema.hpp>
 #include <ontic/kind/specs.hpp>
+#include <ontic/ops/operations.hpp>
 
 #include <cstdint>
 #include <optional>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ontic/backend/hierarchy.hpp>
 #include <ontic/events/handlers.hpp>
+#include <ontic/ops/hierarchy.hpp>
 #include <ontic/query/each.hpp>
 #include <ontic/query/parent_first.hpp>
 #include <ontic/testing/entity_cases.hpp>

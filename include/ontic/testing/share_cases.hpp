@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/backend/shares.hpp>
+#include <ontic/ops/shares.hpp>
 #include <ontic/query/each_batch.hpp>
 #include <ontic/query/where.hpp>
 #include <ontic/testing/entity_cases.hpp>

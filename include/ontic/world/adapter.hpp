@@ -1,19 +1,19 @@
 #pragma once
 
 #include <ontic/backend/adapter.hpp>
-#include <ontic/backend/deferral.hpp>
-#include <ontic/backend/departures.hpp>
-#include <ontic/backend/rewinding.hpp>
+#include <ontic/backend/detail/departures.hpp>
+#include <ontic/backend/detail/rewinding.hpp>
 #include <ontic/backend/scope.hpp>
-#include <ontic/backend/tracking.hpp>
-#include <ontic/backend/tree.hpp>
-#include <ontic/backend/writers.hpp>
-#include <ontic/world/blocks.hpp>
-#include <ontic/world/footprint.hpp>
-#include <ontic/world/segments.hpp>
-#include <ontic/world/storage.hpp>
-#include <ontic/world/typed_storage.hpp>
-#include <ontic/world/walk.hpp>
+#include <ontic/ops/detail/deferral.hpp>
+#include <ontic/ops/detail/tree.hpp>
+#include <ontic/ops/detail/writers.hpp>
+#include <ontic/ops/tracking.hpp>
+#include <ontic/world/detail/blocks.hpp>
+#include <ontic/world/detail/footprint.hpp>
+#include <ontic/world/detail/segments.hpp>
+#include <ontic/world/detail/storage.hpp>
+#include <ontic/world/detail/typed_storage.hpp>
+#include <ontic/world/detail/walk.hpp>
 
 #include <cstddef>
 #include <cstdint>

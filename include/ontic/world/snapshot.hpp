@@ -1,8 +1,8 @@
 #pragma once
 
-#include <ontic/backend/copier.hpp>
-#include <ontic/backend/schema.hpp>
-#include <ontic/world/cell.hpp>
+#include <ontic/kind/schema.hpp>
+#include <ontic/type/detail/copier.hpp>
+#include <ontic/world/detail/cell.hpp>
 
 #include <array>
 #include <memory_resource>

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <ontic/backend/operations.hpp>
-#include <ontic/backend/shares.hpp>
-#include <ontic/backend/spawn.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
+#include <ontic/ops/operations.hpp>
+#include <ontic/ops/shares.hpp>
+#include <ontic/ops/spawn.hpp>
 #include <ontic/world/adapter.hpp>
 #include <ontic/world/snapshot.hpp>
 

@@ -28,7 +28,7 @@ Result<void> change(Function function, Argument... arguments) {
 /// A type in the form that Rust takes.
 class Described {
 public:
-    explicit Described(const ForeignType& type) : name_(type.name()), shape_(type.shape()) {
+    explicit Described(const ForeignType& type) : name_(type.name()), shape_(type.layout()) {
         add(shape_, {}, 0);
         for (const Leaf& leaf : leaves)
             flat_.push_back({abi::slice_of(leaf.path), abi::slice_of(leaf.type_name), leaf.offset});
@@ -51,22 +51,22 @@ public:
     abi::Description description = {};
 
 private:
-    void add(const Shape& shape, const std::string& path, std::size_t offset) {
-        if (std::string type_name = shape.leaf_name(); !type_name.empty()) {
-            leaves.push_back({path, std::move(type_name), offset, shape.size});
-        } else if (shape.sort == Shape::Sort::array) {
-            const Shape& element = shape.members[0];
-            for (std::size_t i = 0; i != shape.size / element.size; ++i)
+    void add(const RustLayout& layout, const std::string& path, std::size_t offset) {
+        if (std::string type_name = layout.leaf_name(); !type_name.empty()) {
+            leaves.push_back({path, std::move(type_name), offset, layout.size});
+        } else if (layout.sort == RustLayout::Sort::array) {
+            const RustLayout& element = layout.members[0];
+            for (std::size_t i = 0; i != layout.size / element.size; ++i)
                 add(element, path + "[" + std::to_string(i) + "]", offset + i * element.size);
         } else {
-            for (const Shape& member : shape.members)
+            for (const RustLayout& member : layout.members)
                 add(member, std::string{path}.append(path.empty() ? "" : ".").append(member.field),
                     offset + member.offset);
         }
     }
 
     std::string name_;
-    Shape shape_;
+    RustLayout shape_;
     std::vector<abi::Leaf> flat_;
 };
 

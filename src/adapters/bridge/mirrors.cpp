@@ -1,5 +1,5 @@
 #include <ontic/adapters/bridge/mirrors.hpp>
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 
 #include <algorithm>
 #include <deque>
@@ -57,15 +57,16 @@ std::string field_identifier(std::string_view name) {
 }
 
 /// What Rust can copy, and so make, by itself.
-bool is_transparent(const Shape& shape) {
-    return shape.sort != Shape::Sort::opaque && shape.sort != Shape::Sort::text &&
-           std::ranges::all_of(shape.members, is_transparent);
+bool is_transparent(const RustLayout& layout) {
+    return layout.sort != RustLayout::Sort::opaque && layout.sort != RustLayout::Sort::text &&
+           std::ranges::all_of(layout.members, is_transparent);
 }
 
-std::size_t alignment_in_rust(const Shape& shape) {
-    if (shape.sort == Shape::Sort::array) return alignment_in_rust(shape.members[0]);
-    return shape.sort == Shape::Sort::opaque || shape.sort == Shape::Sort::text ? 1
-                                                                                : shape.alignment;
+std::size_t alignment_in_rust(const RustLayout& layout) {
+    if (layout.sort == RustLayout::Sort::array) return alignment_in_rust(layout.members[0]);
+    return layout.sort == RustLayout::Sort::opaque || layout.sort == RustLayout::Sort::text
+               ? 1
+               : layout.alignment;
 }
 
 std::size_t round_up(std::size_t size, std::size_t alignment) noexcept {
@@ -87,14 +88,14 @@ public:
         }
         if (name.starts_with("bevy::")) return; // The crate binds these itself.
 
-        const Shape shape = type.shape();
-        for (const Shape& member : shape.members) type_of(member);
+        const RustLayout layout = type.layout();
+        for (const RustLayout& member : layout.members) type_of(member);
         std::string identifier = type_identifier(type.label);
         if (type.origin == ForeignType::Origin::kind) identifier += "Kind";
         if (type.origin == ForeignType::Origin::field && named(identifier) != nullptr)
             identifier += "Component";
         if (type.form == abi::Form::boxed) {
-            const std::string fields = record(shape, identifier).name;
+            const std::string fields = record(layout, identifier).name;
             Item& wrapper = declare(identifier, nullptr);
             wrapper.component = true;
             wrapper.cloner = "clone_boxed";
@@ -102,7 +103,7 @@ public:
                            "Boxed<" + identifier + ">);\n" + crate_ + "boxed_mirror!(" +
                            identifier + "(" + fields + "));\n";
         } else {
-            Item& item = record(shape, identifier);
+            Item& item = record(layout, identifier);
             item.component = true;
             if (!item.copies) item.cloner = "clone_plain";
             identifier = item.name;
@@ -164,27 +165,27 @@ private:
         return items_.emplace_back(Item{name, type, {}});
     }
 
-    std::string type_of(const Shape& shape) {
-        if (shape.sort == Shape::Sort::record)
-            return record(shape, type_identifier(shape.name)).name;
-        if (shape.sort == Shape::Sort::array) {
-            const Shape& element = shape.members[0];
+    std::string type_of(const RustLayout& layout) {
+        if (layout.sort == RustLayout::Sort::record)
+            return record(layout, type_identifier(layout.name)).name;
+        if (layout.sort == RustLayout::Sort::array) {
+            const RustLayout& element = layout.members[0];
             return std::string{"["}.append(type_of(element)) + "; " +
-                   std::to_string(shape.size / element.size) + "]";
+                   std::to_string(layout.size / element.size) + "]";
         }
-        const bool built_in = shape.sort == Shape::Sort::scalar && shape.name != "EntityRef";
-        return built_in ? shape.leaf_name() : crate_ + shape.leaf_name();
+        const bool built_in = layout.sort == RustLayout::Sort::scalar && layout.name != "EntityRef";
+        return built_in ? layout.leaf_name() : crate_ + layout.leaf_name();
     }
 
     /// The struct for a record, which is written if it is new.
-    Item& record(const Shape& shape, std::string name) {
+    Item& record(const RustLayout& layout, std::string name) {
         // An empty type has no size as a component, and one byte in an array.
-        const TypeInfo* type = shape.size != 0 ? shape.type : nullptr;
+        const TypeInfo* type = layout.size != 0 ? layout.type : nullptr;
         for (Item& item : items_) {
             if (type != nullptr && item.type != nullptr && same_type(*item.type, *type))
                 return item;
         }
-        if (!shape.trivial) name += "Fields";
+        if (!layout.trivial) name += "Fields";
         std::string fields;
         std::string listed;
         std::size_t end = 0;
@@ -198,23 +199,23 @@ private:
             add_field("_padding_" + std::to_string(end),
                       crate_ + "Padding<" + std::to_string(offset - end) + ">");
         };
-        for (const Shape& member : shape.members) {
+        for (const RustLayout& member : layout.members) {
             pad(alignment_in_rust(member), member.offset);
             std::string identifier = field_identifier(member.field);
             while (identifier != member.field &&
-                   std::ranges::count(shape.members, identifier, &Shape::field) != 0)
+                   std::ranges::count(layout.members, identifier, &RustLayout::field) != 0)
                 identifier += '_';
             add_field(identifier, type_of(member));
             if (identifier != member.field) listed += " as " + rust_string(member.field);
             end = member.offset + member.size;
             alignment = std::max(alignment, alignment_in_rust(member));
         }
-        pad(shape.alignment, shape.size);
+        pad(layout.alignment, layout.size);
 
         Item& item = declare(name, type);
-        item.copies = shape.trivial && is_transparent(shape);
-        item.text = alignment < shape.alignment && shape.size != 0
-                        ? "#[repr(C, align(" + std::to_string(shape.alignment) + "))]\n"
+        item.copies = layout.trivial && is_transparent(layout);
+        item.text = alignment < layout.alignment && layout.size != 0
+                        ? "#[repr(C, align(" + std::to_string(layout.alignment) + "))]\n"
                         : "#[repr(C)]\n";
         item.text += "pub struct " + name + (fields.empty() ? ";\n" : " {\n" + fields + "}\n");
         item.text +=

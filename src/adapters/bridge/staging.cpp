@@ -1,5 +1,5 @@
 #include <ontic/adapters/bridge/staging.hpp>
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 
 #include <algorithm>
 #include <cstdint>

@@ -1,10 +1,10 @@
-#include "outline.hpp"
+#include "node_plan.hpp"
 #include "paths.hpp"
 
 #include <algorithm>
 
 // Finding a node by the path that a save would give it. Most nodes keep the name that they were
-// read with, or have their entity's own, and those are found without an outline. Any other name
+// read with, or have their entity's own, and those are found without an plan. Any other name
 // depends on the siblings' names, so it is looked up in a table that lasts until the tree changes.
 
 namespace ontic::detail::tscn {
@@ -41,7 +41,7 @@ bool is_doubtful(const Objects& tree, std::string_view name) noexcept {
     return (tree.with_odd_names != 0 && contains(name, "_")) || name.size() - letters_in(name) > 32;
 }
 
-/// An object, or null if there is none; nothing if it takes an outline to tell.
+/// An object, or null if there is none; nothing if it takes an plan to tell.
 using Answer = std::optional<SceneObject*>;
 
 Answer find_unique_object(State& state, std::string_view name, SceneObject* top);
@@ -231,10 +231,10 @@ Answer find_below(State& state, SceneObject* object, std::string_view path, Scen
 void list_names(State& state) {
     auto& children = state.names.children;
     children.clear();
-    const Outline outline{state};
+    const NodePlan node_plan{state};
     state.names.unique.clear();
-    std::unordered_map<const Planned*, std::size_t> numbers{{outline.order.front(), 0}};
-    for (const Planned* node : outline.order) {
+    std::unordered_map<const Planned*, std::size_t> numbers{{node_plan.order.front(), 0}};
+    for (const Planned* node : node_plan.order) {
         if (node->parent == nullptr) continue;
         if (const Node* source = node->source;
             source != nullptr && source->unique &&

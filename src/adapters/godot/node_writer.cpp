@@ -13,9 +13,9 @@ namespace {
 
 class NodeWriter final : References {
 public:
-    NodeWriter(const State& state, const Outline& outline, const Planned& node,
+    NodeWriter(const State& state, const NodePlan& node_plan, const Planned& node,
                NewResources& resources, Relinker& relinker)
-        : state_(state), style_(state.document.style), outline_(outline), node_(node),
+        : state_(state), style_(state.document.style), node_plan_(node_plan), node_(node),
           source_(node.source), resources_(resources), relinker_(relinker),
           section_(source_ != nullptr ? *source_->section : style_.section("node")) {}
 
@@ -48,7 +48,7 @@ public:
 
 private:
     [[nodiscard]] std::string path_to(Entity entity) const override {
-        const Planned* target = outline_.find(entity);
+        const Planned* target = node_plan_.find(entity);
         return target != nullptr ? relative_path(node_.path(), target->path()) : "";
     }
     [[nodiscard]] Entity entity_at(std::string_view /*path*/) const override { return {}; }
@@ -336,7 +336,7 @@ private:
 
     const State& state_;
     const Style& style_;
-    const Outline& outline_;
+    const NodePlan& node_plan_;
     const Planned& node_;
     const Node* source_;
     NewResources& resources_;
@@ -350,9 +350,9 @@ private:
 
 } // namespace
 
-Result<Section> write_node(const State& state, const Outline& outline, const Planned& node,
+Result<Section> write_node(const State& state, const NodePlan& node_plan, const Planned& node,
                            NewResources& resources, Relinker& relinker) {
-    return NodeWriter{state, outline, node, resources, relinker}.write();
+    return NodeWriter{state, node_plan, node, resources, relinker}.write();
 }
 
 } // namespace ontic::detail::tscn

@@ -117,7 +117,7 @@ void link_entities(State& state) {
     }
 }
 
-/// Depth first, with each node's parts before its children, as an outline has them.
+/// Depth first, with each node's parts before its children, as an plan has them.
 void list_in_order(State& state) {
     std::vector<const Node*>& order = state.first_order;
     if (!state.nodes.front().entity) order.push_back(&state.nodes.front());

@@ -2,7 +2,7 @@
 
 #include "paths.hpp"
 
-#include <ontic/backend/ranked_list.hpp>
+#include <ontic/ops/detail/ranked_list.hpp>
 
 #include <algorithm>
 #include <map>
@@ -135,17 +135,17 @@ std::vector<Node*> seat_family(const SceneFile& scene, const std::string& path) 
 }
 
 std::unordered_map<const Planned*, std::size_t> plan_indices(const State& state,
-                                                             const Outline& outline) {
+                                                             const NodePlan& node_plan) {
     std::unordered_map<const Planned*, std::map<std::string_view, std::vector<const Planned*>>> all;
     std::unordered_map<const Planned*, std::size_t> indices;
-    for (const Planned* node : outline.order) {
+    for (const Planned* node : node_plan.order) {
         if (node->parent != nullptr) {
             all[node->parent][node->via].push_back(node);
         } else if (node->source != nullptr && node->source->parent != nullptr) {
             indices.emplace(node, no_index);
         }
     }
-    for (const Planned* parent : outline.order) {
+    for (const Planned* parent : node_plan.order) {
         const auto families = all.find(parent);
         if (families == all.end()) continue;
         for (const auto& [via, siblings] : families->second) {

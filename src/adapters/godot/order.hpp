@@ -1,6 +1,6 @@
 #pragma once
 
-#include "outline.hpp"
+#include "node_plan.hpp"
 
 // The order of siblings in Godot. A node starts with the children that other scenes give it. Each
 // node that a file adds then goes last, or to its `index`; an override's `index` has no effect.
@@ -14,9 +14,9 @@ std::optional<std::vector<std::string_view>> inherited_children(const SceneFile&
 /// The listed children of a path in Godot's order. It notes each one's `gap`.
 std::vector<Node*> seat_family(const SceneFile& scene, const std::string& path);
 
-/// The `index` of each node whose siblings have changed, when they are written in the outline's
+/// The `index` of each node whose siblings have changed, when they are written in the plan's
 /// order; `no_index` where it needs none.
 std::unordered_map<const Planned*, std::size_t> plan_indices(const State& state,
-                                                             const Outline& outline);
+                                                             const NodePlan& node_plan);
 
 } // namespace ontic::detail::tscn

@@ -98,9 +98,9 @@ bool is_at_or_under(std::string_view path, std::string_view above) noexcept {
 
 } // namespace
 
-Relinker::Relinker(const State& state, const Outline& outline, NewResources& resources)
-    : state_(state), style_(state.document.style), outline_(outline), resources_(resources) {
-    changed_ = std::ranges::any_of(outline.order, [](const Planned* node) {
+Relinker::Relinker(const State& state, const NodePlan& node_plan, NewResources& resources)
+    : state_(state), style_(state.document.style), node_plan_(node_plan), resources_(resources) {
+    changed_ = std::ranges::any_of(node_plan.order, [](const Planned* node) {
         const Node* source = node->source;
         if (source == nullptr) return false;
         return node->name != source->name || node->via != source->via ||
@@ -114,8 +114,8 @@ Relinker::Relinker(const State& state, const Outline& outline, NewResources& res
 std::optional<std::string> Relinker::moved(std::string_view path) const {
     const Node* listed = state_.locate(path).node;
     // A node whose overrides have been dropped is still there.
-    while (listed->inherited && outline_.find(listed) == nullptr) listed = listed->parent;
-    const Planned* node = outline_.find(listed);
+    while (listed->inherited && node_plan_.find(listed) == nullptr) listed = listed->parent;
+    const Planned* node = node_plan_.find(listed);
     if (node == nullptr) return std::nullopt;
     return join_path(node->path(), path_below(listed->path, path));
 }
@@ -150,7 +150,7 @@ bool Relinker::dangles(const Start& start, std::string_view path) const {
 /// A path through a unique name stays one for as long as its target lies under that node.
 std::string Relinker::spell(const Origin& start, const Route& route,
                             std::string_view target) const {
-    if (route.absolute) return join_path("/root/" + outline_.order.front()->name, target);
+    if (route.absolute) return join_path("/root/" + node_plan_.order.front()->name, target);
     if (!route.unique) return relative_path(start.now, target);
     const std::optional<std::string> unique = moved(route.unique->path);
     const std::optional<std::string> owner =
@@ -255,7 +255,7 @@ void Relinker::follow_inner(const SceneFile& scene, const Origin& place, std::si
         const Origin inner{join_path(place.before, node->path), join_path(place.now, node->path)};
         const auto listed = state_.by_path.find(inner.before);
         if (!node->path.empty() &&
-            (listed == state_.by_path.end() || outline_.find(listed->second) == nullptr)) {
+            (listed == state_.by_path.end() || node_plan_.find(listed->second) == nullptr)) {
             const Lineage lineage = state_.lineage(inner.before);
             User user = user_at(inner, lineage);
             follow_inherited(lineage, user, nullptr);
@@ -386,7 +386,7 @@ bool Relinker::follow_section(Section& section) const {
             state_.whole_path(section.attributes.text(key).value_or(""));
         if (!before) continue;
         const std::optional<std::string> now = moved(*before);
-        if (!now || outline_.find(state_.locate(*before).node) == nullptr) return false;
+        if (!now || node_plan_.find(state_.locate(*before).node) == nullptr) return false;
         if (key == "to") receiver = Origin{*before, *now};
         if (now != before)
             style_.set_attribute(section, key, {Variant::Sort::string, now->empty() ? "." : *now});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "outline.hpp"
+#include "node_plan.hpp"
 #include "paths.hpp"
 #include "resources.hpp"
 
@@ -14,7 +14,7 @@ namespace ontic::detail::tscn {
 
 class Relinker {
 public:
-    Relinker(const State& state, const Outline& outline, NewResources& resources);
+    Relinker(const State& state, const NodePlan& node_plan, NewResources& resources);
 
     /// Follows the paths of a node that the file has, in a copy of its section, and in the
     /// resources that it uses. It fails if another file would have to change.
@@ -32,7 +32,7 @@ public:
     std::size_t copies = 0;
 
 private:
-    /// The whole path of the node at which paths start, in the file and in the outline.
+    /// The whole path of the node at which paths start, in the file and in the plan.
     struct Origin {
         std::string before;
         std::string now;
@@ -78,7 +78,7 @@ private:
 
     const State& state_;
     const Style& style_;
-    const Outline& outline_;
+    const NodePlan& node_plan_;
     NewResources& resources_;
     bool changed_ = false; ///< Some node has another path.
     std::size_t inner_nodes_ = 0;

@@ -1,5 +1,5 @@
 #include "kinds.hpp"
-#include "outline.hpp"
+#include "node_plan.hpp"
 #include "paths.hpp"
 #include "platform/files.hpp"
 #include "state.hpp"
@@ -293,7 +293,7 @@ Result<void> Scene::save(const std::filesystem::path& path) const {
 
 Result<std::string> Scene::text() const { return write_scene(*state_, {}); }
 
-std::size_t Scene::node_count() const { return Outline{*state_}.nodes.size(); }
+std::size_t Scene::node_count() const { return NodePlan{*state_}.nodes.size(); }
 
 Format Scene::format() const noexcept { return static_cast<Format>(state_->document.style.format); }
 

@@ -1,6 +1,6 @@
 #include "state.hpp"
 
-#include "outline.hpp"
+#include "node_plan.hpp"
 
 #include <algorithm>
 

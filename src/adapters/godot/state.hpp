@@ -4,7 +4,7 @@
 #include "scene_file.hpp"
 
 #include <ontic/adapters/godot/scene.hpp>
-#include <ontic/core/hash_table.hpp>
+#include <ontic/core/detail/hash_table.hpp>
 
 #include <mutex>
 #include <string>
@@ -30,7 +30,7 @@ struct State : SceneFile {
     const NodeClasses classes{document.style};
     Project project;
     std::unordered_map<Entity, Node*> by_entity;
-    std::vector<const Node*> first_order; ///< The nodes as an outline had them at first.
+    std::vector<const Node*> first_order; ///< The nodes as an plan had them at first.
     std::vector<const Node*> with_unknown_transforms;
     std::mutex log_mutex; ///< For queries that only read, which may be on several threads.
     bool has_orphans = false;

@@ -11,9 +11,9 @@ namespace ontic::detail::tscn {
 namespace {
 
 /// A vanished parent's path may have come to name a node again.
-Result<void> check_paths_differ(const Outline& outline) {
+Result<void> check_paths_differ(const NodePlan& node_plan) {
     std::unordered_set<std::string> paths;
-    for (const Planned* node : outline.order) {
+    for (const Planned* node : node_plan.order) {
         if (!paths.insert(node->path()).second)
             return Error::join(ErrorCode::unsupported,
                                {"two nodes would be saved at ", node->path(),
@@ -39,13 +39,13 @@ void insert_before(std::vector<Section>& sections, std::vector<Section>& added,
 } // namespace
 
 Result<std::string> write_scene(State& state, const std::filesystem::path& destination) {
-    const Outline outline{state};
-    if (Result<void> differ = state.has_orphans ? check_paths_differ(outline) : Result<void>{};
+    const NodePlan node_plan{state};
+    if (Result<void> differ = state.has_orphans ? check_paths_differ(node_plan) : Result<void>{};
         !differ)
         return differ.error();
     NewResources resources{state.document};
-    Relinker relinker{state, outline, resources};
-    std::vector<const Planned*> order = outline.order;
+    Relinker relinker{state, node_plan, resources};
+    std::vector<const Planned*> order = node_plan.order;
     // A file need not list its nodes depth first. It keeps its order unless the tree has changed.
     const bool same_tree =
         std::ranges::equal(order, state.first_order, [](const Planned* node, const Node* before) {
@@ -55,10 +55,10 @@ Result<std::string> write_scene(State& state, const std::filesystem::path& desti
     if (same_tree)
         std::ranges::sort(order, {}, [](const Planned* node) { return node->source->section; });
     std::unordered_map<const Planned*, std::size_t> indices;
-    if (!same_tree) indices = plan_indices(state, outline);
+    if (!same_tree) indices = plan_indices(state, node_plan);
     std::vector<Section> nodes;
     for (const Planned* node : order) {
-        Result<Section> section = write_node(state, outline, *node, resources, relinker);
+        Result<Section> section = write_node(state, node_plan, *node, resources, relinker);
         if (!section) return section.error();
         if (const auto index = indices.find(node); index != indices.end())
             write_index(*section, index->second, state.document.style);

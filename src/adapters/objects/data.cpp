@@ -1,5 +1,5 @@
 #include <ontic/adapters/objects/data.hpp>
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 #include <ontic/adapters/scene.hpp>
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 
 #include <algorithm>
 #include <cstdint>

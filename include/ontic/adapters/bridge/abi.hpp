@@ -89,7 +89,7 @@ struct Term {
     bool writes = false;
 };
 
-struct Rows {
+struct TableView {
     const std::uint64_t* entities = nullptr;
     std::size_t count = 0;
     bool bare = false; ///< Making an entity without components may move `entities`.
@@ -128,7 +128,7 @@ struct Api {
     std::byte* (*find)(World, std::uint64_t entity, std::uint32_t token, bool writes);
     /// Reads. The next matching table and each term's column; `position` starts as 0. With `all`,
     /// disabled entities match too.
-    bool (*next_table)(World, Slice<Term>, bool all, std::uint64_t* position, Rows*,
+    bool (*next_table)(World, Slice<Term>, bool all, std::uint64_t* position, TableView*,
                        std::byte** columns);
     /// Makes all of the entities or none.
     bool (*spawn)(World, Spawn*, Failure*);

@@ -106,7 +106,7 @@ struct ontic::Adapter<ontic::bridge::World<Engine>> {
     template <class F>
     static void for_each_id(Backend& world, F visit) {
         const detail::Connection& to = world.connection_;
-        detail::abi::Rows rows;
+        detail::abi::TableView rows;
         std::byte* no_column = nullptr;
         for (std::uint64_t position = 0;
              to.api().next_table(to.handle(), {}, true, &position, &rows, &no_column);) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ontic/adapters/bridge/abi.hpp>
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 #include <ontic/kind/component.hpp>
 
 #include <cstddef>

@@ -13,7 +13,7 @@ namespace ontic::detail {
 
 template <class Engine, class C>
 struct ForeignCell {
-    using Box = ForeignBox<C, Engine::template clones<C>>;
+    using Boxed = ForeignBox<C, Engine::template clones<C>>;
 
     /// The engine has no room for every plain type, so that can be known only at run time.
     ONTIC_INLINE static bool boxed(const ForeignColumn& column) noexcept {
@@ -31,7 +31,7 @@ struct ForeignCell {
 
     ONTIC_INLINE static void build(const ForeignColumn& column, std::byte* cell, C& value) {
         if (boxed(column)) {
-            ::new (static_cast<void*>(cell)) abi::BoxCell(Box::make(value, *column.backend));
+            ::new (static_cast<void*>(cell)) abi::BoxCell(Boxed::make(value, *column.backend));
         } else if constexpr (!is_tag<C>) {
             ::new (static_cast<void*>(cell)) C(std::move(value));
         }
@@ -43,7 +43,8 @@ struct ForeignCell {
         } else if constexpr (std::is_move_assignable_v<C>) {
             *address(column, cell) = std::move(value);
         } else if (boxed(column)) {
-            const abi::BoxCell old = std::exchange(box_at(cell), Box::make(value, *column.backend));
+            const abi::BoxCell old =
+                std::exchange(box_at(cell), Boxed::make(value, *column.backend));
             old.type->destroy(old.value);
         } else {
             build(column, cell, value);

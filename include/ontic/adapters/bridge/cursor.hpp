@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ontic/adapters/bridge/cell.hpp>
-#include <ontic/backend/copies.hpp>
-#include <ontic/backend/operations.hpp>
+#include <ontic/ops/operations.hpp>
+#include <ontic/query/detail/copies.hpp>
 
 #include <array>
 #include <cstddef>
@@ -166,7 +166,7 @@ private:
     std::array<abi::Term, sizeof...(Terms) + 1> terms_ = {};
     std::array<std::byte*, sizeof...(Terms) + 1> cells_ = {};
     std::uint64_t position_ = 0;
-    abi::Rows rows_;
+    abi::TableView rows_;
     std::size_t row_ = 0;
     std::shared_ptr<Shared> shared_;
 };

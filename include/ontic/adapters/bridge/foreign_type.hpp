@@ -1,9 +1,9 @@
 #pragma once
 
 #include <ontic/adapters/bridge/abi.hpp>
-#include <ontic/adapters/bridge/shape.hpp>
-#include <ontic/backend/tree.hpp>
+#include <ontic/adapters/bridge/rust_layout.hpp>
 #include <ontic/kind/component.hpp>
+#include <ontic/ops/detail/tree.hpp>
 
 #include <string>
 #include <string_view>
@@ -21,12 +21,12 @@ struct ForeignType {
     Origin origin;
     abi::Form form;
     bool empty;
-    Shape (*own_shape)();
+    RustLayout (*own_layout)();
 
     /// The name that Rust binds a type to.
     [[nodiscard]] std::string name() const;
     /// Always a record. Any other value is its one member, `value`.
-    [[nodiscard]] Shape shape() const;
+    [[nodiscard]] RustLayout layout() const;
 };
 
 template <class Engine, class C>
@@ -65,14 +65,14 @@ inline constexpr ForeignType foreign_type = [] {
                            ForeignType::Origin::type,
                            abi::Form::converted,
                            false,
-                           &shape_of<Native>};
+                           &rust_layout_of<Native>};
     } else {
         return ForeignType{&type_info_of<C>,
                            ForeignName<C>::label,
                            ForeignName<C>::origin,
                            std::is_trivially_copyable_v<C> ? abi::Form::plain : abi::Form::boxed,
                            is_tag<C>,
-                           &shape_of<C>};
+                           &rust_layout_of<C>};
     }
 }();
 

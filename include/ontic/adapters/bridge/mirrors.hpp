@@ -2,7 +2,7 @@
 
 #include <ontic/adapters/bridge/foreign_type.hpp>
 #include <ontic/core/result.hpp>
-#include <ontic/kind/diagnosis.hpp>
+#include <ontic/kind/detail/diagnosis.hpp>
 
 #include <span>
 #include <string>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ontic/adapters/bridge/cell.hpp>
-#include <ontic/kind/parts.hpp>
+#include <ontic/kind/detail/parts.hpp>
 
 #include <array>
 #include <cstddef>

@@ -2,9 +2,9 @@
 
 #include <ontic/adapters/bridge/connection.hpp>
 #include <ontic/adapters/bridge/mirrors.hpp>
-#include <ontic/backend/deferral.hpp>
 #include <ontic/core/check.hpp>
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/ops/detail/deferral.hpp>
 
 #include <memory>
 #include <utility>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <ontic/adapters/entt/version.hpp>
-#include <ontic/backend/deferral.hpp>
-#include <ontic/backend/departures.hpp>
-#include <ontic/backend/tree.hpp>
+#include <ontic/backend/detail/departures.hpp>
+#include <ontic/ops/detail/deferral.hpp>
+#include <ontic/ops/detail/tree.hpp>
 
 #include <cstdint>
 #include <optional>

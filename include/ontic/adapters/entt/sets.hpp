@@ -2,8 +2,8 @@
 
 #include <ontic/adapters/entt/storage.hpp>
 #include <ontic/backend/binding.hpp>
-#include <ontic/backend/sparse_sets.hpp>
-#include <ontic/backend/tree.hpp>
+#include <ontic/backend/detail/sparse_sets.hpp>
+#include <ontic/ops/detail/tree.hpp>
 
 #include <cstddef>
 #include <span>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ontic/adapters/entt/storage.hpp>
-#include <ontic/core/guard.hpp>
-#include <ontic/kind/parts.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/kind/detail/parts.hpp>
 
 #include <cstddef>
 #include <utility>

@@ -2,9 +2,9 @@
 
 #include <ontic/adapters/entt/version.hpp>
 #include <ontic/backend/context.hpp>
-#include <ontic/core/meta.hpp>
+#include <ontic/core/detail/meta.hpp>
+#include <ontic/core/detail/type_name.hpp>
 #include <ontic/core/result.hpp>
-#include <ontic/core/type_name.hpp>
 #include <ontic/kind/component.hpp>
 
 #include <cstddef>

@@ -2,7 +2,7 @@
 
 #include <ontic/adapters/entt/storage.hpp>
 #include <ontic/backend/adapter.hpp>
-#include <ontic/core/meta.hpp>
+#include <ontic/core/detail/meta.hpp>
 
 #include <array>
 #include <cstddef>

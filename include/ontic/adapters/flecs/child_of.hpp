@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ontic/core/description.hpp>
-#include <ontic/core/meta.hpp>
+#include <ontic/core/detail/meta.hpp>
 
 #include <algorithm>
 #include <string_view>

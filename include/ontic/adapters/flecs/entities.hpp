@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ontic/adapters/flecs/tree.hpp>
-#include <ontic/backend/engine_roots.hpp>
-#include <ontic/core/type_name.hpp>
+#include <ontic/backend/detail/engine_roots.hpp>
+#include <ontic/core/detail/type_name.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ontic/adapters/flecs/state.hpp>
-#include <ontic/core/value.hpp>
+#include <ontic/type/detail/value.hpp>
 
 #include <array>
 #include <cstddef>

@@ -2,9 +2,9 @@
 
 #include <ontic/adapters/flecs/components.hpp>
 #include <ontic/adapters/flecs/entities.hpp>
-#include <ontic/backend/copyable.hpp>
-#include <ontic/backend/engine_resources.hpp>
-#include <ontic/backend/own_resources.hpp>
+#include <ontic/backend/detail/engine_resources.hpp>
+#include <ontic/type/detail/copyable.hpp>
+#include <ontic/type/detail/own_resources.hpp>
 
 #include <algorithm>
 #include <optional>

@@ -2,8 +2,8 @@
 
 #include <ontic/adapters/flecs/components.hpp>
 #include <ontic/adapters/flecs/tree.hpp>
-#include <ontic/core/guard.hpp>
-#include <ontic/kind/parts.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/kind/detail/parts.hpp>
 
 #include <algorithm>
 #include <array>

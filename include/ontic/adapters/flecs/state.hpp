@@ -1,10 +1,10 @@
 #pragma once
 
 #include <ontic/backend/context.hpp>
-#include <ontic/backend/laps.hpp>
+#include <ontic/backend/detail/laps.hpp>
 #include <ontic/core/check.hpp>
-#include <ontic/core/guard.hpp>
-#include <ontic/core/hash_table.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/core/detail/hash_table.hpp>
 #include <ontic/core/result.hpp>
 
 #include <flecs.h>

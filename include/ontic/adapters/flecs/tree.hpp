@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ontic/adapters/flecs/state.hpp>
-#include <ontic/backend/hierarchy.hpp>
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/ops/hierarchy.hpp>
 
 #include <algorithm>
 #include <cstddef>

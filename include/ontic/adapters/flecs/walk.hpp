@@ -1,10 +1,10 @@
 #pragma once
 
 #include <ontic/adapters/flecs/components.hpp>
-#include <ontic/backend/engine_rows.hpp>
-#include <ontic/backend/roles.hpp>
-#include <ontic/core/guard.hpp>
+#include <ontic/core/detail/guard.hpp>
 #include <ontic/kind/parent.hpp>
+#include <ontic/ops/roles.hpp>
+#include <ontic/query/detail/engine_rows.hpp>
 
 #include <array>
 #include <atomic>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ontic/adapters/godot/scene.hpp>
-#include <ontic/backend/deferral.hpp>
-#include <ontic/backend/engine_rows.hpp>
+#include <ontic/ops/detail/deferral.hpp>
+#include <ontic/query/detail/engine_rows.hpp>
 
 #include <optional>
 #include <type_traits>

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <ontic/adapters/godot/variant.hpp>
-#include <ontic/core/coverage.hpp>
-#include <ontic/core/type_info.hpp>
-#include <ontic/core/value.hpp>
+#include <ontic/core/detail/coverage.hpp>
+#include <ontic/core/detail/type_info.hpp>
 #include <ontic/kind/component.hpp>
+#include <ontic/type/detail/value.hpp>
 
 #include <cstddef>
 #include <cstdint>

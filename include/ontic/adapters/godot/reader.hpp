@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ontic/adapters/godot/adapter.hpp>
-#include <ontic/backend/derived.hpp>
+#include <ontic/ops/derived.hpp>
 
 #include <optional>
 #include <string_view>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <ontic/core/detail/type_info.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
-#include <ontic/core/type_info.hpp>
 #include <ontic/kind/component.hpp>
 
 #include <cstdint>

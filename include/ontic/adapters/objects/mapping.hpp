@@ -1,9 +1,9 @@
 #pragma once
 
 #include <ontic/adapters/objects/data.hpp>
-#include <ontic/backend/member_probe.hpp>
-#include <ontic/core/meta.hpp>
-#include <ontic/kind/fields.hpp>
+#include <ontic/backend/detail/member_probe.hpp>
+#include <ontic/core/detail/meta.hpp>
+#include <ontic/kind/detail/fields.hpp>
 
 #include <string>
 #include <string_view>

@@ -1,0 +1,187 @@
+#pragma once
+
+#include <ontic/backend/adapter.hpp>
+#include <ontic/backend/detail/member_probe.hpp>
+#include <ontic/core/result.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+
+// An optional member that can't be called as the contract says would be passed over, so it is a
+// compile error. A template may be constrained, and is therefore checked for each type that it
+// would be asked about.
+
+namespace ontic::detail::adapter_check {
+
+ONTIC_MEMBER_PROBE(Create, create, "Id create(B&)");
+ONTIC_MEMBER_PROBE(GetContext, context, "Context& context(B&)");
+ONTIC_MEMBER_PROBE(FindContext, find_context, "Context* find_context(B&)");
+ONTIC_MEMBER_PROBE(ToBits, to_bits, "static std::uint64_t to_bits(Id), beside from_bits");
+ONTIC_MEMBER_PROBE(FromBits, from_bits, "static Id from_bits(std::uint64_t), beside to_bits");
+ONTIC_MEMBER_PROBE(Find, find, "template <class C> C* find(B&, Id)");
+ONTIC_MEMBER_PROBE(Has, has, "template <class C> bool has(B&, Id)");
+ONTIC_MEMBER_PROBE(Read, read, "template <class C> std::optional<C> read(B&, Id)");
+ONTIC_MEMBER_PROBE(Edit, edit, "template <class C> C* edit(B&, Id)");
+ONTIC_MEMBER_PROBE(Knows, knows, "template <class C> bool knows(B&)");
+ONTIC_MEMBER_PROBE(Written, written, "template <class C> void written(B&, Id)");
+ONTIC_MEMBER_PROBE(LookedUp, looked_up, "template <class C> void looked_up(B&, Id)");
+ONTIC_MEMBER_PROBE(GetWriter, writer, "template <class C> auto writer(B&)");
+ONTIC_MEMBER_PROBE(Status, status, "Result<void> status()");
+ONTIC_MEMBER_PROBE(Others, for_each_other_component,
+                   "template <class... Known, class F> void for_each_other_component(B&, F)");
+ONTIC_MEMBER_PROBE(Spawn, spawn, "template <class... Part> Result<Id> spawn(B&, Part&&...)");
+ONTIC_MEMBER_PROBE(SpawnN, spawn_n,
+                   "template <class... Part, class Give> Result<void> spawn_n(B&, std::size_t, "
+                   "Id*, Give&)");
+ONTIC_MEMBER_PROBE(Fill, fill, "template <class... Part> Result<void> fill(B&, Id, Part&&...)");
+ONTIC_MEMBER_PROBE(GetParent, parent, "std::optional<Id> parent(B&, Id)");
+ONTIC_MEMBER_PROBE(SetParent, set_parent,
+                   "Result<void> set_parent(B&, Id, std::optional<Id>, std::size_t)");
+ONTIC_MEMBER_PROBE(Children, for_each_child, "template <class F> void for_each_child(B&, Id, F)");
+ONTIC_MEMBER_PROBE(HasChildren, has_children, "bool has_children(B&, Id)");
+ONTIC_MEMBER_PROBE(Cursor, cursor, "template <class... Terms> auto cursor(B&)");
+ONTIC_MEMBER_PROBE(Visit, visit, "template <class... Terms, class Take> void visit(B&, Take&)");
+
+/// Stands for any component.
+struct Sample {
+    int value;
+};
+
+/// Stands for any function that an adapter is given.
+struct Callback {
+    template <class... Argument>
+    Result<void> operator()(Argument&&... /*arguments*/) const {
+        return {};
+    }
+};
+
+template <class A>
+constexpr bool report_constant() noexcept {
+    static_assert(never<A>, "ontic: an adapter's finds_dead_ids, queries_on_one_thread, "
+                            "queries_parents and hides_components must each be a `static "
+                            "constexpr bool`");
+    return true;
+}
+
+template <class A>
+constexpr bool report_supports() noexcept {
+    static_assert(never<A>, "ontic: an adapter's supports must be a variable template: `template "
+                            "<class C> static constexpr bool supports`");
+    return true;
+}
+
+/// For reading a flag without a second error if it is none.
+template <std::same_as<bool> auto Flag>
+inline constexpr bool is_set = Flag;
+
+/// Whether `A` has a `name` that is no constant of type bool.
+#define ONTIC_IS_NO_FLAG(A, name)                                                                  \
+    ((                                                                                             \
+         requires { A::name; } || requires { &A::name; }) &&                                       \
+     !requires {                                                                                   \
+         requires std::same_as<decltype(A::name), const bool>;                                     \
+         typename std::bool_constant<A::name>;                                                     \
+     })
+
+template <class A>
+constexpr bool check_constants() noexcept {
+    if constexpr (ONTIC_IS_NO_FLAG(A, finds_dead_ids) || ONTIC_IS_NO_FLAG(A, queries_parents) ||
+                  ONTIC_IS_NO_FLAG(A, queries_on_one_thread) ||
+                  ONTIC_IS_NO_FLAG(A, hides_components))
+        static_cast<void>(report_constant<A>());
+    if constexpr (requires { &A::supports; }) static_cast<void>(report_supports<A>());
+    return true;
+}
+
+#undef ONTIC_IS_NO_FLAG
+
+/// Ids are converted without an adapter object, and in both directions or neither.
+template <class A, class Id>
+constexpr bool check_conversions() noexcept {
+    constexpr bool to = requires(Id id) {
+        { A::to_bits(id) } -> std::convertible_to<std::uint64_t>;
+    };
+    constexpr bool from = requires(std::uint64_t bits) {
+        { A::from_bits(bits) } -> std::convertible_to<Id>;
+    };
+    if constexpr (!to) {
+        return MemberOf<ToBits, A>::template report_if<from || MemberOf<ToBits, A>::exists()>();
+    } else {
+        return MemberOf<FromBits, A>::template report_if<!from>();
+    }
+}
+
+template <class A, class Engine, class Id>
+constexpr bool check_tree() noexcept {
+    using Parent = MemberOf<GetParent, A>;
+    using Link = MemberOf<SetParent, A>;
+    using List = MemberOf<Children, A>;
+    constexpr bool links = Link::template takes<Engine&, Id&, std::optional<Id>&, std::size_t&>;
+    constexpr bool lists = List::template takes<Engine&, Id&, Callback>;
+    if constexpr (Parent::template takes<Engine&, Id&>) {
+        // An Id would convert, and give every root a parent.
+        using Given = std::remove_cvref_t<typename Parent::template Returns<Engine&, Id&>>;
+        return Parent::template report_if<!is_optional<Given>>() &&
+               Link::template report_if<!links>() && List::template report_if<!lists>() &&
+               MemberOf<HasChildren, A>::template check<Engine&, Id&>();
+    } else {
+        return Parent::template report_if<Parent::exists() || links || lists>();
+    }
+}
+
+/// The members that don't depend on a component's type, and those that take any. Always true.
+template <class A, class Engine, class Id = typename A::Id>
+constexpr bool check_adapter() noexcept {
+    using Any = Term<const Sample, Match::fetch>;
+    return check_constants<A>() && check_conversions<A, Id>() && check_tree<A, Engine, Id>() &&
+           MemberOf<Create, A>::template check<Engine&>() &&
+           MemberOf<GetContext, A>::template check<Engine&>() &&
+           MemberOf<FindContext, A>::template check<Engine&>() &&
+           MemberOf<Others, A, Sample>::template check<Engine&, Callback&>() &&
+           MemberOf<Spawn, A, Sample>::template check_variadic<Engine&, Sample>() &&
+           MemberOf<Fill, A, Sample>::template check_variadic<Engine&, Id&, Sample>() &&
+           MemberOf<SpawnN, A, Sample>::template check<Engine&, std::size_t&, Id*&, Callback&>() &&
+           MemberOf<Visit, A, Any>::template check<Engine&, Callback&>() &&
+           MemberOf<Cursor, A, Any>::template check_arity<Engine&>() &&
+           MemberOf<GetWriter, A, Sample>::template check_arity<Engine&>();
+}
+
+/// `A`'s `supports`, or true.
+template <class A, class C>
+constexpr bool supports() noexcept {
+    if constexpr (requires {
+                      requires std::same_as<decltype(A::template supports<C>), const bool>;
+                      typename std::bool_constant<A::template supports<C>>;
+                  }) {
+        return A::template supports<C>;
+    } else if constexpr (requires { &A::template supports<C>; }) {
+        return report_supports<A>();
+    } else {
+        return true;
+    }
+}
+
+/// The members for one component that the adapter supports. Always true.
+template <class A, class Engine, class C, class Id = typename A::Id>
+constexpr bool check_component() noexcept {
+    using Reader = MemberOf<Read, A, C>;
+    if constexpr (!MemberOf<Find, A, C>::template takes<Engine&, Id&>) {
+        if constexpr (Reader::template takes<Engine&, Id&>) {
+            // A C would convert, and give every entity one.
+            using Given = std::remove_cvref_t<typename Reader::template Returns<Engine&, Id&>>;
+            static_cast<void>(Reader::template report_if<std::is_same_v<Given, C>>());
+        }
+    }
+    return MemberOf<Find, A, C>::template check<Engine&, Id&>() &&
+           Reader::template check<Engine&, Id&>() &&
+           MemberOf<Has, A, C>::template check<Engine&, Id&>() &&
+           MemberOf<Edit, A, C>::template check<Engine&, Id&>() &&
+           MemberOf<Knows, A, C>::template check<Engine&>() &&
+           MemberOf<Written, A, C>::template check<Engine&, Id&>() &&
+           MemberOf<LookedUp, A, C>::template check<Engine&, Id&>();
+}
+
+} // namespace ontic::detail::adapter_check

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <ontic/core/detail/config.hpp>
+#include <ontic/core/detail/mix.hpp>
+#include <ontic/core/detail/type_name.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+// Type identity without RTTI or a global counter.
+//
+// Within one executable or shared library, a type is the address of its TypeInfo. A library with
+// hidden symbols has its own copy, so two TypeInfos from different libraries are also the same type
+// when name and layout agree and the name is not file-local.
+
+namespace ontic::detail {
+
+/// Its address tells which executable or shared library a TypeInfo belongs to.
+ONTIC_PER_LIBRARY inline char this_library = 0;
+
+struct TypeInfo {
+    std::uint64_t signature; ///< A hash of the name and the layout.
+    const void* library;
+    bool file_local;
+};
+
+template <class T>
+inline constexpr std::uint64_t signature_of =
+    combine_all(hash_text(type_name<T>), sizeof(T), alignof(T), std::is_trivially_copyable_v<T>,
+                std::is_empty_v<T>, std::is_nothrow_move_constructible_v<T>);
+
+// Not const, so that no linker folds the descriptions of two types into one.
+template <class T>
+inline constinit TypeInfo type_info_of = {signature_of<T>, &this_library, file_local<T>};
+
+inline bool same_type(const TypeInfo& a, const TypeInfo& b) noexcept {
+    return &a == &b || (a.signature == b.signature && a.library != b.library && !a.file_local);
+}
+
+} // namespace ontic::detail

@@ -1,0 +1,212 @@
+#pragma once
+
+#include <ontic/kind/specs.hpp>
+#include <ontic/ops/detail/writers.hpp>
+#include <ontic/ops/extract.hpp>
+#include <ontic/ops/operations.hpp>
+#include <ontic/ops/update.hpp>
+#include <ontic/query/detail/rows.hpp>
+
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+// The components that a kind makes by itself: computed fields, lazy fields and its tags.
+
+namespace ontic {
+
+namespace detail {
+
+template <class... F>
+auto computed_fields(List<F...>) -> Concat<ListIf<F::computed, F>...>;
+template <class K>
+using ComputedFields = decltype(computed_fields(OrderedFields<K>{}));
+
+template <class K, FixedString... Name>
+auto required_inputs(Names<Name...>)
+    -> Concat<ListIf<!FieldNamed<K, Name>::optional, FieldNamed<K, Name>>...>;
+
+template <class K, class F>
+inline constexpr Action compute_action = action_on<K, F>("compute");
+
+/// Works out field `F` from the entity's components, and stores it.
+template <class K, class F, class When = AtPresent, class B, class R>
+Result<void> compute_stored(B& backend, IdOf<B> id, R& rollback) {
+    using C = typename F::Component;
+    using Inputs = decltype(required_inputs<K>(InputsOf<F>{}));
+    constexpr const Action& action = compute_action<K, F>;
+    if (auto whole = check_present<K, When>(backend, id, "compute from", Inputs{}); !whole)
+        return whole;
+    const auto input = [&]<class G>(G) -> decltype(auto) {
+        const auto found = When::template peek<typename G::Component>(backend, id);
+        if constexpr (std::is_pointer_v<decltype(found)> && !G::optional) {
+            return G::unwrap(*found);
+        } else {
+            return copy_field<G>(found);
+        }
+    };
+    typename F::Type value = compute<K, F>(input, InputsOf<F>{});
+    auto* given = given_if(value);
+    if (given != nullptr) {
+        if (auto met = check_needs<When>(backend, id, action, FieldNeeds<F>{}); !met) return met;
+    }
+
+    if constexpr (std::is_same_v<When, AfterQuery>) {
+        if (given == nullptr)
+            return When::template has<C>(backend, id) ? queue_erase<C>(backend, id)
+                                                      : Result<void>{};
+        if constexpr (F::custom) {
+            return queue_custom<F>(backend, id, action, *given, [](B&, IdOf<B>, auto&) {});
+        } else if (!sets_at_once<C>(backend, id)) {
+            C component(to_component<F>(*given));
+            return queue_set(backend, id, component);
+        }
+    }
+    rollback.template remember<C>(!F::custom && given != nullptr);
+    if (given == nullptr) return explained(action, Raw<B>::template erase<C>(backend, id));
+    DirectWriters<B> writers{&backend};
+    return explained(action, write_field<F>(backend, id, writers, *given));
+}
+
+template <class K, class When = AtPresent, class B>
+Result<void> recompute_now(B& backend, IdOf<B> id) {
+    if (!Raw<B>::alive(backend, id)) {
+        return dead_entity({"recompute", label_of<K>}, Ids<B>::to_entity(backend, id));
+    }
+    const typename Deferral<B>::Steps steps{backend};
+    Rollback<B, ComponentsOf<ComputedFields<K>>> rollback{backend, id};
+    Result<void> done = try_each(ComputedFields<K>{}, [&]<class F>(F) {
+        return compute_stored<K, F, When>(backend, id, rollback);
+    });
+    if (done) rollback.dismiss();
+    return done;
+}
+
+template <class K, class B>
+Result<void> adopt_now(B& backend, Handle<B> handle) {
+    if (auto passes = check_passes_for<K>(backend, handle, "adopt"); !passes) return passes;
+    note_kind<B, K>();
+    const IdOf<B> id = handle.id();
+    const typename Deferral<B>::Steps steps{backend};
+    Rollback<B, Concat<ComponentsOf<ComputedFields<K>>, TagsOf<K>>> rollback{backend, id};
+    Result<void> done = try_each(ComputedFields<K>{}, [&]<class F>(F) -> Result<void> {
+        if (Raw<B>::template has<typename F::Component>(backend, id)) return {};
+        return compute_stored<K, F>(backend, id, rollback);
+    });
+    if (!done) return done;
+    done = try_each(TagsOf<K>{}, [&]<class Tag>(Tag tag) -> Result<void> {
+        if (Raw<B>::template has<Tag>(backend, id)) return {};
+        rollback.template remember<Tag>(false);
+        return explained({"adopt", label_of<K>},
+                         Raw<B>::template set<Tag>(backend, id, std::move(tag)));
+    });
+    if (done) rollback.dismiss();
+    return done;
+}
+
+/// Field `F`'s component where it is stored, or where it waits to be.
+template <class F, class B>
+Found<B, typename F::Component>* find_or_queued(B& backend, Handle<B> handle) {
+    using C = typename F::Component;
+    const ChangeQueue::Plan* plan =
+        handle.fits(backend) ? plan_for<C>(backend, handle.id()) : nullptr;
+    if (plan != nullptr && !plan->present()) return nullptr;
+    if (auto* stored = ontic::find<C>(backend, handle)) return stored;
+    return set_value<C, B>(plan);
+}
+
+template <class K, class F, class B>
+Result<Found<B, typename F::Component>*> ensure_field(B& backend, Handle<B> handle) {
+    using C = typename F::Component;
+    if (auto* made = find_or_queued<F>(backend, handle)) return made;
+    constexpr Action action = action_on<K, F>("ensure");
+    const bool waits = must_wait(backend, handle, [] { return false; });
+    if (!waits && !ontic::has<Kind<K>>(backend, handle)) {
+        if (!exists(backend, handle)) return dead_entity(action, handle.entity(backend));
+        if (auto passes = check_passes_for<K>(backend, handle, "ensure"); !passes)
+            return std::move(passes).error();
+    }
+
+    // With changes queued the entity's components aren't known yet, and `set` checks them later.
+    const auto present = [&]<class G>(G) {
+        return waits || G::lazy ||
+               Raw<B>::template has<typename G::Component>(backend, handle.id());
+    };
+    Result<void> ready = check_optional_needs<K, F>("ensure", present, FieldsOf<K>{});
+    if (!ready) return std::move(ready).error();
+    ready = try_each(OrderedFields<K>{}, [&]<class G>(G) -> Result<void> {
+        if constexpr (G::lazy && depends_on<F, G>()) {
+            return as_result([&] { return ensure_field<K, G>(backend, handle); });
+        } else {
+            return {};
+        }
+    });
+    if (!ready) return std::move(ready).error();
+
+    typename F::Value value = F::template function<SourceTag>();
+    ready = ontic::set<C>(backend, handle, to_component<F>(value));
+    if (!ready) return explain(action, ready.error());
+    if (auto* made = find_or_queued<F>(backend, handle)) return made;
+    return missing_component(action, handle.entity(backend), component_label<C>);
+}
+
+} // namespace detail
+
+/// Works out the computed fields of every `K` again, in dependency order. An entity for which that
+/// fails, such as one that has lost an input, stays as it was; the others are still done, and the
+/// first error is returned.
+template <class K, class B>
+Result<void> recompute(B& backend) {
+    Result<void> outcome;
+    if constexpr (detail::check_holds<B, K>()) {
+        // The ids come first, so that an optional field that appears is there for the next to read.
+        std::vector<IdOf<B>> ids;
+        detail::visit_rows<Term<const Kind<K>, Match::with>>(
+            backend, detail::Everything{}, [&](IdOf<B> id, const Kind<K>*) { ids.push_back(id); });
+        for (const IdOf<B>& id : ids) {
+            Result<void> done = detail::Deferral<B>::active(backend)
+                                    ? detail::recompute_now<K, detail::AfterQuery>(backend, id)
+                                    : detail::recompute_now<K, detail::AtPresent>(backend, id);
+            if (!done && outcome) outcome = std::move(done);
+        }
+    }
+    return outcome;
+}
+
+/// Makes an entity that the engine's own code built count as a `K`: adds the `Kind` tags, and any
+/// computed field that is absent. Fails if it lacks a component that `K` requires.
+template <class K, class B>
+Result<void> adopt(B& backend, detail::Handle<B> entity) {
+    if constexpr (detail::check_holds<B, K>()) {
+        const auto passes = [&] {
+            return detail::check_passes_for<K>(backend, entity, "adopt").has_value();
+        };
+        if (detail::must_wait(backend, entity, passes)) {
+            return detail::do_later(
+                backend, entity.id(), {"adopt", detail::label_of<K>},
+                [](B& target, IdOf<B> id) { return detail::adopt_now<K>(target, id); });
+        }
+        return detail::adopt_now<K>(backend, entity);
+    } else {
+        return detail::ill_formed();
+    }
+}
+
+/// The component of the lazy field `Name`, which the first call makes and stores. In a query, a new
+/// one is queued like any other, and the pointer is good until the query ends.
+template <class K, detail::FixedString Name, class B>
+Result<detail::Found<B, Field<K, Name>>*> ensure(B& backend, detail::Handle<B> entity) {
+    if constexpr (!detail::check_field<K, Name>()) {
+        return detail::ill_formed();
+    } else if constexpr (!detail::FieldNamed<K, Name>::lazy) {
+        static_assert(detail::never<K>,
+                      "ontic: ensure is for a field marked lazy; use ontic::find");
+        return detail::ill_formed();
+    } else if constexpr (detail::check_holds<B, K>()) {
+        return detail::ensure_field<K, detail::FieldNamed<K, Name>>(backend, entity);
+    } else {
+        return detail::ill_formed();
+    }
+}
+
+} // namespace ontic

@@ -1,0 +1,205 @@
+#pragma once
+
+#include <ontic/backend/detail/departures.hpp>
+#include <ontic/backend/detail/raw.hpp>
+#include <ontic/core/entity.hpp>
+#include <ontic/core/result.hpp>
+#include <ontic/kind/parent.hpp>
+#include <ontic/ops/detail/deferral.hpp>
+#include <ontic/ops/detail/ranked_list.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <optional>
+#include <vector>
+
+// The hierarchy's data, and the algorithms on it, which are compiled once for all backends.
+//
+// A child has a Parent, and a parent has Children. A link counts only while both agree: the list
+// has the child in the very slot that its Parent names. So the engine's own code may destroy a
+// child, or take its Parent, and tell nobody. Ontic's operations take the child off the list. The
+// entries that others leave behind are cleared out when the list is full, and before a position is
+// counted, unless `Departures` shows that there are none.
+//
+// An engine with a tree of its own stores neither, and is asked instead.
+
+namespace ontic::detail {
+
+/// Its values are the children's bits.
+struct Children : RankedList {
+    /// What `Departures::untold` was when every entry last counted.
+    std::uint64_t checked = 0;
+};
+
+template <class C>
+inline constexpr bool is_link = std::is_same_v<C, Parent> || std::is_same_v<C, Children>;
+
+template <class B>
+inline constexpr bool holds_hierarchy =
+    Raw<B>::own_tree || (Raw<B>::template supports<Parent> && Raw<B>::template supports<Children>);
+
+class Tree {
+public:
+    static constexpr std::size_t at_end = ~std::size_t{0};
+
+    template <class B>
+        requires(!std::is_same_v<std::remove_const_t<B>, Tree>)
+    explicit Tree(B& backend) noexcept : backend_(std::addressof(backend)) {
+        if constexpr (Raw<B>::own_tree) {
+            ask_parent_ = &ask_parent<B>;
+            ask_children_ = &ask_children<B>;
+        } else {
+            parent_ = &find<B, Parent>;
+            children_ = &find<B, Children>;
+        }
+    }
+
+    /// Null for a root.
+    [[nodiscard]] Entity parent_of(Entity child) const;
+
+    /// Its topmost ancestor or itself; in a cycle that the engine has made, one of that.
+    [[nodiscard]] Entity root_of(Entity entity) const;
+
+    /// Goes through a root's descendants depth first. The tree must not change meanwhile. Only an
+    /// engine's own tree takes memory, and then `next` throws what the allocator throws.
+    class Walk {
+    public:
+        explicit Walk(std::pmr::memory_resource* memory = std::pmr::get_default_resource()) noexcept
+            : waiting_(memory) {}
+
+        /// Makes `root` the current entity.
+        void start(Entity root) noexcept;
+        /// Null at the end.
+        Entity next(const Tree& tree);
+
+    private:
+        Entity root_;
+        Entity current_;
+        std::pmr::vector<Entity> waiting_;
+    };
+
+    /// The next child from `cursor`, or null. A cursor starts at 0, and is increased by 1 after
+    /// each child. Not for an engine's own tree, and nor are `enlist`, `unlist` and `forget`.
+    Entity child_from(Entity parent, std::size_t& cursor) const;
+
+    /// Appends the children, in order. Throws what the allocator throws.
+    void list_children(Entity parent, std::pmr::vector<Entity>& children) const;
+
+    /// Whether `entity` is `root` or descends from it. It takes time in the lesser of the entity's
+    /// depth and the root's descendants.
+    [[nodiscard]] bool contains(Entity root, Entity entity) const;
+
+    /// Lists `child` with `parent`, which has Children, as number `position` among the others. It
+    /// counts once it is given the result. Throws `std::bad_alloc`.
+    Parent enlist(Entity parent, Entity child, std::size_t position,
+                  std::optional<std::uint64_t> untold) const;
+
+    /// A copy of the child's Parent.
+    [[nodiscard]] std::optional<Parent> link_of(Entity child) const;
+
+    /// Takes a child that is about to leave off its list, which keeps its slots if it may be
+    /// `walked` at the moment.
+    void unlist(Entity child, bool walked = false) const;
+
+    /// Takes the entries that these links named off their lists, unless they still count.
+    void forget(const std::optional<Parent>& link,
+                const std::optional<Parent>& other = std::nullopt) const;
+
+    /// Calls `one` for `root` and its descendants, each after its own.
+    Result<void> destroy(Entity root, Result<void> (*one)(void* backend, Entity entity)) const;
+
+private:
+    template <class B, class C>
+    static C* find(void* held, Entity entity) {
+        B& backend = *static_cast<B*>(held);
+        const Handle<B> handle{entity};
+        return Raw<B>::searchable(backend, handle) ? Raw<B>::template find<C>(backend, handle.id())
+                                                   : nullptr;
+    }
+
+    template <class B>
+    static Entity ask_parent(void* held, Entity child) {
+        B& backend = *static_cast<B*>(held);
+        const Handle<B> handle{child};
+        return exists(backend, handle) ? Raw<B>::parent(backend, handle.id()) : Entity{};
+    }
+
+    template <class B>
+    static void ask_children(void* held, Entity parent, std::pmr::vector<Entity>& found) {
+        B& backend = *static_cast<B*>(held);
+        const Handle<B> handle{parent};
+        if (!exists(backend, handle)) return;
+        Raw<B>::for_each_child(backend, handle.id(), [&](IdOf<B> id) {
+            found.push_back(Ids<B>::to_entity(backend, id));
+        });
+    }
+
+    /// The descendant of `root` that follows `current` in depth-first order, or null.
+    [[nodiscard]] Entity next(Entity root, Entity current) const;
+
+    /// The child in this slot of its parent's list, or null if the entry doesn't count.
+    [[nodiscard]] Entity child_in(Entity parent, const Children& children, std::size_t slot) const;
+
+    /// Erases the entries that don't count, from the first until `count` that do have been passed.
+    void sweep(Entity parent, Children& children, std::size_t count) const;
+
+    /// Gives back the memory of a list that has shrunk.
+    void shrink(Entity parent, Children& children) const;
+
+    void* backend_;
+    Parent* (*parent_)(void*, Entity) = nullptr;
+    Children* (*children_)(void*, Entity) = nullptr;
+    Entity (*ask_parent_)(void*, Entity) = nullptr;
+    void (*ask_children_)(void*, Entity, std::pmr::vector<Entity>&) = nullptr;
+};
+
+template <class B>
+ONTIC_NOINLINE Result<void> destroy_tree(B& backend, Entity root) {
+    const typename Deferral<B>::Steps steps{backend};
+    return Tree{backend}.destroy(root, [](void* held, Entity entity) -> Result<void> {
+        B& target = *static_cast<B*>(held);
+        const IdOf<B> id = Ids<B>::to_id(entity);
+        return Raw<B>::alive(target, id) ? Raw<B>::destroy(target, id) : Result<void>{};
+    });
+}
+
+/// Takes a living entity's Parent away.
+template <class B>
+Result<void> orphan(B& backend, IdOf<B> id) {
+    if constexpr (Raw<B>::own_tree || !holds_hierarchy<B>) {
+        return Raw<B>::template erase<Parent>(backend, id);
+    } else {
+        const typename Deferral<B>::Steps steps{backend};
+        const Tree tree{backend};
+        const std::optional<Parent> link = tree.link_of(Ids<B>::to_entity(backend, id));
+        Result<void> done = Raw<B>::template erase<Parent>(backend, id);
+        tree.forget(link);
+        return done;
+    }
+}
+
+/// Destroys a living entity with its descendants. A backend that can tell cheaply that it has
+/// neither a parent nor children specialises this.
+template <class B>
+struct Destruction {
+    ONTIC_INLINE static Result<void> destroy(B& backend, IdOf<B> id) {
+        if constexpr (holds_hierarchy<B>) {
+            if (is_linked(backend, id))
+                return destroy_tree(backend, Ids<B>::to_entity(backend, id));
+        }
+        return Raw<B>::destroy(backend, id);
+    }
+
+private:
+    ONTIC_INLINE static bool is_linked(B& backend, IdOf<B> id) {
+        if constexpr (Raw<B>::own_tree) {
+            return Raw<B>::has_children(backend, id);
+        } else {
+            return Raw<B>::template has<Children>(backend, id) ||
+                   (!Departures<B>::unlists && Raw<B>::template has<Parent>(backend, id));
+        }
+    }
+};
+
+} // namespace ontic::detail

@@ -1,0 +1,145 @@
+#pragma once
+
+#include <ontic/backend/detail/raw.hpp>
+#include <ontic/kind/detail/parts.hpp>
+#include <ontic/ops/detail/tree.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <string_view>
+
+// Kinds, resources and components are all plain structs, so one can be used as another by mistake.
+// This finds a type that is used as a component while the backend knows it only as a kind or a
+// resource.
+//
+// What makes a type a component mustn't depend on how a game is played. So the fields of every kind
+// that the program can spawn are noted before `main`, whether or not one is ever spawned.
+
+namespace ontic {
+
+namespace detail {
+struct ComponentTag;
+} // namespace detail
+
+/// The type is a component, though it is also spawned as a kind or kept as a resource.
+inline constexpr detail::Flag<detail::ComponentTag> as_component{};
+
+namespace detail {
+
+/// What the program does with `T`, on any backend. Neither is ever taken back.
+template <class T>
+struct Roles {
+    static inline constinit std::atomic<bool> field{false};
+    /// It has been spawned, or made a resource. This spares all other types the check.
+    static inline constinit std::atomic<bool> other{false};
+};
+
+/// Whether the compiler can tell that `C` needs no check. Tables refuse a mistake by themselves.
+template <class B, class C>
+inline constexpr bool surely_component =
+    Raw<B>::fixed_kinds || !Component<C> || is_link<C> || is_marked<ComponentTag, C> ||
+    is_tracked<C> || is_share<C> || !std::is_same_v<C, typename ComponentTraits<C>::Value>;
+template <class B, class K>
+inline constexpr bool surely_component<B, Kind<K>> = true;
+
+/// A backend with archetypes looks the type up in `set` anyway, so asking it costs less than
+/// `Roles`.
+template <class B>
+inline constexpr bool knows_quickly = Pools<B>::present;
+
+template <class... C>
+bool note_fields(List<C...> /*components*/) noexcept {
+    (Roles<C>::field.store(true, std::memory_order_relaxed), ...);
+    return true;
+}
+template <class K>
+inline const bool fields_noted = note_fields(ComponentsOf<FieldsOf<K>>{});
+
+template <class T>
+ONTIC_INLINE void note_other_role() noexcept {
+    // Reading first keeps threads from fighting over the flag's cache line.
+    if (!Roles<T>::other.load(std::memory_order_relaxed)) [[unlikely]] {
+        Roles<T>::other.store(true, std::memory_order_relaxed);
+    }
+}
+
+/// Call wherever a resource is made.
+template <class T>
+void note_resource() noexcept {
+    note_other_role<T>();
+}
+
+template <class... K>
+ONTIC_INLINE void note_tags(List<Kind<K>...> /*tags*/) noexcept {
+    (note_other_role<K>(), ...);
+}
+
+/// Call wherever an entity is made a `K`.
+template <class B, class K>
+ONTIC_INLINE void note_kind() noexcept {
+    static_cast<void>(&fields_noted<K>);
+    if constexpr (!knows_quickly<B> && !Raw<B>::fixed_kinds) note_tags(TagsOf<K>{});
+}
+
+/// Whether the backend has stored a `C`, or been told that it is a component. An adapter that can't
+/// say is searched, and its context remembers what was found.
+template <class C, class B>
+bool knows(B& backend) {
+    using Bound = BindingOf<B>;
+    if constexpr (!Raw<B>::template supports<C>) {
+        return false;
+    } else if constexpr (requires {
+                             Bound::adapter(backend).template knows<C>(Bound::engine(backend));
+                         }) {
+        return Bound::adapter(backend).template knows<C>(Bound::engine(backend));
+    } else {
+        std::pmr::vector<std::uint64_t>* known = nullptr;
+        if constexpr (Raw<B>::has_context) {
+            known = &ContextAccess::components(Raw<B>::context(backend));
+            if (std::ranges::find(*known, signature_of<C>) != known->end()) return true;
+        }
+        bool found = false;
+        Raw<B>::for_each_id(
+            backend, [&](IdOf<B> id) { found = found || Raw<B>::template has<C>(backend, id); });
+        if (found && known != nullptr)
+            static_cast<void>(catch_bad_alloc([&] { known->push_back(signature_of<C>); }));
+        return found;
+    }
+}
+
+ONTIC_COLD Error kind_is_no_component(std::string_view type) noexcept;
+ONTIC_COLD Error resource_is_no_component(std::string_view type) noexcept;
+
+/// False where `check_role` is sure to pass.
+template <class C, class B>
+ONTIC_INLINE bool role_in_doubt([[maybe_unused]] B& backend) noexcept {
+    if constexpr (surely_component<B, C>) {
+        return false;
+    } else if constexpr (knows_quickly<B>) {
+        return !BindingOf<B>::adapter(backend).template knows<C>(BindingOf<B>::engine(backend));
+    } else {
+        return Roles<C>::other.load(std::memory_order_relaxed);
+    }
+}
+
+/// Fails if the backend knows `C` only as a kind or a resource.
+template <class C, class B>
+Result<void> check_role([[maybe_unused]] B& backend) {
+    if constexpr (!surely_component<B, C>) {
+        if (!role_in_doubt<C>(backend) || Roles<C>::field.load(std::memory_order_relaxed) ||
+            knows<C>(backend))
+            return {};
+        if constexpr (Raw<B>::has_context) {
+            Context* context = Raw<B>::find_context(backend);
+            if (context != nullptr && ContextAccess::resources(*context).find<C>() != nullptr)
+                return resource_is_no_component(label_of<C>);
+        }
+        if (knows<Kind<C>>(backend)) return kind_is_no_component(label_of<C>);
+    }
+    return {};
+}
+
+} // namespace detail
+
+} // namespace ontic

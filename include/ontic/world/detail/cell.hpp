@@ -1,0 +1,209 @@
+#pragma once
+
+#include <ontic/core/detail/guard.hpp>
+#include <ontic/core/detail/meta.hpp>
+#include <ontic/core/detail/type_info.hpp>
+#include <ontic/kind/component.hpp>
+#include <ontic/kind/disabled.hpp>
+#include <ontic/ops/detail/tree.hpp>
+#include <ontic/type/detail/copier.hpp>
+#include <ontic/type/detail/equality.hpp>
+
+#include <array>
+#include <cstddef>
+#include <memory_resource>
+#include <new>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+// How a component sits in a column, and what the compiled storage is told about its type.
+//
+// Moving a row must never fail halfway. So a type whose move may throw is boxed: the cell holds a
+// pointer to it, and the value is moved only once, before anything else has changed. A share has no
+// cells: its "column" is the pool's one value.
+
+namespace ontic::detail {
+
+template <class C>
+inline constexpr bool is_boxed = !std::is_nothrow_move_constructible_v<C> && !is_share<C>;
+
+/// Storing, moving and destroying such a component runs none of the user's code.
+template <class C>
+inline constexpr bool is_inert =
+    std::is_trivially_copyable_v<C> && std::is_trivially_move_constructible_v<C> && !is_boxed<C> &&
+    !is_share<C>;
+
+template <class C>
+using Cell = std::conditional_t<is_boxed<C>, C*, C>;
+
+/// The component in row `row` of the column that starts at `data`.
+template <class C>
+ONTIC_INLINE C* component_at([[maybe_unused]] std::byte* data,
+                             [[maybe_unused]] std::size_t row) noexcept {
+    // Sound: a column of C is aligned for, and holds, one Cell<C> a row.
+    if constexpr (is_tag<C>) {
+        return shared_instance<C>();
+    } else if constexpr (is_share<C>) {
+        return reinterpret_cast<C*>(data);
+    } else if constexpr (is_boxed<C>) {
+        return reinterpret_cast<C**>(data)[row];
+    } else {
+        return reinterpret_cast<C*>(data) + row;
+    }
+}
+
+/// How the values of an entity share are kept.
+struct ShareInfo {
+    std::size_t size;
+    std::size_t alignment;
+    void (*construct)(void* to, void* from); ///< By moving.
+    void (*destroy)(void* value) noexcept;
+    bool (*same)(const void* a, const void* b);
+};
+
+// The casts are sound because the storage calls these only on values of this type.
+template <class C>
+inline constexpr ShareInfo share_info = {
+    sizeof(C), alignof(C),
+    [](void* to, void* from) { ::new (to) C(std::move(*static_cast<C*>(from))); },
+    [](void* value) noexcept { static_cast<C*>(value)->~C(); },
+    [](const void* a, const void* b) {
+        return detail::same_value(*static_cast<const C*>(a), *static_cast<const C*>(b));
+    }};
+
+struct ComponentInfo {
+    const TypeInfo* type = nullptr;
+    std::string_view label;
+    std::size_t size = 0; ///< Of a cell; 0 for a tag or a share.
+    std::size_t alignment = 1;
+    /// Moves a cell to raw memory and ends the old one. Null where copying its bytes does that.
+    void (*relocate)(void* to, void* from) noexcept = nullptr;
+    /// Null where there is nothing to do.
+    void (*destroy)(void* cell, std::pmr::memory_resource* memory) noexcept = nullptr;
+    std::span<const TypeInfo* const> needs;
+    const ShareInfo* share = nullptr;
+    const Copier* bytes = nullptr; ///< Its `byte_copier`.
+    bool boxed = false;
+    bool tracked = false;
+    bool stamps = false;   ///< It is one of a tracked type's columns of ticks.
+    bool disables = false; ///< It is Disabled.
+    bool parental = false; ///< It is Children.
+    bool filial = false;   ///< It is Parent.
+};
+
+template <class... Needed>
+constexpr std::array<const TypeInfo*, sizeof...(Needed)> type_infos(List<Needed...>) noexcept {
+    return {&type_info_of<Needed>...};
+}
+template <class C>
+inline constexpr auto needed_types = type_infos(NeedsOf<C>{});
+
+template <class C>
+void delete_box(C* box, std::pmr::memory_resource* memory) noexcept {
+    box->~C();
+    memory->deallocate(box, sizeof(C), alignof(C));
+}
+
+template <class C>
+constexpr ComponentInfo describe_component() noexcept {
+    ComponentInfo info;
+    info.type = &type_info_of<C>;
+    info.label = component_label<C>;
+    info.needs = needed_types<C>;
+    info.bytes = &byte_copier<C>;
+    info.boxed = is_boxed<C>;
+    info.tracked = is_tracked<C>;
+    info.disables = std::is_same_v<C, Disabled>;
+    info.parental = std::is_same_v<C, Children>;
+    info.filial = std::is_same_v<C, Parent>;
+    if constexpr (is_share<C>) {
+        info.share = &share_info<C>;
+    } else if constexpr (!is_tag<C>) {
+        info.size = sizeof(Cell<C>); // NOLINT(bugprone-sizeof-expression): a box is a pointer
+        info.alignment = alignof(Cell<C>);
+    }
+    // The casts are sound because the storage calls these only on cells of this column.
+    if constexpr (is_boxed<C>) {
+        info.destroy = [](void* cell, std::pmr::memory_resource* memory) noexcept {
+            delete_box(*static_cast<C**>(cell), memory);
+        };
+    } else if constexpr (!is_inert<C> && !is_tag<C> && !is_share<C>) {
+        info.relocate = [](void* to, void* from) noexcept {
+            ::new (to) C(std::move(*static_cast<C*>(from)));
+            static_cast<C*>(from)->~C();
+        };
+        info.destroy = [](void* cell, std::pmr::memory_resource*) noexcept {
+            static_cast<C*>(cell)->~C();
+        };
+    }
+    return info;
+}
+
+template <class C>
+inline constexpr ComponentInfo component_info = describe_component<C>();
+
+/// A component on its way into a cell. Whatever can fail happens in the constructor, so `commit`
+/// can't. A null `source` stands for an optional that is absent.
+template <class C>
+class Staged {
+public:
+    ONTIC_INLINE Staged(C* source, std::pmr::memory_resource* /*memory*/) noexcept
+        : source_(source) {}
+
+    [[nodiscard]] ONTIC_INLINE static bool failed() noexcept { return false; }
+    [[nodiscard]] ONTIC_INLINE bool present() const noexcept { return source_ != nullptr; }
+
+    ONTIC_INLINE void commit([[maybe_unused]] std::byte* data,
+                             [[maybe_unused]] std::size_t row) noexcept {
+        if constexpr (!is_tag<C>) {
+            ::new (static_cast<void*>(component_at<C>(data, row))) C(std::move(*source_));
+        }
+    }
+
+private:
+    C* source_;
+};
+
+template <class C>
+    requires is_boxed<C>
+class Staged<C> {
+public:
+    Staged(C* source, std::pmr::memory_resource* memory) : memory_(memory) {
+        if (source == nullptr) return;
+        void* place = nullptr;
+        failed_ = !catch_bad_alloc([&] { place = memory->allocate(sizeof(C), alignof(C)); });
+        if (failed_) return;
+        Guard unused{[&] { memory->deallocate(place, sizeof(C), alignof(C)); }};
+        box_ = ::new (place) C(std::move(*source));
+        unused.dismiss();
+    }
+    Staged(const Staged&) = delete;
+    Staged& operator=(const Staged&) = delete;
+    ~Staged() {
+        if (box_ != nullptr) delete_box(box_, memory_);
+    }
+
+    /// There was no memory for the box.
+    [[nodiscard]] bool failed() const noexcept { return failed_; }
+    [[nodiscard]] bool present() const noexcept { return box_ != nullptr; }
+
+    void commit(std::byte* data, std::size_t row) noexcept {
+        cell(data, row) = std::exchange(box_, nullptr);
+    }
+
+    /// Takes the place of the row's value, which then ends with this object.
+    void replace(std::byte* data, std::size_t row) noexcept { std::swap(cell(data, row), box_); }
+
+private:
+    static C*& cell(std::byte* data, std::size_t row) noexcept {
+        return reinterpret_cast<C**>(data)[row]; // Sound: as in component_at.
+    }
+
+    C* box_ = nullptr;
+    std::pmr::memory_resource* memory_;
+    bool failed_ = false;
+};
+
+} // namespace ontic::detail

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <ontic/core/detail/hash_table.hpp>
+#include <ontic/world/detail/catalog.hpp>
+#include <ontic/world/detail/layout.hpp>
+#include <ontic/world/detail/matching.hpp>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+
+namespace ontic::detail {
+
+/// The chunks that may hold a query's rows, in storage order; some may be empty.
+struct Matches {
+    const Chunk* const* chunks = nullptr;
+    const ColumnRef* columns = nullptr; ///< For each chunk, one for each term.
+    std::size_t count = 0;
+};
+
+/// Remembers each query's matches. An archetype is tested against a query once, and the flat list
+/// of chunks is rebuilt only after a chunk, or a share above the entities, has been made, moved or
+/// freed.
+class QueryCache {
+public:
+    explicit QueryCache(std::pmr::memory_resource* memory) noexcept;
+    QueryCache(QueryCache&& other) noexcept;
+    QueryCache& operator=(QueryCache&&) = delete;
+    ~QueryCache();
+
+    /// Good until `version` changes. Several threads may ask at once. Throws what the
+    /// allocator throws.
+    Matches matches(const QueryLayout& layout, const Catalog& catalog, const ValueSet& shares,
+                    std::uint64_t version);
+
+    void clear() noexcept;
+
+private:
+    struct Entry;
+
+    Entry& entry(const QueryLayout& layout);
+
+    HashTable index_;
+    Entry* newest_ = nullptr;
+    std::atomic<bool> busy_{false};
+    std::pmr::memory_resource* memory_;
+};
+
+} // namespace ontic::detail

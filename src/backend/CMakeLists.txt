@@ -1,0 +1,11 @@
+target_sources(ontic PRIVATE
+  context.cpp
+  errors.cpp
+  id_record.cpp
+  lasting_ids.cpp
+  load_history.cpp
+  number_map.cpp
+  open_copy.cpp
+  run_map.cpp
+  value_set.cpp
+)

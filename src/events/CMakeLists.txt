@@ -1,0 +1,10 @@
+target_sources(ontic PRIVATE
+  backlog.cpp
+  channel.cpp
+  exchange.cpp
+  farewells.cpp
+  handler_set.cpp
+  parties.cpp
+  read_mark.cpp
+  targeted.cpp
+)

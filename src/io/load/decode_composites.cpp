@@ -1,0 +1,217 @@
+#include "decoder.hpp"
+#include "io/document/wording.hpp"
+#include "io/schema_index.hpp"
+#include "merge.hpp"
+
+#include <ontic/core/detail/guard.hpp>
+
+#include <cstring>
+
+namespace ontic::detail::io {
+
+namespace {
+
+using NodeSort = Node::Sort;
+
+const Naming& part_naming(const Part& part) noexcept { return part.naming; }
+
+/// Such as `"i32", "f32" or "string"`.
+std::string listed_keys(const ValueType& variant) {
+    const std::vector<std::string> keys = alternative_keys(variant);
+    std::string text;
+    for (const std::string& key : keys)
+        text += joined({text.empty() ? "" : &key == &keys.back() ? " or " : ", ", in_quotes(key)});
+    return text;
+}
+
+} // namespace
+
+std::vector<Layer> Decoder::present_layers(Layers layers) {
+    std::vector<Layer> present;
+    for (const Layer& layer : layers) {
+        if (layer.node->is(NodeSort::null)) {
+            present.clear();
+        } else {
+            present.push_back({unwrap_present(layer.node), layer.scope});
+        }
+    }
+    return present;
+}
+
+bool Decoder::optional(const ValueType& type, void* value, Layers layers) {
+    const std::vector<Layer> present = present_layers(layers);
+    // What a pointer holds may be another's too.
+    if (present.size() != layers.size() || type.indirect) type.clear(value);
+    if (present.empty()) return true;
+    void* held = type.held(value);
+    if (held == nullptr && type.engage != nullptr) held = type.engage(value);
+    if (held != nullptr) return read(type.element(), held, present);
+    ValueBuffer box;
+    return make(type.element(), box, present) && type.insert(value, box.get(), nullptr);
+}
+
+bool Decoder::alternative(const ValueType& type, const Node& member, std::size_t& index) {
+    const bool format_1 = versions.stated() && versions.format() == 1;
+    const auto [known, added] = choices_.try_emplace({&type, format_1, std::string{*member.key}});
+    if (added) known->second = alternative_named(type, *member.key, format_1);
+    index = known->second.index;
+    if (index >= type.parts.size()) {
+        Suggestion suggestion{*member.key};
+        for (std::size_t i = 0; i != type.parts.size(); ++i)
+            suggestion.consider(alternative_name(type, i));
+        const std::string near = suggestion.text();
+        return fail(member, joined({"there is no such alternative",
+                                    near.empty() ? "; expected " + listed_keys(type) : near}));
+    }
+    if (!known->second.by_position) return true;
+    return fail(member, "several alternatives have this name, and they could swap; write one of " +
+                            listed_keys(type));
+}
+
+bool Decoder::variant(const ValueType& type, void* value, Layers layers) {
+    std::size_t index = type.chosen(value);
+    bool merges = true;
+    std::vector<Layer> held;
+    for (const Layer& layer : layers) {
+        if (!layer.node->is(NodeSort::object) || layer.node->size != 1)
+            return expected(
+                joined({"an object with one key, such as ", in_quotes(alternative_name(type, 0))}),
+                *layer.node);
+        const Node& choice = layer.node->children[0];
+        std::size_t named = 0;
+        if (!alternative(type, choice, named)) return false;
+        if (std::exchange(index, named) != named) {
+            merges = false;
+            held.clear();
+        }
+        held.push_back({&choice, layer.scope});
+    }
+    const Part& part = type.parts[index];
+    const Inside inside{*this, alternative_name(type, index)};
+    if (merges) return read(part.type(), part.in(value), held);
+    ValueBuffer box;
+    return make(part.type(), box, held) && (part.choose(value, box.get()), true);
+}
+
+bool Decoder::record(const ValueType& type, const Naming& owner, void* value, Layers layers) {
+    Merge members{type.parts.size(), layers.size()};
+    for (std::size_t i = 0; i != layers.size(); ++i) {
+        const Node& object = *layers[i].node;
+        if (!object.is(NodeSort::object)) return expected("an object", object);
+        for (const Node& member : object.items()) {
+            const std::size_t part = index_named(type.parts, *member.key, part_naming);
+            if (part == no_index) {
+                const Inside inside{*this, *member.key, true};
+                note(Notes::Cause::not_understood, member, [&] {
+                    return "there is no such field" +
+                           suggest_among(type.parts, *member.key, part_naming);
+                });
+            } else if (!members.put(part, i, {&member, layers[i].scope})) {
+                return fail(member, "this is given twice, by an earlier name too");
+            }
+        }
+    }
+    for (std::size_t i = 0; i != type.parts.size(); ++i) {
+        const Part& part = type.parts[i];
+        const Layers given = members.take(i);
+        if (given.empty()) {
+            note_default(part.naming.name, *layers.back().node);
+        } else if (const Inside inside{*this, part.naming.name};
+                   !read(owner, part, part.in(value), given)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool Decoder::fixed_list(const ValueType& type, void* value, Layer layer) {
+    const Node& list = *layer.node;
+    const bool is_array = type.sort == ValueType::Sort::array;
+    const std::size_t length = is_array ? type.length : type.parts.size();
+    if (is_array && type.element().character && list.is(NodeSort::text)) {
+        if (list.size >= length)
+            return fail(
+                list, joined({"expected at most ", std::to_string(length - 1), " bytes of text"}));
+        std::memset(value, 0, length);
+        std::ranges::copy(list.text(), static_cast<char*>(value));
+        return true;
+    }
+    if (!list.is(NodeSort::list)) return expected("a list", list);
+    const Inside inside{*this, "[]"};
+    for (std::size_t i = 0; i != std::min<std::size_t>(length, list.size); ++i) {
+        const ValueType& element = is_array ? type.element() : type.parts[i].type();
+        void* place =
+            is_array ? static_cast<std::byte*>(value) + i * element.size : type.parts[i].in(value);
+        const Layer item = {&list.children[i], layer.scope};
+        if (!read(element, place, {&item, 1})) return false;
+    }
+    if (list.size > length || (list.size < length && notes_defaults)) {
+        note(list.size > length ? Notes::Cause::not_understood : Notes::Cause::defaulted, list,
+             [&] {
+                 return joined({"it has ", std::to_string(length), " elements, and the save gives ",
+                                std::to_string(list.size)});
+             });
+    }
+    return true;
+}
+
+bool Decoder::collection(const ValueType& type, void* value, Layer layer) {
+    const Node& items = *layer.node;
+    const bool is_map = type.sort == ValueType::Sort::map;
+    if (!items.is(NodeSort::list) && !(is_map && items.is(NodeSort::object)))
+        return expected(is_map ? "an object, or a list of pairs" : "a list", items);
+    type.clear(value);
+    const Inside inside{*this, "[]"};
+    for (const Node& item : items.items()) {
+        bool inserted = false;
+        if (!is_map) {
+            inserted = insert(type, value, {&item, layer.scope}, nullptr);
+        } else if (items.is(NodeSort::object)) {
+            // People write a map's integer keys in quotes.
+            const bool numeric = type.key().sort == ValueType::Sort::number ||
+                                 type.key().sort == ValueType::Sort::enumeration;
+            Node key =
+                (numeric ? integer_in(*item.key) : std::nullopt).value_or(Node::view_of(*item.key));
+            key.line = item.line;
+            inserted = insert(type, value, {&key, layer.scope}, &item);
+        } else if (item.is(NodeSort::list) && item.size == 2) {
+            inserted = insert(type, value, {&item.children[0], layer.scope}, &item.children[1]);
+        } else {
+            return expected("a pair, [key, value]", item);
+        }
+        if (!inserted) return false;
+    }
+    if (type.finish != nullptr) type.finish(value);
+    if (type.keyed || type.naming.name.empty()) return true;
+    // One of the program's own may have a capacity.
+    std::size_t held = 0;
+    type.for_each(value, [&](const void*, const void*) { ++held; });
+    return held == items.size || fail(items,
+                                      joined({"its container has kept ", std::to_string(held),
+                                              " of ", std::to_string(items.size), " elements"}),
+                                      ErrorCode::unsupported);
+}
+
+bool Decoder::insert(const ValueType& type, void* value, Layer item, const Node* mapped) {
+    const ValueType& first_type = mapped != nullptr ? type.key() : type.element();
+    const Layer second_layer = {mapped, item.scope};
+    ValueBuffer first;
+    ValueBuffer second;
+    const std::size_t nulls_before = nulls_;
+    if (!make(first_type, first, {&item, 1})) return false;
+    const bool has_null = nulls_ != nulls_before;
+    if (mapped != nullptr && !make(type.element(), second, {&second_layer, 1})) return false;
+    if (type.insert(value, first.get(), second.get())) return true;
+    if (!has_null) return fail(mapped != nullptr ? *mapped : *item.node, "this key is repeated");
+
+    // Keys that referred to different dead entities stay different, as handles that never live.
+    const Guard restore{[this, before = for_null_] { for_null_ = before; }};
+    for_null_ = Entity::from_bits(~(++dead_keys_ << 40U));
+    if (!make(first_type, first, {&item, 1})) return false;
+    if (!type.insert(value, first.get(), second.get()))
+        note(Notes::Cause::not_understood, *item.node,
+             [] { return "several keys are null, and only the first is kept"; });
+    return true;
+}
+
+} // namespace ontic::detail::io

@@ -1,0 +1,188 @@
+#include "loader.hpp"
+
+#include "core/pages.hpp"
+#include "io/save/saved_entities.hpp"
+
+#include <ontic/kind/disabled.hpp>
+
+#include <algorithm>
+
+namespace ontic::detail::io {
+
+namespace {
+
+std::size_t size_of(const Outline::Stretch& stretch) noexcept {
+    return stretch.group != nullptr ? stretch.group->rows : 1;
+}
+
+} // namespace
+
+Loader::Loader(Target into, const Document& source, const Outline& entities, Versions versions,
+               const References* outer)
+    : target(std::move(into)), document(source), outline(entities),
+      decoder(source, std::move(versions), {&entities.ids, {}, outer}, target.backend) {
+    decoder.versions.today = &target.schema->versions;
+}
+
+template <class F>
+Result<void> Loader::for_each_staged(const Outline::Stretch& stretch, std::size_t count,
+                                     bool partial, F&& use) {
+    StagedEntity staged;
+    if (stretch.group == nullptr) {
+        decoder.entity = no_entity;
+        if (!read_staged(target, decoder, outline.layers_of(stretch), staged, partial))
+            return decoder.error();
+        return as_result([&] { return use(stretch.first, staged); });
+    }
+    NodeBuilder nodes;
+    RowCursor rows{document, *stretch.group, stretch.first};
+    for (std::size_t entity = stretch.first; entity != stretch.first + count;
+         ++entity, nodes.clear()) {
+        decoder.entity = entity;
+        const Result<Node> row = rows.next(nodes);
+        if (!row) return row.error();
+        const Layer layer = {&*row, 0};
+        if (!read_staged(target, decoder, {&layer, 1}, staged)) return decoder.error();
+        if (Result<void> used = as_result([&] { return use(entity, staged); }); !used) return used;
+    }
+    return {};
+}
+
+Result<void> Loader::check(Notes& notes, bool partial) {
+    if (!outline.links.empty() && target.writing->set_parent == nullptr)
+        return document.fault(0, {}, "this backend can't hold a hierarchy", ErrorCode::unsupported);
+    const Guard quiet{[&] { decoder.notes = nullptr; }};
+    decoder.notes = &notes;
+    decoder.notes_defaults = !partial;
+    plans.reserve(outline.stretches.size());
+    for (const Outline::Stretch& stretch : outline.stretches) {
+        Plan& plan = plans.emplace_back();
+        const auto note_kind = [&](std::size_t, const StagedEntity& staged) {
+            plan = {staged.kind, staged.dropped};
+            return check_disabled(stretch, staged);
+        };
+        Result<void> checked = stretch.group != nullptr
+                                   ? check_group(stretch, plan)
+                                   : for_each_staged(stretch, 1, partial, note_kind);
+        if (!checked) return checked;
+    }
+    has_references_ = decoder.met_reference;
+    return {};
+}
+
+Result<void> Loader::check_disabled(const Outline::Stretch& stretch,
+                                    const StagedEntity& staged) const {
+    if (!target.reading().refuses_disabled) return {};
+    const std::size_t disabled = target.schema->index_of(type_info_of<Disabled>);
+    const std::size_t field = staged.kind != nullptr ? staged.kind->field_of(disabled) : no_index;
+    const bool as_field = field != no_index && !staged.kind->type->fields[field].optional &&
+                          std::ranges::count(staged.without, disabled) == 0;
+    if (!as_field &&
+        std::ranges::count(staged.extras, disabled, &StagedEntity::Extra::component) == 0)
+        return {};
+    if (stretch.group == nullptr)
+        return document.fault(*outline.layers_of(stretch).back().node, cannot_disable,
+                              ErrorCode::unsupported);
+    return document.fault(0, joined({"entity ", std::to_string(decoder.entity)}), cannot_disable,
+                          ErrorCode::unsupported);
+}
+
+Result<void> Loader::check_group(const Outline::Stretch& stretch, Plan& plan) {
+    // Whatever is wrong with every row is wrong with the first.
+    Notes* const notes = std::exchange(decoder.notes, nullptr);
+    Result<void> sampled =
+        for_each_staged(stretch, 1, false, [&](std::size_t, const StagedEntity& sample) {
+            plan = {sample.kind, sample.dropped,
+                    ColumnLoader::of(target, document, *stretch.group, sample, decoder)};
+            return check_disabled(stretch, sample);
+        });
+    decoder.notes = notes;
+    if (!sampled) return sampled;
+    if (plan.columns) return plan.columns->check(stretch.first);
+    return for_each_staged(
+        stretch, size_of(stretch), false,
+        [&](std::size_t, const StagedEntity& staged) { return check_disabled(stretch, staged); });
+}
+
+void Loader::prepare() {
+    handles.reserve(outline.size);
+    expect_writes(handles.data(), outline.size * sizeof(Entity));
+    handles.resize(outline.size);
+    decoder.references.handles = handles;
+    spawned.clear();
+}
+
+Result<void> Loader::reserve(const Plan& plan, Entity& handle) const {
+    return target.writing_of(plan.kind).reserve(target.backend).transform([&](Entity reserved) {
+        handle = reserved;
+    });
+}
+
+Result<void> Loader::spawn(Undo& undo, bool reserved) {
+    const auto pending = std::make_shared<std::vector<std::size_t>>();
+    for (std::size_t i = 0; i != plans.size(); ++i) {
+        if (!plans[i].dropped && (!handles[outline.stretches[i].first] || (i == 0 && reserved)))
+            pending->push_back(i);
+    }
+    const auto handles_of = [this](std::size_t i) {
+        return std::span{handles}.subspan(outline.stretches[i].first,
+                                          size_of(outline.stretches[i]));
+    };
+    // Even an empty archetype has a part in the order of visiting.
+    if (target.writing->mark_places != nullptr && !reserved)
+        undo.add(target.writing->mark_places(target.backend));
+    undo.add([=, this] {
+        for (auto i = pending->rbegin(); i != pending->rend(); ++i) {
+            const std::span<Entity> made = handles_of(*i);
+            for (auto entity = made.rbegin(); entity != made.rend(); ++entity)
+                target.writing->abandon(target.backend, *entity);
+        }
+    });
+    const bool ahead = has_references_ || reserved;
+    for (std::size_t i = 0; ahead && i != pending->size(); ++i) {
+        for (Entity& handle : handles_of((*pending)[i])) {
+            if (Result<void> made = handle ? Result<void>{} : reserve(plans[(*pending)[i]], handle);
+                !made)
+                return document.fault(0, {}, made.error().message(), made.error().code());
+        }
+    }
+    for (const std::size_t i : *pending) {
+        if (Result<void> made = spawn(outline.stretches[i], plans[i], ahead); !made) return made;
+        spawned.emplace_back(handles_of(i));
+    }
+    return {};
+}
+
+Result<void> Loader::spawn(const Outline::Stretch& stretch, const Plan& plan, bool reserved) {
+    const auto located = [&](const Node& at, const Result<void>& outcome) -> Result<void> {
+        if (outcome) return {};
+        return document.fault(at.line, document.path_of(at), outcome.error().message(),
+                              outcome.error().code());
+    };
+    if (plan.columns)
+        return located(
+            Node{}, plan.columns->spawn(std::span{handles}.subspan(stretch.first, size_of(stretch)),
+                                        reserved));
+    return for_each_staged(
+        stretch, size_of(stretch), false, [&](std::size_t entity, StagedEntity& staged) {
+            Result<void> placed = reserved ? Result<void>{} : reserve(plan, handles[entity]);
+            if (placed) placed = place_staged(target, staged, handles[entity]);
+            return located(stretch.group != nullptr ? document.root
+                                                    : *outline.layers_of(stretch).back().node,
+                           placed);
+        });
+}
+
+Result<void> Loader::link() {
+    for (const Outline::Link& link : outline.links) {
+        const Entity child = handles[link.child];
+        const Entity parent = handles[link.parent];
+        if (!target.alive(child) || !target.alive(parent)) continue;
+        const Result<void> linked =
+            target.writing->set_parent(target.backend, child, parent, no_index);
+        if (!linked) return document.fault(0, {}, linked.error().message(), linked.error().code());
+    }
+    return {};
+}
+
+} // namespace ontic::detail::io

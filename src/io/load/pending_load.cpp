@@ -1,0 +1,200 @@
+#include "pending_load.hpp"
+#include "io/prefab/matching.hpp"
+#include "io/save/entity_ids.hpp"
+#include "load_layout.hpp"
+#include "roles.hpp"
+#include "settings.hpp"
+
+#include <algorithm>
+
+namespace ontic::detail::io {
+
+Result<Target> target_of(const Writing& writing, void* backend) {
+    if (writing.in_query(backend))
+        return Error{ErrorCode::busy, "a save can't be loaded while a query runs on the backend"};
+    return SchemaIndex::of(writing.reading->types())
+        .transform([&](std::shared_ptr<const SchemaIndex> schema) {
+            return Target{std::move(schema), &writing, backend};
+        });
+}
+
+PendingLoad::PendingLoad(Target target, DocumentPointer source, Outline entities, Notes said,
+                         const LoadOptions& given)
+    : document(std::move(source)), outline(std::move(entities)), notes(std::move(said)),
+      options(given), loader(std::move(target), *document, outline, Versions{document->root}) {}
+
+Result<std::unique_ptr<PendingLoad>> PendingLoad::check(Target target, DocumentPointer document,
+                                                        const LoadOptions& options) {
+    Notes notes{document->name};
+    Result<Outline> outline = outline_of(*document, options.limits);
+    if (!outline) return outline.error();
+    auto pending = std::make_unique<PendingLoad>(std::move(target), std::move(document),
+                                                 std::move(*outline), std::move(notes), options);
+    pending->check_versions();
+    Result<void> sound = pending->check_prefabs();
+    if (sound) sound = pending->loader.check(pending->notes);
+    // What a game has saved is put back as it was.
+    if (sound && !pending->is_saved())
+        sound = check_roles(pending->loader.target, *pending->document);
+    if (!sound) return sound.error();
+
+    Decoder& decoder = pending->loader.decoder;
+    decoder.notes = &pending->notes;
+    Settings settings{pending->loader.target};
+    ValueBuffer value;
+    if (!settings.gather(*pending->document, decoder, false) ||
+        !std::ranges::all_of(settings.list, [&](const Setting& setting) {
+            return settings.read(setting, decoder, value);
+        }))
+        return decoder.error();
+    decoder.notes = nullptr;
+    sound = pending->check_losses();
+    if (sound && !pending->is_saved()) sound = pending->check_upgrades({});
+    if (!sound) return sound.error();
+    return pending;
+}
+
+bool PendingLoad::is_saved() const {
+    if (!is_saved_game(*document, outline)) return false;
+    // Ids from 0 may be a person's, but only a save lists each of its kinds.
+    return document->root.find("next_id") != nullptr ||
+           std::ranges::all_of(loader.plans, [&](const Loader::Plan& plan) {
+               return plan.kind == nullptr ||
+                      std::ranges::any_of(all_names(plan.kind->type->naming), [&](auto name) {
+                          return loader.decoder.versions.lists(name);
+                      });
+           });
+}
+
+/// A save may list types that are gone. But a misspelt key would have its values upgraded again.
+void PendingLoad::check_versions() {
+    const SchemaIndex& schema = *loader.target.schema;
+    for (const Node& version : items_of(document->root.find("versions"))) {
+        if (schema.version_keys.contains(*version.key)) continue;
+        Suggestion suggestion{*version.key, 2};
+        for (const auto& known : schema.versions) {
+            if (!loader.decoder.versions.lists(known.first)) suggestion.consider(known.first);
+        }
+        if (suggestion.text().empty()) continue;
+        std::string subject = "versions";
+        append_key(subject, *version.key);
+        notes.add(Notes::Cause::not_understood, subject, version.line,
+                  [&] { return "nothing has this name" + suggestion.text(); });
+    }
+}
+
+Result<void> PendingLoad::check_upgrades(const Versions& excused) const {
+    const SchemaIndex& schema = *loader.target.schema;
+    const auto upgraded = std::ranges::find(notes.list, Notes::Cause::upgraded, &LoadNote::cause);
+    if (upgraded == notes.list.end()) return {};
+    std::string unlisted;
+    for (const auto& known : schema.versions) {
+        if (!loader.decoder.versions.lists(known.first))
+            unlisted.append(unlisted.empty() ? "" : ", ").append(in_quotes(known.first));
+    }
+    for (const Node& version : items_of(document->root.find("versions"))) {
+        if (unlisted.empty() || version.whole()->bits == 1 || excused.lists(*version.key) ||
+            schema.version_keys.contains(*version.key))
+            continue;
+        return document->fault(version, joined({"nothing has this name, and ", upgraded->subject,
+                                                " would be upgraded; remove it, or write the one "
+                                                "that is meant: ",
+                                                unlisted}));
+    }
+    return {};
+}
+
+Result<void> PendingLoad::check_edit_of(const PendingLoad& earlier) const {
+    for (const LoadNote& note : notes.list) {
+        const auto known = [&](const LoadNote& old) {
+            return old.cause == note.cause && old.subject == note.subject &&
+                   old.count >= note.count;
+        };
+        if (note.cause == Notes::Cause::not_understood &&
+            std::ranges::none_of(earlier.notes.list, known))
+            return Error{ErrorCode::bad_format, note.message};
+    }
+    return check_upgrades(earlier.loader.decoder.versions);
+}
+
+Result<void> PendingLoad::check_prefabs() {
+    const Node* prefabs = document->root.find("prefabs");
+    if (prefabs == nullptr) return {};
+    Prefabs known{*document};
+    const Versions& versions = loader.decoder.versions;
+    for (const Node& prefab : prefabs->items()) {
+        const Node statement = instance_of(*prefab.key, document->nodes);
+        const Result<Outline> alone = outline_of(known, statement, options.limits);
+        if (!alone) return alone.error();
+        Result<void> sound =
+            Loader{loader.target, *document, *alone, versions, &loader.decoder.references}.check(
+                notes, true);
+        if (!sound) return sound;
+    }
+    return {};
+}
+
+Result<void> PendingLoad::check_losses() const {
+    const bool strict = options.strict || loader.decoder.versions.hand_written();
+    const LoadNote* loss = strict ? notes.first_loss() : nullptr;
+    return loss != nullptr ? Error{ErrorCode::bad_format, loss->message} : Result<void>{};
+}
+
+std::shared_ptr<Loaded> PendingLoad::start_report() const {
+    auto loaded = std::make_shared<Loaded>();
+    loaded->schema = loader.target.schema;
+    loaded->writing = loader.target.writing;
+    loaded->limits = options.limits;
+    Document& kept = loaded->prefabs;
+    kept.name = document->name;
+    for (const std::string_view key : {"ontic", "versions", "prefabs"}) {
+        if (const Node* part = document->root.find(key))
+            kept.nodes.add(key, kept.nodes.copy(*part));
+    }
+    kept.root = kept.nodes.object(0);
+    return loaded;
+}
+
+LoadReport PendingLoad::finish(std::shared_ptr<Loaded> loaded, bool for_good) {
+    loaded->notes = notes.list;
+    if (std::ranges::any_of(loader.plans, &Loader::Plan::dropped))
+        std::ranges::remove_copy(loader.handles, std::back_inserter(loaded->living.emplace()),
+                                 Entity{});
+    record_ids(loader);
+    // These come last: a failure before them still needs the handles.
+    loaded->ids = for_good ? std::move(outline.ids) : outline.ids;
+    loaded->handles = for_good ? std::move(loader.handles) : loader.handles;
+    return ReportAccess::report(std::move(loaded));
+}
+
+Result<LoadReport> PendingLoad::build(bool for_good) {
+    const Target& target = loader.target;
+    std::optional<LoadReport> report;
+    const Result<void> built = target.writing->as_steps(target.backend, [&]() -> Result<void> {
+        std::shared_ptr<Loaded> loaded = start_report();
+        loader.prepare();
+        Settings settings{target};
+        Undo undo;
+        const LayoutLoader layout{loader};
+        Result<void> done = loader.spawn(undo);
+        if (done) done = loader.link();
+        if (done) done = layout.arrange(settings);
+        if (!done) return done;
+        if (!settings.gather(*document, loader.decoder, true)) return loader.decoder.error();
+        settings.note_mergers(*document, loader.decoder.references, notes);
+        // A hand-written scope may name just one of its entities, which is no unknown name.
+        if (options.strict) done = check_losses();
+        // Of two for one place, the first stays.
+        for (auto setting = settings.list.rbegin(); done && setting != settings.list.rend();
+             ++setting)
+            done = settings.store(*setting, loader.decoder, undo);
+        if (!done) return done;
+        report = finish(std::move(loaded), for_good);
+        undo.commit();
+        return {};
+    });
+    if (!built) return built.error();
+    return *std::move(report);
+}
+
+} // namespace ontic::detail::io

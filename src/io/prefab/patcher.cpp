@@ -1,0 +1,170 @@
+#include "patcher.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace ontic::detail::io {
+
+namespace {
+
+using TypeSort = ValueType::Sort;
+
+bool reaches_transients(const ValueType& type, std::unordered_set<const ValueType*>& seen) {
+    if (!seen.insert(&type).second) return false;
+    const auto reaches = [&](TypeRef inner) {
+        return inner != nullptr && reaches_transients(inner(), seen);
+    };
+    return type.has_transients || reaches(type.element) || reaches(type.key) ||
+           std::ranges::any_of(type.parts, reaches, &Part::type);
+}
+
+/// Whether a value is all that a save says of it.
+bool is_simple(TypeRef type) noexcept {
+    return type == nullptr || type().sort == TypeSort::number ||
+           type().sort == TypeSort::enumeration || type().sort == TypeSort::reference ||
+           type().sort == TypeSort::text;
+}
+
+Result<void> replace(const ValueType& type, void* after, void* live, Reversal& reversal) {
+    if (type.assign == nullptr)
+        return Error{ErrorCode::unsupported,
+                     "it has to be replaced whole, and its type can't be moved"};
+    const auto old = std::make_shared<ValueBuffer>();
+    reversal.add([&type, old](void* value) {
+        if (*old) type.assign(value, old->get());
+    });
+    *old = ValueBuffer::moved_from(type, live);
+    type.assign(live, after);
+    return {};
+}
+
+} // namespace
+
+bool Patcher::same(const ValueType& type, const void* a, const void* b) {
+    scratch_.clear();
+    Encoder encoder{scratch_};
+    const Result<Node> first = encoder.encode(type, a);
+    const Result<Node> second = encoder.encode(type, b);
+    return first && second && identical(*first, *second);
+}
+
+bool Patcher::has_transients(const ValueType& type) {
+    if (const auto known = transients_.find(&type); known != transients_.end())
+        return known->second;
+    std::unordered_set<const ValueType*> seen;
+    const bool has = reaches_transients(type, seen);
+    return transients_[&type] = has;
+}
+
+Result<void> Patcher::patch(const ValueType& type, void* before, void* after, void* live,
+                            Reversal& reversal) {
+    if (same(type, before, after)) return {};
+    Result<void> done;
+    switch (type.sort) {
+    case TypeSort::record:
+    case TypeSort::tuple:
+        for (const Part& part : type.parts) {
+            if (done) done = patch_inside(part.type(), part.in, before, after, live, reversal);
+        }
+        return done;
+    case TypeSort::array:
+        for (std::size_t i = 0; done && i != type.length; ++i) {
+            const auto in = [at = i * type.element().size](void* array) -> void* {
+                return static_cast<std::byte*>(array) + at;
+            };
+            done = patch_inside(type.element(), in, before, after, live, reversal);
+        }
+        return done;
+    case TypeSort::optional:
+        return patch_optional(type, before, after, live, reversal);
+    case TypeSort::variant:
+        if (const std::size_t index = type.chosen(after); index == type.chosen(live)) {
+            const auto in = [&type, index](void* variant) {
+                return type.chosen(variant) == index ? type.parts[index].in(variant) : nullptr;
+            };
+            return patch_inside(type.parts[index].type(), in, before, after, live, reversal);
+        }
+        break;
+    case TypeSort::collection:
+    case TypeSort::map:
+        if (!is_simple(type.element) || !is_simple(type.key))
+            return patch_items(type, before, after, live, reversal);
+        break;
+    case TypeSort::stand_in:
+        return patch_stand_in(type, before, after, live, reversal);
+    default:
+        break;
+    }
+    return replace(type, after, live, reversal);
+}
+
+Result<void> Patcher::patch_inside(const ValueType& part, const Locator& in, void* before,
+                                   void* after, void* live, Reversal& reversal) {
+    // If `before` lacks the part, all of that is new.
+    void* const old = in(before) != nullptr ? in(before) : in(live);
+    if (same(part, old, in(after))) return {};
+    const auto inner = std::make_shared<Reversal>();
+    reversal.add([in, inner](void* value) {
+        if (void* found = in(value)) inner->run(found);
+    });
+    return patch(part, old, in(after), in(live), *inner);
+}
+
+Result<void> Patcher::patch_optional(const ValueType& type, void* before, void* after, void* live,
+                                     Reversal& reversal) {
+    const ValueType& element = type.element();
+    if (type.held(after) == nullptr || type.held(live) == nullptr ||
+        (type.indirect && !has_transients(element)))
+        return replace(type, after, live, reversal);
+    if (type.shared == nullptr || (!ValueBuffer::can_copy(element) && !type.shared(live)))
+        return patch_inside(element, type.held, before, after, live, reversal);
+
+    // What a shared_ptr holds may be another's too, so the edit goes to a copy.
+    if (!ValueBuffer::can_copy(element))
+        return Error::join(ErrorCode::unsupported,
+                           {"an edit would reset the transient members of a ", element.naming.name,
+                            " that several pointers share; give it a copy constructor"});
+    const ValueBuffer copy = ValueBuffer::copy_of(element, type.held(live));
+    Reversal unused;
+    void* const old = type.held(type.held(before) != nullptr ? before : live);
+    if (Result<void> done = patch(element, old, type.held(after), copy.get(), unused); !done)
+        return done;
+    type.insert(after, copy.get(), nullptr);
+    return replace(type, after, live, reversal);
+}
+
+Result<void> Patcher::patch_stand_in(const ValueType& type, void* before, void* after, void* live,
+                                     Reversal& reversal) {
+    if (type.assign == nullptr) return replace(type, after, live, reversal);
+    const ValueBuffer merged = ValueBuffer::stand_in_for(type, live);
+    ValueBuffer made{type};
+    Reversal unused;
+    Result<void> done = patch(type.element(), ValueBuffer::stand_in_for(type, before).get(),
+                              ValueBuffer::stand_in_for(type, after).get(), merged.get(), unused);
+    if (done) done = type.from_stand_in(merged.get(), made.end());
+    if (!done) return done;
+    made.built();
+    return replace(type, made.get(), live, reversal);
+}
+
+Result<const Node*> Patcher::record(const ValueType& type, const void* value) {
+    return Encoder{records_}.encode(type, value).transform([&](const Node& node) {
+        return records_.keep(node);
+    });
+}
+
+Result<void> Patcher::restore(const ValueType& type, const Node& recorded, ValueBuffer& box) {
+    const Layer layer = {&recorded, 0};
+    return decoder_.make(type, box, {&layer, 1}) ? Result<void>{} : decoder_.error();
+}
+
+Result<void> Patcher::revert(const ValueType& type, const Node& recorded, void* value) {
+    ValueBuffer wanted;
+    Reversal unused;
+    if (restore(type, recorded, wanted) && patch(type, value, wanted.get(), value, unused))
+        return {};
+    const Layer layer = {&recorded, 0};
+    return decoder_.read(type, value, {&layer, 1}) ? Result<void>{} : decoder_.error();
+}
+
+} // namespace ontic::detail::io

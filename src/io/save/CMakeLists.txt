@@ -1,0 +1,10 @@
+target_sources(ontic_io PRIVATE
+  encoder.cpp
+  entity_ids.cpp
+  overwrite.cpp
+  save.cpp
+  save_layout.cpp
+  save_settings.cpp
+  saved_entities.cpp
+  saver.cpp
+)

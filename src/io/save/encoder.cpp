@@ -1,0 +1,145 @@
+#include "encoder.hpp"
+
+#include "io/alternatives.hpp"
+#include "io/binary/column_format.hpp"
+#include "io/binary/packing.hpp"
+#include "io/binary/row_reader.hpp"
+#include "io/document/wording.hpp"
+#include "io/value_buffer.hpp"
+
+#include <algorithm>
+
+namespace ontic::detail::io {
+
+namespace {
+
+using TypeSort = ValueType::Sort;
+
+/// What is left for a value inside a file, less a level for each of the two wrappings.
+constexpr std::size_t deepest_value = deepest - field_depth - 2;
+
+} // namespace
+
+Error foreign_reference() {
+    return {ErrorCode::unsupported,
+            "this backend can't hold a reference as another engine's id; make it an ontic::Entity"};
+}
+
+Result<Node> Encoder::encode(const ValueType& type, const void* value) {
+    outcome_ = {};
+    depth_ = 0;
+    // Sound: a ValueType's accessors only find addresses, and nothing here writes through them.
+    const Node node = any(type, const_cast<void*>(value));
+    if (outcome_ && depth_of(node) > deepest_value)
+        fail(ErrorCode::out_of_capacity, "it nests too deep");
+    if (!outcome_) return outcome_.error();
+    return node;
+}
+
+Node Encoder::fail(ErrorCode code, std::string_view cause) {
+    if (outcome_) outcome_ = Error{code, cause};
+    return {};
+}
+
+Node Encoder::any(const ValueType& type, void* value) {
+    if (!outcome_) return {};
+    switch (type.sort) {
+    case TypeSort::number:
+        return number_node(nodes_, type.number, type.size, load_bits(value, type.size));
+    case TypeSort::enumeration:
+        return enumerator(type, value);
+    case TypeSort::reference:
+        return reference(type, value);
+    case TypeSort::text:
+        return nodes_.text(type.text(value));
+    case TypeSort::optional: {
+        void* held = type.held(value);
+        return held != nullptr ? wrap_present(nodes_, any(type.element(), held)) : Node{};
+    }
+    case TypeSort::stand_in:
+        return any(type.element(), ValueBuffer::stand_in_for(type, value).get());
+    default:
+        break;
+    }
+    if (depth_ == deepest_value)
+        return fail(ErrorCode::out_of_capacity, "it nests too deep, or contains itself");
+    ++depth_;
+    const Node node = type.sort == TypeSort::collection ? collection(type, value)
+                      : type.sort == TypeSort::map      ? map(type, value)
+                                                        : composite(type, value);
+    --depth_;
+    return node;
+}
+
+Node Encoder::enumerator(const ValueType& type, const void* value) {
+    const std::uint64_t bits = load_bits(value, type.size);
+    const std::string_view name = type.plain_number ? "" : name_among(type.enumerators, bits);
+    if (!name.empty()) return Node::view_of(name);
+    return enums_.try_emplace(&type, type).first->second.spell(nodes_, bits);
+}
+
+Node Encoder::reference(const ValueType& type, const void* value) {
+    const Entity target = type.target(value);
+    if (!target) return {};
+    if (type.foreign) return fail(ErrorCode::unsupported, foreign_reference().message());
+    if (naming) return naming(target);
+    const std::optional<std::uint64_t> id = numbering_ ? numbering_(target) : target.bits();
+    return id ? Node::of(*id) : Node{};
+}
+
+Node Encoder::composite(const ValueType& type, void* value) {
+    const std::size_t mark = nodes_.mark();
+    if (type.sort == TypeSort::variant) {
+        const std::size_t index = type.chosen(value);
+        if (index >= type.parts.size())
+            return fail(ErrorCode::invalid_argument, "it has a variant that has lost its value");
+        const Part& part = type.parts[index];
+        std::vector<std::string>& keys = alternatives_[&type];
+        if (keys.empty()) keys = alternative_keys(type);
+        nodes_.add(keys[index], any(part.type(), part.in(value)));
+        return nodes_.object(mark);
+    }
+    for (std::size_t i = 0; i != type.length; ++i)
+        nodes_.add(any(type.element(), static_cast<std::byte*>(value) + i * type.element().size));
+    for (const Part& part : type.parts)
+        nodes_.add(any(part.type(), part.in(value)),
+                   type.sort == TypeSort::record ? &part.naming.name : nullptr);
+    return type.sort == TypeSort::record ? nodes_.object(mark) : nodes_.list(mark);
+}
+
+Node Encoder::collection(const ValueType& type, const void* value) {
+    const std::size_t mark = nodes_.mark();
+    const ValueType& element = type.element();
+    type.for_each(value, [&](const void* item, const void* /*mapped*/) {
+        nodes_.add(any(element, const_cast<void*>(item)));
+    });
+    if (type.unordered) std::ranges::sort(nodes_.since(mark), precedes);
+    return nodes_.list(mark);
+}
+
+Node Encoder::map(const ValueType& type, const void* value) {
+    const std::size_t mark = nodes_.mark();
+    type.for_each(value, [&](const void* key, const void* mapped) {
+        const std::size_t pair = nodes_.mark();
+        nodes_.add(any(type.key(), const_cast<void*>(key)));
+        nodes_.add(any(type.element(), const_cast<void*>(mapped)));
+        nodes_.add(nodes_.list(pair));
+    });
+    const std::span<Node> pairs = nodes_.since(mark);
+    if (type.unordered) std::ranges::sort(pairs, precedes);
+
+    // It is an object where JSON allows that, and otherwise a list of pairs.
+    std::vector<Node> members;
+    for (const Node& pair : pairs) {
+        const Node& key = pair.children[0];
+        if (!key.is(Node::Sort::text) || !is_utf8(key.text())) return nodes_.list(mark);
+        members.push_back(pair.children[1]);
+        members.back().key = nodes_.key(key.text());
+    }
+    if (repeated_member(members) != nullptr || (pairs.empty() && type.key().sort != TypeSort::text))
+        return nodes_.list(mark);
+    std::ranges::copy(members, pairs.begin());
+    return nodes_.object(mark);
+}
+
+} // namespace ontic::detail::io

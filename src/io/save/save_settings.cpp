@@ -1,0 +1,240 @@
+#include "save_settings.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace ontic::detail::io {
+
+namespace {
+
+struct Held {
+    const SingleType* type;
+    const void* value;
+};
+
+struct Owner {
+    std::vector<Held> shares;
+    std::vector<std::size_t> members; ///< Their places.
+};
+
+class SettingsSaver {
+public:
+    SettingsSaver(const SchemaIndex& schema, const Reading& reading, void* backend,
+                  const EntityIds& ids, Encoder& encoder, NodeBuilder& nodes) noexcept
+        : schema_(schema), reading_(reading), backend_(backend), ids_(ids), encoder_(encoder),
+          nodes_(nodes) {}
+
+    void add(Context& context, const SavedEntities& saved_entities) {
+        std::vector<Held> resources;
+        for (const SingleType& type : schema_.types.resources) {
+            if (const void* value = reading_.resource(backend_, *type.identity))
+                resources.push_back({&type, value});
+        }
+        add_values("resources", resources);
+
+        std::map<OwnerId, Owner> owners;
+        const ValueSet& shares = ContextAccess::shares(context);
+        for (const SingleType& type : schema_.types.shares) {
+            for (const ValueSet::Node* node = nullptr;
+                 (node = shares.next(*type.identity, every_scope, node)) != nullptr;)
+                owners[node->owner].shares.push_back({&type, node->value});
+        }
+        add_values("shares", owners[OwnerId::world].shares);
+        owners.erase(OwnerId::world);
+        if (owners.empty()) return;
+
+        find_members(saved_entities, owners);
+        const std::size_t mark = nodes_.mark();
+        for (const auto& [id, owner] : owners) add_scope(id, owner);
+        if (nodes_.mark() != mark) nodes_.add("scopes", nodes_.list(mark));
+    }
+
+    Result<void> outcome;
+    std::vector<OwnerId> scopes;
+
+private:
+    void add_value(std::string_view name, const ValueType& type, const void* value) {
+        const Result<Node> node = encoder_.encode(type, value);
+        if (node) return nodes_.add(name, *node);
+        if (outcome)
+            outcome = Error::join(node.error().code(), {name, ": ", node.error().message()});
+    }
+
+    void add_values(std::string_view key, const std::vector<Held>& values) {
+        const std::size_t mark = nodes_.mark();
+        for (const Held& held : values)
+            add_value(held.type->naming.name, held.type->type(), held.value);
+        if (nodes_.mark() != mark) nodes_.add(key, nodes_.object(mark));
+    }
+
+    void find_members(const SavedEntities& saved_entities, std::map<OwnerId, Owner>& owners) const {
+        std::size_t place = 0;
+        const auto add_run = [&](std::span<const Entity> run, bool /*is_block*/) {
+            for (const Entity entity : run) {
+                for (const Scope scope : {Scope::pool, Scope::archetype}) {
+                    const auto owner = owners.find(reading_.place_of(backend_, entity, scope));
+                    if (owner != owners.end()) owner->second.members.push_back(place);
+                }
+                ++place;
+            }
+        };
+        for (const EntityGroup& batch : saved_entities.batches) batch.for_each_run(add_run);
+    }
+
+    void add_scope(OwnerId id, const Owner& owner) {
+        const std::size_t mark = nodes_.mark();
+        nodes_.add("scope", Node::view_of(scope_of(id) == Scope::pool ? "pool" : "archetype"));
+        add_values("shares", owner.shares);
+        if (!owner.members.empty()) {
+            const std::size_t members = nodes_.mark();
+            for (const std::size_t member : owner.members) nodes_.add(ids_.node(member));
+            nodes_.add("entities", nodes_.list(members));
+        } else if (!describe(reading_.columns(backend_, id))) {
+            return nodes_.drop(mark);
+        }
+        nodes_.add(nodes_.object(mark));
+        scopes.push_back(id);
+    }
+
+    /// Names a place by its components. False if it has one that no load would bring back.
+    bool describe(const std::vector<PlaceColumn>& columns) {
+        std::vector<Holding> holdings(schema_.components.size(), Holding::none);
+        for (const PlaceColumn& column : columns) {
+            const std::size_t component = schema_.index_of(*column.type);
+            if (component == no_index) return false;
+            if (column.value != nullptr && !schema_.components[component].kept()) return false;
+            holdings[component] = Holding::all;
+        }
+        if (const SchemaIndex::Kind* kind = schema_.kind_for(holdings)) {
+            if (kind->transient()) return false;
+            nodes_.add("kind", Node::view_of(kind->name()));
+            const std::size_t without = nodes_.mark();
+            for (std::size_t i = 0; i != kind->components.size(); ++i) {
+                if (std::exchange(holdings[kind->components[i]], Holding::none) == Holding::none)
+                    nodes_.add(Node::view_of(kind->type->fields[i].part.naming.name));
+            }
+            if (nodes_.mark() != without) nodes_.add("without", nodes_.list(without));
+            for (const std::size_t tag : kind->tags) holdings[tag] = Holding::none;
+        }
+        const std::size_t with = nodes_.mark();
+        for (std::size_t i = 0; i != holdings.size(); ++i) {
+            const SchemaIndex::Component& component = schema_.components[i];
+            if (holdings[i] == Holding::none) continue;
+            if (component.type->standing != ComponentType::Standing::kept) return false;
+            nodes_.add(nodes_.text(component.name));
+        }
+        if (nodes_.mark() != with) nodes_.add("with", nodes_.list(with));
+        const std::size_t key = nodes_.mark();
+        for (const PlaceColumn& column : columns) {
+            const SchemaIndex::Component& component =
+                schema_.components[schema_.index_of(*column.type)];
+            if (column.value != nullptr)
+                add_value(component.name, component.type->type(), column.value);
+        }
+        if (nodes_.mark() != key) nodes_.add("key", nodes_.object(key));
+        return true;
+    }
+
+    const SchemaIndex& schema_;
+    const Reading& reading_;
+    void* backend_;
+    const EntityIds& ids_;
+    Encoder& encoder_;
+    NodeBuilder& nodes_;
+};
+
+bool is_declared(const ValueSet::Node& node, TypeList declared, const SaveOptions& options) {
+    return node.copier->transient || is_left_out(options, node.copier->label) ||
+           std::ranges::any_of(declared,
+                               [&](const TypeInfo* type) { return same_type(*type, *node.type); });
+}
+
+/// The names of the values that are neither `declared` nor left out.
+std::set<std::string_view> undeclared(const ValueSet& values, TypeList declared,
+                                      const SaveOptions& options) {
+    std::set<std::string_view> names;
+    for (const ValueSet::Node* node = values.newest(); node != nullptr; node = node->older) {
+        if (!node->copier->own && !is_declared(*node, declared, options))
+            names.insert(node->copier->label);
+    }
+    return names;
+}
+
+/// Ontic's own resources need no entry until they hold state of the game.
+Result<void> check_own(const ValueSet& resources, TypeList declared, const SaveOptions& options) {
+    for (const ValueSet::Node* node = resources.newest(); node != nullptr; node = node->older) {
+        const char* loss = node->copier->loss(node->value);
+        if (loss == nullptr || is_declared(*node, declared, options)) continue;
+        return Error::join(ErrorCode::unlisted_component,
+                           {loss, ", or list ontic::Transient<ontic::Resource<",
+                            node->copier->label, ">> if it isn't to be saved"});
+    }
+    return {};
+}
+
+template <class Names>
+std::string listing(const Names& names) {
+    std::string all;
+    for (const std::string_view name : names) all.append(all.empty() ? "" : ", ").append(name);
+    return all;
+}
+
+Result<void> refuse(const std::set<std::string_view>& names, std::string_view sort,
+                    std::string_view entry) {
+    if (names.empty()) return {};
+    return Error::join(ErrorCode::unlisted_component,
+                       {"the schema doesn't know the ", sort, names.size() == 1 ? " " : "s ",
+                        listing(names), "; list each as ", entry, ", or as ontic::Transient<",
+                        entry, "> if it isn't to be saved, or name it in SaveOptions::leave_out"});
+}
+
+/// An empty pool or archetype is saved by its components' names, so its shares need all of those.
+Result<void> check_places(const SchemaIndex& schema, const Reading& reading, void* backend,
+                          const ValueSet& shares, const SaveOptions& options) {
+    for (const SingleType& type : schema.types.shares) {
+        for (const ValueSet::Node* node = nullptr;
+             (node = shares.next(*type.identity, every_scope, node)) != nullptr;) {
+            if (node->owner == OwnerId::world) continue;
+            for (const PlaceColumn& column : reading.columns(backend, node->owner)) {
+                if (schema.index_of(*column.type) != no_index || is_left_out(options, column.label))
+                    continue;
+                return Error::join(ErrorCode::unlisted_component,
+                                   {"a pool or archetype that has the share ", type.naming.name,
+                                    " has a component that the schema doesn't know, ", column.label,
+                                    "; list it, or name it in SaveOptions::leave_out"});
+            }
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+Result<void> check_settings(const SchemaIndex& schema, const Reading& reading, void* backend,
+                            const SaveOptions& options) {
+    Context* context = reading.context != nullptr ? reading.context(backend) : nullptr;
+    if (context == nullptr) return {};
+    const ValueSet& shares = ContextAccess::shares(*context);
+    const ValueSet& resources = ContextAccess::resources(*context);
+    Result<void> known = refuse(undeclared(resources, schema.types.declared_resources, options),
+                                "resource", "ontic::Resource<T>");
+    if (known) known = check_own(resources, schema.types.declared_resources, options);
+    if (known)
+        known = refuse(undeclared(shares, schema.types.declared_shares, options), "share", "T");
+    return known ? check_places(schema, reading, backend, shares, options) : known;
+}
+
+Result<std::vector<OwnerId>> save_settings(const SchemaIndex& schema, const Reading& reading,
+                                           void* backend, const SavedEntities& saved_entities,
+                                           const EntityIds& ids, Encoder& encoder,
+                                           NodeBuilder& nodes) {
+    Context* context = reading.context != nullptr ? reading.context(backend) : nullptr;
+    if (context == nullptr) return std::vector<OwnerId>{};
+    SettingsSaver saver{schema, reading, backend, ids, encoder, nodes};
+    saver.add(*context, saved_entities);
+    if (!saver.outcome) return saver.outcome.error();
+    return std::move(saver.scopes);
+}
+
+} // namespace ontic::detail::io

@@ -1,0 +1,414 @@
+#include "saved_entities.hpp"
+
+#include <ontic/kind/disabled.hpp>
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <set>
+
+namespace ontic::detail::io {
+
+using Standing = ComponentType::Standing;
+
+class SavedEntities::Taker {
+public:
+    Taker(const SchemaIndex& schema, const Reading& reading, void* backend,
+          std::span<const Entity> wanted)
+        : saved_entities(schema, reading, backend), schema_(schema), reading_(reading),
+          backend_(backend), holdings_(schema.components.size(), Holding::none) {
+        for (const Entity entity : wanted) wanted_.set(entity.bits(), 0);
+        if (reading.for_each_other_component != nullptr)
+            reading.for_each_other_component(backend, [&](std::string_view name) {
+                if (!unlisted_.contains(name)) unlisted_.emplace(name);
+            });
+        saved_entities.any_other_ = !unlisted_.empty();
+        // A backend with blocks or sparse sets has ChildOf<T> as an ordinary tag.
+        if (reading.holding != nullptr || reading.set_of_entities != nullptr) return;
+        for (std::size_t i = 0; i != schema.components.size(); ++i) {
+            const SchemaIndex::Component& component = schema.components[i];
+            if (component.kept() && component.type->naming.name.starts_with("ChildOf<"))
+                root_tags_.push_back(i);
+        }
+    }
+
+    void visit(std::span<const Entity> block) {
+        if (reading_.holding != nullptr) {
+            for (std::size_t i = 0; i != holdings_.size(); ++i)
+                holdings_[i] =
+                    reading_.holding(backend_, block[0], *schema_.components[i].type->identity);
+            // Whether a Parent still counts is known only for each entity.
+            const bool linked =
+                std::exchange(holdings_[schema_.parent], Holding::none) != Holding::none;
+            const std::size_t batch = batch_of(block[0]);
+            if (batch != mixed && (batch != unsaved || !linked)) {
+                if (batch == unsaved)
+                    return void(saved_entities.blocks_.emplace(block.data(), no_index));
+                saved_entities.batches[batch].blocks.push_back(block);
+                saved_entities.batches[batch].rows += block.size();
+                for (const Entity entity : linked ? block : block.first(0)) note_parent(entity);
+                return;
+            }
+        }
+        for (const Entity entity : block) visit(entity);
+    }
+
+    Result<void> check_unlisted(const SaveOptions& options) {
+        for (const std::string& name : options.leave_out) unlisted_.erase(name);
+        if (!nameless_.empty()) {
+            return Error::join(ErrorCode::type_conflict, {"two flattened kinds are named ",
+                                                          nameless_, "; give one a name<\"...\">"});
+        }
+        if (reading_.refuses_disabled && any_disabled())
+            return Error::join(ErrorCode::unsupported, {cannot_disable});
+        if (unlisted_.empty() || options.leave_out_unlisted) return {};
+        std::string names;
+        std::string kinds;
+        for (const std::string& name : unlisted_) {
+            names.append(names.empty() ? "" : ", ").append(name);
+            if (name.starts_with("Kind<"))
+                kinds.append(kinds.empty() ? "" : ", ").append(name, 5, name.size() - 6);
+        }
+        if (!kinds.empty()) {
+            return Error::join(
+                ErrorCode::unlisted_component,
+                {"the schema doesn't know ", names, "; list ", kinds,
+                 " in the schema, since a kind brings its fields with it. Use ontic::Transient<T> ",
+                 "for what isn't to be saved, or name each part in SaveOptions::leave_out"});
+        }
+        return Error::join(ErrorCode::unlisted_component,
+                           {"the schema doesn't know ", names,
+                            "; list each, as ontic::Transient<T> if it isn't to be saved, or name "
+                            "it in SaveOptions::leave_out"});
+    }
+
+    /// The children of a type have no parent in the file, so their places are all that gives their
+    /// order. Each run of one batch's entities becomes a batch.
+    void add_children_of_types() {
+        if (children_of_types_.empty()) return;
+        std::vector<EntityGroup> runs;
+        std::size_t last = no_index;
+        for (const auto& [batch, entity] : children_of_types_) {
+            if (std::exchange(last, batch) != batch) {
+                EntityGroup& run = runs.emplace_back();
+                run.kind = saved_entities.batches[batch].kind;
+                run.columns = saved_entities.batches[batch].columns;
+                run.without = saved_entities.batches[batch].without;
+            }
+            runs.back().singles.push_back(entity);
+            ++runs.back().rows;
+        }
+        std::erase_if(saved_entities.batches,
+                      [](const EntityGroup& batch) { return batch.rows == 0; });
+        std::ranges::move(runs, std::back_inserter(saved_entities.batches));
+    }
+
+    /// Drops the columns that no row has.
+    void tidy() {
+        for (EntityGroup& batch : saved_entities.batches) {
+            std::erase_if(batch.columns, [](const EntityGroup::Column& column) {
+                return column.may_lack && column.holding == Holding::none;
+            });
+            std::size_t place =
+                std::exchange(saved_entities.size, saved_entities.size + batch.rows);
+            for (const std::span<const Entity> block : batch.blocks)
+                saved_entities.blocks_.emplace(block.data(),
+                                               std::exchange(place, place + block.size()));
+        }
+    }
+
+    /// Adds the ancestors that have nothing of their own to save, and then the links.
+    Result<void> link() {
+        if (links_.empty()) return {};
+        saved_entities.number();
+        EntityGroup bare;
+        // NOLINTNEXTLINE(modernize-loop-convert): it grows
+        for (std::size_t i = 0; i != links_.size(); ++i) {
+            const auto [child, parent] = links_[i];
+            if (saved_entities.place_of(parent)) continue;
+            if (reading_.fixed_kinds) return unsaved_parent(child, parent);
+            saved_entities.places_->add(parent, static_cast<std::uint32_t>(saved_entities.size++));
+            bare.singles.push_back(parent);
+            note_parent(parent);
+        }
+        bare.rows = bare.singles.size();
+        if (bare.rows != 0) saved_entities.batches.push_back(std::move(bare));
+
+        saved_entities.parents.assign(saved_entities.size, null_reference);
+        std::vector<bool> ordered(saved_entities.size);
+        for (const auto& [child, parent] : links_) {
+            const auto above = static_cast<std::uint32_t>(*saved_entities.place_of(parent));
+            saved_entities.parents[*saved_entities.place_of(child)] = above;
+            if (!ordered[above]) order_children(parent);
+            ordered[above] = true;
+        }
+        return {};
+    }
+
+    SavedEntities saved_entities;
+
+private:
+    static constexpr std::size_t unsaved = no_index;
+    static constexpr std::size_t mixed = no_index - 1; ///< The block's entities differ.
+    /// They have nothing that the schema knows.
+    static constexpr std::size_t unknown = no_index - 2;
+
+    void read_holdings(Entity entity) {
+        for (std::size_t i = 0; i != holdings_.size(); ++i) {
+            const auto has = reading_.components[i].has;
+            holdings_[i] = has != nullptr && has(backend_, entity) ? Holding::all : Holding::none;
+        }
+    }
+
+    void visit(Entity entity) {
+        read_holdings(entity);
+        // A schema that lists Parent covers every child.
+        if (schema_.components[schema_.parent].type->listed && parent_of(entity))
+            holdings_[schema_.parent] = Holding::all;
+        if (const std::size_t batch = batch_of(entity); batch != unsaved) {
+            if (std::ranges::any_of(root_tags_, [&](std::size_t tag) { return held(tag); })) {
+                children_of_types_.emplace_back(batch, entity);
+            } else {
+                saved_entities.batches[batch].singles.push_back(entity);
+                ++saved_entities.batches[batch].rows;
+            }
+            note_parent(entity);
+        }
+    }
+
+    /// An entity with no components at all is saved. One with only those that are left out isn't.
+    std::size_t batch_of(Entity entity) {
+        if (const std::size_t batch = classify(); batch != unknown) return batch;
+        // One that waits for a queued spawn isn't alive yet.
+        if (saved_entities.has_other(entity).value_or(!wanted_.find(entity.bits())) ||
+            !reading_.alive(backend_, entity))
+            return unsaved;
+        if (!empty_batch_) empty_batch_ = add({});
+        return *empty_batch_;
+    }
+
+    [[nodiscard]] bool any_disabled() const {
+        const std::size_t disabled = schema_.index_of(type_info_of<Disabled>);
+        return std::ranges::any_of(saved_entities.batches, [&](const EntityGroup& batch) {
+            return std::ranges::any_of(batch.columns, [&](const EntityGroup::Column& column) {
+                return column.component == disabled &&
+                       (column.section == Section::components || !column.optional);
+            });
+        });
+    }
+
+    Error unsaved_parent(Entity child, Entity parent) {
+        const auto kind_of = [&](Entity entity) -> std::string_view {
+            read_holdings(entity);
+            const SchemaIndex::Kind* kind = schema_.kind_for(holdings_);
+            return kind != nullptr ? kind->name() : "a kind that is left out";
+        };
+        return Error::join(ErrorCode::unlisted_component,
+                           {"an entity of ", kind_of(child), " has a parent of ", kind_of(parent),
+                            ", which isn't saved, and this backend can't hold that parent without ",
+                            "its kind; save both kinds, or neither"});
+    }
+
+    [[nodiscard]] Entity parent_of(Entity entity) const {
+        return reading_.parent_of != nullptr ? reading_.parent_of(backend_, entity) : Entity{};
+    }
+    void note_parent(Entity entity) {
+        if (const Entity parent = parent_of(entity)) links_.emplace_back(entity, parent);
+    }
+
+    void order_children(Entity parent) {
+        std::vector<std::uint64_t> ids;
+        for (const Entity child : reading_.children(backend_, parent)) {
+            if (const std::optional<std::uint64_t> id = saved_entities.place_of(child))
+                ids.push_back(*id);
+        }
+        if (std::ranges::is_sorted(ids)) return;
+        saved_entities.orders.resize(saved_entities.size, null_reference);
+        for (std::uint32_t i = 0; i != ids.size(); ++i) saved_entities.orders[ids[i]] = i;
+    }
+
+    std::size_t classify() {
+        if (last_ == nullptr || last_->first != holdings_) {
+            auto known = known_.find(holdings_);
+            if (known == known_.end()) known = known_.emplace(holdings_, new_batch()).first;
+            last_ = &*known;
+        }
+        return last_->second;
+    }
+
+    [[nodiscard]] bool held(std::size_t component) const noexcept {
+        return holdings_[component] != Holding::none;
+    }
+    [[nodiscard]] bool dropped(std::size_t component) const noexcept {
+        return std::ranges::any_of(schema_.components[component].dropped_by,
+                                   [&](std::size_t tag) { return held(tag); });
+    }
+
+    /// The schema knows the tag of a kind that is flattened into a listed one, but not that kind.
+    void note_unlisted_kinds() {
+        for (std::size_t i = 0; i != holdings_.size(); ++i) {
+            const SchemaIndex::Component& component = schema_.components[i];
+            if (held(i) && component.kept() &&
+                component.type->role == ComponentType::Role::kind_tag)
+                unlisted_.emplace(component.type->naming.name);
+        }
+    }
+
+    std::size_t new_batch() {
+        EntityGroup batch;
+        batch.kind = schema_.kind_for(holdings_);
+        if (batch.kind != nullptr && batch.kind->transient()) return unsaved;
+        if (batch.kind == nullptr && reading_.fixed_kinds) return note_unlisted_kinds(), unsaved;
+        std::vector<bool> done(holdings_.size());
+        if (batch.kind != nullptr && !add_fields(batch, done)) return mixed;
+        for (std::size_t i = 0; i != holdings_.size(); ++i) {
+            const SchemaIndex::Component& component = schema_.components[i];
+            if (done[i] || !held(i) || dropped(i)) continue;
+            if (component.type->standing == Standing::unlisted)
+                unlisted_.emplace(component.type->naming.name);
+            if (!component.kept()) continue;
+            if (holdings_[i] == Holding::some) return mixed;
+            if (component.name.empty()) nameless_ = component.type->naming.name;
+            batch.columns.push_back({Section::components, component.name, i, holdings_[i], false});
+        }
+        if (batch.kind != nullptr || !batch.columns.empty() || held(schema_.parent))
+            return add(std::move(batch));
+        for (std::size_t i = 0; i != holdings_.size(); ++i) {
+            if (held(i) && !schema_.components[i].type->is_link())
+                return holdings_[i] == Holding::some ? mixed : unsaved;
+        }
+        return unknown;
+    }
+
+    /// Where entities come one by one, those that differ only in which fields they have share a
+    /// batch. So the rows of a table stay in their order.
+    std::size_t add(EntityGroup batch) {
+        if (reading_.holding == nullptr) {
+            std::vector<std::size_t> key = {batch.kind != nullptr ? batch.kind->entry : no_index};
+            for (const EntityGroup::Column& column : batch.columns) key.push_back(column.component);
+            const auto [alike, first] =
+                alike_.emplace(std::move(key), saved_entities.batches.size());
+            for (std::size_t i = 0; !first && i != batch.columns.size(); ++i) {
+                Holding& holding = saved_entities.batches[alike->second].columns[i].holding;
+                if (holding != batch.columns[i].holding) holding = Holding::some;
+            }
+            if (!first) return alike->second;
+        }
+        saved_entities.batches.push_back(std::move(batch));
+        return saved_entities.batches.size() - 1;
+    }
+
+    bool add_fields(EntityGroup& batch, std::vector<bool>& done) const {
+        for (const std::size_t tag : batch.kind->tags) done[tag] = true;
+        for (std::size_t i = 0; i != batch.kind->components.size(); ++i) {
+            const FieldType& field = batch.kind->type->fields[i];
+            const std::size_t component = batch.kind->components[i];
+            const Holding holding = holdings_[component];
+            done[component] = true;
+            if (field.part.type == nullptr || dropped(component)) continue;
+            const bool nullable = field.optional && !field.lazy;
+            const bool may_lack = !nullable && (field.lazy || field.custom);
+            if (holding == Holding::some && !nullable && !may_lack) return false;
+            if (holding != Holding::none || nullable || may_lack) {
+                batch.columns.push_back({Section::fields, field.part.naming.name, component,
+                                         holding, field.optional, may_lack});
+            } else {
+                batch.without.push_back(field.part.naming.name);
+            }
+        }
+        return true;
+    }
+
+    const SchemaIndex& schema_;
+    const Reading& reading_;
+    void* backend_;
+    std::vector<Holding> holdings_;
+    std::map<std::vector<Holding>, std::size_t> known_;
+    const std::pair<const std::vector<Holding>, std::size_t>* last_ = nullptr;
+    std::map<std::vector<std::size_t>, std::size_t> alike_;
+    std::optional<std::size_t> empty_batch_;
+    NumberMap wanted_;
+    std::vector<std::size_t> root_tags_; ///< Each ChildOf<T> that is saved.
+    std::vector<std::pair<std::size_t, Entity>> children_of_types_; ///< With their batches.
+    std::vector<std::pair<Entity, Entity>> links_;
+    std::set<std::string, std::less<>> unlisted_;
+    std::string_view nameless_;
+};
+
+bool is_left_out(const SaveOptions& options, std::string_view name) {
+    return options.leave_out_unlisted || std::ranges::count(options.leave_out, name) != 0;
+}
+
+Result<SavedEntities> SavedEntities::take(const SchemaIndex& schema, const Reading& reading,
+                                          void* backend, const SaveOptions& options,
+                                          std::span<const Entity> wanted) {
+    if (reading.check_engine != nullptr) {
+        const Result<void> whole = reading.check_engine(
+            backend, [&](std::string_view name) { return is_left_out(options, name); });
+        if (!whole) return whole.error();
+    }
+    Taker taker{schema, reading, backend, wanted};
+    reading.for_each_block(backend, [&](std::span<const Entity> block) { taker.visit(block); });
+    if (Result<void> listed = taker.check_unlisted(options); !listed) return listed.error();
+    taker.add_children_of_types();
+    taker.tidy();
+    if (Result<void> linked = taker.link(); !linked) return linked.error();
+    const std::size_t most = std::min<std::size_t>(options.limits.entities, null_reference);
+    if (taker.saved_entities.size > most) return too_many("the backend", "entities", most);
+    return std::move(taker.saved_entities);
+}
+
+void SavedEntities::number() {
+    std::uint32_t top = 0;
+    for (const EntityGroup& batch : batches) {
+        batch.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
+            for (const Entity entity : run)
+                top = std::max(top, static_cast<std::uint32_t>(entity.bits()));
+        });
+    }
+    places_.emplace(size, top);
+    std::uint32_t place = 0;
+    for (const EntityGroup& batch : batches) {
+        batch.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
+            for (const Entity entity : run) places_->add(entity, place++);
+        });
+    }
+}
+
+void SavedEntities::for_each_place(std::span<const Entity> block,
+                                   const std::function<void(std::uint64_t, std::size_t)>& visit) {
+    if (const auto whole = blocks_.find(block.data()); whole != blocks_.end()) {
+        if (whole->second != no_index) return visit(whole->second, block.size());
+        if (parents.empty()) return; // or else one of them may be saved as an ancestor
+    }
+    for (const Entity entity : block) {
+        if (const std::optional<std::uint64_t> place = place_of(entity)) visit(*place, 1);
+    }
+}
+
+std::optional<bool> SavedEntities::has_other(Entity entity) const {
+    if (reading_->lists_all && !any_other_) return false;
+    if (reading_->has_any != nullptr) return reading_->has_any(backend_, entity);
+    if (reading_->columns == nullptr) return std::nullopt;
+    return std::ranges::any_of(
+        reading_->columns(backend_, reading_->place_of(backend_, entity, Scope::archetype)),
+        [&](const PlaceColumn& column) { return schema_->index_of(*column.type) == no_index; });
+}
+
+bool SavedEntities::excuses(Entity entity) const {
+    if (reading_->fixed_kinds) return true; // Its kind is transient or left out.
+    std::vector<Holding> holdings;
+    bool any = false;
+    bool any_kept = false;
+    for (const SchemaIndex::Component& component : schema_->components) {
+        const auto has = reading_->components[holdings.size()].has;
+        const bool held = has != nullptr && has(backend_, entity);
+        holdings.push_back(held ? Holding::all : Holding::none);
+        any = any || held;
+        any_kept = any_kept || (held && component.kept());
+    }
+    if (const SchemaIndex::Kind* kind = schema_->kind_for(holdings)) return kind->transient();
+    return any ? !any_kept : has_other(entity).value_or(false);
+}
+
+} // namespace ontic::detail::io

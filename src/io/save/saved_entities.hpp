@@ -1,0 +1,107 @@
+#pragma once
+
+#include "handle_places.hpp"
+#include "io/binary/binary.hpp"
+#include "io/schema_index.hpp"
+
+#include <ontic/query/detail/access.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+// Which of a backend's entities are saved, sorted into batches that have the same columns. An
+// entity's place is its position when the batches are laid end to end.
+
+namespace ontic::detail::io {
+
+inline constexpr std::string_view cannot_disable =
+    "this backend can't disable an entity, so one with ontic::Disabled would be active; use a "
+    "World, "
+    "or list ontic::Disabled in the schema to keep it as an ordinary tag";
+
+struct EntityGroup {
+    struct Column {
+        Section section;
+        std::string_view name;
+        std::size_t component;
+        Holding holding;
+        bool optional;
+        bool may_lack = false; ///< An entity without it has no such key, and not a null.
+
+        [[nodiscard]] Presence presence() const noexcept {
+            if (may_lack && holding == Holding::some) return Presence::partial;
+            return optional ? Presence::sparse : Presence::all;
+        }
+    };
+
+    /// Calls `visit(span of entities, is_block)`, in the order of the rows.
+    template <class F>
+    void for_each_run(F&& visit) const {
+        for (const std::span<const Entity> block : blocks) visit(block, true);
+        if (!singles.empty()) visit(std::span<const Entity>{singles}, false);
+    }
+
+    const SchemaIndex::Kind* kind = nullptr;
+    std::vector<Column> columns;
+    std::vector<std::string_view> without;
+    std::vector<std::span<const Entity>> blocks; ///< The backend's own lists.
+    std::vector<Entity> singles;
+    std::size_t rows = 0;
+};
+
+class SavedEntities {
+public:
+    /// The backend must be held as by a query for as long as the result is used. `wanted` are
+    /// entities that a save refers to, and that are to be in it if there is any doubt.
+    static Result<SavedEntities> take(const SchemaIndex& schema, const Reading& reading,
+                                      void* backend, const SaveOptions& options,
+                                      std::span<const Entity> wanted);
+
+    /// Nothing for an entity that isn't saved.
+    [[nodiscard]] std::optional<std::uint64_t> place_of(Entity entity) {
+        if (!places_) number();
+        return places_->find(entity);
+    }
+
+    /// Calls `visit(first place, count)` for the saved entities of one of the backend's blocks.
+    void for_each_place(std::span<const Entity> block,
+                        const std::function<void(std::uint64_t, std::size_t)>& visit);
+
+    /// Whether a living entity that isn't saved was declared transient or left out.
+    [[nodiscard]] bool excuses(Entity entity) const;
+
+    std::vector<EntityGroup> batches;
+    std::size_t size = 0;
+    // By place, or empty if there is nothing to say. `null_reference` stands for none.
+    std::vector<std::uint32_t> parents;
+    std::vector<std::uint32_t> orders; ///< Only where places don't give the order of siblings.
+
+private:
+    class Taker;
+
+    SavedEntities(const SchemaIndex& schema, const Reading& reading, void* backend) noexcept
+        : schema_(&schema), reading_(&reading), backend_(backend) {}
+
+    void number();
+    /// For an entity with nothing that the schema knows: whether it has something else, if the
+    /// backend can tell.
+    [[nodiscard]] std::optional<bool> has_other(Entity entity) const;
+
+    const SchemaIndex* schema_;
+    const Reading* reading_;
+    void* backend_;
+    bool any_other_ = false; ///< Some entity has a component that the schema doesn't know.
+    std::optional<HandlePlaces> places_;
+    /// The first place of each block that is saved whole, and `no_index` for one that isn't at all.
+    std::unordered_map<const Entity*, std::size_t> blocks_;
+};
+
+/// Whether the options let a save pass over the unlisted type of this name.
+[[nodiscard]] bool is_left_out(const SaveOptions& options, std::string_view name);
+
+} // namespace ontic::detail::io

@@ -1,0 +1,5 @@
+target_sources(ontic PRIVATE
+  grouping.cpp
+  hash.cpp
+  parent_first.cpp
+)

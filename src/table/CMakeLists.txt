@@ -1,0 +1,4 @@
+target_sources(ontic PRIVATE
+  counted_ids.cpp
+  table.cpp
+)
