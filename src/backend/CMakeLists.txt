@@ -4,7 +4,6 @@ target_sources(ontic PRIVATE
   id_record.cpp
   lasting_ids.cpp
   load_history.cpp
-  number_map.cpp
   open_copy.cpp
   run_map.cpp
   value_set.cpp

@@ -3,7 +3,9 @@ target_sources(ontic PRIVATE
   entity.cpp
   error.cpp
   hash_table.cpp
+  messages.cpp
   pages.cpp
   scratch.cpp
   subscription.cpp
+  utf8.cpp
 )

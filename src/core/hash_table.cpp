@@ -1,3 +1,5 @@
+#include "pages.hpp"
+
 #include <ontic/core/detail/hash_table.hpp>
 
 #include <algorithm>
@@ -10,8 +12,10 @@ namespace ontic::detail {
 namespace {
 
 /// At most a quarter full, so that nearly every lookup ends at its first, inlined probe.
-std::size_t capacity_for(std::size_t entries) noexcept {
-    return std::bit_ceil(std::max<std::size_t>(entries * 4, 32));
+constexpr std::size_t usual_spread = 4;
+
+std::size_t capacity_for(std::size_t entries, std::size_t spread = usual_spread) noexcept {
+    return std::bit_ceil(std::max<std::size_t>(entries * spread, 32));
 }
 
 } // namespace
@@ -19,7 +23,7 @@ std::size_t capacity_for(std::size_t entries) noexcept {
 HashTable::HashTable(std::pmr::memory_resource* memory) noexcept : none_{memory, nullptr, 0} {}
 
 HashTable::HashTable(const HashTable& other) : HashTable(other.allocator().resource()) {
-    reserve(other.size());
+    if (other.size() != 0) rehash(std::min(other.mask_ + 1, capacity_for(other.size())));
     for (std::size_t i = 0; i <= other.mask_; ++i) {
         if (other.entries_[i].value != nullptr) place(other.entries_[i]);
     }
@@ -54,8 +58,10 @@ void* HashTable::search_address(std::uint64_t hash, const void* key) const noexc
     return found != nullptr ? found->value : nullptr;
 }
 
-void HashTable::reserve(std::size_t count) {
-    if ((size() + count) * 4 > mask_ + 1) rehash(capacity_for(size() + count));
+void HashTable::reserve(std::size_t count) { reserve(count, usual_spread); }
+
+void HashTable::reserve(std::size_t count, std::size_t spread) {
+    if ((size() + count) * spread > mask_ + 1) rehash(capacity_for(size() + count, spread));
 }
 
 void HashTable::shrink_to_fit() {
@@ -65,6 +71,8 @@ void HashTable::shrink_to_fit() {
 
 void HashTable::rehash(std::size_t capacity) {
     Entry* entries = allocator().allocate(capacity);
+    if (allocator().resource() == std::pmr::new_delete_resource())
+        expect_writes(entries, capacity * sizeof(Entry));
     std::uninitialized_value_construct_n(entries, capacity);
     const HashTable old{std::move(*this)};
     entries_ = entries;

@@ -126,7 +126,7 @@ private:
     void text(std::string_view characters) {
         std::string valid;
         while (!characters.empty() && valid.size() <= spelling_.most) {
-            const std::size_t size = io::character_size(characters);
+            const std::size_t size = character_size(characters);
             valid += size != 0 ? characters.substr(0, size) : "\uFFFD";
             characters.remove_prefix(std::max<std::size_t>(size, 1));
         }

@@ -33,10 +33,8 @@ locale_t unicode_locale() noexcept {
 std::u32string folded(std::string_view text) {
     std::u32string characters;
     while (!text.empty()) {
-        const std::size_t size = std::max<std::size_t>(io::character_size(text), 1);
-        wint_t code = static_cast<unsigned char>(text[0]) & (size == 1 ? 0xffU : 0x7fU >> size);
-        for (const char next : text.substr(1, size - 1))
-            code = code << 6U | (static_cast<unsigned char>(next) & 0x3fU);
+        const std::size_t size = std::max<std::size_t>(character_size(text), 1);
+        const auto code = static_cast<wint_t>(code_point(text.substr(0, size)));
         characters += static_cast<char32_t>(::towupper_l(code, unicode_locale()));
         text.remove_prefix(size);
     }

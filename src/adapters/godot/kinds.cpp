@@ -1,5 +1,7 @@
 #include "kinds.hpp"
 
+#include "core/messages.hpp"
+
 #include <ontic/adapters/godot/adapter.hpp>
 
 #include <algorithm>
@@ -13,20 +15,9 @@ namespace {
 std::string folded(std::string_view name) {
     std::string letters;
     for (const char c : name) {
-        if (c != ' ' && c != '_') letters += c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c;
+        if (c != ' ' && c != '_') letters += lower(c);
     }
     return letters;
-}
-
-/// An edit adds, drops or changes a letter, or swaps two.
-bool within_edits(std::string_view a, std::string_view b, int edits) {
-    while (!a.empty() && !b.empty() && a[0] == b[0]) a.remove_prefix(1), b.remove_prefix(1);
-    if (a.empty() || b.empty()) return std::cmp_less_equal(a.size() + b.size(), edits);
-    if (edits-- == 0) return false;
-    const bool swapped = a.size() > 1 && b.size() > 1 && a[0] == b[1] && a[1] == b[0];
-    return within_edits(a.substr(1), b, edits) || within_edits(a, b.substr(1), edits) ||
-           within_edits(a.substr(1), b.substr(1), edits) ||
-           (swapped && within_edits(a.substr(2), b.substr(2), edits));
 }
 
 /// Boss and Boss2 are two kinds. So are Ball and Wall, or Player and Planet, unless the node has
@@ -35,8 +26,9 @@ bool is_mistyped(std::string_view typed, const KnownKind& kind, const Lineage& n
     std::string a = folded(typed);
     std::string b = folded(kind.name);
     if (a == b) return true;
-    if (a.empty() || b.empty() || !within_edits(a, b, b.size() < 6 ? 1 : 2)) return false;
-    const bool close = within_edits(a, b, 1) && a.substr(1) != b.substr(1);
+    const std::size_t edits = edits_between(a, b);
+    if (a.empty() || b.empty() || edits > (b.size() < 6 ? 1U : 2U)) return false;
+    const bool close = edits == 1 && a.substr(1) != b.substr(1);
     for (std::string* name : {&a, &b})
         std::erase_if(*name, [](char c) { return c >= '0' && c <= '9'; });
     return a != b && (close || std::ranges::any_of(kind.fields, [&](const Codec* field) {

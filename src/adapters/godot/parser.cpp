@@ -1,3 +1,4 @@
+#include "core/utf8.hpp"
 #include "document.hpp"
 
 #include <algorithm>
@@ -16,13 +17,6 @@ bool is_letter(char c) noexcept {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
 }
 bool is_space(char c) noexcept { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
-
-void append_utf8(std::uint32_t code, std::string& out) {
-    const unsigned more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    out += static_cast<char>((more == 0 ? 0 : 0xff80U >> more) | code >> (6 * more));
-    for (unsigned left = more; left-- != 0;)
-        out += static_cast<char>(0x80U | (code >> (6 * left) & 0x3fU));
-}
 
 class Parser {
 public:
@@ -148,7 +142,7 @@ private:
                 if (!code_point(4, low)) return false;
                 code = 0x10000 + ((code & 0x3ffU) << 10U | (low & 0x3ffU));
             }
-            append_utf8(code, into);
+            append_utf8(into, code);
         }
         if (at_ == text_.size()) return fail("the string that starts here has no end", start);
         ++at_;

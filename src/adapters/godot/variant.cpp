@@ -1,3 +1,4 @@
+#include "core/utf8.hpp"
 #include "document.hpp"
 #include "platform/numbers.hpp"
 
@@ -55,23 +56,6 @@ bool to_integer(const Variant& from, T& value) noexcept {
     return from.sort <= Variant::Sort::string && parse_number(text, value) == std::errc{};
 }
 
-bool is_text(std::string_view bytes) noexcept {
-    for (std::size_t i = 0; i != bytes.size();) {
-        const auto first = static_cast<unsigned char>(bytes[i++]);
-        if (first == 0 || (first >= 0x80 && first < 0xc2) || first > 0xf4) return false;
-        const unsigned more = first < 0x80 ? 0 : first < 0xe0 ? 1 : first < 0xf0 ? 2 : 3;
-        char32_t code = first & (0x3fU >> more);
-        for (unsigned left = more; left != 0; --left, ++i) {
-            if (i == bytes.size() || (bytes[i] & 0xc0) != 0x80) return false;
-            code = code << 6U | (static_cast<unsigned char>(bytes[i]) & 0x3fU);
-        }
-        if ((more == 2 && (code < 0x800 || code >> 11U == 0x1b)) ||
-            (more == 3 && (code < 0x10000 || code > 0x10ffff)))
-            return false;
-    }
-    return true;
-}
-
 } // namespace
 
 Variant Variant::real(float value) { return print_real(value); }
@@ -82,7 +66,8 @@ Variant Variant::integer(std::uint64_t value) {
 }
 
 Variant Variant::string(std::string_view value) {
-    if (is_text(value)) return {Sort::string, std::string{value}};
+    if (is_utf8(value) && value.find('\0') == std::string_view::npos)
+        return {Sort::string, std::string{value}};
     Variant bytes{Sort::array};
     for (const char c : value)
         bytes.items.push_back(integer(std::uint64_t{static_cast<unsigned char>(c)}));

@@ -1,3 +1,4 @@
+#include "core/utf8.hpp"
 #include "json.hpp"
 
 #include <algorithm>
@@ -9,14 +10,6 @@
 namespace ontic::detail::io {
 
 namespace {
-
-void append_utf8(std::string& text, std::uint32_t point) {
-    const unsigned more = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-    constexpr std::uint32_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    text += static_cast<char>(leads[more] | point >> 6 * more);
-    for (unsigned i = more; i != 0; --i)
-        text += static_cast<char>(0x80U | (point >> 6 * (i - 1) & 0x3fU));
-}
 
 /// Half a surrogate pair becomes bytes that the parser refuses, on its line.
 std::string from_utf16(std::string_view bytes, bool big_endian) {

@@ -65,6 +65,13 @@ public:
     void reserve_one() { reserve(1); }
     void insert(std::uint64_t hash, const void* key, void* value);
 
+    /// For a large table, which trades probes for memory: makes room for `count` calls of `place`,
+    /// with `spread` slots for each entry.
+    void reserve(std::size_t count, std::size_t spread);
+    void place(const Entry& entry) noexcept;
+
+    [[nodiscard]] std::size_t size() const noexcept { return static_cast<std::size_t>(none_.hash); }
+
     /// Removes an entry that `find` gave. Other entries may move.
     void erase(Entry& entry) noexcept;
     /// Removes the entry with this hash and value, if there is one.
@@ -90,10 +97,7 @@ private:
     }
     [[nodiscard]] ONTIC_PURE void* search_address(std::uint64_t hash,
                                                   const void* key) const noexcept;
-    void place(const Entry& entry) noexcept;
     void rehash(std::size_t capacity);
-
-    [[nodiscard]] std::size_t size() const noexcept { return static_cast<std::size_t>(none_.hash); }
     [[nodiscard]] std::pmr::polymorphic_allocator<Entry> allocator() const noexcept;
 
     Entry* entries_ = &none_; ///< That one while `mask_` is 0.
