@@ -19,19 +19,20 @@ Error unsupported_command(const Action& action) noexcept {
     return explain(action, {ErrorCode::unsupported, "this backend can't hold it"});
 }
 
-Error kind_is_no_component(std::string_view type) noexcept {
+Result<void> check_other_roles(Context* context, const TypeInfo& type, std::string_view label,
+                               bool is_kind) noexcept {
+    constexpr std::string_view both =
+        ". If it is a component too, give it the attribute ontic::as_component";
+    if (context != nullptr &&
+        ContextAccess::resources(*context).find(type, OwnerId::world) != nullptr) {
+        return Error::join(ErrorCode::invalid_argument,
+                           {label, " is a resource, not a component; ask for Resource<", label,
+                            ">, or write it with set_resource", both});
+    }
+    if (!is_kind) return {};
     return Error::join(ErrorCode::invalid_argument,
-                       {type, " is a kind, not a component; ask for its fields and With<Kind<",
-                        type,
-                        ">>, or write them with update_in. If it is a component too, give it the "
-                        "attribute ontic::as_component"});
-}
-
-Error resource_is_no_component(std::string_view type) noexcept {
-    return Error::join(ErrorCode::invalid_argument,
-                       {type, " is a resource, not a component; ask for Resource<", type,
-                        ">, or write it with set_resource. If it is a component too, give it the "
-                        "attribute ontic::as_component"});
+                       {label, " is a kind, not a component; ask for its fields and With<Kind<",
+                        label, ">>, or write them with update_in", both});
 }
 
 Error own_ancestor(Entity child, Entity parent) noexcept {

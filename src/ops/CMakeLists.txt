@@ -1,11 +1,10 @@
 target_sources(ontic PRIVATE
+  change_index.cpp
   change_queue.cpp
-  command_buffer.cpp
   commands.cpp
   deferral.cpp
   entity_set.cpp
   ranked_list.cpp
   reprieve.cpp
-  structure_lock.cpp
   tree.cpp
 )

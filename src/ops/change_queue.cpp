@@ -1,133 +1,134 @@
-#include <ontic/core/detail/mix.hpp>
-#include <ontic/ops/detail/change_queue.hpp>
+#include "change.hpp"
+
+#include <ontic/core/detail/guard.hpp>
 #include <ontic/ops/detail/reprieve.hpp>
 
-// `mix` is a bijection, so an entity's mixed bits are both its hash and its key in `newest_`.
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+// Storing changes and applying them. change_index.cpp finds them by entity.
 
 namespace ontic::detail {
 
-namespace {
+struct ChangeQueue::Block {
+    Block* next;
+    std::size_t size; ///< In bytes, this header included.
+};
 
-Result<void> do_nothing(void* /*change*/) { return {}; }
+ChangeQueue::SharedHold::SharedHold(ChangeQueue* queue) noexcept : queue_(queue) {
+    if (queue_ != nullptr) queue_->depth_.fetch_add(1, std::memory_order_relaxed);
+}
 
-} // namespace
+ChangeQueue::SharedHold& ChangeQueue::SharedHold::operator=(const SharedHold& other) noexcept {
+    SharedHold copy{other};
+    std::swap(queue_, copy.queue_);
+    return *this;
+}
 
-ChangeQueue::ChangeQueue(std::pmr::memory_resource* memory) noexcept
-    : buffer_(memory), newest_(memory), memory_(memory) {}
+void ChangeQueue::leave() noexcept {
+    if (depth_.fetch_sub(1, std::memory_order_acq_rel) == 1 && !empty()) flush();
+}
 
-ChangeQueue::ChangeQueue(ChangeQueue&& other) noexcept
-    : buffer_(std::move(other.buffer_)), newest_(std::move(other.newest_)),
+ChangeQueue::ChangeQueue(std::pmr::memory_resource* memory, SkippedCommands* log,
+                         Report report) noexcept
+    : plans_(memory), log_(log), report_(report), memory_(memory) {}
+
+// Only a Commands is moved with changes in it, and that has no index, writes or reprieve.
+ChangeQueue::ChangeQueue(ChangeQueue&& other, SkippedCommands* log) noexcept
+    : first_(std::exchange(other.first_, nullptr)), last_(std::exchange(other.last_, nullptr)),
+      size_(std::exchange(other.size_, 0)), room_(std::exchange(other.room_, nullptr)),
+      room_left_(std::exchange(other.room_left_, 0)),
+      blocks_(std::exchange(other.blocks_, nullptr)),
+      current_(std::exchange(other.current_, nullptr)), plans_(std::move(other.plans_)),
       writes_(std::exchange(other.writes_, nullptr)),
-      reprieve_(std::exchange(other.reprieve_, nullptr)), memory_(other.memory_),
-      size_(std::exchange(other.size_, 0)) {}
+      reprieve_(std::exchange(other.reprieve_, nullptr)), log_(log), report_(other.report_),
+      memory_(other.memory_) {}
 
 ChangeQueue::~ChangeQueue() { release(); }
 
-ChangeQueue::Header* ChangeQueue::newest(Entity entity) const noexcept {
-    if (empty() || !entity) return nullptr; // changes to no entity are queued under null
-    const HashTable::Entry* entry = newest_.find(mix(entity.bits()));
-    return entry != nullptr ? static_cast<Header*>(entry->value) : nullptr;
-}
-
-bool ChangeQueue::has_changes(Entity entity) const noexcept {
-    const Header* change = newest(entity);
-    return change != nullptr && change->run != nullptr;
-}
-
-bool ChangeQueue::awaits_spawn(Entity entity) const noexcept {
-    const Header* change = newest(entity);
-    return change != nullptr && change->spawn != nullptr && change->spawn->run != nullptr;
-}
-
-void* ChangeQueue::Plan::setter() const noexcept {
-    return setter_ != nullptr && setter_->run != nullptr ? setter_->payload : nullptr;
-}
-
-ChangeQueue::Plan* ChangeQueue::search(Plan* plans, const TypeInfo& component) noexcept {
-    while (plans != nullptr && !same_type(*plans->component_, component)) plans = plans->next_;
-    return plans;
-}
-
-const ChangeQueue::Plan* ChangeQueue::plan(Entity entity,
-                                           const TypeInfo& component) const noexcept {
-    const Header* change = newest(entity);
-    const Plan* found = change != nullptr ? search(change->plans, component) : nullptr;
-    return found != nullptr && found->last_->run != nullptr ? found : nullptr;
-}
-
-void ChangeQueue::show(const Plan& plan, Result<void> (*unshow)(void* change)) noexcept {
-    Plan& own = *plan.last_->plan;
-    own.shown_ = own.setter_;
-    own.unshow_ = unshow;
-}
-
-void ChangeQueue::unshow(Plan& plan) noexcept {
-    Header& setter = *plan.shown_;
-    const auto trade = std::exchange(plan.unshow_, nullptr);
-    if (catch_all([&] { return trade(setter.payload); })) return;
-    // The engine's own code has taken the component since, and the setter has only its old value.
-    setter.run = &do_nothing;
-}
-
-void ChangeQueue::withdraw(const Plan& plan) noexcept {
-    Header& refused = *plan.setter_;
-    refused.run = &do_nothing;
-    refused.plan->setter_ = plan.shown() ? plan.shown_ : nullptr;
-    refused.plan->present_ = refused.was_present;
-}
-
-void ChangeQueue::index(Header& header, bool spawns) {
-    const std::uint64_t hash = mix(header.entity.bits());
-    if (HashTable::Entry* entry = newest_.find(hash)) {
-        header.earlier = static_cast<Header*>(std::exchange(entry->value, &header));
-        header.spawn = header.earlier->spawn;
-        header.plans = header.earlier->plans;
-    } else {
-        newest_.insert(hash, nullptr, &header);
+ONTIC_NOINLINE void ChangeQueue::next_block(std::size_t bytes) {
+    constexpr std::size_t smallest_block = 4096;
+    constexpr std::size_t largest_block = std::size_t{1} << 20U;
+    Block*& next = current_ != nullptr ? current_->next : blocks_;
+    if (next == nullptr) {
+        const std::size_t usual =
+            current_ != nullptr ? std::min(current_->size * 2, largest_block) : smallest_block;
+        const std::size_t size = std::max(usual, sizeof(Block) + bytes);
+        next = ::new (memory_->allocate(size)) Block{nullptr, size};
     }
-    if (spawns) header.spawn = &header;
+    current_ = next;
+    room_ = reinterpret_cast<std::byte*>(current_ + 1);
+    room_left_ = current_->size - sizeof(Block);
+}
+
+void* ChangeQueue::allocate(std::size_t size, std::size_t alignment) {
+    while (room_left_ < size + alignment) next_block(size + alignment);
+    const std::size_t padding = (0 - reinterpret_cast<std::uintptr_t>(room_)) & (alignment - 1);
+    room_left_ -= padding + size;
+    return std::exchange(room_, room_ + padding + size) + padding;
+}
+
+Change& ChangeQueue::append(const ChangeType& type, Entity entity, void* value) {
+    auto* change = ::new (allocate(sizeof(Change), alignof(Change))) Change{&type, entity, value};
+    if (const QueuedValue* kept = type.value) {
+        change->value = allocate(kept->size, kept->alignment);
+        kept->move(change->value, value);
+    }
+    // Only now, since moving the value may have queued others.
+    (last_ != nullptr ? last_->next : first_) = change;
+    last_ = change;
     ++size_;
-}
-
-void ChangeQueue::index(PlanningHeader& header, const TypeInfo& component, Effect effect) {
-    index(header, false);
-    header.plan = search(header.plans, component);
-    if (header.plan == nullptr) {
-        header.room.component_ = &component;
-        header.room.next_ = header.plans;
-        header.plan = header.plans = &header.room;
+    if (type.component != nullptr)
+        components_ |= std::uint64_t{1} << type.component->signature % 64;
+    if (indexes_ || type.indexed) {
+        Guard unindexed{[&] { drop(*change); }};
+        update_index();
+        unindexed.dismiss();
     }
-    header.was_present = header.plan->last_ == nullptr || header.plan->present_;
-    header.plan->last_ = &header;
-    header.plan->present_ = effect != Effect::erases;
-    if (effect == Effect::sets) header.plan->setter_ = &header;
+    return *change;
 }
 
-ChangeQueue& ChangeQueue::writes() {
-    if (writes_ == nullptr)
-        writes_ = std::pmr::polymorphic_allocator<>{memory_}.new_object<ChangeQueue>(memory_);
-    // A placeholder keeps `empty`, which every operation asks, down to one load.
-    if (empty()) buffer_.push(Header{}, char{});
-    return *writes_;
+Result<void> ChangeQueue::push(const ChangeType& type, Entity entity, void* value) {
+    const Result<void> done = catch_bad_alloc([&] { append(type, entity, value); });
+    if (done) return {};
+    return explain(type.action, done.error());
 }
 
-Reprieve& ChangeQueue::own_reprieve() {
-    if (reprieve_ == nullptr)
-        reprieve_ = std::pmr::polymorphic_allocator<>{memory_}.new_object<Reprieve>(memory_);
-    return *reprieve_;
+Result<void> ChangeQueue::push_write(const ChangeType& type, Entity entity, void* value) {
+    const Result<void> done = catch_bad_alloc([&] {
+        if (writes_ == nullptr) {
+            writes_ = std::pmr::polymorphic_allocator<>{memory_}.new_object<ChangeQueue>(
+                memory_, nullptr, report_);
+        }
+        // This keeps `empty`, which every operation asks, down to one load.
+        if (empty()) append(no_change, {});
+        writes_->backend = backend;
+        writes_->log_ = log_;
+        writes_->indexes_ = true;
+        writes_->append(type, entity, value);
+    });
+    return done ? done : explain(type.action, done.error());
+}
+
+void* ChangeQueue::written(Entity entity, const TypeInfo& share) const noexcept {
+    const ComponentPlan* found = writes_ != nullptr ? writes_->plan(entity, share) : nullptr;
+    return found != nullptr ? found->value() : nullptr;
 }
 
 Reprieve& ChangeQueue::reprieve() {
-    Reprieve& own = own_reprieve();
-    if (empty() || flushing_) buffer_.push(Header{}, char{}); // so that there is a turn to end with
-    return own;
+    if (reprieve_ == nullptr)
+        reprieve_ = std::pmr::polymorphic_allocator<>{memory_}.new_object<Reprieve>(memory_);
+    if (empty() || paused_) append(no_change, {}); // so that there is a turn to end with
+    return *reprieve_;
 }
 
-void ChangeQueue::summon(Audiences& buses, const void* backend, Entity entity) {
-    if (buses.any_waiting(backend)) buses.summon(backend, entity, own_reprieve());
-}
-
-bool ChangeQueue::holds_back(Entity entity) {
+bool ChangeQueue::holds_back(Entity entity, Audiences* buses) {
+    if (buses != nullptr && !buses->empty() && buses->any_waiting(backend)) {
+        if (reprieve_ == nullptr)
+            reprieve_ = std::pmr::polymorphic_allocator<>{memory_}.new_object<Reprieve>(memory_);
+        buses->summon(backend, entity, *reprieve_);
+    }
     return reprieve_ != nullptr && reprieve_->holds_back(entity);
 }
 
@@ -135,63 +136,95 @@ Result<void> ChangeQueue::check_not_condemned(Entity entity) {
     return reprieve_ != nullptr ? reprieve_->check_not_condemned(entity) : Result<void>{};
 }
 
-void ChangeQueue::cancel(Entity entity) noexcept {
-    for (Header* change = newest(entity); change != nullptr && change->run != nullptr;
-         change = change->earlier) {
-        change->run = nullptr;
-        CommandBuffer::drop(*change);
-    }
+void ChangeQueue::report(Entity entity, const Error& error) const noexcept {
+    if (log_ != nullptr) log_->add(entity, error);
+    if (report_ != nullptr) report_(backend, entity, error);
 }
 
-void ChangeQueue::flush(Report report, void* backend) noexcept {
-    if (std::exchange(flushing_, true)) return;
-    const auto flush_writes = [&] {
-        if (writes_ != nullptr) writes_->flush(report, backend);
+Result<void> ChangeQueue::run_all(Run run, bool catches) {
+    paused_ = true;
+    const Guard finish{[this] {
+        clear(); // while paused, since a value's destructor may use the backend
+        paused_ = false;
+        clear();
+    }};
+    Result<void> outcome;
+    const auto fail = [&](Entity entity, const Error& error) {
+        report(entity, error);
+        if (outcome) outcome = error;
     };
-    flush_writes();
+    const auto take = [&](Change& change) {
+        const ChangeType& type = *std::exchange(change.type, nullptr);
+        const Guard spent{[&] { destroy_value(type, change.value); }};
+        const auto step = [&] {
+            return run != nullptr ? run(backend, type, change)
+                                  : type.apply(backend, change.entity, change.value);
+        };
+        if (const Result<void> done = catches ? catch_all(step) : step(); !done)
+            fail(change.entity, done.error());
+    };
+    if (writes_ != nullptr) writes_->flush();
     const std::size_t most = 16 * size_ + longest_chain;
-    std::size_t done_so_far = 0;
-    for (CommandBuffer::Command* command = buffer_.first(); command != nullptr;
-         command = command->next) {
-        auto& change = static_cast<Header&>(*command); // Sound: `push` makes nothing else.
-        if (++done_so_far == most) {
-            report(backend, change.entity,
-                   {ErrorCode::cycle,
-                    "observers or destructors keep causing more changes; the rest were dropped"});
+    std::size_t turn = 0;
+    for (Change* change = first_; change != nullptr; change = change->next) {
+        if (++turn < most) {
+            if (shows_) unshow(*change);
+            if (change->type != nullptr) take(*change);
+        } else {
+            if (turn == most) {
+                fail(change->entity,
+                     {ErrorCode::cycle,
+                      "observers or destructors keep causing more changes; the rest were dropped"});
+            }
+            drop(*change);
         }
-        if (change.run != nullptr && change.plan != nullptr && change.plan->shown() &&
-            done_so_far < most)
-            unshow(*change.plan);
-        if (const auto run = std::exchange(change.run, nullptr);
-            run != nullptr && done_so_far < most) {
-            const Result<void> done = catch_all([&] { return run(change.payload); });
-            if (!done) report(backend, change.entity, done.error());
-            CommandBuffer::drop(change);
+        if (writes_ != nullptr) writes_->flush();
+        if (reprieve_ != nullptr && change->next == nullptr && turn <= most + 1) {
+            const auto log = [](void* queue, Entity entity, const Error& error) noexcept {
+                static_cast<ChangeQueue*>(queue)->report(entity, error);
+            };
+            reprieve_->finish(log, this);
         }
-        newest_.erase(mix(change.entity.bits()), &change);
-        flush_writes();
-        if (reprieve_ != nullptr && command->next == nullptr && done_so_far <= most + 1)
-            reprieve_->finish(report, backend);
     }
-    buffer_.reset();
+    size_ = 0; // which spares `clear` another walk
+    return outcome;
+}
+
+Result<void> ChangeQueue::apply(void* target, Run run) {
+    if (paused_) return {};
+    backend = target;
+    return run_all(run, false);
+}
+
+void ChangeQueue::flush() noexcept {
+    if (!paused_ && !empty()) run_all(nullptr, true);
+}
+
+void ChangeQueue::clear() noexcept {
+    if (size_ != 0) {
+        for (Change* change = first_; change != nullptr; change = change->next) drop(*change);
+    }
     size_ = 0;
-    flushing_ = false;
+    if (paused_) return; // the change that is running still uses its memory
+    clear_index();
+    first_ = last_ = nullptr;
+    components_ = 0;
+    current_ = nullptr;
+    room_left_ = 0;
 }
 
 void ChangeQueue::release() noexcept {
-    // A payload's destructor may look at the queue, so no change is left looking alive.
-    for (CommandBuffer::Command* command = buffer_.first(); command != nullptr;
-         command = command->next) {
-        static_cast<Header*>(command)->run = nullptr;
-        CommandBuffer::drop(*command);
+    const bool paused = std::exchange(paused_, false);
+    clear();
+    paused_ = paused;
+    std::pmr::polymorphic_allocator<> allocator{memory_};
+    if (writes_ != nullptr) allocator.delete_object(std::exchange(writes_, nullptr));
+    if (reprieve_ != nullptr) allocator.delete_object(std::exchange(reprieve_, nullptr));
+    while (Block* block = blocks_) {
+        blocks_ = block->next;
+        memory_->deallocate(block, block->size);
     }
-    if (writes_ != nullptr)
-        std::pmr::polymorphic_allocator<>{memory_}.delete_object(std::exchange(writes_, nullptr));
-    if (reprieve_ != nullptr)
-        std::pmr::polymorphic_allocator<>{memory_}.delete_object(std::exchange(reprieve_, nullptr));
-    buffer_.release();
-    size_ = 0;
-    newest_.reset();
+    plans_.reset();
 }
 
 } // namespace ontic::detail

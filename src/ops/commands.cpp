@@ -17,11 +17,70 @@ std::uint64_t new_batch() noexcept {
     return (start + 2 * drawn.fetch_add(1, std::memory_order_relaxed)) | 1U;
 }
 
+/// The value of a `set_parent`.
+struct NamedParent {
+    Entity entity;
+    const Change* spawn;
+};
+
+constexpr std::size_t stale_step = ~std::size_t{0};
+constexpr ChangeType stale_command = {.step = stale_step};
+constexpr ChangeType destroy_command = {.step = CommandList::destroy_step};
+constexpr ChangeType set_parent_command = {.value = &queued_value<NamedParent>,
+                                           .step = CommandList::set_parent_step};
+
+/// Gives `entity` the handle that `spawn` has made, unless that is null.
+Result<void> resolve_token(Entity& entity, const Change* spawn) noexcept {
+    if (spawn == nullptr) return {};
+    entity = spawn->entity;
+    if (entity) return {};
+    return Error{ErrorCode::dead_entity, "a command's token is that of a spawn that was skipped"};
+}
+
+struct CommandRun {
+    void* backend;
+    const CommandList::Step* steps;
+    const CommandList::Waiting* waiting;
+};
+
+Result<void> run_command(void* context, const ChangeType& type, Change& command) {
+    const CommandRun& run = *static_cast<const CommandRun*>(context);
+    if (type.step == stale_step) {
+        return Error{ErrorCode::invalid_argument,
+                     "a command's spawn token is from another batch; a token lasts until apply"};
+    }
+    if (auto known = resolve_token(command.entity, command.spawn); !known) return known;
+    Entity parent;
+    void* value = command.value;
+    if (type.step == CommandList::set_parent_step) {
+        const auto* named = static_cast<const NamedParent*>(std::exchange(value, &parent));
+        parent = named->entity;
+        if (auto known = resolve_token(parent, named->spawn); !known) return known;
+    }
+    const auto step = [&] { return run.steps[type.step](run.backend, command.entity, value); };
+    if (run.waiting == nullptr) return step();
+
+    Reprieve& reprieve = run.waiting->reprieve;
+    if (reprieve.holds_any()) {
+        for (const Entity named : {command.entity, parent}) {
+            if (Result<void> living = reprieve.check_not_condemned(named); !living) return living;
+        }
+    }
+    if (type.step == CommandList::destroy_step && reprieve.holds_back(command.entity)) return {};
+    Result<void> done = step();
+    if (done || command.entity || done.error().code() != ErrorCode::out_of_capacity ||
+        !reprieve.holds_any())
+        return done;
+    // A spawn needs the room that an earlier destroy was to make. Its kind hasn't been moved from.
+    run.waiting->make_room(run.waiting->context);
+    return step();
+}
+
 } // namespace
 
 CommandList::CommandList(CommandList&& other) noexcept
-    : buffer_(std::move(other.buffer_)), skipped_(std::exchange(other.skipped_, {})),
-      size_(std::exchange(other.size_, 0)), batch_(std::exchange(other.batch_, 0)) {}
+    : skipped(std::exchange(other.skipped, {})), queue(std::move(other.queue), &skipped),
+      batch_(std::exchange(other.batch_, 0)) {}
 
 CommandList& CommandList::operator=(CommandList&& other) noexcept {
     if (this != &other) {
@@ -31,97 +90,44 @@ CommandList& CommandList::operator=(CommandList&& other) noexcept {
     return *this;
 }
 
-CommandList::Header CommandList::header_for(std::size_t step, const Target& target) const noexcept {
-    Header header;
-    header.entity = target.entity;
-    header.step = static_cast<std::uint32_t>(step);
-    if (target.is_token) {
-        header.stale = batch_ == 0 || target.token.batch_ != batch_;
-        if (!header.stale) header.spawn = static_cast<const Header*>(target.token.command_);
-    }
-    return header;
+bool CommandList::is_stale(const Target& target) const noexcept {
+    return target.is_token && (batch_ == 0 || target.token.batch_ != batch_);
 }
 
-SpawnToken CommandList::token(Header& spawn) noexcept {
-    if (batch_ == 0) batch_ = new_batch();
+SpawnToken CommandList::spawn(const ChangeType& type, void* kind) {
     SpawnToken token;
-    token.command_ = &spawn;
+    token.spawn_ = &queue.append(type, {}, kind);
+    if (batch_ == 0) batch_ = new_batch();
     token.batch_ = batch_;
     return token;
 }
 
-Result<Entity> CommandList::entity_of(const Header& named) noexcept {
-    if (named.stale) {
-        return Error{ErrorCode::invalid_argument,
-                     "a command's spawn token is from another batch; a token lasts until apply"};
+void CommandList::push(const ChangeType& type, const Target& target, void* value) {
+    if (is_stale(target)) {
+        queue.append(stale_command, {});
+    } else {
+        queue.append(type, target.entity, value).spawn = target.token.spawn_;
     }
-    if (named.spawn == nullptr) return named.entity;
-    if (!named.spawn->entity)
-        return Error{ErrorCode::dead_entity,
-                     "a command's token is that of a spawn that was skipped"};
-    return named.spawn->entity;
 }
 
-Result<void> CommandList::run(Header& command, void* backend, const Step* steps,
-                              const Waiting* waiting) {
-    if (command.stale || command.spawn != nullptr) {
-        const Result<Entity> entity = entity_of(command);
-        if (!entity) return entity.error();
-        command.entity = *entity;
-    }
-    const auto step = [&] { return steps[command.step](backend, command.entity, command.payload); };
-    if (waiting == nullptr) return step();
+void CommandList::destroy(const Target& target) { push(destroy_command, target); }
 
-    Reprieve& reprieve = waiting->reprieve;
-    if (reprieve.holds_any()) {
-        Result<void> living = reprieve.check_not_condemned(command.entity);
-        if (living && command.step == set_parent_step) {
-            const Result<Entity> parent = entity_of(*static_cast<Header*>(command.payload));
-            living = reprieve.check_not_condemned(parent.value_or(Entity{}));
-        }
-        if (!living) return living;
-    }
-    if (command.step == destroy_step && reprieve.holds_back(command.entity)) return {};
-    Result<void> done = step();
-    if (done || command.entity || done.error().code() != ErrorCode::out_of_capacity ||
-        !reprieve.holds_any())
-        return done;
-    // A spawn needs the room that an earlier destroy was to make. Its kind hasn't been moved from.
-    waiting->make_room(waiting->context);
-    return step();
+void CommandList::set_parent(const Target& child, const Target& parent) {
+    NamedParent named = {parent.entity, parent.token.spawn_};
+    push(is_stale(parent) ? stale_command : set_parent_command, child, &named);
 }
 
 Result<void> CommandList::apply(void* backend, const Step* steps, const Waiting* waiting) {
-    if (applying_) return {}; // the call that is under way goes on to whatever has been added
-    applying_ = true;
-    const Guard finish{[this] {
-        applying_ = false;
-        clear();
-    }};
-    skipped_.clear();
-    Result<void> outcome;
-    for (CommandBuffer::Command* next = buffer_.first(); next != nullptr; next = next->next) {
-        auto& command = static_cast<Header&>(*next); // Sound: `push` makes nothing else.
-        if (command.payload == nullptr) continue;
-        running_ = &command;
-        const Result<void> done = run(command, backend, steps, waiting);
-        CommandBuffer::drop(command);
-        if (done) continue;
-        skipped_.add(command.entity, done.error());
-        if (outcome) outcome = done;
-    }
-    return outcome;
+    if (queue.paused()) return {}; // the call that is under way goes on to whatever has been added
+    const Guard end_batch{[this] { batch_ = 0; }};
+    skipped.clear();
+    CommandRun run = {backend, steps, waiting};
+    return queue.apply(&run, &run_command);
 }
 
 void CommandList::clear() noexcept {
-    size_ = 0;
-    if (applying_) { // called from inside a command, whose own payload is still in use
-        for (auto* next = running_->next; next != nullptr; next = next->next)
-            CommandBuffer::drop(*next);
-        return;
-    }
-    buffer_.reset();
-    batch_ = 0;
+    queue.clear();
+    if (!queue.paused()) batch_ = 0;
 }
 
 } // namespace ontic::detail

@@ -22,7 +22,8 @@ QueryScope& QueryScope::operator=(const QueryScope& other) noexcept {
 
 ChangeQueue* QueryScope::queue() noexcept {
     if (queue_ == nullptr)
-        queue_ = new (std::nothrow) ChangeQueue{std::pmr::get_default_resource()};
+        queue_ = new (std::nothrow) ChangeQueue{std::pmr::get_default_resource(), nullptr, report_};
+    if (queue_ != nullptr) queue_->backend = backend_;
     return queue_;
 }
 
@@ -53,7 +54,7 @@ void QueryScope::leave() noexcept {
         heir->queue_ = std::exchange(queue_, nullptr);
     } else {
         const std::unique_ptr<ChangeQueue> last{std::exchange(queue_, nullptr)};
-        last->flush(report_, backend_);
+        last->flush();
     }
 }
 

@@ -145,7 +145,7 @@ private:
 
     /// Precondition: it fits, so the two archetypes differ only in which columns are optional.
     Result<void> move(Entity entity, Archetype& home) {
-        const StructureLock::Hold hold{storage_.lock};
+        const ChangeQueue::Hold hold{storage_.lock};
         Pool& source = *row_of(entity).chunk->pool;
         key_.clear();
         for (const Membership& member : source.key) key_.push_back(member.value);
@@ -222,7 +222,7 @@ Result<void> Blocks<World>::arrange(World& world, std::span<const ArchetypeRows>
             for (const ArchetypeRows& saved : archetypes) {
                 if (Result<void> gathered = arranger.gather(saved); !gathered) return gathered;
             }
-            const StructureLock::Hold hold{storage.lock};
+            const ChangeQueue::Hold hold{storage.lock};
             for (const ArchetypeRows& saved : archetypes) {
                 for (const std::span<const Entity> rows : saved.rows) arranger.sort(rows);
             }

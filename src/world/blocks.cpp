@@ -54,7 +54,7 @@ std::vector<PlaceColumn> Blocks<World>::columns(World& world, OwnerId owner) {
 Result<OwnerId> Blocks<World>::make_place(World& world, Scope scope,
                                           std::span<const PlaceColumn> columns) {
     Storage& storage = storage_of(world);
-    const StructureLock::Hold hold{storage.lock};
+    const ChangeQueue::Hold hold{storage.lock};
     std::vector<SharedValue*> key;
     const Guard release{[&] {
         for (SharedValue* value : key) storage.pools.release(*value);
@@ -82,7 +82,7 @@ Result<OwnerId> Blocks<World>::make_place(World& world, Scope scope,
 Result<bool> Blocks<World>::append(World& world, const void* layout,
                                    std::span<const RawColumn> columns, std::span<Entity> made) {
     Storage& storage = storage_of(world);
-    const StructureLock::Hold hold{storage.lock};
+    const ChangeQueue::Hold hold{storage.lock};
     // Sound: it is what `layout` gave.
     const Result<SpawnSite*> site =
         storage.prepare_spawn(*static_cast<const SpawnLayout*>(layout), made.size(), made.size());

@@ -1,12 +1,17 @@
 #include <ontic/core/detail/guard.hpp>
 #include <ontic/world/detail/stamps.hpp>
-#include <ontic/world/detail/storage.hpp>
+#include <ontic/world/world.hpp>
 
 // What happens when a watched type is added, written or removed: its ticks, and its observers.
 
 namespace ontic::detail {
 
 namespace {
+
+struct LateNotice {
+    StoredType* type;
+    Entity entity;
+};
 
 /// The component in that row, as `find` would give it.
 const void* value_at(const StoredType& type, Location location) noexcept {
@@ -49,12 +54,21 @@ void Storage::notify(StoredType& type, Moment moment, Entity entity) noexcept {
 void Storage::notify_change(StoredType& type, Entity entity) noexcept {
     if (!notifying_) return notify(type, Moment::changed, entity);
     // An observer's own write waits, so that no observer runs inside another.
-    const Result<void> queued =
-        lock.queue().push(Entity{}, [this, &type, entity]() -> Result<void> {
-            const StructureLock::Hold hold{lock};
-            if (holds(type, index.locate(entity))) notify(type, Moment::changed, entity);
-            return {};
-        });
+    static constexpr ChangeType notice = {[](void* backend, Entity /*none*/, void* value) {
+                                              Storage& storage =
+                                                  storage_of(*static_cast<World*>(backend));
+                                              const auto [written, row] =
+                                                  *static_cast<LateNotice*>(value);
+                                              const ChangeQueue::Hold hold{storage.lock};
+                                              if (holds(*written, storage.index.locate(row)))
+                                                  storage.notify(*written, Moment::changed, row);
+                                              return Result<void>{};
+                                          },
+                                          {},
+                                          &queued_value<LateNotice>};
+    LateNotice late = {&type, entity};
+    lock.backend = world;
+    const Result<void> queued = catch_bad_alloc([&] { lock.append(notice, Entity{}, &late); });
     if (!queued)
         ContextAccess::skipped(context).add(entity,
                                             explain({"observe", type.info.label}, queued.error()));
@@ -84,7 +98,7 @@ void Storage::announce_writes(StoredType& type, std::span<const Entity> run, Tic
 }
 
 void Storage::announce_spawn(Entity entity) noexcept {
-    const StructureLock::Hold hold{lock};
+    const ChangeQueue::Hold hold{lock};
     const Location location = index.locate(entity);
     const auto& columns = chunks.at(location).pool->archetype->columns;
     for (const Archetype::Column& column : columns)

@@ -104,8 +104,8 @@ void Storage::reorder(std::span<Archetype* const> order) noexcept {
 Result<void> Storage::shrink_to_fit() {
     queries_.clear();
     restore_scratch.reset();
-    lock.queue().trim();
-    const StructureLock::Hold hold{lock};
+    if (lock.empty()) lock.release();
+    const ChangeQueue::Hold hold{lock};
     if (catalog.keepers == 0 && mark_unused(lasting_archetypes) != 0) free_marked();
     Result<void> outcome = index.shrink_to_fit();
     for_each_pool([&](Pool& pool) {

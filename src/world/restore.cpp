@@ -109,7 +109,7 @@ private:
         scratch_.resources.stage(image_.resources, resources_);
         stage_archetypes();
         if (Result<void> room = stage_pools(); !room) return room;
-        if (!storage_.lock.queue().empty())
+        if (!storage_.lock.empty())
             return Error{ErrorCode::busy, "copying a value made a structural change"};
         scratch_.cleared = image_.cleared;
         if (storage_.has_readers_.load(std::memory_order_relaxed)) note_changed_rows();
@@ -389,7 +389,7 @@ private:
 
     /// What the old values' destructors asked for belongs to the state that is gone.
     void drop_queued_changes() noexcept {
-        if (!storage_.lock.queue().empty()) storage_.lock.queue().release();
+        if (!storage_.lock.empty()) storage_.lock.release();
         if (std::exchange(storage_.reserved_, 0) == 0) return;
         static_cast<void>(storage_.index.assign(image_.index)); // it has had the room before
         storage_.for_each_chunk([&](const Chunk& chunk) { point_at(chunk, 0); });
@@ -423,7 +423,7 @@ Result<void> World::restore(const Snapshot& snapshot) {
                 std::pmr::polymorphic_allocator<>{storage_.memory}
                     .new_object<detail::RestoreScratch>(storage_.memory));
         }
-        const detail::StructureLock::Hold hold{storage_.lock};
+        const detail::ChangeQueue::Hold hold{storage_.lock};
         return detail::Restoration{storage_, *snapshot.image_, *storage_.restore_scratch}.run();
     };
     return detail::explained({"restore"}, detail::catch_bad_alloc(put_back));

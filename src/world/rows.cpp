@@ -70,7 +70,7 @@ bool Storage::destroy_slowly(Entity entity, Chunk& chunk, std::uint32_t row,
 
 ONTIC_NOINLINE ONTIC_FLATTEN bool Storage::destroy_any(Entity entity, Chunk& chunk,
                                                        std::uint32_t row) noexcept {
-    const StructureLock::Hold hold{lock};
+    const ChangeQueue::Hold hold{lock};
     remove_row(entity, chunk, row);
     destroy_retired();
     return true;
@@ -80,7 +80,7 @@ ONTIC_NOINLINE bool Storage::destroy_involved(Entity entity, Chunk& chunk, std::
                                               bool spare_parents) noexcept {
     const Archetype& archetype = *chunk.pool->archetype;
     if (spare_parents && archetype.parental) return false;
-    const StructureLock::Hold hold{lock};
+    const ChangeQueue::Hold hold{lock};
     for (const Archetype::Column& column : archetype.columns) {
         if (column.type->watched && column.type->column(chunk.id).holds(row))
             notify(*column.type, Moment::removed, entity);
@@ -190,7 +190,7 @@ Result<void> Storage::erase(Entity entity, StoredType& type) {
         }
     }
 
-    const StructureLock::Hold hold{lock};
+    const ChangeQueue::Hold hold{lock};
     if (const ColumnRef column = type.column(from.id); column.optional()) {
         if (type.watched) announce_removal(type, entity);
         column.word(row) &= ~ColumnRef::bit(row);

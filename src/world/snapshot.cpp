@@ -270,7 +270,7 @@ Result<void> check_own_resources(const SnapshotTypes& listed, Storage& storage) 
 }
 
 Result<void> check_at_rest(Storage& storage) noexcept {
-    const ChangeQueue& queue = storage.lock.queue();
+    const ChangeQueue& queue = storage.lock;
     if (!storage.lock.held() && queue.empty() && !queue.paused()) return {};
     return Error{ErrorCode::busy, "a query, an observer or another operation is under way"};
 }
@@ -309,7 +309,7 @@ Result<void> World::capture(Snapshot& target, const detail::SnapshotTypes& liste
                 std::pmr::polymorphic_allocator<>{target.memory_}.new_object<detail::WorldImage>(
                     target.memory_);
         }
-        const detail::StructureLock::Hold hold{storage_.lock};
+        const detail::ChangeQueue::Hold hold{storage_.lock};
         return capture.fill(*target.image_);
     };
     return detail::explained({"snapshot"}, detail::catch_bad_alloc(take));

@@ -28,12 +28,14 @@ Error died_meanwhile(Entity entity) noexcept {
 
 Storage::Storage(std::pmr::memory_resource* resource, HandleLimits limits) noexcept
     : memory(resource), index(resource, limits), catalog(resource), pools(resource),
-      chunks(resource), context(resource), lock(resource, context), queries_(resource) {}
+      chunks(resource), context(resource), lock(resource, &ContextAccess::skipped(context)),
+      queries_(resource) {}
 
 Storage::Storage(Storage&& other) noexcept
     : memory(idle(other).memory), index(std::move(other.index)), catalog(std::move(other.catalog)),
       pools(std::move(other.pools)), chunks(std::move(other.chunks)),
-      context(std::move(other.context)), lock(std::move(other.lock), context),
+      context(std::move(other.context)),
+      lock(std::move(other.lock), &ContextAccess::skipped(context)),
       cleared(std::move(other.cleared)), lineage(std::move(other.lineage)),
       restore_scratch(std::move(other.restore_scratch)), clock_(other.now()),
       last_enabled_(other.last_enabled_),
@@ -43,7 +45,7 @@ Storage::Storage(Storage&& other) noexcept
 Storage::~Storage() {
     // Destructors may call back. Entities go first, while resources are still there, and whatever
     // any of them queues is dropped.
-    const StructureLock::Hold hold{idle(*this).lock};
+    const ChangeQueue::Hold hold{idle(*this).lock};
     world = nullptr;
     catalog.forget_observers();
     for_each_pool([&](Pool& pool) {
@@ -53,9 +55,9 @@ Storage::~Storage() {
         pool.pins = 0;
         reclaim(pool);
     });
-    lock.queue().release();
+    lock.release();
     ContextAccess::clear(context);
-    lock.queue().release();
+    lock.release();
 }
 
 Result<SpawnSite*> Storage::prepare_spawn(const SpawnLayout& layout, std::size_t count,

@@ -35,11 +35,17 @@ World& World::operator=(World&& other) noexcept {
 
 Entity World::create() {
     if (!storage_.lock.held()) return Adapter<World>::spawn(*this).value_or(Entity{});
-    const auto place = [](World& world, Entity entity) {
-        return detail::fill_or_abandon(
-            world, entity, [&] { return detail::Deferral<World>::place(world, entity); });
-    };
-    return detail::spawn_later<void>(*this, {"create"}, place).value_or(Entity{});
+    static constexpr detail::ChangeType type = {
+        .apply =
+            [](void* held, Entity entity, void*) {
+                World& world = *static_cast<World*>(held);
+                Result<void> placed = Adapter<World>::fill(world, entity);
+                if (!placed) Adapter<World>::abandon_id(world, entity);
+                return placed;
+            },
+        .action = {"create"},
+        .effect = detail::Effect::spawns};
+    return detail::queue_spawn(*this, storage_.reserve_handle(), type, nullptr).value_or(Entity{});
 }
 
 Result<void> World::disable(Entity entity) { return set(entity, Disabled{}); }
@@ -48,8 +54,8 @@ bool World::enabled(Entity entity) const noexcept {
     return alive(entity) && !has<Disabled>(entity);
 }
 
-Result<void> detail::Destruction<World>::destroy_parent(World& world, Entity entity) {
-    return destroy_tree(world, entity);
+Result<void> Adapter<World>::destroy_parent(World& world, Entity entity) {
+    return detail::destroy_tree(world, entity);
 }
 
 void detail::Storage::unlist(Entity child) const noexcept {
@@ -58,7 +64,7 @@ void detail::Storage::unlist(Entity child) const noexcept {
 
 Result<void> World::reserve(const detail::SpawnLayout* layout, std::size_t count) {
     if (storage_.lock.held()) return busy("reserve");
-    const detail::StructureLock::Hold hold{storage_.lock};
+    const detail::ChangeQueue::Hold hold{storage_.lock};
     return detail::explained(
         {"reserve"}, layout == nullptr ? storage_.index.reserve(count) : detail::as_result([&] {
             auto site = storage_.prepare_spawn(*layout, count, count);

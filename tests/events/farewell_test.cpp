@@ -224,7 +224,7 @@ TEST_F(Farewells, ThreadsMaySendToTheirOwnBusesFromQueries) {
         const auto reader = own.reader<Died>();
         ontic::each(world, [&](Entity entity, const Number&) {
             own.send(entity, Died{});
-            EXPECT_TRUE(ontic::detail::storage_of(world).lock.queue().empty());
+            EXPECT_TRUE(ontic::detail::storage_of(world).lock.empty());
         });
         EXPECT_EQ(reader.unread(), 2U);
     };

@@ -116,7 +116,7 @@ TEST_F(Observers, ATypeThatHasLostThemTakesTheQuickPathsAgain) {
     const Entity entity = world.spawn(Numbered{});
     const auto closer = [&](ontic::World& of) {
         auto& storage = ontic::detail::storage_of(of);
-        return storage.chunks.at(storage.index.locate(entity)).pool->archetype->close_gap;
+        return storage.chunks.at(storage.index.locate(entity)).pool->archetype->plain_destroy;
     };
     const auto before = closer(world);
     Subscription observer = world.on_add<Number>([](Entity) {});

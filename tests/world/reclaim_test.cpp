@@ -30,7 +30,7 @@ void toggle(World& world, Entity entity, std::size_t number, bool tracked = fals
         return std::array{&ontic::detail::component_info<Small<N>>...};
     }(std::make_index_sequence<type_count>{});
     auto& storage = ontic::detail::storage_of(world);
-    const ontic::detail::StructureLock::Hold hold{storage.lock};
+    const ontic::detail::ChangeQueue::Hold hold{storage.lock};
     ontic::detail::ComponentInfo info = *infos.at(number);
     info.tracked = tracked;
     auto& type = storage.catalog.type(info);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <ontic/adapters/entt/departures.hpp>
 #include <ontic/adapters/entt/sets.hpp>
 #include <ontic/adapters/entt/spawner.hpp>
 #include <ontic/adapters/entt/storage.hpp>
@@ -12,6 +11,7 @@
 #include <ontic/core/detail/type_name.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/kind/component.hpp>
+#include <ontic/ops/detail/tree.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -156,7 +156,30 @@ struct Adapter<entt::basic_registry<Identifier, Allocator>> {
         return registry.ctx().template find<Context>();
     }
 
+    /// A registry's signals tell of each child that leaves, also through the game's own code.
+    template <class Link = Parent>
+        requires detail::EnttSignals<Link, Id>
+    static std::uint64_t untold_departures(Registry& /*registry*/) noexcept {
+        return 0;
+    }
+    /// Only the first call connects, so the listeners are in the library that made the storages.
+    /// Nobody else can listen to Children, which makes that signal the record of it.
+    template <class Link = Parent>
+        requires detail::EnttSignals<Link, Id>
+    static void watch_departures(Registry& registry) {
+        auto watched = registry.template on_destroy<detail::Children>();
+        if (!watched.empty()) return;
+        registry.template on_destroy<Link>().template connect<&leaves>();
+        watched.template connect<&nothing>();
+    }
+
 private:
+    static void leaves(Registry& registry, Id child) {
+        detail::Tree{registry}.unlist(detail::Ids<Registry>::to_entity(registry, child),
+                                      detail::Deferral<Registry>::active(registry));
+    }
+    static void nothing() noexcept {}
+
     using Traits = entt::entt_traits<Id>;
     static constexpr Id null_id = entt::null;
 

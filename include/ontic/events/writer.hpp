@@ -2,7 +2,7 @@
 
 #include <ontic/core/detail/supplied.hpp>
 #include <ontic/events/detail/exchange.hpp>
-#include <ontic/ops/detail/command_buffer.hpp>
+#include <ontic/ops/detail/change_queue.hpp>
 
 #include <memory_resource>
 #include <utility>
@@ -17,54 +17,40 @@ class Outbox {
 public:
     template <class E>
     void push(Entity target, bool broadcast, E& event) {
-        Letter letter;
-        letter.target = target;
-        letter.broadcast = broadcast;
-        if (!broadcast && checked_by != nullptr) {
+        const bool checks_later = !broadcast && checked_by == nullptr;
+        if (!broadcast && !checks_later) {
             if (!checked_by->admits(checked_by->find<E>(), target)) return;
             checked_by->report(checked_by->address(target, true));
-            letter.admitted = true;
         }
-        letter.post = [](Exchange& exchange, const Letter& self) -> Result<void> {
-            if (!self.broadcast && !self.admitted) {
-                if (!exchange.admits(exchange.find<E>(), self.target)) return {};
-                if (Result<void> noted = exchange.address(self.target, false); !noted) return noted;
-            }
-            // Sound: it is what is pushed below.
-            return exchange.send(self.target, *static_cast<E*>(self.payload));
-        };
-        letters_.push(letter, std::move(event));
+        letters_.append(checks_later ? letter<E, true> : letter<E, false>, target,
+                        std::addressof(event));
     }
 
     /// Sends them all, and gives the first error.
-    Result<void> post(Exchange& exchange) {
-        const Guard finish{[this] { clear(); }};
-        Result<void> outcome;
-        for (const CommandBuffer::Command* next = letters_.first(); next != nullptr;
-             next = next->next) {
-            const auto& letter = static_cast<const Letter&>(*next);
-            if (Result<void> sent = letter.post(exchange, letter); !sent && outcome)
-                outcome = std::move(sent);
-        }
-        return outcome;
-    }
+    Result<void> post(Exchange& exchange) { return letters_.apply(&exchange); }
 
-    [[nodiscard]] bool empty() const noexcept { return letters_.first() == nullptr; }
-    void clear() noexcept { letters_.reset(); }
+    [[nodiscard]] bool empty() const noexcept { return letters_.empty(); }
+    void clear() noexcept { letters_.clear(); }
 
     /// Set while the system runs alone. It may then destroy entities, so each target is checked as
     /// the event is sent.
     Exchange* checked_by = nullptr;
 
 private:
-    struct Letter : CommandBuffer::Command {
-        Result<void> (*post)(Exchange&, const Letter&) = nullptr;
-        Entity target;
-        bool broadcast = false;
-        bool admitted = false;
-    };
+    // The casts are sound because `post` and `push` give the queue these very types.
+    template <class E, bool Checks>
+    static Result<void> send(void* bus, Entity target, void* event) {
+        Exchange& exchange = *static_cast<Exchange*>(bus);
+        if constexpr (Checks) {
+            if (!exchange.admits(exchange.find<E>(), target)) return {};
+            if (Result<void> noted = exchange.address(target, false); !noted) return noted;
+        }
+        return exchange.send(target, *static_cast<E*>(event));
+    }
+    template <class E, bool Checks>
+    static constexpr ChangeType letter = {.apply = &send<E, Checks>, .value = &queued_value<E>};
 
-    CommandBuffer letters_{std::pmr::get_default_resource()};
+    ChangeQueue letters_{std::pmr::get_default_resource(), nullptr};
 };
 
 } // namespace detail

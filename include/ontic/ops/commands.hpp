@@ -3,7 +3,7 @@
 #include <ontic/backend/skipped.hpp>
 #include <ontic/core/detail/supplied.hpp>
 #include <ontic/core/entity.hpp>
-#include <ontic/ops/detail/command_buffer.hpp>
+#include <ontic/ops/detail/change_queue.hpp>
 #include <ontic/ops/hierarchy.hpp>
 #include <ontic/ops/operations.hpp>
 #include <ontic/ops/spawn.hpp>
@@ -29,7 +29,7 @@ class SpawnToken {
 private:
     friend class detail::CommandList;
 
-    void* command_ = nullptr;
+    const detail::Change* spawn_ = nullptr;
     std::uint64_t batch_ = 0;
 };
 
@@ -49,36 +49,9 @@ public:
     };
 
     /// Runs one command. A spawn writes its new handle to `entity`.
-    using Step = Result<void> (*)(void* backend, Entity& entity, void* payload);
+    using Step = Result<void> (*)(void* backend, Entity& entity, void* value);
 
-    struct Header : CommandBuffer::Command {
-        Entity entity;
-        const Header* spawn = nullptr; ///< The command that makes the entity, if it is a token's.
-        std::uint32_t step = 0;
-        bool stale = false; ///< Its token was from another batch.
-    };
-
-    explicit CommandList(std::pmr::memory_resource* memory) noexcept : buffer_(memory) {}
-    CommandList(CommandList&& other) noexcept;
-    CommandList& operator=(CommandList&& other) noexcept;
-    ~CommandList() = default;
-
-    template <class Payload>
-    Header& push(std::size_t step, const Target& target, Payload&& payload) {
-        Header& command = buffer_.push(header_for(step, target), std::forward<Payload>(payload));
-        ++size_;
-        return command;
-    }
-
-    SpawnToken token(Header& spawn) noexcept;
-
-    /// Also makes the payload of a command that names a second entity.
-    [[nodiscard]] Header header_for(std::size_t step, const Target& target) const noexcept;
-
-    /// Fails for a token that is stale or whose spawn was skipped.
-    static Result<Entity> entity_of(const Header& named) noexcept;
-
-    /// The steps that all lists have.
+    /// The steps that all lists have. The value of the second is the parent.
     static constexpr std::size_t destroy_step = 0;
     static constexpr std::size_t set_parent_step = 1;
 
@@ -89,22 +62,26 @@ public:
         void* context;
     };
 
+    explicit CommandList(std::pmr::memory_resource* memory) noexcept : queue(memory, &skipped) {}
+    CommandList(CommandList&& other) noexcept;
+    CommandList& operator=(CommandList&& other) noexcept;
+    ~CommandList() = default;
+
+    SpawnToken spawn(const ChangeType& type, void* kind);
+    void push(const ChangeType& type, const Target& target, void* value = nullptr);
+    void destroy(const Target& target);
+    void set_parent(const Target& child, const Target& parent);
+
     Result<void> apply(void* backend, const Step* steps, const Waiting* waiting);
     void clear() noexcept;
 
-    [[nodiscard]] std::size_t size() const noexcept { return size_; }
-    [[nodiscard]] const SkippedCommands& skipped() const noexcept { return skipped_; }
+    SkippedCommands skipped;
+    ChangeQueue queue;
 
 private:
-    static Result<void> run(Header& command, void* backend, const Step* steps,
-                            const Waiting* waiting);
+    [[nodiscard]] bool is_stale(const Target& target) const noexcept;
 
-    CommandBuffer buffer_;
-    SkippedCommands skipped_;
-    std::size_t size_ = 0;
     std::uint64_t batch_ = 0; ///< Drawn for the batch's first token; 0 until then.
-    const Header* running_ = nullptr;
-    bool applying_ = false;
 };
 
 ONTIC_COLD Error unsupported_command(const Action& action) noexcept;
@@ -130,7 +107,7 @@ public:
         } else if constexpr (!detail::check_kind<K>()) {
             return {};
         } else {
-            return list_.token(list_.push(step<K>(0), Entity{}, std::move(kind)));
+            return list_.spawn(with_value<K, 0>, std::addressof(kind));
         }
     }
 
@@ -138,25 +115,22 @@ public:
     template <class C>
     void set(Target target, C value) {
         if constexpr (detail::check_component<C>()) {
-            if constexpr (check_listed<C>()) list_.push(step<C>(1), target, std::move(value));
+            if constexpr (check_listed<C>())
+                list_.push(with_value<C, 1>, target, std::addressof(value));
         }
     }
 
     template <class C>
     void erase(Target target) {
         if constexpr (detail::check_component<C>()) {
-            if constexpr (check_listed<C>()) list_.push(step<C>(2), target, NoPayload{});
+            if constexpr (check_listed<C>()) list_.push(erasure<C>, target);
         }
     }
 
-    void destroy(Target target) {
-        list_.push(detail::CommandList::destroy_step, target, NoPayload{});
-    }
+    void destroy(Target target) { list_.destroy(target); }
 
     /// A null `Entity` as `parent` makes `child` a root.
-    void set_parent(Target child, Target parent) {
-        list_.push(detail::CommandList::set_parent_step, child, list_.header_for(0, parent));
-    }
+    void set_parent(Target child, Target parent) { list_.set_parent(child, parent); }
 
     /// Runs the commands in order, exactly as the same calls would run one by one, and empties the
     /// queue. One that fails is skipped and the rest still run; the result is then the first error,
@@ -171,9 +145,9 @@ public:
     }
 
     /// The commands that the latest `apply` skipped.
-    [[nodiscard]] const SkippedCommands& skipped() const noexcept { return list_.skipped(); }
+    [[nodiscard]] const SkippedCommands& skipped() const noexcept { return list_.skipped; }
 
-    [[nodiscard]] std::size_t size() const noexcept { return list_.size(); }
+    [[nodiscard]] std::size_t size() const noexcept { return list_.queue.size(); }
     [[nodiscard]] bool empty() const noexcept { return size() == 0; }
 
     /// Drops the commands without running them.
@@ -182,7 +156,6 @@ public:
 private:
     friend struct detail::CommandsAccess;
 
-    struct NoPayload {};
     static constexpr std::size_t steps_a_type = 3;
 
     template <class B>
@@ -203,6 +176,12 @@ private:
         return 2 + steps_a_type * detail::first_true<std::is_same_v<T, Types>...> + operation;
     }
 
+    template <class T, std::size_t Operation>
+    static constexpr detail::ChangeType with_value = {.value = &detail::queued_value<T>,
+                                                      .step = step<T>(Operation)};
+    template <class C>
+    static constexpr detail::ChangeType erasure = {.step = step<C>(2)};
+
     template <class B, std::size_t... I>
     static constexpr auto steps_for(std::index_sequence<I...> /*types*/) noexcept {
         std::array<detail::CommandList::Step, 2 + steps_a_type * sizeof...(I)> steps = {};
@@ -222,13 +201,10 @@ private:
     template <class B>
     static Result<void> run_set_parent([[maybe_unused]] void* backend,
                                        [[maybe_unused]] Entity& entity,
-                                       [[maybe_unused]] void* payload) {
+                                       [[maybe_unused]] void* value) {
         if constexpr (detail::holds_hierarchy<B>) {
-            return detail::CommandList::entity_of(
-                       *static_cast<detail::CommandList::Header*>(payload))
-                .and_then([&](Entity parent) {
-                    return ontic::set_parent(*static_cast<B*>(backend), entity, parent);
-                });
+            return ontic::set_parent(*static_cast<B*>(backend), entity,
+                                     *static_cast<Entity*>(value));
         } else {
             return detail::unsupported_command(detail::set_parent_action);
         }
@@ -236,10 +212,10 @@ private:
 
     template <class B, class K>
     static Result<void> run_spawn([[maybe_unused]] void* backend, [[maybe_unused]] Entity& entity,
-                                  [[maybe_unused]] void* payload) {
+                                  [[maybe_unused]] void* value) {
         if constexpr (detail::SpawnsKind<B, K>) {
             auto id =
-                ontic::spawn_into(*static_cast<B*>(backend), std::move(*static_cast<K*>(payload)));
+                ontic::spawn_into(*static_cast<B*>(backend), std::move(*static_cast<K*>(value)));
             if (!id) return std::move(id).error();
             entity = detail::Ids<B>::to_entity(*static_cast<B*>(backend), *id);
             return {};
@@ -250,11 +226,11 @@ private:
 
     template <class B, class C>
     static Result<void> run_set([[maybe_unused]] void* backend, [[maybe_unused]] Entity& entity,
-                                [[maybe_unused]] void* payload) {
+                                [[maybe_unused]] void* value) {
         if constexpr (detail::Component<C> && !detail::is_link<C> &&
                       detail::Raw<B>::template supports<C>) {
             return ontic::set(*static_cast<B*>(backend), entity,
-                              std::move(*static_cast<C*>(payload)));
+                              std::move(*static_cast<C*>(value)));
         } else {
             return detail::unsupported_command(detail::set_action<C>);
         }
@@ -262,7 +238,7 @@ private:
 
     template <class B, class C>
     static Result<void> run_erase([[maybe_unused]] void* backend, [[maybe_unused]] Entity& entity,
-                                  void* /*payload*/) {
+                                  void* /*value*/) {
         if constexpr (detail::Component<C>) {
             return ontic::erase<C>(*static_cast<B*>(backend), entity);
         } else {

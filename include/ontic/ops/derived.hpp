@@ -29,16 +29,17 @@ auto required_inputs(Names<Name...>)
 template <class K, class F>
 inline constexpr Action compute_action = action_on<K, F>("compute");
 
-/// Works out field `F` from the entity's components, and stores it.
-template <class K, class F, class When = AtPresent, class B, class R>
-Result<void> compute_stored(B& backend, IdOf<B> id, R& rollback) {
+/// Works out field `F` from the entity's components, and stores it. It `queues` only in a query.
+template <class K, class F, class B, class R>
+Result<void> compute_stored(B& backend, IdOf<B> id, R& rollback, bool queues = false) {
+    using When = AfterQuery;
     using C = typename F::Component;
     using Inputs = decltype(required_inputs<K>(InputsOf<F>{}));
     constexpr const Action& action = compute_action<K, F>;
     if (auto whole = check_present<K, When>(backend, id, "compute from", Inputs{}); !whole)
         return whole;
     const auto input = [&]<class G>(G) -> decltype(auto) {
-        const auto found = When::template peek<typename G::Component>(backend, id);
+        const auto found = When::peek<typename G::Component>(backend, id);
         if constexpr (std::is_pointer_v<decltype(found)> && !G::optional) {
             return G::unwrap(*found);
         } else {
@@ -51,32 +52,28 @@ Result<void> compute_stored(B& backend, IdOf<B> id, R& rollback) {
         if (auto met = check_needs<When>(backend, id, action, FieldNeeds<F>{}); !met) return met;
     }
 
-    if constexpr (std::is_same_v<When, AfterQuery>) {
-        if (given == nullptr)
-            return When::template has<C>(backend, id) ? queue_erase<C>(backend, id)
-                                                      : Result<void>{};
-        if constexpr (F::custom) {
-            return queue_custom<F>(backend, id, action, *given, [](B&, IdOf<B>, auto&) {});
-        } else if (!sets_at_once<C>(backend, id)) {
-            C component(to_component<F>(*given));
-            return queue_set(backend, id, component);
-        }
-    }
+    if (queues && given == nullptr)
+        return When::has<C>(backend, id) ? queue_erase<C>(backend, id) : Result<void>{};
+    if (queues && (F::custom || !sets_at_once<C>(backend, id)))
+        return queue_field<K, F, compute_action<K, F>>(backend, id, *given);
     rollback.template remember<C>(!F::custom && given != nullptr);
     if (given == nullptr) return explained(action, Raw<B>::template erase<C>(backend, id));
     DirectWriters<B> writers{&backend};
     return explained(action, write_field<F>(backend, id, writers, *given));
 }
 
-template <class K, class When = AtPresent, class B>
+template <class K, class B>
 Result<void> recompute_now(B& backend, IdOf<B> id) {
-    if (!Raw<B>::alive(backend, id)) {
-        return dead_entity({"recompute", label_of<K>}, Ids<B>::to_entity(backend, id));
+    constexpr Action action = {"recompute", label_of<K>};
+    if (!Raw<B>::alive(backend, id)) return dead_entity(action, Ids<B>::to_entity(backend, id));
+    const bool queues = Deferral<B>::active(backend);
+    if (queues) {
+        if (auto ready = look_ahead(backend, action); !ready) return ready;
     }
     const typename Deferral<B>::Steps steps{backend};
     Rollback<B, ComponentsOf<ComputedFields<K>>> rollback{backend, id};
     Result<void> done = try_each(ComputedFields<K>{}, [&]<class F>(F) {
-        return compute_stored<K, F, When>(backend, id, rollback);
+        return compute_stored<K, F>(backend, id, rollback, queues);
     });
     if (done) rollback.dismiss();
     return done;
@@ -104,23 +101,33 @@ Result<void> adopt_now(B& backend, Handle<B> handle) {
     return done;
 }
 
+template <class B, class K>
+Result<void> apply_adopt(void* backend, Entity entity, void* /*value*/) {
+    return adopt_now<K>(*static_cast<B*>(backend), Ids<B>::to_id(entity));
+}
+
 /// Field `F`'s component where it is stored, or where it waits to be.
 template <class F, class B>
 Found<B, typename F::Component>* find_or_queued(B& backend, Handle<B> handle) {
     using C = typename F::Component;
-    const ChangeQueue::Plan* plan =
-        handle.fits(backend) ? plan_for<C>(backend, handle.id()) : nullptr;
-    if (plan != nullptr && !plan->present()) return nullptr;
+    const ComponentPlan* plan =
+        handle.fits(backend) ? plan_for(backend, handle.id(), type_info_of<C>) : nullptr;
+    if (plan != nullptr && !plan->present) return nullptr;
     if (auto* stored = ontic::find<C>(backend, handle)) return stored;
-    return set_value<C, B>(plan);
+    return plan != nullptr ? static_cast<C*>(plan->value()) : nullptr; // Sound: it is C's plan.
 }
 
 template <class K, class F, class B>
 Result<Found<B, typename F::Component>*> ensure_field(B& backend, Handle<B> handle) {
     using C = typename F::Component;
-    if (auto* made = find_or_queued<F>(backend, handle)) return made;
     constexpr Action action = action_on<K, F>("ensure");
-    const bool waits = must_wait(backend, handle, [] { return false; });
+    const bool in_query = Deferral<B>::active(backend);
+    // Several threads may ask for a field that is there, so that mustn't touch the queue.
+    if (in_query && !has_for_good<C>(backend, handle)) {
+        if (auto ready = look_ahead(backend, action); !ready) return std::move(ready).error();
+    }
+    if (auto* made = find_or_queued<F>(backend, handle)) return made;
+    const bool waits = in_query && must_wait(backend, handle, false);
     if (!waits && !ontic::has<Kind<K>>(backend, handle)) {
         if (!exists(backend, handle)) return dead_entity(action, handle.entity(backend));
         if (auto passes = check_passes_for<K>(backend, handle, "ensure"); !passes)
@@ -164,9 +171,7 @@ Result<void> recompute(B& backend) {
         detail::visit_rows<Term<const Kind<K>, Match::with>>(
             backend, detail::Everything{}, [&](IdOf<B> id, const Kind<K>*) { ids.push_back(id); });
         for (const IdOf<B>& id : ids) {
-            Result<void> done = detail::Deferral<B>::active(backend)
-                                    ? detail::recompute_now<K, detail::AfterQuery>(backend, id)
-                                    : detail::recompute_now<K, detail::AtPresent>(backend, id);
+            Result<void> done = detail::recompute_now<K>(backend, id);
             if (!done && outcome) outcome = std::move(done);
         }
     }
@@ -178,13 +183,12 @@ Result<void> recompute(B& backend) {
 template <class K, class B>
 Result<void> adopt(B& backend, detail::Handle<B> entity) {
     if constexpr (detail::check_holds<B, K>()) {
-        const auto passes = [&] {
-            return detail::check_passes_for<K>(backend, entity, "adopt").has_value();
-        };
-        if (detail::must_wait(backend, entity, passes)) {
-            return detail::do_later(
-                backend, entity.id(), {"adopt", detail::label_of<K>},
-                [](B& target, IdOf<B> id) { return detail::adopt_now<K>(target, id); });
+        if (detail::Deferral<B>::active(backend) &&
+            detail::must_wait(backend, entity,
+                              detail::check_passes_for<K>(backend, entity, "adopt").has_value())) {
+            static constexpr detail::ChangeType type = {&detail::apply_adopt<B, K>,
+                                                        {"adopt", detail::label_of<K>}};
+            return detail::enqueue(backend, type, entity.entity(backend));
         }
         return detail::adopt_now<K>(backend, entity);
     } else {

@@ -39,11 +39,13 @@ Result<void> link(B& backend, Entity child, Entity parent, std::size_t position)
     const Guard tidy{[&] { tree.forget(before, after); }};
     Result<void> done = catch_bad_alloc([&]() -> Result<void> {
         if (first) {
-            if constexpr (requires { Departures<B>::watch(backend); })
-                Departures<B>::watch(backend);
+            if constexpr (requires { Raw<B>::A::watch_departures(backend); })
+                Raw<B>::A::watch_departures(backend);
             if (auto made = Raw<B>::template set<Children>(backend, above, {}); !made) return made;
         }
-        after = tree.enlist(parent, child, position, Departures<B>::untold(backend));
+        std::optional<std::uint64_t> untold;
+        if constexpr (UnlistsChildren<B>) untold = Raw<B>::A::untold_departures(backend);
+        after = tree.enlist(parent, child, position, untold);
         before = tree.link_of(child);
         return Raw<B>::template set<Parent>(backend, Ids<B>::to_id(child), Parent{*after});
     });
@@ -72,6 +74,22 @@ Result<void> set_parent_now(B& backend, Handle<B> child, Handle<B> parent, std::
     }
 }
 
+struct QueuedParent {
+    ChangeQueue* queue;
+    Entity parent;
+    std::size_t position;
+};
+
+template <class B>
+Result<void> apply_set_parent(void* backend, Entity child, void* value) {
+    const auto [queue, parent, position] = *static_cast<QueuedParent*>(value);
+    for (const Entity end : {child, parent}) {
+        if (Result<void> living = queue->check_not_condemned(end); !living)
+            return explain(set_parent_action, living.error());
+    }
+    return set_parent_now<B>(*static_cast<B*>(backend), Ids<B>::to_id(child), parent, position);
+}
+
 } // namespace detail
 
 /// Makes `child` the last child of `parent`, unless it is one already; with a `position`, it is put
@@ -84,24 +102,17 @@ Result<void> set_parent(B& backend, detail::Handle<B> child, detail::Handle<B> p
     if constexpr (!detail::check_mutable<B>()) {
         return detail::ill_formed();
     } else if constexpr (detail::check_hierarchy<B>()) {
-        const auto structural = [] { return true; };
-        if (detail::must_wait(backend, child, structural)) {
-            const Entity above = parent.entity(backend);
-            if (child.entity(backend) == above) return detail::own_ancestor(above, above);
-            if (above && !detail::must_wait(backend, parent, structural))
-                return detail::dead_entity(detail::set_parent_action, above);
-            detail::ChangeQueue* const queue = detail::Deferral<B>::queue(backend);
-            return detail::do_later(
-                backend, child.id(), detail::set_parent_action,
-                [queue, above, position](B& target, IdOf<B> id) -> Result<void> {
-                    for (const Entity end : {detail::Ids<B>::to_entity(target, id), above}) {
-                        if (Result<void> living = queue->check_not_condemned(end); !living)
-                            return detail::explain(detail::set_parent_action, living.error());
-                    }
-                    return detail::set_parent_now<B>(target, id, above, position);
-                });
-        }
-        return detail::set_parent_now<B>(backend, child, parent, position);
+        if (!detail::Deferral<B>::active(backend) || !detail::must_wait(backend, child, true))
+            return detail::set_parent_now<B>(backend, child, parent, position);
+        const Entity above = parent.entity(backend);
+        if (child.entity(backend) == above) return detail::own_ancestor(above, above);
+        if (above && !detail::must_wait(backend, parent, true))
+            return detail::dead_entity(detail::set_parent_action, above);
+        static constexpr detail::ChangeType type = {&detail::apply_set_parent<B>,
+                                                    detail::set_parent_action,
+                                                    &detail::queued_value<detail::QueuedParent>};
+        detail::QueuedParent link = {detail::Deferral<B>::queue(backend), above, position};
+        return detail::enqueue(backend, type, child.entity(backend), &link);
     } else {
         return detail::ill_formed();
     }

@@ -100,21 +100,14 @@ ONTIC_INLINE Result<void> set(B& backend, detail::Handle<B> entity, C value) {
     } else if constexpr (!detail::check_supported<B, C>()) {
         return detail::ill_formed();
     } else {
-        const auto adds = [&]() ONTIC_INLINE_LAMBDA {
-            return !detail::Raw<B>::template replaces_in_place<C> ||
-                   !detail::Raw<B>::template has<C>(backend, entity.id());
-        };
-        if (detail::must_wait(backend, entity, adds)) {
-            return detail::set_in_query(backend, entity.id(), std::move(value));
+        const bool waits =
+            detail::Deferral<B>::active(backend) && !detail::sets_at_once<C>(backend, entity);
+        constexpr bool adapter_checks = detail::Raw<B>::checks_new_types;
+        if (waits || (!adapter_checks && detail::role_in_doubt<C>(backend))) [[unlikely]] {
+            return detail::set_slowly(backend, entity, std::move(value), waits);
         }
-        if constexpr (detail::knows_quickly<B> && !detail::surely_component<B, C>) {
-            return detail::set_now<true>(backend, entity, value);
-        } else {
-            if (detail::role_in_doubt<C>(backend)) [[unlikely]] {
-                return detail::set_in_doubt(backend, entity, std::move(value));
-            }
-            return detail::set_now(backend, entity, value);
-        }
+        constexpr bool checks_role = adapter_checks && !detail::surely_component<B, C>;
+        return detail::set_now<checks_role>(backend, entity, value);
     }
 }
 
@@ -124,13 +117,13 @@ template <class C, class B>
 ONTIC_INLINE Result<void> erase(B& backend, detail::Handle<B> entity) {
     using Stored = std::remove_const_t<C>;
     if constexpr (detail::check_mutable<B>() && detail::check_component<Stored>()) {
-        const auto takes = [&]() ONTIC_INLINE_LAMBDA {
-            // A write to a fallback, which isn't applied yet, may be giving it one.
-            return detail::is_share<Stored> ||
-                   detail::Raw<B>::template has<Stored>(backend, entity.id());
-        };
-        if (detail::must_wait(backend, entity, takes)) {
-            return detail::queue_erase<Stored>(backend, entity.id());
+        // A write to a share's fallback, which isn't applied yet, may be giving it one.
+        if (detail::Deferral<B>::active(backend) &&
+            detail::must_wait(backend, entity,
+                              detail::is_share<Stored> || ontic::has<Stored>(backend, entity)))
+            [[unlikely]] {
+            return detail::enqueue(backend, detail::erase_change<B, Stored>,
+                                   entity.entity(backend));
         }
         return detail::erase_now<Stored>(backend, entity);
     } else {
@@ -142,8 +135,8 @@ ONTIC_INLINE Result<void> erase(B& backend, detail::Handle<B> entity) {
 template <class B>
 ONTIC_INLINE Result<void> remove_from(B& backend, detail::Handle<B> entity) {
     if constexpr (detail::check_mutable<B>()) {
-        if (detail::must_wait(backend, entity, [] { return true; })) {
-            return detail::queue_remove(backend, entity.id());
+        if (detail::Deferral<B>::active(backend)) [[unlikely]] {
+            return detail::remove_in_query(backend, entity);
         }
         return detail::remove_now(backend, entity);
     } else {

@@ -43,11 +43,6 @@ inline constexpr bool surely_component =
 template <class B, class K>
 inline constexpr bool surely_component<B, Kind<K>> = true;
 
-/// A backend with archetypes looks the type up in `set` anyway, so asking it costs less than
-/// `Roles`.
-template <class B>
-inline constexpr bool knows_quickly = Pools<B>::present;
-
 template <class... C>
 bool note_fields(List<C...> /*components*/) noexcept {
     (Roles<C>::field.store(true, std::memory_order_relaxed), ...);
@@ -79,7 +74,7 @@ ONTIC_INLINE void note_tags(List<Kind<K>...> /*tags*/) noexcept {
 template <class B, class K>
 ONTIC_INLINE void note_kind() noexcept {
     static_cast<void>(&fields_noted<K>);
-    if constexpr (!knows_quickly<B> && !Raw<B>::fixed_kinds) note_tags(TagsOf<K>{});
+    if constexpr (!Raw<B>::checks_new_types && !Raw<B>::fixed_kinds) note_tags(TagsOf<K>{});
 }
 
 /// Whether the backend has stored a `C`, or been told that it is a component. An adapter that can't
@@ -108,15 +103,16 @@ bool knows(B& backend) {
     }
 }
 
-ONTIC_COLD Error kind_is_no_component(std::string_view type) noexcept;
-ONTIC_COLD Error resource_is_no_component(std::string_view type) noexcept;
+/// For a type that is no component so far: fails if it is one of the resources, or a kind.
+ONTIC_COLD Result<void> check_other_roles(Context* context, const TypeInfo& type,
+                                          std::string_view label, bool is_kind) noexcept;
 
 /// False where `check_role` is sure to pass.
 template <class C, class B>
 ONTIC_INLINE bool role_in_doubt([[maybe_unused]] B& backend) noexcept {
     if constexpr (surely_component<B, C>) {
         return false;
-    } else if constexpr (knows_quickly<B>) {
+    } else if constexpr (Raw<B>::checks_new_types) {
         return !BindingOf<B>::adapter(backend).template knows<C>(BindingOf<B>::engine(backend));
     } else {
         return Roles<C>::other.load(std::memory_order_relaxed);
@@ -127,15 +123,11 @@ ONTIC_INLINE bool role_in_doubt([[maybe_unused]] B& backend) noexcept {
 template <class C, class B>
 Result<void> check_role([[maybe_unused]] B& backend) {
     if constexpr (!surely_component<B, C>) {
-        if (!role_in_doubt<C>(backend) || Roles<C>::field.load(std::memory_order_relaxed) ||
-            knows<C>(backend))
-            return {};
-        if constexpr (Raw<B>::has_context) {
-            Context* context = Raw<B>::find_context(backend);
-            if (context != nullptr && ContextAccess::resources(*context).find<C>() != nullptr)
-                return resource_is_no_component(label_of<C>);
+        if (role_in_doubt<C>(backend) && !Roles<C>::field.load(std::memory_order_relaxed) &&
+            !knows<C>(backend)) {
+            return check_other_roles(Raw<B>::find_context(backend), type_info_of<C>, label_of<C>,
+                                     knows<Kind<C>>(backend));
         }
-        if (knows<Kind<C>>(backend)) return kind_is_no_component(label_of<C>);
     }
     return {};
 }

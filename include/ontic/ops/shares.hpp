@@ -48,12 +48,9 @@ constexpr bool check_scope() noexcept {
 
 /// The backend's shares, or null if it has nowhere to keep any or has made no such place yet.
 template <class B>
-ValueSet* existing_shares([[maybe_unused]] B& backend) {
-    if constexpr (Raw<B>::has_context) {
-        if (Context* context = Raw<B>::find_context(backend))
-            return &ContextAccess::shares(*context);
-    }
-    return nullptr;
+ValueSet* existing_shares(B& backend) {
+    Context* context = Raw<B>::find_context(backend);
+    return context != nullptr ? &ContextAccess::shares(*context) : nullptr;
 }
 
 template <class T, class B>
@@ -88,15 +85,39 @@ Result<void> store_share(B& backend, OwnerId owner, Store&& store) {
     return explained(set_share_action<T>, stored);
 }
 
-/// Runs `change(backend)` now, or when the query ends.
-template <class B, class Change>
-Result<void> change_share(B& backend, OwnerId owner, const Action& action, Change change) {
-    if (!Deferral<B>::active(backend)) return change(backend);
-    if (!owner_exists(backend, owner)) return no_such_owner(action);
-    auto queued = [target = &backend, apply = std::move(change)]() mutable {
-        return apply(*target);
-    };
-    return explained(action, enqueue(backend, Entity{}, std::move(queued)));
+template <class T>
+struct OwnedShare {
+    OwnerId owner;
+    T value;
+};
+
+template <class B, class T>
+Result<void> apply_share(void* backend, Entity /*none*/, void* held) {
+    OwnedShare<T>& share = *static_cast<OwnedShare<T>*>(held);
+    return store_share<T>(*static_cast<B*>(backend), share.owner,
+                          [&](ValueSet& shares) { return shares.set(share.value, share.owner); });
+}
+
+template <class B, class T>
+Result<void> apply_erase_share(void* held, Entity /*none*/, void* place) {
+    B& backend = *static_cast<B*>(held);
+    const OwnerId owner = *static_cast<OwnerId*>(place);
+    if (!owner_exists(backend, owner)) return no_such_owner(erase_share_action<T>);
+    ValueSet* shares = existing_shares(backend);
+    if (auto* node = shares != nullptr ? shares->find(type_info_of<T>, owner) : nullptr) {
+        const typename Deferral<B>::Scope running{backend};
+        shares->erase(*node);
+        if constexpr (Pools<B>::present) Pools<B>::unpin(backend, owner);
+    }
+    return {};
+}
+
+/// Makes the change now, or when the query ends.
+template <class B>
+Result<void> change_share(B& backend, OwnerId owner, const ChangeType& type, void* value) {
+    if (!Deferral<B>::active(backend)) return type.apply(std::addressof(backend), {}, value);
+    if (!owner_exists(backend, owner)) return no_such_owner(type.action);
+    return enqueue(backend, type, Entity{}, value);
 }
 
 template <class T, Scope S, class B, class... Argument>
@@ -106,12 +127,10 @@ Result<void> make_share(B& backend, OwnerId owner, Argument&&... arguments) {
     } else if constexpr (!check_scope<B, T, S>()) {
         return ill_formed();
     } else if constexpr (Movable<T>) {
-        return change_share(
-            backend, owner, set_share_action<T>,
-            [owner, value = T(std::forward<Argument>(arguments)...)](B& target) mutable {
-                return store_share<T>(target, owner,
-                                      [&](ValueSet& shares) { return shares.set(value, owner); });
-            });
+        static constexpr ChangeType type = {&apply_share<B, T>, set_share_action<T>,
+                                            &queued_value<OwnedShare<T>>};
+        OwnedShare<T> share = {owner, T(std::forward<Argument>(arguments)...)};
+        return change_share(backend, owner, type, &share);
     } else {
         if (Deferral<B>::active(backend)) return immovable_share_is_busy(set_share_action<T>);
         return store_share<T>(backend, owner, [&](ValueSet& shares) {
@@ -138,18 +157,9 @@ Result<void> remove_share(B& backend, OwnerId owner) {
     } else if constexpr (!check_scope<B, T, S>()) {
         return ill_formed();
     } else {
-        return change_share(
-            backend, owner, erase_share_action<T>, [owner](B& target) -> Result<void> {
-                if (!owner_exists(target, owner)) return no_such_owner(erase_share_action<T>);
-                ValueSet* shares = existing_shares(target);
-                if (auto* node =
-                        shares != nullptr ? shares->find(type_info_of<T>, owner) : nullptr) {
-                    const typename Deferral<B>::Scope running{target};
-                    shares->erase(*node);
-                    if constexpr (Pools<B>::present) Pools<B>::unpin(target, owner);
-                }
-                return {};
-            });
+        static constexpr ChangeType type = {&apply_erase_share<B, T>, erase_share_action<T>,
+                                            &queued_value<OwnerId>};
+        return change_share(backend, owner, type, &owner);
     }
 }
 

@@ -28,222 +28,242 @@ namespace detail {
 template <class K>
 inline constexpr Action spawn_kind_action = {"spawn", label_of<K>};
 
-template <class B, class... Part>
-constexpr bool takes_parts(List<Part...> /*parts*/) noexcept {
-    using A = typename Raw<B>::A;
-    using Engine = typename Raw<B>::Engine;
-    static_assert(
-        MemberOf<adapter_check::Spawn, A, Part...>::template check_variadic<Engine&, Part...>() &&
-        MemberOf<adapter_check::Fill, A, Part...>::template check_variadic<Engine&, IdOf<B>&,
-                                                                           Part...>());
-    return requires(A& adapter, Engine& engine) { adapter.spawn(engine, std::declval<Part>()...); };
-}
+/// Destroys a new entity, or frees its reserved handle. It is for a Guard.
+template <class B>
+struct Abandon {
+    ONTIC_INLINE void operator()() const { Deferral<B>::abandon(backend, id); }
 
-template <class B, class K, class W, class... F>
-ONTIC_INLINE Result<void> write_fields(B& backend, IdOf<B> id, K& kind, W& writers,
-                                       List<F...> fields) {
-    return try_each(fields, [&]<class G>(G) ONTIC_INLINE_LAMBDA -> Result<void> {
-        if constexpr (!G::lazy) {
-            if (auto* value = given_value<G>(kind)) {
-                return explained(spawn_action<K, G>, write_field<G>(backend, id, writers, *value));
-            }
-        }
-        return {};
-    });
-}
+    B& backend;
+    IdOf<B> id;
+};
 
-template <class B, class K, class W>
-ONTIC_INLINE Result<void> write_whole(B& backend, IdOf<B> id, K& kind, W& writers) {
-    if (auto written = write_fields(backend, id, kind, writers, OrderedFields<K>{}); !written) {
-        return written;
-    }
-    return try_each(TagsOf<K>{}, [&]<class Tag>(Tag tag) ONTIC_INLINE_LAMBDA {
-        return explained(spawn_kind_action<K>, writers.template set<Tag>(id, std::move(tag)));
-    });
-}
-
-/// Calls `fill`, and destroys the new entity if that fails or throws.
-template <class B, class Fill>
-ONTIC_INLINE Result<void> fill_or_abandon(B& backend, IdOf<B> id, Fill&& fill) {
-    Guard abandon{[&backend, id]() ONTIC_INLINE_LAMBDA { Deferral<B>::abandon(backend, id); }};
-    Result<void> filled = fill();
-    if (filled) abandon.dismiss();
-    return filled;
-}
-
-template <class... F>
-auto custom_fields(List<F...>) -> Concat<ListIf<F::custom, F>...>;
-
-/// The fields that are still to be written after the adapter has taken a kind in one call.
-template <class B, class K>
-using FieldsAfter = std::conditional_t<Raw<B>::fixed_kinds,
-                                       decltype(custom_fields(OrderedFields<K>{})), LateFields<K>>;
-
-/// Spawns a prepared `kind` while no query runs.
-template <class B, class K, class W>
-ONTIC_INLINE Result<IdOf<B>> spawn_now(B& backend, K& kind, W& writers) {
-    using Bound = BindingOf<B>;
-    constexpr bool at_once =
-        Raw<B>::fixed_kinds ||
-        (takes_parts<B>(PartsOf<K>{}) && (LateFields<K>::size == 0 || !Raw<B>::creates));
-    const Result<IdOf<B>> id = [&]() ONTIC_INLINE_LAMBDA -> Result<IdOf<B>> {
-        if constexpr (Raw<B>::fixed_kinds) {
-            return Bound::adapter(backend).spawn_kind(Bound::engine(backend), kind);
-        } else if constexpr (at_once) {
-            return with_parts(kind, [&]<class... Part>(Part&&... parts) ONTIC_INLINE_LAMBDA {
-                return Bound::adapter(backend).spawn(Bound::engine(backend),
-                                                     std::forward<Part>(parts)...);
-            });
-        } else {
-            return Raw<B>::create(backend);
-        }
-    }();
-    if (!id) [[unlikely]] {
-        return explain(spawn_kind_action<K>, id.error());
-    }
-    if constexpr (!at_once || FieldsAfter<B, K>::size != 0) {
-        Result<void> filled = fill_or_abandon(backend, *id, [&]() ONTIC_INLINE_LAMBDA {
-            if constexpr (at_once) {
-                return write_fields(backend, *id, kind, writers, FieldsAfter<B, K>{});
-            } else {
-                return write_whole(backend, *id, kind, writers);
-            }
-        });
-        if (!filled) return std::move(filled).error();
-    }
-    return *id;
-}
-
-/// Applies a queued spawn to the handle that was reserved for it.
-template <class B, class K>
-Result<void> spawn_reserved(B& backend, IdOf<B> id, K& kind) {
-    note_kind<B, K>();
-    return fill_or_abandon(backend, id, [&]() ONTIC_INLINE_LAMBDA -> Result<void> {
-        DirectWriters<B> writers{&backend};
-        if constexpr (Raw<B>::fixed_kinds) {
-            const Result<void> placed = Deferral<B>::place_kind(backend, id, kind);
-            if (!placed) return explain(spawn_kind_action<K>, placed.error());
-            return write_fields(backend, id, kind, writers, FieldsAfter<B, K>{});
-        } else if (!Deferral<B>::still_reserved(backend, id)) {
-            return dead_entity(spawn_kind_action<K>, Ids<B>::to_entity(backend, id));
-        } else if constexpr (requires { Deferral<B>::place(backend, id); }) {
-            const Result<void> placed =
-                with_parts(kind, [&]<class... Part>(Part&&... parts) ONTIC_INLINE_LAMBDA {
-                    return Deferral<B>::place(backend, id, std::forward<Part>(parts)...);
-                });
-            if (!placed) return explain(spawn_kind_action<K>, placed.error());
-            return write_fields(backend, id, kind, writers, FieldsAfter<B, K>{});
-        } else {
-            return write_whole(backend, id, kind, writers);
-        }
-    });
-}
-
-/// Reserves a handle for a `K` and queues `spawn(backend, id)`.
-template <class K, class B, class Spawn>
-ONTIC_NOINLINE Result<IdOf<B>> spawn_later(B& backend, const Action& action, Spawn spawn) {
-    const Result<IdOf<B>> id = Deferral<B>::template reserve<K>(backend);
-    if (!id) return explain(action, id.error());
-    const Result<void> queued = fill_or_abandon(backend, *id, [&]() ONTIC_INLINE_LAMBDA {
-        auto change = [target = &backend, reserved = *id, apply = std::move(spawn)]() mutable {
-            return apply(*target, reserved);
-        };
-        return enqueue(backend, Ids<B>::to_entity(backend, *id), std::move(change), true);
-    });
-    if (!queued) return explain(action, queued.error());
-    return *id;
-}
-
-template <class B, class K, class W>
-ONTIC_INLINE Result<IdOf<B>> spawn_kind(B& backend, K& kind, W& writers) {
-    note_kind<B, K>();
-    if (auto ready = prepare_spawn(kind, OrderedFields<K>{}); !ready)
-        return std::move(ready).error();
-    if (Deferral<B>::active(backend)) [[unlikely]] {
-        Result<IdOf<B>> later = spawn_later<K>(
-            backend, spawn_kind_action<K>, [held = std::move(kind)](B& target, IdOf<B> id) mutable {
-                return spawn_reserved(target, id, held);
-            });
-        // Taken apart, so that the usual way's result need not pass through memory.
-        if (!later) return std::move(later).error();
-        return *later;
-    }
-    return spawn_now(backend, kind, writers);
+/// Queues the spawn of a reserved handle.
+template <class B>
+ONTIC_NOINLINE Result<IdOf<B>> queue_spawn(B& backend, const Result<IdOf<B>>& reserved,
+                                           const ChangeType& type, void* kind) {
+    if (!reserved) return explain(type.action, reserved.error());
+    Guard unqueued{Abandon<B>{backend, *reserved}};
+    Result<void> queued = enqueue(backend, type, Ids<B>::to_entity(backend, *reserved), kind);
+    if (!queued) return std::move(queued).error();
+    unqueued.dismiss();
+    return *reserved;
 }
 
 /// Takes back a spawn of the running operation, queued or applied.
 template <class B>
 void take_back_spawn(B& backend, IdOf<B> id) {
-    if (Deferral<B>::active(backend)) {
-        if (ChangeQueue* queue = Deferral<B>::existing_queue(backend)) {
-            queue->cancel(Ids<B>::to_entity(backend, id));
-        }
-    }
+    if (ChangeQueue* queue = Deferral<B>::existing_queue(backend))
+        queue->cancel(Ids<B>::to_entity(backend, id));
     Deferral<B>::abandon(backend, id);
 }
 
-template <class K, class B, class Make>
-Result<void> spawn_one_by_one(B& backend, std::size_t count, Make& make, IdOf<B>* out) {
-    Writers<B, AdapterComponents<K>> writers{backend};
-    if (auto status = writers.status(); !status)
-        return explain(spawn_kind_action<K>, status.error());
+/// Calls `spawn(context, i)` for each index, and takes all back if one fails.
+template <class B>
+Result<void> spawn_one_by_one(B& backend, const Action& action, std::size_t count, IdOf<B>* out,
+                              void* context, Result<IdOf<B>> (*spawn)(void*, std::size_t)) {
+    if (count != 0 && Deferral<B>::active(backend)) { // so that taking back needs no memory
+        if (auto ready = look_ahead(backend, action); !ready) return ready;
+    }
     std::vector<IdOf<B>> own_ids;
     if (out == nullptr) {
-        const Result<void> room =
-            count <= own_ids.max_size()
-                ? catch_bad_alloc([&]() ONTIC_INLINE_LAMBDA { own_ids.reserve(count); })
-                : out_of_memory();
-        if (!room) return explain(spawn_kind_action<K>, room.error());
+        if (count > own_ids.max_size() ||
+            !catch_bad_alloc([&] { own_ids.resize(count, Ids<B>::to_id(Entity{})); }))
+            return explain(action, out_of_memory());
+        out = own_ids.data();
     }
     std::size_t made = 0;
-    Guard take_back{[&]() ONTIC_INLINE_LAMBDA {
-        const IdOf<B>* ids = out != nullptr ? out : own_ids.data();
-        while (made != 0) take_back_spawn(backend, ids[--made]);
+    Guard take_back{[&] {
+        while (made != 0) take_back_spawn(backend, out[--made]);
     }};
     for (; made != count; ++made) {
-        K kind = [&] {
-            const typename Deferral<B>::Scope running{backend};
-            return K(make(std::size_t{made}));
-        }();
-        Result<IdOf<B>> id = spawn_kind(backend, kind, writers);
+        Result<IdOf<B>> id = spawn(context, made);
         if (!id) return std::move(id).error();
-        if (out != nullptr) {
-            out[made] = *id;
-        } else {
-            own_ids.push_back(*id);
-        }
+        out[made] = *id;
     }
     take_back.dismiss();
     return {};
 }
 
-template <class K, class B, class Make, class... Part>
-Result<void> spawn_many(B& backend, std::size_t count, Make& make, IdOf<B>* out,
-                        List<Part...> /*parts*/) {
-    note_kind<B, K>();
-    auto&& adapter = BindingOf<B>::adapter(backend);
-    auto& engine = BindingOf<B>::engine(backend);
-    bool kind_refused = false;
-    [[maybe_unused]] const auto give = [&](std::size_t index, auto&& sink)
-                                           ONTIC_INLINE_LAMBDA -> Result<void> {
-        K kind = make(index);
-        if (auto ready = prepare_spawn(kind, OrderedFields<K>{}); !ready) {
-            kind_refused = true;
-            return ready;
+template <class... F>
+auto custom_fields(List<F...>) -> Concat<ListIf<F::custom, F>...>;
+
+template <class B, class K, class Fields = PartFields<K>, class Tags = TagsOf<K>>
+class Spawner;
+
+template <class B, class K, class... F, class... Tag>
+class Spawner<B, K, List<F...>, List<Tag...>> {
+    using Id = IdOf<B>;
+    using Bound = BindingOf<B>;
+    using A = typename Bound::Type;
+    using Engine = typename Bound::Engine;
+    using Parts = List<PartOf<F>..., Tag...>;
+
+    static_assert(CheckVariadic<adapter_check::Spawn, A, Parts, Engine&, PartOf<F>..., Tag...> &&
+                  CheckVariadic<adapter_check::Fill, A, Parts, Engine&, Id&, PartOf<F>..., Tag...>);
+
+    static constexpr bool fixed = Raw<B>::fixed_kinds;
+    static constexpr bool at_once =
+        fixed || (Takes<adapter_check::Spawn, A, List<>, Engine&, PartOf<F>..., Tag...> &&
+                  (LateFields<K>::size == 0 || !Raw<B>::creates));
+    static constexpr bool fills =
+        fixed || Takes<adapter_check::Fill, A, List<>, Engine&, Id&, PartOf<F>..., Tag...>;
+
+    /// The fields that are still to be written after the adapter has taken the kind in one call.
+    using Later =
+        std::conditional_t<fixed, decltype(custom_fields(OrderedFields<K>{})), LateFields<K>>;
+    static constexpr const Action& action = spawn_kind_action<K>;
+
+public:
+    template <class W>
+    ONTIC_INLINE static Result<Id> spawn(B& backend, K& kind, [[maybe_unused]] W&& writers) {
+        note_kind<B, K>();
+        if constexpr (needs_preparing<FieldsOf<K>>) {
+            if (auto ready = prepare_spawn(kind, OrderedFields<K>{}); !ready)
+                return std::move(ready).error();
         }
-        return as_result([&]() ONTIC_INLINE_LAMBDA { return with_parts(kind, sink); });
-    };
-    static_assert(MemberOf<adapter_check::SpawnN, typename Raw<B>::A, Part...>::template check<
-                  decltype(engine), std::size_t&, IdOf<B>*&, adapter_check::Callback&>());
-    if constexpr (LateFields<K>::size == 0 &&
-                  requires { adapter.template spawn_n<Part...>(engine, count, out, give); }) {
-        if (!Deferral<B>::active(backend)) {
-            const typename Deferral<B>::Scope running{backend};
-            Result<void> result = adapter.template spawn_n<Part...>(engine, count, out, give);
-            return kind_refused ? result : explained(spawn_kind_action<K>, result);
+        if (Deferral<B>::active(backend)) [[unlikely]] {
+            // Its kind and its result are copies, so that the usual way's can stay in registers.
+            static constexpr ChangeType type = {.apply = &place,
+                                                .action = action,
+                                                .value = &queued_value<K>,
+                                                .effect = Effect::spawns,
+                                                .indexed = !Raw<B>::own_queue};
+            using Reserved = std::conditional_t<fixed, K, void>;
+            K moved(std::move(kind));
+            Result<Id> later =
+                queue_spawn(backend, Deferral<B>::template reserve<Reserved>(backend), type,
+                            std::addressof(moved));
+            if (!later) return std::move(later).error();
+            return *later;
+        }
+        const Result<Id> id = make(backend, kind);
+        if (!id) [[unlikely]] {
+            return explain(action, id.error());
+        }
+        if constexpr (!at_once || Later::size != 0) {
+            Guard unfinished{Abandon<B>{backend, *id}};
+            if (Result<void> written = write<at_once>(backend, *id, kind, writers); !written)
+                return std::move(written).error();
+            unfinished.dismiss();
+        }
+        return *id;
+    }
+
+    /// Spawns a prepared `K` at the handle that was reserved for it.
+    static Result<void> place(void* held, Entity entity, void* value) {
+        note_kind<B, K>();
+        B& backend = *static_cast<B*>(held);
+        K& kind = *static_cast<K*>(value);
+        const Id id = Ids<B>::to_id(entity);
+        // The engine's own code may have destroyed an entity that was made at once.
+        if (!Raw<B>::own_queue && !Raw<B>::alive(backend, id)) return dead_entity(action, entity);
+        Guard unfinished{Abandon<B>{backend, id}};
+        if constexpr (fixed) {
+            const Result<Id> placed = A::spawn_kind(backend, kind, id);
+            if (!placed) return explain(action, placed.error());
+        } else if constexpr (fills) {
+            const Result<void> placed = as_result([&] {
+                return Bound::adapter(backend).fill(Bound::engine(backend), id,
+                                                    take_part<F>(kind)..., Tag{}...);
+            });
+            if (!placed) return explain(action, placed.error());
+        }
+        if constexpr (!fills || Later::size != 0) {
+            DirectWriters<B> writers{&backend};
+            if (auto written = write<fills>(backend, id, kind, writers); !written) return written;
+        }
+        unfinished.dismiss();
+        return {};
+    }
+
+    template <class Make>
+    static Result<void> spawn_n(B& backend, std::size_t count, Make& make_kind, Id* out) {
+        note_kind<B, K>();
+        using Bulk = adapter_check::SpawnN;
+        using Callback = adapter_check::Callback;
+        static_assert(CheckMember<Bulk, A, Parts, Engine&, std::size_t&, Id*&, Callback&>);
+        if constexpr (LateFields<K>::size == 0 &&
+                      Takes<Bulk, A, Parts, Engine&, std::size_t&, Id*&, Callback&>) {
+            if (!Deferral<B>::active(backend)) return spawn_in_bulk(backend, count, make_kind, out);
+        }
+        // An adapter that takes the parts in one call needs no writers.
+        std::conditional_t<at_once, DirectWriters<B>, Writers<B, AdapterComponents<K>>> writers{
+            &backend};
+        if constexpr (!at_once) {
+            if (auto status = writers.status(); !status) return explain(action, status.error());
+        }
+        auto one = [&](std::size_t index) {
+            K kind = [&] {
+                const typename Deferral<B>::Scope running{backend};
+                return K(make_kind(std::size_t{index}));
+            }();
+            return spawn(backend, kind, writers);
+        };
+        return spawn_one_by_one(backend, action, count, out, &one, [](void* held, std::size_t i) {
+            return (*static_cast<decltype(one)*>(held))(i);
+        });
+    }
+
+private:
+    /// An entity, with its parts if the adapter takes those at once.
+    ONTIC_INLINE static Result<Id> make(B& backend, [[maybe_unused]] K& kind) {
+        if constexpr (fixed) {
+            return A::spawn_kind(backend, kind);
+        } else if constexpr (at_once) {
+            return Bound::adapter(backend).spawn(Bound::engine(backend), take_part<F>(kind)...,
+                                                 Tag{}...);
+        } else {
+            return Raw<B>::create(backend);
         }
     }
-    return spawn_one_by_one<K>(backend, count, make, out);
+
+    /// Writes the later fields if the entity `HasParts`, and otherwise every field and tag.
+    template <bool HasParts, class W>
+    ONTIC_INLINE static Result<void> write(B& backend, Id id, K& kind, W& writers) {
+        using Fields = std::conditional_t<HasParts, Later, OrderedFields<K>>;
+        Result<void> done = try_each(Fields{}, [&]<class G>(G) ONTIC_INLINE_LAMBDA -> Result<void> {
+            if constexpr (!G::lazy) {
+                if (auto* value = given_value<G>(kind))
+                    return explained(spawn_action<K, G>,
+                                     write_field<G>(backend, id, writers, *value));
+            }
+            return {};
+        });
+        if constexpr (!HasParts) {
+            if (!done) return done;
+            return try_each(List<Tag...>{}, [&]<class T>(T tag) ONTIC_INLINE_LAMBDA {
+                return explained(action, writers.template set<T>(id, std::move(tag)));
+            });
+        } else {
+            return done;
+        }
+    }
+
+    template <class Make>
+    ONTIC_INLINE static Result<void> spawn_in_bulk(B& backend, std::size_t count, Make& make_kind,
+                                                   Id* out) {
+        bool kind_refused = false;
+        const auto give = [&](std::size_t index, auto&& sink) ONTIC_INLINE_LAMBDA -> Result<void> {
+            K kind = make_kind(index);
+            if constexpr (needs_preparing<FieldsOf<K>>) {
+                Result<void> ready = prepare_spawn(kind, OrderedFields<K>{});
+                kind_refused = !ready;
+                if (!ready) return ready;
+            }
+            return as_result(
+                [&]() ONTIC_INLINE_LAMBDA { return sink(take_part<F>(kind)..., Tag{}...); });
+        };
+        const typename Deferral<B>::Scope running{backend};
+        const Result<void> done = Bound::adapter(backend).template spawn_n<PartOf<F>..., Tag...>(
+            Bound::engine(backend), count, out, give);
+        return kind_refused ? done : explained(action, done);
+    }
+};
+
+template <class B, class K>
+Result<void> spawn_reserved(B& backend, IdOf<B> id, K& kind) {
+    return Spawner<B, K>::place(std::addressof(backend), Ids<B>::to_entity(backend, id),
+                                std::addressof(kind));
 }
 
 template <class B, class Make>
@@ -255,7 +275,7 @@ Result<void> spawn_made(B& backend, std::size_t count, Make& make, IdOf<B>* out)
     } else {
         using K = std::remove_cvref_t<std::invoke_result_t<Make&, std::size_t>>;
         if constexpr (check_spawns<B, K>()) {
-            return spawn_many<K>(backend, count, make, out, PartsOf<K>{});
+            return Spawner<B, K>::spawn_n(backend, count, make, out);
         } else {
             return ill_formed();
         }
@@ -272,8 +292,8 @@ template <class B, class K>
 ONTIC_INLINE Result<IdOf<B>> spawn_into(B& backend, K&& kind) {
     if constexpr (detail::check_spawns<B, std::remove_cvref_t<K>>()) {
         decltype(auto) owned = detail::own(std::forward<K>(kind));
-        detail::DirectWriters<B> writers{&backend};
-        return detail::spawn_kind(backend, owned, writers);
+        return detail::Spawner<B, std::remove_cvref_t<K>>::spawn(
+            backend, owned, detail::DirectWriters<B>{&backend});
     } else {
         return detail::ill_formed();
     }

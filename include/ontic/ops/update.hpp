@@ -27,28 +27,50 @@ auto required_fields(List<F...>)
 template <class K>
 using RequiredFields = decltype(required_fields(FieldsOf<K>{}));
 
-/// Queues the `custom` function of field `F`. `first(backend, id, value)` is called just before it.
-template <class F, class B, class V, class First>
-Result<void> queue_custom(B& backend, IdOf<B> id, const Action& action, V& value, First first) {
+template <class B, class K, class When = AtPresent>
+class Updater;
+
+/// Runs the queued `custom` function of field `F`, and first its `merge` if it `Merges`.
+template <class B, class K, class F, const Action& Doing, bool Merges>
+Result<void> apply_custom(void* held, Entity entity, void* component) {
     using C = typename F::Component;
-    auto change = [target = &backend, id, action, first,
-                   held = C(to_component<F>(value))]() mutable -> Result<void> {
-        if (!Raw<B>::alive(*target, id)) return dead_entity(action, Ids<B>::to_entity(*target, id));
-        const typename Deferral<B>::Steps steps{*target};
-        Rollback<B, List<C>> rollback{*target, id};
-        first(*target, id, F::unwrap(held));
-        rollback.template remember<C>(false);
-        DirectWriters<B> writers{target};
-        Result<void> done = write_field<F>(*target, id, writers, F::unwrap(held));
-        if (done) rollback.dismiss();
-        return explained(action, done);
-    };
-    return explained(action,
-                     enqueue_for<C>(backend, id, ChangeQueue::Effect::installs, std::move(change)));
+    B& backend = *static_cast<B*>(held);
+    auto& value = F::unwrap(*static_cast<C*>(component));
+    const IdOf<B> id = Ids<B>::to_id(entity);
+    if (!Raw<B>::alive(backend, id)) return dead_entity(Doing, entity);
+    const typename Deferral<B>::Steps steps{backend};
+    Rollback<B, List<C>> rollback{backend, id};
+    if constexpr (Merges)
+        Updater<B, K, AfterQuery>::template merge_with_entity<F>(backend, id, value);
+    rollback.template remember<C>(false);
+    DirectWriters<B> writers{&backend};
+    const Result<void> done = write_field<F>(backend, id, writers, value);
+    if (done) rollback.dismiss();
+    return explained(Doing, done);
+}
+
+/// Queues field `F` of a `K`, or its `custom` function.
+template <class K, class F, const Action& Doing, bool Merges = false, class B, class V>
+Result<void> queue_field(B& backend, IdOf<B> id, V& value) {
+    using C = typename F::Component;
+    C component(to_component<F>(value));
+    if constexpr (F::custom) {
+        static constexpr ChangeType type = {&apply_custom<B, K, F, Doing, Merges>, Doing,
+                                            &queued_value<C>, Effect::installs, &type_info_of<C>};
+        return enqueue(backend, type, Ids<B>::to_entity(backend, id), std::addressof(component));
+    } else {
+        return queue_set(backend, id, set_change<B, C>, std::addressof(component),
+                         Raw<B>::template has<C>(backend, id));
+    }
+}
+
+template <class C, class B>
+Result<void> queue_erase(B& backend, IdOf<B> id) {
+    return enqueue(backend, erase_change<B, C>, Ids<B>::to_entity(backend, id));
 }
 
 /// `When` is `AtPresent` or `AfterQuery`.
-template <class B, class K, class When = AtPresent>
+template <class B, class K, class When>
 class Updater {
 public:
     /// `whole` if the entity is known to have every required field.
@@ -63,6 +85,16 @@ public:
 
     ONTIC_INLINE Result<void> run() { return run(Fields{}); }
     Result<void> run_in_query() { return run_in_query(Fields{}); }
+
+    template <class F, class T>
+    static void merge_with_entity(B& backend, IdOf<B> id, T& incoming) {
+        auto found = Raw<B>::template peek<typename F::Component>(backend, id);
+        if (!found) return;
+        merge_into<F>(writable<F>(found), incoming);
+        if constexpr (merges_in_place<F>()) detail::overwrite(incoming, writable<F>(found));
+    }
+
+    static constexpr Action action = {"update", label_of<K>};
 
 private:
     template <class... F>
@@ -87,15 +119,15 @@ private:
         if (auto met = settle_all(fields); !met) return met;
 
         if constexpr ((!F::custom && ...) && requires {
-                          Overwriting<B>::all(backend_, id_,
-                                              std::declval<Assignment<typename F::Component>>()...);
+                          Raw<B>::A::assign_all(
+                              backend_, id_, std::declval<Assignment<typename F::Component>>()...);
                       }) {
-            if (Overwriting<B>::all(backend_, id_, assignment<F>()...)) return {};
+            if (Raw<B>::A::assign_all(backend_, id_, assignment<F>()...)) return {};
         }
 
         const typename Deferral<B>::Steps steps{backend_};
         using Through = Writers<B, Concat<ListIf<!F::custom, typename F::Component>...>>;
-        Through writers{backend_};
+        Through writers{&backend_};
         if (auto status = writers.status(); !status) return explain(action, status.error());
 
         constexpr bool can_fail = Through::can_fail || (F::custom || ...);
@@ -152,24 +184,19 @@ private:
 
     template <class F>
     Result<void> queue() {
-        using C = typename F::Component;
         auto* value = given_value<F>(kind_);
         if (value == nullptr || kept<F>()) return {};
-        if constexpr (F::custom) {
-            const auto merge = [late = merges_later<F>()](B& target, IdOf<B> id, auto& incoming) {
-                if (late) merge_with_entity<F>(target, id, incoming);
-            };
-            return queue_custom<F>(backend_, id_, update_action<K, F>, *value, merge);
-        } else {
-            if constexpr (merges_in_place<F>()) {
-                if (auto found = peek<F>()) {
-                    if (plan_for<C>(backend_, id_) != nullptr) return {};
-                    detail::overwrite(*value, writable<F>(found));
-                }
+        if constexpr (F::custom && F::update == Update::merge) {
+            if (merges_later<F>())
+                return queue_field<K, F, update_action<K, F>, true>(backend_, id_, *value);
+        } else if constexpr (merges_in_place<F>()) {
+            if (auto found = peek<F>()) {
+                if (plan_for(backend_, id_, type_info_of<typename F::Component>) != nullptr)
+                    return {};
+                detail::overwrite(*value, writable<F>(found));
             }
-            C component(to_component<F>(*value));
-            return queue_set(backend_, id_, component);
         }
+        return queue_field<K, F, update_action<K, F>>(backend_, id_, *value);
     }
 
     /// What a queued `custom` function will leave isn't known before its turn.
@@ -177,26 +204,15 @@ private:
     ONTIC_INLINE bool merges_later() const {
         if constexpr (std::is_same_v<When, AfterQuery> && F::custom && F::update == Update::merge) {
             return merges_in_place<F>() ||
-                   plan_for<typename F::Component>(backend_, id_) != nullptr;
+                   plan_for(backend_, id_, type_info_of<typename F::Component>) != nullptr;
         } else {
             return false;
         }
     }
 
-    template <class F, class T>
-    static void merge_with_entity([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id,
-                                  [[maybe_unused]] T& incoming) {
-        if constexpr (F::update == Update::merge) {
-            auto found = Raw<B>::template peek<typename F::Component>(backend, id);
-            if (!found) return;
-            merge_into<F>(writable<F>(found), incoming);
-            if constexpr (merges_in_place<F>()) detail::overwrite(incoming, writable<F>(found));
-        }
-    }
-
     template <class Through>
     static constexpr bool erase_can_fail =
-        Through::erase_can_fail || Raw<B>::template erase_can_fail<Kind<K>>;
+        Through::erase_can_fail || is_result<typename Raw<B>::template EraseResult<Kind<K>>>;
 
     template <std::size_t... I>
     static auto reversed(std::index_sequence<I...>)
@@ -343,10 +359,6 @@ private:
         }
     }
 
-public:
-    static constexpr Action action = {"update", label_of<K>};
-
-private:
     B& backend_;
     IdOf<B> id_;
     K& kind_;
@@ -384,15 +396,18 @@ ONTIC_INLINE Result<void> update_now(B& backend, Handle<B> handle, K& kind) {
 }
 
 template <class B, class K>
+Result<void> apply_update(void* backend, Entity entity, void* kind) {
+    return update_now(*static_cast<B*>(backend), Ids<B>::to_id(entity), *static_cast<K*>(kind));
+}
+
+template <class B, class K>
 ONTIC_NOINLINE Result<void> update_in_query(B& backend, IdOf<B> id, K kind) {
-    constexpr Action action = Updater<B, K>::action;
+    constexpr const Action& action = Updater<B, K>::action;
     const Entity entity = Ids<B>::to_entity(backend, id);
-    const ChangeQueue* queue = Deferral<B>::existing_queue(backend);
-    if (queue != nullptr && queue->awaits_spawn(entity)) {
-        return do_later(backend, id, action,
-                        [held = std::move(kind)](B& target, IdOf<B> own) mutable {
-                            return update_now(target, own, held);
-                        });
+    if (auto ready = look_ahead(backend, action); !ready) return ready;
+    if (Deferral<B>::queue(backend)->awaits_spawn(entity)) {
+        static constexpr ChangeType type = {&apply_update<B, K>, action, &queued_value<K>};
+        return enqueue(backend, type, entity, std::addressof(kind));
     }
     if (!Raw<B>::alive(backend, id)) return dead_entity(action, entity);
     if (!AfterQuery::has<Kind<K>>(backend, id)) {
@@ -412,11 +427,11 @@ ONTIC_INLINE Result<void> update_in(B& backend, detail::Handle<B> entity, Given&
     using K = std::remove_cvref_t<Given>;
     if constexpr (detail::check_holds<B, K>()) {
         decltype(auto) kind = detail::own(std::forward<Given>(given));
-        using Updater = detail::Updater<B, K>;
-        const auto structural = [&]() ONTIC_INLINE_LAMBDA {
-            return Updater{backend, entity.id(), kind}.structural();
-        };
-        if (detail::must_wait(backend, entity, structural)) {
+        if (detail::Deferral<B>::active(backend) &&
+            detail::must_wait(backend, entity,
+                              detail::exists(backend, entity) &&
+                                  detail::Updater<B, K>{backend, entity.id(), kind}.structural()))
+            [[unlikely]] {
             return detail::update_in_query<B, K>(backend, entity.id(), std::move(kind));
         }
         return detail::update_now(backend, entity, kind);

@@ -37,7 +37,7 @@ struct Adapter<Tables<K...>> {
     static Result<Entity> spawn_kind(Backend& backend, Kind& kind, Entity reserved = {}) {
         auto& store = backend.state_.template store_of<Kind>();
         if (store.iterated()) return detail::table_is_busy();
-        const detail::StructureLock::Hold hold{backend.state_.lock};
+        const detail::ChangeQueue::Hold hold{backend.state_.lock};
         if (Result<void> room = store.reserve(1, reserved ? 0 : 1); !room)
             return std::move(room).error();
         const Entity id = store.append(kind, reserved);
@@ -49,7 +49,7 @@ struct Adapter<Tables<K...>> {
         return backend.state_.with_row(
             id, Result<void>{}, [&](auto, auto& store, std::uint32_t row) -> Result<void> {
                 if (store.iterated()) return detail::table_is_busy();
-                const detail::StructureLock::Hold hold{backend.state_.lock};
+                const detail::ChangeQueue::Hold hold{backend.state_.lock};
                 if (!backend.state_.links.empty()) detail::Tree{backend}.unlist(id);
                 store.erase(row);
                 ++backend.state_.destroyed;
@@ -70,7 +70,7 @@ struct Adapter<Tables<K...>> {
             [&]<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) -> Result<void> {
                 if (!detail::Place<Kind, C>::declared)
                     return detail::not_in_kind(detail::label_of<Kind>, true);
-                const detail::StructureLock::Hold hold{backend.state_.lock};
+                const detail::ChangeQueue::Hold hold{backend.state_.lock};
                 detail::Place<Kind, C>::set(store, row, value);
                 return {};
             });
@@ -83,7 +83,7 @@ struct Adapter<Tables<K...>> {
             [&]<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) -> Result<void> {
                 using Place = detail::Place<Kind, C>;
                 if constexpr (Place::varies) {
-                    const detail::StructureLock::Hold hold{backend.state_.lock};
+                    const detail::ChangeQueue::Hold hold{backend.state_.lock};
                     Place::erase(store, row);
                 } else if constexpr (Place::declared) {
                     return detail::not_in_kind(detail::label_of<Kind>, false);
@@ -215,6 +215,47 @@ struct Adapter<Tables<K...>> {
 
     static Context& context(Backend& backend) noexcept { return backend.state_.context; }
 
+    ONTIC_INLINE static detail::ChangeQueue& change_queue(Backend& backend) noexcept {
+        return backend.state_.lock;
+    }
+    /// It also keeps the tables' own operations from moving rows.
+    struct QueryGuard {
+        QueryGuard() noexcept = default;
+        explicit QueryGuard(Backend& backend) noexcept
+            : hold(&backend.state_.lock),
+              running{detail::Iteration{&backend.state_.template store_of<K>().iterations}...} {}
+        QueryGuard(const QueryGuard&) noexcept = default;
+        QueryGuard& operator=(const QueryGuard& other) noexcept {
+            if (this == &other) return *this;
+            // The tables are let go first, since letting go of the queue may apply it.
+            for (std::size_t i = 0; i != sizeof...(K); ++i) running[i] = other.running[i];
+            hold = other.hold;
+            return *this;
+        }
+
+        detail::ChangeQueue::SharedHold hold;
+        detail::Iteration running[sizeof...(K)];
+    };
+    template <class Kind>
+    static Result<Entity> reserve_id(Backend& backend) {
+        return backend.state_.template store_of<Kind>().reserve_id();
+    }
+    static void abandon_id(Backend& backend, Entity id) {
+        (backend.state_.template store_of<K>().abandon(id), ...);
+        destroy(backend, id);
+    }
+
+    static Result<void> destroy_with_children(Backend& backend, Entity id) {
+        if (!has<detail::Children>(backend, id)) return destroy(backend, id);
+        // Descendants may be in any table, and none is to go unless all can.
+        if ((backend.state_.template store_of<K>().iterated() || ...))
+            return detail::table_is_busy();
+        return detail::destroy_tree(backend, id);
+    }
+    static std::uint64_t untold_departures(Backend& backend) noexcept {
+        return (backend.state_.template store_of<K>().erased + ... + 0) - backend.state_.destroyed;
+    }
+
 private:
     /// Custom fields are absent until their functions install them, and those need the values.
     template <class Kind, class Store, class... F>
@@ -230,75 +271,6 @@ private:
             Place::mark(store, row, false);
         };
         (one(F{}), ...);
-    }
-};
-
-template <class... K>
-struct detail::Destruction<Tables<K...>> {
-    static Result<void> destroy(Tables<K...>& backend, Entity id) {
-        if (!Adapter<Tables<K...>>::template has<Children>(backend, id))
-            return Adapter<Tables<K...>>::destroy(backend, id);
-        // Descendants may be in any table, and none is to go unless all can.
-        if ((backend.state_.template store_of<K>().iterated() || ...)) return table_is_busy();
-        return destroy_tree(backend, id);
-    }
-};
-
-template <class... K>
-struct detail::Departures<Tables<K...>> {
-    static constexpr bool unlists = true;
-    static std::optional<std::uint64_t> untold(Tables<K...>& backend) noexcept {
-        return (backend.state_.template store_of<K>().erased + ... + 0) - backend.state_.destroyed;
-    }
-};
-
-template <class... K>
-struct detail::Deferral<Tables<K...>> {
-    using Backend = Tables<K...>;
-
-    struct Scope {
-        Scope() noexcept = default;
-        explicit Scope(Backend& backend) noexcept
-            : lock(&backend.state_.lock),
-              running{Iteration{&backend.state_.template store_of<K>().iterations}...} {}
-        Scope(const Scope&) noexcept = default;
-        Scope& operator=(const Scope& other) noexcept {
-            if (this == &other) return *this;
-            // The tables are let go first, since letting go of the lock may apply the queue.
-            for (std::size_t i = 0; i != sizeof...(K); ++i) running[i] = other.running[i];
-            lock = other.lock;
-            return *this;
-        }
-
-        StructureLock::Share lock;
-        Iteration running[sizeof...(K)];
-    };
-
-    struct Steps : StructureLock::Steps {
-        explicit Steps(Backend& backend) noexcept : StructureLock::Steps(backend.state_.lock) {}
-    };
-
-    ONTIC_INLINE static bool active(Backend& backend) noexcept {
-        return backend.state_.lock.held();
-    }
-    static ChangeQueue* existing_queue(Backend& backend) noexcept { return queue(backend); }
-    static ChangeQueue* queue(Backend& backend) noexcept { return &backend.state_.lock.queue(); }
-
-    template <class Kind>
-    static Result<Entity> reserve(Backend& backend) {
-        return backend.state_.template store_of<Kind>().reserve_id();
-    }
-    static void abandon(Backend& backend, Entity id) {
-        (backend.state_.template store_of<K>().abandon(id), ...);
-        Adapter<Backend>::destroy(backend, id);
-    }
-    ONTIC_INLINE static bool reserved(Backend& /*backend*/, Entity /*id*/) noexcept {
-        return false;
-    }
-
-    template <class Kind>
-    static Result<void> place_kind(Backend& backend, Entity id, Kind& kind) {
-        return as_result([&] { return Adapter<Backend>::spawn_kind(backend, kind, id); });
     }
 };
 

@@ -2,7 +2,6 @@
 
 #include <ontic/backend/adapter.hpp>
 #include <ontic/ops/detail/deferral.hpp>
-#include <ontic/ops/detail/structure_lock.hpp>
 #include <ontic/ops/detail/tree.hpp>
 #include <ontic/table/table.hpp>
 
@@ -28,7 +27,8 @@ struct TablesState<std::index_sequence<I...>, K...> {
         (TableAccess::enrol(at<I>(tables)), ...);
     }
     TablesState(TablesState&& other) noexcept
-        : context(std::move(other.context)), lock(std::move(other.lock), context),
+        : context(std::move(other.context)),
+          lock(std::move(other.lock), &ContextAccess::skipped(context)),
           tables(std::move(other.tables)), links(std::move(other.links)) {
         (TableAccess::enrol(at<I>(tables)), ...);
     }
@@ -36,11 +36,11 @@ struct TablesState<std::index_sequence<I...>, K...> {
     ~TablesState() {
         // Destructors may call back, and whatever they queue is dropped.
         (store<I>().expect_idle(), ...);
-        const StructureLock::Hold hold{lock};
+        const ChangeQueue::Hold hold{lock};
         (store<I>().clear(), ...);
-        lock.queue().release();
+        lock.release();
         ContextAccess::clear(context);
-        lock.queue().release();
+        lock.release();
     }
 
     template <std::size_t Table>
@@ -89,7 +89,7 @@ struct TablesState<std::index_sequence<I...>, K...> {
     std::uint64_t next_sweep = 0;
     std::uint64_t destroyed = 0; ///< The rows that were erased through the backend, not a table.
     Context context;
-    StructureLock lock{std::pmr::get_default_resource(), context};
+    ChangeQueue lock{std::pmr::get_default_resource(), &ContextAccess::skipped(context)};
     Pack<Table<K>...> tables;
     ValueSet links{
         std::pmr::get_default_resource()}; ///< Parent and Children, by their entity's bits.
@@ -137,9 +137,6 @@ public:
 
 private:
     friend struct Adapter<Tables>;
-    friend struct detail::Departures<Tables>;
-    friend struct detail::Destruction<Tables>;
-    friend struct detail::Deferral<Tables>;
 
     mutable detail::TablesState<std::index_sequence_for<K...>, K...> state_;
 };

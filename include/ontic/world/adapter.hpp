@@ -1,7 +1,6 @@
 #pragma once
 
 #include <ontic/backend/adapter.hpp>
-#include <ontic/backend/detail/departures.hpp>
 #include <ontic/backend/detail/rewinding.hpp>
 #include <ontic/backend/scope.hpp>
 #include <ontic/ops/detail/deferral.hpp>
@@ -33,6 +32,7 @@ template <>
 struct Adapter<World> {
     using Id = Entity;
     static constexpr bool finds_dead_ids = true;
+    static constexpr bool checks_new_types = true;
 
     ONTIC_INLINE static std::uint64_t to_bits(Entity entity) noexcept { return entity.bits(); }
     ONTIC_INLINE static Entity from_bits(std::uint64_t bits) noexcept {
@@ -41,12 +41,20 @@ struct Adapter<World> {
 
     template <class... Part>
     ONTIC_INLINE static Result<Entity> spawn(World& world, Part&&... parts) {
-        return detail::Spawner<Part...>::spawn(detail::storage_of(world), Entity{}, parts...);
+        return detail::RowSpawner<Part...>::spawn(detail::storage_of(world), Entity{}, parts...);
+    }
+    template <class... Part>
+    static Result<void> fill(World& world, Entity reserved, Part&&... parts) {
+        detail::Storage& storage = detail::storage_of(world);
+        if (!storage.index.is_reserved(reserved)) return detail::died_meanwhile(reserved);
+        Result<Entity> placed = detail::RowSpawner<Part...>::spawn(storage, reserved, parts...);
+        if (!placed) return std::move(placed).error();
+        return {};
     }
     template <class... Part, class Give>
         requires(!detail::spawn_layout<Part...>.keyed)
     static Result<void> spawn_n(World& world, std::size_t count, Entity* out, Give& give) {
-        return detail::Spawner<Part...>::spawn_n(detail::storage_of(world), count, out, give);
+        return detail::RowSpawner<Part...>::spawn_n(detail::storage_of(world), count, out, give);
     }
     ONTIC_INLINE static void destroy(World& world, Entity entity) noexcept {
         detail::storage_of(world).destroy(entity);
@@ -57,8 +65,9 @@ struct Adapter<World> {
     }
 
     template <class C>
-    ONTIC_INLINE static Result<void> set(World& world, Entity entity, C value) {
-        return detail::set_component(detail::storage_of(world), entity, value);
+    ONTIC_INLINE static Result<void> set(World& world, Entity entity, C value,
+                                         detail::Admit admit = nullptr) {
+        return detail::set_component(detail::storage_of(world), entity, value, admit);
     }
     template <class C>
     ONTIC_INLINE static C* find(World& world, Entity entity) noexcept {
@@ -108,41 +117,77 @@ struct Adapter<World> {
     }
 
     static Context& context(World& world) noexcept { return detail::storage_of(world).context; }
-};
 
-template <>
-struct detail::Deferral<World> {
-    struct Scope : StructureLock::Share {
-        Scope() noexcept = default;
-        explicit Scope(World& world) noexcept : Share(&storage_of(world).lock) {}
+    ONTIC_INLINE static detail::ChangeQueue& change_queue(World& world) noexcept {
+        return detail::storage_of(world).lock;
+    }
+    struct QueryGuard : detail::ChangeQueue::SharedHold {
+        QueryGuard() noexcept = default;
+        explicit QueryGuard(World& world) noexcept : SharedHold(&change_queue(world)) {}
     };
-
-    struct Steps : StructureLock::Steps {
-        ONTIC_INLINE explicit Steps(World& world) noexcept
-            : StructureLock::Steps(storage_of(world).lock) {}
-    };
-
-    ONTIC_INLINE static bool active(World& world) noexcept { return storage_of(world).lock.held(); }
-    static ChangeQueue* existing_queue(World& world) noexcept { return queue(world); }
-    static ChangeQueue* queue(World& world) noexcept { return &storage_of(world).lock.queue(); }
-
     template <class K>
-    static Result<Entity> reserve(World& world) {
-        return storage_of(world).reserve_handle();
+    static Result<Entity> reserve_id(World& world) {
+        return detail::storage_of(world).reserve_handle();
     }
-    static bool still_reserved(World& world, Entity entity) noexcept {
-        return storage_of(world).index.is_reserved(entity);
-    }
-    static void abandon(World& world, Entity entity) noexcept { storage_of(world).abandon(entity); }
-    /// A reserved handle has no row, so it isn't alive in the first place.
-    ONTIC_INLINE static bool reserved(World& /*world*/, Entity /*entity*/) noexcept {
-        return false;
+    static void abandon_id(World& world, Entity entity) noexcept {
+        detail::storage_of(world).abandon(entity);
     }
 
-    template <class... Part>
-    static Result<void> place(World& world, Entity entity, Part&&... parts) {
-        return as_result(
-            [&] { return Spawner<Part...>::spawn(storage_of(world), entity, parts...); });
+    ONTIC_INLINE static Result<void> destroy_with_children(World& world, Entity entity) {
+        if (detail::storage_of(world).destroy(entity, true)) [[likely]] {
+            return {};
+        }
+        return destroy_parent(world, entity);
+    }
+    static std::uint64_t untold_departures(World& /*world*/) noexcept { return 0; }
+
+    template <class... C>
+        requires(sizeof...(C) != 0 &&
+                 ((detail::is_inert<C> && std::is_trivially_copy_constructible_v<C>) && ...))
+    ONTIC_INLINE static bool assign_all(World& world, Entity entity,
+                                        const detail::Assignment<C>&... assignments) noexcept {
+        const detail::CellRef cells[] = {
+            detail::find_cell<C>(detail::storage_of(world), entity)...};
+        const detail::CellRef* cell = cells;
+        if (!(is_quiet(*cell++, assignments) && ...)) return false;
+        cell = cells;
+        (apply(*cell++, assignments), ...);
+        return true;
+    }
+
+    template <class C>
+        requires(detail::is_inert<C> && std::is_trivially_copy_constructible_v<C> &&
+                 !detail::is_tag<C>)
+    ONTIC_INLINE static C* find_assignable(World& world, Entity entity) noexcept {
+        const detail::CellRef cell = detail::find_cell<C>(detail::storage_of(world), entity);
+        return cell.occupied() && !cell.type->watched
+                   ? detail::component_at<C>(cell.column.data(), cell.row)
+                   : nullptr;
+    }
+
+private:
+    static Result<void> destroy_parent(World& world, Entity entity);
+
+    /// Whether it moves no row and concerns no observer or need.
+    template <class C>
+    ONTIC_INLINE static bool is_quiet(const detail::CellRef& cell,
+                                      const detail::Assignment<C>& next) noexcept {
+        if (!cell.column) return !next.value;
+        return !cell.type->watched &&
+               (!next.erases || (cell.column.optional() && !cell.type->needed));
+    }
+
+    template <class C>
+    ONTIC_INLINE static void apply(const detail::CellRef& cell,
+                                   const detail::Assignment<C>& next) noexcept {
+        if (next.value) {
+            cell.mark_present();
+            if constexpr (!detail::is_tag<C>)
+                std::construct_at(detail::component_at<C>(cell.column.data(), cell.row),
+                                  *next.value);
+        } else if (next.erases && cell.column) {
+            cell.column.word(cell.row) &= ~detail::ColumnRef::bit(cell.row);
+        }
     }
 };
 
@@ -155,13 +200,6 @@ struct detail::Pools<World> {
     static bool exists(World& world, OwnerId owner) noexcept;
     static void pin(World& world, OwnerId owner) noexcept;
     static void unpin(World& world, OwnerId owner) noexcept;
-
-    /// `set`, which first asks `admit` if the World has never stored a `C`.
-    template <class C>
-    ONTIC_INLINE static Result<void> set_if_admitted(World& world, Entity entity, C value,
-                                                     Admit admit) {
-        return set_component(storage_of(world), entity, value, admit);
-    }
 
     template <class... Terms, class S>
     static SearchWalk<Terms...> open_where(World& world, const S& wanted) {
@@ -221,77 +259,12 @@ struct detail::Directories<World> {
 };
 
 template <>
-struct detail::Overwriting<World> {
-    template <class... C>
-        requires(sizeof...(C) != 0 &&
-                 ((is_inert<C> && std::is_trivially_copy_constructible_v<C>) && ...))
-    ONTIC_INLINE static bool all(World& world, Entity entity,
-                                 const Assignment<C>&... assignments) noexcept {
-        const CellRef cells[] = {find_cell<C>(storage_of(world), entity)...};
-        const CellRef* cell = cells;
-        if (!(is_quiet(*cell++, assignments) && ...)) return false;
-        cell = cells;
-        (apply(*cell++, assignments), ...);
-        return true;
-    }
-
-    template <class C>
-        requires(is_inert<C> && std::is_trivially_copy_constructible_v<C> && !is_tag<C>)
-    ONTIC_INLINE static C* in_place(World& world, Entity entity) noexcept {
-        const CellRef cell = find_cell<C>(storage_of(world), entity);
-        return cell.occupied() && !cell.type->watched
-                   ? component_at<C>(cell.column.data(), cell.row)
-                   : nullptr;
-    }
-
-private:
-    /// Whether it moves no row and concerns no observer or need.
-    template <class C>
-    ONTIC_INLINE static bool is_quiet(const CellRef& cell, const Assignment<C>& next) noexcept {
-        if (!cell.column) return !next.value;
-        return !cell.type->watched &&
-               (!next.erases || (cell.column.optional() && !cell.type->needed));
-    }
-
-    template <class C>
-    ONTIC_INLINE static void apply(const CellRef& cell, const Assignment<C>& next) noexcept {
-        if (next.value) {
-            cell.mark_present();
-            if constexpr (!is_tag<C>)
-                std::construct_at(component_at<C>(cell.column.data(), cell.row), *next.value);
-        } else if (next.erases && cell.column) {
-            cell.column.word(cell.row) &= ~ColumnRef::bit(cell.row);
-        }
-    }
-};
-
-template <>
-struct detail::Departures<World> {
-    static constexpr bool unlists = true;
-
-    static std::optional<std::uint64_t> untold(World& /*world*/) noexcept { return 0; }
-};
-
-template <>
 struct detail::Rewinding<World> {
     static Tick now(World& world) noexcept { return storage_of(world).now(); }
     static std::optional<bool> includes(World& world, Tick moment) noexcept;
     static LastRestore last_restore(World& world) noexcept;
     static bool keeps(World& world, Entity entity, Period taken) noexcept;
     static Tick given_out(World& world, Entity entity) noexcept;
-};
-
-template <>
-struct detail::Destruction<World> {
-    ONTIC_INLINE static Result<void> destroy(World& world, Entity entity) {
-        if (storage_of(world).destroy(entity, true)) [[likely]] {
-            return {};
-        }
-        return destroy_parent(world, entity);
-    }
-
-private:
-    static Result<void> destroy_parent(World& world, Entity entity);
 };
 
 } // namespace ontic

@@ -19,6 +19,9 @@ namespace ontic::detail {
 template <class Registry, class C>
 using EnttStorage = typename Registry::template storage_for_type<C>;
 
+template <class C, class Id>
+concept EnttSignals = requires(entt::storage_for_t<C, Id>& storage) { storage.on_destroy(); };
+
 /// Spares `type_id` its test for the first call. It is null until static initialisation reaches it.
 template <class C>
 inline const entt::type_info* const entt_type = &entt::type_id<C>();

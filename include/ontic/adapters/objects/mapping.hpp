@@ -106,8 +106,7 @@ constexpr auto find_mapping() noexcept {
     constexpr std::string_view category = category_of<C, K...>;
     using ByCategory = CategoryMapping<Engine, FixedString<category.size() + 1>{category}>;
     if constexpr (!requires { typename Mapping<Engine, C>::Unmapped; }) {
-        static_assert(
-            MemberOf<MappingFind, Mapping<Engine, C>>::template check<Engine&, Object&>());
+        static_assert(CheckMember<MappingFind, Mapping<Engine, C>, List<>, Engine&, Object&>);
         return std::type_identity<Mapping<Engine, C>>{};
     } else if constexpr (std::is_same_v<C, ObjectName> &&
                          requires(Engine& engine, Object& object) { engine.name(object); }) {
@@ -115,16 +114,16 @@ constexpr auto find_mapping() noexcept {
     } else if constexpr (requires(Engine& engine, Object& object) {
                              ByCategory::template write<C>(engine, object, std::declval<C>());
                          }) {
-        static_assert(MemberOf<MappingFind, ByCategory, C>::template check<Engine&, Object&>());
+        static_assert(CheckMember<MappingFind, ByCategory, List<C>, Engine&, Object&>);
         return std::type_identity<MappingFor<ByCategory, Engine, C>>{};
     } else {
-        static_assert(MemberOf<MappingWrite, ByCategory, C>::template check<Engine&, Object&, C>());
+        static_assert(CheckMember<MappingWrite, ByCategory, List<C>, Engine&, Object&, C>);
         if constexpr (std::is_same_v<C, ObjectName>) {
             // An engine may well have a name of its own, so it is set_name that shows the intent.
             constexpr bool names = requires(Engine& engine, Object& object) {
                 engine.set_name(object, std::string{});
             };
-            static_assert(MemberOf<EngineName, Engine>::template report_if<names>());
+            static_assert(ReportIf<EngineName, Engine, names>);
         }
         return std::type_identity<void>{};
     }

@@ -108,80 +108,64 @@ constexpr bool check_conversions() noexcept {
         { A::from_bits(bits) } -> std::convertible_to<Id>;
     };
     if constexpr (!to) {
-        return MemberOf<ToBits, A>::template report_if<from || MemberOf<ToBits, A>::exists()>();
+        return ReportIf < ToBits, A, from || HasMember < ToBits, A >> ;
     } else {
-        return MemberOf<FromBits, A>::template report_if<!from>();
+        return ReportIf<FromBits, A, !from>;
     }
 }
 
 template <class A, class Engine, class Id>
 constexpr bool check_tree() noexcept {
-    using Parent = MemberOf<GetParent, A>;
-    using Link = MemberOf<SetParent, A>;
-    using List = MemberOf<Children, A>;
-    constexpr bool links = Link::template takes<Engine&, Id&, std::optional<Id>&, std::size_t&>;
-    constexpr bool lists = List::template takes<Engine&, Id&, Callback>;
-    if constexpr (Parent::template takes<Engine&, Id&>) {
+    constexpr bool links =
+        Takes<SetParent, A, List<>, Engine&, Id&, std::optional<Id>&, std::size_t&>;
+    constexpr bool lists = Takes<Children, A, List<>, Engine&, Id&, Callback>;
+    if constexpr (Takes<GetParent, A, List<>, Engine&, Id&>) {
         // An Id would convert, and give every root a parent.
-        using Given = std::remove_cvref_t<typename Parent::template Returns<Engine&, Id&>>;
-        return Parent::template report_if<!is_optional<Given>>() &&
-               Link::template report_if<!links>() && List::template report_if<!lists>() &&
-               MemberOf<HasChildren, A>::template check<Engine&, Id&>();
+        using Given = std::remove_cvref_t<CallResult<GetParent, A, List<>, Engine&, Id&>>;
+        return ReportIf<GetParent, A, !is_optional<Given>> && ReportIf<SetParent, A, !links> &&
+               ReportIf<Children, A, !lists> && CheckMember<HasChildren, A, List<>, Engine&, Id&>;
     } else {
-        return Parent::template report_if<Parent::exists() || links || lists>();
+        return ReportIf < GetParent, A, HasMember<GetParent, A> || links || lists > ;
     }
 }
 
 /// The members that don't depend on a component's type, and those that take any. Always true.
 template <class A, class Engine, class Id = typename A::Id>
 constexpr bool check_adapter() noexcept {
-    using Any = Term<const Sample, Match::fetch>;
+    using One = List<Sample>;
+    using Terms = List<Term<const Sample, Match::fetch>>;
     return check_constants<A>() && check_conversions<A, Id>() && check_tree<A, Engine, Id>() &&
-           MemberOf<Create, A>::template check<Engine&>() &&
-           MemberOf<GetContext, A>::template check<Engine&>() &&
-           MemberOf<FindContext, A>::template check<Engine&>() &&
-           MemberOf<Others, A, Sample>::template check<Engine&, Callback&>() &&
-           MemberOf<Spawn, A, Sample>::template check_variadic<Engine&, Sample>() &&
-           MemberOf<Fill, A, Sample>::template check_variadic<Engine&, Id&, Sample>() &&
-           MemberOf<SpawnN, A, Sample>::template check<Engine&, std::size_t&, Id*&, Callback&>() &&
-           MemberOf<Visit, A, Any>::template check<Engine&, Callback&>() &&
-           MemberOf<Cursor, A, Any>::template check_arity<Engine&>() &&
-           MemberOf<GetWriter, A, Sample>::template check_arity<Engine&>();
+           CheckMember<Create, A, List<>, Engine&> && CheckMember<GetContext, A, List<>, Engine&> &&
+           CheckMember<FindContext, A, List<>, Engine&> &&
+           CheckMember<Others, A, One, Engine&, Callback&> &&
+           CheckVariadic<Spawn, A, One, Engine&, Sample> &&
+           CheckVariadic<Fill, A, One, Engine&, Id&, Sample> &&
+           CheckMember<SpawnN, A, One, Engine&, std::size_t&, Id*&, Callback&> &&
+           CheckMember<Visit, A, Terms, Engine&, Callback&> &&
+           CheckArity<Cursor, A, Terms, Engine&> && CheckArity<GetWriter, A, One, Engine&>;
 }
 
-/// `A`'s `supports`, or true.
 template <class A, class C>
-constexpr bool supports() noexcept {
-    if constexpr (requires {
-                      requires std::same_as<decltype(A::template supports<C>), const bool>;
-                      typename std::bool_constant<A::template supports<C>>;
-                  }) {
-        return A::template supports<C>;
-    } else if constexpr (requires { &A::template supports<C>; }) {
-        return report_supports<A>();
-    } else {
-        return true;
-    }
-}
+concept SaysIfSupported = requires {
+    requires std::same_as<decltype(A::template supports<C>), const bool>;
+    typename std::bool_constant<A::template supports<C>>;
+};
 
-/// The members for one component that the adapter supports. Always true.
-template <class A, class Engine, class C, class Id = typename A::Id>
-constexpr bool check_component() noexcept {
-    using Reader = MemberOf<Read, A, C>;
-    if constexpr (!MemberOf<Find, A, C>::template takes<Engine&, Id&>) {
-        if constexpr (Reader::template takes<Engine&, Id&>) {
-            // A C would convert, and give every entity one.
-            using Given = std::remove_cvref_t<typename Reader::template Returns<Engine&, Id&>>;
-            static_cast<void>(Reader::template report_if<std::is_same_v<Given, C>>());
-        }
-    }
-    return MemberOf<Find, A, C>::template check<Engine&, Id&>() &&
-           Reader::template check<Engine&, Id&>() &&
-           MemberOf<Has, A, C>::template check<Engine&, Id&>() &&
-           MemberOf<Edit, A, C>::template check<Engine&, Id&>() &&
-           MemberOf<Knows, A, C>::template check<Engine&>() &&
-           MemberOf<Written, A, C>::template check<Engine&, Id&>() &&
-           MemberOf<LookedUp, A, C>::template check<Engine&, Id&>();
-}
+/// A `read` that gives a C would convert, and give every entity one.
+template <class A, class Engine, class C, class Id>
+concept ReadsBareValue =
+    Takes<Read, A, List<C>, Engine&, Id&> && !Takes<Find, A, List<C>, Engine&, Id&> &&
+    std::is_same_v<std::remove_cvref_t<CallResult<Read, A, List<C>, Engine&, Id&>>, C>;
+
+/// Whether the adapter supports `C`. If so, this also checks the members that take one.
+template <class A, class Engine, class C, class Id = typename A::Id, class One = List<C>>
+concept Supports =
+    ((SaysIfSupported<A, C> && A::template supports<C>) || (!SaysIfSupported<A, C> && (!requires {
+         &A::template supports<C>;
+     } || report_supports<A>()))) && ReportIf<Read, A, ReadsBareValue<A, Engine, C, Id>> &&
+    CheckMember<Find, A, One, Engine&, Id&> && CheckMember<Read, A, One, Engine&, Id&> &&
+    CheckMember<Has, A, One, Engine&, Id&> && CheckMember<Edit, A, One, Engine&, Id&> &&
+    CheckMember<Knows, A, One, Engine&> && CheckMember<Written, A, One, Engine&, Id&> &&
+    CheckMember<LookedUp, A, One, Engine&, Id&>;
 
 } // namespace ontic::detail::adapter_check

@@ -2,13 +2,16 @@
 
 #include <ontic/core/detail/meta.hpp>
 
-#include <cstddef>
 #include <type_traits>
 #include <utility>
 
 // Tells a member function with a wrong signature from one that is absent, or constrained to other
 // types. The first can be called with some arguments, though not with the right ones; the others
 // can't be called at all.
+//
+// The tests are concepts, which stop at the first answer. A member that is right, or whose name the
+// class doesn't have, costs one of them for each type. In each, `P` is the probe, `A` the class,
+// and `Types` a List of the member's template arguments.
 
 /// Defines `Name`, through which the member `name` of any class can be tried, and whose `report`
 /// gives `text` as the signature that it should have.
@@ -16,15 +19,14 @@
     struct Name {                                                                                  \
         template <class A, class... Argument>                                                      \
         static auto call(List<>, A& object, Argument&&... arguments)                               \
-            -> decltype(object.name(std::forward<Argument>(arguments)...));                        \
-        template <class... T, class A, class... Argument>                                          \
-            requires(sizeof...(T) != 0)                                                            \
-        static auto call(List<T...>, A& object, Argument&&... arguments)                           \
-            -> decltype(object.template name<T...>(std::forward<Argument>(arguments)...));         \
-                                                                                                   \
+            -> decltype(object.name(static_cast<Argument&&>(arguments)...));                       \
+        template <class First, class... T, class A, class... Argument>                             \
+        static auto call(List<First, T...>, A& object, Argument&&... arguments)                    \
+            -> decltype(object.template name<First, T...>(static_cast<Argument&&>(arguments)...)); \
         template <class A, class... T>                                                             \
-        static constexpr bool instantiates =                                                       \
-            requires { ::ontic::detail::take_address(&A::template name<T...>); };                  \
+        static auto instantiate(List<T...>)                                                        \
+            -> decltype(::ontic::detail::take_address(&A::template name<T...>));                   \
+                                                                                                   \
         template <class A>                                                                         \
         static constexpr bool is_data = requires { requires points_to_data<decltype(&A::name)>; }; \
         template <class A, class... Argument>                                                      \
@@ -65,116 +67,77 @@ struct AnyArgument {
 template <class A, class Namesake>
 struct BesideNamesake : A, Namesake {};
 
-/// The member that `Probe` stands for, in the class `A`, with the template arguments `T`.
-template <class Probe, class A, class... T>
-struct MemberOf {
-    /// False if `A` surely has no function of that name, which spares the other tests.
-    static constexpr bool may_exist = [] {
-        if constexpr (Probe::template is_data<A>) {
-            return false;
-        } else if constexpr (std::is_final_v<A>) {
-            return true;
-        } else {
-            using Both = BesideNamesake<std::remove_const_t<A>, typename Probe::Namesake>;
-            return !Probe::template unambiguous<Both>;
-        }
-    }();
+/// False if `A` surely has no function of that name.
+template <class P, class A>
+concept MayHave =
+    !P::template is_data<A> &&
+    (std::is_final_v<A> ||
+     !P::template unambiguous<BesideNamesake<std::remove_const_t<A>, typename P::Namesake>>);
 
-    template <class Types, class... Argument>
-    using ResultWith =
-        decltype(Probe::call(Types{}, std::declval<A&>(), std::declval<Argument>()...));
-    template <class... Argument>
-    using Returns = ResultWith<List<T...>, Argument...>;
+template <class P, class A, class Types, class... Argument>
+using CallResult = decltype(P::call(Types{}, std::declval<A&>(), std::declval<Argument>()...));
 
-    template <class Types, class... Argument>
-    static constexpr bool takes_with = requires {
-        requires may_exist;
-        typename ResultWith<Types, Argument...>;
-    };
-    template <class... Argument>
-    static constexpr bool takes = takes_with<List<T...>, Argument...>;
+template <class P, class A, class Types, class... Argument>
+concept Takes = MayHave<P, A> && requires { typename CallResult<P, A, Types, Argument...>; };
 
-    /// Whether it can be called in any way at all.
-    static constexpr bool exists() noexcept {
-        if constexpr (may_exist) {
-            return takes_anything();
-        } else {
-            return false;
-        }
+template <class P, class A, class Types, class X = AnyArgument&>
+concept TakesSeveral =
+    Takes<P, A, Types, X, X> || Takes<P, A, Types, X, X, X> || Takes<P, A, Types, X, X, X, X> ||
+    Takes<P, A, Types, X, X, X, X, X> || Takes<P, A, Types, X, X, X, X, X, X>;
+
+template <class P, class A, class Types>
+concept TakesAnything =
+    Takes<P, A, Types> || Takes<P, A, Types, AnyArgument&> || TakesSeveral<P, A, Types>;
+
+template <class P, class A, class Types>
+concept Instantiates = MayHave<P, A> && requires { P::template instantiate<A>(Types{}); };
+
+/// Whether a function that is no template takes these arguments or more.
+template <class P, class A, class... Argument>
+constexpr bool takes_plainly() noexcept {
+    if constexpr (Takes<P, A, List<>, Argument...> && !P::template deduces<A, Argument...>) {
+        return true;
+    } else if constexpr (sizeof...(Argument) == 6) {
+        return false;
+    } else {
+        return takes_plainly<P, A, Argument..., AnyArgument&>();
     }
+}
 
-    /// Reports the member if it exists and doesn't take these arguments. Always true.
+/// Whether it can be called in any way at all. It may also be a template where it should be none,
+/// or the reverse.
+template <class P, class A, class Types = List<>>
+concept HasMember =
+    MayHave<P, A> &&
+    (TakesAnything<P, A, Types> || (Types::size == 0 && TakesAnything<P, A, List<AnyArgument>>) ||
+     (Types::size != 0 && (Instantiates<P, A, Types> || takes_plainly<P, A>())));
+
+// The rest are always true, and report the member on the way if it is wrong.
+
+template <class P, class A, bool Wrong>
+concept ReportIf = !Wrong || P::template report<A>();
+
+/// It takes these arguments, or is absent.
+template <class P, class A, class Types, class... Argument>
+concept CheckMember =
+    !MayHave<P, A> || Takes<P, A, Types, Argument...> || ReportIf<P, A, HasMember<P, A, Types>>;
+
+/// The same for one whose last parameters are the pack `Types`, which would take any argument.
+template <class P, class A, class Types, class... Argument>
+concept CheckVariadic =
+    Takes<P, A, Types, Argument...> || ReportIf<P, A, Instantiates<P, A, Types>>;
+
+/// The same for one that takes a single argument, as far as their number tells. A right one's body
+/// isn't compiled, as it would be for the sake of an `auto` return type.
+template <class P, class A, class Types, class Argument>
+concept CheckArity = !(Takes<P, A, Types> || TakesSeveral<P, A, Types>) ||
+                     ReportIf<P, A, !Takes<P, A, Types, Argument>>;
+
+template <class P, class A, class... T>
+struct MemberOf {
     template <class... Argument>
     static constexpr bool check() noexcept {
-        if constexpr (may_exist) {
-            if constexpr (!takes<Argument...>) return report_if<takes_anything()>();
-        }
-        return true;
-    }
-
-    /// The same for one whose last parameters are the pack `T`, which would take any argument.
-    template <class... Argument>
-    static constexpr bool check_variadic() noexcept {
-        if constexpr (may_exist) {
-            if constexpr (!takes<Argument...>)
-                return report_if<Probe::template instantiates<A, T...>>();
-        }
-        return true;
-    }
-
-    /// The same for one that takes a single argument, as far as their number tells. A right one's
-    /// body isn't compiled, as it would be for the sake of an `auto` return type.
-    template <class Argument>
-    static constexpr bool check_arity() noexcept {
-        if constexpr (may_exist) {
-            if constexpr (takes_with<List<T...>> || takes_these_or_more<List<T...>, Any, Any>())
-                return report_if<!takes<Argument>>();
-        }
-        return true;
-    }
-
-    template <bool Wrong>
-    static constexpr bool report_if() noexcept {
-        if constexpr (Wrong) static_cast<void>(Probe::template report<A>());
-        return true;
-    }
-
-private:
-    static constexpr std::size_t most_arguments = 6;
-    using Any = AnyArgument&;
-
-    template <class Types, class... Argument>
-    static constexpr bool takes_these_or_more() noexcept {
-        if constexpr (takes_with<Types, Argument...>) {
-            return true;
-        } else if constexpr (sizeof...(Argument) == most_arguments) {
-            return false;
-        } else {
-            return takes_these_or_more<Types, Argument..., Any>();
-        }
-    }
-
-    /// Whether a function that is no template takes these or more.
-    template <class... Argument>
-    static constexpr bool takes_plainly() noexcept {
-        if constexpr (takes_with<List<>, Argument...> && !Probe::template deduces<A, Argument...>) {
-            return true;
-        } else if constexpr (sizeof...(Argument) == most_arguments) {
-            return false;
-        } else {
-            return takes_plainly<Argument..., Any>();
-        }
-    }
-
-    /// It may also be a template where it should be none, or the reverse.
-    static constexpr bool takes_anything() noexcept {
-        if constexpr (takes_these_or_more<List<T...>>()) {
-            return true;
-        } else if constexpr (sizeof...(T) == 0) {
-            return takes_these_or_more<List<AnyArgument>>();
-        } else {
-            return Probe::template instantiates<A, T...> || takes_plainly<>();
-        }
+        return CheckMember<P, A, List<T...>, Argument...>;
     }
 };
 

@@ -32,15 +32,8 @@ struct Raw {
     static constexpr bool from_tree = own_tree && std::is_same_v<C, Parent>;
 
     template <class C>
-    static constexpr bool supports = [] {
-        if constexpr (from_tree<C>) {
-            return true;
-        } else if constexpr (adapter_check::supports<A, C>()) {
-            return adapter_check::check_component<A, Engine, C>();
-        } else {
-            return false;
-        }
-    }();
+    static constexpr bool supports =
+        requires { requires from_tree<C> || adapter_check::Supports<A, Engine, C>; };
 
     /// False for a component that the engine keeps in another form, and gives only through `read`.
     template <class C>
@@ -67,6 +60,10 @@ struct Raw {
 
     /// Entities keep their kind, and are spawned as whole structs through `spawn_kind`.
     static constexpr bool fixed_kinds = requires { requires A::fixed_kinds; };
+
+    static constexpr bool own_queue = requires(Engine& engine) { A::change_queue(engine); };
+    /// It looks a type up in `set` anyway, so it can tell cheaply when one is new to it.
+    static constexpr bool checks_new_types = requires { requires A::checks_new_types; };
 
     static constexpr bool accepts_dead_ids =
         requires { requires adapter_check::is_set<A::finds_dead_ids>; };
@@ -184,7 +181,42 @@ struct Raw {
         return done;
     }
 
-    /// Sets and erases one component type through the adapter's plain members.
+    // What the adapter's own members return: nothing, if they can't fail.
+    template <class C>
+    using SetResult = decltype(std::declval<A&>().template set<C>(
+        std::declval<Engine&>(), std::declval<Id>(), std::declval<C>()));
+    template <class C>
+    using EraseResult =
+        decltype(std::declval<A&>().template erase<C>(std::declval<Engine&>(), std::declval<Id>()));
+
+    template <class C>
+    ONTIC_INLINE static Result<void> set(B& backend, Id id, std::type_identity_t<C>&& value) {
+        if constexpr (has_copies<C> && Overwritable<C>) {
+            return set_with_copy(backend, id, value);
+        } else if constexpr (is_result<SetResult<C>>) {
+            return Bound::adapter(backend).template set<C>(Bound::engine(backend), id,
+                                                           std::move(value));
+        } else {
+            Bound::adapter(backend).template set<C>(Bound::engine(backend), id, std::move(value));
+            return {};
+        }
+    }
+
+    template <class C>
+    ONTIC_INLINE static Result<void> erase([[maybe_unused]] B& backend, [[maybe_unused]] Id id) {
+        if constexpr (from_tree<C>) {
+            return has<C>(backend, id) ? set_parent(backend, id, std::nullopt, 0) : Result<void>{};
+        } else if constexpr (!supports<C>) {
+            return {};
+        } else if constexpr (is_result<EraseResult<C>>) {
+            return Bound::adapter(backend).template erase<C>(Bound::engine(backend), id);
+        } else {
+            Bound::adapter(backend).template erase<C>(Bound::engine(backend), id);
+            return {};
+        }
+    }
+
+    /// Stands in for the adapter's `writer`. Its members return what the adapter's do.
     template <class C>
     struct PlainWriter {
         B* backend;
@@ -202,42 +234,19 @@ struct Raw {
         }
     };
 
-    template <class C>
-    static constexpr bool erase_can_fail =
-        is_result<decltype(std::declval<PlainWriter<C>>().erase(std::declval<Id>()))>;
-
-    /// Something like `PlainWriter`, good until the calling operation ends.
+    /// It is good until the calling operation ends.
     template <class C>
     ONTIC_INLINE static auto writer(B& backend) {
-        using Member = MemberOf<adapter_check::GetWriter, A, C>;
-        static_assert(Member::template check<Engine&>());
-        if constexpr (!has_copies<C> && Member::template takes<Engine&>) {
-            using Given = std::remove_cvref_t<typename Member::template Returns<Engine&>>;
-            using Status = MemberOf<adapter_check::Status, Given>;
-            if constexpr (Status::exists() && !Status::template takes_with<List<>>)
-                static_cast<void>(adapter_check::Status::report<A>());
+        using Probe = adapter_check::GetWriter;
+        static_assert(CheckMember<Probe, A, List<C>, Engine&>);
+        if constexpr (!has_copies<C> && Takes<Probe, A, List<C>, Engine&>) {
+            using Given = std::remove_cvref_t<CallResult<Probe, A, List<C>, Engine&>>;
+            using Status = adapter_check::Status;
+            static_assert(ReportIf < Status, A, HasMember<Status, Given> && !Takes < Status, Given,
+                          List < >>>);
             return Bound::adapter(backend).template writer<C>(Bound::engine(backend));
         } else {
             return PlainWriter<C>{&backend};
-        }
-    }
-
-    template <class C>
-    ONTIC_INLINE static Result<void> set(B& backend, Id id, std::type_identity_t<C>&& value) {
-        return as_result([&]() ONTIC_INLINE_LAMBDA {
-            return PlainWriter<C>{&backend}.set(id, std::move(value));
-        });
-    }
-
-    template <class C>
-    ONTIC_INLINE static Result<void> erase([[maybe_unused]] B& backend, [[maybe_unused]] Id id) {
-        if constexpr (from_tree<C>) {
-            return has<C>(backend, id) ? set_parent(backend, id, std::nullopt, 0) : Result<void>{};
-        } else if constexpr (supports<C>) {
-            return as_result(
-                [&]() ONTIC_INLINE_LAMBDA { return PlainWriter<C>{&backend}.erase(id); });
-        } else {
-            return {};
         }
     }
 
@@ -287,9 +296,13 @@ struct Raw {
         }
     }
 
-    /// The context, without making one where the adapter does that on first use.
-    static Context* find_context(B& backend) {
-        if constexpr (requires { Bound::adapter(backend).find_context(Bound::engine(backend)); }) {
+    /// The context, without making one where the adapter does that on first use; or null.
+    static Context* find_context([[maybe_unused]] B& backend) {
+        if constexpr (!has_context) {
+            return nullptr;
+        } else if constexpr (requires {
+                                 Bound::adapter(backend).find_context(Bound::engine(backend));
+                             }) {
             return Bound::adapter(backend).find_context(Bound::engine(backend));
         } else {
             return &context(backend);

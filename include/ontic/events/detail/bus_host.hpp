@@ -50,12 +50,12 @@ BusHost host_for(B& backend) noexcept {
     host.expected = [](void* held, Entity entity) {
         B& target = *static_cast<B*>(held);
         if (exists(target, Handle<B>{entity})) return true;
-        if constexpr (std::is_base_of_v<QueryScope, typename Deferral<B>::Scope>) {
-            return false; // an outside engine has the entity before its spawn's turn
-        } else {
-            const ChangeQueue* changes = Deferral<B>::existing_queue(target);
-            return changes != nullptr && changes->awaits_spawn(entity);
+        // An outside engine has the entity before its spawn's turn.
+        if constexpr (Raw<B>::own_queue) {
+            ChangeQueue& queue = Raw<B>::A::change_queue(target);
+            return queue.has_changes(entity) && queue.awaits_spawn(entity);
         }
+        return false;
     };
     host.last_restore = [](void* held) noexcept {
         return Rewinding<B>::last_restore(*static_cast<B*>(held));

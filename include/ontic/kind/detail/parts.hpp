@@ -88,16 +88,20 @@ ONTIC_INLINE constexpr auto* given_value(K& kind) noexcept {
 
 /// What an adapter's `spawn` is given for field `F`: the component, or a `std::optional` of it if
 /// it can come and go.
+template <class F>
+using PartOf = std::conditional_t<F::optional || F::lazy, std::optional<typename F::Component>,
+                                  typename F::Component>;
+
 template <class F, class K>
 ONTIC_INLINE constexpr decltype(auto) take_part(K& kind) {
     using Optional = std::optional<typename F::Component>;
     auto& field = F::in(kind);
     if constexpr (F::lazy || (F::optional && is_late<K, F>)) {
         return Optional{};
+    } else if constexpr (std::is_same_v<decltype(field), PartOf<F>&>) {
+        return static_cast<PartOf<F>&&>(field);
     } else if constexpr (!F::optional) {
         return to_component<F>(field);
-    } else if constexpr (std::is_same_v<decltype(field), Optional&>) {
-        return std::move(field);
     } else {
         return field ? Optional{std::in_place, to_component<F>(*field)} : Optional{};
     }
@@ -118,26 +122,10 @@ auto late_fields(List<F...>) -> Concat<ListIf<is_late<K, F> && !F::lazy, F>...>;
 template <class K>
 using LateFields = decltype(late_fields<K>(OrderedFields<K>{}));
 
-template <class F>
-using PartOf = std::conditional_t<F::optional || F::lazy, std::optional<typename F::Component>,
-                                  typename F::Component>;
-
 template <class... F, class... Tag>
 auto part_types(List<F...>, List<Tag...>) -> List<PartOf<F>..., Tag...>;
 template <class K>
 using PartsOf = decltype(part_types(PartFields<K>{}, TagsOf<K>{}));
-
-template <class K, class Sink, class... F, class... Tag>
-ONTIC_INLINE decltype(auto) with_parts([[maybe_unused]] K& kind, Sink& sink, List<F...> /*fields*/,
-                                       List<Tag...> /*tags*/) {
-    return sink(take_part<F>(kind)..., Tag{}...);
-}
-
-/// Calls `sink` with rvalues of `PartsOf<K>`, moved out of `kind`.
-template <class K, class Sink>
-ONTIC_INLINE decltype(auto) with_parts(K& kind, Sink&& sink) {
-    return detail::with_parts(kind, sink, PartFields<K>{}, TagsOf<K>{});
-}
 
 /// The computed field `F`, given `input(FieldInfo{})` for each field that it is computed from.
 template <class K, class F, class Input, FixedString... Name>
@@ -196,20 +184,30 @@ ONTIC_INLINE Result<void> try_each(List<F...> /*types*/, [[maybe_unused]] Step&&
     return outcome;
 }
 
+template <class... F>
+auto needing_fields(List<F...>)
+    -> Concat<ListIf<has_attribute<NeedsTag, typename F::Attributes>, F>...>;
+
 template <class K, class Present>
 ONTIC_INLINE Result<void> check_optional_needs(std::string_view verb, Present&& present) {
-    return try_each(FieldsOf<K>{}, [&]<class F>(F) ONTIC_INLINE_LAMBDA {
+    return try_each(decltype(needing_fields(FieldsOf<K>{})){}, [&]<class F>(F) ONTIC_INLINE_LAMBDA {
         return check_optional_needs<K, F>(verb, present, FieldsOf<K>{});
     });
 }
 
+template <class Fields>
+inline constexpr bool needs_preparing = false;
+template <class... F>
+inline constexpr bool needs_preparing<List<F...>> =
+    ((F::computed || has_attribute<NeedsTag, typename F::Attributes>) || ...);
+
 /// Readies `kind` to be spawned: works out its computed fields and checks its optional needs.
 template <class K, class... F>
 ONTIC_INLINE Result<void> prepare_spawn(K& kind, List<F...> /*ordered*/) {
-    (compute_field<F>(kind,
-                      [&]<class Input>(Input)
-                          ONTIC_INLINE_LAMBDA -> const auto& { return Input::in(kind); }),
-     ...);
+    [[maybe_unused]] const auto input = [&]<class Input>(Input) ONTIC_INLINE_LAMBDA -> const auto& {
+        return Input::in(kind);
+    };
+    (compute_field<F>(kind, input), ...);
     return check_optional_needs<K>("spawn", [&]<class G>(G) ONTIC_INLINE_LAMBDA {
         return !G::lazy && given_value<G>(kind) != nullptr;
     });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ontic/backend/detail/raw.hpp>
-#include <ontic/core/detail/config.hpp>
+#include <ontic/core/detail/guard.hpp>
 #include <ontic/ops/detail/change_queue.hpp>
 
 #include <cstdint>
@@ -9,9 +9,9 @@
 
 // While a query runs, structural changes wait in a queue until the outermost query ends.
 //
-// A backend with room for that state specialises Deferral, as World does. An outside engine has
-// none, and looking it up in the engine would cost every operation a search. So each running query
-// links a node into a list of its thread, and "is a query running?" is one load when none is.
+// An adapter may keep that queue itself, as World's does. An outside engine has no room for it, and
+// looking it up in the engine would cost every operation a search. So each running query links a
+// node into a list of its thread, and "is a query running?" is one load when none is.
 
 namespace ontic::detail {
 
@@ -71,6 +71,7 @@ void report_skipped([[maybe_unused]] void* backend, [[maybe_unused]] Entity enti
     }
 }
 
+/// Finds a backend's queue, and the handles of the spawns that wait in it.
 template <class B>
 struct Deferral {
     using Id = IdOf<B>;
@@ -82,19 +83,19 @@ struct Deferral {
             : QueryScope(std::addressof(backend), signature_of<B>, &report_skipped<B>) {}
     };
 
-    /// See `StructureLock::Steps`. An outside engine's listeners have nothing queued.
+    /// See `ChangeQueue::Steps`. An outside engine's listeners have nothing queued.
     struct Steps {
         ONTIC_INLINE explicit Steps(B& /*backend*/) noexcept {}
     };
 
-    ONTIC_INLINE static bool active(B& backend) noexcept {
-        return QueryScope::any() && scope(backend) != nullptr;
-    }
+    ONTIC_INLINE static bool active(B& backend) noexcept { return scope(backend) != nullptr; }
 
-    /// These two require `active`.
-    static ChangeQueue* existing_queue(B& backend) noexcept {
-        return scope(backend)->existing_queue();
+    /// Null if no query runs, and it may be if nothing is queued.
+    ONTIC_INLINE static ChangeQueue* existing_queue(B& backend) noexcept {
+        const QueryScope* running = scope(backend);
+        return running != nullptr ? running->existing_queue() : nullptr;
     }
+    /// For a change in a running query. Null if there is no memory for it.
     static ChangeQueue* queue(B& backend) noexcept { return scope(backend)->queue(); }
 
     /// A queued spawn's handle is an entity that is made at once and left empty until its turn.
@@ -102,77 +103,89 @@ struct Deferral {
     static Result<Id> reserve(B& backend) {
         return Raw<B>::create(backend);
     }
-    /// False if the engine's own code has destroyed that entity meanwhile.
-    static bool still_reserved(B& backend, Id id) { return Raw<B>::alive(backend, id); }
-    /// Gives that entity all its parts at once, where the adapter can.
-    template <class... Part>
-        requires requires(typename Raw<B>::A& adapter, typename Raw<B>::Engine& engine, Id id) {
-            adapter.fill(engine, id, std::declval<Part>()...);
-        }
-    static Result<void> place(B& backend, Id id, Part&&... parts) {
-        return as_result([&] {
-            return BindingOf<B>::adapter(backend).fill(BindingOf<B>::engine(backend), id,
-                                                       std::forward<Part>(parts)...);
-        });
-    }
     static void abandon(B& backend, Id id) {
         if (Raw<B>::alive(backend, id)) Raw<B>::destroy(backend, id);
     }
+    /// Whether an entity that the adapter calls alive is only such a handle.
     ONTIC_INLINE static bool reserved(B& backend, Entity entity) noexcept {
-        if (!active(backend)) [[likely]] {
-            return false;
-        }
         const ChangeQueue* changes = existing_queue(backend);
         return changes != nullptr && changes->awaits_spawn(entity);
     }
 
 private:
-    static QueryScope* scope(B& backend) noexcept {
+    ONTIC_INLINE static QueryScope* scope(B& backend) noexcept {
+        if (!QueryScope::any()) [[likely]] {
+            return nullptr;
+        }
         return QueryScope::on(std::addressof(backend), signature_of<B>);
     }
 };
 
-/// Requires a running query.
+template <class B>
+    requires Raw<B>::own_queue
+struct Deferral<B> {
+    using Id = IdOf<B>;
+    using A = typename Raw<B>::A;
+    using Scope = typename A::QueryGuard;
+
+    struct Steps : ChangeQueue::Steps {
+        ONTIC_INLINE explicit Steps(B& backend) noexcept
+            : ChangeQueue::Steps(A::change_queue(backend)) {}
+    };
+
+    ONTIC_INLINE static bool active(B& backend) noexcept { return A::change_queue(backend).held(); }
+    ONTIC_INLINE static ChangeQueue* existing_queue(B& backend) noexcept {
+        return active(backend) ? &A::change_queue(backend) : nullptr;
+    }
+    static ChangeQueue* queue(B& backend) noexcept {
+        ChangeQueue& own = A::change_queue(backend);
+        own.backend = std::addressof(backend);
+        return &own;
+    }
+
+    template <class K>
+    static Result<Id> reserve(B& backend) {
+        return A::template reserve_id<K>(backend);
+    }
+    static void abandon(B& backend, Id id) { A::abandon_id(backend, id); }
+    static Result<void> place(B& backend, Id id) { return A::fill(backend, id); }
+    /// A reserved handle has no row, so it isn't alive in the first place.
+    ONTIC_INLINE static bool reserved(B& /*backend*/, Entity /*entity*/) noexcept { return false; }
+};
+
 template <class B>
 bool has_queued_changes(B& backend, Entity entity) noexcept {
-    const ChangeQueue* queue = Deferral<B>::existing_queue(backend);
+    ChangeQueue* queue = Deferral<B>::existing_queue(backend);
     return queue != nullptr && queue->has_changes(entity);
 }
 
+/// Whether a change in a running query has to wait: it is `structural`, or the entity has changes
+/// queued already. A dead handle never waits, so it fails at once.
+template <class B>
+bool must_wait(B& backend, Handle<B> handle, bool structural) {
+    return handle.fits(backend) && ((structural && Raw<B>::alive(backend, handle.id())) ||
+                                    has_queued_changes(backend, handle.entity(backend)));
+}
+
 /// Requires a running query.
-template <class B, class Change>
-Result<void> enqueue(B& backend, Entity entity, Change change, bool spawns = false) {
+template <class B>
+ONTIC_NOINLINE Result<void> enqueue(B& backend, const ChangeType& type, Entity entity,
+                                    void* value = nullptr) {
     ChangeQueue* queue = Deferral<B>::queue(backend);
-    if (queue == nullptr) return out_of_memory();
-    return queue->push(entity, std::move(change), spawns);
+    if (queue == nullptr) return explain(type.action, out_of_memory());
+    return queue->push(type, entity, value);
 }
 
-/// The same for a change to the entity's `C`.
-template <class C, class B, class Change>
-Result<void> enqueue_for(B& backend, IdOf<B> id, ChangeQueue::Effect effect, Change change) {
-    ChangeQueue* queue = Deferral<B>::queue(backend);
-    if (queue == nullptr) return out_of_memory();
-    return queue->push(Ids<B>::to_entity(backend, id), type_info_of<C>, effect, std::move(change));
-}
-
-/// What is queued for the entity's `C`, or null.
-template <class C, class B>
-const ChangeQueue::Plan* plan_for(B& backend, IdOf<B> id) noexcept {
-    const ChangeQueue* queue =
-        Deferral<B>::active(backend) ? Deferral<B>::existing_queue(backend) : nullptr;
-    return queue != nullptr ? queue->plan(Ids<B>::to_entity(backend, id), type_info_of<C>)
-                            : nullptr;
-}
-
-/// Whether a change to `handle` may have to wait: a query runs, and the entity has changes queued
-/// already or `structural()` says that this is one. A dead handle never waits, so it fails at once.
-template <class B, class Structural>
-ONTIC_INLINE bool must_wait(B& backend, Handle<B> handle, Structural&& structural) {
-    if (!Deferral<B>::active(backend)) [[likely]] {
-        return false;
-    }
-    return handle.fits(backend) && (has_queued_changes(backend, handle.entity(backend)) ||
-                                    (Raw<B>::alive(backend, handle.id()) && structural()));
+/// The same for a function that spawns a reserved entity.
+template <class B, class F>
+Result<void> enqueue(B& backend, Entity entity, F spawn, bool /*spawns*/) {
+    static constexpr ChangeType type = {
+        .apply = [](void*, Entity, void* held) { return (*static_cast<F*>(held))(); },
+        .action = {"spawn"},
+        .value = &queued_value<F>,
+        .effect = Effect::spawns,
+        .indexed = true};
+    return enqueue(backend, type, entity, &spawn);
 }
 
 } // namespace ontic::detail

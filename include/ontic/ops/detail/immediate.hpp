@@ -46,7 +46,7 @@ template <class C>
 inline constexpr Action erase_action = {"erase", component_label<C>};
 inline constexpr Action remove_action = {"remove"};
 
-/// `ChecksRole` is only for a backend that `knows_quickly`.
+/// `ChecksRole` is only for a backend that `checks_new_types`.
 template <bool ChecksRole = false, class C, class B>
 ONTIC_INLINE Result<void> set_now(B& backend, Handle<B> handle, C& value) {
     if (!exists(backend, handle)) [[unlikely]] {
@@ -58,20 +58,13 @@ ONTIC_INLINE Result<void> set_now(B& backend, Handle<B> handle, C& value) {
         }
     }
     if constexpr (ChecksRole) {
-        return explained(set_action<C>, Pools<B>::template set_if_admitted<C>(backend, handle.id(),
-                                                                              std::move(value),
-                                                                              &check_role<C, B>));
+        return explained(
+            set_action<C>,
+            Raw<B>::A::template set<C>(backend, handle.id(), std::move(value), &check_role<C, B>));
     } else {
         return explained(set_action<C>,
                          Raw<B>::template set<C>(backend, handle.id(), std::move(value)));
     }
-}
-
-/// Apart from the usual way, which then has nothing to do again after the check.
-template <class C, class B>
-ONTIC_NOINLINE Result<void> set_in_doubt(B& backend, Handle<B> handle, C value) {
-    if (auto fit = check_role<C>(backend); !fit) return explain(set_action<C>, fit.error());
-    return set_now(backend, handle, value);
 }
 
 template <class C, class B>
@@ -91,7 +84,7 @@ ONTIC_INLINE Result<void> remove_now(B& backend, Handle<B> handle) {
     if (!exists(backend, handle)) [[unlikely]] {
         return dead_entity(remove_action, handle.entity(backend));
     }
-    return explained(remove_action, Destruction<B>::destroy(backend, handle.id()));
+    return explained(remove_action, destroy_with_children(backend, handle.id()));
 }
 
 } // namespace ontic::detail

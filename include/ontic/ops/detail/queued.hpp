@@ -1,6 +1,5 @@
 #pragma once
 
-#include <ontic/core/detail/guard.hpp>
 #include <ontic/ops/detail/immediate.hpp>
 
 #include <memory>
@@ -8,137 +7,40 @@
 #include <type_traits>
 #include <utility>
 
-// Changes to components while a query runs. The structure waits, but values don't: a read sees
-// every earlier write to an ordinary component that the entity has.
+// The typed edge of the queue: the ChangeTypes of components, and reads that see what is queued.
 //
-// Most such writes are simply made. One that must follow a queued change to the same component, or
-// that the engine can't make in place, is queued and also **shown**: the queued change trades
-// values with the entity, silently, and trades them back when the queue reaches that component. So
-// observers hear of each value in its turn, and what was written through a pointer is carried over.
-//
-// A type that can't be overwritten at all stays in the queue, and reads are sent there.
+// The casts are sound because a queue gives each ChangeType's functions the backend and the value
+// that came with it.
 
 namespace ontic::detail {
 
-/// Queues `change(backend, id)`.
-template <class B, class Change>
-ONTIC_NOINLINE Result<void> do_later(B& backend, IdOf<B> id, const Action& action, Change change) {
-    auto queued = [target = &backend, id, apply = std::move(change)]() mutable -> Result<void> {
-        return apply(*target, id);
-    };
-    return explained(action, enqueue(backend, Ids<B>::to_entity(backend, id), std::move(queued)));
-}
-
-template <class B, class C>
-struct QueuedSet {
-    B* backend;
-    IdOf<B> id;
-    C value;
-
-    Result<void> operator()() { return set_now(*backend, id, value); }
-};
-
-/// The value of the plan's newest set, if that is still queued.
-template <class C, class B>
-C* set_value(const ChangeQueue::Plan* plan) noexcept {
-    // Sound: no other change is queued with `Effect::sets`.
-    auto* change = static_cast<QueuedSet<B, C>*>(plan != nullptr ? plan->setter() : nullptr);
-    return change != nullptr ? std::addressof(change->value) : nullptr;
-}
-
-/// The value that waits in the queue to become the entity's `C`, or null.
-template <class C, class B>
-C* waiting_value(B& backend, IdOf<B> id) noexcept {
-    const ChangeQueue::Plan* plan = plan_for<C>(backend, id);
-    return plan != nullptr && !plan->shown() ? set_value<C, B>(plan) : nullptr;
-}
-
-/// What a query has written to the entity's share `C`, or null.
-template <class C, class B>
-C* written_share(B& backend, IdOf<B> id) noexcept {
-    const ChangeQueue* queue = Deferral<B>::existing_queue(backend);
-    const ChangeQueue* writes = queue != nullptr ? queue->existing_writes() : nullptr;
-    if (writes == nullptr) return nullptr;
-    return set_value<C, B>(writes->plan(Ids<B>::to_entity(backend, id), type_info_of<C>));
-}
-
+/// Its sets can't be shown, so reads are sent to the queue.
 template <class C>
 inline constexpr bool read_from_queue = Movable<C> && !Overwritable<C> && !is_share<C>;
 
-/// Given the address of the entity's `C`, that of its newest value.
 template <class B, class C>
-ONTIC_INLINE C* newest_value([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id,
-                             C* stored) noexcept {
-    if constexpr (read_from_queue<std::remove_const_t<C>>) {
-        if (stored == nullptr) return nullptr;
-        if (C* waiting = waiting_value<std::remove_const_t<C>>(backend, id)) return waiting;
-    }
-    return stored;
+Result<void> apply_set(void* backend, Entity entity, void* value) {
+    return set_now(*static_cast<B*>(backend), Ids<B>::to_id(entity), *static_cast<C*>(value));
 }
 
-/// `value` in the form that `Raw::peek` gives.
-template <class Peeked, class C>
-Peeked as_peeked(const C* value) {
-    if constexpr (std::is_pointer_v<Peeked>) {
-        return value;
-    } else if constexpr (std::is_copy_constructible_v<C>) {
-        return value != nullptr ? Peeked{*value} : Peeked{};
-    } else {
-        return {};
-    }
-}
-
-/// An entity's components as they are.
-struct AtPresent : HasNow {
-    template <class C, class B>
-    ONTIC_INLINE static auto peek(B& backend, IdOf<B> id) {
-        if constexpr (read_from_queue<C>) {
-            using Peeked = decltype(Raw<B>::template peek<C>(backend, id));
-            const C* waiting = waiting_value<C>(backend, id);
-            if (waiting != nullptr && has<C>(backend, id)) return as_peeked<Peeked>(waiting);
-        }
-        return Raw<B>::template peek<C>(backend, id);
-    }
-};
-
-/// An entity's components as they will be when the running query ends.
-struct AfterQuery {
-    template <class C, class B>
-    static bool has(B& backend, IdOf<B> id) {
-        if (const ChangeQueue::Plan* plan = plan_for<C>(backend, id)) return plan->present();
-        if constexpr (is_share<C>) {
-            if (written_share<C>(backend, id) != nullptr) return true;
-        }
-        return Raw<B>::template has<C>(backend, id);
-    }
-
-    template <class C, class B>
-    static auto peek(B& backend, IdOf<B> id) {
-        using Peeked = decltype(Raw<B>::template peek<C>(backend, id));
-        if (!has<C>(backend, id)) return Peeked{};
-        const C* waiting = waiting_value<C>(backend, id);
-        if constexpr (is_share<C>) {
-            if (waiting == nullptr) waiting = written_share<C>(backend, id);
-        }
-        return waiting != nullptr ? as_peeked<Peeked>(waiting)
-                                  : Raw<B>::template peek<C>(backend, id);
-    }
-};
-
-template <class C>
-void trade_values(C& a, C& b) {
-    C first(std::move(a));
-    detail::overwrite(a, b);
-    detail::overwrite(b, first);
-}
-
-/// Trades `value` with the entity's `C`. Where that has an address, the engine isn't told.
 template <class B, class C>
-Result<void> trade_with_entity(B& backend, IdOf<B> id, C& value) {
+Result<void> apply_erase(void* backend, Entity entity, void* /*value*/) {
+    return erase_now<C>(*static_cast<B*>(backend), Ids<B>::to_id(entity));
+}
+
+/// Where the component has an address, the engine isn't told.
+template <class B, class C>
+Result<void> trade_with_entity(void* held, Entity entity, void* queued) {
+    B& backend = *static_cast<B*>(held);
+    C& value = *static_cast<C*>(queued);
+    const IdOf<B> id = Ids<B>::to_id(entity);
     if (!Raw<B>::alive(backend, id) || !Raw<B>::template has<C>(backend, id))
-        return missing_component(set_action<C>, Ids<B>::to_entity(backend, id), component_label<C>);
+        return missing_component(set_action<C>, entity, component_label<C>);
     if constexpr (Raw<B>::template addressable<C>) {
-        trade_values(*Raw<B>::template find<C>(backend, id), value);
+        C& stored = *Raw<B>::template find<C>(backend, id);
+        C old(std::move(stored));
+        detail::overwrite(stored, value);
+        detail::overwrite(value, old);
     } else {
         std::optional<C> old = Raw<B>::template peek<C>(backend, id);
         if (auto done = Raw<B>::template set<C>(backend, id, std::move(value)); !done)
@@ -148,77 +50,179 @@ Result<void> trade_with_entity(B& backend, IdOf<B> id, C& value) {
     return {};
 }
 
-/// Queues a set of a `C` that the entity has, and shows its value.
 template <class B, class C>
-Result<void> queue_and_show(B& backend, IdOf<B> id, C& value) {
-    using Change = QueuedSet<B, C>;
-    const ChangeQueue::Plan* plan = plan_for<C>(backend, id);
-    C* const original = plan != nullptr && plan->shown() ? set_value<C, B>(plan) : nullptr;
-    const Result<void> queued = enqueue_for<C>(backend, id, ChangeQueue::Effect::sets,
-                                               Change{&backend, id, std::move(value)});
-    if (!queued) return explain(set_action<C>, queued.error());
+inline constexpr ChangeType::Apply trader = nullptr;
+template <class B, class C>
+    requires(Overwritable<C> && !is_share<C> && !is_tag<C>)
+inline constexpr ChangeType::Apply trader<B, C> = &trade_with_entity<B, C>;
 
-    plan = plan_for<C>(backend, id);
-    C& held = *set_value<C, B>(plan);
-    Guard refused{[&] { ChangeQueue::withdraw(*plan); }};
-    if (auto traded = trade_with_entity(backend, id, held); !traded) return traded;
-    refused.dismiss();
-    // The earlier set gets its own value back, and hands on the one that the entity began with.
-    if (original != nullptr) trade_values(*original, held);
-    ChangeQueue::show(*plan, [](void* setter) {
-        Change& change = *static_cast<Change*>(setter); // Sound: it is the plan's setter.
-        return trade_with_entity(*change.backend, change.id, change.value);
-    });
-    return {};
+template <class B, class C>
+inline constexpr ChangeType set_change = {.apply = &apply_set<B, C>,
+                                          .action = set_action<C>,
+                                          .value = &queued_value<C>,
+                                          .effect = Effect::sets,
+                                          .component = &type_info_of<C>,
+                                          .indexed = read_from_queue<C>,
+                                          .trade = trader<B, C>};
+
+template <class B, class C>
+inline constexpr ChangeType erase_change = {.apply = &apply_erase<B, C>,
+                                            .action = erase_action<C>,
+                                            .effect = Effect::erases,
+                                            .component = &type_info_of<C>};
+
+/// Its value is its queue.
+template <class B>
+Result<void> apply_remove(void* held, Entity entity, void* queue) {
+    B& backend = *static_cast<B*>(held);
+    Context* const context = Raw<B>::find_context(backend);
+    Audiences* const buses = context != nullptr ? &ContextAccess::audiences(*context) : nullptr;
+    if (static_cast<ChangeQueue*>(queue)->holds_back(entity, buses)) return {};
+    return remove_now(backend, Ids<B>::to_id(entity));
+}
+
+template <class B>
+ONTIC_NOINLINE Result<void> remove_in_query(B& backend, Handle<B> handle) {
+    static constexpr ChangeType type = {&apply_remove<B>, remove_action};
+    const Entity entity = handle.entity(backend);
+    if (!must_wait(backend, handle, true)) return dead_entity(remove_action, entity);
+    return enqueue(backend, type, entity, Deferral<B>::queue(backend));
+}
+
+/// Whether the entity has a `C`, and no change to it is queued.
+template <class C, class B>
+ONTIC_INLINE bool has_for_good(B& backend, Handle<B> handle) {
+    if (!Raw<B>::searchable(backend, handle) || !Raw<B>::template has<C>(backend, handle.id()))
+        return false;
+    ChangeQueue* queue = Deferral<B>::existing_queue(backend);
+    return queue == nullptr || !queue->may_change(type_info_of<C>) ||
+           !queue->has_changes(handle.entity(backend), type_info_of<C>);
 }
 
 /// Whether the entity's `C` can be set at once, though a query runs.
 template <class C, class B>
-bool sets_at_once(B& backend, IdOf<B> id) {
-    return Raw<B>::template replaces_in_place<C> && Raw<B>::alive(backend, id) &&
-           Raw<B>::template has<C>(backend, id) && plan_for<C>(backend, id) == nullptr;
+ONTIC_INLINE bool sets_at_once(B& backend, Handle<B> handle) {
+    return Raw<B>::template replaces_in_place<C> && has_for_good<C>(backend, handle);
 }
 
-/// For a set that can't be made at once.
-template <class B, class C>
-Result<void> queue_set(B& backend, IdOf<B> id, C& value) {
-    if constexpr (Overwritable<C> && !is_share<C> && !is_tag<C>) {
-        if (Raw<B>::alive(backend, id) && Raw<B>::template has<C>(backend, id))
-            return queue_and_show(backend, id, value);
+/// For a set that can't be made at once. It is `present` if the entity has that component.
+template <class B>
+Result<void> queue_set(B& backend, Handle<B> handle, const ChangeType& type, void* value,
+                       bool present) {
+    const Entity entity = handle.entity(backend);
+    if (!must_wait(backend, handle, true)) return dead_entity(type.action, entity);
+    ChangeQueue* queue = Deferral<B>::queue(backend);
+    if (queue == nullptr) return explain(type.action, out_of_memory());
+    return present ? queue->replace(type, entity, value) : queue->push(type, entity, value);
+}
+
+/// A set that `waits`, or whose type's role is in doubt. It has a copy of the value, so that the
+/// caller's can stay in registers.
+template <class C, class B>
+ONTIC_NOINLINE Result<void> set_slowly(B& backend, Handle<B> handle, C value, bool waits = true) {
+    if (role_in_doubt<C>(backend)) {
+        if (auto fit = check_role<C>(backend); !fit) return explain(set_action<C>, fit.error());
     }
-    return explained(set_action<C>,
-                     enqueue_for<C>(backend, id, ChangeQueue::Effect::sets,
-                                    QueuedSet<B, C>{&backend, id, std::move(value)}));
+    if constexpr (!Raw<B>::checks_new_types) {
+        if (!waits) return set_now(backend, handle, value);
+    }
+    return queue_set(backend, handle, set_change<B, C>, std::addressof(value),
+                     Raw<B>::searchable(backend, handle) &&
+                         Raw<B>::template has<C>(backend, handle.id()));
 }
 
-template <class C, class B>
-ONTIC_NOINLINE Result<void> set_in_query(B& backend, IdOf<B> id, C value) {
-    if (auto fit = check_role<C>(backend); !fit) return explain(set_action<C>, fit.error());
-    return sets_at_once<C>(backend, id) ? set_now(backend, id, value)
-                                        : queue_set(backend, id, value);
-}
-
-template <class C, class B>
-ONTIC_NOINLINE Result<void> queue_erase(B& backend, IdOf<B> id) {
-    return explained(erase_action<C>,
-                     enqueue_for<C>(backend, id, ChangeQueue::Effect::erases,
-                                    [target = &backend, id] { return erase_now<C>(*target, id); }));
+/// Call in a running query before asking `AfterQuery` anything.
+template <class B>
+Result<void> look_ahead(B& backend, const Action& action) {
+    ChangeQueue* queue = Deferral<B>::queue(backend);
+    if (queue == nullptr || !queue->index()) return explain(action, out_of_memory());
+    return {};
 }
 
 template <class B>
-ONTIC_NOINLINE Result<void> queue_remove(B& backend, IdOf<B> id) {
-    ChangeQueue* const queue = Deferral<B>::queue(backend);
-    if (queue == nullptr) return explain(remove_action, out_of_memory());
-    return do_later(backend, id, remove_action, [queue](B& target, IdOf<B> own) -> Result<void> {
-        const Entity entity = Ids<B>::to_entity(target, own);
-        if constexpr (Raw<B>::has_context) {
-            Context* const context = Raw<B>::find_context(target);
-            if (context != nullptr && !ContextAccess::audiences(*context).empty())
-                queue->summon(ContextAccess::audiences(*context), std::addressof(target), entity);
-        }
-        if (queue->holds_back(entity)) return {};
-        return remove_now(target, own);
-    });
+const ComponentPlan* plan_for(B& backend, IdOf<B> id, const TypeInfo& component) noexcept {
+    const ChangeQueue* queue = Deferral<B>::existing_queue(backend);
+    return queue != nullptr ? queue->plan(Ids<B>::to_entity(backend, id), component) : nullptr;
 }
+
+/// The value that waits in the queue to become the entity's component, or null.
+template <class B>
+void* waiting_value(B& backend, IdOf<B> id, const TypeInfo& component) noexcept {
+    const ComponentPlan* plan = plan_for(backend, id, component);
+    return plan != nullptr && !plan->shown ? plan->value() : nullptr;
+}
+
+/// What a query has written to the entity's share `C`, or null.
+template <class C, class B>
+C* written_share(B& backend, IdOf<B> id) noexcept {
+    const ChangeQueue* queue = is_share<C> ? Deferral<B>::existing_queue(backend) : nullptr;
+    if (queue == nullptr) return nullptr;
+    return static_cast<C*>(queue->written(Ids<B>::to_entity(backend, id), type_info_of<C>));
+}
+
+/// Given the address of the entity's `C`, that of its newest value.
+template <class B, class C>
+ONTIC_INLINE C* newest_value([[maybe_unused]] B& backend, [[maybe_unused]] IdOf<B> id,
+                             C* stored) noexcept {
+    using Stored = std::remove_const_t<C>;
+    if constexpr (read_from_queue<Stored>) {
+        if (stored == nullptr) return nullptr;
+        if (void* waiting = waiting_value(backend, id, type_info_of<Stored>))
+            return static_cast<C*>(waiting);
+    }
+    return stored;
+}
+
+/// What `Raw::peek` gives, or `queued` in that form unless it is null.
+template <class C, class B>
+ONTIC_INLINE auto peek_or(B& backend, IdOf<B> id, const void* queued) {
+    using Peeked = decltype(Raw<B>::template peek<C>(backend, id));
+    if (queued == nullptr) return Raw<B>::template peek<C>(backend, id);
+    if constexpr (std::is_pointer_v<Peeked>) {
+        return static_cast<const C*>(queued);
+    } else if constexpr (std::is_copy_constructible_v<C>) {
+        return Peeked{*static_cast<const C*>(queued)};
+    } else {
+        return Peeked{};
+    }
+}
+
+/// An entity's components as they are.
+struct AtPresent : HasNow {
+    template <class C, class B>
+    ONTIC_INLINE static auto peek(B& backend, IdOf<B> id) {
+        if constexpr (read_from_queue<C>) {
+            const bool present = has<C>(backend, id);
+            return peek_or<C>(backend, id,
+                              present ? waiting_value(backend, id, type_info_of<C>) : nullptr);
+        } else {
+            return Raw<B>::template peek<C>(backend, id);
+        }
+    }
+};
+
+/// An entity's components as they will be when the running query ends, or as they are if none runs.
+struct AfterQuery {
+    template <class C, class B>
+    static bool has(B& backend, IdOf<B> id) {
+        if (const ComponentPlan* plan = plan_for(backend, id, type_info_of<C>))
+            return plan->present;
+        if constexpr (is_share<C>) {
+            if (written_share<C>(backend, id) != nullptr) return true;
+        }
+        return Raw<B>::template has<C>(backend, id);
+    }
+
+    template <class C, class B>
+    static auto peek(B& backend, IdOf<B> id) {
+        const ComponentPlan* plan = plan_for(backend, id, type_info_of<C>);
+        if (plan != nullptr && !plan->present) return decltype(peek_or<C>(backend, id, nullptr)){};
+        const void* queued = plan != nullptr && !plan->shown ? plan->value() : nullptr;
+        if constexpr (is_share<C>) {
+            if (queued == nullptr) queued = written_share<C>(backend, id);
+        }
+        return peek_or<C>(backend, id, queued);
+    }
+};
 
 } // namespace ontic::detail

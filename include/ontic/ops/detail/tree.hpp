@@ -1,6 +1,5 @@
 #pragma once
 
-#include <ontic/backend/detail/departures.hpp>
 #include <ontic/backend/detail/raw.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
@@ -20,7 +19,7 @@
 // has the child in the very slot that its Parent names. So the engine's own code may destroy a
 // child, or take its Parent, and tell nobody. Ontic's operations take the child off the list. The
 // entries that others leave behind are cleared out when the list is full, and before a position is
-// counted, unless `Departures` shows that there are none.
+// counted, unless the adapter's `untold_departures` shows that there are none.
 //
 // An engine with a tree of its own stores neither, and is asked instead.
 
@@ -28,7 +27,7 @@ namespace ontic::detail {
 
 /// Its values are the children's bits.
 struct Children : RankedList {
-    /// What `Departures::untold` was when every entry last counted.
+    /// What `untold_departures` was when every entry last counted.
     std::uint64_t checked = 0;
 };
 
@@ -179,27 +178,26 @@ Result<void> orphan(B& backend, IdOf<B> id) {
     }
 }
 
-/// Destroys a living entity with its descendants. A backend that can tell cheaply that it has
-/// neither a parent nor children specialises this.
+/// Whether the backend calls `Tree::unlist` for each child that leaves, so that nobody else has to.
 template <class B>
-struct Destruction {
-    ONTIC_INLINE static Result<void> destroy(B& backend, IdOf<B> id) {
-        if constexpr (holds_hierarchy<B>) {
-            if (is_linked(backend, id))
+concept UnlistsChildren = requires(B& backend) { Raw<B>::A::untold_departures(backend); };
+
+/// For a living entity.
+template <class B>
+ONTIC_INLINE Result<void> destroy_with_children(B& backend, IdOf<B> id) {
+    if constexpr (requires { Raw<B>::A::destroy_with_children(backend, id); }) {
+        return Raw<B>::A::destroy_with_children(backend, id);
+    } else {
+        if constexpr (Raw<B>::own_tree) {
+            if (Raw<B>::has_children(backend, id))
+                return destroy_tree(backend, Ids<B>::to_entity(backend, id));
+        } else if constexpr (holds_hierarchy<B>) {
+            if (Raw<B>::template has<Children>(backend, id) ||
+                (!UnlistsChildren<B> && Raw<B>::template has<Parent>(backend, id)))
                 return destroy_tree(backend, Ids<B>::to_entity(backend, id));
         }
         return Raw<B>::destroy(backend, id);
     }
-
-private:
-    ONTIC_INLINE static bool is_linked(B& backend, IdOf<B> id) {
-        if constexpr (Raw<B>::own_tree) {
-            return Raw<B>::has_children(backend, id);
-        } else {
-            return Raw<B>::template has<Children>(backend, id) ||
-                   (!Departures<B>::unlists && Raw<B>::template has<Parent>(backend, id));
-        }
-    }
-};
+}
 
 } // namespace ontic::detail

@@ -23,13 +23,6 @@ struct Assignment {
     bool erases;
 };
 
-/// A backend may specialise this with `bool all(backend, id, assignments...)`, which sees to
-/// trivially copyable components in one go if it can do so for all, and otherwise changes nothing;
-/// and with `C* in_place<C>(backend, id)`, the entity's `C` if setting it is no more than copying
-/// over it, and otherwise null.
-template <class B>
-struct Overwriting {};
-
 /// Goes to the adapter for each component.
 template <class B>
 struct DirectWriters {
@@ -64,8 +57,8 @@ public:
          ...);
     static constexpr bool can_fail = erase_can_fail || (set_can_fail<Component> || ...);
 
-    ONTIC_INLINE explicit Writers([[maybe_unused]] B& backend)
-        : held_{{Raw<B>::template writer<Component>(backend)}...} {}
+    ONTIC_INLINE explicit Writers([[maybe_unused]] B* backend)
+        : held_{{Raw<B>::template writer<Component>(*backend)}...} {}
 
     /// The first refusal. Nothing else may be called after one.
     [[nodiscard]] ONTIC_INLINE Result<void> status() {
@@ -135,10 +128,10 @@ public:
     template <class C>
     ONTIC_INLINE bool exchange(const C& value)
         requires requires(B& backend, IdOf<B> id) {
-            Overwriting<B>::template in_place<C>(backend, id);
+            Raw<B>::A::template find_assignable<C>(backend, id);
         }
     {
-        C* current = Overwriting<B>::template in_place<C>(backend_, id_);
+        C* current = Raw<B>::A::template find_assignable<C>(backend_, id_);
         if (current == nullptr) return false;
         at<first_true<std::is_same_v<C, Component>...>>(before_).value.emplace(*current);
         std::construct_at(current, value);

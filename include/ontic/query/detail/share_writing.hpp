@@ -57,11 +57,10 @@ public:
         const Result<void> queued = catch_all([&]() -> Result<void> {
             if (detail::same_value(*copy_, *before_)) return {};
             ChangeQueue* queue = Deferral<B>::queue(backend_);
-            if (queue == nullptr) return out_of_memory();
-            return queue->writes().push(entity(), type_info_of<C>, ChangeQueue::Effect::sets,
-                                        QueuedSet<B, C>{&backend_, id_, std::move(*copy_)});
+            if (queue == nullptr) return explain(set_action<C>, out_of_memory());
+            return queue->push_write(set_change<B, C>, entity(), std::addressof(*copy_));
         });
-        if (!queued) report_skipped<B>(&backend_, entity(), explain(set_action<C>, queued.error()));
+        if (!queued) report_skipped<B>(&backend_, entity(), queued.error());
     }
 
     [[nodiscard]] C* get() const noexcept { return copy_ ? std::addressof(*copy_) : nullptr; }

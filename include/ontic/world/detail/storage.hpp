@@ -5,7 +5,7 @@
 #include <ontic/backend/detail/blocks.hpp>
 #include <ontic/core/detail/counted.hpp>
 #include <ontic/core/result.hpp>
-#include <ontic/ops/detail/structure_lock.hpp>
+#include <ontic/ops/detail/change_queue.hpp>
 #include <ontic/world/detail/catalog.hpp>
 #include <ontic/world/detail/chunk_store.hpp>
 #include <ontic/world/detail/entity_index.hpp>
@@ -159,7 +159,7 @@ public:
     PoolStore pools;
     ChunkStore chunks;
     Context context;
-    StructureLock lock;
+    ChangeQueue lock;
     ClearMark cleared;        ///< Where `clear_changes` last was.
     Counted<Lineage> lineage; ///< Made by the first snapshot.
     std::unique_ptr<RestoreScratch, FreeRestoreScratch> restore_scratch;

@@ -86,7 +86,7 @@ template <class C>
 ONTIC_NOINLINE Result<void> set_component_slowly(Storage& storage, Entity entity,
                                                  std::conditional_t<is_inert<C>, C, C&&> value,
                                                  Admit admit) {
-    const StructureLock::Hold hold{storage.lock};
+    const ChangeQueue::Hold hold{storage.lock};
     CellRef cell = find_cell<C>(storage, entity);
     const bool adds = !cell.occupied();
     if (adds) {
@@ -146,9 +146,9 @@ private:
 
 template <class C>
     requires is_share<C>
-Result<void> set_component(Storage& storage, Entity entity, C& value) {
+Result<void> set_component(Storage& storage, Entity entity, C& value, Admit /*admit*/) {
     if (!storage.index.locate(entity)) return died_meanwhile(entity);
-    const StructureLock::Hold hold{storage.lock};
+    const ChangeQueue::Hold hold{storage.lock};
     const Staged<C> staged{std::addressof(value), storage};
     if (staged.failed()) return out_of_memory();
     const bool adds = !find_cell<C>(storage, entity).occupied();
@@ -190,12 +190,12 @@ ONTIC_INLINE Result<void> erase_component(Storage& storage, Entity entity) {
 }
 
 struct NoHold {
-    ONTIC_INLINE explicit NoHold(StructureLock& /*lock*/) noexcept {}
+    ONTIC_INLINE explicit NoHold(ChangeQueue& /*lock*/) noexcept {}
 };
 
 /// Spawns entities from `Part...`: each a component, or a `std::optional` of one.
 template <class... Part>
-class Spawner {
+class RowSpawner {
 public:
     /// With `reserved`, the entity takes that handle in place of a new one.
     ONTIC_INLINE static Result<Entity> spawn(Storage& storage, Entity reserved, Part&... parts) {
@@ -207,7 +207,7 @@ public:
     /// See `spawn_n` in the adapter contract. Not for shares, whose rows go to different pools.
     template <class Give>
     static Result<void> spawn_n(Storage& storage, std::size_t count, Entity* out, Give& give) {
-        const StructureLock::Hold hold{storage.lock};
+        const ChangeQueue::Hold hold{storage.lock};
         const Result<SpawnSite*> prepared = storage.prepare_spawn(layout, count, count);
         if (!prepared) return prepared.error();
         SpawnSite* const site = *prepared;
@@ -235,7 +235,7 @@ public:
 private:
     using Positions = std::index_sequence_for<Part...>;
     using Hold =
-        std::conditional_t<(is_inert<WithoutOptional<Part>> && ...), NoHold, StructureLock::Hold>;
+        std::conditional_t<(is_inert<WithoutOptional<Part>> && ...), NoHold, ChangeQueue::Hold>;
 
     /// `site` may be null unless `HasSite`.
     template <bool HasSite, std::size_t... I>
