@@ -1,7 +1,7 @@
 target_sources(ontic PRIVATE
   backlog.cpp
   channel.cpp
-  exchange.cpp
+  dispatcher.cpp
   farewells.cpp
   handler_set.cpp
   parties.cpp

@@ -1,4 +1,4 @@
-#include <ontic/events/detail/backlog.hpp>
+#include "backlog.hpp"
 
 #include <algorithm>
 #include <new>
@@ -24,12 +24,11 @@ void Backlog::grow() {
     block->position = back_position();
     (last_ != nullptr ? last_->next : first_) = block;
     last_ = block;
-    back_ = block->bytes;
-    room_end_ = back_ + Block::capacity;
+    back_ = {block->bytes, block->bytes + Block::capacity};
     pop(0);
 }
 
-Backlog::Stretch Backlog::front(std::uint64_t limit) const noexcept {
+Stretch Backlog::front(std::uint64_t limit) const noexcept {
     const std::uint64_t end =
         first_->next != nullptr ? std::min(first_->next->position, limit) : limit;
     return {first_->bytes + (front_position_ - first_->position),

@@ -1,5 +1,6 @@
-#include <ontic/events/channel.hpp>
-#include <ontic/events/detail/exchange.hpp>
+#include "channel.hpp"
+
+#include "dispatcher.hpp"
 
 #include <algorithm>
 
@@ -14,11 +15,17 @@ Entity target_of(const std::byte* held) noexcept {
 } // namespace
 
 Interest::Interest(Exchange& exchange, const EventInfo& info)
-    : channel_(&exchange.join(info)), info_(&info) {}
+    : channel_(&dispatcher_of(exchange).join(info)), info_(&info) {}
 
 Interest::~Interest() {
-    if (channel_ != nullptr) channel_->exchange.leave(*channel_, *info_);
+    if (channel_ != nullptr) state_of(*channel_).exchange.leave(state_of(*channel_), *info_);
 }
+
+Listeners& Interest::listeners_for(Entity target) const {
+    return state_of(*channel_).listeners_for(target);
+}
+
+void Interest::set_limit(std::size_t limit) const noexcept { state_of(*channel_).set_limit(limit); }
 
 ReadPosition::ReadPosition(Exchange& exchange, const EventInfo& info, Owner whose)
     : interest(exchange, info), channel(&interest.channel()), next(channel->end_), owner(whose) {
@@ -36,7 +43,7 @@ ReadPosition::~ReadPosition() {
 
 const void* ReadPosition::peek(std::uint64_t end) noexcept {
     next = past_gaps(next);
-    return next < end ? channel->envelope(next) : nullptr;
+    return next < end ? state_of(*channel).envelope(next) : nullptr;
 }
 
 void ReadPosition::end_frame() noexcept {
@@ -59,14 +66,15 @@ std::uint64_t ReadPosition::unread_before(std::uint64_t end) const noexcept {
     return count;
 }
 
-Channel::Channel(const EventInfo& description, Exchange& owner, std::pmr::memory_resource* memory)
-    : exchange(owner), info(description), signature(description.type->signature), parties(memory),
-      listeners_(memory, &owner.calling_), blocks_(memory), readers_(memory),
+ChannelState::ChannelState(const EventInfo& description, Dispatcher& owner,
+                           std::pmr::memory_resource* memory)
+    : Channel(memory, &owner.calling_), exchange(owner), info(description),
+      signature(description.type->signature), parties(memory), blocks_(memory),
       label_(description.label, memory), memory_(memory) {
     info.label = label_;
 }
 
-Channel::~Channel() {
+ChannelState::~ChannelState() {
     listeners_.clear();
     for (ReadPosition* reader : readers_) {
         reader->channel = nullptr;
@@ -77,7 +85,7 @@ Channel::~Channel() {
         memory_->deallocate(block, block_size * info.size, info.alignment);
 }
 
-void Channel::drop_until(std::uint64_t number) noexcept {
+void ChannelState::drop_until(std::uint64_t number) noexcept {
     if (info.destroy != nullptr) {
         ++uses; // a destructor may send
         while (oldest_ < number) info.destroy(envelope(oldest_++));
@@ -91,19 +99,19 @@ void Channel::drop_until(std::uint64_t number) noexcept {
     }
 }
 
-void Channel::trim() noexcept {
+void ChannelState::trim() noexcept {
     if (uses != 0) return;
     std::uint64_t needed = awaited_ != 0 ? first_awaited_ : end_;
     for (const ReadPosition* reader : readers_) needed = std::min(needed, reader->next);
     drop_until(needed);
 }
 
-void Channel::drop_all() noexcept {
+void ChannelState::drop_all() noexcept {
     for (ReadPosition* reader : readers_) reader->next = std::max(reader->next, end_);
     drop_until(end_);
 }
 
-bool Channel::keeps_up(const ReadPosition& reader, std::uint64_t end) const noexcept {
+bool ChannelState::keeps_up(const ReadPosition& reader, std::uint64_t end) const noexcept {
     using Owner = ReadPosition::Owner;
     if (reader.owner == Owner::checkpoint || reader.idle()) return false;
     if (reader.in_frame) return true;
@@ -112,7 +120,7 @@ bool Channel::keeps_up(const ReadPosition& reader, std::uint64_t end) const noex
     return end - std::max(reader.next, reader.end_at_frame) <= exchange.byte_limit / info.size;
 }
 
-void Channel::shed_for(std::uint64_t end) noexcept {
+void ChannelState::shed_for(std::uint64_t end) noexcept {
     if (uses != 0 || end - oldest_ <= limit_) return; // none goes while an iterator may refer to it
     for (ReadPosition* reader : readers_) {
         const std::uint64_t kept = end - std::min(end, limit_ + reader->spared);
@@ -124,18 +132,18 @@ void Channel::shed_for(std::uint64_t end) noexcept {
     trim();
 }
 
-void Channel::end_frame() noexcept {
+void ChannelState::end_frame() noexcept {
     for (ReadPosition* reader : readers_) {
         if (reader->owner == ReadPosition::Owner::game) reader->end_frame();
     }
     shed();
 }
 
-void Channel::skip_for_readers() noexcept {
+void ChannelState::skip_for_readers() noexcept {
     for (ReadPosition* reader : readers_) ++reader->skipped;
 }
 
-bool Channel::make_room() {
+bool ChannelState::make_room() {
     trim();
     if (const std::uint64_t waiting = awaited_ != 0 ? end_ - first_awaited_ : 0;
         waiting >= limit_) {
@@ -160,22 +168,22 @@ bool Channel::make_room() {
     return true;
 }
 
-void Channel::set_limit(std::size_t limit) noexcept {
+void ChannelState::set_limit(std::size_t limit) noexcept {
     // No sum with it overflows.
     limit_ = std::clamp<std::size_t>(limit, 1, ~std::size_t{0} / 2);
     limit_was_set_ = true;
     room_until_ = end_;
 }
 
-Listeners& Channel::listeners_for(Entity target) {
+Listeners& ChannelState::listeners_for(Entity target) {
     if (!target) return listeners_;
-    exchange.targeted_.sweep(exchange.host_);
+    exchange.targeted_.sweep(exchange.host);
     return exchange.targeted_.find_or_add(*this, target);
 }
 
-bool Channel::deliver(const std::byte* held, std::uint64_t position) const {
+bool ChannelState::deliver(const std::byte* held, std::uint64_t position) const {
     const Entity target = target_of(held);
-    const BusHost& host = exchange.host_;
+    const BusHost& host = exchange.host;
     if (target && (!host.is_alive(target) ||
                    (!exchange.doomed_.empty() && exchange.silenced(target, position))))
         return false;
@@ -197,7 +205,7 @@ bool Channel::deliver(const std::byte* held, std::uint64_t position) const {
     return call_all(*own);
 }
 
-void Channel::begin_delivery(Channel*& list, std::uint64_t position) noexcept {
+void ChannelState::begin_delivery(ChannelState*& list, std::uint64_t position) noexcept {
     if (delivering()) return;
     delivery_.emplace(listeners_);
     Listener* first = listeners_.first();
@@ -207,7 +215,7 @@ void Channel::begin_delivery(Channel*& list, std::uint64_t position) noexcept {
     next_delivering_ = std::exchange(list, this);
 }
 
-void Channel::end_delivery(Channel*& list) noexcept {
+void ChannelState::end_delivery(ChannelState*& list) noexcept {
     list = next_delivering_;
     sole_ = nullptr;
     delivery_.reset();

@@ -1,4 +1,5 @@
-#include <ontic/events/detail/exchange.hpp>
+#include "dispatcher.hpp"
+
 #include <ontic/events/writer.hpp>
 
 #include <utility>
@@ -14,38 +15,37 @@
 
 namespace ontic::detail {
 
-Result<void> Exchange::join_query() {
-    ChangeQueue* const queue = host_.queue(host_.backend);
+Result<void> Dispatcher::join_query() {
+    ChangeQueue* const queue = host.queue(host.backend);
     if (queue == nullptr) return out_of_memory();
     return catch_bad_alloc([&] { queue->reprieve().join(*this); });
 }
 
-void Exchange::enlist(bool makes) {
-    if (host_.backend == nullptr || closing_) return;
-    Audiences* const buses = host_.audiences(host_.backend, makes);
+void Dispatcher::enlist(bool makes) {
+    if (host.backend == nullptr || closing_) return;
+    Audiences* const buses = host.audiences(host.backend, makes);
     if (buses == listed_in) return;
     if (listed_in != nullptr) listed_in->remove(*this); // that context went to another backend
     if (buses != nullptr) buses->add(*this);
 }
 
-Result<void> Exchange::address(Entity target, bool joins) {
-    if (host_.backend == nullptr) return {};
+Result<void> Dispatcher::address(Entity target, bool joins) {
+    if (host.backend == nullptr) return {};
     if (Result<void> noted = catch_bad_alloc([&] { addressed.add(target); }); !noted) return noted;
     // The backend may have been given a new context.
     if (listed_in == nullptr || addressed.size() == 1) enlist(false);
     if (listed_in != nullptr && !dispatching_) return {};
-    return joins && host_.in_query(host_.backend) ? join_query() : Result<void>{};
+    return joins && host.in_query(host.backend) ? join_query() : Result<void>{};
 }
 
-Result<void> Exchange::dispatch_soon() {
-    if (dispatching_ || host_.backend == nullptr || !host_.in_query(host_.backend))
-        return dispatch();
+Result<void> Dispatcher::dispatch_soon() {
+    if (dispatching_ || host.backend == nullptr || !host.in_query(host.backend)) return dispatch();
     Result<void> joined = join_query();
     requested_ = requested_ || joined;
     return joined;
 }
 
-Result<void> Exchange::hear(bool urgent) {
+Result<void> Dispatcher::hear(bool urgent) {
     const bool requested = std::exchange(requested_, false);
     if (!requested && !urgent) return {};
     if (urgent && open_outbox != nullptr) report(open_outbox->post(*this));
@@ -55,13 +55,13 @@ Result<void> Exchange::hear(bool urgent) {
     return {};
 }
 
-bool Exchange::takes_over(Entity entity) {
+bool Dispatcher::takes_over(Entity entity) {
     if (!dispatching_) return false;
     add_fates(entity, {0, backlog_.back_position(), true, true});
     return true;
 }
 
-void Exchange::add_fates(Entity root, Fate fate) {
+void Dispatcher::add_fates(Entity root, Fate fate) {
     const std::size_t first = doomed_.size();
     Guard undo{[&] { doomed_.truncate(first); }};
     undertaker.gather(root, doomed_);
@@ -70,28 +70,28 @@ void Exchange::add_fates(Entity root, Fate fate) {
     undo.dismiss();
 }
 
-void Exchange::doom(Entity entity) { add_fates(entity, {turn_began_, Fate::open, true}); }
+void Dispatcher::doom(Entity entity) { add_fates(entity, {turn_began_, Fate::open, true}); }
 
-bool Exchange::silenced(Entity target, std::uint64_t position) {
+bool Dispatcher::silenced(Entity target, std::uint64_t position) {
     const std::size_t place = doomed_.place_of(target);
     return place != EntitySet::absent &&
            (position < fates_[place].from || position >= fates_[place].until);
 }
 
-void Exchange::destroy_root(std::size_t place) {
+void Dispatcher::destroy_root(std::size_t place) {
     calling_ = nullptr;
     if (!std::exchange(fates_[place].root, false)) return;
-    if (Result<void> done = host_.destroy(host_.backend, doomed_[place]); !done)
+    if (Result<void> done = host.destroy(host.backend, doomed_[place]); !done)
         report(explain({"handle an event"}, done.error()));
 }
 
-void Exchange::close_fates(std::size_t first) noexcept {
+void Dispatcher::close_fates(std::size_t first) noexcept {
     for (std::size_t place = first; place != fates_.size(); ++place) {
         if (fates_[place].until == Fate::open) fates_[place].until = backlog_.back_position();
     }
 }
 
-void Exchange::end_fatal_turn(std::size_t first, std::size_t addressed_before) {
+void Dispatcher::end_fatal_turn(std::size_t first, std::size_t addressed_before) {
     const auto hears_more = [&](std::size_t place) {
         if (fates_[place].taken_over) return true;
         if (addressed.size() == addressed_before) return false;
@@ -108,7 +108,7 @@ void Exchange::end_fatal_turn(std::size_t first, std::size_t addressed_before) {
     fates_.resize(first);
 }
 
-void Exchange::destroy_doomed() {
+void Dispatcher::destroy_doomed() {
     for (; buried_ != fates_.size() && fates_[buried_].until <= backlog_.front_position();
          ++buried_)
         destroy_root(buried_);

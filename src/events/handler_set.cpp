@@ -1,14 +1,54 @@
-#include <ontic/events/detail/handler_set.hpp>
+#include "dispatcher.hpp"
+
+#include <ontic/events/handlers.hpp>
 
 #include <algorithm>
+#include <memory>
 #include <span>
 
 namespace ontic::detail {
 
-HandlerSet::HandlerSet(void* backend, Exchange& exchange, std::string_view event) noexcept
-    : backend_(backend), exchange_(exchange), event_(event) {}
+/// The handlers of all registered kinds for one event, as one subscriber. It gives the event to
+/// each field in turn, and only then erases and destroys, so that every field sees it.
+class HandlerSet {
+public:
+    HandlerSet(Dispatcher& exchange, std::string_view event) noexcept
+        : backend_(exchange.host.backend), exchange_(exchange), event_(event) {}
 
-void HandlerSet::add(const Field& field) {
+    void add(const FieldHandler& field);
+
+    /// A null `target` stands for every entity of the kinds.
+    void run(Entity target, const void* envelope);
+
+private:
+    void handle(Entity entity, const void* envelope);
+    void apply(const Result<void>& done);
+
+    void* backend_;
+    Dispatcher& exchange_;
+    std::string_view event_;
+    std::vector<FieldHandler> fields_;
+    std::vector<const KindAccess*> kinds_;
+    std::vector<Entity> everyone_;
+    std::vector<std::pair<FieldHandler, Wishes>> offered_;
+};
+
+void add_handler(Exchange& exchange, const EventInfo& event, const FieldHandler& handler) {
+    Interest interest{exchange, event};
+    ChannelState& channel = state_of(interest.channel());
+    if (channel.handlers == nullptr) {
+        auto set = std::make_unique<HandlerSet>(dispatcher_of(exchange), channel.info.label);
+        HandlerSet* const made = set.get();
+        // It has no `drain`, so each event has a turn of its own in which to doom an entity.
+        auto run = [kept = std::move(interest), owned = std::move(set)](
+                       Entity target, const void* envelope) { owned->run(target, envelope); };
+        channel.listeners_for({}).add(exchange.next_position(), std::move(run)).detach();
+        channel.handlers = made;
+    }
+    channel.handlers->add(handler);
+}
+
+void HandlerSet::add(const FieldHandler& field) {
     if (std::ranges::find(kinds_, field.kind) == kinds_.end()) kinds_.push_back(field.kind);
     fields_.push_back(field);
 }
@@ -17,12 +57,12 @@ void HandlerSet::apply(const Result<void>& done) {
     if (!done) exchange_.report(explain({"handle", event_}, done.error()));
 }
 
-void HandlerSet::handle(Entity entity, const void* event) {
+void HandlerSet::handle(Entity entity, const void* envelope) {
     offered_.clear();
     bool destroys = false;
     // NOLINTNEXTLINE(modernize-loop-convert): a handler or an observer may register another kind
     for (std::size_t i = 0, count = fields_.size(); i != count; ++i) {
-        const Field field = fields_[i];
+        const FieldHandler field = fields_[i];
         const auto same = [&](const auto& earlier) {
             return earlier.first.component == field.component;
         };
@@ -30,7 +70,7 @@ void HandlerSet::handle(Entity entity, const void* event) {
             (field.component != nullptr && std::ranges::any_of(offered_, same)))
             continue;
         Wishes wishes;
-        apply(field.offer(backend_, exchange_, entity, event, wishes));
+        apply(field.offer(exchange_, entity, envelope, wishes));
         offered_.emplace_back(field, wishes);
         destroys = destroys || wishes.destroy;
     }
@@ -41,8 +81,8 @@ void HandlerSet::handle(Entity entity, const void* event) {
     }
 }
 
-void HandlerSet::run(Entity target, const void* event) {
-    if (target) return handle(target, event);
+void HandlerSet::run(Entity target, const void* envelope) {
+    if (target) return handle(target, envelope);
     everyone_.clear();
     for (std::size_t kind = 0; kind != kinds_.size(); ++kind) {
         const auto listed = static_cast<std::ptrdiff_t>(everyone_.size());
@@ -58,7 +98,7 @@ void HandlerSet::run(Entity target, const void* event) {
     }
     // A child gets its turn even if this event is fatal to its parent, whichever comes first.
     std::erase_if(everyone_, [&](Entity entity) { return exchange_.is_doomed(entity); });
-    for (const Entity entity : everyone_) handle(entity, event);
+    for (const Entity entity : everyone_) handle(entity, envelope);
 }
 
 } // namespace ontic::detail

@@ -1,4 +1,4 @@
-#include <ontic/events/detail/exchange.hpp>
+#include "dispatcher.hpp"
 
 #include <algorithm>
 
@@ -9,31 +9,32 @@
 
 namespace ontic::detail {
 
-void Exchange::borrow_from(Channel& channel, const EventInfo* source) noexcept {
-    index_.erase(channel.signature, &channel);
+void Dispatcher::borrow_from(ChannelState& channel, const EventInfo* source) noexcept {
+    index_.erase(channel.signature, static_cast<Channel*>(&channel));
     channel.info.type = source != nullptr ? source->type : nullptr;
     channel.info.destroy = source != nullptr ? source->destroy : nullptr;
     // Into the room that was just freed, or that `join` has made.
-    if (source != nullptr) index_.insert(channel.signature, source->type, &channel);
+    if (source != nullptr)
+        index_.insert(channel.signature, source->type, static_cast<Channel*>(&channel));
 }
 
-Channel& Exchange::find_or_make(const EventInfo& info) {
-    if (void* known = index_.find_type(*info.type)) return *static_cast<Channel*>(known);
+ChannelState& Dispatcher::find_or_make(const EventInfo& info) {
+    if (void* known = index_.find_type(*info.type)) return state_of(*static_cast<Channel*>(known));
     index_.reserve_one();
-    const auto vacant = std::ranges::find_if(channels_, [&](const Channel* channel) {
+    const auto vacant = std::ranges::find_if(channels_, [&](const ChannelState* channel) {
         return channel->parties.empty() && channel->signature == info.type->signature;
     });
     if (vacant != channels_.end()) return **vacant;
     channels_.reserve(channels_.size() + 1);
     return *channels_.emplace_back(
-        std::pmr::polymorphic_allocator<>{memory_}.new_object<Channel>(info, *this, memory_));
+        std::pmr::polymorphic_allocator<>{memory_}.new_object<ChannelState>(info, *this, memory_));
 }
 
-Channel& Exchange::join(const EventInfo& info) {
+ChannelState& Dispatcher::join(const EventInfo& info) {
     enlist(true);
-    Channel& channel = find_or_make(info);
+    ChannelState& channel = find_or_make(info);
     if (channel.lasting) return channel;
-    const auto known = std::ranges::find(channel.parties, &info, &Channel::Party::info);
+    const auto known = std::ranges::find(channel.parties, &info, &ChannelState::Party::info);
     if (known != channel.parties.end()) {
         ++known->count;
         return channel;
@@ -44,16 +45,17 @@ Channel& Exchange::join(const EventInfo& info) {
     return channel;
 }
 
-void Exchange::leave(Channel& channel, const EventInfo& info) noexcept {
+void Dispatcher::leave(ChannelState& channel, const EventInfo& info) noexcept {
     if (channel.lasting || closing_) return;
-    const auto party = std::ranges::find(channel.parties, &info, &Channel::Party::info);
+    const auto party = std::ranges::find(channel.parties, &info, &ChannelState::Party::info);
     if (--party->count != 0) return;
     channel.parties.erase(party);
     if (!channel.parties.empty()) return borrow_from(channel, channel.parties.front().info);
 
-    index_.erase(channel.signature, &channel); // what a destructor sends goes nowhere
+    index_.erase(channel.signature,
+                 static_cast<Channel*>(&channel)); // what a destructor sends goes nowhere
     if (info.destroy != nullptr) {
-        backlog_.for_each_stretch([&](Backlog::Stretch stretch) {
+        backlog_.for_each_stretch([&](Stretch stretch) {
             for (std::byte* next = stretch.begin; next != stretch.end; next += turn_at(next).size) {
                 Turn& turn = turn_at(next);
                 if (turn.channel != &channel || turn.held != Held::owned) continue;

@@ -1,8 +1,9 @@
+#include "targeted.hpp"
+
 #include <ontic/core/detail/guard.hpp>
 #include <ontic/core/detail/mix.hpp>
 #include <ontic/events/channel.hpp>
 #include <ontic/events/detail/bus_host.hpp>
-#include <ontic/events/detail/targeted.hpp>
 
 #include <algorithm>
 #include <utility>

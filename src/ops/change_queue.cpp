@@ -1,7 +1,7 @@
 #include "change.hpp"
+#include "reprieve.hpp"
 
 #include <ontic/core/detail/guard.hpp>
-#include <ontic/ops/detail/reprieve.hpp>
 
 #include <algorithm>
 #include <cstring>

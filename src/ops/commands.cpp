@@ -1,6 +1,7 @@
+#include "reprieve.hpp"
+
 #include <ontic/core/detail/guard.hpp>
 #include <ontic/ops/commands.hpp>
-#include <ontic/ops/detail/reprieve.hpp>
 
 #include <atomic>
 #include <memory>

@@ -1,5 +1,6 @@
+#include "entity_set.hpp"
+
 #include <ontic/core/detail/mix.hpp>
-#include <ontic/ops/detail/entity_set.hpp>
 
 namespace ontic::detail {
 

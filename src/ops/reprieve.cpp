@@ -1,5 +1,6 @@
+#include "reprieve.hpp"
+
 #include <ontic/core/detail/guard.hpp>
-#include <ontic/ops/detail/reprieve.hpp>
 
 #include <algorithm>
 #include <cstddef>

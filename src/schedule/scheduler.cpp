@@ -1,3 +1,4 @@
+#include "events/dispatcher.hpp"
 #include "plan.hpp"
 #include "stage_runner.hpp"
 
@@ -43,7 +44,7 @@ struct Scheduler::State {
                                 : nullptr),
           threaded(pool || options.executor != nullptr),
           runner(pool ? pool.get() : options.executor, zones),
-          reprieve(std::pmr::get_default_resource(), *given.events) {}
+          reprieve(std::pmr::get_default_resource(), dispatcher_of(*given.events)) {}
 
     Result<void> refresh_plan() {
         if (!stale) return {};
@@ -111,10 +112,11 @@ struct Scheduler::State {
         Outbox* const open = alone && !outboxes.empty() ? outboxes[0].get() : nullptr;
         if (open != nullptr) open->checked_by = host.events;
         // A system may run another schedule on the same bus.
-        const Guard close{[&, outer = std::exchange(host.events->open_outbox, open)] {
-            if (open != nullptr) open->checked_by = nullptr;
-            host.events->open_outbox = outer;
-        }};
+        const Guard close{
+            [&, outer = std::exchange(dispatcher_of(*host.events).open_outbox, open)] {
+                if (open != nullptr) open->checked_by = nullptr;
+                dispatcher_of(*host.events).open_outbox = outer;
+            }};
         // The zone of a system that runs alone takes in its preparation and what it has queued.
         runner.opens_zones = !alone && zones.heard();
         zones.around(alone ? Zone::Sort::system : Zone::Sort::stage,
@@ -180,7 +182,7 @@ struct Scheduler::State {
 
     void begin_frame() noexcept {
         running = true;
-        host.events->begin_run();
+        dispatcher_of(*host.events).begin_run();
         for (ReadPosition* reader : event_readers) reader->in_frame = true;
     }
 
@@ -191,8 +193,9 @@ struct Scheduler::State {
             reader->end_frame();
         }
         // NOLINTNEXTLINE(modernize-loop-convert): an event's destructor may add a system
-        for (std::size_t i = 0; i != event_readers.size(); ++i) event_readers[i]->channel->shed();
-        if (!catches_up) host.events->end_run(bus_frame);
+        for (std::size_t i = 0; i != event_readers.size(); ++i)
+            state_of(*event_readers[i]->channel).shed();
+        if (!catches_up) dispatcher_of(*host.events).end_run(bus_frame);
     }
 
     void drop_queued() noexcept {
@@ -205,7 +208,7 @@ struct Scheduler::State {
 
     [[nodiscard]] Result<void> check_between_frames() const noexcept {
         if (running) return Error{ErrorCode::busy, "the schedule is running"};
-        if (host.events->settled()) return {};
+        if (dispatcher_of(*host.events).settled()) return {};
         return Error{ErrorCode::busy, "subscribers await events; dispatch them first"};
     }
 
@@ -354,7 +357,7 @@ Result<void> Scheduler::restore(const Checkpoint& checkpoint) {
             ReadPosition& reader = *state.event_readers[i];
             if (checkpoint.event_readers_[i].lost()) {
                 return Error::join(ErrorCode::out_of_capacity,
-                                   {"the bus has dropped ", reader.channel->info.label,
+                                   {"the bus has dropped ", state_of(*reader.channel).info.label,
                                     " events that were unread; raise its limit"});
             }
             checkpoint.event_readers_[i].prepare(reader);

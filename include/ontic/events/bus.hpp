@@ -21,7 +21,7 @@ struct NoEvent {};
 struct BusAccess {
     template <class Bus>
     static Exchange& exchange(Bus& bus) noexcept {
-        return bus.exchange_;
+        return *bus.exchange_;
     }
     template <class Bus>
     static auto& backend(Bus& bus) noexcept {
@@ -80,13 +80,13 @@ public:
     /// Queues a broadcast. It fails only without memory, or if too many await `dispatch`.
     template <class E>
     ONTIC_INLINE Result<void> send(E event) {
-        return exchange_.send(Entity{}, event);
+        return exchange_->send(Entity{}, event);
     }
     /// Queues an event for one entity, given by its id or as an `Entity`. If that is dead, the
     /// event is only counted. If a running query destroys it, the bus is dispatched just before.
     template <class E>
     ONTIC_INLINE Result<void> send(Target target, E event) {
-        return exchange_.send_to(entity_in(target), event);
+        return exchange_->send_to(entity_in(target), event);
     }
 
     /// Gives the subscribers every queued event, in the order in which they were sent, and then
@@ -95,7 +95,7 @@ public:
     /// queued. A call from inside a subscriber does nothing.
     /// In a query on the backend, it happens when the query ends, and its error is logged as a
     /// skipped command.
-    Result<void> dispatch() { return exchange_.dispatch_soon(); }
+    Result<void> dispatch() { return exchange_->dispatch_soon(); }
 
     /// `send`, and then `dispatch`.
     template <class E>
@@ -127,7 +127,7 @@ public:
     template <class E>
     [[nodiscard]] Reader<std::remove_const_t<E>> reader() {
         return Reader<std::remove_const_t<E>>{std::make_shared<detail::ReadPosition>(
-            exchange_, detail::event_info<std::remove_const_t<E>>,
+            *exchange_, detail::event_info<std::remove_const_t<E>>,
             detail::ReadPosition::Owner::game)};
     }
 
@@ -135,24 +135,24 @@ public:
     /// it that reader loses the oldest, and counts them as `missed`.
     template <class E>
     void set_limit(std::size_t events) {
-        detail::Interest{exchange_, detail::event_info<E>}.channel().set_limit(events);
+        detail::Interest{*exchange_, detail::event_info<E>}.set_limit(events);
     }
 
     /// How many times over one dispatch may follow a subscriber's event with another.
-    void set_chain_limit(std::size_t events) noexcept { exchange_.chain_limit = events; }
+    void set_chain_limit(std::size_t events) noexcept { exchange_->chain_limit = events; }
 
     /// About how much memory the events that await `dispatch` may take.
-    void set_queue_limit(std::size_t bytes) noexcept { exchange_.byte_limit = bytes; }
+    void set_queue_limit(std::size_t bytes) noexcept { exchange_->byte_limit = bytes; }
 
     /// How many events of this type the bus keeps for readers.
     template <class E>
     [[nodiscard]] std::size_t backlog() const noexcept {
-        const detail::Channel* channel = exchange_.find<E>();
+        const detail::Channel* channel = exchange_->find<E>();
         return channel != nullptr ? channel->size() : 0;
     }
 
     /// How many events, in all, a subscriber didn't get because their entity was dead.
-    [[nodiscard]] std::uint64_t skipped() const noexcept { return exchange_.skipped; }
+    [[nodiscard]] std::uint64_t skipped() const noexcept { return exchange_->skipped; }
 
 private:
     friend struct detail::BusAccess;
@@ -178,15 +178,15 @@ private:
                 "ontic: a subscriber takes (const Event&), or (ontic::Entity, const Event&)");
             return {};
         } else {
-            detail::Subscriber<E, F> subscriber{{exchange_, detail::event_info<E>},
+            detail::Subscriber<E, F> subscriber{{*exchange_, detail::event_info<E>},
                                                 std::move(function)};
-            detail::Listeners& list = subscriber.interest.channel().listeners_for(only);
-            return list.add(exchange_.next_position(), std::move(subscriber),
-                            exchange_.given_out(only));
+            detail::Listeners& list = subscriber.interest.listeners_for(only);
+            return list.add(exchange_->next_position(), std::move(subscriber),
+                            exchange_->given_out(only));
         }
     }
 
-    detail::Exchange exchange_;
+    detail::OwnedExchange exchange_;
     B* backend_ = nullptr;
 };
 

@@ -9,18 +9,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
-#include <optional>
-#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
-// Everyone who waits for one type of event, and the events that are kept for its readers.
-//
-// Those are numbered as they are sent, and lie in blocks that never move, so one stays put while
-// its reader sends more. An event is destroyed once all have passed it, and its block is used
-// again.
+// What senders, subscribers and readers see of one type of event. src/events/ has the rest.
 
 namespace ontic {
 
@@ -56,7 +50,6 @@ inline constexpr EventInfo event_info = {
 
 class Channel;
 class Exchange;
-class HandlerSet;
 
 /// What a subscriber or a reader holds to have a channel for its type; see parties.cpp. It may
 /// outlive the bus only if it is told to `forget` that.
@@ -72,6 +65,11 @@ public:
 
     [[nodiscard]] Channel& channel() const noexcept { return *channel_; }
     void forget() noexcept { channel_ = nullptr; }
+
+    /// The list for a new subscriber: to one entity's events, or with null to all. Throws what the
+    /// allocator throws.
+    [[nodiscard]] Listeners& listeners_for(Entity target) const;
+    void set_limit(std::size_t limit) const noexcept;
 
 private:
     Channel* channel_ = nullptr;
@@ -126,18 +124,6 @@ class Channel {
 public:
     static constexpr std::size_t default_limit = std::size_t{1} << 20U;
 
-    /// One library's subscribers and readers.
-    struct Party {
-        const EventInfo* info;
-        std::size_t count;
-    };
-
-    /// Throws what the allocator throws.
-    Channel(const EventInfo& description, Exchange& owner, std::pmr::memory_resource* memory);
-    Channel(const Channel&) = delete;
-    Channel& operator=(const Channel&) = delete;
-    ~Channel();
-
     [[nodiscard]] ONTIC_INLINE bool has_subscribers() const noexcept {
         return !listeners_.empty() || targeted != 0;
     }
@@ -158,9 +144,6 @@ public:
 
     [[nodiscard]] ONTIC_INLINE bool has_room() const noexcept { return end_ != room_until_; }
 
-    /// False if the subscribers await too many. Throws what the allocator throws.
-    bool make_room();
-
     /// Where the next envelope is to be built, and then `commit`ted. Precondition: `has_room()`.
     [[nodiscard]] ONTIC_INLINE std::byte* slot() const noexcept { return slot_; }
     ONTIC_INLINE void commit(std::size_t size) noexcept {
@@ -168,90 +151,27 @@ public:
         ++end_;
     }
 
-    /// The list for a new subscriber: to one entity's events, or with null to all. Throws what the
-    /// allocator throws.
-    Listeners& listeners_for(Entity target);
-
-    [[nodiscard]] bool holds(std::uint64_t number) const noexcept { return number >= oldest_; }
-    [[nodiscard]] std::byte* envelope(std::uint64_t number) const noexcept {
-        return blocks_[static_cast<std::size_t>((number - base_) / block_size)] +
-               number % block_size * info.size;
-    }
-
-    /// Keeps an event for the subscribers until it is released. Both go in the order of sending.
-    void await(std::uint64_t number) noexcept {
-        if (awaited_++ == 0) first_awaited_ = number;
-    }
-    void release(std::uint64_t number) noexcept {
-        --awaited_;
-        first_awaited_ = number + 1;
-    }
-
-    /// From one to the other, cancelled subscribers stay where they are, and the channel is in
-    /// `list`. No event that it delivers lies before `position`.
-    void begin_delivery(Channel*& list, std::uint64_t position) noexcept;
-    void end_delivery(Channel*& list) noexcept;
-    [[nodiscard]] ONTIC_INLINE bool delivering() const noexcept { return delivery_.has_value(); }
-
-    /// Calls the subscribers for one envelope. False if its entity was dead by the turn of one.
-    bool deliver(const std::byte* held, std::uint64_t position) const;
-
-    /// During a delivery, the one subscriber that its events are due to; or null. One that
-    /// subscribes meanwhile is due none of them.
-    [[nodiscard]] ONTIC_INLINE Listener* sole_subscriber() const noexcept { return sole_; }
-
-    void set_limit(std::size_t limit) noexcept;
-
-    /// Counts an event that is not sent because its entity is dead.
-    void skip_for_readers() noexcept;
-
-    /// For the readers that belong to no system.
-    void end_frame() noexcept;
-    /// Holds the idle readers to the limit.
-    void shed() noexcept { shed_for(end_); }
-    void drop_all() noexcept;
-
-    /// Destroys the events that everyone has passed, unless one is in use.
-    void trim() noexcept;
+    /// How many events it keeps.
     [[nodiscard]] std::size_t size() const noexcept {
         return static_cast<std::size_t>(end_ - oldest_);
     }
 
-    Exchange& exchange;
-    EventInfo info; ///< Its type and its destructor are a party's, or null.
-    std::uint64_t signature;
-    std::pmr::vector<Party> parties;
-    bool lasting = false;               ///< The bus's own library is a party, so no other matters.
     std::size_t targeted = 0;           ///< How many entities have subscribers of their own.
-    HandlerSet* handlers = nullptr;     ///< One of the subscribers owns it.
     std::atomic<std::uint32_t> uses{0}; ///< Readers' iterators that refer to an event.
 
-private:
+protected:
     friend struct ReadPosition;
-    static constexpr std::size_t block_size = 256; ///< In events.
 
-    void drop_until(std::uint64_t number) noexcept;
-    /// Whether the reader is to get every event, however many there are by `end`.
-    [[nodiscard]] bool keeps_up(const ReadPosition& reader, std::uint64_t end) const noexcept;
-    void shed_for(std::uint64_t end) noexcept;
+    Channel(std::pmr::memory_resource* memory, Listener* const* calling) noexcept
+        : listeners_(memory, calling), readers_(memory) {}
+    ~Channel() = default;
 
     std::byte* slot_ = nullptr;
     std::uint64_t end_ = 0;
     std::uint64_t room_until_ = 0;
-    std::uint64_t awaited_ = 0;
-    std::uint64_t first_awaited_ = 0;
     std::uint64_t oldest_ = 0;
-    std::uint64_t base_ = 0; ///< The number of the first block's first event.
-    std::size_t limit_ = default_limit;
-    bool limit_was_set_ = false;
     Listeners listeners_;
-    std::optional<Listeners::Walk> delivery_;
-    Listener* sole_ = nullptr;
-    Channel* next_delivering_ = nullptr;
-    std::pmr::vector<std::byte*> blocks_;
     std::pmr::vector<ReadPosition*> readers_;
-    std::pmr::string label_;
-    std::pmr::memory_resource* memory_;
 };
 
 } // namespace detail

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <ontic/events/bus.hpp>
-#include <ontic/events/detail/handler_set.hpp>
 #include <ontic/kind/reactions.hpp>
 #include <ontic/ops/operations.hpp>
 #include <ontic/query/detail/rows.hpp>
@@ -50,6 +49,36 @@ private:
 };
 
 namespace detail {
+
+/// What a field's handlers have asked for.
+struct Wishes {
+    void add(ComponentUpdate update) noexcept {
+        modified = modified || update == ComponentUpdate::modified;
+        remove = remove || update == ComponentUpdate::remove;
+        destroy = destroy || update == ComponentUpdate::destroy;
+    }
+
+    bool modified = false;
+    bool remove = false;
+    bool destroy = false;
+};
+
+struct KindAccess {
+    bool (*is)(void* backend, Entity entity);
+    void (*list)(void* backend, std::vector<Entity>& entities);
+};
+
+/// One field's handlers for one type of event.
+struct FieldHandler {
+    const KindAccess* kind;
+    /// For those of a component's own type, which run once however many kinds bring them.
+    const TypeInfo* component;
+    Result<void> (*offer)(Exchange& exchange, Entity entity, const void* envelope, Wishes& wishes);
+    Result<void> (*erase)(void* backend, Entity entity);
+};
+
+/// Throws what the allocator throws.
+void add_handler(Exchange& exchange, const EventInfo& event, const FieldHandler& handler);
 
 /// What `K` itself says about its field `F`; or if `OfType`, what the field's type says, unless the
 /// field is a flattened kind's.
@@ -165,11 +194,11 @@ struct Before<C> {
     unsigned char bytes[sizeof(C)];
 };
 
-// The casts below are sound because a HandlerSet passes on the backend and the event that it was
+// The casts below are sound because a handler is given the backend and the event that it was
 // made for.
 
 template <class B, class K>
-inline constexpr HandlerSet::KindAccess kind_access = {
+inline constexpr KindAccess kind_access = {
     [](void* backend, Entity entity) {
         return ontic::has<Kind<K>>(*static_cast<B*>(backend), entity);
     },
@@ -181,14 +210,14 @@ inline constexpr HandlerSet::KindAccess kind_access = {
     }};
 
 template <class B, class K, class F, bool OfType, class E>
-Result<void> offer(void* held, Exchange& exchange, Entity entity, const void* event,
-                   Wishes& wishes) {
+Result<void> offer(Exchange& exchange, Entity entity, const void* envelope, Wishes& wishes) {
     using C = typename F::Component;
-    B& backend = *static_cast<B*>(held);
+    B& backend = *static_cast<B*>(exchange.host.backend);
+    const E& event = static_cast<const Envelope<E>*>(envelope)->event;
     const auto run = [&](C& component) {
         reactions_of<K, F, OfType>.apply([&](const auto&... attribute) {
-            (wishes.add(detail::react<F>(attribute, F::unwrap(component),
-                                         *static_cast<const E*>(event), Sender{exchange, entity})),
+            (wishes.add(detail::react<F>(attribute, F::unwrap(component), event,
+                                         Sender{exchange, entity})),
              ...);
         });
         return wishes.modified;
@@ -215,43 +244,29 @@ Result<void> offer(void* held, Exchange& exchange, Entity entity, const void* ev
     return {};
 }
 
-template <class E, class B>
-HandlerSet& handlers_of(EventBus<B>& bus) {
-    Exchange& exchange = BusAccess::exchange(bus);
-    Interest interest{exchange, event_info<E>};
-    Channel& channel = interest.channel();
-    if (channel.handlers == nullptr) {
-        auto set = std::make_unique<HandlerSet>(std::addressof(BusAccess::backend(bus)), exchange,
-                                                label_of<E>);
-        HandlerSet* const made = set.get();
-        // It has no `drain`, so each event has a turn of its own in which to doom an entity.
-        auto run = [kept = std::move(interest), owned = std::move(set)](Entity target,
-                                                                        const void* envelope) {
-            owned->run(target, std::addressof(static_cast<const Envelope<E>*>(envelope)->event));
-        };
-        channel.listeners_for({}).add(exchange.next_position(), std::move(run)).detach();
-        channel.handlers = made;
-    }
-    return *channel.handlers;
+template <class B, class C>
+Result<void> erase_field(void* backend, Entity entity) {
+    return ontic::erase<C>(*static_cast<B*>(backend), entity);
 }
 
-template <class K, class F, bool OfType, class B>
-void register_field([[maybe_unused]] EventBus<B>& bus) {
-    using C = typename F::Component;
-    [[maybe_unused]] const auto erase = [](auto* backend, Entity entity) -> Result<void> {
-        return ontic::erase<C>(*static_cast<B*>(backend), entity);
-    };
-    [&]<class... E>(List<E...>) {
-        (handlers_of<E>(bus).add({&kind_access<B, K>, OfType ? &type_info_of<C> : nullptr,
-                                  &offer<B, K, F, OfType, E>, erase}),
-         ...);
-    }(Unique<decltype(events_in(reactions_of<K, F, OfType>))>{});
+template <class B, class K, class F, bool OfType, class... E>
+void register_field([[maybe_unused]] Exchange& exchange, List<E...> /*events*/) {
+    using C [[maybe_unused]] = typename F::Component;
+    (add_handler(exchange, event_info<E>,
+                 {&kind_access<B, K>, OfType ? &type_info_of<C> : nullptr,
+                  &offer<B, K, F, OfType, E>, &erase_field<B, C>}),
+     ...);
 }
 
-template <class K, class B, class... F>
-void register_kind(EventBus<B>& bus, Kind<K> /*kind*/, List<F...> /*fields*/) {
-    if (!BusAccess::exchange(bus).first_time(type_info_of<Kind<K>>)) return;
-    ((register_field<K, F, false>(bus), register_field<K, F, true>(bus)), ...);
+template <class K, class F, bool OfType>
+using EventsOf = Unique<decltype(events_in(reactions_of<K, F, OfType>))>;
+
+template <class B, class K, class... F>
+void register_kind(Exchange& exchange, List<F...> /*fields*/) {
+    if (!exchange.first_time(type_info_of<Kind<K>>)) return;
+    ((register_field<B, K, F, false>(exchange, EventsOf<K, F, false>{}),
+      register_field<B, K, F, true>(exchange, EventsOf<K, F, true>{})),
+     ...);
 }
 
 } // namespace detail
@@ -266,7 +281,9 @@ void register_event_handlers(EventBus<B>& bus) {
                                         "backend; write ontic::EventBus bus{backend}");
     } else if constexpr (detail::check_holds<B, K>()) {
         [&]<class... Each>(detail::List<Kind<Each>...>) {
-            (detail::register_kind(bus, Kind<Each>{}, detail::FieldsOf<Each>{}), ...);
+            (detail::register_kind<B, Each>(detail::BusAccess::exchange(bus),
+                                            detail::FieldsOf<Each>{}),
+             ...);
         }(detail::TagsOf<K>{});
     }
 }

@@ -11,8 +11,8 @@ class Audience;
 class Reprieve;
 
 /// The buses that listen to one backend, oldest first. It is how a queued destroy finds the events
-/// that are on their way, whenever they were sent; see reprieve.hpp. A bus may come or go on any
-/// thread, and may outlive the list.
+/// that are on their way, whenever they were sent; see src/ops/reprieve.hpp. A bus may come or go
+/// on any thread, and may outlive the list.
 class Audiences {
 public:
     Audiences() noexcept = default;

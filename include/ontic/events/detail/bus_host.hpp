@@ -1,7 +1,6 @@
 #pragma once
 
 #include <ontic/backend/detail/rewinding.hpp>
-#include <ontic/ops/detail/reprieve.hpp>
 #include <ontic/ops/operations.hpp>
 
 #include <cstdint>
@@ -11,11 +10,16 @@
 namespace ontic::detail {
 
 /// What a bus asks of its backend. Without one, the functions are null and all entities are alive.
-struct BusHost : Undertaker {
+struct BusHost {
     [[nodiscard]] ONTIC_INLINE bool is_alive(Entity entity) const {
         return alive == nullptr || alive(backend, entity);
     }
 
+    void* backend = nullptr;
+    void (*list_children)(void* backend, Entity parent,
+                          std::pmr::vector<Entity>& children) = nullptr;
+    /// It succeeds if the entity is dead already.
+    Result<void> (*destroy)(void* backend, Entity entity) = nullptr;
     bool (*alive)(void* backend, Entity entity) = nullptr;
     /// It is alive, or its spawn is queued.
     bool (*expected)(void* backend, Entity entity) = nullptr;

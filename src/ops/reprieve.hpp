@@ -1,9 +1,10 @@
 #pragma once
 
+#include "entity_set.hpp"
+
 #include <ontic/backend/detail/audiences.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
-#include <ontic/ops/detail/entity_set.hpp>
 
 #include <cstddef>
 #include <memory_resource>

@@ -1,5 +1,6 @@
+#include "dispatcher.hpp"
+
 #include <ontic/core/check.hpp>
-#include <ontic/events/detail/exchange.hpp>
 #include <ontic/events/writer.hpp>
 
 #include <cstring>
@@ -7,31 +8,39 @@
 
 namespace ontic::detail {
 
-Exchange::Exchange(const BusHost& host, const void* library,
-                   std::pmr::memory_resource* memory) noexcept
-    : Audience(host, memory), index_(memory), backlog_(memory), channels_(memory), seen_(memory),
-      host_(host), library_(library), targeted_(memory, &calling_), doomed_(memory), fates_(memory),
-      memory_(memory) {}
+OwnedExchange::OwnedExchange(const BusHost& host, const void* library,
+                             std::pmr::memory_resource* memory) noexcept {
+    static_assert(sizeof(Dispatcher) <= sizeof room_);
+    const Exchange* made = ::new (room_) Dispatcher{host, library, memory};
+    ONTIC_CHECK(static_cast<const void*>(made) == room_, "ontic: a bus isn't laid out as expected");
+}
 
-Exchange::~Exchange() {
+Dispatcher::Dispatcher(const BusHost& given, const void* library,
+                       std::pmr::memory_resource* memory) noexcept
+    : Exchange(given, memory),
+      Audience({given.backend, given.list_children, given.destroy}, memory),
+      backlog_(back_, memory), channels_(memory), seen_(memory), library_(library),
+      targeted_(memory, &calling_), doomed_(memory), fates_(memory), memory_(memory) {}
+
+Dispatcher::~Dispatcher() {
     ONTIC_CHECK(!dispatching_, "ontic: an EventBus was destroyed by one of its own subscribers");
     index_.reset(); // whatever a destructor sends now goes nowhere
     closing_ = true;
     if (listed_in != nullptr) listed_in->remove(*this);
     run_round(true);
     targeted_.clear();
-    for (Channel* channel : channels_)
+    for (ChannelState* channel : channels_)
         std::pmr::polymorphic_allocator<>{memory_}.delete_object(channel);
 }
 
-bool Exchange::admits(Channel* to, Entity target) {
-    if (target && (host_.backend == nullptr || host_.expected(host_.backend, target))) return true;
-    if (to != nullptr) to->skip_for_readers();
+bool Dispatcher::admits(Channel* to, Entity target) {
+    if (target && (host.backend == nullptr || host.expected(host.backend, target))) return true;
+    if (to != nullptr) state_of(*to).skip_for_readers();
     if (!target || (to != nullptr && to->has_subscribers())) ++skipped;
     return false;
 }
 
-void Exchange::end_run(std::uint64_t& frame) noexcept {
+void Dispatcher::end_run(std::uint64_t& frame) noexcept {
     if (frame == frame_) {
         ++frame_;
         // NOLINTNEXTLINE(modernize-loop-convert): an event's destructor may make another
@@ -40,16 +49,17 @@ void Exchange::end_run(std::uint64_t& frame) noexcept {
     frame = frame_;
 }
 
-bool Exchange::first_time(const TypeInfo& type) {
+bool Dispatcher::first_time(const TypeInfo& type) {
     if (seen_.find_type(type) != nullptr) return false;
     seen_.insert(type.signature, &type, this);
     return true;
 }
 
-Result<void> Exchange::prepare(Channel& to, bool kept) {
+Result<void> Dispatcher::prepare(Channel& channel, bool kept) {
+    ChannelState& to = state_of(channel);
     const Result<void> ready = catch_bad_alloc([&]() -> Result<void> {
         const bool fits = !kept || to.has_room() || to.make_room();
-        const bool grows = to.has_subscribers() && !backlog_.has_room(Backlog::largest_record);
+        const bool grows = to.has_subscribers() && !back_.has_room(BacklogEnd::largest_record);
         if (!fits || (grows && backlog_.bytes() >= byte_limit)) {
             if (dispatching_) overflowed_ = &to;
             return Error{ErrorCode::out_of_capacity,
@@ -61,21 +71,21 @@ Result<void> Exchange::prepare(Channel& to, bool kept) {
     return ready ? ready : explain({"send", to.info.label}, ready.error());
 }
 
-void Exchange::await_next(Channel& from) noexcept {
+void Dispatcher::await_next(Channel& from) noexcept {
     const std::uint64_t number = from.end();
-    std::byte* const place = backlog_.back();
+    std::byte* const place = back_.next;
     ::new (place) Turn{&from, sizeof(Turn) + sizeof number, Held::numbered};
     std::memcpy(place + sizeof(Turn), &number, sizeof number);
-    backlog_.push(place + sizeof(Turn) + sizeof number);
-    from.await(number);
+    back_.next = place + sizeof(Turn) + sizeof number;
+    state_of(from).await(number);
 }
 
-void Exchange::report(const Result<void>& done) noexcept {
+void Dispatcher::report(const Result<void>& done) noexcept {
     if (outcome_) outcome_ = done;
 }
 
-ONTIC_NOINLINE void Exchange::take(Turn& turn, std::uint64_t position, bool drops) {
-    Channel& channel = *turn.channel;
+ONTIC_NOINLINE void Dispatcher::take(Turn& turn, std::uint64_t position, bool drops) {
+    ChannelState& channel = state_of(*turn.channel);
     auto* const payload = reinterpret_cast<std::byte*>(&turn + 1);
     const bool numbered = turn.held == Held::numbered;
     std::uint64_t number = 0;
@@ -98,18 +108,19 @@ ONTIC_NOINLINE void Exchange::take(Turn& turn, std::uint64_t position, bool drop
     if (fates_.size() != doomed_before) end_fatal_turn(doomed_before, addressed_before);
 }
 
-void Exchange::run_stretch(Backlog::Stretch stretch, bool drops) {
-    Delivery delivery{stretch, stretch.begin, backlog_.front_position(), host_, skipped};
+void Dispatcher::run_stretch(Stretch stretch, bool drops) {
+    Delivery delivery{stretch, stretch.begin, host, skipped};
     const Guard forget{
         [&] { backlog_.pop(static_cast<std::size_t>(delivery.next - stretch.begin)); }};
     // Only `take` dooms an entity that isn't due the rest of this stretch.
     bool careful = drops || !doomed_.empty();
     for (std::byte* next = stretch.begin; next != stretch.end;) {
         Turn& turn = turn_at(next);
-        Listener* sole = turn.channel->sole_subscriber();
+        Listener* sole = state_of(*turn.channel).sole_subscriber();
         if (sole == nullptr || turn.held > Held::targeted || careful ||
             sole->from == Listener::cancelled) [[unlikely]] {
-            const std::uint64_t position = delivery.position_of(next);
+            const std::uint64_t position =
+                backlog_.front_position() + static_cast<std::uint64_t>(next - stretch.begin);
             delivery.next = next += turn.size;
             take(turn, position, drops);
             careful = drops || !doomed_.empty();
@@ -120,25 +131,25 @@ void Exchange::run_stretch(Backlog::Stretch stretch, bool drops) {
     }
 }
 
-void Exchange::end_round() noexcept {
+void Dispatcher::end_round() noexcept {
     while (delivering_ != nullptr) delivering_->end_delivery(delivering_);
 }
 
-void Exchange::run_round(bool drops) {
+void Dispatcher::run_round(bool drops) {
     const Guard finish{[this] { end_round(); }};
     for (const std::uint64_t end = backlog_.back_position(); backlog_.front_position() != end;) {
         run_stretch(backlog_.front(end), drops);
     }
 }
 
-Error Exchange::break_chain() {
+Error Dispatcher::break_chain() {
     // One of the events that are still queued keeps the chain going, and the others are its
     // by-products.
     const Guard finish{[this] { end_round(); }};
     while (backlog_.bytes() != 0) run_stretch(backlog_.front(backlog_.back_position()), true);
     if (overflowed_ != nullptr) overflowed_->begin_delivery(delivering_, 0);
     std::string names;
-    for (const Channel* channel : channels_) {
+    for (const ChannelState* channel : channels_) {
         if (channel->delivering())
             names.append(names.empty() ? "" : ", ").append(channel->info.label);
     }
@@ -149,9 +160,9 @@ Error Exchange::break_chain() {
                                           extent, "); what was queued has been dropped"});
 }
 
-void Exchange::follow_restore() noexcept { targeted_.follow_restore(host_, next_position()); }
+void Dispatcher::follow_restore() noexcept { targeted_.follow_restore(host, next_position()); }
 
-Result<void> Exchange::dispatch() {
+Result<void> Dispatcher::dispatch() {
     if (std::exchange(dispatching_, true)) return {}; // the call that is under way goes on to it
     const Guard finish{[this] {
         dispatching_ = false;
@@ -169,7 +180,7 @@ Result<void> Exchange::dispatch() {
     if (backlog_.bytes() != 0 || overflowed_ != nullptr) outcome_ = break_chain();
     if (!doomed_.empty()) destroy_doomed();
     calling_ = nullptr;
-    if (!targeted_.empty()) targeted_.sweep(host_);
+    if (!targeted_.empty()) targeted_.sweep(host);
     // The running system's events are yet to be posted, and their entities are among these.
     if (backlog_.bytes() == 0 && (open_outbox == nullptr || open_outbox->empty()))
         addressed.clear();

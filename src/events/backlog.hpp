@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/core/detail/config.hpp>
+#include <ontic/events/detail/exchange.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -12,36 +12,25 @@ namespace ontic::detail {
 /// again. Each record has a position, which is higher than those of all earlier ones.
 class Backlog {
 public:
-    static constexpr std::size_t alignment = 8;
-    static constexpr std::size_t largest_record = 1024;
-
-    explicit Backlog(std::pmr::memory_resource* memory) noexcept : memory_(memory) {}
+    /// Senders add records through `back`.
+    Backlog(BacklogEnd& back, std::pmr::memory_resource* memory) noexcept
+        : back_(back), memory_(memory) {}
     Backlog(const Backlog&) = delete;
     Backlog& operator=(const Backlog&) = delete;
     ~Backlog();
 
-    [[nodiscard]] ONTIC_INLINE bool has_room(std::size_t bytes) const noexcept {
-        return static_cast<std::size_t>(room_end_ - back_) >= bytes;
-    }
     /// Makes room for any record. Throws what the allocator throws.
     void grow();
 
-    /// Where the next record is to be built, and then `push`ed.
-    [[nodiscard]] ONTIC_INLINE std::byte* back() const noexcept { return back_; }
-    ONTIC_INLINE void push(std::byte* end) noexcept { back_ = end; }
-
     [[nodiscard]] std::uint64_t front_position() const noexcept { return front_position_; }
     [[nodiscard]] std::uint64_t back_position() const noexcept {
-        return last_ != nullptr ? last_->position + static_cast<std::uint64_t>(back_ - last_->bytes)
-                                : 0;
+        return last_ != nullptr
+                   ? last_->position + static_cast<std::uint64_t>(back_.next - last_->bytes)
+                   : 0;
     }
     [[nodiscard]] std::uint64_t bytes() const noexcept { return back_position() - front_position_; }
 
     /// The oldest records that lie side by side.
-    struct Stretch {
-        std::byte* begin;
-        std::byte* end;
-    };
     /// Precondition: there is a record before `limit`, which is a position that the back once had.
     [[nodiscard]] Stretch front(std::uint64_t limit) const noexcept;
 
@@ -65,15 +54,14 @@ public:
 
 private:
     struct Block {
-        static constexpr std::size_t capacity = 16 * largest_record;
+        static constexpr std::size_t capacity = 16 * BacklogEnd::largest_record;
 
         Block* next;
         std::uint64_t position; ///< Of its first byte.
-        alignas(alignment) std::byte bytes[capacity];
+        alignas(BacklogEnd::alignment) std::byte bytes[capacity];
     };
 
-    std::byte* back_ = nullptr;
-    std::byte* room_end_ = nullptr;
+    BacklogEnd& back_;
     Block* first_ = nullptr;
     Block* last_ = nullptr;
     Block* spare_ = nullptr;
