@@ -7,6 +7,7 @@ ontic_add_part(bridge
   src/adapters/bridge/mirrors.cpp
   src/adapters/bridge/rust_layout.cpp
   src/adapters/bridge/staging.cpp)
+target_include_directories(ontic_bridge PRIVATE src)
 target_link_libraries(ontic_bridge PRIVATE Threads::Threads)
 
 set(ONTIC_RUST_ENGINES "bevy;legion" CACHE STRING "The Rust engines to build, where cargo is found")

@@ -72,6 +72,8 @@ add_test_program(ontic_tests
   table/family_test.cpp
   table/path_test.cpp
   table/tables_test.cpp
+  type/builder_test.cpp
+  type/type_test.cpp
   world/changes_test.cpp
   world/conformance_test.cpp
   world/equal_shares_test.cpp

@@ -36,5 +36,7 @@
 #include <ontic/table/queries.hpp>
 #include <ontic/table/table.hpp>
 #include <ontic/table/tables.hpp>
+#include <ontic/type/builder.hpp>
+#include <ontic/type/type_of.hpp>
 #include <ontic/version.hpp>
 #include <ontic/world/world.hpp>

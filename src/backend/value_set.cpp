@@ -1,3 +1,5 @@
+#include "core/headed_block.hpp"
+
 #include <ontic/backend/detail/value_set.hpp>
 
 #include <functional>
@@ -30,10 +32,10 @@ void WriterLock::unlock() noexcept {
 }
 
 ValueSet::ValueSet(std::pmr::memory_resource* memory) noexcept
-    : keepers_(memory), index_(memory), oldest_of_type_(memory), memory_(memory) {}
+    : lifetimes_(memory), index_(memory), oldest_of_type_(memory), memory_(memory) {}
 
 ValueSet::ValueSet(ValueSet&& other) noexcept
-    : keepers_(std::move(other.keepers_)), index_(std::move(other.index_)),
+    : lifetimes_(std::move(other.lifetimes_)), index_(std::move(other.index_)),
       oldest_of_type_(std::move(other.oldest_of_type_)),
       newest_(std::exchange(other.newest_, nullptr)), version_(other.version_),
       memory_(other.memory_) {}
@@ -69,16 +71,42 @@ void ValueSet::shrink_to_fit() {
     oldest_of_type_.shrink_to_fit();
 }
 
-void ValueSet::adopt_new(Node& node, Keeper& offered, OwnerId owner) {
-    const TypeInfo& type = *offered.copier->type;
-    const auto* first = static_cast<const Keeper*>(keepers_.find_type(type));
-    if (first == nullptr) {
-        keepers_.insert(type.signature, &type, &offered);
-        first = &offered;
-    }
-    node.destroy = first->destroy;
-    node.copier = first->copier;
-    adopt(node, *first->copier->type, owner);
+ValueSet::Node& ValueSet::make_node(const Lifetime& lifetime, Builder build,
+                                    std::pmr::memory_resource* memory) {
+    const HeadedBlock<Node> block{lifetime};
+    auto* bytes = static_cast<std::byte*>(memory->allocate(block.bytes, block.alignment));
+    Guard unused{[&] { memory->deallocate(bytes, block.bytes, block.alignment); }};
+    build(bytes + block.offset);
+    unused.dismiss();
+    Node& node = *::new (bytes) Node;
+    node.value = bytes + block.offset;
+    node.type = lifetime.identity;
+    node.lifetime = &lifetime;
+    node.built = keep_alive(lifetime);
+    return node;
+}
+
+void ValueSet::free_node(Node& node, std::pmr::memory_resource* memory) noexcept {
+    const HeadedBlock<Node> block{*node.lifetime};
+    if (node.lifetime->destroy != nullptr) node.lifetime->destroy(node.value);
+    node.~Node();
+    memory->deallocate(&node, block.bytes, block.alignment);
+}
+
+Result<void> ValueSet::emplace(const Lifetime& lifetime, OwnerId owner, Builder build) {
+    return catch_bad_alloc([&] {
+        reserve(1);
+        lifetimes_.reserve_one();
+        Node& node = make_node(lifetime, build, memory_);
+        // A type that was built at run time has only one, which may go with its last value.
+        if (const void* first = lifetimes_.find_type(*lifetime.identity)) {
+            node.lifetime = static_cast<const Lifetime*>(first);
+        } else if (lifetime.built == nullptr) {
+            // Sound: it is only read.
+            lifetimes_.insert(node.type->signature, node.type, const_cast<Lifetime*>(&lifetime));
+        }
+        adopt(node, *node.lifetime->identity, owner);
+    });
 }
 
 void ValueSet::adopt(Node& node, const TypeInfo& type, OwnerId owner) {
@@ -98,7 +126,7 @@ void ValueSet::adopt(Node& node, const TypeInfo& type, OwnerId owner) {
     // `find_type` takes any entry with the type as its key for the one that it wants.
     index_.insert(hash_of(type, owner), owner == OwnerId::world ? &type : nullptr, &node);
     ++version_;
-    if (replaced != nullptr) replaced->destroy(replaced, Allocator{memory_});
+    if (replaced != nullptr) free_node(*replaced, memory_);
 }
 
 void ValueSet::unlist(Node& node) noexcept {
@@ -120,7 +148,7 @@ void ValueSet::unlist(Node& node) noexcept {
 
 void ValueSet::erase(Node& node) noexcept {
     unlist(node);
-    node.destroy(&node, Allocator{memory_});
+    free_node(node, memory_);
 }
 
 void ValueSet::make_newest(Node& node) noexcept {

@@ -12,7 +12,6 @@ namespace ontic::detail::inspection {
 namespace {
 
 using io::joined;
-using io::ValueBuffer;
 
 constexpr std::string_view no_default = "its type has no default value";
 
@@ -26,7 +25,9 @@ struct Change {
     Result<void> apply(io::Patcher& patcher, void* whole, io::Reversal& reversal) const {
         void* const place = path.follow(whole);
         if (was != nullptr) {
-            if (Result<void> same = check_unchanged(path.end(), place, name, was->text()); !same)
+            if (Result<void> same =
+                    check_unchanged(patcher.ids(), path.end(), place, name, was->text());
+                !same)
                 return same;
         }
         const auto inner = std::make_shared<io::Reversal>();
@@ -34,17 +35,17 @@ struct Change {
         return patcher.patch(path.end(), place, value.get(), place, *inner);
     }
 
-    Path path;
+    MemberPath path;
     ValueBuffer value;
     std::string name;
     const io::Node* was; ///< The text that the new value was made from, if the request says.
 };
 
-Result<Change> read_change(const Attachment& game, const ValueType& type, std::string name,
+Result<Change> read_change(const Attachment& game, const Type& type, std::string name,
                            const Request& request) {
-    Path path{type};
+    MemberPath path{type};
     for (const io::Node& step : io::items_of(request.find("path"))) {
-        if (const Result<void> entered = path.enter(step.text()); !entered)
+        if (const Result<void> entered = enter_part(path, step.text()); !entered)
             return refused(name, entered.error().message());
         name.append(".").append(step.text());
     }
@@ -83,7 +84,7 @@ public:
             read_change(*game_, type_->type(), std::string{name()}, request);
         if (!change) return change.error();
         io::Document none;
-        io::Patcher patcher{none, game_->target.backend};
+        io::Patcher patcher{none, game_->target.ids()};
         io::Reversal reversal;
         io::Undo undo;
         undo.add([&] { reversal.run(value()); });
@@ -149,7 +150,7 @@ public:
         if (!entity) return entity.error();
         const std::string_view name = request.text("component");
         std::vector<Piece> pieces = game.view.pieces_of(*entity);
-        const auto naming = [](const Piece& piece) { return io::Naming{piece.name}; };
+        const auto naming = [](const Piece& piece) { return Naming{piece.name}; };
         const std::size_t index = io::index_named(pieces, name, naming);
         if (index != no_index) return Component{game, *entity, std::move(pieces), index};
         return bad_request({"there is no field or component ", io::in_quotes(name),
@@ -201,7 +202,7 @@ private:
           pieces_(std::move(pieces)), index_(index) {}
 
     [[nodiscard]] const Piece& piece() const noexcept { return pieces_[index_]; }
-    [[nodiscard]] const ValueType& type() const noexcept {
+    [[nodiscard]] const Type& type() const noexcept {
         return *game_->view.type_of(piece().component);
     }
     [[nodiscard]] std::string name() const {
@@ -236,7 +237,7 @@ private:
         const io::Target& target = game_->target;
         return target.writing->as_steps(target.backend, [&] {
             io::Document none;
-            io::Patcher patcher{none, target.backend};
+            io::Patcher patcher{none, target.ids()};
             const io::Live live = {&target, &patcher, entity_, piece().component};
             io::Undo undo;
             Result<void> done = step(live, undo);
@@ -324,7 +325,7 @@ Result<Entity> spawn_entity(const Attachment& game, const Request& request) {
     const Result<Entity> parent = game.entity_or_null(request.text("parent"));
     if (!parent) return parent.error();
     io::Notes notes{request.document.name};
-    io::Decoder decoder{request.document, {}, {}, target.backend};
+    io::Decoder decoder{request.document, {}, {}, target.ids()};
     decoder.notes = &notes;
     const io::Layer layer = {&request.document.root, 0};
     io::StagedEntity staged;

@@ -10,7 +10,7 @@ namespace ontic::detail::inspection {
 
 namespace {
 
-using Sort = ValueType::Sort;
+using Sort = Type::Sort;
 
 constexpr std::size_t longest_group = 16; ///< Of elements. A longer array is edited as JSON.
 constexpr std::size_t most_inputs = 256;
@@ -20,7 +20,9 @@ class FormWriter {
 public:
     FormWriter(const View& view, JsonWriter& json) noexcept : view_(view), json_(json) {}
 
-    void write(const ValueType& type, const void* value) {
+    void write(const Type& type, const void* value) {
+        if (view_.ids.is_reference(type) && !view_.ids.is_foreign(type))
+            return input("entity", handle_text(view_.target_of(type, value)));
         const std::size_t parts = part_count(type);
         const bool opens = type.sort == Sort::record || (parts != 0 && parts <= longest_group);
         if (opens && parts <= room_) return group(type, value);
@@ -31,17 +33,15 @@ public:
             const std::string_view text = text_in(type, value);
             return printable(text) == text ? input("text", text) : as_json(type, value);
         }
-        if (type.sort == Sort::reference && !type.foreign)
-            return input("entity", handle_text(view_.target_of(type, value)));
         if (type.sort != Sort::number && type.sort != Sort::enumeration)
             return as_json(type, value);
         if (type.enumerators.empty())
-            return input(type.number == io::Number::boolean ? "bool" : "number",
+            return input(type.number == Number::boolean ? "bool" : "number",
                          spelt(view_, type, value, editable));
         input(io::EnumNames{type}.surely_flags() ? "flags" : "enum",
               spelt(view_, type, value, editable));
         const auto options = json_.key("options").list();
-        for (const io::Enumerator& option : type.enumerators) {
+        for (const Enumerator& option : type.enumerators) {
             if (!option.former) json_.value(option.name);
         }
     }
@@ -52,20 +52,20 @@ private:
         json_.member("text", text);
     }
 
-    void fixed(const ValueType& type, const void* value, std::string_view reason) {
+    void fixed(const Type& type, const void* value, std::string_view reason) {
         input("fixed", spelt(view_, type, value, {.most = 200}));
         json_.member("reason", reason);
     }
 
-    void as_json(const ValueType& type, const void* value) {
+    void as_json(const Type& type, const void* value) {
         io::NodeBuilder nodes;
-        const Result<io::Node> node = io::Encoder{nodes}.encode(type, value);
+        const Result<io::Node> node = io::Encoder{nodes, view_.ids}.encode(type, value);
         if (!node) return fixed(type, value, "has no JSON form");
         json_.member("input", "json");
         json_.key("text").lines(io::json_line(*node));
     }
 
-    void group(const ValueType& type, const void* value) {
+    void group(const Type& type, const void* value) {
         room_ -= part_count(type);
         json_.member("input", "group");
         const auto parts = json_.key("parts").list();
@@ -82,14 +82,14 @@ private:
 };
 
 /// Makes what was typed the document's root.
-Result<void> parse(const Attachment& game, const ValueType& type, const Request& request,
+Result<void> parse(const Attachment& game, const Type& type, const Request& request,
                    io::Document& document) {
     if ((request.find("json") != nullptr) == (request.find("text") != nullptr))
         return document.fault(0, {}, R"(give either a "text" or a "json")");
     if (request.find("json") != nullptr)
         return io::read_json(std::string{request.text("json")}, document);
     const std::string_view text = request.text("text");
-    if (type.sort == Sort::reference) {
+    if (game.view.ids.is_reference(type)) {
         const Result<Entity> target = game.entity_or_null(text);
         if (!target) return document.fault(0, {}, target.error().message());
         document.root = *target ? io::Node::of(target->bits()) : io::Node{};
@@ -108,32 +108,32 @@ Result<void> parse(const Attachment& game, const ValueType& type, const Request&
 
 } // namespace
 
-void write_form(const View& view, const ValueType& type, const void* value, JsonWriter& json) {
+void write_form(const View& view, const Type& type, const void* value, JsonWriter& json) {
     FormWriter{view, json}.write(type, value);
 }
 
-Result<void> check_unchanged(const ValueType& type, const void* value, std::string_view name,
-                             std::string_view was) {
+Result<void> check_unchanged(EngineIds ids, const Type& type, const void* value,
+                             std::string_view name, std::string_view was) {
     io::NodeBuilder nodes;
-    const Result<io::Node> node = io::Encoder{nodes}.encode(type, value);
+    const Result<io::Node> node = io::Encoder{nodes, ids}.encode(type, value);
     if (node && io::json_line(*node) == was) return {};
     return Error::join(ErrorCode::busy,
                        {name, ": the game changed it while you typed. Press Enter ",
                         "to replace the new value, or Escape to see it"});
 }
 
-Result<io::ValueBuffer> read_form(const Attachment& game, const ValueType& type,
-                                  const std::string& name, const Request& request) {
+Result<ValueBuffer> read_form(const Attachment& game, const Type& type, const std::string& name,
+                              const Request& request) {
     io::Document document;
     document.name = name;
     if (const Result<void> parsed = parse(game, type, request, document); !parsed)
         return parsed.error();
     document.root.line = 0;
     io::Notes notes{name};
-    io::Decoder decoder{document, {}, {}, game.target.backend};
+    io::Decoder decoder{document, {}, {}, game.target.ids()};
     decoder.notes = &notes;
     const io::Layer layer = {&document.root, 0};
-    io::ValueBuffer value;
+    ValueBuffer value;
     if (!decoder.make(type, value, {&layer, 1})) return decoder.error();
     if (const LoadNote* loss = notes.first_loss()) return bad_request({loss->message});
     return value;

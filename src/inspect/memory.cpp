@@ -20,10 +20,10 @@ std::vector<ArchetypeFootprint> estimate(const Attachment& game, const EntityLis
         if (entities.empty()) continue;
         ArchetypeFootprint& footprint = all.emplace_back();
         for (std::size_t field = 0; field != kinds[i].components.size(); ++field) {
-            const ValueType* type = game.view.type_of(kinds[i].components[field]);
+            const Type* type = game.view.type_of(kinds[i].components[field]);
             if (type == nullptr) continue;
             footprint.columns.push_back(kinds[i].type->fields[field].part.naming.name);
-            footprint.row_bytes += type->size;
+            footprint.row_bytes += type->size();
         }
         const auto living = std::ranges::find_if(
             entities, [&](Entity entity) { return game.target.alive(entity); });

@@ -14,7 +14,7 @@ namespace ontic::detail::inspection {
 
 namespace {
 
-using Sort = ValueType::Sort;
+using Sort = Type::Sort;
 
 std::string in_lower_case(std::string_view text) {
     std::string lowered{text};
@@ -30,32 +30,32 @@ std::optional<std::string_view> after_name(std::string_view known, std::string_v
 }
 
 /// The name of the member that this is in another case, unless one is spelt just so.
-std::string_view member_like(const ValueType& type, std::string_view name) {
+std::string_view member_like(const Type& type, std::string_view name) {
     std::string_view found = name;
-    for (const io::Part& part : type.parts) {
+    for (const TypeMember& part : type.parts) {
         if (part.naming.name == name) return name;
         if (type.sort == Sort::record && alike(part.naming.name, name)) found = part.naming.name;
     }
     return found;
 }
 
-long double number_from(io::Number sort, std::size_t size, std::uint64_t bits) noexcept {
-    if (sort == io::Number::real) {
+long double number_from(Number sort, std::size_t size, std::uint64_t bits) noexcept {
+    if (sort == Number::real) {
         return size == sizeof(float) ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
                                      : std::bit_cast<double>(bits);
     }
-    if (sort != io::Number::integer) return static_cast<long double>(bits);
+    if (sort != Number::integer) return static_cast<long double>(bits);
     const std::size_t spare = 64 - 8 * size;
     return static_cast<long double>(static_cast<std::int64_t>(bits << spare) >> spare);
 }
 
 /// The bits of an enum's value, or of flags such as `leak|jam` or `leak|64`.
-std::optional<std::uint64_t> enum_bits(const ValueType& type, std::string_view text) {
+std::optional<std::uint64_t> enum_bits(const Type& type, std::string_view text) {
     std::uint64_t bits = 0;
     for (std::size_t at = 0; at <= text.size();) {
         const std::string_view name = text.substr(at, text.find('|', at) - at);
         const auto known = std::ranges::find_if(
-            type.enumerators, [&](const io::Enumerator& value) { return alike(value.name, name); });
+            type.enumerators, [&](const Enumerator& value) { return alike(value.name, name); });
         if (known != type.enumerators.end()) {
             bits |= known->bits;
         } else if (io::Document parsed; name != text && io::read_json(std::string{name}, parsed) &&
@@ -70,17 +70,17 @@ std::optional<std::uint64_t> enum_bits(const ValueType& type, std::string_view t
 }
 
 /// What this text means beside a value of this type.
-std::optional<long double> operand_for(const ValueType& type, std::string_view text) {
+std::optional<long double> operand_for(const View& view, const Type& type, std::string_view text) {
     if (is_text(type)) return 0;
-    if (type.sort == Sort::reference) {
+    if (view.ids.is_reference(type)) {
         const std::optional<Entity> entity = parse_handle(in_lower_case(text));
         return entity ? std::optional{static_cast<long double>(entity->bits())} : std::nullopt;
     }
     if (type.sort != Sort::number && type.sort != Sort::enumeration) return std::nullopt;
     if (const auto bits = type.enumerators.empty() ? std::nullopt : enum_bits(type, text))
-        return number_from(type.number, type.size, *bits);
+        return number_from(type.number, type.size(), *bits);
     const std::string number = tidy_number(text);
-    if (type.number == io::Number::real) {
+    if (type.number == Number::real) {
         using Limits = std::numeric_limits<long double>;
         if (number == "NaN" || number == "-NaN") return Limits::quiet_NaN();
         if (number == "Infinity") return Limits::infinity();
@@ -90,21 +90,21 @@ std::optional<long double> operand_for(const ValueType& type, std::string_view t
     if (!io::read_json(in_lower_case(number), parsed)) return std::nullopt;
     const io::Node& node = parsed.root;
     if (node.is_real()) {
-        const bool single = type.number == io::Number::real && type.size == sizeof(float) &&
+        const bool single = type.number == Number::real && type.size() == sizeof(float) &&
                             std::abs(node.real) < io::float_overflow;
         return single ? static_cast<float>(node.real) : node.real;
     }
     if (!node.is_whole() && !node.is(io::Node::Sort::boolean)) return std::nullopt;
-    return number_from(node.is(io::Node::Sort::negative) ? io::Number::integer
-                                                         : io::Number::natural,
+    return number_from(node.is(io::Node::Sort::negative) ? Number::integer : Number::natural,
                        sizeof node.bits, node.bits);
 }
 
 /// Whether the list, which rounds real numbers, shows this one as `number`.
-bool is_listed_as(const View& view, const ValueType& type, const void* value, long double exact,
+bool is_listed_as(const View& view, const Type& type, const void* value, long double exact,
                   long double number) {
-    return type.number == io::Number::real && std::abs(exact - number) < std::abs(number) / 1000 &&
-           operand_for(type, spelt(view, type, value, {.most = 32, .compact = true})) == number;
+    return type.number == Number::real && std::abs(exact - number) < std::abs(number) / 1000 &&
+           operand_for(view, type, spelt(view, type, value, {.most = 32, .compact = true})) ==
+               number;
 }
 
 bool is_equality(const Comparison& comparison) noexcept {
@@ -159,27 +159,27 @@ std::vector<Term::Place> Term::places_named(const View& view, std::string_view n
 }
 
 Result<void> Term::enter_members(const View& view, Place& place) {
-    const ValueType* type =
+    const Type* type =
         place.share != nullptr ? &place.share->type() : view.type_of(place.component);
     if (type == nullptr) return bad_request({"it is transient"});
-    Path& path = place.path.emplace(*type);
+    MemberPath& path = place.path.emplace(*type);
     std::string_view members = place.members;
     for (path.unwrap(); !members.empty(); path.unwrap()) {
         const std::string_view member = members.substr(1, members.find('.', 1) - 1);
-        if (Result<void> entered = path.enter(member_like(path.end(), member)); !entered)
+        if (Result<void> entered = enter_part(path, member_like(path.end(), member)); !entered)
             return entered;
         members.remove_prefix(member.size() + 1);
     }
     return {};
 }
 
-Result<void> Term::read_operand(Place& place) const {
-    const ValueType& type = place.path->end();
-    if (part_count(type) != 0)
+Result<void> Term::read_operand(const View& view, Place& place) const {
+    const Type& type = place.path->end();
+    if (part_count(type) != 0 && !view.ids.is_reference(type))
         return bad_request({"name one of its members, such as .", part_name(type, 0)});
     if (is_text(type) && !is_equality(*comparison_))
         return bad_request({"text is compared with = or !="});
-    const std::optional<long double> number = operand_for(type, text_);
+    const std::optional<long double> number = operand_for(view, type, text_);
     if (!number) return bad_request({"it can't be compared with ", io::in_quotes(text_)});
     place.number = *number;
     return {};
@@ -219,7 +219,8 @@ Result<Term> Term::comparison(const View& view, std::string_view name, const Com
         std::vector<Place> places = places_named(view, name, near);
         Result<void> last = no_such_place(view, name, near);
         for (Place& place : places) {
-            last = enter_members(view, place).and_then([&] { return term.read_operand(place); });
+            last =
+                enter_members(view, place).and_then([&] { return term.read_operand(view, place); });
             if (last) term.places_.push_back(std::move(place));
         }
         if (term.places_.empty()) return bad_request({name, ": ", last.error().message()});
@@ -233,14 +234,14 @@ Result<Term> Term::comparison(const View& view, std::string_view name, const Com
 bool Term::holds_in(const View& view, const Place& place, const void* whole) const {
     const void* value = place.path ? place.path->follow(whole) : whole;
     if (value == nullptr || comparison_ == nullptr) return value != nullptr;
-    const ValueType& type = place.path->end();
+    const Type& type = place.path->end();
     const Comparison& accepts = *comparison_;
     if (is_text(type))
         return alike(text_in(type, value), text_) ? accepts.equal : accepts.unordered;
     const long double number =
-        type.sort == Sort::reference
+        view.ids.is_reference(type)
             ? static_cast<long double>(view.target_of(type, value).bits())
-            : number_from(type.number, type.size, io::load_bits(value, type.size));
+            : number_from(type.number, type.size(), io::load_bits(value, type.size()));
     if (number == place.number || (std::isnan(number) && std::isnan(place.number)) ||
         (is_equality(accepts) && is_listed_as(view, type, value, number, place.number)))
         return accepts.equal;

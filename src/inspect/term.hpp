@@ -45,15 +45,15 @@ private:
         std::size_t component = no_index;
         std::size_t tag = no_index; ///< That of the kind which the name starts with.
         const io::SingleType* share = nullptr;
-        std::string_view members = {}; ///< Valid only while the term is being made.
-        std::optional<Path> path = {}; ///< Without one, the place only has to be there.
-        long double number = 0;        ///< What the value there is compared with.
+        std::string_view members = {};       ///< Valid only while the term is being made.
+        std::optional<MemberPath> path = {}; ///< Without one, the place only has to be there.
+        long double number = 0;              ///< What the value there is compared with.
     };
 
     static std::vector<Place> places_named(const View& view, std::string_view name,
                                            io::Suggestion& near);
     static Result<void> enter_members(const View& view, Place& place);
-    Result<void> read_operand(Place& place) const;
+    Result<void> read_operand(const View& view, Place& place) const;
     [[nodiscard]] bool holds_at(const View& view, Entity entity, const Place& place) const;
     [[nodiscard]] bool holds_in(const View& view, const Place& place, const void* whole) const;
 

@@ -7,8 +7,8 @@
 #include "io/enum_names.hpp"
 #include "io/json/json.hpp"
 #include "io/save/encoder.hpp"
-#include "io/value_buffer.hpp"
 #include "json_writer.hpp"
+#include "type/value_buffer.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -16,73 +16,54 @@
 
 namespace ontic::detail::inspection {
 
-using Sort = ValueType::Sort;
+using Sort = Type::Sort;
 
-std::size_t part_count(const ValueType& type) noexcept {
+std::size_t part_count(const Type& type) noexcept {
     if (type.sort == Sort::array) return is_text(type) ? 0 : type.length;
     return type.sort == Sort::record || type.sort == Sort::tuple ? type.parts.size() : 0;
 }
 
-const ValueType& part_type(const ValueType& type, std::size_t part) noexcept {
+const Type& part_type(const Type& type, std::size_t part) noexcept {
     return type.sort == Sort::array ? type.element() : type.parts[part].type();
 }
 
-std::string part_name(const ValueType& type, std::size_t part) {
+std::string part_name(const Type& type, std::size_t part) {
     return type.sort == Sort::record ? std::string{type.parts[part].naming.name}
                                      : std::to_string(part);
 }
 
-void* part_in(const ValueType& type, std::size_t part, const void* value) noexcept {
+void* part_in(const Type& type, std::size_t part, const void* value) noexcept {
     // Sound: it only finds an address, which is written to only if the whole may be.
     void* whole = const_cast<void*>(value);
     if (type.sort == Sort::optional) return type.held(whole);
-    return type.sort == Sort::array ? static_cast<std::byte*>(whole) + part * type.element().size
+    return type.sort == Sort::array ? static_cast<std::byte*>(whole) + part * type.element().size()
                                     : type.parts[part].in(whole);
 }
 
-Result<void> Path::enter(std::string_view name) {
-    const auto naming = [](const io::Part& part) { return part.naming; };
-    std::size_t part = no_index;
-    if (end_->sort == Sort::record) {
-        part = io::index_named(end_->parts, name, naming);
-    } else if (const char* last = name.data() + name.size();
-               std::from_chars(std::to_address(name.begin()), last, part).ptr != last) {
-        part = no_index;
-    }
-    if (part >= part_count(*end_)) {
-        return Error::join(ErrorCode::invalid_argument,
-                           {"there is no member ", io::in_quotes(name),
-                            io::suggest_among(end_->parts, name, naming)});
-    }
-    steps_.push_back({end_, part});
-    end_ = &part_type(*end_, part);
-    return {};
+Result<void> enter_part(MemberPath& path, std::string_view name) {
+    const Type& type = path.end();
+    const auto naming = [](const TypeMember& part) { return part.naming; };
+    // A path could also go into a list, or to a transient member.
+    const bool shown = type.sort == Sort::record
+                           ? io::index_named(type.parts, name, naming) != no_index
+                           : part_count(type) != 0;
+    if (shown && path.enter(name)) return {};
+    return Error::join(ErrorCode::invalid_argument, {"there is no member ", io::in_quotes(name),
+                                                     io::suggest_among(type.parts, name, naming)});
 }
 
-void Path::unwrap() {
-    for (; end_->sort == Sort::optional; end_ = &end_->element()) steps_.push_back({end_, 0});
-}
-
-void* Path::follow(const void* root) const noexcept {
-    void* value = const_cast<void*>(root); // Sound: as in `part_in`.
-    for (const Step& step : steps_) {
-        if (value != nullptr) value = part_in(*step.from, step.part, value);
-    }
-    return value;
-}
-
-bool is_text(const ValueType& type) noexcept {
+bool is_text(const Type& type) noexcept {
     return type.sort == Sort::text || (type.sort == Sort::array && type.element().character);
 }
 
-std::string_view text_in(const ValueType& type, const void* value) noexcept {
+std::string_view text_in(const Type& type, const void* value) noexcept {
     if (type.sort == Sort::text) return type.text(value);
     const std::string_view all{static_cast<const char*>(value), type.length};
     return all.substr(0, all.find('\0'));
 }
 
-std::string enumerator_in(const ValueType& type, const void* value) {
-    const std::uint64_t bits = io::load_bits(value, type.size);
+std::string enumerator_in(const Type& type, const void* value) {
+    const std::uint64_t bits = io::load_bits(value, type.size());
     const std::string_view name = io::name_among(type.enumerators, bits);
     if (!name.empty() || type.enumerators.empty()) return std::string{name};
     io::NodeBuilder nodes;
@@ -110,7 +91,7 @@ class Speller {
 public:
     Speller(const View& view, Spelling spelling) noexcept : view_(view), spelling_(spelling) {}
 
-    void any(const ValueType& type, const void* value) {
+    void any(const Type& type, const void* value) {
         if (full()) return;
         if (depth_ == io::deepest) return void(out += "..."); // pointers may go round
         ++depth_;
@@ -133,9 +114,9 @@ private:
         out += printable(io::json_line(io::Node::view_of(valid)));
     }
 
-    void number(const ValueType& type, const void* value) {
+    void number(const Type& type, const void* value) {
         const io::Node node =
-            io::number_node(nodes_, type.number, type.size, io::load_bits(value, type.size));
+            io::number_node(nodes_, type.number, type.size(), io::load_bits(value, type.size()));
         if (node.is_real() && spelling_.compact) {
             char digits[32];
             out.append(digits, std::to_chars(digits, std::end(digits), node.real,
@@ -147,7 +128,7 @@ private:
         }
     }
 
-    void parts(const ValueType& type, const void* value) {
+    void parts(const Type& type, const void* value) {
         const bool named = type.sort == Sort::record && (!spelling_.compact || type.parts.empty());
         const std::string_view brackets = named ? "{}" : type.sort == Sort::array ? "[]" : "()";
         out += brackets[0];
@@ -159,7 +140,7 @@ private:
         if (!full()) out += brackets[1];
     }
 
-    void items(const ValueType& type, const void* value) {
+    void items(const Type& type, const void* value) {
         const bool is_map = type.sort == Sort::map;
         out += is_map ? '{' : '[';
         bool first = true;
@@ -172,22 +153,23 @@ private:
         if (!full()) out += is_map ? '}' : ']';
     }
 
-    void alternative(const ValueType& type, const void* value) {
+    void alternative(const Type& type, const void* value) {
         const std::size_t index = type.chosen(value);
         if (index >= type.parts.size()) return void(out += "valueless");
         out += printable(io::alternative_name(type, index)) += ' ';
         any(type.parts[index].type(), part_in(type, index, value));
     }
 
-    void other(const ValueType& type, const void* value) {
-        switch (type.sort) {
+    void other(const Type& type, const void* value) {
+        switch (view_.ids.sort_of(type)) {
         case Sort::number:
         case Sort::enumeration:
             if (const std::string name = enumerator_in(type, value); !name.empty())
                 return void(out += printable(name));
             return number(type, value);
         case Sort::reference:
-            if (type.foreign && type.target(value)) return void(out += "another engine's id");
+            if (view_.ids.is_foreign(type) && type.target(value))
+                return void(out += "another engine's id");
             return void(out += handle_text(view_.target_of(type, value)));
         case Sort::optional:
             if (const void* held = part_in(type, 0, value)) return any(type.element(), held);
@@ -198,7 +180,7 @@ private:
         case Sort::map:
             return items(type, value);
         case Sort::stand_in:
-            return any(type.element(), io::ValueBuffer::stand_in_for(type, value).get());
+            return any(type.element(), ValueBuffer::stand_in_for(type, value).get());
         default:
             return parts(type, value);
         }
@@ -212,7 +194,7 @@ private:
 
 } // namespace
 
-std::string spelt(const View& view, const ValueType& type, const void* value, Spelling spelling) {
+std::string spelt(const View& view, const Type& type, const void* value, Spelling spelling) {
     Speller speller{view, spelling};
     speller.any(type, value);
     if (speller.full()) speller.out += "...";

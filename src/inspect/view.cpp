@@ -24,10 +24,11 @@ std::optional<Entity> parse_handle(std::string_view text) noexcept {
 }
 
 View::View(const SchemaIndex& types, const io::Reading& functions, void* held)
-    : schema(types), reading(functions), backend(held), holdings_(types.components.size()) {}
+    : schema(types), reading(functions), backend(held), ids(functions.ids(held)),
+      holdings_(types.components.size()) {}
 
-Entity View::target_of(const ValueType& reference, const void* value) const {
-    const Entity target = reference.target(value);
+Entity View::target_of(const Type& reference, const void* value) const {
+    const Entity target = ids.target(reference, value);
     return reading.with_lap != nullptr ? reading.with_lap(backend, target) : target;
 }
 
@@ -36,8 +37,8 @@ bool View::has(Entity entity, std::size_t component) const {
     return test != nullptr && test(backend, entity);
 }
 
-const ValueType* View::type_of(std::size_t component) const noexcept {
-    const io::TypeRef type = schema.components[component].type->type;
+const Type* View::type_of(std::size_t component) const noexcept {
+    const TypeRef type = schema.components[component].type->type;
     return type != nullptr ? &type() : nullptr;
 }
 

@@ -15,7 +15,6 @@ namespace ontic::detail::inspection {
 
 using io::no_index;
 using io::SchemaIndex;
-using io::ValueType;
 
 /// "0x2a" or "null", and back.
 [[nodiscard]] std::string handle_text(Entity entity);
@@ -41,7 +40,7 @@ public:
 
     [[nodiscard]] bool has(Entity entity, std::size_t component) const;
     /// Null if the component is transient.
-    [[nodiscard]] const ValueType* type_of(std::size_t component) const noexcept;
+    [[nodiscard]] const Type* type_of(std::size_t component) const noexcept;
 
     /// Calls `visit(value)` unless the component is absent or transient.
     template <class F>
@@ -60,7 +59,7 @@ public:
     [[nodiscard]] std::vector<Piece> pieces_of(Entity entity) const;
 
     /// The entity that a reference names.
-    [[nodiscard]] Entity target_of(const ValueType& reference, const void* value) const;
+    [[nodiscard]] Entity target_of(const Type& reference, const void* value) const;
 
     [[nodiscard]] Entity parent_of(Entity entity) const;
     [[nodiscard]] std::vector<Entity> children_of(Entity entity) const;
@@ -74,6 +73,7 @@ public:
     const SchemaIndex& schema;
     const io::Reading& reading;
     void* backend;
+    EngineIds ids;
 
 private:
     [[nodiscard]] Context* context() const;

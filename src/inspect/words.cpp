@@ -2,20 +2,19 @@
 
 #include "io/alternatives.hpp"
 #include "io/document/wording.hpp"
-#include "io/value_buffer.hpp"
 #include "request.hpp"
+#include "type/visit.hpp"
 
 #include <algorithm>
 #include <clocale>
 #include <cwctype>
-#include <set>
 #include <string>
 
 namespace ontic::detail::inspection {
 
 namespace {
 
-using Sort = ValueType::Sort;
+using Sort = Type::Sort;
 
 constexpr std::size_t most_pointers = 1000;
 
@@ -41,23 +40,11 @@ std::u32string folded(std::string_view text) {
     return characters;
 }
 
-bool may_have_word(const ValueType& type, std::string_view word, std::set<const ValueType*>& seen) {
-    const auto named = [&](const io::Enumerator& value) { return contains(value.name, word); };
-    if (is_text(type) || type.sort == Sort::variant || std::ranges::any_of(type.enumerators, named))
-        return true;
-    const auto inside = [&](io::TypeRef inner) {
-        return inner != nullptr && may_have_word(inner(), word, seen);
-    };
-    return seen.insert(&type).second && (inside(type.element) || inside(type.key) ||
-                                         std::ranges::any_of(type.parts, inside, &io::Part::type));
-}
-
 class WordFinder {
 public:
     explicit WordFinder(std::string_view word) noexcept : word_(word) {}
 
-    bool in(const ValueType& type, const void* value) {
-        if (value == nullptr) return false;
+    bool in(const Type& type, const void* value) {
         if (is_text(type)) return contains(text_in(type, value), word_);
         if (depth_ == io::deepest || (type.sort == Sort::optional && pointers_ == most_pointers))
             return gave_up = true, false;
@@ -70,35 +57,14 @@ public:
     bool gave_up = false;
 
 private:
-    bool in_parts(const ValueType& type, const void* value) {
-        bool found = false;
-        switch (type.sort) {
-        case Sort::enumeration:
-            return contains(enumerator_in(type, value), word_);
-        case Sort::optional:
-            ++pointers_;
-            return in(type.element(), part_in(type, 0, value));
-        case Sort::variant: {
-            const std::size_t index = type.chosen(value);
-            return index < type.parts.size() &&
-                   (contains(io::alternative_name(type, index), word_) ||
-                    in(part_type(type, index), part_in(type, index, value)));
-        }
-        case Sort::stand_in:
-            return in(type.element(), io::ValueBuffer::stand_in_for(type, value).get());
-        case Sort::collection:
-        case Sort::map:
-            type.for_each(value, [&](const void* item, const void* mapped) {
-                found = found ||
-                        (type.sort == Sort::map ? in(type.key(), item) || in(type.element(), mapped)
-                                                : in(type.element(), item));
-            });
-            return found;
-        default:
-            for (std::size_t i = 0; i != part_count(type) && !found; ++i)
-                found = in(part_type(type, i), part_in(type, i, value));
-            return found;
-        }
+    bool in_parts(const Type& type, const void* value) {
+        if (type.sort == Sort::enumeration) return contains(enumerator_in(type, value), word_);
+        if (type.sort == Sort::optional) ++pointers_;
+        bool found = type.sort == Sort::variant && type.chosen(value) < type.parts.size() &&
+                     contains(io::alternative_name(type, type.chosen(value)), word_);
+        visit_parts(type, value,
+                    [&](const Type& part, const void* inner) { found = found || in(part, inner); });
+        return found;
     }
 
     std::string_view word_;
@@ -124,12 +90,15 @@ bool contains(std::string_view text, std::string_view word) {
                           : folded(text).find(folded(word)) != std::u32string::npos;
 }
 
-bool may_have_word(const ValueType& type, std::string_view word) {
-    std::set<const ValueType*> seen;
-    return may_have_word(type, word, seen);
+bool may_have_word(const Type& type, std::string_view word) {
+    const auto named = [&](const Enumerator& value) { return contains(value.name, word); };
+    return reaches(type, [&](const Type& inner) {
+        return is_text(inner) || inner.sort == Sort::variant ||
+               std::ranges::any_of(inner.enumerators, named);
+    });
 }
 
-Finding find_word(const ValueType& type, const void* value, std::string_view word) {
+Finding find_word(const Type& type, const void* value, std::string_view word) {
     WordFinder finder{word};
     if (finder.in(type, value)) return Finding::found;
     return finder.gave_up ? Finding::gave_up : Finding::absent;

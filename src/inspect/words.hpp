@@ -18,12 +18,12 @@ Result<void> check_searchable(std::string_view word);
 [[nodiscard]] bool contains(std::string_view text, std::string_view word);
 
 /// False if `find_word` would find it in no value of this type.
-[[nodiscard]] bool may_have_word(const ValueType& type, std::string_view word);
+[[nodiscard]] bool may_have_word(const Type& type, std::string_view word);
 
 enum class Finding : std::uint8_t { absent, found, gave_up };
 
 /// Looks in strings, and in the names of enums' values and of variants' alternatives. Pointers may
 /// go round, so it follows only so many.
-[[nodiscard]] Finding find_word(const ValueType& type, const void* value, std::string_view word);
+[[nodiscard]] Finding find_word(const Type& type, const void* value, std::string_view word);
 
 } // namespace ontic::detail::inspection

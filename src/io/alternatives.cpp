@@ -9,9 +9,7 @@ namespace ontic::detail::io {
 
 namespace {
 
-using TypeSort = ValueType::Sort;
-
-std::string_view sort_name(const ValueType& type) noexcept {
+std::string_view sort_name(const Type& type) noexcept {
     if (!type.naming.name.empty()) return type.naming.name;
     switch (type.sort) {
     case TypeSort::number:
@@ -38,7 +36,7 @@ std::string_view sort_name(const ValueType& type) noexcept {
     }
 }
 
-bool is_number(const ValueType& type) noexcept {
+bool is_number(const Type& type) noexcept {
     return type.naming.name.empty() &&
            (type.sort == TypeSort::number || type.sort == TypeSort::enumeration);
 }
@@ -47,7 +45,7 @@ bool is_number(const ValueType& type) noexcept {
 class Spelling {
 public:
     /// A template shows what it holds only if it `opens`, since that may be itself.
-    Spelling(const ValueType& type, bool opens)
+    Spelling(const Type& type, bool opens)
         : type_(&type), word_(word_for(type)), former_(type.naming.former) {
         const bool own = !type.naming.name.empty();
         if (own && (!opens || type.family.empty())) return;
@@ -59,7 +57,7 @@ public:
         };
         add(type.key);
         add(type.element);
-        for (const Part& part : type.parts) add(part.type);
+        for (const TypeMember& part : type.parts) add(part.type);
         if (type.sort == TypeSort::array) inner_.push_back(Spelling{std::to_string(type.length)});
         for (Spelling& argument : inner_) {
             if (argument.type_ == nullptr) argument.former_ = former_names_of(argument.word_);
@@ -81,10 +79,10 @@ public:
 private:
     explicit Spelling(std::string word) noexcept : word_(std::move(word)) {}
 
-    static std::string_view word_for(const ValueType& type) noexcept {
+    static std::string_view word_for(const Type& type) noexcept {
         if (!type.naming.name.empty()) return type.naming.name;
         if (!type.family.empty()) return type.family;
-        if (is_number(type)) return type.character ? "char" : number_name(type.number, type.size);
+        if (is_number(type)) return type.character ? "char" : number_name(type.number, type.size());
         if (type.sort == TypeSort::array) return "array";
         if (type.sort == TypeSort::tuple) return "tuple";
         return type.sort == TypeSort::collection && type.keyed ? "set" : sort_name(type);
@@ -159,16 +157,16 @@ private:
         return true;
     }
 
-    const ValueType* type_ = nullptr; ///< Null for a template's argument or an array's length.
+    const Type* type_ = nullptr; ///< Null for a template's argument or an array's length.
     std::string word_;
     std::span<const std::string_view> former_;
     std::vector<Spelling> inner_;
 };
 
-std::vector<std::string> spellings(const ValueType& variant) {
+std::vector<std::string> spellings(const Type& variant) {
     std::vector<std::string> all;
     all.reserve(variant.parts.size());
-    for (const Part& part : variant.parts) all.push_back(Spelling{part.type(), true}.text());
+    for (const TypeMember& part : variant.parts) all.push_back(Spelling{part.type(), true}.text());
     return all;
 }
 
@@ -178,15 +176,15 @@ std::string counted(std::string_view name, std::ptrdiff_t before) {
 
 /// Whether an alternative of another type fits as well as the one at `index`.
 template <class Fits>
-bool has_rival(const ValueType& variant, std::size_t index, Fits fits) {
-    return std::ranges::any_of(variant.parts, [&](const Part& other) {
+bool has_rival(const Type& variant, std::size_t index, Fits fits) {
+    return std::ranges::any_of(variant.parts, [&](const TypeMember& other) {
         return &other.type() != &variant.parts[index].type() && fits(other.type());
     });
 }
 
 } // namespace
 
-std::vector<std::string> alternative_keys(const ValueType& variant) {
+std::vector<std::string> alternative_keys(const Type& variant) {
     std::vector<std::string> keys = spellings(variant);
     for (auto key = keys.end(); key != keys.begin();) {
         --key;
@@ -195,26 +193,26 @@ std::vector<std::string> alternative_keys(const ValueType& variant) {
     return keys;
 }
 
-std::string alternative_name(const ValueType& variant, std::size_t index) {
+std::string alternative_name(const Type& variant, std::size_t index) {
     const std::string_view name = sort_name(variant.parts[index].type());
-    return counted(name, std::ranges::count(variant.parts.first(index), name, [](const Part& part) {
-                       return sort_name(part.type());
-                   }));
+    return counted(
+        name, std::ranges::count(variant.parts.first(index), name,
+                                 [](const TypeMember& part) { return sort_name(part.type()); }));
 }
 
-Choice alternative_named(const ValueType& variant, std::string_view name, bool format_1) {
+Choice alternative_named(const Type& variant, std::string_view name, bool format_1) {
     const std::size_t count = variant.parts.size();
     const std::vector<std::string> keys = alternative_keys(variant);
     const auto exact = static_cast<std::size_t>(std::ranges::find(keys, name) - keys.begin());
     for (std::size_t i = 0; i != count && (format_1 || exact == count); ++i) {
         if (alternative_name(variant, i) != name) continue;
         const std::string_view sort = sort_name(variant.parts[i].type());
-        const auto alike = [&](const ValueType& other) { return sort_name(other) == sort; };
+        const auto alike = [&](const Type& other) { return sort_name(other) == sort; };
         return {i, !format_1 && has_rival(variant, i, alike)};
     }
     if (exact != count) return {exact};
     for (const bool roughly : {false, true}) {
-        const auto fits = [&](const ValueType& type) {
+        const auto fits = [&](const Type& type) {
             return Spelling{type, true}.matches(name, roughly);
         };
         for (std::size_t i = 0; i != count; ++i) {
@@ -225,7 +223,7 @@ Choice alternative_named(const ValueType& variant, std::string_view name, bool f
     return {};
 }
 
-std::size_t confusable_alternative(const ValueType& variant) {
+std::size_t confusable_alternative(const Type& variant) {
     const std::vector<std::string> all = spellings(variant);
     for (std::size_t later = 1; later < all.size(); ++later) {
         for (std::size_t i = 0; i != later; ++i) {

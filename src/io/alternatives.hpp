@@ -16,10 +16,10 @@
 namespace ontic::detail::io {
 
 /// One for each alternative. Only where a type is repeated does the second add "#2".
-[[nodiscard]] std::vector<std::string> alternative_keys(const ValueType& variant);
+[[nodiscard]] std::vector<std::string> alternative_keys(const Type& variant);
 
 /// The name of the alternative's type, or else what sort of value it is.
-[[nodiscard]] std::string alternative_name(const ValueType& variant, std::size_t index);
+[[nodiscard]] std::string alternative_name(const Type& variant, std::size_t index);
 
 struct Choice {
     std::size_t index = ~std::size_t{0}; ///< Beyond the alternatives if there is none.
@@ -28,10 +28,9 @@ struct Choice {
 
 /// Takes keys and short names, with earlier names of types and other widths of numbers. A few
 /// words are both: in a save of `format_1` they are short names.
-[[nodiscard]] Choice alternative_named(const ValueType& variant, std::string_view name,
-                                       bool format_1);
+[[nodiscard]] Choice alternative_named(const Type& variant, std::string_view name, bool format_1);
 
 /// The later of two alternatives whose types differ and are spelt alike, or 0 if there are none.
-[[nodiscard]] std::size_t confusable_alternative(const ValueType& variant);
+[[nodiscard]] std::size_t confusable_alternative(const Type& variant);
 
 } // namespace ontic::detail::io

@@ -23,8 +23,8 @@ std::string_view name_among(std::span<const Enumerator> names, std::uint64_t bit
     return {};
 }
 
-bool was_searched(const ValueType& type, std::uint64_t bits) noexcept {
-    const std::uint64_t all = ~std::uint64_t{0} >> (64 - 8 * type.size);
+bool was_searched(const Type& type, std::uint64_t bits) noexcept {
+    const std::uint64_t all = ~std::uint64_t{0} >> (64 - 8 * type.size());
     return type.all_names_known || bits <= highest_tried || all - bits < negatives_tried ||
            (type.in_range != nullptr && type.in_range(bits));
 }
@@ -35,10 +35,10 @@ EnumNames::EnumNames(std::vector<Enumerator> names, Number number, std::size_t s
     find_flags();
 }
 
-EnumNames::EnumNames(const ValueType& type)
+EnumNames::EnumNames(const Type& type)
     : EnumNames({type.enumerators.begin(),
                  type.plain_number ? type.enumerators.begin() : type.enumerators.end()},
-                type.number, type.size) {}
+                type.number, type.size()) {}
 
 // Nothing says that an enum is one of flags. A power of two that stands alone shows it, and names
 // for all of 1 to 7 show that it counts. Any other, such as {none, read, write}, is taken for flags

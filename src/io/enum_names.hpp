@@ -22,14 +22,14 @@ namespace ontic::detail::io {
                                           std::uint64_t bits) noexcept;
 
 /// Whether the search has tried this value, so that it would have found a name for it.
-[[nodiscard]] bool was_searched(const ValueType& type, std::uint64_t bits) noexcept;
+[[nodiscard]] bool was_searched(const Type& type, std::uint64_t bits) noexcept;
 
 class EnumNames {
 public:
     EnumNames() = default;
     /// Precondition: `names` ascend by their bits.
     EnumNames(std::vector<Enumerator> names, Number number, std::size_t size);
-    explicit EnumNames(const ValueType& type);
+    explicit EnumNames(const Type& type);
 
     [[nodiscard]] bool empty() const noexcept { return names_.empty(); }
 

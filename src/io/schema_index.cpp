@@ -25,11 +25,11 @@ class VersionSearch {
 public:
     void add(TypeRef reference) {
         if (reference == nullptr || !seen_.insert(&reference()).second) return;
-        const ValueType& type = reference();
+        const Type& type = reference();
         types.push_back(&type);
         const std::string_view name = type.naming.name;
         if (!name.empty()) note(std::string{name}, type.history);
-        for (const Part& part : type.parts) {
+        for (const TypeMember& part : type.parts) {
             if (!name.empty()) note(joined({name, ".", part.naming.name}), part.history);
             add(part.type);
         }
@@ -41,12 +41,12 @@ public:
 
     std::map<std::string, std::uint32_t> versions;
     std::set<std::string, std::less<>> keys;
-    std::vector<const ValueType*> types;
+    std::vector<const Type*> types;
     std::string conflict;
 
 private:
     /// The old layouts that upgrades read have versions too, under the name of today's type.
-    void add_old_keys(const ValueType& type) {
+    void add_old_keys(const Type& type) {
         if (!old_seen_.insert(&type).second) return;
         const auto add_old = [&](TypeRef old) {
             if (old == nullptr) return;
@@ -57,7 +57,7 @@ private:
             add_keys(step.old(), type.naming);
             add_old(step.old);
         }
-        for (const Part& part : type.parts) {
+        for (const TypeMember& part : type.parts) {
             for (const UpgradeStep& step : part.history.upgrades) add_old(step.old);
             add_old(part.type);
         }
@@ -65,10 +65,10 @@ private:
         add_old(type.key);
     }
 
-    void add_keys(const ValueType& type, const Naming& naming) {
+    void add_keys(const Type& type, const Naming& naming) {
         for (const std::string_view owner : all_names(naming)) {
             keys.emplace(owner);
-            for (const Part& part : type.parts) {
+            for (const TypeMember& part : type.parts) {
                 for (const std::string_view member : all_names(part.naming))
                     keys.insert(joined({owner, ".", member}));
             }
@@ -80,8 +80,8 @@ private:
             conflict = name.substr(0, name.find('.'));
     }
 
-    std::unordered_set<const ValueType*> seen_;
-    std::unordered_set<const ValueType*> old_seen_;
+    std::unordered_set<const Type*> seen_;
+    std::unordered_set<const Type*> old_seen_;
 };
 
 } // namespace
@@ -214,9 +214,9 @@ Result<void> SchemaIndex::gather_versions() {
     return {};
 }
 
-Result<void> SchemaIndex::check_savable() const {
-    for (const ValueType* type : value_types_) {
-        if (type->sort == ValueType::Sort::enumeration && !type->plain_number &&
+Result<void> SchemaIndex::check_savable(const EngineIds& ids) const {
+    for (const Type* type : value_types_) {
+        if (ids.sort_of(*type) == TypeSort::enumeration && !type->plain_number &&
             std::ranges::all_of(type->enumerators, &Enumerator::former)) {
             return Error::join(ErrorCode::unsupported,
                                {"no name of a value of the enum ", type->naming.name,
@@ -225,7 +225,7 @@ Result<void> SchemaIndex::check_savable() const {
                                 "ontic::plain_number if its numbers keep their meaning"});
         }
         const std::size_t second =
-            type->sort == ValueType::Sort::variant ? confusable_alternative(*type) : 0;
+            type->sort == Type::Sort::variant ? confusable_alternative(*type) : 0;
         if (second == 0) continue;
         const std::string key = alternative_keys(*type)[second];
         const bool own = !type->parts[second].type().naming.name.empty();

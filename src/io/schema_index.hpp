@@ -4,6 +4,7 @@
 
 #include <ontic/backend/detail/blocks.hpp>
 #include <ontic/kind/detail/schema_types.hpp>
+#include <ontic/type/detail/engine_ids.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -97,7 +98,7 @@ public:
     [[nodiscard]] const Kind* kind_for(std::span<const Holding> holdings) const noexcept;
 
     /// Fails if some value of these types could change its meaning in a save. They still load.
-    [[nodiscard]] Result<void> check_savable() const;
+    [[nodiscard]] Result<void> check_savable(const EngineIds& ids) const;
 
     const SchemaTypes& types;
     std::vector<Kind> kinds;
@@ -112,7 +113,7 @@ private:
     Result<void> gather_versions();
     std::size_t rank_of(std::size_t component, std::size_t depth) const noexcept;
 
-    std::vector<const ValueType*> value_types_; ///< All that a save can hold.
+    std::vector<const Type*> value_types_; ///< All that a save can hold.
     std::unordered_map<std::string, std::size_t> by_name_;
     std::unordered_map<std::string_view, std::size_t> kinds_by_name_;
 };

@@ -162,9 +162,9 @@ private:
             if (holds(from, type)) {
                 mark_present(*column, to.row);
                 if (column->size != 0)
-                    relocate_cell(type, column->cell(to.row),
-                                  type.column(from.chunk->id).data() +
-                                      std::size_t{column->size} * from.row);
+                    type.info.relocate(column->cell(to.row),
+                                       type.column(from.chunk->id).data() +
+                                           std::size_t{column->size} * from.row);
             } else if (type.info.stamps) {
                 std::memset(column->cell(to.row), 0, column->size);
             }
@@ -190,7 +190,7 @@ private:
             const bool had_y = take_presence(*right, b.row);
             if (had_x) mark_present(*right, b.row);
             if (had_y) mark_present(*left, a.row);
-            if (type.info.relocate == nullptr) {
+            if (!type.info.relocates) {
                 std::swap_ranges(x, x + left->size, y);
                 continue;
             }

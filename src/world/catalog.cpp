@@ -38,9 +38,9 @@ void note_flags(Archetype& archetype) noexcept {
         archetype.parental |= type.info.parental;
         archetype.filial |= type.info.filial;
         archetype.disabled |= type.info.disables;
-        archetype.involved |= type.watched || type.info.parental || type.info.share != nullptr;
+        archetype.involved |= type.watched || type.info.parental || type.info.share;
         if (column.optional) archetype.cells = std::max(archetype.cells, Cells::inert);
-        if (archetype.involved || type.info.destroy != nullptr) archetype.cells = Cells::any;
+        if (archetype.involved || !type.info.inert) archetype.cells = Cells::any;
     }
     archetype.linked = archetype.involved || archetype.filial;
     archetype.destroy_as = archetype.filial ? Cells::any : archetype.cells;
@@ -128,7 +128,7 @@ StoredType& Catalog::new_type(const ComponentInfo& info, std::uint32_t met) {
     auto* type = Allocator{memory_}.new_object<StoredType>(
         info, static_cast<std::uint32_t>(types_.size()), met, memory_);
     Guard unfinished{[&] { free_type(type, memory_); }};
-    if (info.destroy != nullptr) type->spare = memory_->allocate(info.size, info.alignment);
+    if (!info.inert) type->spare = memory_->allocate(info.size, info.alignment);
     unfinished.dismiss();
     types_.push_back(type);
     return *type;

@@ -39,52 +39,44 @@ void CellStack::reserve(std::size_t count) {
     const std::size_t capacity = std::max(count, capacity_ + capacity_ / 2);
     auto* cells =
         static_cast<std::byte*>(memory_->allocate(capacity * info_.size, info_.alignment));
-    for (std::size_t i = 0; i != built_; ++i) relocate(cells + i * info_.size, at(i));
+    for (std::size_t i = 0; i != built_; ++i) info_.relocate(cells + i * info_.size, at(i));
     deallocate();
     cells_ = cells;
     capacity_ = capacity;
 }
 
-void CellStack::push_copy(const Copier& copier, const std::byte* cell) {
+void CellStack::push_copy(const Lifetime& lifetime, const std::byte* cell) {
     const void* value = info_.boxed ? box_in(cell) : cell;
-    if (size_ != built_ && copier.assign != nullptr) {
-        copier.assign(info_.boxed ? box_in(at(size_)) : at(size_), value);
+    if (size_ != built_ && lifetime.copy_assign != nullptr) {
+        lifetime.copy_assign(info_.boxed ? box_in(at(size_)) : at(size_), value);
         ++size_;
         return;
     }
     destroy_leftovers();
     if (info_.boxed) {
-        void* box = memory_->allocate(copier.size, copier.alignment);
-        Guard unused{[&] { memory_->deallocate(box, copier.size, copier.alignment); }};
-        copier.copy(box, value);
+        void* box = memory_->allocate(lifetime.size(), lifetime.alignment());
+        Guard unused{[&] { memory_->deallocate(box, lifetime.size(), lifetime.alignment()); }};
+        lifetime.copy(box, value);
         unused.dismiss();
         std::memcpy(at(size_), &box, sizeof box);
     } else {
-        copier.copy(at(size_), value);
+        lifetime.copy(at(size_), value);
     }
     built_ = ++size_;
 }
 
 void CellStack::push_moved(std::byte* cell) noexcept {
-    relocate(at(size_), cell);
+    info_.relocate(at(size_), cell);
     built_ = ++size_;
 }
 
 void CellStack::move_out(std::byte* cell) noexcept {
-    relocate(cell, at(moved_out_));
+    info_.relocate(cell, at(moved_out_));
     if (++moved_out_ == size_) moved_out_ = size_ = built_ = 0;
 }
 
 void CellStack::destroy_leftovers() noexcept {
     while (built_ != size_) info_.destroy(at(--built_), memory_);
-}
-
-void CellStack::relocate(std::byte* to, std::byte* from) const noexcept {
-    if (info_.relocate != nullptr) {
-        info_.relocate(to, from);
-    } else {
-        std::memcpy(to, from, info_.size);
-    }
 }
 
 void CellStack::deallocate() noexcept {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/type/detail/copier.hpp>
+#include <ontic/type/detail/lifetime.hpp>
 #include <ontic/world/detail/cell.hpp>
 
 #include <cstddef>
@@ -32,7 +32,7 @@ public:
     void reserve(std::size_t count);
 
     /// Precondition, here and below: there is room. Throws what the copy or the allocator throws.
-    void push_copy(const Copier& copier, const std::byte* cell);
+    void push_copy(const Lifetime& lifetime, const std::byte* cell);
     /// Ends `cell`. Precondition: there are no leftovers.
     void push_moved(std::byte* cell) noexcept;
 
@@ -48,7 +48,6 @@ public:
     }
 
 private:
-    void relocate(std::byte* to, std::byte* from) const noexcept;
     void deallocate() noexcept;
 
     ComponentInfo info_;

@@ -41,14 +41,6 @@ ONTIC_INLINE void copy_cell(std::byte* to, const std::byte* from, std::size_t si
     }
 }
 
-ONTIC_INLINE void relocate_cell(const StoredType& type, void* to, void* from) noexcept {
-    if (type.info.relocate != nullptr) {
-        type.info.relocate(to, from);
-    } else {
-        std::memcpy(to, from, type.info.size);
-    }
-}
-
 /// Clears the row's presence bit, and tells whether the cell held a value.
 ONTIC_INLINE bool take_presence(const ChunkColumn& column, std::uint32_t row) noexcept {
     if (!column.optional) return true;
@@ -74,7 +66,7 @@ ONTIC_INLINE void transfer(const ChunkColumn& to, std::size_t to_row, const Chun
     if (Sort != Cells::any || from.inert) {
         copy_cell(target, source, size); // an absent cell's bytes do no harm, and a branch would
     } else if (present) {
-        relocate_cell(*from.type, target, source);
+        from.type->info.relocate(target, source);
     }
 }
 
@@ -122,7 +114,7 @@ inline std::size_t count_cells(const ChunkColumn& column, std::uint32_t rows) no
 
 /// Whether chunks have a ChunkColumn for it.
 inline bool is_stored(const Archetype::Column& column) noexcept {
-    return column.type->info.size != 0 || (column.optional && column.type->info.share == nullptr);
+    return column.type->info.size != 0 || (column.optional && !column.type->info.share);
 }
 
 /// Makes sure that the next `push_back` can't throw.

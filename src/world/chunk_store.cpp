@@ -122,7 +122,7 @@ Chunk& ChunkStore::allocate(Pool& pool, std::uint32_t capacity, std::uint32_t id
         StoredType* type = column.type;
         ::new (next++) ChunkColumn{bytes + offset,  type,
                                    type->order,     static_cast<std::uint32_t>(type->info.size),
-                                   column.optional, type->info.destroy == nullptr};
+                                   column.optional, type->info.inert};
         const std::size_t words = bytes_below(*type, column.optional, capacity);
         std::memset(bytes + offset - words, 0, words);
     });
@@ -136,7 +136,7 @@ void ChunkStore::publish(Chunk& chunk) noexcept {
     const ColumnRef present{reinterpret_cast<std::byte*>(chunk.entities), false};
     for (const Archetype::Column& column : chunk.pool->archetype->columns) {
         ColumnRef& ref = column.type->columns[chunk.id];
-        if (column.type->info.share == nullptr) {
+        if (!column.type->info.share) {
             ref = is_stored(column) ? (stored++)->ref() : present;
         } else if (const SharedValue* value = chunk.pool->value_of(column.type)) {
             ref = {value->data, false};
@@ -171,7 +171,7 @@ Chunk& ChunkStore::resize(Chunk& chunk, std::uint32_t capacity) {
     std::uninitialized_copy_n(chunk.entities, chunk.size, resized.entities);
     const ChunkColumn* to = resized.columns();
     for (const ChunkColumn* from = chunk.columns(); from->type != nullptr; ++from, ++to) {
-        if (from->type->info.relocate != nullptr) {
+        if (from->type->info.relocates) {
             for (std::uint32_t row = 0; row != chunk.size; ++row)
                 transfer<Cells::any>(*to, row, *from, row);
         } else {

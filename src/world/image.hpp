@@ -55,7 +55,7 @@ private:
 struct WorldImage {
     struct Type {
         CellStack cells; ///< In storage order; none if they are inert.
-        const Copier* copier = nullptr;
+        const Lifetime* lifetime = nullptr;
         bool hash_misleads = false;
         Tick backdated_to = 0;
         Tick backdated_at = 0;

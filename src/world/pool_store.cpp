@@ -1,4 +1,4 @@
-#include "headed_block.hpp"
+#include "core/headed_block.hpp"
 
 #include <ontic/core/detail/guard.hpp>
 #include <ontic/world/detail/pool_store.hpp>
@@ -73,7 +73,7 @@ PoolStore::PoolStore(std::pmr::memory_resource* memory) noexcept
     : values_(memory), by_key_(memory), by_id_(memory), key_(memory), memory_(memory) {}
 
 SharedValue* PoolStore::find(const StoredType& type, const void* value, IdentityHash hash) const {
-    const auto same = type.info.share->same;
+    const auto same = type.info.same;
     const HashTable::Entry* known =
         values_.find(slot_of(type, hash.state), [&](const HashTable::Entry& entry) {
             return entry.key == &type &&
@@ -99,7 +99,7 @@ SharedValue* PoolStore::find(const ValueId& id) const noexcept {
 template <class Construct>
 SharedValue& PoolStore::make(const ValueId& id, Construct&& construct) {
     values_.reserve_one();
-    const ValueBlock block{*id.type->info.share};
+    const ValueBlock block{*id.type->info.lifetime};
     auto* bytes = static_cast<std::byte*>(memory_->allocate(block.bytes, block.alignment));
     Guard unused{[&] { memory_->deallocate(bytes, block.bytes, block.alignment); }};
     construct(bytes + block.offset);
@@ -111,9 +111,9 @@ SharedValue& PoolStore::make(const ValueId& id, Construct&& construct) {
     return *made;
 }
 
-SharedValue& PoolStore::acquire(const ValueId& id, const Copier& copier, const void* copy) {
+SharedValue& PoolStore::acquire(const ValueId& id, const Lifetime& lifetime, const void* copy) {
     SharedValue* stored = find(id);
-    if (stored == nullptr) stored = &make(id, [&](void* place) { copier.copy(place, copy); });
+    if (stored == nullptr) stored = &make(id, [&](void* place) { lifetime.copy(place, copy); });
     ++stored->users;
     return *stored;
 }
@@ -122,7 +122,7 @@ SharedValue& PoolStore::acquire(StoredType& type, void* value, IdentityHash hash
     SharedValue* stored = find(type, value, hash);
     if (stored == nullptr) {
         stored = &make({&type, hash.state, values_made_++},
-                       [&](void* place) { type.info.share->construct(place, value); });
+                       [&](void* place) { type.info.lifetime->move(place, value); });
     }
     type.hash_misleads = type.hash_misleads || stored->hash != hash.state;
     ++stored->users;
@@ -135,8 +135,8 @@ void PoolStore::release(SharedValue& value) noexcept {
     unlink(value);
     --type.value_count;
     values_.erase(slot_of(type, value.hash), &value);
-    type.info.share->destroy(value.data);
-    const ValueBlock block{*type.info.share};
+    if (type.info.lifetime->destroy != nullptr) type.info.lifetime->destroy(value.data);
+    const ValueBlock block{*type.info.lifetime};
     memory_->deallocate(&value, block.bytes, block.alignment);
 }
 

@@ -170,7 +170,7 @@ private:
             CellStack& incoming = scratch_.types[number].incoming;
             incoming.reserve(saved.cells.size());
             for (std::size_t i = 0; i != saved.cells.size(); ++i)
-                incoming.push_copy(*saved.copier, saved.cells.at(i));
+                incoming.push_copy(*saved.lifetime, saved.cells.at(i));
             incoming.destroy_leftovers();
         }
     }
@@ -180,7 +180,7 @@ private:
         for (std::size_t i = 0; i != image_.value_ids.size(); ++i) {
             const ValueSet::Node& saved = image_.values[i];
             scratch_.values.push_back(
-                &storage_.pools.acquire(image_.value_ids[i], *saved.copier, saved.value));
+                &storage_.pools.acquire(image_.value_ids[i], *saved.lifetime, saved.value));
         }
     }
 

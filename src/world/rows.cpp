@@ -41,7 +41,7 @@ ONTIC_NOINLINE ONTIC_FLATTEN bool destroy_inert(EntityIndex& index, Entity entit
 void Storage::retire(const ChunkColumn& column, std::uint32_t row) noexcept {
     if (!take_presence(column, row) || column.inert) return;
     StoredType& type = *column.type;
-    relocate_cell(type, type.spare, column.cell(row));
+    type.info.relocate(type.spare, column.cell(row));
     type.next_dying = std::exchange(dying_, &type);
 }
 
@@ -194,8 +194,7 @@ Result<void> Storage::erase(Entity entity, StoredType& type) {
     if (const ColumnRef column = type.column(from.id); column.optional()) {
         if (type.watched) announce_removal(type, entity);
         column.word(row) &= ~ColumnRef::bit(row);
-        if (type.info.destroy != nullptr)
-            type.info.destroy(column.data() + type.info.size * row, memory);
+        if (!type.info.inert) type.info.destroy(column.data() + type.info.size * row, memory);
         return {};
     }
     Pool* known = known_way(*from.pool, type);

@@ -1,9 +1,5 @@
 #include "saved_values.hpp"
 
-#include "headed_block.hpp"
-
-#include <ontic/core/detail/guard.hpp>
-
 #include <algorithm>
 
 namespace ontic::detail {
@@ -12,29 +8,10 @@ namespace {
 
 using Node = ValueSet::Node;
 
-using NodeBlock = HeadedBlock<Node>;
-
-void destroy_copy(Node* node, std::pmr::polymorphic_allocator<> allocator) noexcept {
-    const Copier& copier = *node->copier;
-    if (!copier.plain) copier.destroy(node->value);
-    const NodeBlock block{copier};
-    allocator.deallocate_bytes(node, block.bytes, block.alignment);
-}
-
-/// `destroy` is `destroy_copy`, of the library that took the snapshot.
-LooseValue make_copy(const Copier& copier, const void* value, decltype(Node::destroy) destroy,
+LooseValue make_copy(const Lifetime& lifetime, const void* value,
                      std::pmr::memory_resource* memory) {
-    const NodeBlock block{copier};
-    auto* bytes = static_cast<std::byte*>(memory->allocate(block.bytes, block.alignment));
-    Guard unused{[&] { memory->deallocate(bytes, block.bytes, block.alignment); }};
-    copier.copy(bytes + block.offset, value);
-    unused.dismiss();
-    Node* node = ::new (bytes) Node;
-    node->destroy = destroy;
-    node->value = bytes + block.offset;
-    node->type = copier.type;
-    node->copier = &copier;
-    return {node, {memory}};
+    const auto copy = [&](void* place) { lifetime.copy(place, value); };
+    return {&ValueSet::make_node(lifetime, copy, memory), {memory}};
 }
 
 Node* counterpart(const Node& saved, const ValueSet& set) noexcept {
@@ -51,16 +28,16 @@ bool ends_with(const ValueSet& set, const SavedValues& saved) noexcept {
 
 } // namespace
 
-void SavedValues::push(const Copier& copier, const void* value, OwnerId owner) {
+void SavedValues::push(const Lifetime& lifetime, const void* value, OwnerId owner) {
     if (size_ == values_.size()) values_.emplace_back();
     LooseValue& place = values_[size_];
-    const bool same_type = place && place->copier == &copier;
-    if (same_type && copier.plain) {
-        copier.copy(place->value, value);
-    } else if (same_type && copier.assign != nullptr) {
-        copier.assign(place->value, value);
+    const bool same_type = place && place->lifetime == &lifetime;
+    if (same_type && lifetime.plain) {
+        lifetime.copy(place->value, value);
+    } else if (same_type && lifetime.copy_assign != nullptr) {
+        lifetime.copy_assign(place->value, value);
     } else {
-        place = make_copy(copier, value, &destroy_copy, values_.get_allocator().resource());
+        place = make_copy(lifetime, value, values_.get_allocator().resource());
     }
     place->owner = owner;
     ++size_;
@@ -70,26 +47,25 @@ void StagedValues::stage(const SavedValues& saved, ValueSet& set) {
     copies_.resize(saved.size());
     std::size_t added = 0;
     for (std::size_t i = 0; i != saved.size(); ++i) {
-        const Copier& copier = *saved[i].copier;
+        const Lifetime& lifetime = *saved[i].lifetime;
         const bool exists = counterpart(saved[i], set) != nullptr;
         if (!exists) ++added;
-        if (!exists || !copier.plain)
-            copies_[i] = make_copy(copier, saved[i].value, saved[i].destroy,
-                                   copies_.get_allocator().resource());
+        if (!exists || !lifetime.plain)
+            copies_[i] = make_copy(lifetime, saved[i].value, copies_.get_allocator().resource());
     }
     set.reserve(added);
 }
 
 void StagedValues::commit(const SavedValues& saved, ValueSet& set) noexcept {
     for (std::size_t i = 0; i != saved.size(); ++i) {
-        const Copier& copier = *saved[i].copier;
+        const Lifetime& lifetime = *saved[i].lifetime;
         Node* current = counterpart(saved[i], set);
         if (!copies_[i]) {
-            copier.copy(current->value, saved[i].value);
-        } else if (current != nullptr && copier.overwrite != nullptr) {
-            copier.overwrite(current->value, copies_[i]->value);
+            lifetime.copy(current->value, saved[i].value);
+        } else if (current != nullptr && lifetime.nothrow_assign) {
+            lifetime.assign(current->value, copies_[i]->value);
         } else {
-            set.adopt(*copies_[i].release(), *copier.type, saved[i].owner);
+            set.adopt(*copies_[i].release(), *lifetime.identity, saved[i].owner);
         }
     }
     clear();

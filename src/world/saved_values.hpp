@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ontic/backend/detail/value_set.hpp>
-#include <ontic/type/detail/copier.hpp>
+#include <ontic/type/detail/lifetime.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -13,7 +13,7 @@
 namespace ontic::detail {
 
 struct DestroyNode {
-    void operator()(ValueSet::Node* node) const noexcept { node->destroy(node, memory); }
+    void operator()(ValueSet::Node* node) const noexcept { ValueSet::free_node(*node, memory); }
 
     std::pmr::memory_resource* memory = nullptr;
 };
@@ -28,7 +28,7 @@ public:
 
     void rewind() noexcept { size_ = 0; }
     /// Throws what the copy or the allocator throws.
-    void push(const Copier& copier, const void* value, OwnerId owner = OwnerId::world);
+    void push(const Lifetime& lifetime, const void* value, OwnerId owner = OwnerId::world);
     /// Call after the last `push`.
     void destroy_leftovers() noexcept { values_.resize(size_); }
 

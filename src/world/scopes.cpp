@@ -47,7 +47,7 @@ ChunkSearch Pools<World>::search(World& world, const ComponentInfo& info, const 
     const ValueSet& shares = ContextAccess::shares(storage.context);
     for (const ValueSet::Node* node = nullptr;
          (node = shares.next(*info.type, every_scope, node)) != nullptr;) {
-        if (info.share->same(node->value, wanted)) return ChunkSearch{storage.catalog};
+        if (info.same(node->value, wanted)) return ChunkSearch{storage.catalog};
     }
     const StoredType* type = storage.catalog.find_type(*info.type);
     if (type == nullptr) return {};
@@ -58,7 +58,7 @@ ChunkSearch Pools<World>::search(World& world, const ComponentInfo& info, const 
     // Values that are equal may have been stored apart.
     const SharedValue* only = nullptr;
     for (const SharedValue* value = type->newest_value; value != nullptr; value = value->older) {
-        if (!info.share->same(value->data, wanted)) continue;
+        if (!info.same(value->data, wanted)) continue;
         if (std::exchange(only, value) != nullptr) return ChunkSearch{storage.catalog};
     }
     return only != nullptr ? ChunkSearch{*only} : ChunkSearch{};

@@ -19,9 +19,9 @@ const ValueSet::Node* oldest_in(const ValueSet& set) noexcept {
     return node;
 }
 
-const Copier* find_in(std::span<const Copier* const> list, const TypeInfo& type) noexcept {
+const Lifetime* find_in(std::span<const Lifetime* const> list, const TypeInfo& type) noexcept {
     const auto found = std::ranges::find_if(
-        list, [&](const Copier* copier) { return same_type(*copier->type, type); });
+        list, [&](const Lifetime* lifetime) { return same_type(*lifetime->identity, type); });
     return found != list.end() ? *found : nullptr;
 }
 
@@ -49,35 +49,35 @@ public:
              node = node->newer) {
             if (find_in(listed_.resources, *node->type) == nullptr &&
                 !is_left_alone(listed_, *node))
-                return unlisted_resource(node->copier->label);
+                return unlisted_resource(node->lifetime->label);
         }
-        const Copier* refused = nullptr;
-        const auto ask = [&](const Copier& copier) {
-            if (refused == nullptr && !copier.can_copy()) refused = &copier;
+        const Lifetime* refused = nullptr;
+        const auto ask = [&](const Lifetime& lifetime) {
+            if (refused == nullptr && lifetime.copy == nullptr) refused = &lifetime;
         };
         storage_.for_each_chunk([&](Chunk& chunk) {
             for_each_owning_column(chunk, [&](const ChunkColumn& column) {
-                if (count_cells(column, chunk.size) != 0) ask(copier_for(*column.type));
+                if (count_cells(column, chunk.size) != 0) ask(lifetime_for(*column.type));
             });
         });
         for (const StoredType* type : storage_.catalog.types()) {
-            if (type->value_count != 0) ask(copier_for(*type));
+            if (type->value_count != 0) ask(lifetime_for(*type));
         }
         for (const ValueSet::Node* node = shares_.newest(); node != nullptr; node = node->older)
-            ask(best(*node->copier));
-        for (const Copier* copier : listed_.resources) {
-            if (resources_.find(*copier->type, OwnerId::world) != nullptr) ask(*copier);
+            ask(best(*node->lifetime));
+        for (const Lifetime* lifetime : listed_.resources) {
+            if (resources_.find(*lifetime->identity, OwnerId::world) != nullptr) ask(*lifetime);
         }
         if (refused == nullptr) return {};
         if (std::ranges::count(listed_.resources, refused) != 0 &&
-            resources_.find(*refused->type, OwnerId::world) != nullptr) {
+            resources_.find(*refused->identity, OwnerId::world) != nullptr) {
             return Error::join(ErrorCode::unsupported,
                                {refused->label,
                                 " can't be copied; give it a copy constructor, or list "
                                 "ontic::NotRewound<",
                                 refused->label, "> to leave it alone"});
         }
-        const bool is_listed = find_in(listed_.values, *refused->type) != nullptr;
+        const bool is_listed = find_in(listed_.values, *refused->identity) != nullptr;
         return Error::join(ErrorCode::unsupported,
                            {refused->label,
                             is_listed ? " can't be copied; give it a copy constructor"
@@ -109,14 +109,14 @@ public:
     }
 
 private:
-    /// The schema's copier for the type of `known`, where that needs one.
-    [[nodiscard]] const Copier& best(const Copier& known) const noexcept {
-        const Copier* listed = known.plain ? nullptr : find_in(listed_.values, *known.type);
-        // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): copiers are static
+    /// The schema's lifetime for the type of `known`, where that needs one.
+    [[nodiscard]] const Lifetime& best(const Lifetime& known) const noexcept {
+        const Lifetime* listed = known.plain ? nullptr : find_in(listed_.values, *known.identity);
+        // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): lifetimes are static
         return listed != nullptr ? *listed : known;
     }
-    [[nodiscard]] const Copier& copier_for(const StoredType& type) const noexcept {
-        return type.info.parental ? copier<Children> : best(*type.info.bytes);
+    [[nodiscard]] const Lifetime& lifetime_for(const StoredType& type) const noexcept {
+        return type.info.parental ? copying_lifetime<Children> : best(*type.info.lifetime);
     }
 
     void save_catalog(WorldImage& image) const {
@@ -126,7 +126,7 @@ private:
             image.types.push_back({CellStack{type->info, image.memory}});
         for (const StoredType* type : types) {
             WorldImage::Type& saved = image.types[type->number()];
-            saved.copier = &copier_for(*type);
+            saved.lifetime = &lifetime_for(*type);
             saved.hash_misleads = type->hash_misleads;
             saved.backdated_to = type->backdated_to.load(std::memory_order_relaxed);
             saved.backdated_at = type->backdated_at.load(std::memory_order_relaxed);
@@ -192,7 +192,7 @@ private:
             for_each_owning_column(chunk, [&](const ChunkColumn& column) {
                 WorldImage::Type& type = image.types[column.type->number()];
                 for_each_cell(column, rows, [&](const std::byte* cell) {
-                    type.cells.push_copy(*type.copier, cell);
+                    type.cells.push_copy(*type.lifetime, cell);
                 });
             });
         });
@@ -208,7 +208,7 @@ private:
             while (value != nullptr && value->older != nullptr) value = value->older;
             for (; value != nullptr; value = value->newer) {
                 image.value_ids.push_back(value->id());
-                image.values.push(*image.types[number].copier, value->data);
+                image.values.push(*image.types[number].lifetime, value->data);
             }
         }
         image.values.destroy_leftovers();
@@ -220,13 +220,13 @@ private:
 
         image.shares.rewind();
         for (const ValueSet::Node* node = oldest_in(shares_); node != nullptr; node = node->newer)
-            image.shares.push(best(*node->copier), node->value, node->owner);
+            image.shares.push(best(*node->lifetime), node->value, node->owner);
         image.shares.destroy_leftovers();
 
         image.resources.rewind();
-        for (const Copier* copier : listed_.resources) {
-            if (const ValueSet::Node* node = resources_.find(*copier->type, OwnerId::world))
-                image.resources.push(*copier, node->value);
+        for (const Lifetime* lifetime : listed_.resources) {
+            if (const ValueSet::Node* node = resources_.find(*lifetime->identity, OwnerId::world))
+                image.resources.push(*lifetime, node->value);
         }
         image.resources.destroy_leftovers();
     }
@@ -254,17 +254,17 @@ void WorldImage::make_room(std::size_t size) {
 
 bool is_left_alone(const SnapshotTypes& listed, const ValueSet::Node& resource) noexcept {
     if (find_in(listed.resources, *resource.type) != nullptr) return false;
-    return resource.copier->own || is_not_rewound(listed, *resource.type);
+    return resource.lifetime->own || is_not_rewound(listed, *resource.type);
 }
 
 Result<void> check_own_resources(const SnapshotTypes& listed, Storage& storage) noexcept {
     for (const ValueSet::Node* node = ContextAccess::resources(storage.context).newest();
          node != nullptr; node = node->older) {
-        const char* loss = node->copier->loss(node->value);
+        const char* loss = node->lifetime->loss(node->value);
         if (loss == nullptr || is_not_rewound(listed, *node->type)) continue;
         return Error::join(
             ErrorCode::unlisted_component,
-            {loss, ", or list ontic::NotRewound<", node->copier->label, "> to leave it alone"});
+            {loss, ", or list ontic::NotRewound<", node->lifetime->label, "> to leave it alone"});
     }
     return {};
 }

@@ -15,7 +15,7 @@ std::string_view validate_columns(Chunk& chunk) noexcept {
     const ChunkColumn* stored = chunk.columns();
     for (const Archetype::Column& column : chunk.pool->archetype->columns) {
         const ColumnRef ref = column.type->column(chunk.id);
-        if (column.type->info.share != nullptr) {
+        if (column.type->info.share) {
             const SharedValue* value = chunk.pool->value_of(column.type);
             if (value == nullptr && !column.optional) return "a pool's key lacks a required share";
             if (ref.data() != (value != nullptr ? value->data : nullptr))

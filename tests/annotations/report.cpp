@@ -23,7 +23,7 @@ constexpr auto schema = ontic::schema<Crate, Hero>();
 #ifdef TEST_ANNOTATED
 // Reflection finds what the search can't: a far value, and a second name, which is only read.
 enum class Reach { close, remote = 123'457, distant = remote };
-constexpr auto reaches = ontic::detail::io::enumerators_of<Reach>;
+constexpr auto reaches = ontic::detail::enumerators_of<Reach>;
 static_assert(reaches.size() == 3 && reaches[1].name == "remote" && !reaches[1].former &&
               reaches[2].name == "distant" && reaches[2].former);
 #endif

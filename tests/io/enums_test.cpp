@@ -214,7 +214,7 @@ TEST(SavedEnums, OneWithoutNamesIsRefusedEvenInAnEmptyWorldAndStillLoads) {
 }
 
 template <class E>
-constexpr std::size_t names_found = ontic::detail::io::enumerators_of<E>.size();
+constexpr std::size_t names_found = ontic::detail::enumerators_of<E>.size();
 
 enum class Groups : std::uint32_t {
     low = 1023,

@@ -184,7 +184,9 @@ private:
 };
 
 template <>
-inline constexpr bool detail::has_own_ids<flecs::world> = true;
+struct detail::OwnIds<flecs::world> {
+    using Types = List<flecs::entity>;
+};
 
 template <>
 struct detail::OwnId<flecs::world, flecs::entity> {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <ontic/core/detail/signature.hpp>
 #include <ontic/events/detail/exchange.hpp>
 #include <ontic/events/reader.hpp>
 #include <ontic/ops/operations.hpp>
-#include <ontic/query/detail/signature.hpp>
 
 #include <cstddef>
 #include <cstdint>

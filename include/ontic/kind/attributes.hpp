@@ -2,6 +2,7 @@
 
 #include <ontic/core/description.hpp>
 #include <ontic/core/detail/meta.hpp>
+#include <ontic/type/attributes.hpp>
 
 #include <cstdint>
 #include <type_traits>
@@ -19,53 +20,12 @@ enum class Update : std::uint8_t { replace, keep, merge };
 
 namespace detail {
 
-struct CategoryTag;
-struct DescriptionTag;
-struct VersionTag;
 struct ByNameTag;
-struct FlattenTag;
-struct NeedsTag;
 struct SourceTag; ///< `computed` or `lazy`
-struct UpdateTag; ///< `keep` or `merge`
 struct CustomTag;
-struct FieldTag;
-struct ShareTag;
 struct GlobalShareTag;
 struct TrackedTag;
-struct HandlerTag;
 struct StateMachineTag;
-struct UsedInTag;
-struct TransientTag;
-struct WasTag;
-struct UpgradeTag;
-struct EnumeratorTag;
-struct EnumRangeTag;
-struct PlainNumberTag;
-
-template <std::uint32_t N>
-struct Version {
-    static constexpr std::uint32_t value = N;
-    ONTIC_ATTRIBUTE(VersionTag);
-};
-
-template <std::uint32_t N, class F>
-struct Upgrade {
-    static constexpr std::uint32_t from = N;
-    F function;
-    ONTIC_ATTRIBUTE(UpgradeTag);
-};
-
-template <auto Value, FixedString... Former>
-struct EnumeratorNames {
-    ONTIC_ATTRIBUTE(EnumeratorTag);
-};
-
-template <auto Low, auto High>
-struct EnumRange {
-    static constexpr auto low = Low;
-    static constexpr auto high = High;
-    ONTIC_ATTRIBUTE(EnumRangeTag);
-};
 
 template <class ComponentList, class CategoryNames>
 struct Needs {
@@ -85,13 +45,6 @@ template <class Purpose, class F>
 struct FunctionAttribute {
     F function;
     ONTIC_ATTRIBUTE(Purpose);
-};
-
-template <FixedString Name, class Attributes>
-struct FieldAttributes {
-    static constexpr auto name = Name;
-    Attributes list;
-    ONTIC_ATTRIBUTE(FieldTag);
 };
 
 enum class Writing : std::uint8_t { linear, quantum };
@@ -114,68 +67,14 @@ constexpr GlobalShare global_share_with([[maybe_unused]] Given... given) noexcep
     }
 }
 
-template <class A, class... All>
-inline constexpr bool repeated =
-    !List<NeedsTag, HandlerTag, UsedInTag, WasTag, UpgradeTag>::contains<typename A::Tag> &&
-    (0 + ... + std::is_same_v<typename A::Tag, typename All::Tag>) > 1;
-
 } // namespace detail
-
-/// Puts attributes on the field called `Name`, which may belong to a flattened kind.
-template <detail::FixedString Name, class... A>
-constexpr auto field(A... list) {
-    if constexpr ((detail::Attribute<A> && ...)) {
-        static_assert(!(detail::repeated<A, A...> || ...),
-                      "ontic: a field has an attribute twice, both lazy and computed, or both keep "
-                      "and merge; leave one");
-        static_assert(!(std::is_same_v<typename A::Tag, detail::FieldTag> || ...),
-                      "ontic: field<\"...\"> can't stand on a field; put it on the struct, also "
-                      "for a field of a flattened kind");
-    }
-    return detail::FieldAttributes<Name, decltype(attributes(list...))>{attributes(list...)};
-}
 
 /// "transform", "physics", "rendering", "audio", "gameplay", "ai", or any other word.
 template <detail::FixedString Text>
 inline constexpr detail::TextAttribute<detail::CategoryTag, Text> category{};
 
-template <detail::FixedString Text>
-inline constexpr detail::TextAttribute<detail::DescriptionTag, Text> description{};
-
-/// The version of what a field, a type or a kind saves. Without it, 1.
-template <std::uint32_t N>
-inline constexpr detail::Version<N> version{};
-
-/// Loads what version `N` saved. `function` takes a value of the old layout, and gives today's, or
-/// that which the next upgrade takes, or a `Result` of either.
-template <std::uint32_t N, class F>
-constexpr detail::Upgrade<N, F> upgrade(F function) {
-    return {function};
-}
-
-/// An earlier name of a field, a type or a kind, by which old saves know it. There may be several.
-template <detail::FixedString Text>
-inline constexpr detail::TextAttribute<detail::WasTag, Text> was{};
-
-/// On an enum: one of its values, with any second or earlier names by which a save may know it.
-template <auto Value, detail::FixedString... Other>
-inline constexpr detail::EnumeratorNames<Value, Other...> enumerator{};
-
-/// On an enum: saves also look for names from `Low` to `High`. There may be several.
-template <auto Low, auto High>
-inline constexpr detail::EnumRange<Low, High> enum_range{};
-
-/// On an enum, such as an id: its numbers keep their meaning, so saves hold those.
-inline constexpr detail::Flag<detail::PlainNumberTag> plain_number{};
-
-/// The field or type is left out of saves and of `hash`. A load gives the field its default.
-inline constexpr detail::Flag<detail::TransientTag> transient{};
-
 /// Stores the field as `Named<"field", T>`, so that several fields can have the type `T`.
 inline constexpr detail::Flag<detail::ByNameTag> by_name{};
-
-/// The field is itself a kind, whose fields join this one's.
-inline constexpr detail::Flag<detail::FlattenTag> flatten{};
 
 /// The kind must have these components, and they are added first. On a component type it is also
 /// checked by `set`, and on `World` by `erase`.

@@ -4,6 +4,7 @@
 #include <ontic/core/detail/meta.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/kind/attributes.hpp>
+#include <ontic/type/detail/sorts.hpp>
 
 #include <new>
 #include <string_view>
@@ -46,11 +47,6 @@ struct Kind {};
 namespace detail {
 
 template <class T>
-inline constexpr bool is_own_type =
-    (std::is_class_v<T> || std::is_union_v<T> || std::is_enum_v<T>) && !from_std<T> &&
-    !std::is_same_v<T, Entity>;
-
-template <class T>
 concept Movable = std::is_move_constructible_v<T>;
 
 template <class C>
@@ -74,6 +70,12 @@ inline constexpr bool is_marked = type_has<Tag, C>;
 template <class Tag, FixedString Name, class T, auto... Mark>
 inline constexpr bool is_marked<Tag, Named<Name, T, Mark...>> =
     type_has<Tag, T> || (std::is_same_v<Tag, typename decltype(Mark)::Tag> || ...);
+
+template <FixedString Name, class T, auto... Mark>
+struct Labelling<Named<Name, T, Mark...>> {
+    static constexpr std::string_view label = Name.view();
+    static constexpr bool transient = is_marked<TransientTag, Named<Name, T, Mark...>>;
+};
 
 template <class C>
 inline constexpr bool is_global_share = is_marked<GlobalShareTag, C>;

@@ -4,8 +4,8 @@
 #include <ontic/core/detail/meta.hpp>
 #include <ontic/kind/detail/diagnosis.hpp>
 #include <ontic/kind/detail/fields.hpp>
-#include <ontic/kind/detail/members.hpp>
 #include <ontic/ops/resources.hpp>
+#include <ontic/type/detail/members.hpp>
 
 #include <type_traits>
 

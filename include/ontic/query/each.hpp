@@ -1,8 +1,8 @@
 #pragma once
 
+#include <ontic/core/detail/signature.hpp>
 #include <ontic/query/detail/check.hpp>
 #include <ontic/query/detail/rows.hpp>
-#include <ontic/query/detail/signature.hpp>
 #include <ontic/query/parameter.hpp>
 
 #include <cstddef>

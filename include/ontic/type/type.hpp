@@ -1,133 +1,56 @@
 #pragma once
 
-#include <ontic/core/entity.hpp>
-#include <ontic/core/result.hpp>
+#include <ontic/type/detail/type_data.hpp>
 
 #include <cstddef>
-#include <cstdint>
-#include <functional>
 #include <span>
 #include <string_view>
 
-// All that saves know of a C++ type. describe_value.hpp fills these in at compile time, and the
-// code that reads and writes values by them is compiled once.
-//
-// A `place` is raw memory for a value. A function that is given a `from` moves out of it.
+namespace ontic {
 
-namespace ontic::detail::io {
+/// A member of a struct.
+struct TypeMember : detail::MemberData {
+    static constexpr std::size_t no_offset = ~std::size_t{0};
 
-struct ValueType;
+    /// Its `name<>`, or else its identifier.
+    [[nodiscard]] constexpr std::string_view name() const noexcept { return naming.name; }
 
-/// A function, so that a type can contain itself.
-using TypeRef = const ValueType& (*)() noexcept;
+    /// Its address in `whole`, which must be a value of the struct.
+    [[nodiscard]] void* in(void* whole) const {
+        return offset != no_offset ? static_cast<std::byte*>(whole) + offset : locate(whole);
+    }
+    [[nodiscard]] const void* in(const void* whole) const {
+        return in(const_cast<void*>(whole)); // Sound: it only finds an address.
+    }
 
-struct Naming {
-    std::string_view name = {};
-    std::span<const std::string_view> former = {};
+    /// `type()` gives its Type.
+    detail::TypeRef type = nullptr;
+    /// In bytes. It is `no_offset` for a member that only a function or a virtual base leads to.
+    std::size_t offset = no_offset;
+    /// Saves and `hash` leave it out.
+    bool transient = false;
 };
 
-struct UpgradeStep {
-    std::uint32_t from;
-    TypeRef old;
-    /// Runs this upgrade and those that follow it.
-    Result<void> (*run)(void* old, void* place);
+/// What Ontic knows of a type at run time. Saves, `hash` and the inspector all work from this.
+/// `type_of<T>()` gives that of a C++ type, and <ontic/type/builder.hpp> makes new ones. A Type
+/// never changes, so any thread may read it.
+class Type : public detail::TypeData {
+public:
+    /// The name that saves know a struct or an enum by: its `name<>`, or else its identifier. A
+    /// number or a standard type has the name that the compiler gives it.
+    [[nodiscard]] constexpr std::string_view name() const noexcept {
+        return naming.name.empty() ? label : naming.name;
+    }
+
+    /// In bytes.
+    using Lifetime::alignment;
+    using Lifetime::size;
+
+    /// A struct's members in the order of their declaration, or of its attribute `members`, with
+    /// the transient ones. Empty for any other type, and where reflection can't see inside.
+    [[nodiscard]] constexpr std::span<const TypeMember> members() const noexcept {
+        return declared;
+    }
 };
 
-struct History {
-    std::uint32_t version = 1;
-    std::span<const UpgradeStep> upgrades = {};
-};
-
-struct Enumerator {
-    std::string_view name;
-    std::uint64_t bits; ///< Without a sign's extension.
-    bool former;        ///< It is read and never written.
-};
-
-/// The search for an enum's names misses none from -`negatives_tried` to `highest_tried`.
-inline constexpr std::uint64_t highest_tried = 1023;
-inline constexpr std::uint64_t negatives_tried = 128;
-
-/// A member of a record, an element of a tuple, or an alternative of a variant.
-struct Part {
-    Naming naming = {};
-    TypeRef type = nullptr;
-    void* (*in)(void* whole) = nullptr;
-    History history = {};
-    bool upgrades_held = false; ///< It is a std::optional, and upgrades give what that holds.
-    void (*choose)(void* variant, void* from) = nullptr;
-};
-
-enum class Number : std::uint8_t { boolean, natural, integer, real };
-
-/// It is given an element, or a key and its value.
-using ItemVisitor = std::function<void(const void*, const void*)>;
-
-struct ValueType {
-    enum class Sort : std::uint8_t {
-        number,
-        enumeration,
-        reference,
-        text,
-        optional,
-        variant,
-        array, ///< `length` elements, side by side.
-        collection,
-        map,
-        tuple,
-        record,
-        stand_in, ///< Saved as an `element`.
-    };
-
-    Sort sort = Sort::record;
-    Number number = Number::natural;
-    bool unordered = false; ///< A collection or map whose order means nothing.
-    bool keyed = false;     ///< A set or map.
-    bool foreign = false;   ///< A reference of another engine's type.
-    bool indirect = false;  ///< An optional that is a pointer.
-    bool plain = false;     ///< Copying its bytes copies it.
-    bool character = false;
-    bool plain_number = false;    ///< An enum whose numbers keep their meaning.
-    bool all_names_known = false; ///< An enum that can have no name beyond its `enumerators`.
-    bool has_transients = false;  ///< A record with members that aren't among its `parts`.
-    std::size_t size = 0;
-    std::size_t alignment = 1;
-    std::size_t length = 0;
-    Naming naming = {}; ///< Empty unless the type is the program's own.
-    /// The identifier of a template that has no `name`, or of a standard type with a stand-in.
-    std::string_view family = {};
-    std::span<const std::string_view> arguments = {}; ///< A template's; empty unless they are own.
-    History history = {};
-    std::span<const Enumerator> enumerators = {}; ///< They ascend by their bits.
-    std::span<const Part> parts = {};
-    TypeRef element = nullptr;
-    TypeRef key = nullptr;
-
-    // The first three are null for a type that can't do it.
-    void (*construct)(void* place, std::size_t count) = nullptr;
-    void (*move)(void* place, void* from) = nullptr;
-    void (*assign)(void* value, void* from) = nullptr;
-    void (*destroy)(void* value) noexcept = nullptr;
-    /// Null if it is plain, or can't be copied.
-    void (*copy)(void* place, const void* value) = nullptr;
-
-    // Each of the rest is for the sorts that it makes sense for.
-    bool (*in_range)(std::uint64_t bits) noexcept = nullptr; ///< Null without an `enum_range`.
-    bool (*shared)(const void* value) = nullptr; ///< Of a shared_ptr: whether it has other owners.
-    Entity (*target)(const void* value) = nullptr;
-    void (*refer)(void* value, void* backend, Entity target) = nullptr;
-    std::string_view (*text)(const void* value) = nullptr;
-    void (*set_text)(void* value, std::string_view text) = nullptr;
-    void* (*held)(void* value) = nullptr;
-    void* (*engage)(void* value) = nullptr; ///< Of a std::optional: gives it a default value.
-    std::size_t (*chosen)(const void* value) = nullptr;
-    void (*for_each)(const void* value, const ItemVisitor& visit) = nullptr;
-    void (*clear)(void* value) = nullptr;
-    /// False, and nothing is moved, if the key is there already.
-    bool (*insert)(void* value, void* from, void* mapped_from) = nullptr;
-    void (*finish)(void* value) = nullptr; ///< After the last `insert`, unless it is null.
-    void (*to_stand_in)(const void* value, void* place) = nullptr;
-    Result<void> (*from_stand_in)(void* from, void* place) = nullptr;
-};
-
-} // namespace ontic::detail::io
+} // namespace ontic

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ontic/kind/schema.hpp>
-#include <ontic/type/detail/copier.hpp>
+#include <ontic/type/detail/copyable.hpp>
 #include <ontic/world/detail/cell.hpp>
 
 #include <array>
@@ -46,71 +46,27 @@ namespace detail {
 
 /// What a snapshot is told of a schema.
 struct SnapshotTypes {
-    std::span<const Copier* const> values; ///< Of components and shares.
-    std::span<const Copier* const> resources;
+    std::span<const Lifetime* const> values; ///< Of components and shares.
+    std::span<const Lifetime* const> resources;
     std::span<const TypeInfo* const> not_rewound;
 };
 
-template <class... F>
-auto field_values(List<F...>)
-    -> List<std::remove_cv_t<std::remove_all_extents_t<typename F::Type>>...>;
-
-/// The types that copying a `T` copies in turn, as far as they can be seen.
+/// Listing a type asks for its copy, so a class that can't be seen inside is taken at its word.
 template <class T>
-constexpr auto copied_within() noexcept {
-    using Value = typename ComponentTraits<T>::Value;
-    if constexpr (std::is_trivially_copyable_v<T>) {
-        return List<>{};
-    } else if constexpr (!std::is_same_v<T, Value>) {
-        return List<std::remove_all_extents_t<Value>>{};
-    } else if constexpr (!from_std<T>) {
-        if constexpr (ValidKind<T>) {
-            return decltype(field_values(FieldsOf<T>{})){};
-        } else {
-            return List<>{};
-        }
-    } else if constexpr (requires { typename T::mapped_type; }) {
-        return List<typename T::key_type, typename T::mapped_type>{};
-    } else if constexpr (requires { typename T::second_type; }) {
-        return List<typename T::first_type, typename T::second_type>{};
-    } else if constexpr (is_optional<T> || requires(T& range) {
-                             typename T::value_type;
-                             range.begin();
-                         }) {
-        return List<typename T::value_type>{};
-    } else {
-        return List<>{};
+constexpr Wanted wanted_for_copies() noexcept {
+    if constexpr (!is_plain<T>) {
+        if constexpr (copyable<T, Trust::all>)
+            return {.copy = true, .copy_assign = copy_assignable<T, Trust::all>, .assign = true};
     }
-}
-
-/// A container claims to have a copy and an assignment whatever its elements are, and so does any
-/// struct that holds one. This asks them all. `Outer` ends the descent into a type that holds
-/// itself.
-template <template <class> class Trait, class T, class... Outer>
-constexpr bool holds_throughout() noexcept {
-    if constexpr (List<Outer...>::template contains<T>) {
-        return true;
-    } else if constexpr (!Trait<T>::value) {
-        return false;
-    } else {
-        return []<class... Inner>(List<Inner...>) {
-            return (holds_throughout<Trait, Inner, T, Outer...>() && ...);
-        }(copied_within<std::remove_cv_t<T>>());
-    }
+    return {};
 }
 
 template <class T>
-inline constexpr Copier copier = [] {
-    if constexpr (!byte_copier<T>.plain && holds_throughout<std::is_copy_constructible, T>()) {
-        return make_copier<T, holds_throughout<std::is_copy_assignable, T>()>();
-    } else {
-        return byte_copier<T>;
-    }
-}();
+inline constexpr const Lifetime& copying_lifetime = lifetime_of<T, wanted_for_copies<T>()>;
 
 template <class Types>
-inline constexpr auto copiers = []<class... T>(List<T...>) {
-    return std::array<const Copier*, sizeof...(T)>{&copier<T>...};
+inline constexpr auto lifetimes = []<class... T>(List<T...>) {
+    return std::array<const Lifetime*, sizeof...(T)>{&copying_lifetime<T>...};
 }(Types{});
 
 /// What saves and hashes leave out may still decide later frames, so a snapshot takes it too.
@@ -131,9 +87,9 @@ inline constexpr auto not_rewound_types = type_infos(SchemaNotRewound<Entry...>{
 
 template <class... Entry>
 inline constexpr SnapshotTypes snapshot_types = {
-    copiers<Concat<SchemaComponents<Entry...>,
-                   SchemaShares<typename WithoutTransient<Entry>::type...>>>,
-    copiers<RewoundResources<Entry...>>, not_rewound_types<Entry...>};
+    lifetimes<Concat<SchemaComponents<Entry...>,
+                     SchemaShares<typename WithoutTransient<Entry>::type...>>>,
+    lifetimes<RewoundResources<Entry...>>, not_rewound_types<Entry...>};
 
 } // namespace detail
 

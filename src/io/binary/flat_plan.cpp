@@ -11,8 +11,6 @@ namespace ontic::detail::io {
 
 namespace {
 
-using TypeSort = ValueType::Sort;
-
 /// `Size` is 0 for a size that isn't known when this is compiled.
 template <std::size_t Size>
 void copy_each(std::byte* to, std::size_t to_stride, const std::byte* from, std::size_t from_stride,
@@ -44,14 +42,14 @@ auto copier_for(std::size_t size) noexcept {
 
 /// Finds the leaves' places in a sample value.
 struct FlatPlan::Builder {
-    std::optional<Node> add(const ValueType& type, void* value) {
+    std::optional<Node> add(const Type& type, void* value) {
         const auto offset =
             reinterpret_cast<std::uintptr_t>(value) - reinterpret_cast<std::uintptr_t>(sample);
         // A member's accessor may lead out of the value.
-        if (offset > plan.value_size_ - std::min(type.size, plan.value_size_) ||
+        if (offset > plan.value_size_ - std::min(type.size(), plan.value_size_) ||
             versions.of(type) != type.history.version)
             return std::nullopt;
-        switch (type.sort) {
+        switch (plan.ids_.sort_of(type)) {
         case TypeSort::number:
             return add_number(type, offset);
         case TypeSort::enumeration:
@@ -59,7 +57,7 @@ struct FlatPlan::Builder {
                 plan.enums_.push_back({plan.size_, &type});
             return named(type, add_number(type, offset));
         case TypeSort::reference:
-            if (type.foreign) return std::nullopt;
+            if (plan.ids_.is_foreign(type)) return std::nullopt;
             add_piece({offset, plan.size_, sizeof null_reference, &type});
             return Node::view_of(reference_name);
         case TypeSort::array:
@@ -71,7 +69,7 @@ struct FlatPlan::Builder {
         }
     }
 
-    std::optional<Node> add_inner(const ValueType& type, void* value) {
+    std::optional<Node> add_inner(const Type& type, void* value) {
         const std::size_t before = plan.size_;
         std::optional<Node> shape = add(type, value);
         return plan.size_ != before ? shape : std::nullopt;
@@ -88,10 +86,10 @@ struct FlatPlan::Builder {
         plan.size_ += piece.size;
     }
 
-    Node add_number(const ValueType& type, std::size_t offset) {
+    Node add_number(const Type& type, std::size_t offset) {
         if (type.number == Number::boolean) plan.booleans_.push_back(plan.size_);
-        add_piece({offset, plan.size_, type.size, nullptr});
-        return Node::view_of(number_name(type.number, type.size));
+        add_piece({offset, plan.size_, type.size(), nullptr});
+        return Node::view_of(number_name(type.number, type.size()));
     }
 
     Node triple(std::string_view name, const Node& second, const Node& third) {
@@ -100,19 +98,20 @@ struct FlatPlan::Builder {
         return nodes.list(mark);
     }
 
-    Node named(const ValueType& type, const Node& number) {
+    Node named(const Type& type, const Node& number) {
         const std::size_t mark = nodes.mark();
         for (const Enumerator& known : type.enumerators) {
             if (!known.former && !type.plain_number)
-                nodes.add(number_node(nodes, type.number, type.size, known.bits), &known.name);
+                nodes.add(number_node(nodes, type.number, type.size(), known.bits), &known.name);
         }
         return triple("enum", number, nodes.object(mark));
     }
 
-    std::optional<Node> add_array(const ValueType& type, void* first, std::size_t offset) {
+    std::optional<Node> add_array(const Type& type, void* first, std::size_t offset) {
         if (type.length == 0) return std::nullopt;
         Builder one = {versions, nodes, first};
-        one.plan.value_size_ = type.element().size;
+        one.plan.ids_ = plan.ids_;
+        one.plan.value_size_ = type.element().size();
         const std::optional<Node> element = one.add_inner(type.element(), first);
         if (!element) return std::nullopt;
         for (std::size_t i = 0; i != type.length; ++i, offset += one.plan.value_size_) {
@@ -126,9 +125,9 @@ struct FlatPlan::Builder {
         return triple("array", Node::of(std::uint64_t{type.length}), *element);
     }
 
-    std::optional<Node> add_record(const ValueType& type, void* value) {
+    std::optional<Node> add_record(const Type& type, void* value) {
         const std::size_t mark = nodes.mark();
-        for (const Part& part : type.parts) {
+        for (const TypeMember& part : type.parts) {
             const bool current = versions.of(type.naming, part) == part.history.version;
             const std::optional<Node> shape =
                 current ? add_inner(part.type(), part.in(value)) : std::nullopt;
@@ -144,12 +143,13 @@ struct FlatPlan::Builder {
     FlatPlan plan = {};
 };
 
-std::optional<FlatPlan> FlatPlan::of(const ValueType& type, const Versions& versions,
+std::optional<FlatPlan> FlatPlan::of(const Type& type, const Versions& versions, EngineIds ids,
                                      NodeBuilder& nodes) {
     if (type.construct == nullptr) return std::nullopt;
     const ValueBuffer sample = ValueBuffer::with_default(type);
     Builder builder = {versions, nodes, sample.get()};
-    builder.plan.value_size_ = type.size;
+    builder.plan.ids_ = ids;
+    builder.plan.value_size_ = type.size();
     const std::optional<Node> shape = builder.add(type, sample.get());
     if (!shape) return std::nullopt;
     builder.plan.shape_ = *shape;
@@ -170,7 +170,8 @@ void FlatPlan::write(const void* values, std::size_t count, std::vector<std::byt
             continue;
         }
         for (std::size_t i = 0; i != count; ++i) {
-            const Entity target = piece.reference->target(from + i * value_size_ + piece.in_value);
+            const Entity target =
+                ids_.target(*piece.reference, from + i * value_size_ + piece.in_value);
             store_bits(to + i * size_,
                        target ? numbering(target).value_or(null_reference) : null_reference,
                        sizeof null_reference);
@@ -197,11 +198,11 @@ bool FlatPlan::check(Bytes column, std::size_t ids, bool& met_reference) const n
 }
 
 bool FlatPlan::has_unsearched(Bytes column) const {
-    std::map<const ValueType*, EnumNames> names;
+    std::map<const Type*, EnumNames> names;
     for (const auto& [offset, type] : enums_) {
         const EnumNames& known = names.try_emplace(type, *type).first->second;
         for (std::size_t at = offset; at < column.size(); at += size_) {
-            const std::uint64_t bits = load_bits(&column[at], type->size);
+            const std::uint64_t bits = load_bits(&column[at], type->size());
             if (bits > highest_tried && !was_searched(*type, bits) && !known.cover(bits))
                 return true;
         }
@@ -221,8 +222,8 @@ void FlatPlan::read(const std::byte* column, std::size_t count, void* values, st
         for (std::size_t i = 0; i != count; ++i) {
             const auto id =
                 static_cast<std::size_t>(load_bits(from + i * size_, sizeof null_reference));
-            piece.reference->refer(to + i * stride, decoder.backend(),
-                                   id != null_reference ? decoder.references.handle(id) : Entity{});
+            ids_.refer(*piece.reference, to + i * stride,
+                       id != null_reference ? decoder.references.handle(id) : Entity{});
         }
     }
 }

@@ -16,7 +16,7 @@ namespace ontic::detail::io {
 class FlatPlan {
 public:
     /// Nothing for a type of no fixed size, or one that has another version in the save.
-    static std::optional<FlatPlan> of(const ValueType& type, const Versions& versions,
+    static std::optional<FlatPlan> of(const Type& type, const Versions& versions, EngineIds ids,
                                       NodeBuilder& nodes);
 
     /// The column's type, which lives as long as the nodes that the plan was made with.
@@ -47,15 +47,16 @@ private:
         std::size_t in_value;
         std::size_t in_column;
         std::size_t size;
-        const ValueType* reference; ///< Null for bytes that are copied as they are.
+        const Type* reference; ///< Null for bytes that are copied as they are.
     };
     struct Enum {
         std::size_t in_column;
-        const ValueType* type;
+        const Type* type;
     };
     struct Builder;
 
     Node shape_;
+    EngineIds ids_;
     std::size_t size_ = 0;
     std::size_t value_size_ = 0;
     std::vector<Piece> pieces_;

@@ -20,10 +20,10 @@ public:
     Versions() noexcept = default;
     explicit Versions(const Node& root);
 
-    [[nodiscard]] std::uint32_t of(const ValueType& type) const {
+    [[nodiscard]] std::uint32_t of(const Type& type) const {
         return look_up(type.history, type.naming, nullptr);
     }
-    [[nodiscard]] std::uint32_t of(const Naming& owner, const Part& part) const {
+    [[nodiscard]] std::uint32_t of(const Naming& owner, const TypeMember& part) const {
         return look_up(part.history, owner, &part.naming);
     }
 

@@ -12,7 +12,7 @@ std::unique_ptr<ColumnLoader> ColumnLoader::of(const Target& target, const Docum
     if (sample.dropped || group.common->find("without") != nullptr) return nullptr;
     auto loader = std::make_unique<ColumnLoader>(target, document, group, sample.kind, decoder);
     if (sample.kind != nullptr) {
-        const ValueType& type = sample.kind->type->type();
+        const Type& type = sample.kind->type->type();
         if (decoder.versions.of(type) != type.history.version) return nullptr;
         loader->given_.assign(sample.given.size(), 0);
     }
@@ -64,7 +64,7 @@ bool ColumnLoader::bind(const Column& column) {
                                 field->part.history.version) {
         NodeBuilder nodes;
         binding.plan = FlatPlan::of(schema.components[binding.slot.component].type->type(),
-                                    decoder_.versions, nodes);
+                                    decoder_.versions, decoder_.ids, nodes);
         if (binding.plan && (!identical(binding.plan->shape(), *column.type) ||
                              binding.plan->has_unsearched(column.values)))
             binding.plan.reset();
@@ -83,7 +83,7 @@ std::vector<ColumnCursor> ColumnLoader::field_cursors() const {
 
 /// As many as stay in the nearest cache.
 std::size_t ColumnLoader::block_rows() const noexcept {
-    return std::clamp<std::size_t>(16384 / kind_->type->type().size, 1, group_.rows);
+    return std::clamp<std::size_t>(16384 / kind_->type->type().size(), 1, group_.rows);
 }
 
 Result<void> ColumnLoader::check(std::size_t first) {
@@ -124,7 +124,7 @@ Result<void> ColumnLoader::fill(std::vector<ColumnCursor>& cursors, std::size_t 
     }
     for (std::size_t i = 0; kind_->type->settle != nullptr && i != count; ++i) {
         const Result<void> settled =
-            kind_->type->settle(rows.get() + i * kind_->type->type().size, given_.data());
+            kind_->type->settle(rows.get() + i * kind_->type->type().size(), given_.data());
         if (!settled && !decoder_.versions.stated())
             return document_.fault(0, joined({"entity ", std::to_string(first_ + first + i)}),
                                    settled.error().message(), settled.error().code());
@@ -134,14 +134,14 @@ Result<void> ColumnLoader::fill(std::vector<ColumnCursor>& cursors, std::size_t 
 
 Result<void> ColumnLoader::fill(const Binding& field, ColumnCursor& cursor, std::size_t first,
                                 std::size_t count, std::byte* rows) {
-    const Part& part = field.slot.field->part;
-    const std::size_t stride = kind_->type->type().size;
+    const TypeMember& part = field.slot.field->part;
+    const std::size_t stride = kind_->type->type().size();
     auto* value = static_cast<std::byte*>(part.in(rows));
     if (field.plan && !field.slot.field->optional)
         return field.plan->read(cursor.take(count), count, value, stride, decoder_), Result<void>{};
 
     const Decoder::Inside inside{decoder_, part.naming.name};
-    const ValueType& type = part.type();
+    const Type& type = part.type();
     NodeBuilder nodes;
     for (std::size_t i = 0; i != count; ++i, value += stride) {
         if (!field.plan) {
@@ -205,7 +205,7 @@ Result<void> ColumnLoader::spawn_kinds(std::span<Entity> handles, bool reserved)
         }
         if (Result<void> placed = writing.place(target_.backend, handle, rows.next); !placed)
             return placed;
-        if (kind_ != nullptr) rows.next += kind_->type->type().size;
+        if (kind_ != nullptr) rows.next += kind_->type->type().size();
     }
     return {};
 }

@@ -13,10 +13,10 @@ namespace {
 
 using NodeSort = Node::Sort;
 
-const Naming& part_naming(const Part& part) noexcept { return part.naming; }
+const Naming& part_naming(const TypeMember& part) noexcept { return part.naming; }
 
 /// Such as `"i32", "f32" or "string"`.
-std::string listed_keys(const ValueType& variant) {
+std::string listed_keys(const Type& variant) {
     const std::vector<std::string> keys = alternative_keys(variant);
     std::string text;
     for (const std::string& key : keys)
@@ -38,7 +38,7 @@ std::vector<Layer> Decoder::present_layers(Layers layers) {
     return present;
 }
 
-bool Decoder::optional(const ValueType& type, void* value, Layers layers) {
+bool Decoder::optional(const Type& type, void* value, Layers layers) {
     const std::vector<Layer> present = present_layers(layers);
     // What a pointer holds may be another's too.
     if (present.size() != layers.size() || type.indirect) type.clear(value);
@@ -50,7 +50,7 @@ bool Decoder::optional(const ValueType& type, void* value, Layers layers) {
     return make(type.element(), box, present) && type.insert(value, box.get(), nullptr);
 }
 
-bool Decoder::alternative(const ValueType& type, const Node& member, std::size_t& index) {
+bool Decoder::alternative(const Type& type, const Node& member, std::size_t& index) {
     const bool format_1 = versions.stated() && versions.format() == 1;
     const auto [known, added] = choices_.try_emplace({&type, format_1, std::string{*member.key}});
     if (added) known->second = alternative_named(type, *member.key, format_1);
@@ -68,7 +68,7 @@ bool Decoder::alternative(const ValueType& type, const Node& member, std::size_t
                             listed_keys(type));
 }
 
-bool Decoder::variant(const ValueType& type, void* value, Layers layers) {
+bool Decoder::variant(const Type& type, void* value, Layers layers) {
     std::size_t index = type.chosen(value);
     bool merges = true;
     std::vector<Layer> held;
@@ -86,14 +86,14 @@ bool Decoder::variant(const ValueType& type, void* value, Layers layers) {
         }
         held.push_back({&choice, layer.scope});
     }
-    const Part& part = type.parts[index];
+    const TypeMember& part = type.parts[index];
     const Inside inside{*this, alternative_name(type, index)};
     if (merges) return read(part.type(), part.in(value), held);
     ValueBuffer box;
     return make(part.type(), box, held) && (part.choose(value, box.get()), true);
 }
 
-bool Decoder::record(const ValueType& type, const Naming& owner, void* value, Layers layers) {
+bool Decoder::record(const Type& type, const Naming& owner, void* value, Layers layers) {
     Merge members{type.parts.size(), layers.size()};
     for (std::size_t i = 0; i != layers.size(); ++i) {
         const Node& object = *layers[i].node;
@@ -112,7 +112,7 @@ bool Decoder::record(const ValueType& type, const Naming& owner, void* value, La
         }
     }
     for (std::size_t i = 0; i != type.parts.size(); ++i) {
-        const Part& part = type.parts[i];
+        const TypeMember& part = type.parts[i];
         const Layers given = members.take(i);
         if (given.empty()) {
             note_default(part.naming.name, *layers.back().node);
@@ -124,9 +124,9 @@ bool Decoder::record(const ValueType& type, const Naming& owner, void* value, La
     return true;
 }
 
-bool Decoder::fixed_list(const ValueType& type, void* value, Layer layer) {
+bool Decoder::fixed_list(const Type& type, void* value, Layer layer) {
     const Node& list = *layer.node;
-    const bool is_array = type.sort == ValueType::Sort::array;
+    const bool is_array = type.sort == Type::Sort::array;
     const std::size_t length = is_array ? type.length : type.parts.size();
     if (is_array && type.element().character && list.is(NodeSort::text)) {
         if (list.size >= length)
@@ -139,9 +139,9 @@ bool Decoder::fixed_list(const ValueType& type, void* value, Layer layer) {
     if (!list.is(NodeSort::list)) return expected("a list", list);
     const Inside inside{*this, "[]"};
     for (std::size_t i = 0; i != std::min<std::size_t>(length, list.size); ++i) {
-        const ValueType& element = is_array ? type.element() : type.parts[i].type();
-        void* place =
-            is_array ? static_cast<std::byte*>(value) + i * element.size : type.parts[i].in(value);
+        const Type& element = is_array ? type.element() : type.parts[i].type();
+        void* place = is_array ? static_cast<std::byte*>(value) + i * element.size()
+                               : type.parts[i].in(value);
         const Layer item = {&list.children[i], layer.scope};
         if (!read(element, place, {&item, 1})) return false;
     }
@@ -155,9 +155,9 @@ bool Decoder::fixed_list(const ValueType& type, void* value, Layer layer) {
     return true;
 }
 
-bool Decoder::collection(const ValueType& type, void* value, Layer layer) {
+bool Decoder::collection(const Type& type, void* value, Layer layer) {
     const Node& items = *layer.node;
-    const bool is_map = type.sort == ValueType::Sort::map;
+    const bool is_map = type.sort == Type::Sort::map;
     if (!items.is(NodeSort::list) && !(is_map && items.is(NodeSort::object)))
         return expected(is_map ? "an object, or a list of pairs" : "a list", items);
     type.clear(value);
@@ -168,8 +168,8 @@ bool Decoder::collection(const ValueType& type, void* value, Layer layer) {
             inserted = insert(type, value, {&item, layer.scope}, nullptr);
         } else if (items.is(NodeSort::object)) {
             // People write a map's integer keys in quotes.
-            const bool numeric = type.key().sort == ValueType::Sort::number ||
-                                 type.key().sort == ValueType::Sort::enumeration;
+            const bool numeric = ids.sort_of(type.key()) == TypeSort::number ||
+                                 ids.sort_of(type.key()) == TypeSort::enumeration;
             Node key =
                 (numeric ? integer_in(*item.key) : std::nullopt).value_or(Node::view_of(*item.key));
             key.line = item.line;
@@ -192,8 +192,8 @@ bool Decoder::collection(const ValueType& type, void* value, Layer layer) {
                                       ErrorCode::unsupported);
 }
 
-bool Decoder::insert(const ValueType& type, void* value, Layer item, const Node* mapped) {
-    const ValueType& first_type = mapped != nullptr ? type.key() : type.element();
+bool Decoder::insert(const Type& type, void* value, Layer item, const Node* mapped) {
+    const Type& first_type = mapped != nullptr ? type.key() : type.element();
     const Layer second_layer = {mapped, item.scope};
     ValueBuffer first;
     ValueBuffer second;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view how_to_join = R"(flags are joined by |, as in "a|b")";
 
-std::string no_such_value(const ValueType& type, std::string_view name) {
+std::string no_such_value(const Type& type, std::string_view name) {
     if (name.find_first_of(",+&; ") != std::string_view::npos)
         return joined({"there is no value ", in_quotes(name), "; ", how_to_join});
     Suggestion suggestion{name};
@@ -39,7 +39,7 @@ std::string_view trimmed(std::string_view text) noexcept {
 
 } // namespace
 
-const Enumerator* Decoder::enumerator_named(const ValueType& type, std::string_view name) {
+const Enumerator* Decoder::enumerator_named(const Type& type, std::string_view name) {
     auto& by_name = enumerators_[&type];
     if (by_name.empty()) {
         for (const Enumerator& known : type.enumerators) {
@@ -51,14 +51,14 @@ const Enumerator* Decoder::enumerator_named(const ValueType& type, std::string_v
     return found != by_name.end() ? found->second : nullptr;
 }
 
-bool Decoder::enumerator(const ValueType& type, void* value, const Node& node) {
+bool Decoder::enumerator(const Type& type, void* value, const Node& node) {
     if (!node.is(Node::Sort::text)) {
         const bool numeric = node.is_whole() || node.is_real() || type.number == Number::boolean;
         if (node.is(Node::Sort::list))
             return fail(node, joined({"expected a name in quotes, found a list; ", how_to_join}));
         if (!numeric && !type.enumerators.empty()) return expected("a name in quotes", node);
         if (!number(type, value, node)) return false;
-        const std::uint64_t bits = load_bits(value, type.size);
+        const std::uint64_t bits = load_bits(value, type.size());
         note_number(type, bits, bits, node);
         return true;
     }
@@ -79,16 +79,16 @@ bool Decoder::enumerator(const ValueType& type, void* value, const Node& node) {
         if (!bits) return fail(node, no_such_value(type, word));
         bits->line = node.line;
         if (!number(type, value, *bits)) return false;
-        rest |= load_bits(value, type.size);
+        rest |= load_bits(value, type.size());
     }
     if (text.find('|') != std::string_view::npos && !check_joined(type, named | rest, single, node))
         return false;
-    store_bits(value, named | rest, type.size);
+    store_bits(value, named | rest, type.size());
     if (rest != 0) note_number(type, named | rest, rest, node);
     return true;
 }
 
-bool Decoder::check_joined(const ValueType& type, std::uint64_t bits, bool single, const Node& at) {
+bool Decoder::check_joined(const Type& type, std::uint64_t bits, bool single, const Node& at) {
     const EnumNames& names = enums_.try_emplace(&type, type).first->second;
     if (names.surely_flags() || type.plain_number) return true;
     NodeBuilder nodes;
@@ -105,7 +105,7 @@ bool Decoder::check_joined(const ValueType& type, std::uint64_t bits, bool singl
 }
 
 // A person who writes a number means it, and format 1 has numbers for values that have names.
-void Decoder::note_number(const ValueType& type, std::uint64_t whole, std::uint64_t bits,
+void Decoder::note_number(const Type& type, std::uint64_t whole, std::uint64_t bits,
                           const Node& at) {
     if (notes == nullptr || type.plain_number || !versions.stated() || versions.format() == 1)
         return;

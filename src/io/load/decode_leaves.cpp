@@ -34,21 +34,21 @@ std::optional<std::string> from_hex(std::string_view digits) {
 
 } // namespace
 
-bool Decoder::number(const ValueType& type, void* value, const Node& node) {
+bool Decoder::number(const Type& type, void* value, const Node& node) {
     if (type.number == Number::real) return real(type, value, node);
     if (type.number != Number::boolean) return integer(type, value, node);
     if (!node.is(NodeSort::boolean)) return expected("true or false", node);
-    store_bits(value, node.bits, type.size);
+    store_bits(value, node.bits, type.size());
     return true;
 }
 
-bool Decoder::integer(const ValueType& type, void* value, const Node& node) {
+bool Decoder::integer(const Type& type, void* value, const Node& node) {
     const bool has_sign = type.number == Number::integer;
-    const std::uint64_t most = ~std::uint64_t{0} >> (64 - 8 * type.size + (has_sign ? 1 : 0));
+    const std::uint64_t most = ~std::uint64_t{0} >> (64 - 8 * type.size() + (has_sign ? 1 : 0));
     const std::optional<Node> whole = node.whole();
     if (whole &&
         (whole->is(NodeSort::natural) ? whole->bits <= most : has_sign && ~whole->bits <= most)) {
-        store_bits(value, whole->bits, type.size);
+        store_bits(value, whole->bits, type.size());
         return true;
     }
     if (!whole && (!node.is_real() || std::abs(node.real) < 0x1p53))
@@ -58,8 +58,8 @@ bool Decoder::integer(const ValueType& type, void* value, const Node& node) {
                               " to ", std::to_string(most)}));
 }
 
-bool Decoder::real(const ValueType& type, void* value, const Node& node) {
-    const bool single = type.size == sizeof(float);
+bool Decoder::real(const Type& type, void* value, const Node& node) {
+    const bool single = type.size() == sizeof(float);
     std::optional<std::uint64_t> bits;
     if (!node.is_whole() && !node.is_real()) {
         bits = special_number(node.text(), single);
@@ -71,7 +71,7 @@ bool Decoder::real(const ValueType& type, void* value, const Node& node) {
         return fail(node, joined({described(node), " is out of range for a float"}));
     }
     if (!bits) return expected("a number", node);
-    store_bits(value, *bits, type.size);
+    store_bits(value, *bits, type.size());
     return true;
 }
 
@@ -84,12 +84,13 @@ std::optional<Node> Decoder::integer_in(std::string_view text) noexcept {
     return text.starts_with('-') ? parsed(std::int64_t{}) : parsed(std::uint64_t{});
 }
 
-bool Decoder::reference(const ValueType& type, void* value, Layer layer) {
+bool Decoder::reference(const Type& type, void* value, Layer layer) {
     const Node& id = *layer.node;
     std::optional<Entity> target = Entity{};
     if (!id.is(NodeSort::null)) {
         if (id.text().empty() && !id.whole()) return expected("an entity's id or null", id);
-        if (type.foreign) return fail(id, foreign_reference().message(), ErrorCode::unsupported);
+        if (ids.is_foreign(type))
+            return fail(id, foreign_reference().message(), ErrorCode::unsupported);
         target = references.find(layer.scope, id);
         if (!target)
             return fail(id, joined({"no entity has the id ", described(id),
@@ -99,11 +100,11 @@ bool Decoder::reference(const ValueType& type, void* value, Layer layer) {
         met_reference = true;
     }
     if (!*target) ++nulls_;
-    type.refer(value, backend_, *target ? *target : for_null_);
+    ids.refer(type, value, *target ? *target : for_null_);
     return true;
 }
 
-bool Decoder::text(const ValueType& type, void* value, const Node& node) {
+bool Decoder::text(const Type& type, void* value, const Node& node) {
     if (node.is(NodeSort::text)) return type.set_text(value, node.text()), true;
     const Node* digits = node.size == 1 ? node.find(bytes_key) : nullptr;
     if (digits == nullptr) return expected("a string", node);

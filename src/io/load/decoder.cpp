@@ -10,12 +10,10 @@ namespace ontic::detail::io {
 
 namespace {
 
-using TypeSort = ValueType::Sort;
-
 /// Whether the node leaves out no member.
-bool gives_all(const ValueType& type, const Node& node) {
+bool gives_all(const Type& type, const Node& node) {
     return type.sort != TypeSort::record || !node.is(Node::Sort::object) ||
-           std::ranges::all_of(type.parts, [&](const Part& part) {
+           std::ranges::all_of(type.parts, [&](const TypeMember& part) {
                const Node* member = node.find(part.naming.name);
                return member != nullptr && gives_all(part.type(), *member);
            });
@@ -72,12 +70,12 @@ void Decoder::note_default(std::string_view name, const Node& at) {
     note(Notes::Cause::defaulted, at, [] { return "not given, so it has its default"; });
 }
 
-bool Decoder::choose_upgrade(const ValueType& type, Layers layers, const Node& at,
+bool Decoder::choose_upgrade(const Type& type, Layers layers, const Node& at,
                              const UpgradeStep*& step) {
     return choose_upgrade(type.naming, nullptr, type.history, versions.of(type), layers, at, step);
 }
 
-bool Decoder::choose_upgrade(const Naming& owner, const Part* part, const History& history,
+bool Decoder::choose_upgrade(const Naming& owner, const TypeMember* part, const History& history,
                              std::uint32_t version, Layers layers, const Node& at,
                              const UpgradeStep*& step) {
     if (!history.upgrades.empty() && versions.hand_written()) {
@@ -97,10 +95,10 @@ bool Decoder::choose_upgrade(const Naming& owner, const Part* part, const Histor
                 ErrorCode::newer_version);
 }
 
-bool Decoder::upgrade(const UpgradeStep& step, const ValueType& type, bool of_type,
-                      ValueBuffer& box, Layers layers) {
+bool Decoder::upgrade(const UpgradeStep& step, const Type& type, bool of_type, ValueBuffer& box,
+                      Layers layers) {
     const Node& at = *layers.back().node;
-    const ValueType& old_type = step.old();
+    const Type& old_type = step.old();
     const std::string from = joined({"version ", std::to_string(step.from)});
     ValueBuffer old;
     bool read = false;
@@ -130,7 +128,7 @@ bool Decoder::upgrade(const UpgradeStep& step, const ValueType& type, bool of_ty
     return true;
 }
 
-bool Decoder::from_stand_in(const ValueType& type, ValueBuffer& stand_in, ValueBuffer& box,
+bool Decoder::from_stand_in(const Type& type, ValueBuffer& stand_in, ValueBuffer& box,
                             const Node& at) {
     box = ValueBuffer{type};
     if (const Result<void> made = type.from_stand_in(stand_in.get(), box.end()); !made)
@@ -139,7 +137,7 @@ bool Decoder::from_stand_in(const ValueType& type, ValueBuffer& stand_in, ValueB
     return true;
 }
 
-bool Decoder::replace(const ValueType& type, void* value, ValueBuffer& box, const Node& at) {
+bool Decoder::replace(const Type& type, void* value, ValueBuffer& box, const Node& at) {
     if (type.assign == nullptr)
         return fail(at, "it has to be replaced whole, and its type can't be moved",
                     ErrorCode::unsupported);
@@ -147,7 +145,7 @@ bool Decoder::replace(const ValueType& type, void* value, ValueBuffer& box, cons
     return true;
 }
 
-bool Decoder::read(const ValueType& type, void* value, Layers layers) {
+bool Decoder::read(const Type& type, void* value, Layers layers) {
     const Node& at = *layers.back().node;
     const UpgradeStep* step = nullptr;
     if (!choose_upgrade(type, layers, at, step)) return false;
@@ -156,7 +154,7 @@ bool Decoder::read(const ValueType& type, void* value, Layers layers) {
     return upgrade(*step, type, true, box, layers) && replace(type, value, box, at);
 }
 
-bool Decoder::make(const ValueType& type, ValueBuffer& box, Layers layers) {
+bool Decoder::make(const Type& type, ValueBuffer& box, Layers layers) {
     const Node& at = *layers.back().node;
     const UpgradeStep* step = nullptr;
     if (!choose_upgrade(type, layers, at, step)) return false;
@@ -172,9 +170,9 @@ bool Decoder::make(const ValueType& type, ValueBuffer& box, Layers layers) {
     return make(type.element(), stand_in, layers) && from_stand_in(type, stand_in, box, at);
 }
 
-bool Decoder::read(const Naming& owner, const Part& part, void* value, Layers layers) {
+bool Decoder::read(const Naming& owner, const TypeMember& part, void* value, Layers layers) {
     const Node& at = *layers.back().node;
-    const ValueType& type = part.type();
+    const Type& type = part.type();
     const UpgradeStep* step = nullptr;
     if (!choose_upgrade(owner, &part, part.history, versions.of(owner, part), layers, at, step))
         return false;
@@ -187,7 +185,7 @@ bool Decoder::read(const Naming& owner, const Part& part, void* value, Layers la
            type.insert(value, box.get(), nullptr);
 }
 
-bool Decoder::make(const Naming& owner, const Part& part, const ValueType& type, ValueBuffer& box,
+bool Decoder::make(const Naming& owner, const TypeMember& part, const Type& type, ValueBuffer& box,
                    Layers layers) {
     const UpgradeStep* step = nullptr;
     if (!choose_upgrade(owner, &part, part.history, versions.of(owner, part), layers,
@@ -197,9 +195,9 @@ bool Decoder::make(const Naming& owner, const Part& part, const ValueType& type,
     return box ? read(type, box.get(), layers) : make(type, box, layers);
 }
 
-bool Decoder::read_as_is(const ValueType& type, void* value, Layers layers) {
+bool Decoder::read_as_is(const Type& type, void* value, Layers layers) {
     const Layer& last = layers.back();
-    switch (type.sort) {
+    switch (ids.sort_of(type)) {
     case TypeSort::number:
         return number(type, value, *last.node);
     case TypeSort::enumeration:
@@ -220,6 +218,8 @@ bool Decoder::read_as_is(const ValueType& type, void* value, Layers layers) {
         return collection(type, value, last);
     case TypeSort::record:
         return record(type, type.naming, value, layers);
+    case TypeSort::opaque:
+        return fail(*last.node, "a load can't see inside its type", ErrorCode::unsupported);
     case TypeSort::stand_in:
         break;
     }

@@ -4,11 +4,11 @@
 #include "io/document/outline.hpp"
 #include "io/document/versions.hpp"
 #include "io/enum_names.hpp"
-#include "io/value_buffer.hpp"
 #include "notes.hpp"
 #include "references.hpp"
+#include "type/value_buffer.hpp"
 
-#include <ontic/type/type.hpp>
+#include <ontic/type/detail/engine_ids.hpp>
 
 #include <cstddef>
 #include <functional>
@@ -30,24 +30,23 @@ namespace ontic::detail::io {
 
 class Decoder {
 public:
-    Decoder(const Document& document, Versions saved, References known, void* backend)
-        : versions(std::move(saved)), references(known), document_(document), backend_(backend) {}
+    Decoder(const Document& document, Versions saved, References known, EngineIds engine)
+        : versions(std::move(saved)), references(known), ids(engine), document_(document) {}
 
-    bool read(const ValueType& type, void* value, Layers layers);
-    bool make(const ValueType& type, ValueBuffer& box, Layers layers);
+    bool read(const Type& type, void* value, Layers layers);
+    bool make(const Type& type, ValueBuffer& box, Layers layers);
 
     /// The same for a member or a field, which may have a version of its own.
-    bool read(const Naming& owner, const Part& part, void* value, Layers layers);
+    bool read(const Naming& owner, const TypeMember& part, void* value, Layers layers);
     /// `type` is the part's, less a std::optional. The box may hold a default value already.
-    bool make(const Naming& owner, const Part& part, const ValueType& type, ValueBuffer& box,
+    bool make(const Naming& owner, const TypeMember& part, const Type& type, ValueBuffer& box,
               Layers layers);
 
     /// Gives the upgrade that the file's value of this type needs, if any. Fails for a later
     /// version, and where a hand-written file doesn't say which it has. `layers` say whether it
     /// gives a value.
-    bool choose_upgrade(const ValueType& type, Layers layers, const Node& at,
-                        const UpgradeStep*& step);
-    bool upgrade(const UpgradeStep& step, const ValueType& type, bool of_type, ValueBuffer& box,
+    bool choose_upgrade(const Type& type, Layers layers, const Node& at, const UpgradeStep*& step);
+    bool upgrade(const UpgradeStep& step, const Type& type, bool of_type, ValueBuffer& box,
                  Layers layers);
 
     bool fail(const Node& at, std::string_view cause, ErrorCode code = ErrorCode::bad_format);
@@ -69,10 +68,9 @@ public:
         std::size_t size_;
     };
 
-    [[nodiscard]] void* backend() const noexcept { return backend_; }
-
     Versions versions;
     References references;
+    EngineIds ids;
     const Document* overrides = nullptr; ///< Where the nodes are that aren't the document's.
     Notes* notes = nullptr;
     bool notes_defaults = true;
@@ -80,50 +78,47 @@ public:
     std::size_t entity = no_entity; ///< For messages about a row of a group, which has no path.
 
 private:
-    bool choose_upgrade(const Naming& owner, const Part* part, const History& history,
+    bool choose_upgrade(const Naming& owner, const TypeMember* part, const History& history,
                         std::uint32_t version, Layers layers, const Node& at,
                         const UpgradeStep*& step);
-    bool read_as_is(const ValueType& type, void* value, Layers layers);
-    bool replace(const ValueType& type, void* value, ValueBuffer& box, const Node& at);
-    bool from_stand_in(const ValueType& type, ValueBuffer& stand_in, ValueBuffer& box,
-                       const Node& at);
+    bool read_as_is(const Type& type, void* value, Layers layers);
+    bool replace(const Type& type, void* value, ValueBuffer& box, const Node& at);
+    bool from_stand_in(const Type& type, ValueBuffer& stand_in, ValueBuffer& box, const Node& at);
 
-    bool number(const ValueType& type, void* value, const Node& node);
-    bool integer(const ValueType& type, void* value, const Node& node);
-    bool real(const ValueType& type, void* value, const Node& node);
-    bool enumerator(const ValueType& type, void* value, const Node& node);
-    const Enumerator* enumerator_named(const ValueType& type, std::string_view name);
+    bool number(const Type& type, void* value, const Node& node);
+    bool integer(const Type& type, void* value, const Node& node);
+    bool real(const Type& type, void* value, const Node& node);
+    bool enumerator(const Type& type, void* value, const Node& node);
+    const Enumerator* enumerator_named(const Type& type, std::string_view name);
     /// For several words that make up `bits`. `single` says that each name is that of one bit.
-    bool check_joined(const ValueType& type, std::uint64_t bits, bool single, const Node& at);
+    bool check_joined(const Type& type, std::uint64_t bits, bool single, const Node& at);
     /// `bits` are those of the `whole` value that the file gives as a number.
-    void note_number(const ValueType& type, std::uint64_t whole, std::uint64_t bits,
-                     const Node& at);
+    void note_number(const Type& type, std::uint64_t whole, std::uint64_t bits, const Node& at);
     static std::optional<Node> integer_in(std::string_view text) noexcept;
-    bool reference(const ValueType& type, void* value, Layer layer);
-    bool text(const ValueType& type, void* value, const Node& node);
+    bool reference(const Type& type, void* value, Layer layer);
+    bool text(const Type& type, void* value, const Node& node);
 
     /// What the layers after the last null say of an optional's value.
     static std::vector<Layer> present_layers(Layers layers);
 
-    bool optional(const ValueType& type, void* value, Layers layers);
-    bool alternative(const ValueType& type, const Node& member, std::size_t& index);
-    bool variant(const ValueType& type, void* value, Layers layers);
+    bool optional(const Type& type, void* value, Layers layers);
+    bool alternative(const Type& type, const Node& member, std::size_t& index);
+    bool variant(const Type& type, void* value, Layers layers);
     /// Its members' versions are listed under the name of `owner`.
-    bool record(const ValueType& type, const Naming& owner, void* value, Layers layers);
-    bool fixed_list(const ValueType& type, void* value, Layer layer);
-    bool collection(const ValueType& type, void* value, Layer layer);
-    bool insert(const ValueType& type, void* value, Layer item, const Node* mapped);
+    bool record(const Type& type, const Naming& owner, void* value, Layers layers);
+    bool fixed_list(const Type& type, void* value, Layer layer);
+    bool collection(const Type& type, void* value, Layer layer);
+    bool insert(const Type& type, void* value, Layer item, const Node* mapped);
 
     const Document& document_;
-    void* backend_;
     std::string subject_;
     Result<void> outcome_;
     std::size_t nulls_ = 0; ///< The null references that have been read.
     std::uint64_t dead_keys_ = 0;
     Entity for_null_;
-    std::map<const ValueType*, EnumNames> enums_;
-    std::map<const ValueType*, std::map<std::string_view, const Enumerator*>> enumerators_;
-    std::map<std::tuple<const ValueType*, bool, std::string>, Choice> choices_;
+    std::map<const Type*, EnumNames> enums_;
+    std::map<const Type*, std::map<std::string_view, const Enumerator*>> enumerators_;
+    std::map<std::tuple<const Type*, bool, std::string>, Choice> choices_;
 };
 
 } // namespace ontic::detail::io

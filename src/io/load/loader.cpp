@@ -20,7 +20,7 @@ std::size_t size_of(const Outline::Stretch& stretch) noexcept {
 Loader::Loader(Target into, const Document& source, const Outline& entities, Versions versions,
                const References* outer)
     : target(std::move(into)), document(source), outline(entities),
-      decoder(source, std::move(versions), {&entities.ids, {}, outer}, target.backend) {
+      decoder(source, std::move(versions), {&entities.ids, {}, outer}, target.ids()) {
     decoder.versions.today = &target.schema->versions;
 }
 

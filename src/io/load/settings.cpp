@@ -259,7 +259,7 @@ void* Settings::find(const Setting& setting) const {
 }
 
 Result<void> Settings::store(const Setting& setting, Decoder& decoder, Undo& undo) const {
-    const ValueType& type = setting.type->type();
+    const Type& type = setting.type->type();
     void* const backend = target_.backend;
     ValueBuffer box;
     if (!read(setting, decoder, box)) return decoder.error();
@@ -277,7 +277,7 @@ Result<void> Settings::store(const Setting& setting, Decoder& decoder, Undo& und
     }
     // It can't be moved, so it is read once more, where it stands.
     if (current != nullptr) {
-        const auto patcher = std::make_shared<Patcher>(*document_, backend);
+        const auto patcher = std::make_shared<Patcher>(*document_, target_.ids());
         // One that can't be saved as it is has nothing to go back to.
         if (const Result<const Node*> before = patcher->record(type, current))
             undo.add([=, &type, node = *before] { patcher->revert(type, *node, current); });

@@ -26,7 +26,7 @@ public:
     bool read() {
         if (staged_.kind != nullptr) {
             const Inside inside{decoder_, staged_.kind->name()};
-            const ValueType& type = staged_.kind->type->type();
+            const Type& type = staged_.kind->type->type();
             std::vector<Layer> given;
             for (const Layer& layer : type.history.upgrades.empty() ? Layers{} : layers_) {
                 const Node* fields = layer.node->find("fields");
@@ -353,7 +353,7 @@ bool read_staged(const Target& target, Decoder& decoder, Layers layers, StagedEn
 bool read_component(const SchemaIndex& schema, Decoder& decoder, const SchemaIndex::Slot& slot,
                     Layers layers, ValueBuffer& box) {
     const ComponentType& component = *schema.components[slot.component].type;
-    const ValueType& type = component.type();
+    const Type& type = component.type();
     if (!box && type.construct == nullptr && slot.field != nullptr) {
         const ValueBuffer kind = ValueBuffer::with_default(slot.kind->type->type());
         if (void* value = slot.field->value(kind.get())) box = ValueBuffer::moved_from(type, value);

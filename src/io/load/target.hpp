@@ -18,6 +18,7 @@ struct Target {
     [[nodiscard]] const KindWriting& writing_of(const SchemaIndex::Kind* kind) const noexcept {
         return kind != nullptr ? writing->kinds[kind->entry] : writing->no_kind;
     }
+    [[nodiscard]] EngineIds ids() const noexcept { return reading().ids(backend); }
     [[nodiscard]] bool alive(Entity entity) const { return writing->alive(backend, entity); }
 
     std::shared_ptr<const SchemaIndex> schema;

@@ -7,7 +7,7 @@ namespace {
 /// Changes the value itself, which is out of the backend meanwhile.
 Result<void> change_own(const Live& live, const Node& recorded, const Edit& edit, Put put,
                         bool custom, Undo& undo) {
-    const ValueType& type = live.type();
+    const Type& type = live.type();
     ValueBuffer replica;
     if (custom) {
         if (Result<void> made = live.patcher->restore(type, recorded, replica); !made) return made;
@@ -49,8 +49,7 @@ void* Live::own_value() const {
 }
 
 bool Live::copies_whole() const {
-    return ValueBuffer::can_copy(type()) || reading().find == nullptr ||
-           !patcher->has_transients(type());
+    return type().copy != nullptr || reading().find == nullptr || !patcher->has_transients(type());
 }
 
 Result<void> Live::copy(const Node& recorded, ValueBuffer& box) const {
@@ -59,7 +58,7 @@ Result<void> Live::copy(const Node& recorded, ValueBuffer& box) const {
         look([&](const void* value) {
             box = ValueBuffer::moved_from(type(), const_cast<void*>(value));
         });
-    } else if (present() && ValueBuffer::can_copy(type())) {
+    } else if (present() && type().copy != nullptr) {
         look([&](const void* value) { box = ValueBuffer::copy_of(type(), value); });
     }
     return box ? Result<void>{} : patcher->restore(type(), recorded, box);
@@ -76,7 +75,7 @@ Result<const Node*> Live::remember(Undo& undo, bool with_copy) const {
     look([&](const void* value) { recorded = patcher->record(type(), value); });
     if (!recorded || *recorded == nullptr) return recorded;
     const auto kept = std::make_shared<ValueBuffer>();
-    if (with_copy && (ValueBuffer::can_copy(type()) || reading().find == nullptr)) {
+    if (with_copy && (type().copy != nullptr || reading().find == nullptr)) {
         if (const Result<void> copied = copy(**recorded, *kept); !copied) return copied.error();
     }
     undo.add([*this, node = *recorded, kept] { put_back(*node, *kept); });

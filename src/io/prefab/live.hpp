@@ -10,7 +10,7 @@ struct Live {
     [[nodiscard]] const SchemaIndex::Component& described() const noexcept {
         return target->schema->components[component];
     }
-    [[nodiscard]] const ValueType& type() const noexcept { return described().type->type(); }
+    [[nodiscard]] const Type& type() const noexcept { return described().type->type(); }
     [[nodiscard]] const ComponentReading& reading() const noexcept {
         return target->reading().components[component];
     }

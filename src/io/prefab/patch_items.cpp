@@ -16,17 +16,17 @@ struct Item {
     ValueBuffer second;
 };
 
-const ValueType& first_type(const ValueType& type) noexcept {
-    return type.sort == ValueType::Sort::map ? type.key() : type.element();
+const Type& first_type(const Type& type) noexcept {
+    return type.sort == Type::Sort::map ? type.key() : type.element();
 }
 
 /// What a container's items would be saved as, in the order in which it visits them.
 class ItemList {
 public:
-    ItemList(const ValueType& type, const void* container) {
-        Encoder encoder{nodes_};
+    ItemList(const Type& type, const void* container, EngineIds ids) {
+        Encoder encoder{nodes_, ids};
         // A value that can't be encoded is like no other: its whole has been refused already.
-        const auto encoded = [&](const ValueType& of, const void* value) {
+        const auto encoded = [&](const Type& of, const void* value) {
             return encoder.encode(of, value).value_or(Node{});
         };
         type.for_each(container, [&](const void* first, const void* second) {
@@ -53,9 +53,9 @@ private:
     std::vector<Node> firsts_;
 };
 
-Alignment aligned(const ValueType& type, const ItemList& before, const ItemList& after) {
+Alignment aligned(const Type& type, const ItemList& before, const ItemList& after) {
     Alignment alignment{before.size(), after.size()};
-    const bool by_key = type.sort == ValueType::Sort::map;
+    const bool by_key = type.sort == Type::Sort::map;
     if (!by_key) alignment.pair_evident(before.items, after.items);
     // Of equal items, any is better than a new one.
     alignment.pair_equal(before.items.contents, after.items.contents);
@@ -65,9 +65,9 @@ Alignment aligned(const ValueType& type, const ItemList& before, const ItemList&
 
 /// For each item of `after`, the one of `live` that it is. The game may have changed the items too,
 /// so the way leads through `before`, which both come from.
-Alignment sources(const ValueType& type, const ItemList& before, const ItemList& after,
+Alignment sources(const Type& type, const ItemList& before, const ItemList& after,
                   const ItemList& live) {
-    if (type.sort == ValueType::Sort::map) return aligned(type, live, after);
+    if (type.sort == Type::Sort::map) return aligned(type, live, after);
     const Alignment edit = aligned(type, before, after);
     const Alignment play = aligned(type, live, before);
     Alignment both{live.size(), after.size()};
@@ -80,15 +80,15 @@ Alignment sources(const ValueType& type, const ItemList& before, const ItemList&
 }
 
 /// Leaves the container empty. All the room is made first, so a lack of memory takes no item.
-std::vector<Item> take_items(const ValueType& type, void* container) {
+std::vector<Item> take_items(const Type& type, void* container) {
     std::vector<Item> items;
     type.for_each(container, [&](const void* /*first*/, const void* second) {
         items.push_back({ValueBuffer{first_type(type)},
                          second != nullptr ? ValueBuffer{type.element()} : ValueBuffer{}});
     });
-    const auto take = [&](const ValueType& of, const void* value, ValueBuffer& box) {
+    const auto take = [&](const Type& of, const void* value, ValueBuffer& box) {
         // A container of the program's own may share its items with its copies.
-        if (!type.naming.name.empty() && ValueBuffer::can_copy(of)) return box.add_copy(value);
+        if (!type.naming.name.empty() && of.copy != nullptr) return box.add_copy(value);
         // Sound: the container isn't const, and is cleared before it looks at a key again.
         of.move(box.end(), const_cast<void*>(value));
         box.built();
@@ -105,8 +105,8 @@ std::vector<Item> take_items(const ValueType& type, void* container) {
 
 /// What a patch has done to a container.
 struct Rearrangement {
-    void put_back(const ValueType& type, void* container) {
-        const ItemList listing{type, container};
+    void put_back(const Type& type, void* container, EngineIds ids) {
+        const ItemList listing{type, container, ids};
         std::vector<Item> now = take_items(type, container);
         Alignment still{contents.size(), now.size()};
         still.pair_equal(contents, listing.items.contents);
@@ -131,21 +131,22 @@ struct Rearrangement {
 
 } // namespace
 
-Result<void> Patcher::patch_items(const ValueType& type, void* before, void* after, void* live,
+Result<void> Patcher::patch_items(const Type& type, void* before, void* after, void* live,
                                   Reversal& reversal) {
-    const ItemList wanted{type, after};
-    const auto change = std::make_shared<Rearrangement>(
-        Rearrangement{{},
-                      wanted.items.contents,
-                      sources(type, ItemList{type, before}, wanted, ItemList{type, live}).olds});
+    const EngineIds ids = decoder_.ids;
+    const ItemList wanted{type, after, ids};
+    const auto change = std::make_shared<Rearrangement>(Rearrangement{
+        {},
+        wanted.items.contents,
+        sources(type, ItemList{type, before, ids}, wanted, ItemList{type, live, ids}).olds});
     const std::vector<Item> news = take_items(type, after);
-    reversal.add([&type, change](void* container) {
-        if (change->begun) change->put_back(type, container);
+    reversal.add([&type, change, ids](void* container) {
+        if (change->begun) change->put_back(type, container, ids);
     });
     change->olds = take_items(type, live);
     change->begun = true;
 
-    const auto overwrite = [&](const ValueType& of, ValueBuffer Item::* part, std::size_t item,
+    const auto overwrite = [&](const Type& of, ValueBuffer Item::* part, std::size_t item,
                                auto& edits) -> Result<void> {
         void* const kept = (change->olds[change->from[item]].*part).get();
         void* const fresh = (news[item].*part).get();

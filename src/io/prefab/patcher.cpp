@@ -1,22 +1,10 @@
 #include "patcher.hpp"
 
-#include <algorithm>
-#include <unordered_set>
+#include "type/visit.hpp"
 
 namespace ontic::detail::io {
 
 namespace {
-
-using TypeSort = ValueType::Sort;
-
-bool reaches_transients(const ValueType& type, std::unordered_set<const ValueType*>& seen) {
-    if (!seen.insert(&type).second) return false;
-    const auto reaches = [&](TypeRef inner) {
-        return inner != nullptr && reaches_transients(inner(), seen);
-    };
-    return type.has_transients || reaches(type.element) || reaches(type.key) ||
-           std::ranges::any_of(type.parts, reaches, &Part::type);
-}
 
 /// Whether a value is all that a save says of it.
 bool is_simple(TypeRef type) noexcept {
@@ -25,7 +13,7 @@ bool is_simple(TypeRef type) noexcept {
            type().sort == TypeSort::text;
 }
 
-Result<void> replace(const ValueType& type, void* after, void* live, Reversal& reversal) {
+Result<void> replace(const Type& type, void* after, void* live, Reversal& reversal) {
     if (type.assign == nullptr)
         return Error{ErrorCode::unsupported,
                      "it has to be replaced whole, and its type can't be moved"};
@@ -40,36 +28,27 @@ Result<void> replace(const ValueType& type, void* after, void* live, Reversal& r
 
 } // namespace
 
-bool Patcher::same(const ValueType& type, const void* a, const void* b) {
-    scratch_.clear();
-    Encoder encoder{scratch_};
-    const Result<Node> first = encoder.encode(type, a);
-    const Result<Node> second = encoder.encode(type, b);
-    return first && second && identical(*first, *second);
-}
-
-bool Patcher::has_transients(const ValueType& type) {
+bool Patcher::has_transients(const Type& type) {
     if (const auto known = transients_.find(&type); known != transients_.end())
         return known->second;
-    std::unordered_set<const ValueType*> seen;
-    const bool has = reaches_transients(type, seen);
-    return transients_[&type] = has;
+    return transients_[&type] = reaches(type, &Type::has_transients);
 }
 
-Result<void> Patcher::patch(const ValueType& type, void* before, void* after, void* live,
+Result<void> Patcher::patch(const Type& type, void* before, void* after, void* live,
                             Reversal& reversal) {
     if (same(type, before, after)) return {};
     Result<void> done;
-    switch (type.sort) {
+    switch (decoder_.ids.sort_of(type)) {
     case TypeSort::record:
     case TypeSort::tuple:
-        for (const Part& part : type.parts) {
-            if (done) done = patch_inside(part.type(), part.in, before, after, live, reversal);
+        for (const TypeMember& part : type.parts) {
+            const auto in = [&part](void* whole) { return part.in(whole); };
+            if (done) done = patch_inside(part.type(), in, before, after, live, reversal);
         }
         return done;
     case TypeSort::array:
         for (std::size_t i = 0; done && i != type.length; ++i) {
-            const auto in = [at = i * type.element().size](void* array) -> void* {
+            const auto in = [at = i * type.element().size()](void* array) -> void* {
                 return static_cast<std::byte*>(array) + at;
             };
             done = patch_inside(type.element(), in, before, after, live, reversal);
@@ -98,8 +77,8 @@ Result<void> Patcher::patch(const ValueType& type, void* before, void* after, vo
     return replace(type, after, live, reversal);
 }
 
-Result<void> Patcher::patch_inside(const ValueType& part, const Locator& in, void* before,
-                                   void* after, void* live, Reversal& reversal) {
+Result<void> Patcher::patch_inside(const Type& part, const Locator& in, void* before, void* after,
+                                   void* live, Reversal& reversal) {
     // If `before` lacks the part, all of that is new.
     void* const old = in(before) != nullptr ? in(before) : in(live);
     if (same(part, old, in(after))) return {};
@@ -110,17 +89,17 @@ Result<void> Patcher::patch_inside(const ValueType& part, const Locator& in, voi
     return patch(part, old, in(after), in(live), *inner);
 }
 
-Result<void> Patcher::patch_optional(const ValueType& type, void* before, void* after, void* live,
+Result<void> Patcher::patch_optional(const Type& type, void* before, void* after, void* live,
                                      Reversal& reversal) {
-    const ValueType& element = type.element();
+    const Type& element = type.element();
     if (type.held(after) == nullptr || type.held(live) == nullptr ||
         (type.indirect && !has_transients(element)))
         return replace(type, after, live, reversal);
-    if (type.shared == nullptr || (!ValueBuffer::can_copy(element) && !type.shared(live)))
+    if (type.owner == nullptr || (element.copy == nullptr && type.owner(live).use_count() <= 2))
         return patch_inside(element, type.held, before, after, live, reversal);
 
     // What a shared_ptr holds may be another's too, so the edit goes to a copy.
-    if (!ValueBuffer::can_copy(element))
+    if (element.copy == nullptr)
         return Error::join(ErrorCode::unsupported,
                            {"an edit would reset the transient members of a ", element.naming.name,
                             " that several pointers share; give it a copy constructor"});
@@ -133,7 +112,7 @@ Result<void> Patcher::patch_optional(const ValueType& type, void* before, void* 
     return replace(type, after, live, reversal);
 }
 
-Result<void> Patcher::patch_stand_in(const ValueType& type, void* before, void* after, void* live,
+Result<void> Patcher::patch_stand_in(const Type& type, void* before, void* after, void* live,
                                      Reversal& reversal) {
     if (type.assign == nullptr) return replace(type, after, live, reversal);
     const ValueBuffer merged = ValueBuffer::stand_in_for(type, live);
@@ -147,18 +126,18 @@ Result<void> Patcher::patch_stand_in(const ValueType& type, void* before, void* 
     return replace(type, made.get(), live, reversal);
 }
 
-Result<const Node*> Patcher::record(const ValueType& type, const void* value) {
-    return Encoder{records_}.encode(type, value).transform([&](const Node& node) {
+Result<const Node*> Patcher::record(const Type& type, const void* value) {
+    return Encoder{records_, decoder_.ids}.encode(type, value).transform([&](const Node& node) {
         return records_.keep(node);
     });
 }
 
-Result<void> Patcher::restore(const ValueType& type, const Node& recorded, ValueBuffer& box) {
+Result<void> Patcher::restore(const Type& type, const Node& recorded, ValueBuffer& box) {
     const Layer layer = {&recorded, 0};
     return decoder_.make(type, box, {&layer, 1}) ? Result<void>{} : decoder_.error();
 }
 
-Result<void> Patcher::revert(const ValueType& type, const Node& recorded, void* value) {
+Result<void> Patcher::revert(const Type& type, const Node& recorded, void* value) {
     ValueBuffer wanted;
     Reversal unused;
     if (restore(type, recorded, wanted) && patch(type, value, wanted.get(), value, unused))

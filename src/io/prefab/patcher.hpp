@@ -2,6 +2,7 @@
 
 #include "io/load/decoder.hpp"
 #include "io/save/encoder.hpp"
+#include "type/compare.hpp"
 
 #include <ontic/type/type.hpp>
 
@@ -9,9 +10,9 @@
 #include <unordered_map>
 #include <vector>
 
-// A ValueType says nothing of where transient members are. So they are kept by never replacing what
-// can be edited: a value is changed leaf by leaf, and the items of a container are moved out,
-// edited, and moved back in their new order.
+// Transient members can't always be seen or moved. So they are kept by never replacing what can be
+// edited: a value is changed leaf by leaf, and the items of a container are moved out, edited, and
+// moved back in their new order.
 
 namespace ontic::detail::io {
 
@@ -33,44 +34,45 @@ private:
 /// Works on values that a running game holds. References stay the handles that they are.
 class Patcher {
 public:
-    Patcher(const Document& document, void* backend)
-        : decoder_(document, Versions{}, {}, backend) {}
+    Patcher(const Document& document, EngineIds ids) : decoder_(document, Versions{}, {}, ids) {}
+
+    [[nodiscard]] EngineIds ids() const noexcept { return decoder_.ids; }
 
     /// Whether they would be saved alike.
-    bool same(const ValueType& type, const void* a, const void* b);
+    [[nodiscard]] bool same(const Type& type, const void* a, const void* b) const {
+        return saved_alike(type, a, b, decoder_.ids);
+    }
     /// Whether a value of this type may have transient members, at any depth.
-    bool has_transients(const ValueType& type);
+    bool has_transients(const Type& type);
 
     /// Moves to `live` each leaf of `after` that differs from that of `before`, which may be `live`
     /// itself. A container is one leaf, but the items that stay keep their transient members.
     /// `reversal` is good also after a failure, for as long as this object lives.
-    Result<void> patch(const ValueType& type, void* before, void* after, void* live,
-                       Reversal& reversal);
+    Result<void> patch(const Type& type, void* before, void* after, void* live, Reversal& reversal);
 
     /// What a value is now, for `restore`. It lasts as long as this object.
-    Result<const Node*> record(const ValueType& type, const void* value);
+    Result<const Node*> record(const Type& type, const void* value);
     /// Makes that value again, in `box`.
-    Result<void> restore(const ValueType& type, const Node& recorded, ValueBuffer& box);
+    Result<void> restore(const Type& type, const Node& recorded, ValueBuffer& box);
     /// Changes `value` back to it.
-    Result<void> revert(const ValueType& type, const Node& recorded, void* value);
+    Result<void> revert(const Type& type, const Node& recorded, void* value);
 
 private:
     /// Finds a part of a value, or gives null if the value has no such part just now.
     using Locator = std::function<void*(void* whole)>;
 
-    Result<void> patch_inside(const ValueType& part, const Locator& in, void* before, void* after,
+    Result<void> patch_inside(const Type& part, const Locator& in, void* before, void* after,
                               void* live, Reversal& reversal);
-    Result<void> patch_optional(const ValueType& type, void* before, void* after, void* live,
+    Result<void> patch_optional(const Type& type, void* before, void* after, void* live,
                                 Reversal& reversal);
-    Result<void> patch_stand_in(const ValueType& type, void* before, void* after, void* live,
+    Result<void> patch_stand_in(const Type& type, void* before, void* after, void* live,
                                 Reversal& reversal);
-    Result<void> patch_items(const ValueType& type, void* before, void* after, void* live,
+    Result<void> patch_items(const Type& type, void* before, void* after, void* live,
                              Reversal& reversal);
 
-    NodeBuilder scratch_;
     NodeBuilder records_;
     Decoder decoder_;
-    std::unordered_map<const ValueType*, bool> transients_;
+    std::unordered_map<const Type*, bool> transients_;
 };
 
 } // namespace ontic::detail::io

@@ -24,7 +24,7 @@ class Reloader {
 public:
     Reloader(PendingLoad& before, PendingLoad& after, const Placement::Stage& stage)
         : before_(before.loader), after_(after.loader), target_(after.loader.target), stage_(stage),
-          patcher_(*after.document, target_.backend), old_settings_(target_), settings_(target_) {}
+          patcher_(*after.document, target_.ids()), old_settings_(target_), settings_(target_) {}
 
     /// Finds which entity is which, and changes nothing.
     Result<void> match() {
@@ -259,7 +259,7 @@ private:
 
     /// Without `old`, the whole value is new.
     Result<void> edit(const Setting* old, const Setting& setting, Undo& undo) {
-        const ValueType& type = setting.type->type();
+        const Type& type = setting.type->type();
         ValueBuffer was;
         ValueBuffer is;
         if (old != nullptr && !old_settings_.read(*old, before_.decoder, was))

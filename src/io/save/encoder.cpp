@@ -5,15 +5,13 @@
 #include "io/binary/packing.hpp"
 #include "io/binary/row_reader.hpp"
 #include "io/document/wording.hpp"
-#include "io/value_buffer.hpp"
+#include "type/value_buffer.hpp"
 
 #include <algorithm>
 
 namespace ontic::detail::io {
 
 namespace {
-
-using TypeSort = ValueType::Sort;
 
 /// What is left for a value inside a file, less a level for each of the two wrappings.
 constexpr std::size_t deepest_value = deepest - field_depth - 2;
@@ -25,10 +23,10 @@ Error foreign_reference() {
             "this backend can't hold a reference as another engine's id; make it an ontic::Entity"};
 }
 
-Result<Node> Encoder::encode(const ValueType& type, const void* value) {
+Result<Node> Encoder::encode(const Type& type, const void* value) {
     outcome_ = {};
     depth_ = 0;
-    // Sound: a ValueType's accessors only find addresses, and nothing here writes through them.
+    // Sound: a Type's accessors only find addresses, and nothing here writes through them.
     const Node node = any(type, const_cast<void*>(value));
     if (outcome_ && depth_of(node) > deepest_value)
         fail(ErrorCode::out_of_capacity, "it nests too deep");
@@ -41,11 +39,11 @@ Node Encoder::fail(ErrorCode code, std::string_view cause) {
     return {};
 }
 
-Node Encoder::any(const ValueType& type, void* value) {
+Node Encoder::any(const Type& type, void* value) {
     if (!outcome_) return {};
-    switch (type.sort) {
+    switch (ids_.sort_of(type)) {
     case TypeSort::number:
-        return number_node(nodes_, type.number, type.size, load_bits(value, type.size));
+        return number_node(nodes_, type.number, type.size(), load_bits(value, type.size()));
     case TypeSort::enumeration:
         return enumerator(type, value);
     case TypeSort::reference:
@@ -71,45 +69,43 @@ Node Encoder::any(const ValueType& type, void* value) {
     return node;
 }
 
-Node Encoder::enumerator(const ValueType& type, const void* value) {
-    const std::uint64_t bits = load_bits(value, type.size);
+Node Encoder::enumerator(const Type& type, const void* value) {
+    const std::uint64_t bits = load_bits(value, type.size());
     const std::string_view name = type.plain_number ? "" : name_among(type.enumerators, bits);
     if (!name.empty()) return Node::view_of(name);
     return enums_.try_emplace(&type, type).first->second.spell(nodes_, bits);
 }
 
-Node Encoder::reference(const ValueType& type, const void* value) {
-    const Entity target = type.target(value);
+Node Encoder::reference(const Type& type, const void* value) {
+    const Entity target = ids_.target(type, value);
     if (!target) return {};
-    if (type.foreign) return fail(ErrorCode::unsupported, foreign_reference().message());
-    if (naming) return naming(target);
-    const std::optional<std::uint64_t> id = numbering_ ? numbering_(target) : target.bits();
-    return id ? Node::of(*id) : Node{};
+    if (ids_.is_foreign(type)) return fail(ErrorCode::unsupported, foreign_reference().message());
+    return naming ? naming(target) : Node::of(target.bits());
 }
 
-Node Encoder::composite(const ValueType& type, void* value) {
+Node Encoder::composite(const Type& type, void* value) {
     const std::size_t mark = nodes_.mark();
     if (type.sort == TypeSort::variant) {
         const std::size_t index = type.chosen(value);
         if (index >= type.parts.size())
             return fail(ErrorCode::invalid_argument, "it has a variant that has lost its value");
-        const Part& part = type.parts[index];
+        const TypeMember& part = type.parts[index];
         std::vector<std::string>& keys = alternatives_[&type];
         if (keys.empty()) keys = alternative_keys(type);
         nodes_.add(keys[index], any(part.type(), part.in(value)));
         return nodes_.object(mark);
     }
     for (std::size_t i = 0; i != type.length; ++i)
-        nodes_.add(any(type.element(), static_cast<std::byte*>(value) + i * type.element().size));
-    for (const Part& part : type.parts)
+        nodes_.add(any(type.element(), static_cast<std::byte*>(value) + i * type.element().size()));
+    for (const TypeMember& part : type.parts)
         nodes_.add(any(part.type(), part.in(value)),
                    type.sort == TypeSort::record ? &part.naming.name : nullptr);
     return type.sort == TypeSort::record ? nodes_.object(mark) : nodes_.list(mark);
 }
 
-Node Encoder::collection(const ValueType& type, const void* value) {
+Node Encoder::collection(const Type& type, const void* value) {
     const std::size_t mark = nodes_.mark();
-    const ValueType& element = type.element();
+    const Type& element = type.element();
     type.for_each(value, [&](const void* item, const void* /*mapped*/) {
         nodes_.add(any(element, const_cast<void*>(item)));
     });
@@ -117,7 +113,7 @@ Node Encoder::collection(const ValueType& type, const void* value) {
     return nodes_.list(mark);
 }
 
-Node Encoder::map(const ValueType& type, const void* value) {
+Node Encoder::map(const Type& type, const void* value) {
     const std::size_t mark = nodes_.mark();
     type.for_each(value, [&](const void* key, const void* mapped) {
         const std::size_t pair = nodes_.mark();

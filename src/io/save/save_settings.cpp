@@ -54,7 +54,7 @@ public:
     std::vector<OwnerId> scopes;
 
 private:
-    void add_value(std::string_view name, const ValueType& type, const void* value) {
+    void add_value(std::string_view name, const Type& type, const void* value) {
         const Result<Node> node = encoder_.encode(type, value);
         if (node) return nodes_.add(name, *node);
         if (outcome)
@@ -145,7 +145,7 @@ private:
 };
 
 bool is_declared(const ValueSet::Node& node, TypeList declared, const SaveOptions& options) {
-    return node.copier->transient || is_left_out(options, node.copier->label) ||
+    return node.lifetime->transient || is_left_out(options, node.lifetime->label) ||
            std::ranges::any_of(declared,
                                [&](const TypeInfo* type) { return same_type(*type, *node.type); });
 }
@@ -155,8 +155,8 @@ std::set<std::string_view> undeclared(const ValueSet& values, TypeList declared,
                                       const SaveOptions& options) {
     std::set<std::string_view> names;
     for (const ValueSet::Node* node = values.newest(); node != nullptr; node = node->older) {
-        if (!node->copier->own && !is_declared(*node, declared, options))
-            names.insert(node->copier->label);
+        if (!node->lifetime->own && !is_declared(*node, declared, options))
+            names.insert(node->lifetime->label);
     }
     return names;
 }
@@ -164,11 +164,11 @@ std::set<std::string_view> undeclared(const ValueSet& values, TypeList declared,
 /// Ontic's own resources need no entry until they hold state of the game.
 Result<void> check_own(const ValueSet& resources, TypeList declared, const SaveOptions& options) {
     for (const ValueSet::Node* node = resources.newest(); node != nullptr; node = node->older) {
-        const char* loss = node->copier->loss(node->value);
+        const char* loss = node->lifetime->loss(node->value);
         if (loss == nullptr || is_declared(*node, declared, options)) continue;
         return Error::join(ErrorCode::unlisted_component,
                            {loss, ", or list ontic::Transient<ontic::Resource<",
-                            node->copier->label, ">> if it isn't to be saved"});
+                            node->lifetime->label, ">> if it isn't to be saved"});
     }
     return {};
 }

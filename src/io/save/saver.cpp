@@ -78,7 +78,7 @@ private:
     /// The first resource or share that refers to this entity.
     std::string setting_with(Entity wanted) const {
         NodeBuilder scratch;
-        Encoder encoder{scratch};
+        Encoder encoder{scratch, reading_.ids(backend_)};
         bool found = false;
         encoder.naming = [&](Entity target) {
             if (reading_.with_lap != nullptr) target = reading_.with_lap(backend_, target);
@@ -105,7 +105,7 @@ private:
 
     /// Outside a column of fixed size, a reference is an id and not a place.
     Encoder encoder_into(NodeBuilder& nodes) {
-        Encoder encoder{nodes};
+        Encoder encoder{nodes, reading_.ids(backend_)};
         encoder.naming = [this](Entity target) {
             const std::optional<std::uint64_t> place = place_of(target);
             return place ? ids_.node(static_cast<std::size_t>(*place)) : Node{};
@@ -113,15 +113,16 @@ private:
         return encoder;
     }
 
-    [[nodiscard]] const ValueType& type_of(const EntityGroup::Column& column) const noexcept {
+    [[nodiscard]] const Type& type_of(const EntityGroup::Column& column) const noexcept {
         return schema_.components[column.component].type->type();
     }
 
     const std::optional<FlatPlan>& plan_of(const EntityGroup::Column& column) {
-        const ValueType& type = type_of(column);
+        const Type& type = type_of(column);
         const auto known = plans_.find(&type);
-        return known != plans_.end() ? known->second
-                                     : plans_[&type] = FlatPlan::of(type, Versions{}, nodes_);
+        return known != plans_.end()
+                   ? known->second
+                   : plans_[&type] = FlatPlan::of(type, Versions{}, reading_.ids(backend_), nodes_);
     }
 
     /// So that the columns of fixed size are never copied again.
@@ -275,7 +276,7 @@ private:
     NumberMap judged_;
     Encoder::Numbering numbering_;
     NodeBuilder nodes_;
-    std::map<const ValueType*, std::optional<FlatPlan>> plans_;
+    std::map<const Type*, std::optional<FlatPlan>> plans_;
 };
 
 } // namespace
@@ -284,7 +285,8 @@ Result<void> save_binary(const Reading& reading, void* backend, const SaveOption
                          std::vector<std::byte>& out) {
     const Result<std::shared_ptr<const SchemaIndex>> schema = SchemaIndex::of(reading.types());
     if (!schema) return schema.error();
-    if (Result<void> savable = (*schema)->check_savable(); !savable) return savable;
+    if (Result<void> savable = (*schema)->check_savable(reading.ids(backend)); !savable)
+        return savable;
     // Where the backend can't tell whether an entity is empty, it is saved if something refers to
     // it. That is known only after a first try.
     for (std::vector<Entity> wanted;; out.clear()) {

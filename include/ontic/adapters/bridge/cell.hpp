@@ -13,7 +13,7 @@ namespace ontic::detail {
 
 template <class Engine, class C>
 struct ForeignCell {
-    using Boxed = ForeignBox<C, Engine::template clones<C>>;
+    static constexpr bool clones = Engine::template clones<C>;
 
     /// The engine has no room for every plain type, so that can be known only at run time.
     ONTIC_INLINE static bool boxed(const ForeignColumn& column) noexcept {
@@ -31,7 +31,8 @@ struct ForeignCell {
 
     ONTIC_INLINE static void build(const ForeignColumn& column, std::byte* cell, C& value) {
         if (boxed(column)) {
-            ::new (static_cast<void*>(cell)) abi::BoxCell(Boxed::make(value, *column.backend));
+            ::new (static_cast<void*>(cell))
+                abi::BoxCell(box_of<C, clones>(value, *column.backend));
         } else if constexpr (!is_tag<C>) {
             ::new (static_cast<void*>(cell)) C(std::move(value));
         }
@@ -44,7 +45,7 @@ struct ForeignCell {
             *address(column, cell) = std::move(value);
         } else if (boxed(column)) {
             const abi::BoxCell old =
-                std::exchange(box_at(cell), Boxed::make(value, *column.backend));
+                std::exchange(box_at(cell), box_of<C, clones>(value, *column.backend));
             old.type->destroy(old.value);
         } else {
             build(column, cell, value);

@@ -81,7 +81,8 @@ private:
     /// Registering compiles a copy of whatever claims to be copyable.
     template <class T>
     static constexpr bool registrable =
-        !flecs_may_be_module<T> && (!std::is_copy_constructible_v<T> || can_copy<true, T>());
+        !flecs_may_be_module<T> &&
+        (!std::is_copy_constructible_v<T> || copyable<T, Trust::unless_seen>);
 
     /// The type's entity, or 0. Unlike `id_if_registered`, it compiles for any resource.
     template <class T>

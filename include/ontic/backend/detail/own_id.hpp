@@ -1,7 +1,9 @@
 #pragma once
 
 #include <ontic/backend/binding.hpp>
+#include <ontic/type/detail/engine_ids.hpp>
 
+#include <array>
 #include <type_traits>
 
 // Components may refer to entities by their engine's own id type. To `hash` and to saves, such a
@@ -9,41 +11,36 @@
 
 namespace ontic::detail {
 
-/// Whether `B` has a type that `OwnId` knows.
+/// The types that are ids of `B`, beside Entity.
 template <class B>
-inline constexpr bool has_own_ids =
-    !std::is_integral_v<IdOf<B>> && !std::is_same_v<IdOf<B>, Entity>;
+struct OwnIds {
+    using Types = ListIf<!std::is_integral_v<IdOf<B>> && !std::is_same_v<IdOf<B>, Entity>, IdOf<B>>;
+};
 
-/// What code that depends on `B` only for its ids is instantiated for.
-template <class B>
-using IdHome = std::conditional_t<has_own_ids<B>, B, void>;
-
-/// Converts a `T` that is an id of `B`. An adapter specialises it for any beside its `Id`. The
-/// handle that `to_entity` gives lacks its lap, which only the backend knows.
+/// Converts one of those. An adapter specialises it for any beside its `Id`. The handle that
+/// `to_entity` gives lacks its lap, which only the backend knows.
 template <class B, class T>
-struct OwnId {};
-
-template <class B, class T>
-    requires(!std::is_void_v<B> && !std::is_integral_v<T> && std::is_same_v<T, IdOf<B>>)
-struct OwnId<B, T> {
+struct OwnId {
     static Entity to_entity(const T& id) noexcept { return Ids<B>::without_lap(id); }
     static T from_entity(B& backend, Entity entity) noexcept { return id_of(backend, entity); }
 };
 
-/// The handle of an id, for `Ids<B>::with_lap` to complete.
 template <class B, class T>
-Entity in_any_lap(const T& id) noexcept {
-    return Entity::from_bits(OwnId<B, T>::to_entity(id).bits() | Ids<B>::any_lap);
+constexpr IdConversion id_conversion() noexcept {
+    return {&type_info_of<T>,
+            [](const void* id) {
+                return Entity::from_bits(OwnId<B, T>::to_entity(as<T>(id)).bits() |
+                                         Ids<B>::any_lap);
+            },
+            [](void* id, void* backend, Entity target) {
+                as<T>(id) = OwnId<B, T>::from_entity(as<B>(backend), target);
+            }};
 }
 
-/// An adapter specialises this for its engine's id types, with `null()` and `is_null(id)`. In any
-/// other backend they can refer to nothing.
-template <class T>
-struct EngineId {};
-
-template <class T, class Home>
-concept IsOwnId = requires(const T& id) { OwnId<Home, T>::to_entity(id); };
-template <class T, class Home>
-concept IsForeignId = !IsOwnId<T, Home> && requires { EngineId<T>::null(); };
+/// For an EngineIds.
+template <class B>
+inline constexpr auto id_conversions = []<class... T>(List<T...>) {
+    return std::array<IdConversion, sizeof...(T)>{id_conversion<B, T>()...};
+}(typename OwnIds<B>::Types{});
 
 } // namespace ontic::detail

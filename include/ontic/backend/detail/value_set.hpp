@@ -5,12 +5,14 @@
 #include <ontic/core/detail/hash_table.hpp>
 #include <ontic/core/detail/meta.hpp>
 #include <ontic/core/result.hpp>
-#include <ontic/type/detail/copier.hpp>
+#include <ontic/type/detail/lifetime.hpp>
 
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <memory_resource>
+#include <new>
 #include <utility>
 
 namespace ontic::detail {
@@ -29,20 +31,32 @@ private:
 /// At most one value of each type for each owner. Each is allocated by itself, and keeps its
 /// address unless it is replaced and is not Overwritable.
 class ValueSet {
-    using Allocator = std::pmr::polymorphic_allocator<>;
-
 public:
     struct Node {
-        void (*destroy)(Node*, Allocator) noexcept = nullptr;
         void* value = nullptr; ///< Aligned to at least a pointer's size.
         const TypeInfo* type = nullptr;
-        const Copier* copier = nullptr;
+        const Lifetime* lifetime = nullptr;
+        std::shared_ptr<const Type> built; ///< Keeps a type that was built at run time.
         OwnerId owner = OwnerId::world;
         Node* older = nullptr;
         Node* newer = nullptr;
         Node* previous_of_type = nullptr; ///< The oldest's is the newest.
         Node* next_of_type = nullptr;
         WriterLock writer;
+    };
+
+    /// Refers to a function, which must outlive it.
+    class Builder {
+    public:
+        template <class F>
+        Builder(const F& function) noexcept
+            : function_(&function),
+              call_([](const void* held, void* place) { as<F>(held)(place); }) {}
+        void operator()(void* place) const { call_(function_, place); }
+
+    private:
+        const void* function_;
+        void (*call_)(const void*, void*);
     };
 
     explicit ValueSet(std::pmr::memory_resource* memory) noexcept;
@@ -76,15 +90,18 @@ public:
     /// Always makes a new value.
     template <class T, class... Argument>
     Result<void> emplace(OwnerId owner, Argument&&... arguments) {
-        return catch_bad_alloc([&] {
-            reserve(1);
-            keepers_.reserve_one();
-            auto* holder = Allocator{memory_}.new_object<Holder<T>>(
-                std::in_place, std::forward<Argument>(arguments)...);
-            holder->value = std::addressof(holder->held);
-            adopt_new(*holder, keeper<T>, owner);
-        });
+        const auto build = [&](void* place) {
+            ::new (place) T(std::forward<Argument>(arguments)...);
+        };
+        return emplace(lifetime_of<T>, owner, build);
     }
+    /// The same for any type. `build` makes the value in raw memory.
+    Result<void> emplace(const Lifetime& lifetime, OwnerId owner, Builder build);
+
+    /// A value that no set lists. Throws what `build` or the allocator throws.
+    static Node& make_node(const Lifetime& lifetime, Builder build,
+                           std::pmr::memory_resource* memory);
+    static void free_node(Node& node, std::pmr::memory_resource* memory) noexcept;
 
     /// Makes room to adopt this many more. Throws what the allocator throws.
     void reserve(std::size_t count);
@@ -109,31 +126,10 @@ public:
     [[nodiscard]] std::uint64_t version() const noexcept { return version_; }
 
 private:
-    template <class T>
-    struct Holder : Node {
-        template <class... Argument>
-        explicit Holder(std::in_place_t /*tag*/, Argument&&... arguments)
-            : held(std::forward<Argument>(arguments)...) {}
-        T held;
-    };
-
-    /// The code and the description that go with a value.
-    struct Keeper {
-        void (*destroy)(Node*, Allocator) noexcept;
-        const Copier* copier;
-    };
-    template <class T>
-    static void destroy_holder(Node* node, Allocator from) noexcept {
-        from.delete_object(static_cast<Holder<T>*>(node)); // Sound: `emplace` made it one.
-    }
-    template <class T>
-    static inline constinit Keeper keeper = {&destroy_holder<T>, &byte_copier<T>};
-
-    void adopt_new(Node& node, Keeper& offered, OwnerId owner);
     void unlist(Node& node) noexcept;
 
-    /// For each type, that of the first library to store it. Any other may be unloaded.
-    HashTable keepers_;
+    /// For each type, the Lifetime from the first library to store it. Any other may be unloaded.
+    HashTable lifetimes_;
     HashTable index_;
     HashTable oldest_of_type_;
     Node* newest_ = nullptr;

@@ -37,20 +37,19 @@ constexpr KindShape entry_shape() noexcept {
 
 template <class B>
 void list_entities(void* backend, std::vector<Entity>& all) {
-    Raw<B>::for_each_id(io::as<B>(backend), [&](IdOf<B> id) {
-        all.push_back(Ids<B>::to_entity(io::as<B>(backend), id));
-    });
+    Raw<B>::for_each_id(as<B>(backend),
+                        [&](IdOf<B> id) { all.push_back(Ids<B>::to_entity(as<B>(backend), id)); });
 }
 
 template <class B>
 std::vector<Entity> first_children(void* backend, Entity parent, std::size_t most) {
     std::vector<Entity> found;
     if constexpr (Raw<B>::own_tree) {
-        ontic::for_each_child(io::as<B>(backend), parent, [&](Entity child) {
+        ontic::for_each_child(as<B>(backend), parent, [&](Entity child) {
             if (found.size() != most) found.push_back(child);
         });
     } else {
-        const Tree tree{io::as<B>(backend)};
+        const Tree tree{as<B>(backend)};
         for (std::size_t slot = 0; found.size() != most; ++slot) {
             const Entity child = tree.child_from(parent, slot);
             if (!child) break;
@@ -67,7 +66,7 @@ Subject subject_of(B& backend) noexcept {
     Subject subject = {type_name<B>.substr(0, type_name<B>.find('<')), std::addressof(backend),
                        &io::writing_of<B, Entry...>(), shapes};
     if constexpr (Footprint<B>::present)
-        subject.measure = [](void* held) { return Footprint<B>::measure(io::as<B>(held)); };
+        subject.measure = [](void* held) { return Footprint<B>::measure(as<B>(held)); };
     if constexpr (!Blocks<B>::present) subject.list = &list_entities<B>;
     if constexpr (holds_hierarchy<B>) subject.first_children = &first_children<B>;
     return subject;

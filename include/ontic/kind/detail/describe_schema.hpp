@@ -5,7 +5,7 @@
 #include <ontic/kind/disabled.hpp>
 #include <ontic/kind/schema.hpp>
 #include <ontic/ops/detail/tree.hpp>
-#include <ontic/type/detail/describe_value.hpp>
+#include <ontic/type/detail/checks.hpp>
 
 #include <array>
 #include <type_traits>
@@ -53,7 +53,8 @@ Result<void> settle_fields(K& kind, [[maybe_unused]] const std::uint8_t* given,
 }
 
 /// The types of a schema. Each list of components here and in the backend's functions has the order
-/// of `Components`, and each list of kinds that of the entries.
+/// of `Components`, and each list of kinds that of the entries. `Ids` are the backend's own
+/// id types; see checks.hpp.
 template <class... Entry>
 struct Listing {
     using Components = Unique<Concat<SchemaComponents<Entry...>, List<Disabled, Parent, Children>>>;
@@ -73,7 +74,7 @@ struct Listing {
         ((!SchemaEntry<Entry>::transient && SchemaEntry<Entry>::Components::template contains<C>) ||
          ...);
 
-    template <class C, class Home>
+    template <class C, class Ids>
     static constexpr ComponentType component() noexcept {
         using Role = ComponentType::Role;
         using Tagged = typename KindTagged<C>::type;
@@ -88,15 +89,15 @@ struct Listing {
         } else if constexpr (!std::is_void_v<Tagged>) {
             type.role = Role::kind_tag;
             type.naming = naming_of<Tagged>();
-            if constexpr (kept<C>) type.type = &value_type<C, void>;
+            if constexpr (kept<C>) type.type = &static_type<C>;
         } else {
             type.role = std::is_same_v<C, ValueOf<C>> ? Role::value : Role::field;
             type.naming = naming_of<C>();
             type.needs = identities(NeedsOf<C>{});
             if constexpr (kept<C> && listed<C>) {
-                type.type = made_type<ValueOf<C>, Home>();
+                type.type = saved_type<ValueOf<C>, Ids, true>();
             } else if constexpr (kept<C>) {
-                type.type = &value_type<ValueOf<C>, Home>;
+                type.type = saved_type<ValueOf<C>, Ids>();
             }
         }
         if constexpr (!kept<C>) {
@@ -108,10 +109,10 @@ struct Listing {
         return type;
     }
 
-    template <class K, class F, class Home>
+    template <class K, class F>
     static constexpr FieldType field() noexcept {
         FieldType type = {&type_info_of<typename F::Component>,
-                          {{attribute_or<NameTag>(F::own, F::name.view())}},
+                          {},
                           [](void* kind) {
                               auto* value = given_value<F>(as<K>(kind));
                               return value != nullptr ? address_of(*value) : nullptr;
@@ -120,17 +121,18 @@ struct Listing {
                           F::lazy,
                           F::computed,
                           F::custom};
+        type.part.naming.name = attribute_or<NameTag>(F::own, F::name.view());
         if constexpr (kept<typename F::Component> && !is_transient_path<F>)
-            type.part = member_part<typename PathOf<F>::type, K, Home>();
+            type.part = member_at<K, typename PathOf<F>::type>;
         return type;
     }
 
-    template <class K, class Home>
+    template <class K>
     static constexpr auto fields = []<class... F>(List<F...>) {
-        return std::array<FieldType, sizeof...(F)>{field<K, F, Home>()...};
+        return std::array<FieldType, sizeof...(F)>{field<K, F>()...};
     }(FieldsOf<K>{});
 
-    template <class Listed, class Home>
+    template <class Listed, class Ids>
     static constexpr KindType kind() noexcept {
         KindType type;
         if constexpr (Listed::is_kind) {
@@ -139,8 +141,8 @@ struct Listing {
             type.tags = identities(TagsOf<K>{});
             if constexpr (!Listed::transient) {
                 check_flattened(PathsOf<K>{});
-                type.type = &value_type<K, Home>;
-                type.fields = fields<K, Home>;
+                type.type = saved_type<K, Ids>();
+                type.fields = fields<K>;
                 if constexpr (settles(FieldsOf<K>{})) {
                     type.settle = [](void* value, const std::uint8_t* given) {
                         return settle_fields(as<K>(value), given, OrderedFields<K>{});
@@ -151,20 +153,21 @@ struct Listing {
         return type;
     }
 
-    template <class Home, class... T>
+    template <class Ids, class... T>
     static constexpr std::array<SingleType, sizeof...(T)> singles(List<T...> /*types*/) noexcept {
-        return {SingleType{&type_info_of<T>, naming_of<T>(), made_type<ValueOf<T>, Home>()}...};
+        return {
+            SingleType{&type_info_of<T>, naming_of<T>(), saved_type<ValueOf<T>, Ids, true>()}...};
     }
 
-    template <class Home>
+    template <class Ids>
     static const SchemaTypes& types() noexcept {
         static constexpr auto components = []<class... C>(List<C...>) {
-            return std::array{component<C, Home>()...};
+            return std::array{component<C, Ids>()...};
         }(Components{});
         static constexpr std::array<KindType, sizeof...(Entry)> kinds = {
-            kind<SchemaEntry<Entry>, Home>()...};
-        static constexpr auto resources = singles<Home>(Resources{});
-        static constexpr auto shares = singles<Home>(Shares{});
+            kind<SchemaEntry<Entry>, Ids>()...};
+        static constexpr auto resources = singles<Ids>(Resources{});
+        static constexpr auto shares = singles<Ids>(Shares{});
         static constexpr SchemaTypes all = {
             components,
             kinds,

@@ -37,7 +37,7 @@ struct ComponentType {
 
 struct FieldType {
     const TypeInfo* component = nullptr;
-    Part part = {};                       ///< Without a type if the field is transient.
+    TypeMember part = {};                 ///< Without a type if the field is transient.
     void* (*value)(void* kind) = nullptr; ///< Null for an empty optional.
     bool optional = false;
     bool lazy = false;

@@ -4,6 +4,7 @@
 #include <ontic/backend/detail/blocks.hpp>
 #include <ontic/backend/detail/sparse_sets.hpp>
 #include <ontic/kind/detail/schema_types.hpp>
+#include <ontic/type/detail/engine_ids.hpp>
 
 #include <cstddef>
 #include <functional>
@@ -40,7 +41,10 @@ struct Reading {
         return engine_resource != nullptr ? engine_resource(backend, type) : nullptr;
     }
 
+    [[nodiscard]] EngineIds ids(void* backend) const noexcept { return {id_conversions, backend}; }
+
     const SchemaTypes& (*types)() noexcept = nullptr;
+    std::span<const IdConversion> id_conversions = {};
     std::span<const ComponentReading> components = {};
     bool fixed_kinds = false; ///< Every entity has a kind, and keeps it.
     bool refuses_disabled =

@@ -2,6 +2,7 @@
 
 #include <ontic/backend/detail/engine_resources.hpp>
 #include <ontic/backend/detail/engine_roots.hpp>
+#include <ontic/backend/detail/own_id.hpp>
 #include <ontic/kind/detail/describe_schema.hpp>
 #include <ontic/ops/hierarchy.hpp>
 #include <ontic/ops/shares.hpp>
@@ -158,7 +159,8 @@ inline constexpr auto component_readings = []<class... C>(List<C...>) {
 template <class B, class Types>
 inline constexpr Reading reading_of = [] {
     Reading reading;
-    reading.types = &Types::template types<IdHome<B>>;
+    reading.types = &Types::template types<typename OwnIds<B>::Types>;
+    reading.id_conversions = id_conversions<B>;
     reading.components = component_readings<B, Types>;
     reading.fixed_kinds = Raw<B>::fixed_kinds;
     reading.refuses_disabled = !Blocks<B>::disables && !Types::template listed<Disabled>;

@@ -27,7 +27,7 @@
 #pragma GCC diagnostic ignored "-Wconversion"
 #endif
 
-namespace ontic::detail::io {
+namespace ontic::detail {
 
 /// The bits that an enum's values can have.
 template <class E>
@@ -41,7 +41,7 @@ constexpr std::uint64_t bits_in(V value) noexcept {
 }
 
 template <std::size_t Capacity>
-struct NameList {
+struct EnumNameList {
     /// Precondition: no earlier one has higher bits.
     constexpr void add(const Enumerator& next) noexcept {
         for (std::size_t i = size; i != 0 && found[i - 1].bits == next.bits; --i) {
@@ -51,8 +51,9 @@ struct NameList {
     }
 
     template <std::size_t Other>
-    constexpr NameList<Capacity + Other> operator+(const NameList<Other>& other) const noexcept {
-        NameList<Capacity + Other> both;
+    constexpr EnumNameList<Capacity + Other>
+    operator+(const EnumNameList<Other>& other) const noexcept {
+        EnumNameList<Capacity + Other> both;
         for (std::size_t i = 0, j = 0; i + j != size + other.size;) {
             const bool own = j == other.size || (i != size && found[i].bits <= other.found[j].bits);
             both.add(own ? found[i++] : other.found[j++]);
@@ -85,8 +86,9 @@ constexpr std::size_t comma_before(const char* text, std::size_t at) noexcept {
 
 /// Reads a signature from its end, and gives the names that it has, the last first.
 template <std::size_t Count>
-constexpr NameList<Count> cut_names(const char* text, const std::uint64_t (&bits)[Count]) noexcept {
-    NameList<Count> list;
+constexpr EnumNameList<Count> cut_names(const char* text,
+                                        const std::uint64_t (&bits)[Count]) noexcept {
+    EnumNameList<Count> list;
     std::size_t end = __builtin_strlen(text);
     while (text[end] != '>' && text[end] != '}') --end;
     // What stands before each number is the same, and so is what stands before each name.
@@ -158,7 +160,7 @@ inline constexpr auto cut_list = cut_names_of<E>(Tried{});
 template <class E, class Tried>
 constexpr auto names_among(Tried /*sequence*/) noexcept {
     const auto& cut = cut_list<E, Tried>;
-    NameList<cut_list<E, Tried>.size> list;
+    EnumNameList<cut_list<E, Tried>.size> list;
     while (list.size != cut.size) {
         list.found[list.size] = cut.found[cut.size - 1 - list.size];
         ++list.size;
@@ -232,7 +234,7 @@ inline constexpr std::uint64_t first_stride = 16;
 template <class E, std::uint64_t Last, std::uint64_t Stride = first_stride>
 constexpr auto run_after() noexcept {
     if constexpr (all_bits<E> - Last < negatives_tried) {
-        return NameList<0>{};
+        return EnumNameList<0>{};
     } else {
         constexpr std::uint64_t end = all_bits<E> - Last < Stride ? all_bits<E> : Last + Stride;
         constexpr auto some = names_between<E, Last + 1, end>();
@@ -253,7 +255,7 @@ constexpr auto runs_after() noexcept {
         return i;
     }();
     if constexpr (next == Known.size || all_bits<E> - Known.found[next].bits < negatives_tried) {
-        return NameList<0>{};
+        return EnumNameList<0>{};
     } else {
         constexpr auto run = run_after<E, Known.found[next].bits>();
         constexpr std::uint64_t last =
@@ -277,7 +279,7 @@ constexpr auto likely_names() noexcept {
     }
 }
 
-} // namespace ontic::detail::io
+} // namespace ontic::detail
 
 #if defined(__clang__)
 #pragma clang diagnostic pop

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ontic/core/description.hpp>
-#include <ontic/kind/attributes.hpp>
+#include <ontic/type/attributes.hpp>
 #include <ontic/type/detail/enum_search.hpp>
 #include <ontic/type/type.hpp>
 
@@ -15,10 +15,10 @@
 // What a save knows of an enum: the names that the search or reflection finds, and what its
 // attributes add.
 
-namespace ontic::detail::io {
+namespace ontic::detail {
 
 template <class E, class A>
-constexpr NameList<0> declared_names(const A& /*other*/) noexcept {
+constexpr EnumNameList<0> declared_names(const A& /*other*/) noexcept {
     return {};
 }
 
@@ -28,7 +28,7 @@ constexpr auto declared_names(const EnumeratorNames<Value, Other...>& /*listed*/
                   "ontic: enumerator<...> starts with a value of the enum that it stands on");
     constexpr std::uint64_t bits = bits_in<E>(Value);
     return names_between<E, bits, bits>() +
-           NameList<sizeof...(Other)>{{{Other.view(), bits, true}...}, sizeof...(Other)};
+           EnumNameList<sizeof...(Other)>{{{Other.view(), bits, true}...}, sizeof...(Other)};
 }
 
 template <class E, auto Low, auto High>
@@ -43,7 +43,7 @@ constexpr auto declared_names(const EnumRange<Low, High>& /*range*/) noexcept {
         static_assert(never<E>,
                       "ontic: enum_range<Low, High> goes upwards, within the enum's type, over at "
                       "most 65,536 values; give one for each group of names");
-        return NameList<0>{};
+        return EnumNameList<0>{};
     } else if constexpr (low <= high) {
         return names_between<E, low, high>();
     } else {
@@ -54,7 +54,7 @@ constexpr auto declared_names(const EnumRange<Low, High>& /*range*/) noexcept {
 template <class E>
 constexpr auto declared_names() noexcept {
     return type_attributes<E>.apply(
-        [](const auto&... given) { return (NameList<0>{} + ... + declared_names<E>(given)); });
+        [](const auto&... given) { return (EnumNameList<0>{} + ... + declared_names<E>(given)); });
 }
 
 #if ONTIC_ANNOTATIONS
@@ -83,7 +83,7 @@ constexpr auto find_names() noexcept {
         for_each_name<E>([&](const Enumerator&) { ++names; });
         return names;
     }();
-    NameList<count> list;
+    EnumNameList<count> list;
     for_each_name<E>([&](Enumerator next) {
         std::size_t i = list.size++;
         for (; i != 0 && list.found[i - 1].bits > next.bits; --i) list.found[i] = list.found[i - 1];
@@ -158,11 +158,11 @@ template <class E>
 inline constexpr bool has_fixed_numbers = from_std<E> || type_name<E> == "entt::entity";
 
 template <class E>
-constexpr void describe_names(ValueType& type) noexcept {
+constexpr void describe_names(Type& type) noexcept {
     type.plain_number = has_fixed_numbers<E> || type_has<PlainNumberTag, E>;
     type.all_names_known = finds_every_name || sizeof(E) == 1;
     if constexpr (!has_fixed_numbers<E>) type.enumerators = enumerators_of<E>;
     if constexpr (type_has<EnumRangeTag, E>) type.in_range = &in_declared_range<E>;
 }
 
-} // namespace ontic::detail::io
+} // namespace ontic::detail

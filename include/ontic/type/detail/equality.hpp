@@ -27,9 +27,6 @@ concept HasEquals = std::is_scalar_v<T> || requires(const T& value) { value.oper
 template <class T>
 concept HasStdHash = requires(const T& value) { std::hash<T>{}(value); };
 
-template <class T>
-concept Record = type_has<MembersTag, T> || std::is_empty_v<T> || OwnRecord<T>;
-
 /// The standard library's `==` and hash would stop at a NaN, or at a struct that has neither.
 template <class T>
 concept LookInside = std::is_array_v<T> || (from_std<T> && !is_owning_pointer<T>);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ontic/core/description.hpp>
-#include <ontic/kind/attributes.hpp>
-#include <ontic/query/detail/signature.hpp>
+#include <ontic/core/detail/signature.hpp>
+#include <ontic/type/attributes.hpp>
 #include <ontic/type/type.hpp>
 
 #include <array>
@@ -15,10 +15,11 @@
 // What `was`, `version` and `upgrade` say about a type or a field. `Source::list` is its
 // attributes.
 
-namespace ontic::detail::io {
+namespace ontic::detail {
 
-template <class T, class Home>
-const ValueType& value_type() noexcept;
+/// See describe.hpp.
+template <class T, bool Full = true>
+const Type& static_type() noexcept;
 
 template <class T>
 struct OfType {
@@ -57,7 +58,7 @@ Result<void> build_from(Made&& made, void* place) {
     }
 }
 
-template <class Source, class T, class Home>
+template <class Source, class T>
 class Upgrades {
     static constexpr std::size_t count = count_of<UpgradeTag>(Source::list);
     static constexpr std::uint32_t current =
@@ -125,23 +126,37 @@ class Upgrades {
 
     static constexpr auto steps = []<std::size_t... I>(std::index_sequence<I...>) {
         return std::array<UpgradeStep, count>{
-            UpgradeStep{entries[I].from, &value_type<Old<I>, Home>, [](void* old, void* place) {
+            UpgradeStep{entries[I].from, &static_type<Old<I>>, [](void* old, void* place) {
                             // Sound: it was built by the type beside this function.
                             return pass_on<I>(std::move(*static_cast<Old<I>*>(old)), place);
                         }}...};
     }(std::make_index_sequence<count>{});
 
+    template <std::size_t... I>
+    static List<Old<I>...> list_old(std::index_sequence<I...>);
+
 public:
     static constexpr History history = {current, steps};
+    using OldTypes = decltype(list_old(std::make_index_sequence<count>{}));
 };
 
-template <class Source, class T, class Home>
+template <class Source, class T>
 constexpr History history_of() noexcept {
     if constexpr (count_of<UpgradeTag>(Source::list) != 0) {
-        return Upgrades<Source, T, Home>::history;
+        return Upgrades<Source, T>::history;
     } else {
         return {attribute_or<VersionTag>(Source::list, std::uint32_t{1}), {}};
     }
 }
 
-} // namespace ontic::detail::io
+/// The types that the upgrades take.
+template <class Source, class T>
+constexpr auto old_types() noexcept {
+    if constexpr (has_attribute<UpgradeTag, std::remove_const_t<decltype(Source::list)>>) {
+        return typename Upgrades<Source, T>::OldTypes{};
+    } else {
+        return List<>{};
+    }
+}
+
+} // namespace ontic::detail

@@ -2,16 +2,29 @@
 
 #include <ontic/core/description.hpp>
 #include <ontic/core/result.hpp>
-#include <ontic/type/detail/value.hpp>
 
+#include <cstdint>
 #include <string>
 #include <type_traits>
 #include <utility>
 
-// The types that are saved as another: those with `saved_as`, and a few standard ones, which are
-// known by what they offer as they are to `visit_value`.
+// The types that are saved as another: those with `saved_as`, and a few standard ones.
 
-namespace ontic::detail::io {
+namespace ontic::detail {
+
+/// A std::queue, std::stack or std::priority_queue.
+template <class T>
+concept Adaptor = from_std<T> && requires(T& adaptor) {
+    typename T::container_type;
+    adaptor.pop();
+};
+
+template <Adaptor T>
+struct AdaptorAccess : T {
+    static const typename T::container_type& inside(const T& adaptor) noexcept {
+        return adaptor.*&AdaptorAccess::c;
+    }
+};
 
 template <class T>
 struct StandIn {};
@@ -84,7 +97,45 @@ struct StandIn<T> {
     }
 };
 
+/// Wider than a save's numbers. It has a stand-in only to be hashed.
+template <class T>
+concept WideNumber = (std::is_arithmetic_v<T> || std::is_enum_v<T>) && !type_has<SavedAsTag, T> &&
+                     (sizeof(T) > 8 || std::is_same_v<T, long double>);
+
+template <WideNumber T>
+struct StandIn<T> {
+    static auto to(const T& number) {
+        if constexpr (std::is_floating_point_v<T>) {
+            return static_cast<double>(number);
+        } else {
+            using Integer = typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>,
+                                                        std::type_identity<T>>::type;
+            return std::pair{static_cast<std::uint64_t>(number),
+                             static_cast<std::uint64_t>(static_cast<Integer>(number) >> 64U)};
+        }
+    }
+};
+
 template <class T>
 concept HasStandIn = requires { &StandIn<T>::to; };
 
-} // namespace ontic::detail::io
+template <class T>
+struct WithoutResult : std::type_identity<T> {};
+template <class T>
+struct WithoutResult<Result<T>> : std::type_identity<T> {};
+
+template <class T>
+using MadeFromStandIn = typename WithoutResult<decltype(StandIn<T>::from(
+    std::declval<decltype(StandIn<T>::to(std::declval<const T&>()))&>()))>::type;
+
+/// Whether a `T` can be made from its stand-in.
+template <class T>
+constexpr bool comes_back() noexcept {
+    if constexpr (WideNumber<T>) {
+        return false;
+    } else {
+        return std::is_constructible_v<T, MadeFromStandIn<T>>;
+    }
+}
+
+} // namespace ontic::detail

@@ -3,6 +3,7 @@
 #include <ontic/core/description.hpp>
 #include <ontic/core/detail/reflect.hpp>
 #include <ontic/core/entity.hpp>
+#include <ontic/type/detail/sorts.hpp>
 
 #include <cstdint>
 #include <memory>
@@ -15,33 +16,6 @@
 // offer, which keeps their headers out of this one.
 
 namespace ontic::detail {
-
-template <class T>
-inline constexpr bool is_owning_pointer = false;
-template <class T, class Deleter>
-inline constexpr bool is_owning_pointer<std::unique_ptr<T, Deleter>> = !std::is_array_v<T>;
-template <class T>
-inline constexpr bool is_owning_pointer<std::shared_ptr<T>> = !std::is_array_v<T>;
-
-template <class T>
-concept Iterable = std::is_array_v<T> || requires(const T& range) { range.begin() != range.end(); };
-
-template <class T>
-concept OwnRecord = !from_std<T> && Reflectable<T>;
-
-/// A std::queue, std::stack or std::priority_queue.
-template <class T>
-concept Adaptor = from_std<T> && requires(T& adaptor) {
-    typename T::container_type;
-    adaptor.pop();
-};
-
-template <Adaptor T>
-struct AdaptorAccess : T {
-    static const typename T::container_type& inside(const T& adaptor) noexcept {
-        return adaptor.*&AdaptorAccess::c;
-    }
-};
 
 /// Calls `visit(name, member, members...)` for each of a record's members, in order, with the same
 /// member of any other records of its type.

@@ -6,11 +6,12 @@
 #include <ontic/kind/component.hpp>
 #include <ontic/kind/disabled.hpp>
 #include <ontic/ops/detail/tree.hpp>
-#include <ontic/type/detail/copier.hpp>
 #include <ontic/type/detail/equality.hpp>
+#include <ontic/type/detail/lifetime.hpp>
 
 #include <array>
 #include <cstddef>
+#include <cstring>
 #include <memory_resource>
 #include <new>
 #include <span>
@@ -54,38 +55,30 @@ ONTIC_INLINE C* component_at([[maybe_unused]] std::byte* data,
     }
 }
 
-/// How the values of an entity share are kept.
-struct ShareInfo {
-    std::size_t size;
-    std::size_t alignment;
-    void (*construct)(void* to, void* from); ///< By moving.
-    void (*destroy)(void* value) noexcept;
-    bool (*same)(const void* a, const void* b);
-};
-
-// The casts are sound because the storage calls these only on values of this type.
-template <class C>
-inline constexpr ShareInfo share_info = {
-    sizeof(C), alignof(C),
-    [](void* to, void* from) { ::new (to) C(std::move(*static_cast<C*>(from))); },
-    [](void* value) noexcept { static_cast<C*>(value)->~C(); },
-    [](const void* a, const void* b) {
-        return detail::same_value(*static_cast<const C*>(a), *static_cast<const C*>(b));
-    }};
-
 struct ComponentInfo {
+    /// Moves a cell to raw memory and ends the old one.
+    ONTIC_INLINE void relocate(void* to, void* from) const noexcept {
+        relocates ? lifetime->relocate(to, from) : void(std::memcpy(to, from, size));
+    }
+    /// Precondition: it isn't inert.
+    ONTIC_INLINE void destroy(void* cell, std::pmr::memory_resource* memory) const noexcept {
+        void* const value = boxed ? *static_cast<void**>(cell) : cell;
+        if (lifetime->destroy != nullptr) lifetime->destroy(value);
+        if (boxed) memory->deallocate(value, lifetime->size(), lifetime->alignment());
+    }
+
     const TypeInfo* type = nullptr;
     std::string_view label;
     std::size_t size = 0; ///< Of a cell; 0 for a tag or a share.
     std::size_t alignment = 1;
-    /// Moves a cell to raw memory and ends the old one. Null where copying its bytes does that.
-    void (*relocate)(void* to, void* from) noexcept = nullptr;
-    /// Null where there is nothing to do.
-    void (*destroy)(void* cell, std::pmr::memory_resource* memory) noexcept = nullptr;
+    const Lifetime* lifetime = nullptr;
     std::span<const TypeInfo* const> needs;
-    const ShareInfo* share = nullptr;
-    const Copier* bytes = nullptr; ///< Its `byte_copier`.
+    /// Compares two values of an entity share. Null for any other component.
+    bool (*same)(const void* a, const void* b) = nullptr;
+    bool share = false;
     bool boxed = false;
+    bool inert = true;      ///< Its cells need no `destroy`.
+    bool relocates = false; ///< Copying a cell's bytes doesn't move it.
     bool tracked = false;
     bool stamps = false;   ///< It is one of a tracked type's columns of ticks.
     bool disables = false; ///< It is Disabled.
@@ -112,31 +105,22 @@ constexpr ComponentInfo describe_component() noexcept {
     info.type = &type_info_of<C>;
     info.label = component_label<C>;
     info.needs = needed_types<C>;
-    info.bytes = &byte_copier<C>;
+    info.lifetime = &lifetime_of<C, Wanted{.move = is_share<C>, .relocate = !is_share<C>}>;
     info.boxed = is_boxed<C>;
     info.tracked = is_tracked<C>;
     info.disables = std::is_same_v<C, Disabled>;
     info.parental = std::is_same_v<C, Children>;
     info.filial = std::is_same_v<C, Parent>;
     if constexpr (is_share<C>) {
-        info.share = &share_info<C>;
+        info.share = true;
+        info.same = [](const void* a, const void* b) {
+            return detail::same_value(as<C>(a), as<C>(b));
+        };
     } else if constexpr (!is_tag<C>) {
         info.size = sizeof(Cell<C>); // NOLINT(bugprone-sizeof-expression): a box is a pointer
         info.alignment = alignof(Cell<C>);
-    }
-    // The casts are sound because the storage calls these only on cells of this column.
-    if constexpr (is_boxed<C>) {
-        info.destroy = [](void* cell, std::pmr::memory_resource* memory) noexcept {
-            delete_box(*static_cast<C**>(cell), memory);
-        };
-    } else if constexpr (!is_inert<C> && !is_tag<C> && !is_share<C>) {
-        info.relocate = [](void* to, void* from) noexcept {
-            ::new (to) C(std::move(*static_cast<C*>(from)));
-            static_cast<C*>(from)->~C();
-        };
-        info.destroy = [](void* cell, std::pmr::memory_resource*) noexcept {
-            static_cast<C*>(cell)->~C();
-        };
+        info.inert = is_inert<C>;
+        info.relocates = !is_inert<C> && !is_boxed<C>;
     }
     return info;
 }

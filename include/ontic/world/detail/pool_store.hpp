@@ -46,7 +46,7 @@ public:
 
     [[nodiscard]] SharedValue* find(const ValueId& id) const noexcept;
     /// Counts one more user of that very value, which is made again from `copy` if it is gone.
-    SharedValue& acquire(const ValueId& id, const Copier& copier, const void* copy);
+    SharedValue& acquire(const ValueId& id, const Lifetime& lifetime, const void* copy);
     static void make_newest(SharedValue& value) noexcept;
 
     /// Lets another pool have this one's id. This and the next pass over a pool without a key.

@@ -3,19 +3,18 @@
 #include <ontic/type/type.hpp>
 
 #include <cstddef>
-#include <cstring>
 #include <new>
 #include <utility>
 
-namespace ontic::detail::io {
+namespace ontic::detail {
 
-/// Owns room for values of one described type, and those that have been built in it.
+/// Owns room for values of one type, and those that have been built in it.
 class ValueBuffer {
 public:
     ValueBuffer() noexcept = default;
-    explicit ValueBuffer(const ValueType& type, std::size_t room = 1)
-        : type_(&type), memory_(static_cast<std::byte*>(
-                            ::operator new(type.size* room, std::align_val_t{type.alignment}))) {}
+    explicit ValueBuffer(const Type& type, std::size_t room = 1)
+        : type_(&type), memory_(static_cast<std::byte*>(::operator new(
+                            type.size() * room, std::align_val_t{type.alignment()}))) {}
     ValueBuffer(ValueBuffer&& other) noexcept { swap(other); }
     ValueBuffer& operator=(ValueBuffer&& other) noexcept {
         ValueBuffer taken{std::move(other)};
@@ -25,32 +24,29 @@ public:
     ~ValueBuffer() {
         if (memory_ == nullptr) return;
         clear();
-        ::operator delete(memory_, std::align_val_t{type_->alignment});
+        ::operator delete(memory_, std::align_val_t{type_->alignment()});
     }
 
     /// Precondition: the type has a default value.
-    static ValueBuffer with_default(const ValueType& type) {
+    static ValueBuffer with_default(const Type& type) {
         ValueBuffer box{type};
         box.add_default();
         return box;
     }
     /// Precondition: the type can be moved.
-    static ValueBuffer moved_from(const ValueType& type, void* from) {
+    static ValueBuffer moved_from(const Type& type, void* from) {
         ValueBuffer box{type};
         type.move(box.end(), from);
         box.built();
         return box;
     }
-    static bool can_copy(const ValueType& type) noexcept {
-        return type.plain || type.copy != nullptr;
-    }
-    /// Precondition: `can_copy`.
-    static ValueBuffer copy_of(const ValueType& type, const void* value) {
+    /// Precondition: the type can be copied.
+    static ValueBuffer copy_of(const Type& type, const void* value) {
         ValueBuffer box{type};
         box.add_copy(value);
         return box;
     }
-    static ValueBuffer stand_in_for(const ValueType& type, const void* value) {
+    static ValueBuffer stand_in_for(const Type& type, const void* value) {
         ValueBuffer box{type.element()};
         type.to_stand_in(value, box.end());
         box.built();
@@ -61,10 +57,10 @@ public:
     [[nodiscard]] std::byte* get() const noexcept { return memory_; }
 
     /// Where the next value is to be built. Call `built` once it is.
-    [[nodiscard]] std::byte* end() const noexcept { return memory_ + size_ * type_->size; }
+    [[nodiscard]] std::byte* end() const noexcept { return memory_ + size_ * type_->size(); }
     void built() noexcept { ++size_; }
     void add_copy(const void* value) {
-        type_->plain ? void(std::memcpy(end(), value, type_->size)) : type_->copy(end(), value);
+        type_->copy(end(), value);
         built();
     }
     void add_default(std::size_t count = 1) {
@@ -84,9 +80,9 @@ private:
         std::swap(size_, other.size_);
     }
 
-    const ValueType* type_ = nullptr;
+    const Type* type_ = nullptr;
     std::byte* memory_ = nullptr;
     std::size_t size_ = 0;
 };
 
-} // namespace ontic::detail::io
+} // namespace ontic::detail

@@ -1,0 +1,9 @@
+target_sources(ontic PRIVATE
+  builder.cpp
+  built_containers.cpp
+  compare.cpp
+  member_path.cpp
+  shared_objects.cpp
+  value_hash.cpp
+  visit.cpp
+)

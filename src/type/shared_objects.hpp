@@ -1,0 +1,62 @@
+#pragma once
+
+#include "visit.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+namespace ontic::detail {
+
+/// Numbers the objects that std::shared_ptrs lead to, as they are met. Whoever walks values takes
+/// each object from this list in its turn, and never follows a pointer by recursion. So a diamond
+/// is walked once, a ring ends, and a chain of any length fits the stack.
+///
+/// Two pointers share an object if they have one address and one type of element. The list is an
+/// owner of each, so that none's address is used again.
+class SharedObjects {
+public:
+    struct Object {
+        std::shared_ptr<void> owner;
+        const Type* type;
+        std::size_t pointers = 0; ///< Those that `count` has met.
+    };
+
+    /// Whether a value of this type can hold a std::shared_ptr in its saved parts.
+    [[nodiscard]] bool may_hold(const Type& type);
+
+    /// Calls `visit` for each std::shared_ptr in the value's saved parts that isn't null, and for
+    /// none behind those.
+    void for_each_pointer(const Type& type, const void* value, const PartVisitor& visit);
+
+    /// The number of the pointer's object, which is added if it is new. Precondition: it has one.
+    std::size_t number_of(const Type& pointer, const void* value);
+
+    /// Adds all that the value leads to, and counts its pointers and those in the new objects.
+    void count(const Type& type, const void* value);
+
+    [[nodiscard]] std::size_t size() const noexcept { return objects_.size(); }
+    /// Good until the next is added.
+    [[nodiscard]] const Object& operator[](std::size_t number) const noexcept {
+        return objects_[number];
+    }
+
+private:
+    struct Key {
+        const void* address;
+        std::uint64_t type; ///< Its signature, which is the same in every library.
+
+        bool operator==(const Key&) const = default;
+    };
+    struct KeyHash {
+        std::size_t operator()(const Key& key) const noexcept;
+    };
+
+    std::vector<Object> objects_;
+    std::unordered_map<Key, std::size_t, KeyHash> numbers_;
+    std::unordered_map<const Type*, bool> holders_;
+};
+
+} // namespace ontic::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <ontic/type/type.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+// Finding what is inside a value, and inside a type, as saves and `hash` see them.
+
+namespace ontic::detail {
+
+using PartVisitor = std::function<void(const Type& type, const void* value)>;
+
+/// Calls `visit` for each value directly inside this one, in order: a record's saved members, the
+/// elements of a tuple, an array or a collection, each key of a map and then its value, what an
+/// optional, a pointer or a variant holds, or a stand-in, which lives only during the call.
+///
+/// A caller that goes on through a std::shared_ptr may meet a ring; see SharedObjects.
+void visit_parts(const Type& type, const void* value, const PartVisitor& visit);
+
+/// Whether `test` accepts this type, or any that those parts can have, at any depth.
+[[nodiscard]] bool reaches(const Type& type, const std::function<bool(const Type&)>& test);
+
+/// A number's or an enum's value as 64 bits: an integer with its sign extended, a float as a
+/// double.
+[[nodiscard]] std::uint64_t widened_bits(const Type& type, const void* value) noexcept;
+
+} // namespace ontic::detail
