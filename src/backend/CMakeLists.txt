@@ -2,6 +2,7 @@ target_sources(ontic PRIVATE
   context.cpp
   errors.cpp
   id_record.cpp
+  laps.cpp
   lasting_ids.cpp
   load_history.cpp
   open_copy.cpp

@@ -4,7 +4,6 @@
 #include <ontic/core/detail/guard.hpp>
 
 #include <algorithm>
-#include <cstring>
 #include <memory>
 
 // Storing changes and applying them. change_index.cpp finds them by entity.
@@ -71,8 +70,8 @@ void* ChangeQueue::allocate(std::size_t size, std::size_t alignment) {
 
 Change& ChangeQueue::append(const ChangeType& type, Entity entity, void* value) {
     auto* change = ::new (allocate(sizeof(Change), alignof(Change))) Change{&type, entity, value};
-    if (const QueuedValue* kept = type.value) {
-        change->value = allocate(kept->size, kept->alignment);
+    if (const Lifetime* kept = type.value) {
+        change->value = allocate(kept->size(), kept->alignment());
         kept->move(change->value, value);
     }
     // Only now, since moving the value may have queued others.

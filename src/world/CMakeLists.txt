@@ -25,4 +25,5 @@ target_sources(ontic PRIVATE
   validate.cpp
   walk.cpp
   world.cpp
+  writing.cpp
 )

@@ -166,6 +166,7 @@ Result<void> Storage::move_slowly(Entity entity, StoredType& type, SharedValue* 
 
 Result<void> Storage::add_column(Entity entity, StoredType& type) {
     const Location location = index.locate(entity);
+    if (!location) return died_meanwhile(entity);
     Chunk& from = chunks.at(location);
     Pool* known = known_way(*from.pool, type);
     if (known == nullptr) [[unlikely]] {
@@ -173,10 +174,6 @@ Result<void> Storage::add_column(Entity entity, StoredType& type) {
     }
     move_row<Cells::any>(entity, from, location.row(), *known->tail);
     return {};
-}
-
-Result<void> Storage::set_share(Entity entity, SharedValue& value) {
-    return move_slowly(entity, *value.type, &value, false);
 }
 
 Result<void> Storage::erase(Entity entity, StoredType& type) {

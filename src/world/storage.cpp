@@ -3,7 +3,6 @@
 #include <ontic/core/check.hpp>
 #include <ontic/core/detail/guard.hpp>
 #include <ontic/world/detail/storage.hpp>
-#include <ontic/world/detail/typed_storage.hpp>
 
 #include <utility>
 
@@ -72,18 +71,6 @@ Result<SpawnSite*> Storage::prepare_spawn(const SpawnLayout& layout, std::size_t
     return site;
 }
 
-Result<Pool*> Storage::prepare_pool(const SpawnSite& site, std::span<SharedValue* const> values,
-                                    std::size_t handles) {
-    Pool* pool = nullptr;
-    Result<void> ready =
-        catch_bad_alloc([&] { pool = &pools.with(*site.pool->archetype, values); });
-    if (ready) ready = chunks.reserve(*pool, 1);
-    if (ready) ready = index.reserve(handles);
-    if (ready) return pool;
-    if (pool != nullptr) reclaim(*pool);
-    return std::move(ready).error();
-}
-
 void Storage::reclaim(Pool& pool) noexcept {
     if (pool.key.empty() || !pool.empty() || pool.pins != 0) return;
     static_cast<void>(chunks.shrink_to_fit(pool)); // with no rows, it only frees
@@ -100,11 +87,6 @@ Result<Entity> Storage::reserve_handle() {
     if (auto room = index.reserve(1); !room) return std::move(room).error();
     ++reserved_;
     return index.acquire(EntityIndex::reserved);
-}
-
-void Storage::place_reserved(Entity entity, Location location) noexcept {
-    index.relocate(entity, location);
-    --reserved_;
 }
 
 void Storage::abandon(Entity entity) noexcept {

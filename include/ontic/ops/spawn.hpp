@@ -117,7 +117,7 @@ public:
     template <class W>
     ONTIC_INLINE static Result<Id> spawn(B& backend, K& kind, [[maybe_unused]] W&& writers) {
         note_kind<B, K>();
-        if constexpr (needs_preparing<FieldsOf<K>>) {
+        if constexpr (Dependent<K>) {
             if (auto ready = prepare_spawn(kind, OrderedFields<K>{}); !ready)
                 return std::move(ready).error();
         }
@@ -245,7 +245,7 @@ private:
         bool kind_refused = false;
         const auto give = [&](std::size_t index, auto&& sink) ONTIC_INLINE_LAMBDA -> Result<void> {
             K kind = make_kind(index);
-            if constexpr (needs_preparing<FieldsOf<K>>) {
+            if constexpr (Dependent<K>) {
                 Result<void> ready = prepare_spawn(kind, OrderedFields<K>{});
                 kind_refused = !ready;
                 if (!ready) return ready;

@@ -41,20 +41,45 @@ struct Adapter<World> {
 
     template <class... Part>
     ONTIC_INLINE static Result<Entity> spawn(World& world, Part&&... parts) {
-        return detail::RowSpawner<Part...>::spawn(detail::storage_of(world), Entity{}, parts...);
+        detail::Storage& storage = detail::storage_of(world);
+        constexpr bool inert = (detail::is_inert<detail::WithoutOptional<Part>> && ...);
+        const std::conditional_t<inert, detail::NoHold, detail::ChangeQueue::Hold> hold{
+            storage.lock};
+        return detail::spawn_row<false>(
+            storage, storage.catalog.find_site(detail::spawn_layout<Part...>), parts...);
     }
     template <class... Part>
     static Result<void> fill(World& world, Entity reserved, Part&&... parts) {
-        detail::Storage& storage = detail::storage_of(world);
-        if (!storage.index.is_reserved(reserved)) return detail::died_meanwhile(reserved);
-        Result<Entity> placed = detail::RowSpawner<Part...>::spawn(storage, reserved, parts...);
+        Result<Entity> placed = detail::spawn_slowly(detail::storage_of(world), reserved, parts...);
         if (!placed) return std::move(placed).error();
         return {};
     }
+    /// Not for shares, whose rows go to different pools.
     template <class... Part, class Give>
         requires(!detail::spawn_layout<Part...>.keyed)
     static Result<void> spawn_n(World& world, std::size_t count, Entity* out, Give& give) {
-        return detail::RowSpawner<Part...>::spawn_n(detail::storage_of(world), count, out, give);
+        detail::Storage& storage = detail::storage_of(world);
+        const detail::ChangeQueue::Hold hold{storage.lock};
+        const auto prepared = storage.prepare_spawn(detail::spawn_layout<Part...>, count, count);
+        if (!prepared) return prepared.error();
+        detail::SpawnSite* const site = *prepared;
+        std::size_t made = 0;
+        detail::Guard take_back{[&] { storage.destroy_last(*site->pool, made); }};
+        const auto sink = [&](Part&&... parts) -> Result<void> {
+            Result<Entity> entity = detail::spawn_row<true>(storage, site, parts...);
+            if (!entity) [[unlikely]] {
+                return std::move(entity).error();
+            }
+            if (out != nullptr) out[made] = *entity;
+            return {};
+        };
+        for (; made != count; ++made) {
+            if (Result<void> done = give(made, sink); !done) [[unlikely]] {
+                return done;
+            }
+        }
+        take_back.dismiss();
+        return {};
     }
     ONTIC_INLINE static void destroy(World& world, Entity entity) noexcept {
         detail::storage_of(world).destroy(entity);

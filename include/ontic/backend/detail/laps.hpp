@@ -5,7 +5,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 // Keeps an Entity dead on an engine whose ids come round again.
@@ -34,11 +33,11 @@ struct IdLayout {
 
 class Laps {
 public:
-    Laps() = default;
+    Laps() noexcept;
     // EnTT would take the vector's claim to be copyable at its word.
     Laps(const Laps&) = delete;
     Laps& operator=(const Laps&) = delete;
-    ~Laps() = default;
+    ~Laps();
 
     /// What `bury` is to note once an entity has gone.
     struct Grave {
@@ -87,8 +86,7 @@ private:
     }
 
     [[nodiscard]] ONTIC_INLINE const std::uint64_t* place_of(std::uint32_t slot) const noexcept {
-        const Page* page =
-            slot / page_size < pages_.size() ? pages_[slot / page_size].get() : nullptr;
+        const Page* page = slot / page_size < pages_.size() ? pages_[slot / page_size] : nullptr;
         return page != nullptr ? &(*page)[slot % page_size] : nullptr;
     }
 
@@ -102,12 +100,9 @@ private:
         return same_lap >= *next || !alive() ? same_lap : same_lap + one_lap;
     }
 
-    ONTIC_COLD void add_page(std::uint32_t slot) {
-        if (slot / page_size >= pages_.size()) pages_.resize(slot / page_size + 1);
-        pages_[slot / page_size] = std::make_unique<Page>();
-    }
+    ONTIC_COLD void add_page(std::uint32_t slot);
 
-    std::vector<std::unique_ptr<Page>> pages_;
+    std::vector<Page*> pages_; ///< Each is owned, or null.
 };
 
 } // namespace ontic::detail

@@ -98,15 +98,35 @@ constexpr auto build_graph([[maybe_unused]] List<F...> fields) noexcept {
 template <class K>
 inline constexpr auto graph_of = build_graph(FieldsOf<K>{});
 
-template <class K, std::size_t... I>
-auto ordered_fields(std::index_sequence<I...>)
-    -> List<TypeAt<graph_of<K>.order[I], FieldsOf<K>>...>;
+/// Whether some field is computed or has needs. Most kinds have none, and need no graph.
+template <class Fields>
+inline constexpr bool has_dependencies = false;
+template <class... F>
+inline constexpr bool has_dependencies<List<F...>> =
+    ((F::computed || has_attribute<NeedsTag, typename F::Attributes>) || ...);
+
+template <class K>
+concept Dependent = has_dependencies<FieldsOf<K>>;
+
+template <class K>
+concept Cyclic = Dependent<K> && graph_of<K>.cycle != FieldsOf<K>::size;
+
+template <class K, class = Indices<FieldsOf<K>::size>>
+struct Ordering {
+    using Fields = FieldsOf<K>;
+};
+template <Dependent K, std::size_t... I>
+struct Ordering<K, std::index_sequence<I...>> {
+    using Fields = List<TypeAt<graph_of<K>.order[I], FieldsOf<K>>...>;
+};
 
 /// `K`'s fields, each after those that it needs or is computed from.
 template <class K>
-using OrderedFields = decltype(ordered_fields<K>(Indices<FieldsOf<K>::size>{}));
+using OrderedFields = typename Ordering<K>::Fields;
 
 template <class K, class F>
-inline constexpr bool is_late = graph_of<K>.late[position_of<F::name>(FieldsOf<K>{})];
+inline constexpr bool is_late = F::custom;
+template <Dependent K, class F>
+inline constexpr bool is_late<K, F> = graph_of<K>.late[position_of<F::name>(FieldsOf<K>{})];
 
 } // namespace ontic::detail

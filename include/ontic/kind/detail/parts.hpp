@@ -195,12 +195,6 @@ ONTIC_INLINE Result<void> check_optional_needs(std::string_view verb, Present&& 
     });
 }
 
-template <class Fields>
-inline constexpr bool needs_preparing = false;
-template <class... F>
-inline constexpr bool needs_preparing<List<F...>> =
-    ((F::computed || has_attribute<NeedsTag, typename F::Attributes>) || ...);
-
 /// Readies `kind` to be spawned: works out its computed fields and checks its optional needs.
 template <class K, class... F>
 ONTIC_INLINE Result<void> prepare_spawn(K& kind, List<F...> /*ordered*/) {

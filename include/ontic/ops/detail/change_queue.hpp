@@ -4,6 +4,7 @@
 #include <ontic/core/detail/hash_table.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
+#include <ontic/type/detail/lifetime.hpp>
 
 #include <atomic>
 #include <cstddef>
@@ -32,17 +33,8 @@ namespace ontic::detail {
 class Audiences;
 class Reprieve;
 
-struct QueuedValue {
-    std::size_t size;
-    std::size_t alignment;
-    void (*move)(void* to, void* from) = nullptr;
-    void (*destroy)(void* value) noexcept = nullptr;
-};
 template <class T>
-inline constexpr QueuedValue queued_value = {
-    sizeof(T), alignof(T),
-    [](void* to, void* from) { ::new (to) T(std::move(*static_cast<T*>(from))); },
-    [](void* value) noexcept { static_cast<T*>(value)->~T(); }};
+inline constexpr const Lifetime& queued_value = lifetime_of<T, Wanted{.move = true}>;
 
 enum class Effect : std::uint8_t {
     other,
@@ -59,7 +51,7 @@ struct ChangeType {
     Apply apply = nullptr;
     Action action = {};
     /// How the queue keeps the value. Without this, it keeps the pointer that it is given.
-    const QueuedValue* value = nullptr;
+    const Lifetime* value = nullptr;
     Effect effect = Effect::other;
     const TypeInfo* component = nullptr;
     bool indexed = false;  ///< Reads look for it, and they can't build the index.

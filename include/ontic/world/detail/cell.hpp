@@ -75,6 +75,7 @@ struct ComponentInfo {
     std::span<const TypeInfo* const> needs;
     /// Compares two values of an entity share. Null for any other component.
     bool (*same)(const void* a, const void* b) = nullptr;
+    IdentityHash (*hash)(const void* share) = nullptr;
     bool share = false;
     bool boxed = false;
     bool inert = true;      ///< Its cells need no `destroy`.
@@ -94,18 +95,14 @@ template <class C>
 inline constexpr auto needed_types = type_infos(NeedsOf<C>{});
 
 template <class C>
-void delete_box(C* box, std::pmr::memory_resource* memory) noexcept {
-    box->~C();
-    memory->deallocate(box, sizeof(C), alignof(C));
-}
-
-template <class C>
 constexpr ComponentInfo describe_component() noexcept {
     ComponentInfo info;
     info.type = &type_info_of<C>;
     info.label = component_label<C>;
-    info.needs = needed_types<C>;
-    info.lifetime = &lifetime_of<C, Wanted{.move = is_share<C>, .relocate = !is_share<C>}>;
+    if constexpr (NeedsOf<C>::size != 0) info.needs = needed_types<C>;
+    info.lifetime = &lifetime_of<C, Wanted{.move = true,
+                                           .assign = is_boxed<C> && std::is_move_assignable_v<C>,
+                                           .relocate = !is_share<C>}>;
     info.boxed = is_boxed<C>;
     info.tracked = is_tracked<C>;
     info.disables = std::is_same_v<C, Disabled>;
@@ -115,6 +112,11 @@ constexpr ComponentInfo describe_component() noexcept {
         info.share = true;
         info.same = [](const void* a, const void* b) {
             return detail::same_value(as<C>(a), as<C>(b));
+        };
+        info.hash = [](const void* value) {
+            IdentityHash hash;
+            hash.add(as<C>(value));
+            return hash;
         };
     } else if constexpr (!is_tag<C>) {
         info.size = sizeof(Cell<C>); // NOLINT(bugprone-sizeof-expression): a box is a pointer
@@ -127,67 +129,5 @@ constexpr ComponentInfo describe_component() noexcept {
 
 template <class C>
 inline constexpr ComponentInfo component_info = describe_component<C>();
-
-/// A component on its way into a cell. Whatever can fail happens in the constructor, so `commit`
-/// can't. A null `source` stands for an optional that is absent.
-template <class C>
-class Staged {
-public:
-    ONTIC_INLINE Staged(C* source, std::pmr::memory_resource* /*memory*/) noexcept
-        : source_(source) {}
-
-    [[nodiscard]] ONTIC_INLINE static bool failed() noexcept { return false; }
-    [[nodiscard]] ONTIC_INLINE bool present() const noexcept { return source_ != nullptr; }
-
-    ONTIC_INLINE void commit([[maybe_unused]] std::byte* data,
-                             [[maybe_unused]] std::size_t row) noexcept {
-        if constexpr (!is_tag<C>) {
-            ::new (static_cast<void*>(component_at<C>(data, row))) C(std::move(*source_));
-        }
-    }
-
-private:
-    C* source_;
-};
-
-template <class C>
-    requires is_boxed<C>
-class Staged<C> {
-public:
-    Staged(C* source, std::pmr::memory_resource* memory) : memory_(memory) {
-        if (source == nullptr) return;
-        void* place = nullptr;
-        failed_ = !catch_bad_alloc([&] { place = memory->allocate(sizeof(C), alignof(C)); });
-        if (failed_) return;
-        Guard unused{[&] { memory->deallocate(place, sizeof(C), alignof(C)); }};
-        box_ = ::new (place) C(std::move(*source));
-        unused.dismiss();
-    }
-    Staged(const Staged&) = delete;
-    Staged& operator=(const Staged&) = delete;
-    ~Staged() {
-        if (box_ != nullptr) delete_box(box_, memory_);
-    }
-
-    /// There was no memory for the box.
-    [[nodiscard]] bool failed() const noexcept { return failed_; }
-    [[nodiscard]] bool present() const noexcept { return box_ != nullptr; }
-
-    void commit(std::byte* data, std::size_t row) noexcept {
-        cell(data, row) = std::exchange(box_, nullptr);
-    }
-
-    /// Takes the place of the row's value, which then ends with this object.
-    void replace(std::byte* data, std::size_t row) noexcept { std::swap(cell(data, row), box_); }
-
-private:
-    static C*& cell(std::byte* data, std::size_t row) noexcept {
-        return reinterpret_cast<C**>(data)[row]; // Sound: as in component_at.
-    }
-
-    C* box_ = nullptr;
-    std::pmr::memory_resource* memory_;
-    bool failed_ = false;
-};
 
 } // namespace ontic::detail

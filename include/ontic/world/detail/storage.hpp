@@ -28,12 +28,17 @@ class World;
 
 namespace ontic::detail {
 
+ONTIC_COLD Error died_meanwhile(Entity entity) noexcept;
+
 class Lineage;
 class Restoration;
 struct RestoreScratch;
 struct FreeRestoreScratch {
     void operator()(RestoreScratch* scratch) const noexcept;
 };
+
+/// Says whether a type that the World has never stored may be set.
+using Admit = Result<void> (*)(World& world);
 
 /// The World's state, and every structural change that doesn't need to know a component's type.
 /// layout.hpp describes the memory; typed_storage.hpp has the part that does know the types.
@@ -53,19 +58,25 @@ public:
     Result<SpawnSite*> prepare_spawn(const SpawnLayout& layout, std::size_t count,
                                      std::size_t handles);
 
-    /// Makes room for one spawn in the pool of `site`'s archetype that has these share values, some
-    /// of which may be null. The caller holds the lock.
-    Result<Pool*> prepare_pool(const SpawnSite& site, std::span<SharedValue* const> values,
-                               std::size_t handles);
+    /// Spawns an entity of any layout, at `reserved` unless that is null. It moves from `values`,
+    /// which has null for an absent part. That and `key`, which starts as nulls, have a place for
+    /// each part, and are used up.
+    Result<Entity> spawn(const SpawnLayout& layout, Entity reserved, void** values,
+                         SharedValue** key);
+
+    /// Adds or replaces a component of any type, moving from `value`. `type` and `admit` may be
+    /// null. Precondition for replacing: the type is inert, boxed or a share, or its Lifetime can
+    /// `assign`.
+    Result<void> set(Entity entity, const ComponentInfo& info, StoredType* type, void* value,
+                     Admit admit = nullptr);
 
     /// A handle that is not alive until a spawn is placed at it, or it is abandoned.
     Result<Entity> reserve_handle();
-    void place_reserved(Entity entity, Location location) noexcept;
 
     /// Takes back a spawn, whether its handle is still reserved, alive, or dead already.
     void abandon(Entity entity) noexcept;
 
-    /// Gives a living entity a cell for a type that it has no column for, by moving it to another
+    /// Gives an entity a cell for a type that it has no column for, by moving it to another
     /// archetype. The caller holds the lock, and constructs the cell at the new Location.
     Result<void> add_column(Entity entity, StoredType& type);
 
@@ -77,9 +88,6 @@ public:
 
     /// Precondition: the entity is alive and has a `type`.
     Result<void> erase(Entity entity, StoredType& type);
-
-    /// Moves a living entity to the pool that has `value`. The caller holds the lock.
-    Result<void> set_share(Entity entity, SharedValue& value);
 
     /// Frees a pool that has a key and neither rows nor pins. The caller holds the lock.
     void reclaim(Pool& pool) noexcept;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <ontic/core/detail/guard.hpp>
-#include <ontic/kind/detail/parts.hpp>
 #include <ontic/world/detail/cell.hpp>
 #include <ontic/world/detail/storage.hpp>
 
@@ -14,8 +12,6 @@
 // other part of a change to Storage. Only the common case of each operation is inlined.
 
 namespace ontic::detail {
-
-ONTIC_COLD Error died_meanwhile(Entity entity) noexcept;
 
 /// A place for one component of one entity. Its column is null if the entity is dead, or of an
 /// archetype without that type.
@@ -66,99 +62,47 @@ C* edit_component(const Storage& storage, Entity entity) noexcept {
     return component_at<C>(column.data(), row);
 }
 
-template <class C>
-Result<void> replace_component(Storage& storage, const CellRef& cell, C& value) {
-    if constexpr (!Overwritable<C>) {
-        Staged<C> staged{std::addressof(value), storage.memory};
-        if (staged.failed()) return out_of_memory();
-        staged.replace(cell.column.data(), cell.row);
-    } else if constexpr (!is_tag<C>) {
-        detail::overwrite(*component_at<C>(cell.column.data(), cell.row), value);
+/// Moves a component, or a `std::optional` of one, to a cell that holds none.
+template <class Part>
+ONTIC_INLINE void put_part([[maybe_unused]] std::byte* column, [[maybe_unused]] std::uint32_t row,
+                           [[maybe_unused]] Part& part) noexcept {
+    if constexpr (is_optional<Part>) {
+        if (!part) return;
+        put_part(column, row, *part);
+        ColumnRef{column, true}.word(row) |= ColumnRef::bit(row);
+    } else if constexpr (!is_tag<Part>) {
+        ::new (static_cast<void*>(column + sizeof(Part) * row)) Part(static_cast<Part&&>(part));
     }
-    return {};
 }
 
-/// Says whether a type that the World has never stored may be set.
-using Admit = Result<void> (*)(World& world);
-
-/// An inert value comes as a copy, so that the caller's can stay in registers.
+/// Its moves can't fail, and it lies in its cell.
 template <class C>
-ONTIC_NOINLINE Result<void> set_component_slowly(Storage& storage, Entity entity,
-                                                 std::conditional_t<is_inert<C>, C, C&&> value,
-                                                 Admit admit) {
-    const ChangeQueue::Hold hold{storage.lock};
+inline constexpr bool is_stored_directly = !is_boxed<C> && !is_share<C>;
+
+/// For a type whose moves and destructor are the user's code.
+template <class C>
+ONTIC_NOINLINE Result<void> set_under_hold(Storage& storage, Entity entity, C& value, Admit admit) {
     CellRef cell = find_cell<C>(storage, entity);
+    if (cell.type == nullptr) [[unlikely]] {
+        return storage.set(entity, component_info<C>, nullptr, std::addressof(value), admit);
+    }
+    const ChangeQueue::Hold hold{storage.lock};
     const bool adds = !cell.occupied();
     if (adds) {
-        // An operation on several components can lose its entity to a destructor or a hook halfway.
-        if (!storage.index.locate(entity)) return died_meanwhile(entity);
-        if (cell.type == nullptr && admit != nullptr) [[unlikely]] {
-            if (auto admitted = admit(*storage.world); !admitted) return admitted;
-        }
-        Staged<C> staged{std::addressof(value), storage.memory};
-        if (staged.failed()) return out_of_memory();
-        if (cell.type == nullptr) {
-            auto met =
-                catch_bad_alloc([&] { cell.type = &storage.catalog.type(component_info<C>); });
-            if (!met) return met;
-        }
         if (!cell.column) {
             if (auto moved = storage.add_column(entity, *cell.type); !moved) return moved;
             cell = cell_at(cell.type, storage.index.locate(entity));
         }
-        staged.commit(cell.column.data(), cell.row);
+        put_part(cell.column.data(), cell.row, value);
         cell.mark_present();
-    } else if (auto replaced = replace_component(storage, cell, value); !replaced) {
-        return replaced;
+    } else {
+        detail::overwrite(*component_at<C>(cell.column.data(), cell.row), value);
     }
     if (cell.type->watched) storage.announce_set(entity, *cell.type, adds);
     return {};
 }
 
-/// A share on its way into a pool's key: the World's one copy of the value, held until this ends.
-/// The lock must be held meanwhile.
 template <class C>
-    requires is_share<C>
-class Staged<C> {
-public:
-    Staged(C* source, Storage& storage) : pools_(storage.pools) {
-        if (source == nullptr) return;
-        failed_ = !catch_bad_alloc([&] {
-            IdentityHash hash;
-            hash.add(*source);
-            value_ = &pools_.acquire(storage.catalog.type(component_info<C>), source, hash);
-        });
-    }
-    Staged(const Staged&) = delete;
-    Staged& operator=(const Staged&) = delete;
-    ~Staged() {
-        if (value_ != nullptr) pools_.release(*value_);
-    }
-
-    [[nodiscard]] bool failed() const noexcept { return failed_; }
-    [[nodiscard]] SharedValue* value() const noexcept { return value_; }
-
-private:
-    PoolStore& pools_;
-    SharedValue* value_ = nullptr;
-    bool failed_ = false;
-};
-
-template <class C>
-    requires is_share<C>
-Result<void> set_component(Storage& storage, Entity entity, C& value, Admit /*admit*/) {
-    if (!storage.index.locate(entity)) return died_meanwhile(entity);
-    const ChangeQueue::Hold hold{storage.lock};
-    const Staged<C> staged{std::addressof(value), storage};
-    if (staged.failed()) return out_of_memory();
-    const bool adds = !find_cell<C>(storage, entity).occupied();
-    if (auto moved = storage.set_share(entity, *staged.value()); !moved) return moved;
-    if (staged.value()->type->watched) storage.announce_set(entity, *staged.value()->type, adds);
-    return {};
-}
-
-template <class C>
-    requires(!is_share<C>)
 ONTIC_INLINE Result<void> set_component(Storage& storage, Entity entity, C& value,
                                         Admit admit = nullptr) {
     if constexpr (is_inert<C>) {
@@ -167,12 +111,17 @@ ONTIC_INLINE Result<void> set_component(Storage& storage, Entity entity, C& valu
             if (!cell.column) cell = cell_at(cell.type, storage.move_quickly(entity, *cell.type));
             if (cell.column) [[likely]] {
                 cell.mark_present();
-                Staged<C>{std::addressof(value), nullptr}.commit(cell.column.data(), cell.row);
+                put_part(cell.column.data(), cell.row, value);
                 return {};
             }
         }
+        C copy(static_cast<C&&>(value)); // so that the caller's can stay in registers
+        return storage.set(entity, component_info<C>, cell.type, std::addressof(copy), admit);
+    } else if constexpr (is_stored_directly<C>) {
+        return set_under_hold(storage, entity, value, admit);
+    } else {
+        return storage.set(entity, component_info<C>, nullptr, std::addressof(value), admit);
     }
-    return set_component_slowly<C>(storage, entity, std::move(value), admit);
 }
 
 template <class C>
@@ -193,129 +142,59 @@ struct NoHold {
     ONTIC_INLINE explicit NoHold(ChangeQueue& /*lock*/) noexcept {}
 };
 
-/// Spawns entities from `Part...`: each a component, or a `std::optional` of one.
+/// Null for an empty optional.
+template <class Part>
+ONTIC_INLINE void* part_address(Part& part) noexcept {
+    if constexpr (is_optional<Part>) {
+        return part ? part_address(*part) : nullptr;
+    } else {
+        return &reinterpret_cast<unsigned char&>(part); // whatever its `operator&` does
+    }
+}
+
+/// Spawns an entity from `parts`, at `reserved` unless that is null, by compiled code.
 template <class... Part>
-class RowSpawner {
-public:
-    /// With `reserved`, the entity takes that handle in place of a new one.
-    ONTIC_INLINE static Result<Entity> spawn(Storage& storage, Entity reserved, Part&... parts) {
-        const Hold hold{storage.lock};
-        SpawnSite* const site = storage.catalog.find_site(layout);
-        return append<false>(storage, site, reserved, Positions{}, parts...);
-    }
+Result<Entity> spawn_slowly(Storage& storage, Entity reserved, Part&... parts) {
+    void* values[] = {part_address(parts)..., nullptr};
+    SharedValue* key[sizeof...(Part) + 1] = {};
+    return storage.spawn(spawn_layout<Part...>, reserved, values, key);
+}
 
-    /// See `spawn_n` in the adapter contract. Not for shares, whose rows go to different pools.
-    template <class Give>
-    static Result<void> spawn_n(Storage& storage, std::size_t count, Entity* out, Give& give) {
-        const ChangeQueue::Hold hold{storage.lock};
-        const Result<SpawnSite*> prepared = storage.prepare_spawn(layout, count, count);
-        if (!prepared) return prepared.error();
-        SpawnSite* const site = *prepared;
-        std::size_t made = 0;
-        Guard take_back{[&] { storage.destroy_last(*site->pool, made); }};
-        const auto sink = [&](Part&&... parts) -> Result<void> {
-            Result<Entity> entity = append<true>(storage, site, Entity{}, Positions{}, parts...);
-            if (!entity) [[unlikely]] {
-                return std::move(entity).error();
-            }
-            if (out != nullptr) out[made] = *entity;
-            return {};
-        };
-        for (; made != count; ++made) {
-            if (Result<void> done = give(made, sink); !done) [[unlikely]] {
-                return done;
-            }
-        }
-        take_back.dismiss();
-        return {};
-    }
-
-    static constexpr const SpawnLayout& layout = spawn_layout<Part...>;
-
-private:
-    using Positions = std::index_sequence_for<Part...>;
-    using Hold =
-        std::conditional_t<(is_inert<WithoutOptional<Part>> && ...), NoHold, ChangeQueue::Hold>;
-
-    /// `site` may be null unless `HasSite`.
-    template <bool HasSite, std::size_t... I>
-    ONTIC_INLINE static Result<Entity> append(Storage& storage, SpawnSite* site, Entity reserved,
-                                              std::index_sequence<I...> /*positions*/,
-                                              Part&... parts) {
-        [[maybe_unused]] Pack<Staged<WithoutOptional<Part>>...> staged{
-            {{given_if(parts), allocator_for<WithoutOptional<Part>>(storage)}}...};
-        if ((at<I>(staged).failed() || ...)) return out_of_memory();
-        if ((!HasSite && site == nullptr) || !(layout.keyed || site->pool->has_room()) ||
-            !(reserved || storage.index.has_room())) [[unlikely]] {
-            Result<SpawnSite*> prepared = storage.prepare_spawn(layout, 1, reserved ? 0 : 1);
+/// Spawns an entity from `parts`: each a component, or a `std::optional` of one. The caller holds
+/// the queue unless all are inert. `site` may be null unless `HasSite`.
+template <bool HasSite, class... Part>
+ONTIC_INLINE Result<Entity> spawn_row(Storage& storage, [[maybe_unused]] SpawnSite* site,
+                                      Part&... parts) {
+    if constexpr (!(is_stored_directly<WithoutOptional<Part>> && ...)) {
+        return spawn_slowly(storage, Entity{}, parts...);
+    } else {
+        if ((!HasSite && site == nullptr) || !site->pool->has_room() || !storage.index.has_room())
+            [[unlikely]] {
+            Result<SpawnSite*> prepared = storage.prepare_spawn(spawn_layout<Part...>, 1, 1);
             if (!prepared) return std::move(prepared).error();
             if constexpr (!HasSite) site = *prepared;
         }
-        const Pool* pool = site->pool;
-        if constexpr (layout.keyed) {
-            SharedValue* const values[] = {shared_value(at<I>(staged))...};
-            Result<Pool*> prepared = storage.prepare_pool(*site, values, reserved ? 0 : 1);
-            if (!prepared) return std::move(prepared).error();
-            pool = *prepared;
-        }
-        Chunk& chunk = *pool->tail;
+        const Pool& pool = *site->pool;
+        Chunk& chunk = *pool.tail;
         const std::uint32_t row = chunk.size;
         // All is read before the first write, which for all the compiler knows may change it.
-        [[maybe_unused]] std::byte* const columns[] = {column_of<Part>(chunk, *site, I)..., {}};
+        [[maybe_unused]] const std::uint32_t* place = site->columns.data();
+        std::byte* const columns[] = {(!is_optional<Part> && is_tag<Part>
+                                           ? (++place, nullptr)
+                                           : chunk.columns()[*place++].data)...,
+                                      nullptr};
         Entity* const entities = chunk.entities;
         const Location location{chunk.id, row};
-        (commit<Part>(at<I>(staged), columns[I], row), ...);
+        [[maybe_unused]] std::byte* const* column = columns;
+        (put_part(*column++, row, parts), ...);
         chunk.size = row + 1;
-        if (reserved) storage.place_reserved(reserved, location);
-        const Entity entity = reserved ? reserved : storage.index.acquire(location);
+        const Entity entity = storage.index.acquire(location);
         entities[row] = entity;
-        if (pool->archetype->watched) [[unlikely]] {
+        if (pool.archetype->watched) [[unlikely]] {
             storage.announce_spawn(entity);
         }
         return entity;
     }
-
-    template <class C>
-    ONTIC_INLINE static auto& allocator_for(Storage& storage) noexcept {
-        if constexpr (is_share<C>) {
-            return storage;
-        } else {
-            return storage.memory;
-        }
-    }
-
-    template <class C>
-    static SharedValue* shared_value([[maybe_unused]] const Staged<C>& staged) noexcept {
-        if constexpr (is_share<C>) return staged.value();
-        return nullptr;
-    }
-
-    /// Null for a part that a spawn writes nothing for.
-    template <class P>
-    ONTIC_INLINE static std::byte* column_of([[maybe_unused]] Chunk& chunk,
-                                             [[maybe_unused]] const SpawnSite& site,
-                                             [[maybe_unused]] std::size_t part) noexcept {
-        if constexpr (is_share<WithoutOptional<P>> || (!is_optional<P> && is_tag<P>)) {
-            return nullptr;
-        } else {
-            return chunk.columns()[site.columns[part]].data;
-        }
-    }
-
-    template <class P, class C>
-    ONTIC_INLINE static void commit([[maybe_unused]] Staged<C>& staged,
-                                    [[maybe_unused]] std::byte* data,
-                                    [[maybe_unused]] std::uint32_t row) noexcept {
-        if constexpr (is_share<C>) {
-            return;
-        } else if constexpr (is_optional<P>) {
-            if (!staged.present()) return;
-            staged.commit(data, row);
-            ColumnRef{data, true}.word(row) |= ColumnRef::bit(row);
-        } else if constexpr (!is_tag<C>) {
-            staged.commit(data, row);
-        }
-    }
-};
+}
 
 } // namespace ontic::detail
