@@ -92,6 +92,7 @@ endif()
 if(TARGET ontic::io AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_executable(save_bench saves.cpp)
   target_link_libraries(save_bench PRIVATE ontic::io ontic::entt)
+  target_include_directories(save_bench SYSTEM PRIVATE ${ONTIC_JSON_INCLUDE})
   ontic_own_target(save_bench)
 endif()
 

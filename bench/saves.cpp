@@ -1,5 +1,6 @@
 // Saving a million entities to memory and loading them into a new world: the binary format against
-// entt::snapshot with a raw-bytes archive, and how JSON's time and memory grow.
+// entt::snapshot with a raw-bytes archive, and JSON against nlohmann-json, which only parses and
+// prints the same text.
 
 #include "workload.hpp"
 
@@ -8,10 +9,12 @@
 
 #include <entt/entity/registry.hpp>
 #include <entt/entity/snapshot.hpp>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <memory>
 
 #include <malloc.h>
@@ -37,12 +40,15 @@ ontic::World world_of(std::size_t count) {
     return world;
 }
 
-Round by_ontic(const ontic::World& from, ontic::SaveFormat format) {
-    std::vector<std::byte> bytes;
+using Bytes = std::vector<std::byte>;
+
+/// `place` is a vector of bytes or a path.
+template <class Place>
+Round by_ontic(const ontic::World& from, ontic::SaveFormat format, Place&& place) {
     ontic::World to;
     const double seconds = time_once([&] {
-        ontic::save(from, schema, bytes, {.format = format}).value();
-        ontic::load(to, schema, bytes).value();
+        ontic::save(from, schema, place, {.format = format}).value();
+        ontic::load(to, schema, place).value();
     });
     Digest digest;
     ontic::each(to, [&](const Position& at, const Velocity& by, const Health& health) {
@@ -118,7 +124,7 @@ bool compare_binary() {
     std::vector<double> theirs;
     for (int round = 0; round != 21; ++round) {
         malloc_trim(0); // each starts from fresh pages
-        const Round mine = by_ontic(world, ontic::SaveFormat::binary);
+        const Round mine = by_ontic(world, ontic::SaveFormat::binary, Bytes{});
         malloc_trim(0);
         const Round other = by_entt(registry);
         if (mine.digest != other.digest) return false;
@@ -138,30 +144,61 @@ double peak_bytes() {
     return static_cast<double>(usage.ru_maxrss) * 1024;
 }
 
-/// In a process of its own, so that the peak is its own.
-bool measure_json(std::size_t count) {
+/// Runs `measure(world, its digest)` in a process of its own, so that the peak is its own.
+template <class F>
+bool apart(std::size_t count, F measure) {
     std::fflush(stdout);
     if (const pid_t child = fork(); child != 0) {
         int status = 1;
         return child > 0 && waitpid(child, &status, 0) == child && status == 0;
     }
-    const ontic::World world = world_of(count);
     Digest expected;
     for (std::size_t i = 0; i != count; ++i)
         expected.add(position_of(i), velocity_of(i), health_of(i));
-    const double before = peak_bytes();
-    std::vector<double> times;
-    double peak = 0;
-    for (int round = 0; round != 3; ++round) {
-        const Round outcome = by_ontic(world, ontic::SaveFormat::json);
-        if (outcome.digest != expected.value) _exit(1);
-        times.push_back(outcome.seconds * 1e6 / static_cast<double>(count));
-        if (round == 0) peak = (peak_bytes() - before) / static_cast<double>(count);
-        malloc_trim(0);
-    }
-    std::printf("%10zu %10.2f %12.0f\n", count, median(times), peak);
+    const bool sound = measure(world_of(count), expected.value);
     std::fflush(stdout);
-    _exit(0);
+    _exit(sound ? 0 : 1);
+}
+
+/// In multiples of nlohmann-json's speed. It is five times what a tree of the whole file reached.
+constexpr double json_target = 3.7;
+constexpr double peak_target = 150;
+
+bool measure_json(std::size_t count) {
+    const auto each = [&](double total) { return total / static_cast<double>(count); };
+    const auto in_memory = [&](const ontic::World& world, std::uint64_t expected) {
+        const double before = peak_bytes();
+        double peak = 0;
+        double text = 0;
+        std::vector<double> times;
+        std::vector<double> ratios;
+        for (int round = 0; round != 3; ++round, malloc_trim(0)) {
+            Bytes bytes;
+            const Round ours = by_ontic(world, ontic::SaveFormat::json, bytes);
+            if (round == 0) peak = peak_bytes() - before;
+            text = static_cast<double>(bytes.size());
+            std::size_t printed = 0;
+            const double theirs =
+                time_once([&] { printed = nlohmann::json::parse(bytes).dump().size(); });
+            if (ours.digest != expected || printed == 0) return false;
+            times.push_back(each(ours.seconds * 1e6));
+            ratios.push_back(theirs / ours.seconds);
+        }
+        std::printf("%10zu %6.2f %8.2f %-6s %6.0f %12.0f", count, median(times), median(ratios),
+                    median(ratios) >= json_target ? "met" : "MISSED", each(text),
+                    each(peak - text));
+        return true;
+    };
+    const auto in_a_file = [&](const ontic::World& world, std::uint64_t expected) {
+        const std::filesystem::path path =
+            std::filesystem::temp_directory_path() / ("ontic-bench-" + std::to_string(getpid()));
+        const double before = peak_bytes();
+        const Round ours = by_ontic(world, ontic::SaveFormat::json, path);
+        const double peak = each(peak_bytes() - before);
+        std::printf(" %12.0f %s\n", peak, peak <= peak_target ? "met" : "MISSED");
+        return std::filesystem::remove(path) && ours.digest == expected;
+    };
+    return apart(count, in_memory) && apart(count, in_a_file);
 }
 
 } // namespace
@@ -169,10 +206,13 @@ bool measure_json(std::size_t count) {
 } // namespace bench
 
 int main() {
-    std::printf("\nJSON save plus load, for each entity\n%10s %10s %12s\n", "entities", "us",
-                "peak bytes");
-    const bool sound = bench::measure_json(10'000) && bench::measure_json(100'000) &&
-                       bench::measure_json(bench::million) && bench::compare_binary();
+    std::printf(
+        "\nJSON save plus load, for each entity. Targets: %.1f times the speed of nlohmann-json, "
+        "and a peak of %.0f bytes\n%10s %6s %8s %13s %12s %12s\n",
+        bench::json_target, bench::peak_target, "entities", "us", "speed", "text", "peak beside",
+        "peak by file");
+    const bool sound = bench::measure_json(100'000) && bench::measure_json(bench::million) &&
+                       bench::compare_binary();
     if (!sound) std::printf("a load did not give back what was saved\n");
     return sound ? 0 : 1;
 }

@@ -8,7 +8,7 @@ if(NOT TARGET ontic::io)
 endif()
 
 set(ontic_diagnostics_sources
-  dot json_writer kind_graph profiler recorder schedule_graph text trace values view)
+  dot kind_graph profiler recorder schedule_graph text trace values view)
 list(TRANSFORM ontic_diagnostics_sources REPLACE ".+" "src/inspect/\\0.cpp")
 ontic_add_part(diagnostics ${ontic_diagnostics_sources})
 target_link_libraries(ontic_diagnostics PUBLIC ontic::io PRIVATE ontic::platform Threads::Threads)

@@ -12,7 +12,8 @@ Result<Save> Save::open(const std::filesystem::path& path, const SaveLimits& lim
     Result<DocumentPointer> document = read_document(path, limits);
     if (!document) return document.error();
     const Result<void> read =
-        expand ? expand_groups(**document) : for_each_entity(**document, [](const Node&) {});
+        expand ? expand_groups(**document)
+               : for_each_entity(**document, [](const Node&) { return Result<void>{}; });
     if (!read) return read.error();
     Result<Outline> outline = outline_of(**document, limits);
     if (!outline) return outline.error();
@@ -53,26 +54,30 @@ Result<Answer> convert(const std::filesystem::path& from, const std::filesystem:
     const Result<Save> save = Save::open(from, limits, false);
     if (!save) return save.error();
     const Document& document = *save->document;
-    Result<std::string> bytes = document.storage;
+    std::string bytes;
     if (wanted == SaveFormat::json) {
-        bytes = write_json(document);
-    } else if (document.format == SaveFormat::json) {
-        bytes = std::string{as_text(write_binary(document))};
+        const Result<void> written =
+            write_json(document.root, std::bind_front(for_each_entity, std::cref(document)),
+                       [&](std::string_view block) -> Result<void> {
+                           if (bytes.append(block).size() <= most_bytes(limits)) return {};
+                           return too_many(detail::path_text(to), "bytes", most_bytes(limits));
+                       });
+        if (!written) return written.error();
+    } else {
+        bytes = document.format == wanted ? document.storage : as_text(write_binary(document));
     }
-    if (!bytes) return bytes.error();
     // What can't be read back, such as a file beyond a limit, must not replace anything.
-    const std::size_t size = bytes->size();
     if (const auto again =
-            read_document(std::as_bytes(std::span{*bytes}), detail::path_text(to), limits);
+            read_document(std::as_bytes(std::span{bytes}), detail::path_text(to), limits);
         !again)
         return again.error();
-    if (const Result<void> written = detail::replace_file(to, *bytes); !written)
+    if (const Result<void> written = detail::replace_file(to, bytes); !written)
         return written.error();
 
     NodeBuilder nodes;
     nodes.add("ok", Node::of(true));
     nodes.add("format", Node::view_of(name_of(wanted)));
-    nodes.add("bytes", Node::of(std::uint64_t{size}));
+    nodes.add("bytes", Node::of(std::uint64_t{bytes.size()}));
     return Answer{Exit::fine, {}, json_line(nodes.object(0))};
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "attachment.hpp"
-#include "json_writer.hpp"
+#include "io/json/json_writer.hpp"
 
 namespace ontic::detail::inspection {
 

@@ -1,6 +1,5 @@
 #include "graph.hpp"
 #include "io/document/wording.hpp"
-#include "json_writer.hpp"
 
 #include <ontic/inspect/dot.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "attachment.hpp"
-#include "json_writer.hpp"
+#include "io/json/json_writer.hpp"
 #include "type/value_buffer.hpp"
 
 // Values as the page edits them. Each goes both ways as text, so the page rounds no number.

@@ -2,7 +2,7 @@
 
 #include "entity_list.hpp"
 #include "filter.hpp"
-#include "json_writer.hpp"
+#include "io/json/json_writer.hpp"
 
 #include <list>
 #include <string>

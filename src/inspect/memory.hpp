@@ -1,7 +1,7 @@
 #pragma once
 
 #include "entity_list.hpp"
-#include "json_writer.hpp"
+#include "io/json/json_writer.hpp"
 
 #include <string>
 

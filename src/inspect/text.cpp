@@ -1,5 +1,5 @@
+#include "io/document/wording.hpp"
 #include "io/load/target.hpp"
-#include "json_writer.hpp"
 #include "values.hpp"
 
 #include <ontic/inspect/text.hpp>

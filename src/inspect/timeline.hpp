@@ -1,6 +1,6 @@
 #pragma once
 
-#include "json_writer.hpp"
+#include "io/json/json_writer.hpp"
 #include "recorder.hpp"
 
 #include <cstddef>

@@ -1,5 +1,5 @@
 #include "io/document/wording.hpp"
-#include "json_writer.hpp"
+#include "io/json/json_writer.hpp"
 #include "recorder.hpp"
 
 #include <algorithm>

@@ -7,7 +7,6 @@
 #include "io/enum_names.hpp"
 #include "io/json/json.hpp"
 #include "io/save/encoder.hpp"
-#include "json_writer.hpp"
 #include "type/value_buffer.hpp"
 
 #include <algorithm>

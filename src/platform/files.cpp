@@ -72,7 +72,7 @@ void remove_abandoned_temporaries(const fs::path& folder) {
 /// Writes a temporary file and renames it to `target`. Sets `taken` if the temporary file had gone
 /// by then.
 std::error_code replace_by_temporary(const fs::path& target, const fs::file_status& before,
-                                     std::string_view bytes, bool& taken) {
+                                     const std::function<bool(std::FILE*)>& fill, bool& taken) {
     const fs::path temporary =
         target.parent_path() / std::string{temporary_prefix}
                                    .append(std::to_string(std::random_device{}()))
@@ -88,12 +88,11 @@ std::error_code replace_by_temporary(const fs::path& target, const fs::file_stat
         fs::remove(temporary, ignored);
     }};
     if (fs::exists(before)) fs::permissions(temporary, before.permissions(), ignored);
-    if ((!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file.get()) != 1) ||
-        std::fflush(file.get()) != 0 || !native::flush_to_disk(file.get()) ||
+    if (!fill(file.get()) || std::fflush(file.get()) != 0 || !native::flush_to_disk(file.get()) ||
         std::fclose(file.release()) != 0) {
         return last_error();
     }
-    const std::error_code fault = native::put_in_place(temporary, target, bytes);
+    const std::error_code fault = native::put_in_place(temporary, target);
     if (!fault) discard.dismiss();
     taken = fault == std::errc::no_such_file_or_directory;
     return fault;
@@ -137,7 +136,30 @@ Result<std::string> read_file(const fs::path& path, std::size_t limit) {
     return bytes;
 }
 
+ReadBlock read_blocks(const fs::path& path, std::size_t limit) {
+    std::error_code unknown;
+    if (fs::file_size(path, unknown) > limit || unknown) return {};
+    const std::shared_ptr<std::FILE> file = native::open_to_read(path);
+    if (!file) return {};
+    return [file, limit, position = std::size_t{0}](std::size_t offset, std::string& onto) mutable {
+        if (offset >= limit || (offset != position &&
+                                std::fseek(file.get(), static_cast<long>(offset), SEEK_SET) != 0))
+            return std::size_t{0};
+        const std::size_t start = onto.size();
+        onto.resize(start + block_bytes);
+        const std::size_t count = std::fread(&onto[start], 1, block_bytes, file.get());
+        onto.resize(start + count);
+        position = offset + count;
+        return count;
+    };
+}
+
 Result<void> replace_file(const fs::path& path, std::string_view bytes) {
+    return replace_file(path, [&](const WriteBlock& write) { return write(bytes); });
+}
+
+Result<void> replace_file(const fs::path& path,
+                          const std::function<Result<void>(const WriteBlock&)>& produce) {
     const auto failure = [&](std::error_code cause) {
         return file_error(path, "written", native::text_of(cause));
     };
@@ -149,16 +171,24 @@ Result<void> replace_file(const fs::path& path, std::string_view bytes) {
     const fs::path target = through_links(path, fault);
     if (fault) return failure(fault);
 
+    Result<void> produced;
+    const auto fill = [&](std::FILE* file) {
+        produced = produce([&](std::string_view block) -> Result<void> {
+            errno = 0;
+            if (block.empty() || std::fwrite(block.data(), block.size(), 1, file) == 1) return {};
+            return failure(last_error());
+        });
+        return produced.has_value();
+    };
     remove_abandoned_temporaries(target.parent_path()); // first, since they may fill the disk
     // A temporary file is unlocked for a moment at each end of its life, and another writer may
     // remove it.
     bool taken = true;
     for (int left = 100; taken && left != 0; --left) {
         taken = false;
-        fault = replace_by_temporary(target, before, bytes, taken);
+        fault = replace_by_temporary(target, before, fill, taken);
     }
-    if (fault) return failure(fault);
-    return {};
+    return produced && fault ? failure(fault) : produced;
 }
 
 FileStamp FileStamp::of(const fs::path& path) noexcept {

@@ -43,7 +43,7 @@ inline bool flush_to_disk(std::FILE* file) {
 }
 
 inline std::error_code put_in_place(const std::filesystem::path& from,
-                                    const std::filesystem::path& to, std::string_view /*bytes*/) {
+                                    const std::filesystem::path& to) {
     const std::filesystem::path folder = to.has_parent_path() ? to.parent_path() : ".";
     if (std::rename(from.c_str(), to.c_str()) != 0) return last_error();
     // The new file is whole and in place, so a folder that can't be flushed is no failure.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "files.hpp"
 #include "open_file.hpp"
 
 #include <chrono>
@@ -196,7 +197,7 @@ inline std::error_code write_in_place(const std::filesystem::path& temporary,
 }
 
 inline std::error_code put_in_place(const std::filesystem::path& temporary,
-                                    const std::filesystem::path& target, std::string_view bytes) {
+                                    const std::filesystem::path& target) {
     const auto in_use = [](std::error_code fault) {
         return fault == windows_error(ERROR_ACCESS_DENIED) ||
                fault == windows_error(ERROR_SHARING_VIOLATION);
@@ -204,12 +205,15 @@ inline std::error_code put_in_place(const std::filesystem::path& temporary,
     const DWORD attributes = GetFileAttributesW(target.c_str());
     if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_READONLY) != 0)
         return windows_error(ERROR_ACCESS_DENIED);
+    Result<std::string> bytes = Error{ErrorCode::io, "it hasn't been read"};
     for (const auto start = std::chrono::steady_clock::now();; Sleep(1)) {
         const auto waited = std::chrono::steady_clock::now() - start;
         std::error_code fault = rename_over(temporary, target);
         if (!fault) DeleteFileW(spare_of(target).c_str()); // a killed writer's
-        if (in_use(fault) && waited >= moment && attributes != INVALID_FILE_ATTRIBUTES)
-            fault = write_in_place(temporary, target, bytes);
+        if (in_use(fault) && waited >= moment && attributes != INVALID_FILE_ATTRIBUTES) {
+            if (!bytes) bytes = read_file(temporary, ~std::size_t{0});
+            if (bytes) fault = write_in_place(temporary, target, *bytes);
+        }
         if (!in_use(fault) || waited >= patience) return fault;
     }
 }

@@ -25,4 +25,9 @@ inline constexpr std::size_t checksum_size = 8;
 /// Makes the size and the checksum fit the other bytes. There must be room for both.
 void seal(std::span<std::byte> file) noexcept;
 
+/// Stands for a file's bytes. That of a text can be taken in parts, each a multiple of
+/// `block_bytes` but the last, by passing on the digest so far.
+[[nodiscard]] std::uint64_t digest_of(Bytes file) noexcept;
+[[nodiscard]] std::uint64_t digest_of(std::string_view text, std::uint64_t so_far) noexcept;
+
 } // namespace ontic::detail::io

@@ -49,12 +49,12 @@ std::optional<Column> read_column(const Node& entry, std::size_t rows, Bytes& re
     if (!entry.is(NodeSort::list) || items.size() != 5) return std::nullopt;
     const auto* section = std::ranges::find(section_names, items[0].text());
     const Node& name = items[1];
-    std::optional<ColumnFormat> shape = ColumnFormat::from(items[2]);
+    std::optional<ColumnFormat> format = ColumnFormat::from(items[2]);
     const Node& sparse = items[3];
     const bool partial = sparse.text() == partial_name;
     const Node& size = items[4];
     if (section == std::end(section_names) || !name.is(NodeSort::text) || !is_utf8(name.text()) ||
-        !shape || !(sparse.is(NodeSort::boolean) || partial) || !size.is(NodeSort::natural) ||
+        !format || !(sparse.is(NodeSort::boolean) || partial) || !size.is(NodeSort::natural) ||
         size.bits > rest.size())
         return std::nullopt;
     const Bytes own = rest.first(static_cast<std::size_t>(size.bits));
@@ -64,13 +64,13 @@ std::optional<Column> read_column(const Node& entry, std::size_t rows, Bytes& re
     Column column = {static_cast<Section>(section - section_names),
                      nodes.key(name.text()),
                      &items[2],
-                     std::move(*shape),
+                     std::move(*format),
                      own.first(flags),
                      own.subspan(flags),
                      partial};
     const std::uint64_t present = rows_present(column, rows);
-    if (column.shape.is_any() ? present > column.values.size()
-                              : present * column.shape.size() != column.values.size())
+    if (column.format.is_any() ? present > column.values.size()
+                               : present * column.format.size() != column.values.size())
         return std::nullopt;
     return column;
 }

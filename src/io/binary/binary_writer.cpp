@@ -81,7 +81,7 @@ void BinaryWriter::end_column(Section section, std::string_view name, const Node
                               Presence presence) {
     const std::size_t start = std::exchange(column_start_, packer.out.size());
     const std::size_t mark = nodes_.mark();
-    nodes_.add(Node::view_of(section_names[static_cast<std::size_t>(section)]));
+    nodes_.add(Node::view_of(section_key(section)));
     nodes_.add(nodes_.text(name));
     nodes_.add(type);
     nodes_.add(presence == Presence::partial ? Node::view_of(partial_name)

@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-// The type of a binary column, as the file states it. Every shape but `any` has a fixed size.
+// The type of a column, as the file states it. Every format but `any` has a fixed size.
 
 namespace ontic::detail::io {
 
@@ -28,11 +28,24 @@ inline constexpr std::uint32_t null_reference = ~std::uint32_t{0};
 
 class ColumnFormat {
 public:
-    /// Nothing if the node is no shape. The shape refers to it.
+    enum class Sort : std::uint8_t { any, number, reference, array, record };
+
+    /// Nothing if the node is no format. The format refers to it.
     static std::optional<ColumnFormat> from(const Node& type);
 
     [[nodiscard]] bool is_any() const noexcept { return sort_ == Sort::any; }
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
+    [[nodiscard]] Sort sort() const noexcept { return sort_; }
+    /// An array's item, or a record's member, which has a key.
+    [[nodiscard]] const ColumnFormat& part(std::size_t index) const noexcept {
+        return parts_[sort_ == Sort::array ? 0 : index];
+    }
+    [[nodiscard]] const std::string_view* key() const noexcept { return key_; }
+    /// No references, and no enums.
+    [[nodiscard]] bool has_only_numbers() const noexcept;
+
+    /// For a number. False unless the node plainly is one that fits; a load judges the rest.
+    [[nodiscard]] bool store(const Node& node, std::byte* bytes) const noexcept;
 
     /// The value in `size()` bytes; nothing if it is a boolean that is neither 0 nor 1. `id_at`,
     /// unless it is null, gives the id of the entity at the place that a reference holds.
@@ -41,8 +54,6 @@ public:
          const std::function<Node(std::uint32_t)>* id_at = nullptr) const;
 
 private:
-    enum class Sort : std::uint8_t { any, number, reference, array, record };
-
     static std::optional<ColumnFormat> named(std::string_view name);
     static std::optional<ColumnFormat> listed(std::span<const Node> items);
     bool add_part(const Node& type, std::uint64_t times);
@@ -53,6 +64,7 @@ private:
     const std::string_view* key_ = nullptr;
     std::vector<ColumnFormat> parts_;
     EnumNames names_;
+    bool is_enum_ = false;
 };
 
 } // namespace ontic::detail::io

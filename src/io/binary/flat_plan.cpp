@@ -71,8 +71,8 @@ struct FlatPlan::Builder {
 
     std::optional<Node> add_inner(const Type& type, void* value) {
         const std::size_t before = plan.size_;
-        std::optional<Node> shape = add(type, value);
-        return plan.size_ != before ? shape : std::nullopt;
+        std::optional<Node> format = add(type, value);
+        return plan.size_ != before ? format : std::nullopt;
     }
 
     void add_piece(const Piece& piece) {
@@ -129,10 +129,10 @@ struct FlatPlan::Builder {
         const std::size_t mark = nodes.mark();
         for (const TypeMember& part : type.parts) {
             const bool current = versions.of(type.naming, part) == part.history.version;
-            const std::optional<Node> shape =
+            const std::optional<Node> format =
                 current ? add_inner(part.type(), part.in(value)) : std::nullopt;
-            if (!shape) return nodes.drop(mark), std::nullopt;
-            nodes.add(*shape, &part.naming.name);
+            if (!format) return nodes.drop(mark), std::nullopt;
+            nodes.add(*format, &part.naming.name);
         }
         return nodes.object(mark);
     }
@@ -150,9 +150,9 @@ std::optional<FlatPlan> FlatPlan::of(const Type& type, const Versions& versions,
     Builder builder = {versions, nodes, sample.get()};
     builder.plan.ids_ = ids;
     builder.plan.value_size_ = type.size();
-    const std::optional<Node> shape = builder.add(type, sample.get());
-    if (!shape) return std::nullopt;
-    builder.plan.shape_ = *shape;
+    const std::optional<Node> format = builder.add(type, sample.get());
+    if (!format) return std::nullopt;
+    builder.plan.format_ = *format;
     return std::move(builder.plan);
 }
 

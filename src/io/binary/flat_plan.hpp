@@ -20,7 +20,7 @@ public:
                                       NodeBuilder& nodes);
 
     /// The column's type, which lives as long as the nodes that the plan was made with.
-    [[nodiscard]] const Node& shape() const noexcept { return shape_; }
+    [[nodiscard]] const Node& format() const noexcept { return format_; }
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
     /// Whether a column's bytes are the values' own.
@@ -55,7 +55,7 @@ private:
     };
     struct Builder;
 
-    Node shape_;
+    Node format_;
     EngineIds ids_;
     std::size_t size_ = 0;
     std::size_t value_size_ = 0;

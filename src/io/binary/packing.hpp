@@ -40,6 +40,7 @@ public:
 
     /// Lists the keys that have been packed as numbers.
     void pack_keys();
+    [[nodiscard]] const std::deque<std::string>& keys() const noexcept { return keys_; }
 
     std::vector<std::byte>& out;
 

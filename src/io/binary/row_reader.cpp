@@ -11,21 +11,19 @@ constexpr std::string_view id_key = "id";
 
 /// `keep` says whether a row's nodes are to outlive its visit.
 Result<void> visit_entities(const Document& document, NodeBuilder& nodes, bool keep,
-                            const std::function<void(const Node&)>& visit) {
+                            const NodeVisitor& visit) {
     auto group = document.groups.begin();
     std::size_t number = 0;
     for (const Node& item : items_of(document.root.find("entities"))) {
-        if (!item.is(Node::Sort::list) || document.format != SaveFormat::binary) {
-            visit(item);
+        if (!item.is(Node::Sort::list) || document.groups.empty()) {
+            if (Result<void> visited = visit(item); !visited) return visited;
             ++number;
             continue;
         }
         RowCursor rows{document, *group, number};
         for (const std::size_t end = number + (group++)->rows; number != end; ++number) {
             if (!keep) nodes.clear();
-            const Result<Node> row = rows.next(nodes);
-            if (!row) return row.error();
-            visit(*row);
+            if (Result<void> visited = rows.next(nodes).and_then(visit); !visited) return visited;
         }
     }
     return {};
@@ -36,7 +34,7 @@ Result<void> visit_entities(const Document& document, NodeBuilder& nodes, bool k
 Result<Node> ColumnCursor::next(NodeBuilder& nodes) {
     std::optional<Node> value = Node{};
     if (column_.holds(row_++)) {
-        value = column_.shape.is_any() ? values_.unpack(nodes, field_depth) : next_flat(nodes);
+        value = column_.format.is_any() ? values_.unpack(nodes, field_depth) : next_flat(nodes);
         if (value && !column_.presence.empty() && !column_.partial)
             value = wrap_present(nodes, *value);
     }
@@ -45,14 +43,14 @@ Result<Node> ColumnCursor::next(NodeBuilder& nodes) {
 }
 
 std::optional<Node> ColumnCursor::next_flat(NodeBuilder& nodes) {
-    const std::byte* bytes = values_.take(column_.shape.size());
-    if (document_.place_ids == nullptr) return column_.shape.read(nodes, bytes);
+    const std::byte* bytes = values_.take(column_.format.size());
+    if (document_.place_ids == nullptr) return column_.format.read(nodes, bytes);
     bool beyond = false;
     const std::function<Node(std::uint32_t)> id_at = [&](std::uint32_t place) {
         beyond = beyond || place >= document_.place_ids->size();
         return beyond ? Node{} : document_.place_ids->at(place);
     };
-    const std::optional<Node> value = column_.shape.read(nodes, bytes, &id_at);
+    const std::optional<Node> value = column_.format.read(nodes, bytes, &id_at);
     return beyond ? std::nullopt : value;
 }
 
@@ -85,13 +83,12 @@ Result<Node> RowCursor::next(NodeBuilder& nodes) {
             nodes.add(*value, column.name);
         }
         if (section != Section::entity && nodes.mark() != mark)
-            nodes.add(nodes.object(mark), &section_names[static_cast<std::size_t>(section)]);
+            nodes.add(nodes.object(mark), &section_key(section));
     }
     return nodes.object(entity);
 }
 
-Result<void> for_each_entity(const Document& document,
-                             const std::function<void(const Node&)>& visit) {
+Result<void> for_each_entity(const Document& document, const NodeVisitor& visit) {
     NodeBuilder nodes;
     return visit_entities(document, nodes, false, visit);
 }
@@ -103,7 +100,7 @@ Result<void> expand_groups(Document& document) {
     for (const Node& part : document.root.items()) {
         const std::size_t mark = nodes.mark();
         if (*part.key == "entities") {
-            const auto add = [&](const Node& entity) { nodes.add(entity); };
+            const auto add = [&](const Node& entity) { return nodes.add(entity), Result<void>{}; };
             if (Result<void> read = visit_entities(document, nodes, true, add); !read) return read;
         }
         nodes.add(*part.key == "entities" ? nodes.list(mark) : part, part.key);

@@ -4,10 +4,9 @@
 #include "packing.hpp"
 
 #include <cstddef>
-#include <functional>
 #include <vector>
 
-// A binary group's columns, read a row at a time as the nodes that JSON would have.
+// A group's columns, read a row at a time as the nodes that JSON would have.
 
 namespace ontic::detail::io {
 
@@ -25,7 +24,7 @@ public:
     /// For a column of fixed size: the values of the next rows, which must all have one.
     const std::byte* take(std::size_t rows) noexcept {
         row_ += rows;
-        return values_.take(rows * column_.shape.size());
+        return values_.take(rows * column_.format.size());
     }
     /// Passes over the next row if it has no value.
     bool skip_absent() noexcept { return !column_.holds(row_) && (++row_, true); }
@@ -55,8 +54,7 @@ private:
 };
 
 /// Visits each item of "entities", and each row of a group. A row's nodes last for its visit.
-Result<void> for_each_entity(const Document& document,
-                             const std::function<void(const Node&)>& visit);
+Result<void> for_each_entity(const Document& document, const NodeVisitor& visit);
 
 /// Replaces the groups by their entities.
 Result<void> expand_groups(Document& document);

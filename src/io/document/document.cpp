@@ -6,7 +6,6 @@
 #include "wording.hpp"
 
 #include <algorithm>
-#include <limits>
 
 namespace ontic::detail::io {
 
@@ -22,10 +21,8 @@ bool search(const Node& from, const Node& wanted, std::vector<const Node*>& step
 }
 
 Result<DocumentPointer> parse(DocumentPointer document, Bytes bytes, const SaveLimits& limits) {
-    // A node counts its bytes and items in 32 bits.
-    const std::size_t most =
-        std::min<std::size_t>(limits.bytes, std::numeric_limits<std::uint32_t>::max());
-    if (bytes.size() > most) return too_many(document->name, "bytes", most);
+    if (bytes.size() > most_bytes(limits))
+        return too_many(document->name, "bytes", most_bytes(limits));
     Result<void> read;
     if (looks_binary(bytes)) {
         document->format = SaveFormat::binary;
@@ -64,7 +61,13 @@ std::string Document::path_of(const Node& node) const {
         if (item->key != nullptr) {
             append_key(path, *item->key);
         } else {
-            path += joined({"[", std::to_string(item - steps[i - 1]->children), "]"});
+            // In JSON, each row of a group was an item.
+            const bool has_rows =
+                format == SaveFormat::json && !groups.empty() && path == "entities";
+            std::uint64_t index = 0;
+            for (const Node* earlier = steps[i - 1]->children; earlier != item; ++earlier)
+                index += has_rows && earlier->is(Node::Sort::list) ? earlier->children[0].bits : 1;
+            path += joined({"[", std::to_string(index), "]"});
         }
     }
     return path;

@@ -6,16 +6,19 @@
 #include <ontic/core/result.hpp>
 #include <ontic/io/options.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-// A save of either format, read but not yet understood. Both are the same tree. In a binary one, an
-// item of "entities" may be a Group, which stands for many entities and keeps them as columns.
+// A save of either format, read but not yet understood. Both are the same tree. An item of
+// "entities" may be a list that stands for a Group, which has many entities and keeps them as
+// columns.
 
 namespace ontic::detail::io {
 
@@ -26,6 +29,9 @@ using Bytes = std::span<const std::byte>;
 /// Where in an entity a column's values belong.
 enum class Section : std::uint8_t { entity, fields, components };
 inline constexpr std::string_view section_names[] = {"entity", "fields", "components"};
+inline const std::string_view& section_key(Section section) noexcept {
+    return section_names[static_cast<std::size_t>(section)];
+}
 
 struct Column {
     [[nodiscard]] bool holds(std::size_t row) const noexcept {
@@ -36,7 +42,7 @@ struct Column {
     Section section = Section::entity;
     const std::string_view* name = nullptr;
     const Node* type = nullptr;
-    ColumnFormat shape;
+    ColumnFormat format;
     Bytes presence; ///< If there is any, a row whose bit is clear is null and has no value.
     Bytes values;
     bool partial = false; ///< Such a row isn't null: it lacks the key.
@@ -47,6 +53,7 @@ struct Group {
     bool numbered = false;        ///< Each row's id is its place among the file's entities.
     const Node* common = nullptr; ///< The keys that all rows have alike.
     std::vector<Column> columns;
+    std::size_t line = 0; ///< Of its first row, in JSON.
 };
 
 class PlaceIds;
@@ -74,6 +81,15 @@ struct Document {
 };
 
 using DocumentPointer = std::unique_ptr<Document>;
+
+/// A failure ends the walk.
+using NodeVisitor = std::function<Result<void>(const Node&)>;
+using EntityWalk = std::function<Result<void>(const NodeVisitor&)>;
+
+/// A node counts its bytes and items in 32 bits.
+[[nodiscard]] inline std::size_t most_bytes(const SaveLimits& limits) noexcept {
+    return std::min<std::size_t>(limits.bytes, 0xffffffff);
+}
 
 /// A binary document refers to `bytes`.
 Result<DocumentPointer> read_document(Bytes bytes, std::string name, const SaveLimits& limits);

@@ -152,7 +152,7 @@ Result<void> check_grammar(const Document& document) {
     }
     for (const Node& item : items_of(root.find("entities"))) {
         if (!met) return met;
-        const bool group = item.is(NodeSort::list) && document.format == SaveFormat::binary;
+        const bool group = item.is(NodeSort::list) && !document.groups.empty();
         met = checker.entity(group ? item.children[2] : item, true);
     }
     for (const Node& scope : items_of(root.find("scopes"))) {

@@ -30,13 +30,6 @@ constexpr Special specials[] = {{"Infinity", 0x7f800000, 0x7ff0000000000000},
 constexpr std::string_view payload_prefix = "NaN:";
 constexpr std::string_view present_key = "$some";
 
-Node with_bits(NodeSort sort, std::uint64_t bits) noexcept {
-    Node node;
-    node.sort = sort;
-    node.bits = bits;
-    return node;
-}
-
 double value_of(const Node& number) noexcept {
     if (number.is_real()) return number.real;
     return number.is(NodeSort::natural)
@@ -48,6 +41,12 @@ double value_of(const Node& number) noexcept {
 float narrowed(double value) noexcept {
     return std::abs(value) < float_overflow ? static_cast<float>(value)
                                             : std::numeric_limits<float>::infinity();
+}
+
+double double_in(std::string_view text) noexcept {
+    double value = 0;
+    real_from_chars(text.data(), text.data() + text.size(), value);
+    return value;
 }
 
 bool same_number(const Node& a, const Node& b) noexcept {
@@ -83,25 +82,9 @@ std::strong_ordering compare(const Node& a, const Node& b) noexcept {
 
 } // namespace
 
-Node Node::of(bool value) noexcept { return with_bits(NodeSort::boolean, value ? 1 : 0); }
-Node Node::of(std::uint64_t value) noexcept { return with_bits(NodeSort::natural, value); }
-Node Node::of(std::int64_t value) noexcept {
-    return with_bits(value < 0 ? NodeSort::negative : NodeSort::natural,
-                     static_cast<std::uint64_t>(value));
-}
-
-Node Node::finite(double value, NodeSort sort) noexcept {
-    Node node;
-    node.sort = sort;
-    node.real = value;
-    return node;
-}
-
 Node Node::view_of(std::string_view text) noexcept {
-    Node node;
-    node.sort = NodeSort::text;
+    Node node{NodeSort::text, 0, static_cast<std::uint32_t>(text.size())};
     node.characters = text.data();
-    node.size = static_cast<std::uint32_t>(text.size());
     return node;
 }
 
@@ -120,12 +103,43 @@ std::optional<Node> Node::whole() const noexcept {
     return of(static_cast<std::int64_t>(real));
 }
 
-double as_printed(double single) noexcept {
-    char digits[32];
-    const auto value = static_cast<float>(single);
-    double read = 0;
-    real_from_chars(digits, std::to_chars(std::begin(digits), std::end(digits), value).ptr, read);
-    return static_cast<float>(read) == value ? read : single;
+std::string_view spell(const Node& node, char* digits) noexcept {
+    const auto print = [&](auto number) {
+        return std::string_view{digits,
+                                std::to_chars(digits, digits + longest_spelling, number).ptr};
+    };
+    if (node.is(NodeSort::natural)) return print(node.bits);
+    if (node.is(NodeSort::negative)) return print(static_cast<std::int64_t>(node.bits));
+    if (!node.is_real()) {
+        const std::string_view word = node.is(NodeSort::null) ? "null"
+                                      : node.bits != 0        ? "true"
+                                                              : "false";
+        return {digits, word.copy(digits, word.size())};
+    }
+    const auto with_point = [&](std::string_view whole) {
+        digits[whole.size()] = '.';
+        digits[whole.size() + 1] = '0';
+        return std::string_view{digits, whole.size() + 2};
+    };
+    // A whole number's digits are found much sooner. Only a round one is shorter with an exponent.
+    if (const auto whole = static_cast<std::int32_t>(std::abs(node.real) < 0x1p24 ? node.real : 0);
+        whole == node.real && (whole == 0 ? !std::signbit(node.real) : whole % 100'000 != 0))
+        return with_point(print(whole));
+    const bool single = node.is(NodeSort::single);
+    const std::string_view text = single ? print(narrowed(node.real)) : print(node.real);
+    // Without an exponent, a float has too few places to come that near to a tie.
+    if (text.size() < 5 || text.find('e', text.size() - 5) == std::string_view::npos)
+        return text.find('.') != std::string_view::npos ? text : with_point(text);
+    return single && narrowed(double_in(text)) != narrowed(node.real) ? print(node.real) : text;
+}
+
+std::optional<Node> integer_in(std::string_view text) noexcept {
+    const auto parsed = [&](auto number) {
+        const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
+        const bool whole = fault == std::errc{} && end == text.data() + text.size();
+        return whole ? std::optional{Node::of(number)} : std::nullopt;
+    };
+    return text.starts_with('-') ? parsed(std::int64_t{}) : parsed(std::uint64_t{});
 }
 
 bool precedes(const Node& a, const Node& b) noexcept { return compare(a, b) < 0; }
@@ -151,7 +165,8 @@ bool equivalent(const Node& a, const Node& b) {
 
 std::uint64_t fingerprint(const Node& node) noexcept {
     if (node.is_real()) {
-        const double read = node.is(NodeSort::single) ? as_printed(node.real) : node.real;
+        char digits[longest_spelling];
+        const double read = node.is(NodeSort::single) ? double_in(spell(node, digits)) : node.real;
         const std::optional<Node> whole = Node::finite(read).whole();
         return mix(whole ? whole->bits : std::bit_cast<std::uint64_t>(read));
     }
@@ -176,7 +191,8 @@ std::size_t weight(const Node& node) noexcept {
 
 std::size_t depth_of(const Node& node) noexcept {
     std::size_t below = 0;
-    for (const Node& item : node.items()) below = std::max(below, depth_of(item));
+    for (const Node& item : node.items())
+        below = item.sort >= NodeSort::list ? std::max(below, depth_of(item)) : below;
     return node.sort >= NodeSort::list ? below + 1 : 0;
 }
 
@@ -246,15 +262,12 @@ Node NodeBuilder::copy(const Node& node) {
 
 Node NodeBuilder::close(std::size_t mark, Node::Sort sort) {
     const std::span<const Node> items = since(mark);
-    Node node;
-    node.sort = sort;
-    node.size = static_cast<std::uint32_t>(items.size());
-    node.children = nullptr;
-    if (!items.empty()) {
-        auto* children = static_cast<Node*>(memory_.allocate(items.size_bytes(), alignof(Node)));
-        std::ranges::uninitialized_copy(items, std::span{children, items.size()});
-        node.children = children;
-    }
+    Node* children = nullptr;
+    if (!items.empty())
+        children = static_cast<Node*>(memory_.allocate(items.size_bytes(), alignof(Node)));
+    std::uninitialized_copy(items.begin(), items.end(), children);
+    Node node{sort, 0, static_cast<std::uint32_t>(items.size())};
+    node.children = children;
     drop(mark);
     return node;
 }

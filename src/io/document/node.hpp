@@ -34,10 +34,18 @@ struct Node {
     };
 
     Node() noexcept : bits(0) {}
-    static Node of(bool value) noexcept;
-    static Node of(std::uint64_t value) noexcept;
-    static Node of(std::int64_t value) noexcept;
-    static Node finite(double value, Sort sort = Sort::real) noexcept;
+    Node(Sort given, std::uint64_t value, std::uint32_t count = 0) noexcept
+        : bits(value), size(count), sort(given) {}
+    static Node of(bool value) noexcept { return {Sort::boolean, value ? 1U : 0U}; }
+    static Node of(std::uint64_t value) noexcept { return {Sort::natural, value}; }
+    static Node of(std::int64_t value) noexcept {
+        return {value < 0 ? Sort::negative : Sort::natural, static_cast<std::uint64_t>(value)};
+    }
+    static Node finite(double value, Sort sort = Sort::real) noexcept {
+        Node node{sort, 0};
+        node.real = value;
+        return node;
+    }
     /// The text must outlive the node.
     static Node view_of(std::string_view text) noexcept;
 
@@ -75,9 +83,14 @@ inline std::span<const Node> items_of(const Node* node) noexcept {
     return node != nullptr ? node->items() : std::span<const Node>{};
 }
 
-/// The double that a float is written as: that of its shortest digits, unless a reader, which
-/// rounds to a double first, would get another float from those.
-[[nodiscard]] double as_printed(double single) noexcept;
+inline constexpr std::size_t longest_spelling = 32;
+
+/// Writes how JSON spells a null, a boolean or a number. A float has its shortest digits, unless a
+/// reader, which rounds to a double first, would get another float from those.
+[[nodiscard]] std::string_view spell(const Node& node, char* digits) noexcept;
+
+/// The integer that all of the text spells, if it has 64 bits.
+[[nodiscard]] std::optional<Node> integer_in(std::string_view text) noexcept;
 
 /// A total order, for sorting what is unordered.
 [[nodiscard]] bool precedes(const Node& a, const Node& b) noexcept;
@@ -129,8 +142,7 @@ public:
 
     [[nodiscard]] std::size_t mark() const noexcept { return open_.size(); }
     void add(Node item, const std::string_view* name = nullptr) {
-        item.key = name;
-        open_.push_back(item);
+        open_.emplace_back(item).key = name;
     }
     void add(std::string_view name, const Node& item) { add(item, key(name)); }
     [[nodiscard]] std::span<Node> since(std::size_t mark) noexcept {

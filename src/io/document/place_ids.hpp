@@ -37,8 +37,8 @@ private:
 /// Whether it has an unsigned number in each row, which `number_at` then gives.
 [[nodiscard]] bool is_plain_numbers(const Column& column) noexcept;
 [[nodiscard]] inline std::uint64_t number_at(const Column& column, std::size_t row) noexcept {
-    return column.shape.size() == 4 ? load_bits(&column.values[4 * row], 4)
-                                    : load_bits(&column.values[8 * row], 8);
+    return column.format.size() == 4 ? load_bits(&column.values[4 * row], 4)
+                                     : load_bits(&column.values[8 * row], 8);
 }
 
 } // namespace ontic::detail::io

@@ -1,11 +1,11 @@
+#include "io/document/grammar.hpp"
 #include "io/document/wording.hpp"
 #include "json.hpp"
+#include "run_reader.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <iterator>
 #include <unordered_map>
 
@@ -14,12 +14,6 @@
 namespace ontic::detail::io {
 
 namespace {
-
-struct Lines {
-    std::size_t current = 1;
-    /// That of the last character that was no line end. The parser reads one past a number.
-    std::size_t token = 1;
-};
 
 /// Counts lines as the parser takes characters.
 struct CountingIterator {
@@ -31,48 +25,22 @@ struct CountingIterator {
     using reference = const char&;
     // NOLINTEND(readability-identifier-naming)
 
-    reference operator*() const noexcept { return *at; }
+    reference operator*() const noexcept { return window->text[window->at]; }
     CountingIterator& operator++() noexcept {
-        if (*at == '\n') {
-            ++lines->current;
-        } else if (*at != ' ' && *at != '\r') {
-            lines->token = lines->current;
+        if (const char c = window->text[window->at++]; c == '\n') {
+            ++window->line;
+        } else if (c != ' ' && c != '\r') {
+            window->token_line = window->line;
         }
-        ++at;
         return *this;
     }
-    bool operator==(const CountingIterator& other) const noexcept { return at == other.at; }
+    /// The parser compares it only with the end.
+    bool operator==(const CountingIterator& /*end*/) const {
+        return window->at == window->text.size() && !window->read_more();
+    }
 
-    const char* at;
-    Lines* lines;
+    TextWindow* window;
 };
-
-/// The integer that a number with a point or an exponent spells, such as 1e18, if it has 64 bits.
-std::optional<Node> exact_integer(std::string_view spelt) {
-    const std::size_t letter = std::min(spelt.find_first_of("eE"), spelt.size());
-    int exponent = 0;
-    if (letter != spelt.size()) {
-        const char* first = spelt.data() + letter + (spelt[letter + 1] == '+' ? 2 : 1);
-        if (std::from_chars(first, spelt.data() + spelt.size(), exponent).ec != std::errc{})
-            return std::nullopt;
-    }
-    std::string digits{spelt.substr(0, letter)};
-    std::ptrdiff_t zeros = exponent;
-    // The parser puts the locale's own character for the point.
-    if (const std::size_t point = digits.find_first_not_of("-0123456789");
-        point != std::string::npos) {
-        digits.erase(point, 1);
-        zeros -= std::ssize(digits) - static_cast<std::ptrdiff_t>(point);
-    }
-    for (; zeros < 0 && digits.ends_with('0'); ++zeros) digits.pop_back();
-    if (zeros < 0 || zeros > 64) return std::nullopt;
-    digits.append(static_cast<std::size_t>(zeros), '0');
-    const auto parsed = [&](auto value) {
-        const auto outcome = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-        return outcome.ec == std::errc{} ? std::optional{Node::of(value)} : std::nullopt;
-    };
-    return digits.starts_with('-') ? parsed(std::int64_t{}) : parsed(std::uint64_t{});
-}
 
 /// Whether the parser has met a value right after another, where it offers only a closing bracket.
 bool lacks_comma(std::string_view cause) noexcept {
@@ -85,8 +53,14 @@ bool lacks_comma(std::string_view cause) noexcept {
 /// nlohmann-json's SAX interface.
 class Handler {
 public:
-    Handler(Document& document, std::string_view text) noexcept
-        : document_(document), nodes_(document.nodes), text_(text) {}
+    /// `runs` is null, or takes the entities that it can from under the parser.
+    Handler(Document& document, TextWindow& window, RunReader* runs) noexcept
+        : document_(document), nodes_(document.nodes), window_(window), runs_(runs) {}
+
+    bool parse() {
+        return nlohmann::json::sax_parse(CountingIterator{&window_}, CountingIterator{&window_},
+                                         this);
+    }
 
     bool null() { return add(Node{}); }
     bool boolean(bool value) { return add(Node::of(value)); }
@@ -95,9 +69,7 @@ public:
     }
     bool number_unsigned(std::uint64_t value) { return add(Node::of(value)); }
     bool number_float(double value, const std::string& spelt) {
-        const std::optional<Node> exact =
-            std::abs(value) >= 0x1p53 ? exact_integer(spelt) : std::nullopt;
-        return add(exact.value_or(Node::finite(value)));
+        return add(real_node(value, spelt));
     }
     bool string(std::string& text) { return add(nodes_.text(text)); }
     static bool binary(nlohmann::json::binary_t& /*never in text*/) { return false; }
@@ -113,23 +85,28 @@ public:
     }
 
     bool start_object(std::size_t /*size*/) { return open(true); }
-    bool start_array(std::size_t /*size*/) { return open(false); }
+    bool start_array(std::size_t /*size*/) { return may_open_list() && open(false); }
     bool end_array() { return close(Node::Sort::list); }
     bool end_object() {
         if (const Node* again = repeated_member(nodes_.since(open_.back().mark))) {
             open_.back().key = again->key;
             return fail(again->line, "this key is repeated");
         }
-        return close(Node::Sort::object);
+        close(Node::Sort::object);
+        // The parser reads no further than the brace until this returns.
+        if (runs_ != nullptr && in_entities(2)) runs_->read_after(nodes_.since(0).back());
+        return true;
     }
 
     bool parse_error(std::size_t position, const std::string& token,
                      const nlohmann::json::exception& thrown) {
         // What doesn't even start as JSON is more likely another sort of file.
-        if (const std::string slip = slip_before(text_, position); !slip.empty() && !open_.empty())
-            return fail(lines.token, slip);
+        if (const std::string slip = slip_before(window_.text, position);
+            !slip.empty() && !open_.empty())
+            return fail(window_.token_line, slip);
         if (token.ends_with('`') && open_.empty())
-            return fail(lines.token, "this is a fence of Markdown; delete the lines that have ```");
+            return fail(window_.token_line,
+                        "this is a fence of Markdown; delete the lines that have ```");
         std::string cause = thrown.what();
         if (const std::size_t read = cause.find("; last read: '"); read != std::string::npos) {
             const std::size_t after = cause.rfind("'; expected ");
@@ -147,10 +124,9 @@ public:
         if (cause.find("after backslash") != std::string::npos)
             cause += R"(; write a backslash as \\)";
         if (cause.size() > 200) cause = cause.substr(0, 200) + "...";
-        return fail(lines.token, cause);
+        return fail(window_.token_line, cause);
     }
 
-    Lines lines;
     Result<void> outcome;
 
 private:
@@ -161,7 +137,23 @@ private:
         const std::string_view* key = nullptr; ///< Of the member that is being read.
     };
 
-    bool add(Node node) { return add(node, lines.token); }
+    [[nodiscard]] bool in_entities(std::size_t depth) const noexcept {
+        return open_.size() == depth && open_[0].key != nullptr && *open_[0].key == "entities" &&
+               (depth == 1 || !open_[1].is_object);
+    }
+
+    /// Runs are read only in a saved game, whose start has told the versions of its values.
+    bool may_open_list() {
+        if (runs_ == nullptr || !in_entities(1)) return runs_ == nullptr || !in_entities(2);
+        const std::size_t mark = nodes_.mark();
+        for (std::size_t i = 0; i != mark; ++i)
+            nodes_.add(nodes_.since(0)[i], nodes_.since(0)[i].key);
+        const Node& start = document_.root = nodes_.object(mark);
+        return start.find("versions") != nullptr && start.find("next_id") != nullptr &&
+               check_grammar(document_);
+    }
+
+    bool add(Node node) { return add(node, window_.token_line); }
     bool add(Node node, std::size_t line) {
         node.line = std::min<std::size_t>(line, 0xfffffff) & 0xfffffffU;
         if (open_.empty()) {
@@ -175,12 +167,12 @@ private:
     bool open(bool is_object) {
         if (open_.size() == deepest) {
             outcome = document_.fault(
-                lines.token, {},
+                window_.token_line, {},
                 joined({"values nest more than ", std::to_string(deepest), " deep"}),
                 ErrorCode::out_of_capacity);
             return false;
         }
-        open_.push_back({nodes_.mark(), lines.token, is_object});
+        open_.push_back({nodes_.mark(), window_.token_line, is_object});
         return true;
     }
 
@@ -204,7 +196,8 @@ private:
 
     Document& document_;
     NodeBuilder& nodes_;
-    std::string_view text_;
+    TextWindow& window_;
+    RunReader* runs_;
     std::vector<Open> open_;
     std::unordered_map<std::string_view, const std::string_view*> keys_;
 };
@@ -213,11 +206,20 @@ private:
 
 Result<void> read_json(std::string text, Document& document) {
     if (Result<void> tidy = tidy_json(text, document); !tidy) return tidy;
-    Handler handler{document, text};
-    nlohmann::json::sax_parse(CountingIterator{text.data(), &handler.lines},
-                              CountingIterator{text.data() + text.size(), &handler.lines},
-                              &handler);
+    TextWindow window = {.text = std::move(text)};
+    Handler handler{document, window, nullptr};
+    handler.parse();
     return handler.outcome;
+}
+
+std::optional<std::uint64_t> read_saved_json(const ReadBlock& read, const ColumnHints& hints,
+                                             Document& document) {
+    TextWindow window = {.read = read};
+    if (!window.read_more() || window.untidy) return std::nullopt;
+    RunReader runs{document, window, hints};
+    if (!Handler{document, window, &runs}.parse() || window.untidy) return std::nullopt;
+    runs.finish();
+    return window.digest;
 }
 
 } // namespace ontic::detail::io

@@ -6,6 +6,42 @@
 
 namespace ontic::detail::io {
 
+namespace {
+
+/// Nothing for values of no fixed size, and for those that an upgrade reads as another type.
+std::optional<FlatPlan> plan_for(const Target& target, const SchemaIndex::Slot& slot,
+                                 const Versions& versions, NodeBuilder& nodes) {
+    if (slot.field != nullptr &&
+        versions.of(slot.kind->type->naming, slot.field->part) != slot.field->part.history.version)
+        return std::nullopt;
+    return FlatPlan::of(target.schema->components[slot.component].type->type(), versions,
+                        target.reading().ids(target.backend), nodes);
+}
+
+} // namespace
+
+ColumnHint column_hint(const Target& target, Document& document, std::string_view kind_name,
+                       Section section, std::string_view name) {
+    const Versions versions{document.root};
+    const SchemaIndex::Kind* kind = target.schema->find_kind(kind_name);
+    if (kind != nullptr && versions.of(kind->type->type()) != kind->type->type().history.version)
+        return {};
+    SchemaIndex::Slot slot;
+    if (section == Section::components) {
+        slot = target.schema->find_component(name).value_or(slot);
+        if (slot.component == no_index || !target.schema->components[slot.component].kept() ||
+            (kind != nullptr && kind->field_of(slot.component) != no_index))
+            return {};
+    } else {
+        const std::size_t field = kind != nullptr ? kind->find_field(name) : no_index;
+        if (field == no_index || kind->type->fields[field].part.type == nullptr) return {};
+        slot = {kind->components[field], kind, &kind->type->fields[field]};
+    }
+    const std::optional<FlatPlan> plan = plan_for(target, slot, versions, document.nodes);
+    return {plan ? document.nodes.keep(plan->format()) : nullptr,
+            section == Section::fields && slot.field->optional};
+}
+
 std::unique_ptr<ColumnLoader> ColumnLoader::of(const Target& target, const Document& document,
                                                const Group& group, const StagedEntity& sample,
                                                Decoder& decoder) {
@@ -59,16 +95,11 @@ bool ColumnLoader::bind(const Column& column) {
             return false;
     }
 
-    const FieldType* field = binding.slot.field;
-    if (field == nullptr || decoder_.versions.of(binding.slot.kind->type->naming, field->part) ==
-                                field->part.history.version) {
-        NodeBuilder nodes;
-        binding.plan = FlatPlan::of(schema.components[binding.slot.component].type->type(),
-                                    decoder_.versions, decoder_.ids, nodes);
-        if (binding.plan && (!identical(binding.plan->shape(), *column.type) ||
-                             binding.plan->has_unsearched(column.values)))
-            binding.plan.reset();
-    }
+    NodeBuilder nodes;
+    binding.plan = plan_for(target_, binding.slot, decoder_.versions, nodes);
+    if (binding.plan && (!identical(binding.plan->format(), *column.type) ||
+                         binding.plan->has_unsearched(column.values)))
+        binding.plan.reset();
     (column.section == Section::fields ? fields_ : extras_).push_back(std::move(binding));
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "io/binary/flat_plan.hpp"
 #include "io/binary/row_reader.hpp"
+#include "io/json/json.hpp"
 #include "staged_entity.hpp"
 
 #include <cstddef>
@@ -12,8 +13,12 @@
 
 namespace ontic::detail::io {
 
-/// Loads a binary group a column at a time. That is possible when its columns are the fields of
-/// today's kind and components that today's schema has; any other group goes row by row, as JSON.
+/// For `read_saved_json`: the form in which a ColumnLoader would copy these values.
+ColumnHint column_hint(const Target& target, Document& document, std::string_view kind_name,
+                       Section section, std::string_view name);
+
+/// Loads a group a column at a time. That is possible when its columns are the fields of
+/// today's kind and components that today's schema has; any other group goes row by row.
 class ColumnLoader {
 public:
     /// Null unless it is possible. Precondition: the group's first row has made `sample`.

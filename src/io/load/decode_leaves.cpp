@@ -75,15 +75,6 @@ bool Decoder::real(const Type& type, void* value, const Node& node) {
     return true;
 }
 
-std::optional<Node> Decoder::integer_in(std::string_view text) noexcept {
-    const auto parsed = [&](auto number) {
-        const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
-        const bool whole = fault == std::errc{} && end == text.data() + text.size();
-        return whole ? std::optional{Node::of(number)} : std::nullopt;
-    };
-    return text.starts_with('-') ? parsed(std::int64_t{}) : parsed(std::uint64_t{});
-}
-
 bool Decoder::reference(const Type& type, void* value, Layer layer) {
     const Node& id = *layer.node;
     std::optional<Entity> target = Entity{};

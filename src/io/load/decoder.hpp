@@ -94,7 +94,6 @@ private:
     bool check_joined(const Type& type, std::uint64_t bits, bool single, const Node& at);
     /// `bits` are those of the `whole` value that the file gives as a number.
     void note_number(const Type& type, std::uint64_t whole, std::uint64_t bits, const Node& at);
-    static std::optional<Node> integer_in(std::string_view text) noexcept;
     bool reference(const Type& type, void* value, Layer layer);
     bool text(const Type& type, void* value, const Node& node);
 

@@ -1,3 +1,5 @@
+#include "io/binary/binary.hpp"
+#include "io/json/json.hpp"
 #include "io/prefab/placement.hpp"
 #include "platform/files.hpp"
 
@@ -16,6 +18,36 @@ std::string name_of(const std::filesystem::path& source) { return path_text(sour
 std::filesystem::path place_of(const char* /*source*/) { return {}; }
 std::filesystem::path place_of(const std::filesystem::path& source) { return full_path(source); }
 
+/// Loads JSON that `save` wrote, without a node for each value. A group's rows have no lines, so if
+/// there is anything to say about one, this gives nothing and has changed nothing: the file is
+/// then to be read as a tree.
+template <class Source>
+std::optional<Result<LoadReport>> load_saved_json(const Target& target, const LoadOptions& options,
+                                                  const Source& source, const ReadBlock& read) {
+    auto document = std::make_unique<Document>();
+    document->name = name_of(source);
+    const std::string without_line = document->name + ": ";
+    const std::optional<std::uint64_t> digest = read_saved_json(
+        read, std::bind_front(column_hint, std::cref(target), std::ref(*document)), *document);
+    if (!digest) return std::nullopt;
+    const Result<std::unique_ptr<PendingLoad>> pending =
+        PendingLoad::check(target, std::move(document), options);
+    if (!pending || std::ranges::any_of((*pending)->notes.list, [&](const LoadNote& note) {
+            return note.message.starts_with(without_line);
+        }))
+        return std::nullopt;
+    return Placement::build(**pending, {*digest, place_of(source)});
+}
+
+/// Empty for more than `limit` bytes.
+ReadBlock blocks_of(std::string_view text, std::size_t limit) {
+    if (text.size() > limit) return {};
+    return [text](std::size_t offset, std::string& onto) {
+        onto += text.substr(offset, block_bytes);
+        return std::min(text.size() - offset, block_bytes);
+    };
+}
+
 /// `read` gives the bytes, as a string or a span.
 template <class Source, class Read>
 Result<LoadReport> load_document(const Writing& writing, void* backend, const LoadOptions& options,
@@ -23,9 +55,21 @@ Result<LoadReport> load_document(const Writing& writing, void* backend, const Lo
     return without_bad_alloc([&]() -> Result<LoadReport> {
         Result<Target> target = target_of(writing, backend);
         if (!target) return target.error();
+        constexpr bool is_file = std::is_same_v<Source, std::filesystem::path>;
+        const std::size_t most = most_bytes(options.limits);
+        if constexpr (is_file) {
+            if (auto loaded = load_saved_json(*target, options, source, read_blocks(source, most)))
+                return *std::move(loaded);
+        }
         auto bytes = read();
         if (!bytes) return bytes.error();
-        const std::uint64_t digest = digest_of(std::as_bytes(std::span{*bytes}));
+        const Bytes whole = std::as_bytes(std::span{*bytes});
+        if (!is_file && !looks_binary(whole)) {
+            if (auto loaded =
+                    load_saved_json(*target, options, source, blocks_of(as_text(whole), most)))
+                return *std::move(loaded);
+        }
+        const std::uint64_t digest = digest_of(whole);
         Result<DocumentPointer> document =
             read_document(std::move(*bytes), name_of(source), options.limits);
         if (!document) return document.error();

@@ -154,22 +154,25 @@ Result<void> Loader::spawn(Undo& undo, bool reserved) {
 }
 
 Result<void> Loader::spawn(const Outline::Stretch& stretch, const Plan& plan, bool reserved) {
-    const auto located = [&](const Node& at, const Result<void>& outcome) -> Result<void> {
+    const auto located = [&](const Result<void>& outcome) -> Result<void> {
         if (outcome) return {};
-        return document.fault(at.line, document.path_of(at), outcome.error().message(),
-                              outcome.error().code());
+        const Error& error = outcome.error();
+        if (stretch.group == nullptr)
+            return document.fault(*outline.layers_of(stretch).back().node, error.message(),
+                                  error.code());
+        const std::size_t line = stretch.group->line;
+        return document.fault(
+            line, line != 0 ? joined({"entities[", std::to_string(stretch.first), "]"}) : "",
+            error.message(), error.code());
     };
     if (plan.columns)
-        return located(
-            Node{}, plan.columns->spawn(std::span{handles}.subspan(stretch.first, size_of(stretch)),
-                                        reserved));
+        return located(plan.columns->spawn(
+            std::span{handles}.subspan(stretch.first, size_of(stretch)), reserved));
     return for_each_staged(
         stretch, size_of(stretch), false, [&](std::size_t entity, StagedEntity& staged) {
             Result<void> placed = reserved ? Result<void>{} : reserve(plan, handles[entity]);
             if (placed) placed = place_staged(target, staged, handles[entity]);
-            return located(stretch.group != nullptr ? document.root
-                                                    : *outline.layers_of(stretch).back().node,
-                           placed);
+            return located(placed);
         });
 }
 

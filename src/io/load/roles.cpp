@@ -61,8 +61,9 @@ Result<void> check_roles(const Target& target, const Document& file, const Docum
         const std::optional<SchemaIndex::Slot> slot = schema.find_component(name);
         if (kind == nullptr || !slot || slot->field != nullptr) continue;
         const auto only_a_kind = target.writing->components[slot->component].only_a_kind;
-        if (only_a_kind == nullptr || !only_a_kind(target.backend, true) ||
-            !only_a_kind(target.backend, is_spawned(*kind)))
+        const OnlyAKind when =
+            only_a_kind != nullptr ? only_a_kind(target.backend) : OnlyAKind::never;
+        if (when == OnlyAKind::never || (when == OnlyAKind::once_spawned && !is_spawned(*kind)))
             continue;
         return (overrides != nullptr ? *overrides : file)
             .fault(*at, joined({kind->name(), R"( is a kind, not a component; write "kind": )",

@@ -9,22 +9,6 @@
 
 namespace ontic::detail::io {
 
-namespace {
-
-/// Drops the items that no restore can bring back.
-template <class T, class LoadOf>
-void keep_in_reach(const LoadHistory& history, std::vector<T>& items, LoadOf load_of) {
-    std::vector<LoadHistory::Load> loads;
-    loads.reserve(items.size());
-    for (const T& item : items) loads.push_back(load_of(item));
-    const std::vector<bool> needed = history.in_reach(loads);
-    for (std::size_t i = needed.size(); i-- != 0;) {
-        if (!needed[i]) items.erase(items.begin() + static_cast<std::ptrdiff_t>(i));
-    }
-}
-
-} // namespace
-
 /// What one arrival is to one placement.
 class Placement::Follower {
 public:
@@ -142,8 +126,8 @@ void Placement::follow(const Arrival& arrival, const Target& target) {
     if (added) later_.push_back(added);
     successions_.push_back(std::move(next));
     outgoing_ = stage;
-    keep_in_reach(*history_, later_, [](const auto& known) { return known->load; });
-    keep_in_reach(*history_, successions_, [](const Succession& known) { return known.load; });
+    keep_in_reach(later_, [](const auto& known) { return known->load; });
+    keep_in_reach(successions_, [](const Succession& known) { return known.load; });
 }
 
 void Placement::inherit(const Placement& earlier, std::span<const std::size_t> olds) {
@@ -199,7 +183,7 @@ void Placement::settle_for_good(const Target& target) const {
     Succession lasting = {history_->advance(), next->stage, {}, {}, true};
     next->due = false;
     successions_.push_back(std::move(lasting));
-    keep_in_reach(*history_, successions_, [](const Succession& known) { return known.load; });
+    keep_in_reach(successions_, [](const Succession& known) { return known.load; });
 }
 
 std::shared_ptr<const Placement::Stage> Placement::make_stage(LoadHistory::Load load,

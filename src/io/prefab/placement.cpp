@@ -1,13 +1,9 @@
 #include "placement.hpp"
 
 #include "backend/id_record.hpp"
-#include "io/binary/binary.hpp"
-#include "io/binary/binary_frame.hpp"
-#include "io/binary/packing.hpp"
 #include "io/save/entity_ids.hpp"
 #include "matching.hpp"
-
-#include <ontic/core/detail/mix.hpp>
+#include "platform/files.hpp"
 
 #include <algorithm>
 #include <mutex>
@@ -35,13 +31,6 @@ std::vector<T> renumbered(const std::vector<T>& values, std::span<const std::siz
 }
 
 } // namespace
-
-std::uint64_t digest_of(Bytes file) noexcept {
-    if (file.size() < checksum_size) return 0;
-    // A binary file ends in the checksum of the rest.
-    const std::uint64_t end = load_bits(file.last(checksum_size).data(), checksum_size);
-    return looks_binary(file) ? end : combine(checksum(file), end);
-}
 
 Placement::Placement(const Target& target, Source source)
     : address_(target.backend), source_(std::move(source)), first_(std::make_shared<Stage>()) {
@@ -189,16 +178,6 @@ std::optional<std::string> Placement::take_written() const {
     return std::exchange(written_, std::nullopt);
 }
 
-std::vector<bool> Placement::in_reach(std::span<const Placement* const> placements) {
-    std::vector<LoadHistory::Load> loads;
-    for (const Placement* placement : placements) loads.push_back(placement->first_->load);
-    if (const LoadHistory::Pointer& history = placements[0]->history_)
-        return history->in_reach(loads);
-    std::vector<bool> reached(loads.size());
-    reached.back() = true;
-    return reached;
-}
-
 void Placement::note_ids(Context& context, const Stage& stage) {
     const LastingIds& lasting = ContextAccess::ids(context);
     const std::lock_guard held{lasting.lock};
@@ -213,12 +192,11 @@ void Placement::note_ids(Context& context, const Stage& stage) {
     }
 }
 
-void Placement::note_save(const Reading& reading, void* backend, Bytes file) {
+void Placement::note_save(const Reading& reading, void* backend, std::uint64_t digest) {
     Context* const context = context_of(reading, backend);
     if (context == nullptr || !ContextAccess::loads(*context)) return;
     LoadHistory& history = *ContextAccess::loads(*context);
     const std::lock_guard held{history.lock};
-    const std::uint64_t digest = history.followers.empty() ? 0 : digest_of(file);
     for (Placement* follower : history.followers) {
         follower->settle(reading, backend);
         const std::shared_ptr<const Stage> stage =
@@ -242,7 +220,7 @@ void Placement::note_save(const Reading& reading, void* backend, Bytes file) {
 }
 
 void Placement::note_written(const Reading& reading, void* backend,
-                             const std::filesystem::path& path, std::string_view file) noexcept {
+                             const std::filesystem::path& path) noexcept {
     Context* const context = context_of(reading, backend);
     if (context == nullptr || !ContextAccess::loads(*context)) return;
     LoadHistory& history = *ContextAccess::loads(*context);
@@ -253,7 +231,10 @@ void Placement::note_written(const Reading& reading, void* backend,
             !std::filesystem::equivalent(path, follower->source_.path, unknown))
             continue;
         // Without memory, the Watch goes by what it finds in the file.
-        static_cast<void>(catch_bad_alloc([&] { follower->written_.emplace(file); }));
+        static_cast<void>(catch_bad_alloc([&] {
+            if (Result<std::string> file = read_file(path, ~std::size_t{0}))
+                follower->written_ = std::move(*file);
+        }));
     }
 }
 

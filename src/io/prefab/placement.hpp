@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/binary/binary_frame.hpp"
 #include "io/load/pending_load.hpp"
 
 #include <ontic/backend/detail/load_history.hpp>
@@ -27,9 +28,6 @@
 // entities that it replaces are gone. A report has no backend to ask, so `settle` looks for that.
 
 namespace ontic::detail::io {
-
-/// Stands for a file's bytes.
-[[nodiscard]] std::uint64_t digest_of(Bytes file) noexcept;
 
 /// Stands for an entity of a file that the game has destroyed, where its handle isn't known.
 [[nodiscard]] inline Entity never_alive(std::size_t entity) noexcept {
@@ -90,11 +88,11 @@ public:
     }
 
     /// Call for each save, once its entities have their ids. Several threads may at once.
-    static void note_save(const Reading& reading, void* backend, Bytes file);
+    static void note_save(const Reading& reading, void* backend, std::uint64_t digest);
 
     /// Call once a save is in its file.
     static void note_written(const Reading& reading, void* backend,
-                             const std::filesystem::path& path, std::string_view file) noexcept;
+                             const std::filesystem::path& path) noexcept;
 
     Placement(const Target& target, Source source);
     Placement(const Placement&) = delete;
@@ -115,9 +113,19 @@ public:
     own_save(std::uint64_t digest) const;
     /// What the backend has last saved to the watched file, once.
     [[nodiscard]] std::optional<std::string> take_written() const;
-    /// For each of these, which are one backend's and oldest first: whether it is the latest that
-    /// the backend has, or that a restore may give it.
-    static std::vector<bool> in_reach(std::span<const Placement* const> placements);
+    [[nodiscard]] LoadHistory::Load load() const noexcept { return first_->load; }
+    /// Of items that belong to the backend's loads, oldest first, keeps the last and those that a
+    /// restore can bring back.
+    template <class T, class LoadOf>
+    void keep_in_reach(std::vector<T>& items, LoadOf load_of) const {
+        std::vector<LoadHistory::Load> loads;
+        loads.reserve(items.size());
+        for (const T& item : items) loads.push_back(load_of(item));
+        const std::vector<bool> needed = history_ ? history_->in_reach(loads) : std::vector<bool>{};
+        for (auto i = std::ssize(items) - 1; i-- > 0;) {
+            if (!history_ || !needed.begin()[i]) items.erase(items.begin() + i);
+        }
+    }
 
 private:
     using Ids = std::vector<std::string>;

@@ -72,18 +72,6 @@ struct Watched {
         return report;
     }
 
-    /// Frees those that no restore can bring back.
-    void drop_editions() {
-        std::vector<const Placement*> placements;
-        placements.reserve(editions.size());
-        for (const auto& edition : editions) placements.push_back(Placement::of(edition->report));
-        const std::vector<bool> needed = Placement::in_reach(placements);
-        for (std::size_t i = 0; i + 1 < editions.size(); ++i) {
-            if (!needed[i]) editions[i].reset();
-        }
-        std::erase(editions, nullptr);
-    }
-
     [[nodiscard]] Result<std::unique_ptr<Edition>> check(Result<std::string> bytes) const {
         if (!bytes) return bytes.error();
         const std::uint64_t digest = digest_of(std::as_bytes(std::span{*bytes}));
@@ -128,7 +116,10 @@ struct Watched {
         if (!outcome) return outcome;
         polled = editions.emplace_back(std::move(*after)).get();
         report = polled->report;
-        static_cast<void>(catch_bad_alloc([&] { drop_editions(); }));
+        static_cast<void>(catch_bad_alloc([&] {
+            Placement::of(report)->keep_in_reach(
+                editions, [](const auto& kept) { return Placement::of(kept->report)->load(); });
+        }));
         return outcome;
     }
 

@@ -107,8 +107,8 @@ std::vector<EntityIds::Stretch> EntityIds::look_up(const SavedEntities& saved_en
             place += taken;
         }
     };
-    for (const EntityGroup& batch : saved_entities.batches) {
-        batch.for_each_run(
+    for (const EntityGroup& group : saved_entities.groups) {
+        group.for_each_run(
             [&](std::span<const Entity> run, bool /*is_block*/) { for_each_stretch(run, find); });
     }
     return fresh;
@@ -137,8 +137,8 @@ std::vector<EntityIds::Stretch> EntityIds::sift(SavedEntities& saved_entities,
 
     std::vector<Stretch> fresh;
     std::uint32_t place = 0;
-    for (const EntityGroup& batch : saved_entities.batches) {
-        batch.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
+    for (const EntityGroup& group : saved_entities.groups) {
+        group.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
             for (const Entity entity : run) {
                 if (numbers_[place] == none) extend(fresh, {entity.bits(), place, 1});
                 ++place;

@@ -4,22 +4,23 @@
 #include "io/binary/binary_frame.hpp"
 #include "platform/files.hpp"
 
-#include <fstream>
-
 namespace ontic::detail::io {
 
 namespace {
 
-/// The part of the file that has its keys, which leaves out a binary one's columns.
-std::string keys_of(const std::filesystem::path& path) {
-    std::ifstream file{path, std::ios::binary};
-    std::string text(header_size, '\0');
-    file.read(text.data(), std::ssize(text));
-    if (const Bytes header = std::as_bytes(std::span{text}); file && looks_binary(header))
-        file.seekg(static_cast<std::streamoff>(load_bits(&header[contents_offset], 8)));
-    for (char block[16384]; file && text.size() <= SaveLimits{}.bytes;)
-        text.append(block, static_cast<std::size_t>(file.read(block, sizeof block).gcount()));
-    return text;
+/// Whether the word is in the file as a whole text, in JSON or packed. It passes over a binary
+/// one's columns, and holds only a block at a time.
+bool mentions_prefabs(const ReadBlock& read) {
+    std::string text;
+    const bool binary =
+        read(0, text) >= header_size && looks_binary(std::as_bytes(std::span{text}));
+    auto offset = static_cast<std::size_t>(binary ? load_bits(&text[contents_offset], 8) : 0);
+    for (text.clear(); const std::size_t count = read(offset, text); offset += count) {
+        if (text.find('\0') != std::string::npos) std::erase(text, '\0'); // as in UTF-16
+        if (text.find(binary ? "\7prefabs" : R"("prefabs")") != std::string::npos) return true;
+        text.erase(0, text.size() - std::min<std::size_t>(text.size(), 8));
+    }
+    return false;
 }
 
 /// For JSON that doesn't parse. A level may be halfway through an edit, but a damaged save is there
@@ -42,15 +43,12 @@ bool seems_to_have_prefabs(std::string_view text) {
 }
 
 bool has_prefabs(const std::filesystem::path& path) {
-    std::error_code unknown;
-    if (!std::filesystem::is_regular_file(path, unknown)) return false;
-    std::string text = keys_of(path);
-    if (text.find('\0') != std::string::npos) std::erase(text, '\0'); // as in UTF-16
-    const auto has = [&](std::string_view word) { return text.find(word) != std::string::npos; };
-    // As a whole text, in JSON or packed. A save whose paths only mention the word isn't parsed.
-    if (!has(R"("prefabs")") && !has("\7prefabs")) return false;
-    const Result<DocumentPointer> document = read_document(path, {});
-    if (!document) return seems_to_have_prefabs(text);
+    if (const ReadBlock read = read_blocks(path, ~std::size_t{0}); !read || !mentions_prefabs(read))
+        return false;
+    Result<std::string> text = read_file(path, SaveLimits{}.bytes);
+    if (!text) return true;
+    const Result<DocumentPointer> document = read_document(std::as_bytes(std::span{*text}), {}, {});
+    if (!document) return std::erase(*text, '\0'), seems_to_have_prefabs(*text);
     const Node& root = (*document)->root;
     return root.is(Node::Sort::object) && !items_of(root.find("prefabs")).empty();
 }

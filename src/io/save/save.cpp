@@ -1,4 +1,3 @@
-#include "io/json/json.hpp"
 #include "io/prefab/placement.hpp"
 #include "overwrite.hpp"
 #include "platform/files.hpp"
@@ -6,36 +5,31 @@
 
 #include <ontic/io/save.hpp>
 
-#include <limits>
 #include <ostream>
 
 namespace ontic::detail::io {
 
 namespace {
 
-/// Calls `deliver` with the whole save. A binary one is in `bytes`.
+/// Writes the save to `file`, or to memory if that is empty.
+using Produce = std::function<Result<void>(const WriteBlock& file)>;
+
+/// Calls `deliver` with what makes the save.
 template <class Deliver>
 Result<void> save_as(const Reading& reading, void* backend, const SaveOptions& options,
                      SaveFormat format, std::vector<std::byte>& bytes, Deliver deliver) {
-    const auto within_limit = [&](std::string_view whole) -> Result<void> {
-        const std::size_t most =
-            std::min<std::size_t>(options.limits.bytes, std::numeric_limits<std::uint32_t>::max());
-        if (whole.size() > most) return too_many("the backend", "bytes", most);
-        Placement::note_save(reading, backend, std::as_bytes(std::span{whole}));
-        return deliver(whole);
+    std::vector<Entity> wanted;
+    const auto produce = [&](const WriteBlock& file) {
+        bytes.clear();
+        SaveOutput output = {format, bytes, file};
+        return reading
+            .as_query(backend,
+                      [&] { return write_save(reading, backend, options, wanted, output); })
+            .transform([&] { Placement::note_save(reading, backend, output.digest); });
     };
-    return explained({"save"}, catch_bad_alloc([&]() -> Result<void> {
-                         Result<void> made = reading.as_query(backend, [&] {
-                             return save_binary(reading, backend, options, bytes);
-                         });
-                         if (!made) return made;
-                         if (format == SaveFormat::binary) return within_limit(as_text(bytes));
-                         SaveLimits any_size = options.limits;
-                         any_size.bytes = ~std::size_t{0};
-                         const Result<DocumentPointer> document =
-                             read_document(Bytes{bytes}, "the backend", any_size);
-                         if (!document) return document.error();
-                         return write_json(**document).and_then(within_limit);
+    return explained({"save"}, catch_bad_alloc([&] {
+                         const Result<void> first = deliver(produce);
+                         return first || wanted.empty() ? first : deliver(produce);
                      }));
 }
 
@@ -47,23 +41,24 @@ Result<void> save(const Reading& reading, void* backend, const std::filesystem::
         return explained({"save"}, free);
     std::vector<std::byte> bytes;
     return save_as(reading, backend, options, options.format.value_or(format_for(path)), bytes,
-                   [&](std::string_view whole) {
-                       Result<void> written = replace_file(path, whole);
-                       if (written) Placement::note_written(reading, backend, path, whole);
-                       return written;
+                   [&](const Produce& produce) {
+                       return replace_file(path, produce).transform([&] {
+                           Placement::note_written(reading, backend, path);
+                       });
                    });
 }
 
 Result<void> save(const Reading& reading, void* backend, std::ostream& stream,
                   const SaveOptions& options) {
     std::vector<std::byte> bytes;
-    return save_as(
-        reading, backend, options, options.format.value_or(SaveFormat::json), bytes,
-        [&](std::string_view whole) -> Result<void> {
-            if (stream.write(whole.data(), static_cast<std::streamsize>(whole.size())).flush())
-                return {};
-            return Error{ErrorCode::io, "the stream can't be written"};
-        });
+    return save_as(reading, backend, options, options.format.value_or(SaveFormat::json), bytes,
+                   [&](const Produce& produce) -> Result<void> {
+                       // A stream can't take anything back, so it waits for the whole save.
+                       if (Result<void> made = produce({}); !made) return made;
+                       if (stream.write(as_text(bytes).data(), std::ssize(bytes)).flush())
+                           return {};
+                       return Error{ErrorCode::io, "the stream can't be written"};
+                   });
 }
 
 Result<void> save(const Reading& reading, void* backend, std::vector<std::byte>& bytes,
@@ -71,13 +66,8 @@ Result<void> save(const Reading& reading, void* backend, std::vector<std::byte>&
     const SaveFormat format = options.format.value_or(SaveFormat::binary);
     std::vector<std::byte> made;
     if (bytes.empty()) made.swap(bytes);
-    return save_as(reading, backend, options, format, made, [&](std::string_view whole) {
-        if (format == SaveFormat::json) {
-            const Bytes text = std::as_bytes(std::span{whole});
-            made.assign(text.begin(), text.end());
-        }
-        bytes.swap(made);
-        return Result<void>{};
+    return save_as(reading, backend, options, format, made, [&](const Produce& produce) {
+        return produce({}).transform([&] { bytes.swap(made); });
     });
 }
 

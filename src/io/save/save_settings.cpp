@@ -79,7 +79,7 @@ private:
                 ++place;
             }
         };
-        for (const EntityGroup& batch : saved_entities.batches) batch.for_each_run(add_run);
+        for (const EntityGroup& group : saved_entities.groups) group.for_each_run(add_run);
     }
 
     void add_scope(OwnerId id, const Owner& owner) {

@@ -40,12 +40,12 @@ public:
             // Whether a Parent still counts is known only for each entity.
             const bool linked =
                 std::exchange(holdings_[schema_.parent], Holding::none) != Holding::none;
-            const std::size_t batch = batch_of(block[0]);
-            if (batch != mixed && (batch != unsaved || !linked)) {
-                if (batch == unsaved)
+            const std::size_t group = group_of(block[0]);
+            if (group != mixed && (group != unsaved || !linked)) {
+                if (group == unsaved)
                     return void(saved_entities.blocks_.emplace(block.data(), no_index));
-                saved_entities.batches[batch].blocks.push_back(block);
-                saved_entities.batches[batch].rows += block.size();
+                saved_entities.groups[group].blocks.push_back(block);
+                saved_entities.groups[group].rows += block.size();
                 for (const Entity entity : linked ? block : block.first(0)) note_parent(entity);
                 return;
             }
@@ -83,35 +83,35 @@ public:
     }
 
     /// The children of a type have no parent in the file, so their places are all that gives their
-    /// order. Each run of one batch's entities becomes a batch.
+    /// order. Each run of one group's entities becomes a group.
     void add_children_of_types() {
         if (children_of_types_.empty()) return;
         std::vector<EntityGroup> runs;
         std::size_t last = no_index;
-        for (const auto& [batch, entity] : children_of_types_) {
-            if (std::exchange(last, batch) != batch) {
+        for (const auto& [group, entity] : children_of_types_) {
+            if (std::exchange(last, group) != group) {
                 EntityGroup& run = runs.emplace_back();
-                run.kind = saved_entities.batches[batch].kind;
-                run.columns = saved_entities.batches[batch].columns;
-                run.without = saved_entities.batches[batch].without;
+                run.kind = saved_entities.groups[group].kind;
+                run.columns = saved_entities.groups[group].columns;
+                run.without = saved_entities.groups[group].without;
             }
             runs.back().singles.push_back(entity);
             ++runs.back().rows;
         }
-        std::erase_if(saved_entities.batches,
-                      [](const EntityGroup& batch) { return batch.rows == 0; });
-        std::ranges::move(runs, std::back_inserter(saved_entities.batches));
+        std::erase_if(saved_entities.groups,
+                      [](const EntityGroup& group) { return group.rows == 0; });
+        std::ranges::move(runs, std::back_inserter(saved_entities.groups));
     }
 
     /// Drops the columns that no row has.
     void tidy() {
-        for (EntityGroup& batch : saved_entities.batches) {
-            std::erase_if(batch.columns, [](const EntityGroup::Column& column) {
+        for (EntityGroup& group : saved_entities.groups) {
+            std::erase_if(group.columns, [](const EntityGroup::Column& column) {
                 return column.may_lack && column.holding == Holding::none;
             });
             std::size_t place =
-                std::exchange(saved_entities.size, saved_entities.size + batch.rows);
-            for (const std::span<const Entity> block : batch.blocks)
+                std::exchange(saved_entities.size, saved_entities.size + group.rows);
+            for (const std::span<const Entity> block : group.blocks)
                 saved_entities.blocks_.emplace(block.data(),
                                                std::exchange(place, place + block.size()));
         }
@@ -132,7 +132,7 @@ public:
             note_parent(parent);
         }
         bare.rows = bare.singles.size();
-        if (bare.rows != 0) saved_entities.batches.push_back(std::move(bare));
+        if (bare.rows != 0) saved_entities.groups.push_back(std::move(bare));
 
         saved_entities.parents.assign(saved_entities.size, null_reference);
         std::vector<bool> ordered(saved_entities.size);
@@ -165,32 +165,32 @@ private:
         // A schema that lists Parent covers every child.
         if (schema_.components[schema_.parent].type->listed && parent_of(entity))
             holdings_[schema_.parent] = Holding::all;
-        if (const std::size_t batch = batch_of(entity); batch != unsaved) {
+        if (const std::size_t group = group_of(entity); group != unsaved) {
             if (std::ranges::any_of(root_tags_, [&](std::size_t tag) { return held(tag); })) {
-                children_of_types_.emplace_back(batch, entity);
+                children_of_types_.emplace_back(group, entity);
             } else {
-                saved_entities.batches[batch].singles.push_back(entity);
-                ++saved_entities.batches[batch].rows;
+                saved_entities.groups[group].singles.push_back(entity);
+                ++saved_entities.groups[group].rows;
             }
             note_parent(entity);
         }
     }
 
     /// An entity with no components at all is saved. One with only those that are left out isn't.
-    std::size_t batch_of(Entity entity) {
-        if (const std::size_t batch = classify(); batch != unknown) return batch;
+    std::size_t group_of(Entity entity) {
+        if (const std::size_t group = classify(); group != unknown) return group;
         // One that waits for a queued spawn isn't alive yet.
         if (saved_entities.has_other(entity).value_or(!wanted_.find(entity.bits())) ||
             !reading_.alive(backend_, entity))
             return unsaved;
-        if (!empty_batch_) empty_batch_ = add({});
-        return *empty_batch_;
+        if (!empty_group_) empty_group_ = add({});
+        return *empty_group_;
     }
 
     [[nodiscard]] bool any_disabled() const {
         const std::size_t disabled = schema_.index_of(type_info_of<Disabled>);
-        return std::ranges::any_of(saved_entities.batches, [&](const EntityGroup& batch) {
-            return std::ranges::any_of(batch.columns, [&](const EntityGroup::Column& column) {
+        return std::ranges::any_of(saved_entities.groups, [&](const EntityGroup& group) {
+            return std::ranges::any_of(group.columns, [&](const EntityGroup::Column& column) {
                 return column.component == disabled &&
                        (column.section == Section::components || !column.optional);
             });
@@ -230,7 +230,7 @@ private:
     std::size_t classify() {
         if (last_ == nullptr || last_->first != holdings_) {
             auto known = known_.find(holdings_);
-            if (known == known_.end()) known = known_.emplace(holdings_, new_batch()).first;
+            if (known == known_.end()) known = known_.emplace(holdings_, new_group()).first;
             last_ = &*known;
         }
         return last_->second;
@@ -254,13 +254,13 @@ private:
         }
     }
 
-    std::size_t new_batch() {
-        EntityGroup batch;
-        batch.kind = schema_.kind_for(holdings_);
-        if (batch.kind != nullptr && batch.kind->transient()) return unsaved;
-        if (batch.kind == nullptr && reading_.fixed_kinds) return note_unlisted_kinds(), unsaved;
+    std::size_t new_group() {
+        EntityGroup group;
+        group.kind = schema_.kind_for(holdings_);
+        if (group.kind != nullptr && group.kind->transient()) return unsaved;
+        if (group.kind == nullptr && reading_.fixed_kinds) return note_unlisted_kinds(), unsaved;
         std::vector<bool> done(holdings_.size());
-        if (batch.kind != nullptr && !add_fields(batch, done)) return mixed;
+        if (group.kind != nullptr && !add_fields(group, done)) return mixed;
         for (std::size_t i = 0; i != holdings_.size(); ++i) {
             const SchemaIndex::Component& component = schema_.components[i];
             if (done[i] || !held(i) || dropped(i)) continue;
@@ -269,10 +269,10 @@ private:
             if (!component.kept()) continue;
             if (holdings_[i] == Holding::some) return mixed;
             if (component.name.empty()) nameless_ = component.type->naming.name;
-            batch.columns.push_back({Section::components, component.name, i, holdings_[i], false});
+            group.columns.push_back({Section::components, component.name, i, holdings_[i], false});
         }
-        if (batch.kind != nullptr || !batch.columns.empty() || held(schema_.parent))
-            return add(std::move(batch));
+        if (group.kind != nullptr || !group.columns.empty() || held(schema_.parent))
+            return add(std::move(group));
         for (std::size_t i = 0; i != holdings_.size(); ++i) {
             if (held(i) && !schema_.components[i].type->is_link())
                 return holdings_[i] == Holding::some ? mixed : unsaved;
@@ -281,28 +281,28 @@ private:
     }
 
     /// Where entities come one by one, those that differ only in which fields they have share a
-    /// batch. So the rows of a table stay in their order.
-    std::size_t add(EntityGroup batch) {
+    /// group. So the rows of a table stay in their order.
+    std::size_t add(EntityGroup group) {
         if (reading_.holding == nullptr) {
-            std::vector<std::size_t> key = {batch.kind != nullptr ? batch.kind->entry : no_index};
-            for (const EntityGroup::Column& column : batch.columns) key.push_back(column.component);
+            std::vector<std::size_t> key = {group.kind != nullptr ? group.kind->entry : no_index};
+            for (const EntityGroup::Column& column : group.columns) key.push_back(column.component);
             const auto [alike, first] =
-                alike_.emplace(std::move(key), saved_entities.batches.size());
-            for (std::size_t i = 0; !first && i != batch.columns.size(); ++i) {
-                Holding& holding = saved_entities.batches[alike->second].columns[i].holding;
-                if (holding != batch.columns[i].holding) holding = Holding::some;
+                alike_.emplace(std::move(key), saved_entities.groups.size());
+            for (std::size_t i = 0; !first && i != group.columns.size(); ++i) {
+                Holding& holding = saved_entities.groups[alike->second].columns[i].holding;
+                if (holding != group.columns[i].holding) holding = Holding::some;
             }
             if (!first) return alike->second;
         }
-        saved_entities.batches.push_back(std::move(batch));
-        return saved_entities.batches.size() - 1;
+        saved_entities.groups.push_back(std::move(group));
+        return saved_entities.groups.size() - 1;
     }
 
-    bool add_fields(EntityGroup& batch, std::vector<bool>& done) const {
-        for (const std::size_t tag : batch.kind->tags) done[tag] = true;
-        for (std::size_t i = 0; i != batch.kind->components.size(); ++i) {
-            const FieldType& field = batch.kind->type->fields[i];
-            const std::size_t component = batch.kind->components[i];
+    bool add_fields(EntityGroup& group, std::vector<bool>& done) const {
+        for (const std::size_t tag : group.kind->tags) done[tag] = true;
+        for (std::size_t i = 0; i != group.kind->components.size(); ++i) {
+            const FieldType& field = group.kind->type->fields[i];
+            const std::size_t component = group.kind->components[i];
             const Holding holding = holdings_[component];
             done[component] = true;
             if (field.part.type == nullptr || dropped(component)) continue;
@@ -310,10 +310,10 @@ private:
             const bool may_lack = !nullable && (field.lazy || field.custom);
             if (holding == Holding::some && !nullable && !may_lack) return false;
             if (holding != Holding::none || nullable || may_lack) {
-                batch.columns.push_back({Section::fields, field.part.naming.name, component,
+                group.columns.push_back({Section::fields, field.part.naming.name, component,
                                          holding, field.optional, may_lack});
             } else {
-                batch.without.push_back(field.part.naming.name);
+                group.without.push_back(field.part.naming.name);
             }
         }
         return true;
@@ -326,10 +326,10 @@ private:
     std::map<std::vector<Holding>, std::size_t> known_;
     const std::pair<const std::vector<Holding>, std::size_t>* last_ = nullptr;
     std::map<std::vector<std::size_t>, std::size_t> alike_;
-    std::optional<std::size_t> empty_batch_;
+    std::optional<std::size_t> empty_group_;
     NumberMap wanted_;
     std::vector<std::size_t> root_tags_; ///< Each ChildOf<T> that is saved.
-    std::vector<std::pair<std::size_t, Entity>> children_of_types_; ///< With their batches.
+    std::vector<std::pair<std::size_t, Entity>> children_of_types_; ///< With their groups.
     std::vector<std::pair<Entity, Entity>> links_;
     std::set<std::string, std::less<>> unlisted_;
     std::string_view nameless_;
@@ -360,16 +360,16 @@ Result<SavedEntities> SavedEntities::take(const SchemaIndex& schema, const Readi
 
 void SavedEntities::number() {
     std::uint32_t top = 0;
-    for (const EntityGroup& batch : batches) {
-        batch.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
+    for (const EntityGroup& group : groups) {
+        group.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
             for (const Entity entity : run)
                 top = std::max(top, static_cast<std::uint32_t>(entity.bits()));
         });
     }
     places_.emplace(size, top);
     std::uint32_t place = 0;
-    for (const EntityGroup& batch : batches) {
-        batch.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
+    for (const EntityGroup& group : groups) {
+        group.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
             for (const Entity entity : run) places_->add(entity, place++);
         });
     }

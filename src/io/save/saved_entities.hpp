@@ -14,8 +14,8 @@
 #include <unordered_map>
 #include <vector>
 
-// Which of a backend's entities are saved, sorted into batches that have the same columns. An
-// entity's place is its position when the batches are laid end to end.
+// Which of a backend's entities are saved, sorted into groups that have the same columns. An
+// entity's place is its position when the groups are laid end to end.
 
 namespace ontic::detail::io {
 
@@ -75,7 +75,7 @@ public:
     /// Whether a living entity that isn't saved was declared transient or left out.
     [[nodiscard]] bool excuses(Entity entity) const;
 
-    std::vector<EntityGroup> batches;
+    std::vector<EntityGroup> groups;
     std::size_t size = 0;
     // By place, or empty if there is nothing to say. `null_reference` stands for none.
     std::vector<std::uint32_t> parents;

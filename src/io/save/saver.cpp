@@ -4,6 +4,7 @@
 #include "entity_ids.hpp"
 #include "io/binary/binary.hpp"
 #include "io/binary/flat_plan.hpp"
+#include "io/json/json.hpp"
 #include "save_layout.hpp"
 #include "save_settings.hpp"
 #include "saved_entities.hpp"
@@ -18,17 +19,16 @@ namespace {
 class Saver {
 public:
     Saver(const SchemaIndex& schema, const Reading& reading, void* backend,
-          SavedEntities& saved_entities, std::vector<std::byte>& out)
+          SavedEntities& saved_entities, const SaveLimits& limits, SaveOutput& output)
         : schema_(schema), reading_(reading), backend_(backend), saved_entities_(saved_entities),
-          out_(out), ids_(saved_entities, reading, backend),
+          limits_(limits), output_(output), out_(output.bytes),
+          ids_(saved_entities, reading, backend),
           numbering_([this](Entity target) { return place_of(target); }) {}
     Saver(const Saver&) = delete;
     Saver& operator=(const Saver&) = delete;
     ~Saver() = default;
 
-    Result<void> save(const SaveLimits& limits) {
-        reserve();
-        BinaryWriter writer{out_, nodes_};
+    Result<void> save() {
         nodes_.add("ontic", Node::of(std::uint64_t{format_version}));
         add_versions();
         if (ids_.next) nodes_.add("next_id", Node::of(*ids_.next));
@@ -37,23 +37,7 @@ public:
             save_settings(schema_, reading_, backend_, saved_entities_, ids_, encoder, nodes_);
         if (!scopes) return scopes.error();
         if (!missed.empty()) blame(setting_with(missed.front()));
-
-        const std::size_t entities = nodes_.mark();
-        std::size_t first = 0;
-        std::uint64_t expansion = 0;
-        for (const EntityGroup& batch : saved_entities_.batches) {
-            const Result<Node> group =
-                write(batch, std::exchange(first, first + batch.rows), writer);
-            if (!group) return group.error();
-            expansion += expansion_of(*group);
-            nodes_.add(*group);
-        }
-        if (expansion > limits.expansion)
-            return too_many("the backend", "values in expansion", limits.expansion);
-        nodes_.add("entities", nodes_.list(entities));
-        save_layout(schema_, reading_, backend_, saved_entities_, *scopes, nodes_);
-        writer.finish(nodes_.object(0));
-        return {};
+        return output_.format == SaveFormat::json ? save_json(*scopes) : save_binary(*scopes);
     }
 
     /// The living entities that were referred to, aren't saved, and aren't declared not to be.
@@ -61,6 +45,142 @@ public:
     std::string first_to_miss;
 
 private:
+    /// Adds what follows the settings, and gives the root.
+    Node finish_root(std::size_t entities, std::span<const OwnerId> scopes) {
+        nodes_.add("entities", nodes_.list(entities));
+        save_layout(schema_, reading_, backend_, saved_entities_, scopes, nodes_);
+        return nodes_.object(0);
+    }
+
+    [[nodiscard]] Result<void> check_size(std::size_t bytes) const {
+        if (bytes <= most_bytes(limits_)) return {};
+        return too_many("the backend", "bytes", most_bytes(limits_));
+    }
+
+    Result<void> save_binary(std::span<const OwnerId> scopes) {
+        reserve();
+        BinaryWriter writer{out_, nodes_};
+        const std::size_t entities = nodes_.mark();
+        std::size_t first = 0;
+        std::uint64_t expansion = 0;
+        for (const EntityGroup& group : saved_entities_.groups) {
+            const Result<Node> item =
+                write(group, std::exchange(first, first + group.rows), writer);
+            if (!item) return item.error();
+            expansion += expansion_of(*item);
+            nodes_.add(*item);
+        }
+        if (expansion > limits_.expansion)
+            return too_many("the backend", "values in expansion", limits_.expansion);
+        writer.finish(finish_root(entities, scopes));
+        output_.digest = digest_of(out_);
+        const Result<void> within = check_size(out_.size());
+        return within && output_.file ? output_.file(as_text(out_)) : within;
+    }
+
+    /// Only one entity at a time has nodes, and the text leaves in blocks.
+    Result<void> save_json(std::span<const OwnerId> scopes) {
+        std::size_t place = 0;
+        std::size_t size = 0;
+        const auto walk = [&](const NodeVisitor& visit) {
+            Result<void> done;
+            for (const EntityGroup& group : saved_entities_.groups) {
+                if (done) done = visit_rows(group, place, visit);
+            }
+            return done;
+        };
+        const auto write_block = [&](std::string_view block) -> Result<void> {
+            if (Result<void> within = check_size(size += block.size()); !within) return within;
+            output_.digest = digest_of(block, output_.digest);
+            if (output_.file) return output_.file(block);
+            if (size > out_.capacity()) out_.reserve(expected_size(size, place));
+            const Bytes bytes = std::as_bytes(std::span{block});
+            out_.insert(out_.end(), bytes.begin(), bytes.end());
+            return {};
+        };
+        return write_json(finish_root(nodes_.mark(), scopes), walk, write_block);
+    }
+
+    /// Room for a text whose first `rows` entities took `size`. The guess is trusted in steps, of
+    /// which the last copies only a small part of the text.
+    [[nodiscard]] std::size_t expected_size(std::size_t size, std::size_t rows) const noexcept {
+        if (rows == saved_entities_.size) return size;
+        std::uint64_t guess = std::uint64_t{size} * saved_entities_.size / (rows + 1) / 4 * 5;
+        while (guess / 64 > size) guess /= 16;
+        return static_cast<std::size_t>(std::min<std::uint64_t>(
+            std::max<std::uint64_t>(guess, size + size / 4), most_bytes(limits_)));
+    }
+
+    /// Makes the nodes that a RowCursor would make of the group's columns.
+    Result<void> visit_rows(const EntityGroup& group, std::size_t& place,
+                            const NodeVisitor& visit) {
+        static constexpr std::string_view keys[] = {"id", "parent", "order"};
+        const Node common = common_of(group);
+        NodeBuilder nodes;
+        Encoder encoder = encoder_into(nodes);
+        Result<void> done;
+        auto column = group.columns.begin();
+        const ValueVisitor add_value = [&](const void* value) {
+            const Result<Node> node = encoder.encode(type_of(*column), value);
+            if (node)
+                nodes.add(column->optional ? wrap_present(nodes, *node) : *node, &column->name);
+            if (!node || !missed.empty())
+                done = attribute(group, *column, node.transform([](const Node&) {}));
+        };
+        const auto add_section = [&](Entity entity, Section section) {
+            const std::size_t mark = nodes.mark();
+            for (; done && column != group.columns.end() && column->section == section; ++column) {
+                const std::size_t before = nodes.mark();
+                if (column->holding != Holding::none) read(*column, entity, add_value);
+                if (nodes.mark() == before && column->presence() == Presence::sparse)
+                    nodes.add(Node{}, &column->name);
+            }
+            if (nodes.mark() != mark) nodes.add(nodes.object(mark), &section_key(section));
+        };
+        const auto link = [&](const std::vector<std::uint32_t>& all) {
+            return all.empty() ? null_reference : all[place];
+        };
+        group.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
+            for (auto entity = run.begin(); done && entity != run.end(); ++entity, ++place) {
+                nodes.clear();
+                nodes.add(ids_.node(place), &keys[0]);
+                for (const Node& value : common.items()) nodes.add(value, value.key);
+                if (const std::uint32_t parent = link(saved_entities_.parents);
+                    parent != null_reference)
+                    nodes.add(ids_.node(parent), &keys[1]);
+                if (const std::uint64_t order = link(saved_entities_.orders);
+                    order != null_reference)
+                    nodes.add(Node::of(order), &keys[2]);
+                column = group.columns.begin();
+                add_section(*entity, Section::fields);
+                add_section(*entity, Section::components);
+                if (done) done = visit(nodes.object(0));
+            }
+        });
+        return done;
+    }
+
+    /// Visits the entity's value in this column, if it has one.
+    void read(const EntityGroup::Column& column, Entity entity, const ValueVisitor& visit) const {
+        const ComponentReading& component = reading_.components[column.component];
+        if (component.read != nullptr) {
+            component.read(backend_, entity, visit);
+        } else if (const void* value = component.find(backend_, entity)) {
+            visit(value);
+        }
+    }
+
+    /// Names the column in a failure, and as the one that has missed an entity.
+    Result<void> attribute(const EntityGroup& group, const EntityGroup::Column& column,
+                           const Result<void>& outcome) {
+        if (outcome && (missed.empty() || !first_to_miss.empty())) return {};
+        const bool is_field = column.section == Section::fields;
+        const std::string subject =
+            joined({is_field ? group.kind->name() : "", is_field ? "." : "", column.name});
+        if (outcome) return blame(subject), outcome;
+        return Error::join(outcome.error().code(), {subject, ": ", outcome.error().message()});
+    }
+
     std::optional<std::uint64_t> place_of(Entity target) {
         if (reading_.with_lap != nullptr) target = reading_.with_lap(backend_, target);
         const std::optional<std::uint64_t> place = saved_entities_.place_of(target);
@@ -131,14 +251,14 @@ private:
         std::size_t bytes = 4096 +
                             4 * (saved_entities_.parents.size() + saved_entities_.orders.size()) +
                             8 * ids_.numbers().size();
-        for (const EntityGroup& batch : saved_entities_.batches) {
-            for (const EntityGroup::Column& column : batch.columns) {
+        for (const EntityGroup& group : saved_entities_.groups) {
+            for (const EntityGroup::Column& column : group.columns) {
                 const std::optional<FlatPlan>& plan = plan_of(column);
                 if (plan && column.presence() == Presence::all)
-                    certain += batch.rows * plan->size();
-                bytes += 256 + batch.rows / 8;
+                    certain += group.rows * plan->size();
+                bytes += 256 + group.rows / 8;
                 if (column.holding != Holding::none)
-                    bytes += batch.rows * (plan ? plan->size() : 16);
+                    bytes += group.rows * (plan ? plan->size() : 16);
             }
         }
         out_.reserve(bytes);
@@ -148,8 +268,8 @@ private:
     /// Each saved kind is listed, so that a load can tell a kind that is gone from a misspelt one.
     void add_versions() {
         std::map<std::string, std::uint32_t> versions = schema_.versions;
-        for (const EntityGroup& batch : saved_entities_.batches) {
-            if (batch.kind != nullptr) versions.try_emplace(std::string{batch.kind->name()}, 1);
+        for (const EntityGroup& group : saved_entities_.groups) {
+            if (group.kind != nullptr) versions.try_emplace(std::string{group.kind->name()}, 1);
         }
         const std::size_t mark = nodes_.mark();
         for (const auto& [name, version] : versions)
@@ -157,51 +277,49 @@ private:
         nodes_.add("versions", nodes_.object(mark));
     }
 
-    Result<Node> write(const EntityGroup& batch, std::size_t first, BinaryWriter& writer) {
+    /// The keys that all of the rows have alike.
+    Node common_of(const EntityGroup& group) {
         const std::size_t mark = nodes_.mark();
-        if (batch.kind != nullptr) nodes_.add("kind", Node::view_of(batch.kind->name()));
+        if (group.kind != nullptr) nodes_.add("kind", Node::view_of(group.kind->name()));
         const std::size_t without = nodes_.mark();
-        for (const std::string_view name : batch.without) nodes_.add(Node::view_of(name));
-        if (!batch.without.empty()) nodes_.add("without", nodes_.list(without));
-        const Node common = nodes_.object(mark);
+        for (const std::string_view name : group.without) nodes_.add(Node::view_of(name));
+        if (!group.without.empty()) nodes_.add("without", nodes_.list(without));
+        return nodes_.object(mark);
+    }
 
-        if (!ids_.numbered()) write_ids(first, batch.rows, writer);
-        write_links("parent", reference_name, saved_entities_.parents, first, batch.rows, writer);
+    Result<Node> write(const EntityGroup& group, std::size_t first, BinaryWriter& writer) {
+        const std::size_t mark = nodes_.mark();
+        if (!ids_.numbered()) write_ids(first, group.rows, writer);
+        write_links("parent", reference_name, saved_entities_.parents, first, group.rows, writer);
         write_links("order", number_name(Number::natural, 4), saved_entities_.orders, first,
-                    batch.rows, writer);
-        for (const EntityGroup::Column& column : batch.columns) {
-            const Result<void> written = write(batch, column, writer);
-            const auto subject = [&] {
-                const bool is_field = column.section == Section::fields;
-                return joined(
-                    {is_field ? batch.kind->name() : "", is_field ? "." : "", column.name});
-            };
-            if (!written)
-                return Error::join(written.error().code(),
-                                   {subject(), ": ", written.error().message()});
-            if (!missed.empty()) blame(subject());
+                    group.rows, writer);
+        for (const EntityGroup::Column& column : group.columns) {
+            Result<void> written = attribute(group, column, write(group, column, writer));
+            if (written) written = check_size(out_.size());
+            if (!written) return written.error();
         }
-        return writer.group(batch.rows, ids_.numbered(), common, nodes_.list(mark));
+        const Node columns = nodes_.list(mark);
+        return writer.group(group.rows, ids_.numbered(), common_of(group), columns);
     }
 
     void write_ids(std::size_t first, std::size_t rows, BinaryWriter& writer) {
         const std::span<const std::uint64_t> numbers = ids_.numbers().subspan(first, rows);
         const std::uint64_t most = std::ranges::max(numbers);
-        std::string_view shape = any_name;
+        std::string_view format = any_name;
         if (most >= SavedId::limit) {
             for (std::size_t row = 0; row != rows; ++row)
                 writer.packer.pack(ids_.node(first + row));
         } else if (most >> 32U != 0) {
-            shape = number_name(Number::natural, 8);
+            format = number_name(Number::natural, 8);
             writer.packer.append(numbers.data(), numbers.size_bytes());
         } else {
-            shape = number_name(Number::natural, 4);
+            format = number_name(Number::natural, 4);
             out_.resize(out_.size() + 4 * rows);
             std::byte* to = &out_[out_.size() - 4 * rows];
             for (const std::uint64_t number : numbers)
                 store_bits(std::exchange(to, to + 4), number, 4);
         }
-        writer.end_column(Section::entity, "id", Node::view_of(shape), Presence::all);
+        writer.end_column(Section::entity, "id", Node::view_of(format), Presence::all);
     }
 
     /// Starts a sparse column, and gives the place of its presence bits.
@@ -213,7 +331,7 @@ private:
         out_[presence + row / 8] |= std::byte{1} << row % 8;
     }
 
-    void write_links(std::string_view key, std::string_view shape,
+    void write_links(std::string_view key, std::string_view format,
                      std::span<const std::uint32_t> all, std::size_t first, std::size_t rows,
                      BinaryWriter& writer) {
         if (all.empty()) return;
@@ -225,17 +343,17 @@ private:
             mark_present(presence, row);
             writer.packer.append(&values[row], sizeof values[row]);
         }
-        writer.end_column(Section::entity, key, Node::view_of(shape), Presence::sparse);
+        writer.end_column(Section::entity, key, Node::view_of(format), Presence::sparse);
     }
 
-    Result<void> write(const EntityGroup& batch, const EntityGroup::Column& column,
+    Result<void> write(const EntityGroup& group, const EntityGroup::Column& column,
                        BinaryWriter& writer) {
         const bool has_bits = column.presence() != Presence::all;
         // A reader marks an optional's value as present only in a sparse column.
         const bool wraps = column.optional && column.presence() == Presence::partial;
         const FlatPlan* plan = plan_of(column) && !wraps ? &*plan_of(column) : nullptr;
         const ComponentReading& component = reading_.components[column.component];
-        const std::size_t presence = has_bits ? add_presence(batch.rows) : 0;
+        const std::size_t presence = has_bits ? add_presence(group.rows) : 0;
         NodeBuilder scratch;
         Encoder encoder = encoder_into(scratch);
         Result<void> outcome;
@@ -251,18 +369,13 @@ private:
         const auto write_run = [&](std::span<const Entity> run, bool is_block) {
             if (plan != nullptr && is_block && column.holding == Holding::cells && !has_bits)
                 return plan->write(component.find(backend_, run[0]), run.size(), out_, numbering_);
-            for (std::size_t i = 0; i != run.size() && outcome; ++i, ++row) {
-                if (component.read != nullptr) {
-                    component.read(backend_, run[i], write_value);
-                } else if (const void* value = component.find(backend_, run[i])) {
-                    write_value(value);
-                }
-            }
+            for (std::size_t i = 0; i != run.size() && outcome; ++i, ++row)
+                read(column, run[i], write_value);
         };
         const bool has_bytes = has_bits || plan == nullptr || plan->size() != 0;
-        if (column.holding != Holding::none && has_bytes) batch.for_each_run(write_run);
+        if (column.holding != Holding::none && has_bytes) group.for_each_run(write_run);
         writer.end_column(column.section, column.name,
-                          plan != nullptr ? plan->shape() : Node::view_of(any_name),
+                          plan != nullptr ? plan->format() : Node::view_of(any_name),
                           column.presence());
         return outcome;
     }
@@ -271,6 +384,8 @@ private:
     const Reading& reading_;
     void* backend_;
     SavedEntities& saved_entities_;
+    const SaveLimits& limits_;
+    SaveOutput& output_;
     std::vector<std::byte>& out_;
     EntityIds ids_;
     NumberMap judged_;
@@ -281,37 +396,28 @@ private:
 
 } // namespace
 
-Result<void> save_binary(const Reading& reading, void* backend, const SaveOptions& options,
-                         std::vector<std::byte>& out) {
+Result<void> write_save(const Reading& reading, void* backend, const SaveOptions& options,
+                        std::vector<Entity>& wanted, SaveOutput& output) {
     const Result<std::shared_ptr<const SchemaIndex>> schema = SchemaIndex::of(reading.types());
     if (!schema) return schema.error();
     if (Result<void> savable = (*schema)->check_savable(reading.ids(backend)); !savable)
         return savable;
-    // Where the backend can't tell whether an entity is empty, it is saved if something refers to
-    // it. That is known only after a first try.
-    for (std::vector<Entity> wanted;; out.clear()) {
-        Result<SavedEntities> saved_entities =
-            SavedEntities::take(**schema, reading, backend, options, wanted);
-        if (!saved_entities) return saved_entities.error();
-        if (Result<void> known = check_settings(**schema, reading, backend, options); !known)
-            return known;
-        Saver saver{**schema, reading, backend, *saved_entities, out};
-        if (Result<void> saved = saver.save(options.limits); !saved || saver.missed.empty())
-            return saved;
-        if (wanted.empty()) {
-            wanted = std::move(saver.missed);
-            continue;
-        }
-        if (options.leave_out_unlisted) return {};
-        return Error::join(
-            ErrorCode::unlisted_component,
-            {saver.first_to_miss,
-             " refers to a living entity that the backend doesn't list (number ",
-             std::to_string(static_cast<std::uint32_t>(saver.missed.front().bits())),
-             "), such as a prefab, a type's or a module's entity, or one that has only a name; "
-             "refer to one with a listed component, make the reference transient, or set "
-             "SaveOptions::leave_out_unlisted to save it as null"});
-    }
+    Result<SavedEntities> saved_entities =
+        SavedEntities::take(**schema, reading, backend, options, wanted);
+    if (!saved_entities) return saved_entities.error();
+    if (Result<void> known = check_settings(**schema, reading, backend, options); !known)
+        return known;
+    Saver saver{**schema, reading, backend, *saved_entities, options.limits, output};
+    if (Result<void> saved = saver.save(); !saved || saver.missed.empty()) return saved;
+    if (!wanted.empty() && options.leave_out_unlisted) return {};
+    if (wanted.empty()) wanted = saver.missed;
+    return Error::join(
+        ErrorCode::unlisted_component,
+        {saver.first_to_miss, " refers to a living entity that the backend doesn't list (number ",
+         std::to_string(static_cast<std::uint32_t>(saver.missed.front().bits())),
+         "), such as a prefab, a type's or a module's entity, or one that has only a name; "
+         "refer to one with a listed component, make the reference transient, or set "
+         "SaveOptions::leave_out_unlisted to save it as null"});
 }
 
 } // namespace ontic::detail::io

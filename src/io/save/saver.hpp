@@ -1,5 +1,7 @@
 #pragma once
 
+#include "platform/files.hpp"
+
 #include <ontic/io/options.hpp>
 #include <ontic/query/detail/access.hpp>
 
@@ -8,9 +10,17 @@
 
 namespace ontic::detail::io {
 
-/// Writes the binary format to `out`, which must be empty. JSON is made from that, so the two
-/// can't differ. The backend must be held as by a query.
-Result<void> save_binary(const Reading& reading, void* backend, const SaveOptions& options,
-                         std::vector<std::byte>& out);
+struct SaveOutput {
+    SaveFormat format;
+    std::vector<std::byte>& bytes; ///< It is empty, and gets the save unless there is a file.
+    const WriteBlock& file;        ///< It may be empty.
+    std::uint64_t digest = 0;
+};
+
+/// The backend must be held as by a query. Where it can't tell whether an entity is empty, that is
+/// saved if something refers to it, which is known only after a first try. That try fails and fills
+/// `wanted`, for a second.
+Result<void> write_save(const Reading& reading, void* backend, const SaveOptions& options,
+                        std::vector<Entity>& wanted, SaveOutput& output);
 
 } // namespace ontic::detail::io

@@ -77,6 +77,8 @@ struct Reading {
 /// Adds or replaces a component, and checks no needs.
 using Put = Result<void> (*)(void*, Entity, void* from);
 
+enum class OnlyAKind : std::uint8_t { never, once_spawned, already };
+
 struct ComponentWriting {
     Put put = nullptr;
     Result<void> (*erase)(void*, Entity) = nullptr;
@@ -84,8 +86,8 @@ struct ComponentWriting {
     // See SparseSets. A component has at most one of these two.
     void (*arrange)(void*, std::span<const Entity>) = nullptr;
     void (*open_holes)(void*, std::span<const std::size_t>) = nullptr;
-    /// Whether `set` takes it for a kind, or will once one is `spawned`. Null if it never does.
-    bool (*only_a_kind)(void*, bool spawned) = nullptr;
+    /// When `set` takes it for a kind. Null if it never does.
+    OnlyAKind (*only_a_kind)(void*) = nullptr;
 };
 
 /// The values of a kind for a bulk spawn, a few at a time.

@@ -73,9 +73,11 @@ constexpr ComponentWriting component_writing() noexcept {
         }
         if constexpr (Types::template listed<C> && Types::template kept<C> && ValidKind<C> &&
                       !surely_component<B, C>) {
-            writing.only_a_kind = [](void* backend, bool spawned) {
-                return !Roles<C>::field.load(std::memory_order_relaxed) &&
-                       !knows<C>(as<B>(backend)) && (spawned || knows<Kind<C>>(as<B>(backend)));
+            writing.only_a_kind = [](void* backend) {
+                if (Roles<C>::field.load(std::memory_order_relaxed) || knows<C>(as<B>(backend)))
+                    return OnlyAKind::never;
+                return knows<Kind<C>>(as<B>(backend)) ? OnlyAKind::already
+                                                      : OnlyAKind::once_spawned;
             };
         }
     }
