@@ -100,11 +100,13 @@ ONTIC_INLINE Result<void> set(B& backend, detail::Handle<B> entity, C value) {
     } else if constexpr (!detail::check_supported<B, C>()) {
         return detail::ill_formed();
     } else {
-        const bool waits =
-            detail::Deferral<B>::active(backend) && !detail::sets_at_once<C>(backend, entity);
+        if (detail::Deferral<B>::active(backend)) [[unlikely]] {
+            if (!detail::sets_at_once<C>(backend, entity))
+                return detail::set_slowly(backend, entity.entity(backend), std::move(value), true);
+        }
         constexpr bool adapter_checks = detail::Raw<B>::checks_new_types;
-        if (waits || (!adapter_checks && detail::role_in_doubt<C>(backend))) [[unlikely]] {
-            return detail::set_slowly(backend, entity, std::move(value), waits);
+        if (!adapter_checks && detail::role_in_doubt<C>(backend)) [[unlikely]] {
+            return detail::set_slowly(backend, entity.entity(backend), std::move(value), false);
         }
         constexpr bool checks_role = adapter_checks && !detail::surely_component<B, C>;
         return detail::set_now<checks_role>(backend, entity, value);

@@ -59,8 +59,8 @@ Result<void> queue_field(B& backend, IdOf<B> id, V& value) {
                                             &queued_value<C>, Effect::installs, &type_info_of<C>};
         return enqueue(backend, type, Ids<B>::to_entity(backend, id), std::addressof(component));
     } else {
-        return queue_set(backend, id, set_change<B, C>, std::addressof(component),
-                         Raw<B>::template has<C>(backend, id));
+        return queue_set(backend, Ids<B>::to_entity(backend, id), set_change<B, C>,
+                         std::addressof(component), Raw<B>::template has<C>(backend, id));
     }
 }
 
@@ -427,12 +427,11 @@ ONTIC_INLINE Result<void> update_in(B& backend, detail::Handle<B> entity, Given&
     using K = std::remove_cvref_t<Given>;
     if constexpr (detail::check_holds<B, K>()) {
         decltype(auto) kind = detail::own(std::forward<Given>(given));
-        if (detail::Deferral<B>::active(backend) &&
-            detail::must_wait(backend, entity,
-                              detail::exists(backend, entity) &&
-                                  detail::Updater<B, K>{backend, entity.id(), kind}.structural()))
-            [[unlikely]] {
-            return detail::update_in_query<B, K>(backend, entity.id(), std::move(kind));
+        if (detail::Deferral<B>::active(backend)) [[unlikely]] {
+            const bool structural = detail::exists(backend, entity) &&
+                                    detail::Updater<B, K>{backend, entity.id(), kind}.structural();
+            if (detail::must_wait(backend, entity, structural))
+                return detail::update_in_query<B, K>(backend, entity.id(), std::move(kind));
         }
         return detail::update_now(backend, entity, kind);
     } else {

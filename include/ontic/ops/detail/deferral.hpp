@@ -162,7 +162,7 @@ bool has_queued_changes(B& backend, Entity entity) noexcept {
 /// Whether a change in a running query has to wait: it is `structural`, or the entity has changes
 /// queued already. A dead handle never waits, so it fails at once.
 template <class B>
-bool must_wait(B& backend, Handle<B> handle, bool structural) {
+ONTIC_INLINE bool must_wait(B& backend, Handle<B> handle, bool structural) {
     return handle.fits(backend) && ((structural && Raw<B>::alive(backend, handle.id())) ||
                                     has_queued_changes(backend, handle.entity(backend)));
 }

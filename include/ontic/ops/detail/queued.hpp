@@ -105,30 +105,31 @@ ONTIC_INLINE bool sets_at_once(B& backend, Handle<B> handle) {
     return Raw<B>::template replaces_in_place<C> && has_for_good<C>(backend, handle);
 }
 
-/// For a set that can't be made at once. It is `present` if the entity has that component.
+/// For a set that can't be made at once, to a handle that fits. It is `present` if the entity has
+/// that component.
 template <class B>
-Result<void> queue_set(B& backend, Handle<B> handle, const ChangeType& type, void* value,
+Result<void> queue_set(B& backend, Entity entity, const ChangeType& type, void* value,
                        bool present) {
-    const Entity entity = handle.entity(backend);
-    if (!must_wait(backend, handle, true)) return dead_entity(type.action, entity);
+    if (!present && !Raw<B>::alive(backend, Ids<B>::to_id(entity)) &&
+        !has_queued_changes(backend, entity))
+        return dead_entity(type.action, entity);
     ChangeQueue* queue = Deferral<B>::queue(backend);
     if (queue == nullptr) return explain(type.action, out_of_memory());
     return present ? queue->replace(type, entity, value) : queue->push(type, entity, value);
 }
 
-/// A set that `waits`, or whose type's role is in doubt. It has a copy of the value, so that the
-/// caller's can stay in registers.
+/// A set that `waits`, or whose type's role is in doubt. It takes no Handle and no reference to the
+/// value, so that the caller's can stay in registers.
 template <class C, class B>
-ONTIC_NOINLINE Result<void> set_slowly(B& backend, Handle<B> handle, C value, bool waits = true) {
-    if (role_in_doubt<C>(backend)) {
-        if (auto fit = check_role<C>(backend); !fit) return explain(set_action<C>, fit.error());
-    }
+ONTIC_NOINLINE Result<void> set_slowly(B& backend, Entity entity, C value, bool waits) {
+    if (!Handle<B>{entity}.fits(backend)) return dead_entity(set_action<C>, entity);
+    if (auto fit = check_role<C>(backend); !fit) return explain(set_action<C>, fit.error());
+    const IdOf<B> id = Ids<B>::to_id(entity);
     if constexpr (!Raw<B>::checks_new_types) {
-        if (!waits) return set_now(backend, handle, value);
+        if (!waits) return set_now(backend, id, value);
     }
-    return queue_set(backend, handle, set_change<B, C>, std::addressof(value),
-                     Raw<B>::searchable(backend, handle) &&
-                         Raw<B>::template has<C>(backend, handle.id()));
+    return queue_set(backend, entity, set_change<B, C>, std::addressof(value),
+                     Raw<B>::searchable(backend, id) && Raw<B>::template has<C>(backend, id));
 }
 
 /// Call in a running query before asking `AfterQuery` anything.

@@ -62,6 +62,16 @@ C* edit_component(const Storage& storage, Entity entity) noexcept {
     return component_at<C>(column.data(), row);
 }
 
+/// Null for an empty optional.
+template <class Part>
+ONTIC_INLINE void* part_address(Part& part) noexcept {
+    if constexpr (is_optional<Part>) {
+        return part ? part_address(*part) : nullptr;
+    } else {
+        return &reinterpret_cast<unsigned char&>(part); // whatever its `operator&` does
+    }
+}
+
 /// Moves a component, or a `std::optional` of one, to a cell that holds none.
 template <class Part>
 ONTIC_INLINE void put_part([[maybe_unused]] std::byte* column, [[maybe_unused]] std::uint32_t row,
@@ -79,12 +89,15 @@ ONTIC_INLINE void put_part([[maybe_unused]] std::byte* column, [[maybe_unused]] 
 template <class C>
 inline constexpr bool is_stored_directly = !is_boxed<C> && !is_share<C>;
 
-/// For a type whose moves and destructor are the user's code.
+/// For a set that may run the user's code: a move, a destructor or an observer. An inert value
+/// comes as a copy, so that the caller's can stay in registers.
 template <class C>
-ONTIC_NOINLINE Result<void> set_under_hold(Storage& storage, Entity entity, C& value, Admit admit) {
+ONTIC_NOINLINE Result<void> set_under_hold(Storage& storage, Entity entity,
+                                           std::conditional_t<is_inert<C>, C, C&&> value,
+                                           Admit admit) {
     CellRef cell = find_cell<C>(storage, entity);
     if (cell.type == nullptr) [[unlikely]] {
-        return storage.set(entity, component_info<C>, nullptr, std::addressof(value), admit);
+        return storage.set(entity, component_info<C>, nullptr, part_address(value), admit);
     }
     const ChangeQueue::Hold hold{storage.lock};
     const bool adds = !cell.occupied();
@@ -95,7 +108,7 @@ ONTIC_NOINLINE Result<void> set_under_hold(Storage& storage, Entity entity, C& v
         }
         put_part(cell.column.data(), cell.row, value);
         cell.mark_present();
-    } else {
+    } else if constexpr (!is_tag<C>) {
         detail::overwrite(*component_at<C>(cell.column.data(), cell.row), value);
     }
     if (cell.type->watched) storage.announce_set(entity, *cell.type, adds);
@@ -115,12 +128,11 @@ ONTIC_INLINE Result<void> set_component(Storage& storage, Entity entity, C& valu
                 return {};
             }
         }
-        C copy(static_cast<C&&>(value)); // so that the caller's can stay in registers
-        return storage.set(entity, component_info<C>, cell.type, std::addressof(copy), admit);
-    } else if constexpr (is_stored_directly<C>) {
-        return set_under_hold(storage, entity, value, admit);
+    }
+    if constexpr (is_stored_directly<C>) {
+        return set_under_hold<C>(storage, entity, static_cast<C&&>(value), admit);
     } else {
-        return storage.set(entity, component_info<C>, nullptr, std::addressof(value), admit);
+        return storage.set(entity, component_info<C>, nullptr, part_address(value), admit);
     }
 }
 
@@ -141,16 +153,6 @@ ONTIC_INLINE Result<void> erase_component(Storage& storage, Entity entity) {
 struct NoHold {
     ONTIC_INLINE explicit NoHold(ChangeQueue& /*lock*/) noexcept {}
 };
-
-/// Null for an empty optional.
-template <class Part>
-ONTIC_INLINE void* part_address(Part& part) noexcept {
-    if constexpr (is_optional<Part>) {
-        return part ? part_address(*part) : nullptr;
-    } else {
-        return &reinterpret_cast<unsigned char&>(part); // whatever its `operator&` does
-    }
-}
 
 /// Spawns an entity from `parts`, at `reserved` unless that is null, by compiled code.
 template <class... Part>
