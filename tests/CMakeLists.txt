@@ -82,6 +82,7 @@ add_test_program(ontic_tests
   world/large_test.cpp
   world/memory_test.cpp
   world/observers_test.cpp
+  world/pointees_test.cpp
   world/pools_test.cpp
   world/reclaim_test.cpp
   world/reentry_test.cpp

@@ -123,7 +123,8 @@ private:
 
 class SavedComparer final : Comparer {
 public:
-    explicit SavedComparer(EngineIds ids) noexcept : ids_(ids) {}
+    SavedComparer(EngineIds ids, const ObjectTest& objects) noexcept
+        : ids_(ids), objects_(objects) {}
 
     bool run(const Type& type, const void* a, const void* b) {
         bool alike = same(type, a, b);
@@ -142,6 +143,8 @@ private:
         const void* const x = type.held(const_cast<void*>(a));
         const void* const y = type.held(const_cast<void*>(b));
         if (x == nullptr || y == nullptr) return x == y;
+        if (const auto known = objects_ ? objects_(type.element(), x, y) : std::nullopt)
+            return *known;
         // Where the sharing is the same, both sides meet their objects in the same order.
         const std::size_t number = left_.number_of(type, a);
         return number == right_.number_of(type, b) && left_.size() == right_.size();
@@ -153,6 +156,7 @@ private:
     }
 
     EngineIds ids_;
+    const ObjectTest& objects_;
     SharedObjects left_;
     SharedObjects right_;
     std::optional<ValueHasher> hasher_;
@@ -160,8 +164,9 @@ private:
 
 } // namespace
 
-bool saved_alike(const Type& type, const void* a, const void* b, EngineIds ids) {
-    return SavedComparer{ids}.run(type, a, b);
+bool saved_alike(const Type& type, const void* a, const void* b, EngineIds ids,
+                 const ObjectTest& objects) {
+    return SavedComparer{ids, objects}.run(type, a, b);
 }
 
 } // namespace ontic::detail

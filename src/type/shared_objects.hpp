@@ -4,7 +4,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -22,17 +24,29 @@ public:
         std::shared_ptr<void> owner;
         const Type* type;
         std::size_t pointers = 0; ///< Those that `count` has met.
+        bool writable = false;    ///< One of those isn't a pointer to const.
     };
 
-    /// Whether a value of this type can hold a std::shared_ptr in its saved parts.
+    explicit SharedObjects(Parts parts = Parts::saved) noexcept : parts_(parts) {}
+    SharedObjects(const SharedObjects&) = delete;
+    SharedObjects& operator=(const SharedObjects&) = delete;
+    ~SharedObjects() { clear(); }
+
+    /// Lets go of the objects, the first first, so that the end of a chain doesn't recurse.
+    void clear() noexcept;
+
+    /// Whether a value of this type can hold a std::shared_ptr.
     [[nodiscard]] bool may_hold(const Type& type);
 
-    /// Calls `visit` for each std::shared_ptr in the value's saved parts that isn't null, and for
+    /// Calls `visit` for each std::shared_ptr in the value that isn't null, and for
     /// none behind those.
     void for_each_pointer(const Type& type, const void* value, const PartVisitor& visit);
 
     /// The number of the pointer's object, which is added if it is new. Precondition: it has one.
     std::size_t number_of(const Type& pointer, const void* value);
+    std::size_t add(std::shared_ptr<void> owner, const Type& type);
+    /// Nothing if it hasn't been added.
+    [[nodiscard]] std::optional<std::size_t> find(const Type& pointer, const void* value) const;
 
     /// Adds all that the value leads to, and counts its pointers and those in the new objects.
     void count(const Type& type, const void* value);
@@ -43,7 +57,13 @@ public:
         return objects_[number];
     }
 
+    /// If it is set, the items of an unordered container are met in the order of this, which is
+    /// given each element or key.
+    std::function<std::uint64_t(const Type& type, const void* item)> rank;
+
 private:
+    void for_each_ranked(const Type& type, const void* value, const PartVisitor& visit);
+
     struct Key {
         const void* address;
         std::uint64_t type; ///< Its signature, which is the same in every library.
@@ -54,6 +74,7 @@ private:
         std::size_t operator()(const Key& key) const noexcept;
     };
 
+    Parts parts_;
     std::vector<Object> objects_;
     std::unordered_map<Key, std::size_t, KeyHash> numbers_;
     std::unordered_map<const Type*, bool> holders_;

@@ -18,6 +18,10 @@ std::uint64_t extended(const void* value, bool has_sign) noexcept {
     return has_sign ? static_cast<std::uint64_t>(static_cast<Signed>(bits)) : bits;
 }
 
+bool shows_members(const Type& type, Parts parts) noexcept {
+    return parts == Parts::stored && !type.members().empty();
+}
+
 } // namespace
 
 void TypeData::for_each(const void* value, const ItemVisitor& visit) const {
@@ -28,7 +32,11 @@ void TypeData::for_each(const void* value, const ItemVisitor& visit) const {
         visit(static_cast<const std::byte*>(all.first) + i * stride, nullptr);
 }
 
-void visit_parts(const Type& type, const void* value, const PartVisitor& visit) {
+void visit_parts(const Type& type, const void* value, const PartVisitor& visit, Parts parts) {
+    if (shows_members(type, parts)) {
+        for (const TypeMember& member : type.members()) visit(member.type(), member.in(value));
+        return;
+    }
     switch (type.sort) {
     case TypeSort::record:
     case TypeSort::tuple:
@@ -59,7 +67,7 @@ void visit_parts(const Type& type, const void* value, const PartVisitor& visit) 
     }
 }
 
-bool reaches(const Type& type, const std::function<bool(const Type&)>& test) {
+bool reaches(const Type& type, const std::function<bool(const Type&)>& test, Parts parts) {
     std::unordered_set<const Type*> seen = {&type};
     std::vector<const Type*> waiting = {&type};
     const auto add = [&](TypeRef inner) {
@@ -69,9 +77,10 @@ bool reaches(const Type& type, const std::function<bool(const Type&)>& test) {
         const Type& next = *waiting.back();
         waiting.pop_back();
         if (test(next)) return true;
+        const bool members = shows_members(next, parts);
+        for (const TypeMember& part : members ? next.members() : next.parts) add(part.type);
         add(next.key);
-        add(next.element);
-        for (const TypeMember& part : next.parts) add(part.type);
+        add(members ? nullptr : next.element);
     }
     return false;
 }

@@ -6,21 +6,27 @@
 #include <cstdint>
 #include <functional>
 
-// Finding what is inside a value, and inside a type, as saves and `hash` see them.
+// Finding what is inside a value, and inside a type.
 
 namespace ontic::detail {
 
+/// A record's saved members, or all that it stores. With the latter, a record that has a stand-in
+/// shows its members too.
+enum class Parts : std::uint8_t { saved, stored };
+
 using PartVisitor = std::function<void(const Type& type, const void* value)>;
 
-/// Calls `visit` for each value directly inside this one, in order: a record's saved members, the
+/// Calls `visit` for each value directly inside this one, in order: a record's members, the
 /// elements of a tuple, an array or a collection, each key of a map and then its value, what an
 /// optional, a pointer or a variant holds, or a stand-in, which lives only during the call.
 ///
 /// A caller that goes on through a std::shared_ptr may meet a ring; see SharedObjects.
-void visit_parts(const Type& type, const void* value, const PartVisitor& visit);
+void visit_parts(const Type& type, const void* value, const PartVisitor& visit,
+                 Parts parts = Parts::saved);
 
 /// Whether `test` accepts this type, or any that those parts can have, at any depth.
-[[nodiscard]] bool reaches(const Type& type, const std::function<bool(const Type&)>& test);
+[[nodiscard]] bool reaches(const Type& type, const std::function<bool(const Type&)>& test,
+                           Parts parts = Parts::saved);
 
 /// A number's or an enum's value as 64 bits: an integer with its sign extended, a float as a
 /// double.

@@ -16,6 +16,7 @@ target_sources(ontic PRIVATE
   reclaim.cpp
   restore.cpp
   rows.cpp
+  saved_pointees.cpp
   saved_values.cpp
   scopes.cpp
   snapshot.cpp

@@ -34,6 +34,10 @@ void CellStack::swap(CellStack& other) noexcept {
     std::swap(built_, other.built_);
 }
 
+const void* CellStack::value(std::size_t index) const noexcept {
+    return info_.boxed ? box_in(at(index)) : at(index);
+}
+
 void CellStack::reserve(std::size_t count) {
     if (count <= capacity_) return;
     const std::size_t capacity = std::max(count, capacity_ + capacity_ / 2);

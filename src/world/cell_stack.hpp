@@ -28,6 +28,9 @@ public:
         return cells_ + index * info_.size;
     }
 
+    /// The value of that cell, which may be in a box.
+    [[nodiscard]] const void* value(std::size_t index) const noexcept;
+
     /// Makes room for this many in all. Throws what the allocator throws.
     void reserve(std::size_t count);
 

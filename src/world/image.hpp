@@ -4,6 +4,7 @@
 #include "cell_stack.hpp"
 #include "cells.hpp"
 #include "lineage.hpp"
+#include "saved_pointees.hpp"
 #include "saved_values.hpp"
 
 #include <ontic/world/detail/storage.hpp>
@@ -91,6 +92,7 @@ struct WorldImage {
 
     std::pmr::memory_resource* memory;
     bool complete = false;
+    SavedPointees pointees; ///< First, so that it is the last to let go of them.
 
     EntityIndex index;
     Tick tick = 0; ///< The last before it was taken.

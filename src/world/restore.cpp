@@ -97,8 +97,10 @@ public:
         if (Result<void> staged = stage(); !staged) return staged;
         undo.dismiss();
         commit();
+        const Result<void> pointed = image_.pointees.commit(pointees_);
+        pointees_.clear();
         clean_up();
-        return {};
+        return pointed;
     }
 
 private:
@@ -107,6 +109,7 @@ private:
         stage_entity_shares();
         scratch_.shares.stage(image_.shares, shares_);
         scratch_.resources.stage(image_.resources, resources_);
+        pointees_ = image_.pointees.stage();
         stage_archetypes();
         if (Result<void> room = stage_pools(); !room) return room;
         if (!storage_.lock.empty())
@@ -404,6 +407,7 @@ private:
     std::uint64_t numbers_before_;
     std::uint64_t pools_before_;
     ImageCursor cursor_;
+    std::vector<ValueBuffer> pointees_;
 };
 
 } // namespace ontic::detail

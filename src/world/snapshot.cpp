@@ -104,6 +104,7 @@ public:
         save_rows(image);
         save_entity_shares(image);
         save_context(image);
+        save_pointees(image);
         image.complete = true;
         return {};
     }
@@ -229,6 +230,34 @@ private:
                 image.resources.push(*lifetime, node->value);
         }
         image.resources.destroy_leftovers();
+    }
+
+    /// The Type in which the pointers of such a value can be seen, or null if it has none.
+    [[nodiscard]] const Type* pointing(const Lifetime& lifetime, SavedPointees& pointees) const {
+        if (lifetime.plain) return nullptr;
+        if (lifetime.built != nullptr)
+            return pointees.may_hold(*lifetime.built) ? lifetime.built : nullptr;
+        for (const TypeRef type : listed_.pointing) {
+            if (same_type(*type().identity, *lifetime.identity)) return &type();
+        }
+        return nullptr;
+    }
+
+    /// By the pointers in the copies, which are those that a restore will bring back.
+    void save_pointees(WorldImage& image) const {
+        image.pointees.clear();
+        for (const WorldImage::Type& saved : image.types) {
+            const Type* type = pointing(*saved.lifetime, image.pointees);
+            for (std::size_t i = 0; type != nullptr && i != saved.cells.size(); ++i)
+                image.pointees.add(*type, saved.cells.value(i));
+        }
+        for (const SavedValues* values : {&image.values, &image.shares, &image.resources}) {
+            for (std::size_t i = 0; i != values->size(); ++i) {
+                if (const Type* type = pointing(*(*values)[i].lifetime, image.pointees))
+                    image.pointees.add(*type, (*values)[i].value);
+            }
+        }
+        image.pointees.copy();
     }
 
     Storage& storage_;

@@ -140,14 +140,14 @@ TEST(SavedValues, KeysThatAreDeadEntitiesStayApart) {
 }
 
 struct Chain {
-    std::shared_ptr<Chain> next;
+    std::unique_ptr<Chain> next;
 };
 
 TEST(SavedValues, WhatNoLoadCouldReadIsRefusedBySave) {
     constexpr auto listed = ontic::schema<Chain>();
     const auto chain_of = [](int length) {
         Chain chain;
-        for (int i = 1; i != length; ++i) chain = {std::make_shared<Chain>(chain)};
+        for (int i = 1; i != length; ++i) chain = {std::make_unique<Chain>(std::move(chain))};
         return chain;
     };
     ontic::World world;
@@ -163,14 +163,10 @@ TEST(SavedValues, WhatNoLoadCouldReadIsRefusedBySave) {
                 << length;
         }
     }
-    const auto loop = std::make_shared<Chain>();
-    loop->next = loop;
-    world.set(entity, *loop);
     std::vector<std::byte> bytes = {std::byte{1}};
     EXPECT_TRUE(
-        fails(ontic::save(world, listed, bytes), ErrorCode::out_of_capacity, "contains itself"));
+        fails(ontic::save(world, listed, bytes), ErrorCode::out_of_capacity, "nests too deep"));
     EXPECT_EQ(bytes, std::vector{std::byte{1}});
-    loop->next.reset();
 }
 
 TEST(SavedValues, AHookThatRefusesIsAnErrorWithItsPlace) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ontic/kind/schema.hpp>
-#include <ontic/type/detail/copyable.hpp>
+#include <ontic/type/detail/describe.hpp>
 #include <ontic/world/detail/cell.hpp>
 
 #include <array>
@@ -17,8 +17,8 @@ namespace detail {
 struct WorldImage;
 } // namespace detail
 
-/// A copy of one World's state, which that World can be put back to any number of times. It shares
-/// no memory with the World, and may outlive it.
+/// A copy of one World's state, which that World can be put back to any number of times. It may
+/// outlive the World, with which it shares only the objects that std::shared_ptrs lead to.
 class Snapshot {
 public:
     /// Empty, for `World::snapshot_into`.
@@ -49,6 +49,7 @@ struct SnapshotTypes {
     std::span<const Lifetime* const> values; ///< Of components and shares.
     std::span<const Lifetime* const> resources;
     std::span<const TypeInfo* const> not_rewound;
+    std::span<const TypeRef> pointing = {}; ///< Those of the first two that hold a shared_ptr.
 };
 
 /// Listing a type asks for its copy, so a class that can't be seen inside is taken at its word.
@@ -69,6 +70,23 @@ inline constexpr auto lifetimes = []<class... T>(List<T...>) {
     return std::array<const Lifetime*, sizeof...(T)>{&copying_lifetime<T>...};
 }(Types{});
 
+struct HasNoSharedPointer {
+    template <class T>
+    static constexpr Verdict of() noexcept {
+        return is_shared_pointer<T> ? Verdict::no
+               : is_plain<T>        ? Verdict::yes
+                                    : Verdict::look_inside;
+    }
+};
+
+template <class... T>
+auto pointing_among(List<T...>) -> Concat<ListIf<!holds_throughout<HasNoSharedPointer, T>(), T>...>;
+
+template <class Types>
+inline constexpr auto pointing_types = []<class... T>(List<T...>) {
+    return std::array<TypeRef, sizeof...(T)>{&static_type<T, Detail::pointees>...};
+}(decltype(pointing_among(Types{})){});
+
 /// What saves and hashes leave out may still decide later frames, so a snapshot takes it too.
 template <class Entry>
 struct WithoutTransient : std::type_identity<Entry> {};
@@ -86,10 +104,14 @@ template <class... Entry>
 inline constexpr auto not_rewound_types = type_infos(SchemaNotRewound<Entry...>{});
 
 template <class... Entry>
+using RewoundValues =
+    Concat<SchemaComponents<Entry...>, SchemaShares<typename WithoutTransient<Entry>::type...>>;
+
+template <class... Entry>
 inline constexpr SnapshotTypes snapshot_types = {
-    lifetimes<Concat<SchemaComponents<Entry...>,
-                     SchemaShares<typename WithoutTransient<Entry>::type...>>>,
-    lifetimes<RewoundResources<Entry...>>, not_rewound_types<Entry...>};
+    lifetimes<RewoundValues<Entry...>>, lifetimes<RewoundResources<Entry...>>,
+    not_rewound_types<Entry...>,
+    pointing_types<Concat<RewoundValues<Entry...>, RewoundResources<Entry...>>>};
 
 } // namespace detail
 

@@ -51,7 +51,8 @@ constexpr Rule file_rules[] = {{"ontic", a_version},          {"versions", an_ob
                                {"resources", an_object},      {"shares", an_object},
                                {"scopes", a_list, an_object}, {"prefabs", an_object, an_object},
                                {"entities", a_list},          {"next_id", a_count},
-                               {"layout", an_object},         {"$schema", anything}};
+                               {"objects", an_object},        {"layout", an_object},
+                               {"$schema", anything}};
 
 constexpr Rule entity_rules[] = {{"id", an_id},
                                  {"kind", a_name},

@@ -277,8 +277,8 @@ void NodeBuilder::clear() noexcept {
     memory_.release();
 }
 
-Node wrap_present(NodeBuilder& nodes, const Node& value) {
-    if (!value.is(NodeSort::null) && unwrap_present(&value) == &value) return value;
+Node wrap_present(NodeBuilder& nodes, const Node& value, bool always) {
+    if (!always && !value.is(NodeSort::null) && unwrap_present(&value) == &value) return value;
     const std::size_t mark = nodes.mark();
     nodes.add(value, &present_key);
     return nodes.object(mark);

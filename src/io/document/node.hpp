@@ -163,7 +163,7 @@ private:
 
 /// An optional's value stands as itself, unless that could be taken for an empty optional or for
 /// this very wrapping, `{"$some": value}`.
-[[nodiscard]] Node wrap_present(NodeBuilder& nodes, const Node& value);
+[[nodiscard]] Node wrap_present(NodeBuilder& nodes, const Node& value, bool always = false);
 [[nodiscard]] const Node* unwrap_present(const Node* node) noexcept;
 
 /// The bits of the float or double that `NodeBuilder::number` made this text of.

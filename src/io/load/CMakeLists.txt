@@ -3,9 +3,11 @@ target_sources(ontic_io PRIVATE
   decode_composites.cpp
   decode_enum.cpp
   decode_leaves.cpp
+  decode_objects.cpp
   decoder.cpp
   load.cpp
   load_layout.cpp
+  loaded_objects.cpp
   loader.cpp
   notes.cpp
   pending_load.cpp

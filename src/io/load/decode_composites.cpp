@@ -26,23 +26,31 @@ std::string listed_keys(const Type& variant) {
 
 } // namespace
 
-std::vector<Layer> Decoder::present_layers(Layers layers) {
+std::vector<Layer> Decoder::present_layers(Layers layers, bool unwraps) {
     std::vector<Layer> present;
     for (const Layer& layer : layers) {
         if (layer.node->is(NodeSort::null)) {
             present.clear();
         } else {
-            present.push_back({unwrap_present(layer.node), layer.scope});
+            present.push_back({unwraps ? unwrap_present(layer.node) : layer.node, layer.scope});
         }
     }
     return present;
 }
 
 bool Decoder::optional(const Type& type, void* value, Layers layers) {
-    const std::vector<Layer> present = present_layers(layers);
-    // What a pointer holds may be another's too.
-    if (present.size() != layers.size() || type.indirect) type.clear(value);
+    std::vector<Layer> present = present_layers(layers, type.owner == nullptr);
+    if (present.size() != layers.size() || (type.indirect && !overriding)) type.clear(value);
+    if (type.owner != nullptr && !shared_pointer(type, value, present)) return false;
     if (present.empty()) return true;
+    // What a shared_ptr holds may be another's too.
+    if (type.owner != nullptr && type.owner(value).use_count() > 2) {
+        const Type& element = type.element();
+        element.copy == nullptr
+            ? type.clear(value)
+            : void(type.insert(value, ValueBuffer::copy_of(element, type.held(value)).get(),
+                               nullptr));
+    }
     void* held = type.held(value);
     if (held == nullptr && type.engage != nullptr) held = type.engage(value);
     if (held != nullptr) return read(type.element(), held, present);
@@ -98,6 +106,10 @@ bool Decoder::record(const Type& type, const Naming& owner, void* value, Layers 
     for (std::size_t i = 0; i != layers.size(); ++i) {
         const Node& object = *layers[i].node;
         if (!object.is(NodeSort::object)) return expected("an object", object);
+        if (object_name(object) != nullptr) {
+            return fail(object, "only a std::shared_ptr can name one of the \"objects\"; keep "
+                                "that type, or give the field an upgrade from it");
+        }
         for (const Node& member : object.items()) {
             const std::size_t part = index_named(type.parts, *member.key, part_naming);
             if (part == no_index) {
@@ -198,8 +210,11 @@ bool Decoder::insert(const Type& type, void* value, Layer item, const Node* mapp
     ValueBuffer first;
     ValueBuffer second;
     const std::size_t nulls_before = nulls_;
+    const std::size_t waiting = objects.waiting.size();
     if (!make(first_type, first, {&item, 1})) return false;
     const bool has_null = nulls_ != nulls_before;
+    // The order of keys may depend on what they point to.
+    if (type.keyed && !read_waiting(waiting)) return false;
     if (mapped != nullptr && !make(type.element(), second, {&second_layer, 1})) return false;
     if (type.insert(value, first.get(), second.get())) return true;
     if (!has_null) return fail(mapped != nullptr ? *mapped : *item.node, "this key is repeated");

@@ -102,6 +102,7 @@ bool Decoder::upgrade(const UpgradeStep& step, const Type& type, bool of_type, V
     const std::string from = joined({"version ", std::to_string(step.from)});
     ValueBuffer old;
     bool read = false;
+    const std::size_t waiting = objects.waiting.size();
     // The save's version of a type is that of its old layout, whatever that is called.
     if (of_type && old_type.construct != nullptr) {
         old = ValueBuffer::with_default(old_type);
@@ -110,11 +111,11 @@ bool Decoder::upgrade(const UpgradeStep& step, const Type& type, bool of_type, V
     } else if (of_type && old_type.sort == TypeSort::stand_in) {
         ValueBuffer stand_in;
         read = make(old_type.element(), stand_in, layers) &&
-               from_stand_in(old_type, stand_in, old, at);
+               from_stand_in(old_type, stand_in, old, at, waiting);
     } else {
         read = make(old_type, old, layers);
     }
-    if (!read) {
+    if (!read || !read_waiting(waiting)) {
         outcome_ = Error::join(error().code(), {error().message(), " (read as ", from,
                                                 ", by the file's \"versions\")"});
         return false;
@@ -129,7 +130,8 @@ bool Decoder::upgrade(const UpgradeStep& step, const Type& type, bool of_type, V
 }
 
 bool Decoder::from_stand_in(const Type& type, ValueBuffer& stand_in, ValueBuffer& box,
-                            const Node& at) {
+                            const Node& at, std::size_t waiting) {
+    if (!read_waiting(waiting)) return false;
     box = ValueBuffer{type};
     if (const Result<void> made = type.from_stand_in(stand_in.get(), box.end()); !made)
         return fail(at, made.error().message(), made.error().code());
@@ -167,7 +169,9 @@ bool Decoder::make(const Type& type, ValueBuffer& box, Layers layers) {
         return fail(at, "a load has to make this value, and its type has no default constructor",
                     ErrorCode::unsupported);
     ValueBuffer stand_in;
-    return make(type.element(), stand_in, layers) && from_stand_in(type, stand_in, box, at);
+    const std::size_t waiting = objects.waiting.size();
+    return make(type.element(), stand_in, layers) &&
+           from_stand_in(type, stand_in, box, at, waiting);
 }
 
 bool Decoder::read(const Naming& owner, const TypeMember& part, void* value, Layers layers) {
@@ -196,6 +200,11 @@ bool Decoder::make(const Naming& owner, const TypeMember& part, const Type& type
 }
 
 bool Decoder::read_as_is(const Type& type, void* value, Layers layers) {
+    const Opened opened{*this};
+    return read_sort(type, value, layers) && (open_ != 1 || read_waiting(0));
+}
+
+bool Decoder::read_sort(const Type& type, void* value, Layers layers) {
     const Layer& last = layers.back();
     switch (ids.sort_of(type)) {
     case TypeSort::number:
@@ -227,9 +236,11 @@ bool Decoder::read_as_is(const Type& type, void* value, Layers layers) {
     const bool whole = gives_all(type.element(), *layers[0].node);
     ValueBuffer stand_in = whole ? ValueBuffer{} : ValueBuffer::stand_in_for(type, value);
     ValueBuffer box;
+    const std::size_t waiting = objects.waiting.size();
     return (whole ? make(type.element(), stand_in, layers)
                   : read(type.element(), stand_in.get(), layers)) &&
-           from_stand_in(type, stand_in, box, *last.node) && replace(type, value, box, *last.node);
+           from_stand_in(type, stand_in, box, *last.node, waiting) &&
+           replace(type, value, box, *last.node);
 }
 
 } // namespace ontic::detail::io

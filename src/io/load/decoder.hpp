@@ -4,8 +4,10 @@
 #include "io/document/outline.hpp"
 #include "io/document/versions.hpp"
 #include "io/enum_names.hpp"
+#include "loaded_objects.hpp"
 #include "notes.hpp"
 #include "references.hpp"
+#include "type/shared_objects.hpp"
 #include "type/value_buffer.hpp"
 
 #include <ontic/type/detail/engine_ids.hpp>
@@ -42,6 +44,9 @@ public:
     bool make(const Naming& owner, const TypeMember& part, const Type& type, ValueBuffer& box,
               Layers layers);
 
+    /// One of the file's "objects": into `value`, or if that is null into `box`.
+    bool read_object(const Type& type, const Node& node, void* value, ValueBuffer& box);
+
     /// Gives the upgrade that the file's value of this type needs, if any. Fails for a later
     /// version, and where a hand-written file doesn't say which it has. `layers` say whether it
     /// gives a value.
@@ -74,16 +79,36 @@ public:
     const Document* overrides = nullptr; ///< Where the nodes are that aren't the document's.
     Notes* notes = nullptr;
     bool notes_defaults = true;
+    bool overriding =
+        false; ///< Earlier layers have been read into the value, also behind pointers.
     bool met_reference = false;
     std::size_t entity = no_entity; ///< For messages about a row of a group, which has no path.
 
+    LoadedObjects objects;
+    Notes* object_notes = nullptr; ///< For an object, which is read once, while `notes` is null.
+    ObjectUses* object_uses = nullptr; ///< If given, it is told of each pointer to an object.
+    /// If it is set, an object's name is its number here, and the file has no "objects".
+    const SharedObjects* recorded = nullptr;
+
 private:
+    /// Counts a value as open, for as long as it lives.
+    struct Opened {
+        explicit Opened(Decoder& decoder) noexcept : count(++decoder.open_) {}
+        Opened(const Opened&) = delete;
+        Opened& operator=(const Opened&) = delete;
+        ~Opened() { --count; }
+
+        std::size_t& count;
+    };
+
     bool choose_upgrade(const Naming& owner, const TypeMember* part, const History& history,
                         std::uint32_t version, Layers layers, const Node& at,
                         const UpgradeStep*& step);
     bool read_as_is(const Type& type, void* value, Layers layers);
+    bool read_sort(const Type& type, void* value, Layers layers);
     bool replace(const Type& type, void* value, ValueBuffer& box, const Node& at);
-    bool from_stand_in(const Type& type, ValueBuffer& stand_in, ValueBuffer& box, const Node& at);
+    bool from_stand_in(const Type& type, ValueBuffer& stand_in, ValueBuffer& box, const Node& at,
+                       std::size_t waiting);
 
     bool number(const Type& type, void* value, const Node& node);
     bool integer(const Type& type, void* value, const Node& node);
@@ -98,7 +123,16 @@ private:
     bool text(const Type& type, void* value, const Node& node);
 
     /// What the layers after the last null say of an optional's value.
-    static std::vector<Layer> present_layers(Layers layers);
+    static std::vector<Layer> present_layers(Layers layers, bool unwraps = true);
+
+    [[nodiscard]] const Node* object_name(const Node& node) const noexcept;
+    /// Null after a failure.
+    const Node* object_node(const Node& name);
+    /// Points to the object that the layers name, and clears them; or makes them those of a value.
+    bool shared_pointer(const Type& type, void* value, std::vector<Layer>& layers);
+    bool point_to(const Type& type, void* value, const Node& name);
+    /// Reads the objects that have been waiting since there were `mark` of them.
+    bool read_waiting(std::size_t mark);
 
     bool optional(const Type& type, void* value, Layers layers);
     bool alternative(const Type& type, const Node& member, std::size_t& index);
@@ -115,6 +149,9 @@ private:
     std::size_t nulls_ = 0; ///< The null references that have been read.
     std::uint64_t dead_keys_ = 0;
     Entity for_null_;
+    std::size_t open_ = 0; ///< The values that are being read, one inside the other.
+    std::optional<MemberIndex> object_index_;
+    Versions file_versions_ = versions; ///< Those of the objects, whatever leads to them.
     std::map<const Type*, EnumNames> enums_;
     std::map<const Type*, std::map<std::string_view, const Enumerator*>> enumerators_;
     std::map<std::tuple<const Type*, bool, std::string>, Choice> choices_;

@@ -51,8 +51,8 @@ Result<void> Loader::for_each_staged(const Outline::Stretch& stretch, std::size_
 Result<void> Loader::check(Notes& notes, bool partial) {
     if (!outline.links.empty() && target.writing->set_parent == nullptr)
         return document.fault(0, {}, "this backend can't hold a hierarchy", ErrorCode::unsupported);
-    const Guard quiet{[&] { decoder.notes = nullptr; }};
-    decoder.notes = &notes;
+    const Guard quiet{[&] { decoder.notes = decoder.object_notes = nullptr; }};
+    decoder.notes = decoder.object_notes = &notes;
     decoder.notes_defaults = !partial;
     plans.reserve(outline.stretches.size());
     for (const Outline::Stretch& stretch : outline.stretches) {
@@ -110,6 +110,7 @@ void Loader::prepare() {
     handles.resize(outline.size);
     decoder.references.handles = handles;
     spawned.clear();
+    decoder.objects.discard_made(); // they have none of the real handles
 }
 
 Result<void> Loader::reserve(const Plan& plan, Entity& handle) const {

@@ -21,7 +21,9 @@ Result<Target> target_of(const Writing& writing, void* backend) {
 PendingLoad::PendingLoad(Target target, DocumentPointer source, Outline entities, Notes said,
                          const LoadOptions& given)
     : document(std::move(source)), outline(std::move(entities)), notes(std::move(said)),
-      options(given), loader(std::move(target), *document, outline, Versions{document->root}) {}
+      options(given), loader(std::move(target), *document, outline, Versions{document->root}) {
+    loader.decoder.objects.live = std::make_shared<LiveObjects>();
+}
 
 Result<std::unique_ptr<PendingLoad>> PendingLoad::check(Target target, DocumentPointer document,
                                                         const LoadOptions& options) {
@@ -30,6 +32,7 @@ Result<std::unique_ptr<PendingLoad>> PendingLoad::check(Target target, DocumentP
     if (!outline) return outline.error();
     auto pending = std::make_unique<PendingLoad>(std::move(target), std::move(document),
                                                  std::move(*outline), std::move(notes), options);
+    pending->loader.decoder.object_uses = &pending->object_uses;
     pending->check_versions();
     Result<void> sound = pending->check_prefabs();
     if (sound) sound = pending->loader.check(pending->notes);
@@ -48,6 +51,9 @@ Result<std::unique_ptr<PendingLoad>> PendingLoad::check(Target target, DocumentP
         }))
         return decoder.error();
     decoder.notes = nullptr;
+    value = {};
+    decoder.objects.discard();
+    decoder.object_uses = nullptr;
     sound = pending->check_losses();
     if (sound && !pending->is_saved()) sound = pending->check_upgrades({});
     if (!sound) return sound.error();
@@ -126,10 +132,9 @@ Result<void> PendingLoad::check_prefabs() {
         const Node statement = instance_of(*prefab.key, document->nodes);
         const Result<Outline> alone = outline_of(known, statement, options.limits);
         if (!alone) return alone.error();
-        Result<void> sound =
-            Loader{loader.target, *document, *alone, versions, &loader.decoder.references}.check(
-                notes, true);
-        if (!sound) return sound;
+        Loader instance{loader.target, *document, *alone, versions, &loader.decoder.references};
+        instance.decoder.object_uses = &object_uses;
+        if (Result<void> sound = instance.check(notes, true); !sound) return sound;
     }
     return {};
 }
@@ -147,7 +152,9 @@ std::shared_ptr<Loaded> PendingLoad::start_report() const {
     loaded->limits = options.limits;
     Document& kept = loaded->prefabs;
     kept.name = document->name;
-    for (const std::string_view key : {"ontic", "versions", "prefabs"}) {
+    loaded->objects = loader.decoder.objects.live;
+    for (const std::string_view key : {"ontic", "versions", "prefabs", "objects"}) {
+        if (key == "objects" && document->root.find("prefabs") == nullptr) continue;
         if (const Node* part = document->root.find(key))
             kept.nodes.add(key, kept.nodes.copy(*part));
     }
@@ -170,6 +177,7 @@ LoadReport PendingLoad::finish(std::shared_ptr<Loaded> loaded, bool for_good) {
 Result<LoadReport> PendingLoad::build(bool for_good) {
     const Target& target = loader.target;
     std::optional<LoadReport> report;
+    const Guard done_with{[&] { loader.decoder.objects.discard(); }};
     const Result<void> built = target.writing->as_steps(target.backend, [&]() -> Result<void> {
         std::shared_ptr<Loaded> loaded = start_report();
         loader.prepare();
@@ -191,6 +199,7 @@ Result<LoadReport> PendingLoad::build(bool for_good) {
         if (!done) return done;
         report = finish(std::move(loaded), for_good);
         undo.commit();
+        loader.decoder.objects.publish();
         return {};
     });
     if (!built) return built.error();

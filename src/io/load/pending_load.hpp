@@ -21,7 +21,8 @@ struct Loaded {
     std::vector<Entity> handles;
     std::optional<std::vector<Entity>> living; ///< Where some of the handles are null.
     std::vector<LoadNote> notes;
-    Document prefabs; ///< With the file's "versions".
+    Document prefabs; ///< With the file's "versions" and "objects".
+    std::shared_ptr<LiveObjects> objects;
 
     /// A prefab by itself, expanded when it was first spawned.
     struct Instance {
@@ -67,6 +68,7 @@ public:
     Notes notes;
     LoadOptions options;
     Loader loader;
+    ObjectUses object_uses;
 
 private:
     /// Whether `save` wrote the document, as far as that can be told once it is checked.

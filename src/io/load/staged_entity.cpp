@@ -204,7 +204,11 @@ private:
         if (own != layers.begin() && !step(Layers{layers.begin(), own})) return false;
         if (own == layers.end()) return true;
         Versions saved = std::exchange(decoder_.versions, Versions{});
-        const Guard restore{[&] { decoder_.versions = std::move(saved); }};
+        decoder_.overriding = own != layers.begin();
+        const Guard restore{[&] {
+            decoder_.versions = std::move(saved);
+            decoder_.overriding = false;
+        }};
         return step(Layers{own, layers.end()});
     }
 

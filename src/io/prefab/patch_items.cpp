@@ -23,8 +23,16 @@ const Type& first_type(const Type& type) noexcept {
 /// What a container's items would be saved as, in the order in which it visits them.
 class ItemList {
 public:
-    ItemList(const Type& type, const void* container, EngineIds ids) {
-        Encoder encoder{nodes_, ids};
+    ItemList(const Type& type, const void* container, const Patcher& patcher) {
+        Encoder encoder{nodes_, patcher.ids()};
+        encoder.sharing = [&](const Type& pointer, const void* at) -> std::optional<std::uint64_t> {
+            const FileObject* object =
+                patcher.file_object
+                    ? patcher.file_object(pointer.owner(at).get(), pointer.element())
+                    : nullptr;
+            if (object == nullptr) return std::nullopt;
+            return hash_text(object->key.first);
+        };
         // A value that can't be encoded is like no other: its whole has been refused already.
         const auto encoded = [&](const Type& of, const void* value) {
             return encoder.encode(of, value).value_or(Node{});
@@ -105,8 +113,8 @@ std::vector<Item> take_items(const Type& type, void* container) {
 
 /// What a patch has done to a container.
 struct Rearrangement {
-    void put_back(const Type& type, void* container, EngineIds ids) {
-        const ItemList listing{type, container, ids};
+    void put_back(const Type& type, void* container, const Patcher& patcher) {
+        const ItemList listing{type, container, patcher};
         std::vector<Item> now = take_items(type, container);
         Alignment still{contents.size(), now.size()};
         still.pair_equal(contents, listing.items.contents);
@@ -133,15 +141,14 @@ struct Rearrangement {
 
 Result<void> Patcher::patch_items(const Type& type, void* before, void* after, void* live,
                                   Reversal& reversal) {
-    const EngineIds ids = decoder_.ids;
-    const ItemList wanted{type, after, ids};
+    const ItemList wanted{type, after, *this};
     const auto change = std::make_shared<Rearrangement>(Rearrangement{
         {},
         wanted.items.contents,
-        sources(type, ItemList{type, before, ids}, wanted, ItemList{type, live, ids}).olds});
+        sources(type, ItemList{type, before, *this}, wanted, ItemList{type, live, *this}).olds});
     const std::vector<Item> news = take_items(type, after);
-    reversal.add([&type, change, ids](void* container) {
-        if (change->begun) change->put_back(type, container, ids);
+    reversal.add([&type, change, this](void* container) {
+        if (change->begun) change->put_back(type, container, *this);
     });
     change->olds = take_items(type, live);
     change->begun = true;

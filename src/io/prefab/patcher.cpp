@@ -1,6 +1,9 @@
 #include "patcher.hpp"
 
+#include "type/compare.hpp"
 #include "type/visit.hpp"
+
+#include <ontic/core/detail/guard.hpp>
 
 namespace ontic::detail::io {
 
@@ -27,6 +30,17 @@ Result<void> replace(const Type& type, void* after, void* live, Reversal& revers
 }
 
 } // namespace
+
+bool Patcher::same(const Type& type, const void* a, const void* b) const {
+    const auto objects = [&](const Type& of, const void* x, const void* y) -> std::optional<bool> {
+        if (x == y || reverting_) return x == y;
+        const FileObject* const first = file_object ? file_object(x, of) : nullptr;
+        const FileObject* const second = file_object ? file_object(y, of) : nullptr;
+        if (first == nullptr && second == nullptr) return std::nullopt;
+        return same_by_name && first != nullptr && second != nullptr && first->key == second->key;
+    };
+    return saved_alike(type, a, b, decoder_.ids, objects);
+}
 
 bool Patcher::has_transients(const Type& type) {
     if (const auto known = transients_.find(&type); known != transients_.end())
@@ -95,7 +109,13 @@ Result<void> Patcher::patch_optional(const Type& type, void* before, void* after
     if (type.held(after) == nullptr || type.held(live) == nullptr ||
         (type.indirect && !has_transients(element)))
         return replace(type, after, live, reversal);
-    if (type.owner == nullptr || (element.copy == nullptr && type.owner(live).use_count() <= 2))
+    if (type.owner == nullptr)
+        return patch_inside(element, type.held, before, after, live, reversal);
+    if (reverting_ || (file_object && file_object(type.held(after), element) != nullptr))
+        return replace(type, after, live, reversal);
+    // Its only owners are this pointer and the record.
+    if (element.copy == nullptr &&
+        recorded_[recorded_.number_of(type, live)].owner.use_count() <= 2)
         return patch_inside(element, type.held, before, after, live, reversal);
 
     // What a shared_ptr holds may be another's too, so the edit goes to a copy.
@@ -127,7 +147,11 @@ Result<void> Patcher::patch_stand_in(const Type& type, void* before, void* after
 }
 
 Result<const Node*> Patcher::record(const Type& type, const void* value) {
-    return Encoder{records_, decoder_.ids}.encode(type, value).transform([&](const Node& node) {
+    Encoder encoder{records_, decoder_.ids};
+    encoder.sharing = [&](const Type& pointer, const void* at) {
+        return recorded_.number_of(pointer, at);
+    };
+    return encoder.encode(type, value).transform([&](const Node& node) {
         return records_.keep(node);
     });
 }
@@ -140,6 +164,8 @@ Result<void> Patcher::restore(const Type& type, const Node& recorded, ValueBuffe
 Result<void> Patcher::revert(const Type& type, const Node& recorded, void* value) {
     ValueBuffer wanted;
     Reversal unused;
+    reverting_ = true;
+    const Guard reverted{[&] { reverting_ = false; }};
     if (restore(type, recorded, wanted) && patch(type, value, wanted.get(), value, unused))
         return {};
     const Layer layer = {&recorded, 0};

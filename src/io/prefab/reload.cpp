@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 // Both files are read into values, and what differs between those is what the edit has changed. So
@@ -24,12 +25,23 @@ class Reloader {
 public:
     Reloader(PendingLoad& before, PendingLoad& after, const Placement::Stage& stage)
         : before_(before.loader), after_(after.loader), target_(after.loader.target), stage_(stage),
-          patcher_(*after.document, target_.ids()), old_settings_(target_), settings_(target_) {}
+          patcher_(*after.document, target_.ids()), old_settings_(target_), settings_(target_),
+          named_(after.object_uses.keys) {
+        patcher_.same_by_name = before.object_uses.digest == after.object_uses.digest;
+        patcher_.file_object = [this](const void* address, const Type& type) {
+            const FileObject* fresh = after_.decoder.objects.at(address, type);
+            return fresh != nullptr ? fresh : before_.decoder.objects.at(address, type);
+        };
+    }
 
     /// Finds which entity is which, and changes nothing.
     Result<void> match() {
+        // The entities that have taken the place of the file's have objects of their own.
+        if (!std::ranges::equal(stage_.handles, before_.handles))
+            before_.decoder.objects.live->clear();
         std::ranges::copy(stage_.handles, before_.handles.begin());
         after_.prepare();
+        keep_objects();
         if (stage_.version.loaded) return untold("another version of the file");
         Matching matching =
             match_files(before_.document, before_.outline, after_.document, after_.outline);
@@ -50,6 +62,9 @@ public:
         const std::vector<Entity> present = after_.handles;
         Result<void> done = after_.spawn(undo);
         if (done) guard_links(before_, after_, undo);
+        for (const FileObject& object : objects_) {
+            if (done) done = edit(object, undo);
+        }
         for (std::size_t entity = 0; done && entity != matches_.size(); ++entity)
             done = edit(entity, undo);
         if (done) done = located(after_.document.root, relink(before_, after_, undo, edited_));
@@ -173,6 +188,16 @@ private:
         }
     }
 
+    /// A name means the same object in both files, if the game still has that. Any other is made
+    /// anew, and if the edit concerns objects at all, each of the file's pointers to it is set.
+    void keep_objects() {
+        objects_ = before_.decoder.objects.live->all();
+        std::erase_if(objects_,
+                      [&](const FileObject& object) { return !named_.contains(object.key); });
+        after_.decoder.objects.live->clear();
+        for (const FileObject& object : objects_) after_.decoder.objects.live->remember(object);
+    }
+
     /// What is new below an entity that the game has destroyed would have gone with it.
     void drop_orphans() {
         std::unordered_multimap<std::size_t, std::size_t> new_children;
@@ -195,6 +220,7 @@ private:
         const Node* was = before_.document.root.find("versions");
         const Node* is = after_.document.root.find("versions");
         means_the_same_ = was == nullptr || is == nullptr ? was == is : equivalent(*was, *is);
+        means_the_same_ = means_the_same_ && patcher_.same_by_name;
         const auto id_in = [&](const Loader& loader, std::size_t entity) {
             const Node* id =
                 entity != no_entity ? loader.outline.stretches[entity].id.node : nullptr;
@@ -243,6 +269,23 @@ private:
         return located(statement(entity), done);
     }
 
+    /// It is edited where it is, so every pointer to it sees the change.
+    Result<void> edit(const FileObject& object, Undo& undo) {
+        const Node* const old = old_objects_.find(object.key.first);
+        const Node* const fresh = new_objects_.find(object.key.first);
+        if (means_the_same_ || old == nullptr || fresh == nullptr) return {};
+        ValueBuffer was;
+        ValueBuffer is;
+        if (!before_.decoder.read_object(*object.type, *old, nullptr, was))
+            return before_.decoder.error();
+        if (!after_.decoder.read_object(*object.type, *fresh, nullptr, is))
+            return after_.decoder.error();
+        const auto reversal = std::make_shared<Reversal>();
+        undo.add([owner = object.owner, reversal] { reversal->run(owner.get()); });
+        return located(*fresh, patcher_.patch(*object.type, was.get(), is.get(), object.owner.get(),
+                                              *reversal));
+    }
+
     Result<void> apply_settings(Undo& undo) {
         if (!settings_.gather(after_.document, after_.decoder, true)) return after_.decoder.error();
         for (const Setting& old : old_settings_.list)
@@ -286,6 +329,10 @@ private:
     Patcher patcher_;
     Settings old_settings_;
     Settings settings_;
+    const std::set<ObjectKey>& named_; ///< The objects that the later file leads to.
+    MemberIndex old_objects_{before_.document.root.find("objects")};
+    MemberIndex new_objects_{after_.document.root.find("objects")};
+    std::vector<FileObject> objects_; ///< Those of the game that both files lead to.
     std::vector<std::size_t> matches_;
     std::vector<bool> kept_;
     bool means_the_same_ = false; ///< Equal statements in the two files give equal values.
@@ -355,6 +402,10 @@ Result<Reload> reload(Edition& before, Edition& after) {
     const std::shared_ptr<const Placement::Stage> stage = earlier.present();
     Reload outcome;
     const Result<void> done = target.writing->as_steps(target.backend, [&]() -> Result<void> {
+        const Guard done_with{[&] {
+            before.pending->loader.decoder.objects.discard();
+            after.pending->loader.decoder.objects.discard();
+        }};
         Reloader reloader{*before.pending, *after.pending, *stage};
         if (Result<void> matched = reloader.match(); !matched) return matched;
         std::shared_ptr<Placement> placement =
@@ -364,6 +415,7 @@ Result<Reload> reload(Edition& before, Edition& after) {
         after.report = after.pending->finish(after.pending->start_report(), false);
         Placement::attach(std::move(placement), target, after.report);
         undo.commit();
+        after.pending->loader.decoder.objects.publish();
         reloader.remove_the_rest();
         outcome = reloader.outcome;
         // A new entity may have the id of one that has gone only now. Without memory, it gets a

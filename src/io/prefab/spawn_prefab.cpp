@@ -52,6 +52,7 @@ struct Spawning {
           instance(std::move(expanded)), outer{&loaded.ids},
           loader(target, loaded.prefabs, instance->outline, Versions{loaded.prefabs.root}, &outer) {
         loader.decoder.overrides = &instance->statement;
+        loader.decoder.objects.live = loaded.objects;
     }
 
     Result<void> check(Notes& notes) {
@@ -94,7 +95,9 @@ struct Spawning {
             if (!done) loaded.writing->abandon(loader.target.backend, loader.handles[0]);
             if (done) done = loader.spawn(undo, queued);
             if (done) done = loader.link();
-            if (done) undo.commit();
+            if (!done) return done;
+            undo.commit();
+            loader.decoder.objects.publish();
             return done;
         });
     }

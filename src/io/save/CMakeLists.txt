@@ -1,6 +1,7 @@
 target_sources(ontic_io PRIVATE
   encoder.cpp
   entity_ids.cpp
+  object_table.cpp
   overwrite.cpp
   save.cpp
   save_layout.cpp

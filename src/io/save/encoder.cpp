@@ -26,6 +26,7 @@ Error foreign_reference() {
 Result<Node> Encoder::encode(const Type& type, const void* value) {
     outcome_ = {};
     depth_ = 0;
+    written_.reset();
     // Sound: a Type's accessors only find addresses, and nothing here writes through them.
     const Node node = any(type, const_cast<void*>(value));
     if (outcome_ && depth_of(node) > deepest_value)
@@ -52,6 +53,7 @@ Node Encoder::any(const Type& type, void* value) {
         return nodes_.text(type.text(value));
     case TypeSort::optional: {
         void* held = type.held(value);
+        if (held != nullptr && type.owner != nullptr) return shared_pointer(type, value);
         return held != nullptr ? wrap_present(nodes_, any(type.element(), held)) : Node{};
     }
     case TypeSort::stand_in:
@@ -59,8 +61,7 @@ Node Encoder::any(const Type& type, void* value) {
     default:
         break;
     }
-    if (depth_ == deepest_value)
-        return fail(ErrorCode::out_of_capacity, "it nests too deep, or contains itself");
+    if (depth_ == deepest_value) return fail(ErrorCode::out_of_capacity, "it nests too deep");
     ++depth_;
     const Node node = type.sort == TypeSort::collection ? collection(type, value)
                       : type.sort == TypeSort::map      ? map(type, value)
@@ -81,6 +82,22 @@ Node Encoder::reference(const Type& type, const void* value) {
     if (!target) return {};
     if (ids_.is_foreign(type)) return fail(ErrorCode::unsupported, foreign_reference().message());
     return naming ? naming(target) : Node::of(target.bits());
+}
+
+Node Encoder::shared_pointer(const Type& type, void* value) {
+    const std::size_t mark = nodes_.mark();
+    if (const std::optional<std::uint64_t> name = sharing ? sharing(type, value) : std::nullopt) {
+        nodes_.add(Node::of(*name), &object_key);
+        return nodes_.object(mark);
+    }
+    if (refuses_repeats) {
+        if (!written_) written_ = std::make_unique<SharedObjects>();
+        const std::size_t before = written_->size();
+        if (written_->number_of(type, value) != before)
+            return fail(ErrorCode::unsupported, "several of its pointers share one object");
+    }
+    const Node held = any(type.element(), type.held(value));
+    return wrap_present(nodes_, held, named_object(held) != nullptr);
 }
 
 Node Encoder::composite(const Type& type, void* value) {

@@ -2,6 +2,7 @@
 
 #include "io/document/node.hpp"
 #include "io/enum_names.hpp"
+#include "type/shared_objects.hpp"
 
 #include <ontic/type/detail/engine_ids.hpp>
 
@@ -9,6 +10,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,11 +30,17 @@ public:
 
     /// Gives a reference's id. Without it, that is the handle's bits.
     std::function<Node(Entity)> naming;
+    /// Gives the name of a std::shared_ptr's object, or nothing if that is to stand in the
+    /// pointer's place, as all do without this.
+    std::function<std::optional<std::uint64_t>(const Type& pointer, const void* value)> sharing;
+    /// Whether to fail for a value in which one object would stand twice.
+    bool refuses_repeats = true;
 
 private:
     Node any(const Type& type, void* value);
     Node enumerator(const Type& type, const void* value);
     Node reference(const Type& type, const void* value);
+    Node shared_pointer(const Type& type, void* value);
     Node composite(const Type& type, void* value);
     Node collection(const Type& type, const void* value);
     Node map(const Type& type, const void* value);
@@ -41,11 +49,20 @@ private:
     NodeBuilder& nodes_;
     EngineIds ids_;
     std::size_t depth_ = 0;
+    std::unique_ptr<SharedObjects> written_; ///< Those in the place of their pointers.
     Result<void> outcome_;
     std::map<const Type*, EnumNames> enums_;
     std::map<const Type*, std::vector<std::string>> alternatives_;
 };
 
 Error foreign_reference();
+
+/// `{"$object": name}` stands for a pointer to one of the file's "objects".
+inline constexpr std::string_view object_key = "$object";
+
+/// That name, or null for any other node.
+[[nodiscard]] inline const Node* named_object(const Node& node) noexcept {
+    return node.size == 1 ? node.find(object_key) : nullptr;
+}
 
 } // namespace ontic::detail::io

@@ -5,6 +5,7 @@
 #include "io/binary/binary.hpp"
 #include "io/binary/flat_plan.hpp"
 #include "io/json/json.hpp"
+#include "object_table.hpp"
 #include "save_layout.hpp"
 #include "save_settings.hpp"
 #include "saved_entities.hpp"
@@ -22,7 +23,7 @@ public:
           SavedEntities& saved_entities, const SaveLimits& limits, SaveOutput& output)
         : schema_(schema), reading_(reading), backend_(backend), saved_entities_(saved_entities),
           limits_(limits), output_(output), out_(output.bytes),
-          ids_(saved_entities, reading, backend),
+          ids_(saved_entities, reading, backend), objects_(reading.ids(backend)),
           numbering_([this](Entity target) { return place_of(target); }) {}
     Saver(const Saver&) = delete;
     Saver& operator=(const Saver&) = delete;
@@ -33,6 +34,9 @@ public:
         add_versions();
         if (ids_.next) nodes_.add("next_id", Node::of(*ids_.next));
         Encoder encoder = encoder_into(nodes_);
+        count_pointers();
+        if (Result<void> written = objects_.write(encoder, nodes_); !written) return written;
+        blame("an object behind a std::shared_ptr");
         const Result<std::vector<OwnerId>> scopes =
             save_settings(schema_, reading_, backend_, saved_entities_, ids_, encoder, nodes_);
         if (!scopes) return scopes.error();
@@ -45,6 +49,43 @@ public:
     std::string first_to_miss;
 
 private:
+    /// Finds which objects the saved values share.
+    void count_pointers() {
+        for (const SingleType& type : schema_.types.resources) {
+            if (const void* value = reading_.resource(backend_, *type.identity))
+                objects_.count(type.type(), value);
+        }
+        if (Context* context = reading_.context != nullptr ? reading_.context(backend_) : nullptr)
+            count_pointers(ContextAccess::shares(*context));
+        for (const EntityGroup& group : saved_entities_.groups) {
+            for (const EntityGroup::Column& column : group.columns) {
+                const Type& type = type_of(column);
+                if (column.holding == Holding::none || !objects_.may_hold(type)) continue;
+                const ValueVisitor count = [&](const void* value) { objects_.count(type, value); };
+                group.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
+                    for (const Entity entity : run) read(column, entity, count);
+                });
+            }
+        }
+    }
+
+    void count_pointers(const ValueSet& shares) {
+        for (const SingleType& type : schema_.types.shares) {
+            for (const ValueSet::Node* node = nullptr;
+                 (node = shares.next(*type.identity, every_scope, node)) != nullptr;) {
+                objects_.count(type.type(), node->value);
+                if (node->owner == OwnerId::world) continue;
+                // An empty pool is saved with its key.
+                for (const PlaceColumn& column : reading_.columns(backend_, node->owner)) {
+                    const std::size_t index = schema_.index_of(*column.type);
+                    if (column.value != nullptr && index != no_index &&
+                        schema_.components[index].kept())
+                        objects_.count(schema_.components[index].type->type(), column.value);
+                }
+            }
+        }
+    }
+
     /// Adds what follows the settings, and gives the root.
     Node finish_root(std::size_t entities, std::span<const OwnerId> scopes) {
         nodes_.add("entities", nodes_.list(entities));
@@ -196,9 +237,9 @@ private:
     }
 
     /// The first resource or share that refers to this entity.
-    std::string setting_with(Entity wanted) const {
+    std::string setting_with(Entity wanted) {
         NodeBuilder scratch;
-        Encoder encoder{scratch, reading_.ids(backend_)};
+        Encoder encoder = encoder_into(scratch);
         bool found = false;
         encoder.naming = [&](Entity target) {
             if (reading_.with_lap != nullptr) target = reading_.with_lap(backend_, target);
@@ -230,6 +271,10 @@ private:
             const std::optional<std::uint64_t> place = place_of(target);
             return place ? ids_.node(static_cast<std::size_t>(*place)) : Node{};
         };
+        encoder.sharing = [this](const Type& pointer, const void* value) {
+            return objects_.name_of(pointer, value);
+        };
+        encoder.refuses_repeats = false;
         return encoder;
     }
 
@@ -388,6 +433,7 @@ private:
     SaveOutput& output_;
     std::vector<std::byte>& out_;
     EntityIds ids_;
+    ObjectTable objects_;
     NumberMap judged_;
     Encoder::Numbering numbering_;
     NodeBuilder nodes_;

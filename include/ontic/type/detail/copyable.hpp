@@ -11,7 +11,12 @@
 namespace ontic::detail {
 
 /// How far a class that may have a copy of its own, or members that can't be seen, is believed.
-enum class Trust : std::uint8_t { none, unless_seen, all };
+enum class Trust : std::uint8_t {
+    none,
+    listed, ///< Only one that shows or lists all of its members.
+    unless_seen,
+    all
+};
 
 /// `Claims` is std::is_copy_constructible or its like.
 template <template <class> class Claims, template <class> class Surely, Trust Given>
@@ -25,6 +30,8 @@ struct CanCopy {
         } else if constexpr (from_std<T> ||
                              (std::is_aggregate_v<T> && OwnRecord<T> && !type_has<MembersTag, T>)) {
             return Verdict::look_inside;
+        } else if constexpr (Given == Trust::listed) {
+            return Record<T> && !type_has<RestTransientTag, T> ? Verdict::look_inside : Verdict::no;
         } else {
             return Given == Trust::none  ? Verdict::no
                    : Given == Trust::all ? Verdict::yes

@@ -18,6 +18,8 @@
 // A type may claim a move or a copy that doesn't compile, or point to a class that is only
 // declared. Marking such a member transient has to be enough, so where a transient member's type
 // isn't `harmless`, the member gets only an outline: a Type that reads values and can't make any.
+// It stops at owning pointers. With `Detail::pointees` it goes on through them, and has the copies
+// that are sure to compile.
 
 namespace ontic::detail {
 
@@ -36,34 +38,38 @@ struct IsHarmless {
     }
 };
 
-/// The Type of a value that nobody has asked to save: its own if that is harmless, or an outline.
-template <class T>
+/// The Type of a value that nobody has asked to save: the full one only if that is harmless.
+template <class T, Detail Level = Detail::outline>
 constexpr TypeRef cautious_type() noexcept {
-    return &static_type<T, holds_throughout<IsHarmless, T>()>;
+    return &static_type<T, (holds_throughout<IsHarmless, T>() ? Detail::full : Level)>;
 }
 
-template <class T, bool Full>
+template <class T, Detail Level>
 constexpr TypeRef inner_type() noexcept {
-    if constexpr (Full) {
+    if constexpr (Level == Detail::full) {
         return &static_type<T>;
     } else {
-        return cautious_type<T>();
+        return cautious_type<T, Level>();
     }
 }
+
+/// For the members that aren't saved.
+template <Detail Level>
+inline constexpr Detail cautious = Level == Detail::full ? Detail::outline : Level;
 
 template <class Owner, class Path>
 void* locate_member(void* whole) {
     return address_of(Path::in(*static_cast<Owner*>(whole)));
 }
 
-template <class Owner, class Path, bool Full, std::size_t Offset>
+template <class Owner, class Path, Detail Level, std::size_t Offset>
 constexpr TypeMember describe_member() noexcept {
     using Value = typename Path::Type;
-    constexpr bool saved = Full && !is_transient_path<Path> && !Path::flattened;
+    constexpr bool saved = Level == Detail::full && !is_transient_path<Path> && !Path::flattened;
     TypeMember member;
     member.identifier = Path::name.view();
     member.naming.name = attribute_or<NameTag>(Path::own, member.identifier);
-    member.type = inner_type<Value, saved>();
+    member.type = inner_type<Value, (saved ? Level : cautious<Level>)>();
     member.offset = Offset;
     member.transient = is_transient_path<Path>;
     member.upgrades_held = is_optional<Value>;
@@ -76,15 +82,15 @@ constexpr TypeMember describe_member() noexcept {
 }
 
 /// `Path` is one of `T`'s `member_paths`, or else gets no offset.
-template <class T, class Path, bool Full = true>
+template <class T, class Path, Detail Level = Detail::full>
 inline constexpr TypeMember member_at =
-    describe_member<T, Path, Full, offset_of<T, Path>(member_paths<T>())>();
+    describe_member<T, Path, Level, offset_of<T, Path>(member_paths<T>())>();
 
-template <class T, bool Full, class Paths>
+template <class T, Detail Level, class Paths>
 inline constexpr bool member_list = false;
-template <class T, bool Full, class... Path>
-inline constexpr std::array<TypeMember, sizeof...(Path)> member_list<T, Full, List<Path...>> = {
-    member_at<T, Path, Full>...};
+template <class T, Detail Level, class... Path>
+inline constexpr std::array<TypeMember, sizeof...(Path)> member_list<T, Level, List<Path...>> = {
+    member_at<T, Path, Level>...};
 
 template <class T, std::size_t I>
 void* locate_element(void* whole) {
@@ -97,12 +103,12 @@ void choose_alternative(void* variant, void* from) {
     static_cast<T*>(variant)->template emplace<I>(std::move(*static_cast<Element*>(from)));
 }
 
-template <class T, std::size_t I, class Element, bool Full>
+template <class T, std::size_t I, class Element, Detail Level>
 constexpr TypeMember describe_element() noexcept {
     TypeMember element;
-    element.type = inner_type<Element, Full>();
+    element.type = inner_type<Element, Level>();
     element.locate = &locate_element<T, I>;
-    if constexpr (Full && type_sort<T> == TypeSort::variant) {
+    if constexpr (Level == Detail::full && type_sort<T> == TypeSort::variant) {
         if constexpr (std::is_move_constructible_v<Element>)
             element.choose = &choose_alternative<T, I, Element>;
     }
@@ -110,10 +116,10 @@ constexpr TypeMember describe_element() noexcept {
 }
 
 /// Of a tuple or a variant.
-template <class T, bool Full>
+template <class T, Detail Level>
 inline constexpr auto element_list =
     []<class... Element, std::size_t... I>(List<Element...>, std::index_sequence<I...>) {
-        return std::array<TypeMember, sizeof...(I)>{describe_element<T, I, Element, Full>()...};
+        return std::array<TypeMember, sizeof...(I)>{describe_element<T, I, Element, Level>()...};
     }(saved_types<T>(), Indices<decltype(saved_types<T>())::size>{});
 
 template <class T>
@@ -125,6 +131,7 @@ constexpr void describe_number(Type& type) noexcept {
                   : std::is_floating_point_v<T> ? Number::real
                   : has_sign                    ? Number::integer
                                                 : Number::natural;
+    type.numeric = true;
     type.character = std::is_same_v<T, char>;
 }
 
@@ -142,7 +149,7 @@ constexpr void describe_reference(Type& type) noexcept {
     }
 }
 
-template <class T, bool Full>
+template <class T, Detail Level>
 constexpr void describe_stand_in(Type& type) noexcept {
     using Saved = ElementIn<T>;
     type.element = &static_type<Saved>;
@@ -150,7 +157,7 @@ constexpr void describe_stand_in(Type& type) noexcept {
     type.to_stand_in = [](const void* value, void* place) {
         ::new (place) Saved(StandIn<T>::to(as<T>(value)));
     };
-    if constexpr (Full && comes_back<T>()) {
+    if constexpr (Level == Detail::full && comes_back<T>()) {
         type.from_stand_in = [](void* from, void* place) {
             return build_from<T>(StandIn<T>::from(as<Saved>(from)), place);
         };
@@ -186,10 +193,10 @@ struct OptionalFunctions {
     }
 };
 
-template <class T, bool Full>
+template <class T, Detail Level>
 constexpr void describe_optional(Type& type) noexcept {
     using Functions = OptionalFunctions<T>;
-    type.element = inner_type<ElementIn<T>, Full>();
+    type.element = inner_type<ElementIn<T>, Level>();
     type.indirect = !is_optional<T>;
     type.constant = std::is_const_v<typename decltype(find_element<T>())::type>;
     type.held = &Functions::held;
@@ -197,7 +204,7 @@ constexpr void describe_optional(Type& type) noexcept {
         type.owner = &Functions::owner;
         type.share = &Functions::share;
     }
-    if constexpr (Full) {
+    if constexpr (Level == Detail::full) {
         if constexpr (is_fillable<T>()) {
             type.clear = &Functions::clear;
             type.insert = &Functions::insert;
@@ -222,6 +229,9 @@ struct ContainerFunctions {
         if constexpr (is_map) {
             for (const auto& [key, mapped] : as<T>(value))
                 visit(std::addressof(key), std::addressof(mapped));
+        } else if constexpr (Adaptor<T>) {
+            for (const Element& element : AdaptorAccess<T>::inside(as<T>(value)))
+                visit(std::addressof(element), nullptr);
         } else {
             // Naming the type turns the proxies of a std::vector<bool> into values.
             for (const Element& element : as<T>(value)) visit(std::addressof(element), nullptr);
@@ -253,15 +263,18 @@ struct ContainerFunctions {
     }
 };
 
-template <class T, bool Full>
+template <class T, Detail Level>
 constexpr void describe_container(Type& type) noexcept {
     using Functions = ContainerFunctions<T>;
     using Element = ElementIn<T>;
     constexpr bool side_by_side = from_std<T> && requires(const T& values) { values.data(); };
-    type.element = inner_type<Element, Full>();
-    type.keyed = Functions::keyed;
+    type.element = inner_type<Element, Level>();
+    type.keyed = Functions::keyed || (Adaptor<T> && requires { typename T::value_compare; });
     type.unordered = Functions::keyed && !requires { typename T::key_compare; };
-    if constexpr (Functions::is_map) type.key = inner_type<typename T::key_type, Full>();
+    if constexpr (Functions::is_map) {
+        type.key = inner_type<typename T::key_type, Level>();
+        type.repeats_keys = !requires(T& map, const typename T::key_type& key) { map.at(key); };
+    }
     if constexpr (side_by_side) {
         type.elements = &Functions::elements;
     } else {
@@ -271,7 +284,7 @@ constexpr void describe_container(Type& type) noexcept {
         values.clear();
         requires std::is_same_v<decltype(*values.begin()), Element&>;
     };
-    if constexpr (Full) {
+    if constexpr (Level == Detail::full) {
         if constexpr (is_fillable<T>()) {
             type.clear = &Functions::clear;
             type.insert = &Functions::insert;
@@ -294,40 +307,42 @@ constexpr void describe_text(Type& type) noexcept {
     };
 }
 
-template <class T, bool Full>
+template <class T, Detail Level>
 constexpr void describe_sort(Type& type) noexcept {
     constexpr TypeSort sort = type_sort<T>;
     type.sort = sort;
+    if constexpr (std::is_enum_v<T>) {
+        describe_number<std::underlying_type_t<T>>(type);
+    } else if constexpr (std::is_arithmetic_v<T>) {
+        describe_number<T>(type);
+    }
     if constexpr (sort == TypeSort::reference) {
         describe_reference<T>(type);
     } else if constexpr (sort == TypeSort::stand_in) {
-        describe_stand_in<T, Full>(type);
-    } else if constexpr (sort == TypeSort::number) {
-        describe_number<T>(type);
+        describe_stand_in<T, Level>(type);
     } else if constexpr (sort == TypeSort::enumeration) {
-        describe_number<std::underlying_type_t<T>>(type);
         describe_names<T>(type);
     } else if constexpr (sort == TypeSort::text) {
         describe_text<T>(type);
     } else if constexpr (sort == TypeSort::array) {
-        type.element = inner_type<ElementIn<T>, Full>();
+        type.element = inner_type<ElementIn<T>, Level>();
         if constexpr (std::is_array_v<T>) {
             type.length = std::extent_v<T>;
         } else {
             type.length = std::tuple_size<T>::value;
         }
     } else if constexpr (sort == TypeSort::optional) {
-        describe_optional<T, Full>(type);
+        describe_optional<T, Level>(type);
     } else if constexpr (sort == TypeSort::record) {
         using Saved = SavedMembers<T>;
-        type.parts = member_list<T, Full, Saved>;
+        type.parts = member_list<T, Level, Saved>;
         type.has_transients = type_has<RestTransientTag, T> || any_transient(member_paths<T>());
     } else if constexpr (sort == TypeSort::variant || sort == TypeSort::tuple) {
-        type.parts = element_list<T, Full>;
+        type.parts = element_list<T, Level>;
         if constexpr (sort == TypeSort::variant)
             type.chosen = [](const void* value) -> std::size_t { return as<T>(value).index(); };
     } else if constexpr (sort == TypeSort::collection || sort == TypeSort::map) {
-        describe_container<T, Full>(type);
+        describe_container<T, Level>(type);
     }
 }
 
@@ -342,10 +357,15 @@ template <template <class...> class Template, class... Argument>
 inline constexpr std::array<std::string_view, sizeof...(Argument)>
     argument_names<Template<Argument...>> = {argument_name<Argument>...};
 
-template <class T, bool Full>
+template <class T, Detail Level>
 constexpr Wanted wanted_for() noexcept {
-    if constexpr (!Full || BlindPointer<T> || std::is_abstract_v<T>) {
+    if constexpr (Level == Detail::outline || BlindPointer<T> || std::is_abstract_v<T>) {
         return {.destroy = false};
+    } else if constexpr (Level == Detail::pointees) {
+        // The object may be of a derived class.
+        const bool copies =
+            (!std::is_polymorphic_v<T> || std::is_final_v<T>) && copyable<T, Trust::listed>;
+        return {.copy = copies, .assign = copies, .destroy = copies};
     } else if constexpr (is_plain<T>) {
         return {.construct = true, .assign = true};
     } else {
@@ -356,12 +376,13 @@ constexpr Wanted wanted_for() noexcept {
     }
 }
 
-template <class T, bool Full>
+template <class T, Detail Level>
 constexpr Type describe_type() noexcept {
-    Type type = {{make_lifetime<T, wanted_for<T, Full>()>()}};
+    Type type = {{make_lifetime<T, wanted_for<T, Level>()>()}};
+    type.spelling = type_name<T>;
     if constexpr (is_own_type<T> || type_has<NameTag, T>) {
         type.naming = {saved_name<T>, former_names<OfType<T>>};
-        if constexpr (Full) type.history = history_of<OfType<T>, T>();
+        if constexpr (Level == Detail::full) type.history = history_of<OfType<T>, T>();
         if constexpr (!has_portable_name<T>) {
             type.family = saved_name<T>;
             type.arguments = argument_names<T>;
@@ -371,20 +392,20 @@ constexpr Type describe_type() noexcept {
     }
     if constexpr (std::is_class_v<T> && !is_owning_pointer<T> && Record<T>) {
         type.listed = type_has<MembersTag, T>;
-        type.declared = member_list < T, Full && type_sort<T> == TypeSort::record, OwnMembers < T >>
-            ;
+        constexpr Detail level = type_sort<T> == TypeSort::record ? Level : cautious<Level>;
+        type.declared = member_list<T, level, OwnMembers<T>>;
     }
     if constexpr (!is_owning_pointer<T>) {
-        describe_sort<T, Full>(type);
-    } else if constexpr (Full) {
-        if constexpr (!BlindPointer<T>) describe_sort<T, Full>(type);
+        describe_sort<T, Level>(type);
+    } else if constexpr (Level != Detail::outline) {
+        if constexpr (!BlindPointer<T>) describe_sort<T, Level>(type);
     }
     return type;
 }
 
-template <class T, bool Full>
+template <class T, Detail Level>
 const Type& static_type() noexcept {
-    static constexpr Type type = describe_type<T, Full>();
+    static constexpr Type type = describe_type<T, Level>();
     return type;
 }
 

@@ -17,8 +17,10 @@
 
 namespace ontic::detail {
 
-/// See describe.hpp.
-template <class T, bool Full = true>
+/// How much of a type is described; see describe.hpp.
+enum class Detail : std::uint8_t { outline, pointees, full };
+
+template <class T, Detail Level = Detail::full>
 const Type& static_type() noexcept;
 
 template <class T>

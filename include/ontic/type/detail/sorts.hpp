@@ -70,7 +70,7 @@ constexpr TypeSort find_sort() noexcept {
         return TypeSort::text;
     } else if constexpr (StandardTuple<T> && !requires(T& range) { range.advance(1); }) {
         return Iterable<T> ? TypeSort::array : TypeSort::tuple; // a subrange is neither
-    } else if constexpr (Iterable<T>) {
+    } else if constexpr (Iterable<T> || Adaptor<T>) {
         return requires { typename T::mapped_type; } ? TypeSort::map : TypeSort::collection;
     } else {
         return TypeSort::opaque;
@@ -167,6 +167,20 @@ constexpr bool holds_throughout() noexcept {
         return []<class... Inner>(List<Inner...>) {
             return (holds_throughout<Question, Inner, T, Outer...>() && ...);
         }(stored_types<T>());
+    }
+}
+
+/// The types within a `T`, and `T` itself, that `Selector::picks`. `Selector::inside<U>()` says
+/// where to go on.
+template <class Selector, class T, class... Outer>
+constexpr auto select_types() noexcept {
+    if constexpr (List<Outer...>::template contains<T>) {
+        return List<>{};
+    } else {
+        return []<class... Inner>(List<Inner...>) {
+            return Unique<Concat<ListIf<Selector::template picks<T>, T>,
+                                 decltype(select_types<Selector, Inner, T, Outer...>())...>>{};
+        }(Selector::template inside<T>());
     }
 }
 

@@ -86,7 +86,7 @@ struct StandIn<T> {
 };
 
 template <Standard T>
-    requires Adaptor<T>
+    requires Adaptor<T> && std::is_copy_constructible_v<typename T::value_type>
 struct StandIn<T> {
     using Container = typename T::container_type;
     static Container to(const T& adaptor) { return AdaptorAccess<T>::inside(adaptor); }

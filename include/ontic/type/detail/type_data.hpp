@@ -107,19 +107,22 @@ struct TypeData : Lifetime {
 
     Sort sort = Sort::opaque;
     Number number = Number::natural;
-    bool unordered = false; ///< The order of its items means nothing.
-    bool keyed = false;     ///< A set or map.
-    bool indexed = false;   ///< A collection whose elements can be written where they are.
-    bool engine_id = false; ///< A reference that is no Entity; see engine_ids.hpp.
-    bool indirect = false;  ///< An optional that is a pointer.
-    bool constant = false;  ///< An optional whose value is const.
+    bool numeric = false;      ///< A number or an enum in C++, whatever it is saved as.
+    bool unordered = false;    ///< The order of its items means nothing.
+    bool keyed = false;        ///< A set or map.
+    bool repeats_keys = false; ///< A multimap.
+    bool indexed = false;      ///< A collection whose elements can be written where they are.
+    bool engine_id = false;    ///< A reference that is no Entity; see engine_ids.hpp.
+    bool indirect = false;     ///< An optional that is a pointer.
+    bool constant = false;     ///< An optional whose value is const.
     bool character = false;
     bool plain_number = false;    ///< An enum whose numbers keep their meaning.
     bool all_names_known = false; ///< An enum that can have no name beyond its `enumerators`.
     bool has_transients = false;  ///< A record with data that isn't among its `parts`.
     bool listed = false;          ///< Its members are those of the attribute `members`.
     std::size_t length = 0;
-    Naming naming = {}; ///< Empty unless the type is the program's own.
+    Naming naming = {};             ///< Empty unless the type is the program's own.
+    std::string_view spelling = {}; ///< As this compiler has it, with its namespaces.
     /// The identifier of a template that has no `name`, or of a standard type with a stand-in.
     std::string_view family = {};
     std::span<const std::string_view> arguments = {}; ///< A template's; empty unless they are own.

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "encoder.hpp"
+#include "type/shared_objects.hpp"
+
+#include <ontic/type/detail/value_hash.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace ontic::detail::io {
+
+/// A save's "objects": what std::shared_ptrs lead to, where that can't stand in the pointer's
+/// place. That is so if several pointers share it, or if it may lead on to others, since a chain
+/// can be longer than values may nest.
+class ObjectTable {
+public:
+    explicit ObjectTable(EngineIds ids);
+
+    [[nodiscard]] bool may_hold(const Type& type) { return objects_.may_hold(type); }
+    /// Call for each value that will be saved, in an order that doesn't change from run to run.
+    void count(const Type& type, const void* value) { objects_.count(type, value); }
+
+    /// Call once, after the last `count`. Adds the key "objects", if there are any. `encoder` makes
+    /// its nodes in `nodes`.
+    Result<void> write(Encoder& encoder, NodeBuilder& nodes);
+
+    /// For `Encoder::sharing`, from `write` on.
+    [[nodiscard]] std::optional<std::uint64_t> name_of(const Type& pointer,
+                                                       const void* value) const;
+
+private:
+    ValueHasher hasher_;
+    SharedObjects objects_;
+    std::vector<std::optional<std::uint64_t>> names_; ///< By the objects' numbers.
+};
+
+} // namespace ontic::detail::io
