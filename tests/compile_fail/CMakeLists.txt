@@ -4,7 +4,7 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   return()
 endif()
 
-set(sources adapters.cpp assets.cpp kinds.cpp objects.cpp operations.cpp queries.cpp
+set(sources adapters.cpp assets.cpp classes.cpp kinds.cpp objects.cpp operations.cpp queries.cpp
   reactions.cpp saves.cpp shares.cpp systems.cpp tables.cpp)
 add_library(compile_fail_twins OBJECT ${sources})
 target_link_libraries(compile_fail_twins PRIVATE ontic::ontic)

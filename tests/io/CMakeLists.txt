@@ -3,7 +3,8 @@ if(NOT TARGET ontic::io)
 endif()
 
 add_adapter_tests(io_tests
-  attributes_test.cpp backends_test.cpp clock_test.cpp edges_test.cpp enums_test.cpp files_test.cpp
+  attributes_test.cpp backends_test.cpp classes_test.cpp
+  clock_test.cpp edges_test.cpp enums_test.cpp files_test.cpp
   frozen_test.cpp fuzz_test.cpp hand_written_test.cpp json_test.cpp large_json_test.cpp lasting_ids_test.cpp
   members_test.cpp migration_test.cpp order_test.cpp overwrite_test.cpp prefab_test.cpp
   quickload_test.cpp reload_adapters_test.cpp reload_matching_test.cpp reload_test.cpp

@@ -9,14 +9,11 @@ using ontic::attributes;
 using ontic::member;
 using ontic::members;
 
-template <class T>
-using CoverageOf = ontic::detail::Coverage<
-    T, std::remove_cvref_t<decltype(ontic::detail::attribute<ontic::detail::MembersTag>(
-           ontic::attributes_of<T>))>>;
+using ontic::detail::Coverage;
 
 /// What `check_members` asserts; tests/compile_fail/saves.cpp has the errors themselves.
 template <class T>
-constexpr bool passes = !CoverageOf<T>::outgrown() && CoverageOf<T>::complete();
+constexpr bool passes = !Coverage<T>::outgrown() && Coverage<T>::complete();
 
 /// It lists its members in another order than they lie in, and leaves out `b` unless `Whole`.
 template <class A, class B, class C, bool Whole>
@@ -203,7 +200,7 @@ struct AlsoCached : Cached {
         return attributes(members(member<"value">(&Cached::value)), ontic::rest_transient);
     }
 };
-static_assert(CoverageOf<MoreCached>::outgrown() && !CoverageOf<AlsoCached>::outgrown());
+static_assert(Coverage<MoreCached>::outgrown() && !Coverage<AlsoCached>::outgrown());
 
 TEST(ListedMembers, ComeBackAndTheRestHasItsDefault) {
     constexpr auto schema = ontic::schema<Knight, SameUnit, AlsoCached>();

@@ -74,6 +74,7 @@ struct Flag {
 
 struct NameTag;
 struct MembersTag;
+struct MemberCountTag;
 struct RestTransientTag;
 struct SavedAsTag;
 
@@ -97,6 +98,22 @@ struct Member {
             return pointer(owner);
         }
     }
+};
+
+/// An entry of `members(...)` that stands for all those of a base class.
+template <class Base>
+struct BaseMembers {
+    template <class T>
+    constexpr std::conditional_t<std::is_const_v<T>, const Base, Base>&
+    in(T& owner) const noexcept {
+        return owner;
+    }
+};
+
+template <std::size_t N>
+struct MemberCount {
+    static constexpr std::size_t value = N;
+    ONTIC_ATTRIBUTE(MemberCountTag);
 };
 
 template <class... M>
@@ -138,6 +155,15 @@ inline constexpr auto attributes_of = detail::own_attributes<T>();
 /// The stable name of a type or field, which outlives a rename in the source.
 template <detail::FixedString Text>
 inline constexpr detail::TextAttribute<detail::NameTag, Text> name{};
+
+/// The number of a class's data members, where the compiler can't count them. They must be public,
+/// and all declared by the class itself or all by one base. A wrong number doesn't compile.
+template <std::size_t N>
+inline constexpr detail::MemberCount<N> member_count{};
+
+/// In `members(...)`: all the members of a public base class, with their own attributes.
+template <class Base>
+inline constexpr detail::BaseMembers<Base> base{};
 
 /// `pointer` is a pointer to a data member, or a function such as
 /// `[](auto& vec) -> auto& { return vec[0]; }` that gives a part of the object itself.

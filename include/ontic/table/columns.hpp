@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/core/detail/coverage.hpp>
 #include <ontic/core/detail/reflect.hpp>
 #include <ontic/kind/detail/diagnosis.hpp>
 #include <ontic/kind/detail/fields.hpp>
@@ -94,22 +95,32 @@ constexpr bool split_by(List<Outer...> /*kinds*/) noexcept {
     return (has_attribute<SplitTag, decltype(own_field_attributes<Outer, Name>())> || ...);
 }
 
+/// A class that is no plain struct is put together by assigning to the members of a default one.
+template <class T>
+concept Splittable =
+    decltype(diagnose_structure<T>())::healthy ||
+    ((!PlainStruct<T> || type_has<MembersTag, T>) && OwnRecord<T> &&
+     std::is_default_constructible_v<T> && std::is_move_assignable_v<T> && !leaves_rest<T>());
+
 /// `Said` lists the kinds that flatten `K`.
 template <class K, std::size_t I, class Memory, class Said>
 constexpr auto node_for() noexcept {
     using Path = DirectPath<K, I>;
     using T = typename Path::Type;
-    constexpr bool splits = split_by<Path::name>(Said{} + List<K>{}) || type_has<SplitTag, T>;
-    if constexpr (Path::flattened) {
-        return std::type_identity<Group<T, Memory, Concat<Said, List<K>>>>{};
-    } else if constexpr (!splits) {
+    constexpr bool splits = split_by<Path::name>(Said{} + List<K>{}) || type_has<SplitTag, T> ||
+                            has_attribute<SplitTag, decltype(Path::own)>;
+    if constexpr (!splits && !Path::flattened) {
         return std::type_identity<Leaf<T, Memory>>{};
-    } else if constexpr (decltype(diagnose_structure<T>())::healthy) {
-        return std::type_identity<Group<T, Memory, List<>>>{};
+    } else if constexpr (Splittable<T>) {
+        check_members<T>();
+        using Outer = std::conditional_t<Path::flattened, Concat<Said, List<K>>, List<>>;
+        return std::type_identity<Group<T, Memory, Outer>>{};
     } else {
-        static_assert(never<Names<Path::name>>,
-                      "ontic: split needs a field that is a plain struct, "
-                      "and no optional; remove split from this one");
+        static_assert(
+            never<Names<Path::name>>,
+            "ontic: split needs a field that is a plain struct, or a class with a default "
+            "constructor whose members are all reflected, and no optional; remove split "
+            "from this one");
         return std::type_identity<Leaf<T, Memory>>{};
     }
 }
@@ -133,9 +144,10 @@ struct Group<K, Memory, Said, std::index_sequence<I...>> {
     template <bool Move>
     [[nodiscard]] K build([[maybe_unused]] std::size_t row) const {
         constexpr std::size_t total = (0 + ... + flat_size<FieldType<K, I>>);
-        if constexpr (total > 256 && std::is_default_constructible_v<K> &&
-                      std::is_move_assignable_v<K>) {
-            K value = {}; // too many array elements to list one by one
+        constexpr bool too_long = // to list its arrays' elements one by one
+            total > 256 && std::is_default_constructible_v<K> && std::is_move_assignable_v<K>;
+        if constexpr (too_long || !PlainStruct<K> || type_has<MembersTag, K>) {
+            K value{};
             (detail::assign(field_at<I>(value), child_value<Move, I>(row)), ...);
             return value;
         } else {

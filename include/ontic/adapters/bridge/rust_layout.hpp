@@ -81,7 +81,7 @@ RustLayout rust_layout_of() {
         layout.sort = RustLayout::Sort::array;
         layout.members.push_back(rust_layout_of<Element>());
     } else if constexpr (std::is_class_v<T>) {
-        if constexpr (type_has<MembersTag, T> || std::is_empty_v<T> || OwnRecord<T>) {
+        if constexpr (Record<T> && !CompilerCounted<T>) {
             layout.sort = RustLayout::Sort::record;
             layout.name = label_of<T>;
             layout.type = &type_info_of<T>;

@@ -32,7 +32,7 @@ private:
     template <class T>
     static constexpr bool is_record = [] {
         if constexpr (std::is_class_v<T> && !std::is_empty_v<T> && !std::is_same_v<T, Entity>)
-            return type_has<MembersTag, T> || OwnRecord<T>;
+            return Record<T> && !CompilerCounted<T>;
         return false;
     }();
 

@@ -40,14 +40,6 @@ using TypeArguments = decltype(detail::type_arguments(static_cast<T*>(nullptr)))
 template <class T>
 concept AssetTuple = Tuple<T> && requires { typename TypeArguments<T>; };
 
-template <class Pointer>
-struct MemberType;
-template <class M, class Owner>
-struct MemberType<M Owner::*> : std::type_identity<M> {};
-
-template <class... M>
-auto listed_types(const Members<M...>&) -> List<typename MemberType<decltype(M::pointer)>::type...>;
-
 /// The types directly inside a `T`.
 template <class T>
 constexpr auto inner_types() noexcept {
@@ -70,9 +62,7 @@ constexpr auto inner_types() noexcept {
         return List<std::remove_reference_t<decltype(*std::begin(std::declval<T&>()))>>{};
     } else if constexpr (Variant<T> || AssetTuple<T>) {
         return TypeArguments<T>{};
-    } else if constexpr (type_has<MembersTag, T>) {
-        return decltype(listed_types(attribute<MembersTag>(type_attributes<T>))){};
-    } else if constexpr (OwnRecord<T>) {
+    } else if constexpr (type_has<MembersTag, T> || (OwnRecord<T> && !CompilerCounted<T>)) {
         return FieldTypes<T>{};
     } else {
         return List<>{};
@@ -162,10 +152,6 @@ private:
             [&]<std::size_t... I>(std::index_sequence<I...>) {
                 (this->template visit_element<I>(value, place), ...);
             }(Indices<TypeArguments<T>::size>{});
-        } else if constexpr (type_has<MembersTag, T>) {
-            for_each_member(value, [&](std::string_view member, auto& inner) {
-                this->visit(inner, {member, &place});
-            });
         } else {
             [&]<std::size_t... I>(std::index_sequence<I...>) {
                 (this->visit(field_at<I>(value), {field_name<T, I>.view(), &place},

@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <utility>
 
-// Counts an aggregate's fields, or finds what keeps it from being reflected, by asking which
+// Counts an aggregate's elements, which are its bases and then its fields, by asking which
 // initialisers it accepts. Nothing here is a hard error, so callers choose what to report.
 //
 // Usually every field can be made from `{}`. One pair of braces then stands for one field, however
@@ -21,21 +21,25 @@
 
 namespace ontic::detail {
 
-enum class AggregateFault : std::uint8_t {
+/// What keeps a type's members from being reflected.
+enum class Obstacle : std::uint8_t {
     none,
-    not_aggregate,
     tuple_like,
-    base_class,
     bit_field,
     reference,
     anonymous_union,
     too_many_fields,
-    uncountable,
+    uncountable,    ///< An aggregate whose search gave up.
+    not_a_record,   ///< No class, or one that stands for something other than its members.
+    needs_count,    ///< This compiler can't count the members of a class with constructors.
+    hidden_members, ///< No structured binding takes the class.
+    base_and_own,   ///< More than one class in its hierarchy has members.
+    virtual_base,
 };
 
-struct AggregateShape {
+struct FieldCount {
     std::size_t fields = 0;
-    AggregateFault fault = AggregateFault::none;
+    Obstacle obstacle = Obstacle::none;
 };
 
 // The probes are never called, but a constexpr constructor that is handed one may be instantiated.
@@ -53,56 +57,35 @@ struct AnyReference {
     }
 };
 
-/// Converts only to what `Test` accepts.
-template <class Test>
-struct Only {
+/// The control for the two probes below: only a constructor that takes anything accepts it.
+struct Inconvertible {};
+
+template <class Derived>
+struct AnyBase {
     template <class T>
-        requires(Test::template accepts<T>)
+        requires(std::is_base_of_v<T, Derived> && !std::is_same_v<T, Derived>)
     [[noreturn]] operator T() const {
         std::abort();
     }
 };
 
-struct Nothing {
-    template <class T>
-    static constexpr bool accepts = false;
-};
+template <class T>
+concept UnnamedUnion = std::is_union_v<T> && is_unnamed(type_name<T>);
+
 /// A struct that has a conversion, even a private one, doesn't hand the probe on to its first
 /// member.
-struct UnnamedUnion {
-    template <class T>
-    static constexpr bool fits = std::is_union_v<T> && is_unnamed(type_name<T>);
-
-    template <class T>
-        requires fits<T>
+struct AnyUnnamedUnion {
+    template <UnnamedUnion T>
     [[noreturn]] operator T() const {
         std::abort();
     }
 
 private:
     template <class T>
-        requires(!fits<T>)
     [[noreturn]] operator T() const {
         std::abort();
     }
 };
-template <class Derived>
-struct BaseOf {
-    template <class T>
-    static constexpr bool accepts = std::is_base_of_v<T, Derived> && !std::is_same_v<T, Derived>;
-};
-
-/// Finds a base or an anonymous union, given a `Site` that tries a probe in one position. Each
-/// probe has a control, because a field whose constructor takes anything accepts all of them.
-template <class T, class Site>
-constexpr AggregateFault fault_at() noexcept {
-    if constexpr (Site::template accepts<Only<BaseOf<T>>>) {
-        if (!Site::template accepts<Only<Nothing>>) return AggregateFault::base_class;
-    } else if constexpr (Site::template accepts<UnnamedUnion>) {
-        if (!Site::template accepts<Only<Nothing>>) return AggregateFault::anonymous_union;
-    }
-    return AggregateFault::none;
-}
 
 template <std::size_t, class Probe>
 using Repeat = Probe;
@@ -209,104 +192,64 @@ constexpr std::size_t field_width() noexcept {
     }
 }
 
+/// Whether the element at `At` takes a `Probe`, and not because it takes anything.
+template <class T, std::size_t At, class Probe,
+          class Site = FlatList<T, Indices<At>, Indices<0>, Indices<required_after<T>(At + 1)>>>
+concept TakesAt = Site::template accepts<Probe> && !Site::template accepts<Inconvertible>;
+
 template <class T, std::size_t Total, std::size_t At = 0, std::size_t Fields = 0>
-constexpr AggregateShape count_by_values() noexcept {
+constexpr FieldCount count_by_values() noexcept {
     if constexpr (Fields > max_fields) {
-        return {0, AggregateFault::too_many_fields};
+        return {0, Obstacle::too_many_fields};
     } else if constexpr (At == Total) {
         using End = FlatList<T, Indices<Total>, Indices<0>, Indices<0>>;
-        if (End::template accepts<AnyReference>) return {0, AggregateFault::reference};
+        if (End::template accepts<AnyReference>) return {0, Obstacle::reference};
         return {Fields};
+    } else if constexpr (TakesAt<T, At, AnyUnnamedUnion>) {
+        return {0, Obstacle::anonymous_union};
     } else {
-        using Site = FlatList<T, Indices<At>, Indices<0>, Indices<required_after<T>(At + 1)>>;
-        if constexpr (constexpr auto fault = fault_at<T, Site>(); fault != AggregateFault::none) {
-            return {0, fault};
-        } else {
-            return count_by_values<T, Total, At + field_width<T, At, Total>(), Fields + 1>();
-        }
+        return count_by_values<T, Total, At + field_width<T, At, Total>(), Fields + 1>();
     }
 }
 
 template <class T>
-constexpr AggregateShape count_by_values() noexcept {
+constexpr FieldCount count_by_values() noexcept {
     if constexpr (required_values<T> > max_scan) {
-        return {0, AggregateFault::uncountable};
+        return {0, Obstacle::uncountable};
     } else {
         return count_by_values<T, most_values<T, required_values<T>>()>();
     }
 }
 
-template <class T, std::size_t N>
-struct AfterBraces {
-    template <class Probe>
-    static constexpr bool accepts = Arity<N>::template accepts<T, Probe>;
-};
+template <class T, std::size_t Braces, class... Next>
+concept TakesAfter = Arity<Braces>::template accepts<T, Next...>;
 
-template <class T, std::size_t N>
-constexpr bool takes_braces() noexcept {
-    if constexpr (N > max_fields) {
-        return false;
-    } else {
-        return Arity<N>::template accepts<T>;
-    }
-}
+template <class T, std::size_t Braces, class Probe>
+concept TakesOnly = TakesAfter<T, Braces, Probe> && !TakesAfter<T, Braces, Inconvertible>;
 
 template <class T, std::size_t N = 0>
-constexpr AggregateShape count_by_braces() noexcept {
-    using Site = AfterBraces<T, N>;
-    if constexpr (constexpr auto fault = fault_at<T, Site>(); fault != AggregateFault::none) {
-        return {0, fault};
-    } else if constexpr (takes_braces<T, N + 1>()) {
-        return count_by_braces<T, N + 1>();
-    } else if constexpr (Site::template accepts<AnyValue>) {
-        if constexpr (N == max_fields) {
-            return {0, AggregateFault::too_many_fields};
-        } else {
-            return count_by_values<T>();
-        }
-    } else if constexpr (Site::template accepts<AnyReference>) {
-        return {0, AggregateFault::reference};
-    } else {
-        return {N};
-    }
-}
-
-template <class... Declared>
-constexpr bool has_reference(List<Declared...> /*types*/) noexcept {
-    return (std::is_reference_v<Declared> || ...);
-}
-
-template <class T>
-constexpr AggregateShape count_fields() noexcept {
-    if constexpr (!std::is_class_v<T> || !std::is_aggregate_v<T>) {
-        return {0, AggregateFault::not_aggregate};
-    } else if constexpr (requires { std::tuple_size<T>::value; }) {
-        return {0, AggregateFault::tuple_like}; // a structured binding would not name its fields
-    } else if constexpr (takes_braces<T, 0>()) {
-        return count_by_braces<T>();
+constexpr FieldCount count_elements() noexcept {
+    if constexpr (TakesOnly<T, N, AnyUnnamedUnion>) {
+        return {0, Obstacle::anonymous_union};
+    } else if constexpr (TakesAfter<T, N + 1> && TakesAfter<T, 0>) {
+        return count_elements<T, N + 1>();
+    } else if constexpr (!TakesAfter<T, N>) {
+        return count_by_values<T>();
+    } else if constexpr (!TakesAfter<T, N, AnyValue>) {
+        return TakesAfter<T, N, AnyReference> ? FieldCount{0, Obstacle::reference} : FieldCount{N};
+    } else if constexpr (N == max_fields) {
+        return {0, Obstacle::too_many_fields};
     } else {
         return count_by_values<T>();
     }
 }
 
 template <class T>
-constexpr AggregateShape find_shape() noexcept {
-    constexpr AggregateShape counted = count_fields<T>();
-    if constexpr (counted.fault == AggregateFault::none) {
-        using Tied = decltype(Arity<counted.fields>::tie(std::declval<T&>()));
-        if constexpr (std::is_void_v<Tied>) {
-            return {0, AggregateFault::bit_field};
-        } else if constexpr (has_reference(typename Tied::Declared{})) {
-            return {0, AggregateFault::reference};
-        }
-    }
-    return counted;
-}
+concept HasBase = (TakesAfter<T, 0> && TakesOnly<T, 0, AnyBase<T>>) ||
+                  (!TakesAfter<T, 0> && TakesAt<T, 0, AnyBase<T>>);
 
+/// An aggregate class without a base: its elements are its fields.
 template <class T>
-inline constexpr AggregateShape aggregate_shape = find_shape<T>();
-
-template <class T>
-concept Reflectable = aggregate_shape<T>.fault == AggregateFault::none;
+concept PlainStruct = std::is_class_v<T> && std::is_aggregate_v<T> && !HasBase<T>;
 
 } // namespace ontic::detail

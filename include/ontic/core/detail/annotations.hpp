@@ -52,10 +52,14 @@ consteval auto data_members(std::meta::info owner) {
     return nonstatic_data_members_of(owner, std::meta::access_context::unchecked());
 }
 
-/// Null if there is none of that name.
+/// It may be a base's. Null if there is none of that name.
 consteval std::meta::info data_member(std::meta::info owner, std::string_view name) {
     for (const auto member : data_members(owner)) {
         if (has_identifier(member) && identifier_of(member) == name) return member;
+    }
+    for (const auto parent : bases_of(owner, std::meta::access_context::unchecked())) {
+        const auto member = data_member(type_of(parent), name);
+        if (member != std::meta::info{}) return member;
     }
     return {};
 }

@@ -85,6 +85,18 @@
 #define ONTIC_PARSES_ANNOTATIONS 0
 #endif
 
+// Whether the compiler can be asked how many names a structured binding of a class takes.
+#if defined(__has_builtin)
+#if __has_builtin(__builtin_structured_binding_size)
+#define ONTIC_HAS_BINDING_SIZE
+#endif
+#endif
+#if defined(ONTIC_HAS_BINDING_SIZE) || (defined(__clang__) && __clang_major__ >= 19)
+#define ONTIC_COUNTS_MEMBERS 1
+#else
+#define ONTIC_COUNTS_MEMBERS 0
+#endif
+
 // Whether a query's loop may get a second copy for processors with AVX2. MinGW's GCC doesn't
 // align the stack for it, and with -ffast-math the two copies could give different results.
 #if defined(__GNUC__) && defined(__OPTIMIZE__) && defined(__x86_64__) && !defined(__AVX2__) &&     \

@@ -3,7 +3,7 @@
 #include <ontic/core/detail/config.hpp>
 
 #include <cstddef>
-#include <memory>
+#include <new>
 #include <optional>
 #include <string_view>
 #include <type_traits>
@@ -20,11 +20,12 @@ template <std::size_t N>
 struct FixedString {
     char text[N] = {};
 
-    constexpr FixedString(const char (&literal)[N]) noexcept
-        : FixedString(std::string_view{literal, N - 1}) {}
-    constexpr explicit FixedString(std::string_view view) noexcept {
+    constexpr FixedString(const char (&literal)[N]) noexcept : FixedString(literal, N - 1) {}
+    constexpr explicit FixedString(std::string_view view) noexcept
+        : FixedString(view.data(), N - 1) {}
+    constexpr FixedString(const char* first, std::size_t size) noexcept {
         // Clang prints the array as text only if the last element, too, has been assigned.
-        for (std::size_t i = 0; i != N; ++i) text[i] = i + 1 < N ? view[i] : '\0';
+        for (std::size_t i = 0; i != N; ++i) text[i] = i < size ? first[i] : '\0';
     }
     [[nodiscard]] constexpr std::string_view view() const noexcept { return {text, N - 1}; }
 };
@@ -117,10 +118,15 @@ constexpr Pack<T...> make_pack(T... values) {
 
 constexpr Pack<> join_packs() noexcept { return {}; }
 template <class First, class... Rest>
-constexpr auto join_packs(const First& first, const Rest&... rest) {
-    return first.apply([&](auto... head) {
-        return join_packs(rest...).apply([&](auto... tail) { return make_pack(head..., tail...); });
-    });
+constexpr auto join_packs(const First& first, [[maybe_unused]] const Rest&... rest) {
+    if constexpr ((0 + ... + Rest::size) == 0) {
+        return first;
+    } else {
+        return first.apply([&](auto... head) {
+            return join_packs(rest...).apply(
+                [&](auto... tail) { return make_pack(head..., tail...); });
+        });
+    }
 }
 
 template <std::size_t I, class T>
@@ -171,7 +177,7 @@ ONTIC_INLINE void overwrite(T& to, T& from) {
         to = std::move(from);
     } else {
         to.~T();
-        ::new (static_cast<void*>(std::addressof(to))) T(std::move(from));
+        ::new (static_cast<void*>(__builtin_addressof(to))) T(std::move(from));
     }
 }
 

@@ -7,28 +7,42 @@
 #include <string_view>
 
 // The names of types, cut from the compiler's own function signature string.
+//
+// A compiler takes far longer to evaluate a call to `std::string_view` than to follow a pointer, so
+// whatever runs for every type reads the characters itself.
 
 namespace ontic::detail {
 
 template <class T>
-constexpr const char* type_signature() noexcept {
-    return ONTIC_SIGNATURE;
+constexpr auto type_signature() noexcept {
+    return std::string_view{ONTIC_SIGNATURE, sizeof(ONTIC_SIGNATURE) - 1};
+}
+
+/// Precondition: `text` is terminated, or no shorter than `prefix`.
+constexpr bool begins(const char* text, const char* prefix) noexcept {
+    while (*prefix != '\0' && *text == *prefix) ++text, ++prefix;
+    return *prefix == '\0';
 }
 
 constexpr bool contains(std::string_view text, std::string_view part) noexcept {
-    return text.find(part) != std::string_view::npos;
+    const char first = part.front();
+    for (const char c : text) {
+        if (c == first) return text.find(part) != std::string_view::npos;
+    }
+    return false;
 }
 
+// What surrounds a known name surrounds every name.
+inline constexpr std::size_t before_type_name = type_signature<double>().rfind("double");
+inline constexpr std::size_t around_type_name = type_signature<double>().size() - 6;
+
 constexpr std::string_view cut_type_name(std::string_view signature) noexcept {
-    // What surrounds a known name surrounds every name.
-    constexpr std::string_view sample = type_signature<double>();
-    constexpr std::string_view known = "double";
-    constexpr std::size_t before = sample.rfind(known);
-    std::string_view name =
-        signature.substr(before, signature.size() + known.size() - sample.size());
+    std::string_view name{signature.data() + before_type_name, signature.size() - around_type_name};
+#if defined(_MSC_VER)
     for (const std::string_view keyword : {"struct ", "class ", "union ", "enum "}) {
-        if (name.starts_with(keyword)) name.remove_prefix(keyword.size()); // MSVC writes these
+        if (name.starts_with(keyword)) name.remove_prefix(keyword.size());
     }
+#endif
     return name;
 }
 
@@ -38,12 +52,13 @@ inline constexpr std::string_view type_name = cut_type_name(type_signature<T>())
 
 /// `name` without its namespaces and enclosing scopes. Template arguments stay as they are.
 constexpr std::string_view unqualified(std::string_view name) noexcept {
+    const char* const text = name.data();
     int depth = 0;
     for (std::size_t i = name.size(); i > 0; --i) {
-        const char c = name[i - 1];
+        const char c = text[i - 1];
         if (c == '>' || c == ')') ++depth;
         if (c == '<' || c == '(') --depth;
-        if (c == ':' && depth == 0) return name.substr(i);
+        if (c == ':' && depth == 0) return {text + i, name.size() - i};
     }
     return name;
 }
@@ -56,6 +71,9 @@ constexpr bool is_unnamed(std::string_view name) noexcept {
 /// Whether another source file could have a different type of this name. Clang leaves the function
 /// out of a local class's name, so there only unnamed namespaces and types are seen.
 constexpr bool is_file_local(std::string_view name) noexcept {
+    bool marked = false;
+    for (const char c : name) marked = marked || c == '{' || c == '(' || c == '`' || c == '<';
+    if (!marked) return false;
     for (const std::string_view mark : {"{anonymous}", "(anonymous", "`anonymous", "<unnamed",
                                         "(unnamed", "<lambda", "(lambda", ")::", " const::"}) {
         if (contains(name, mark)) return true;
@@ -67,6 +85,6 @@ template <class T>
 inline constexpr bool file_local = is_file_local(type_name<T>);
 
 template <class T>
-inline constexpr bool from_std = type_name<T>.starts_with("std::");
+inline constexpr bool from_std = begins(type_name<T>.data(), "std::");
 
 } // namespace ontic::detail

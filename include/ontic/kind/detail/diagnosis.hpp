@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ontic/core/detail/aggregate.hpp>
 #include <ontic/core/detail/meta.hpp>
+#include <ontic/core/detail/reflect.hpp>
 #include <ontic/kind/detail/fields.hpp>
 #include <ontic/kind/detail/order.hpp>
 #include <ontic/kind/parent.hpp>
@@ -16,14 +16,14 @@ namespace ontic::detail {
 
 enum class KindFault : std::uint8_t {
     none,
-    not_aggregate,
     tuple_like,
-    base_class,
     bit_field,
     reference,
     anonymous_union,
     too_many_fields,
     uncountable,
+    not_aggregate,
+    base_class,
     lists_members,
     flatten_optional,
     flatten_attribute,
@@ -67,7 +67,7 @@ constexpr auto diagnose_structure() noexcept;
 
 template <class K, class Path>
 constexpr auto diagnose_flatten() noexcept {
-    if constexpr (!Path::flattened) {
+    if constexpr (!Path::marked_flatten) {
         return Healthy{};
     } else if constexpr (is_optional<typename Path::Type>) {
         return Diagnosis<KindFault::flatten_optional, K, Names<Path::name>>{};
@@ -100,23 +100,31 @@ constexpr auto diagnose_field_entries(const IndexedPack<Indices, A...>& /*list*/
     return (Healthy{} | ... | diagnose_field_entry<K, A>());
 }
 
+template <class K, std::size_t... I>
+constexpr auto diagnose_nested(std::index_sequence<I...> /*fields*/) noexcept {
+    if constexpr ((DirectPath<K, I>::marked_flatten || ...)) {
+        return (Healthy{} | ... | diagnose_flatten<K, DirectPath<K, I>>());
+    } else {
+        return Healthy{};
+    }
+}
+
 /// Whether `K`'s fields can be listed at all.
 template <class K>
 constexpr auto diagnose_structure() noexcept {
     if constexpr (type_has<MembersTag, K>) {
         return Diagnosis<KindFault::lists_members, K>{};
+    } else if constexpr (!PlainStruct<K>) {
+        constexpr bool derived = std::is_class_v<K> && std::is_aggregate_v<K>;
+        return Diagnosis<derived ? KindFault::base_class : KindFault::not_aggregate, K>{};
     } else if constexpr (!Reflectable<K>) {
-        // KindFault starts with the values of AggregateFault.
-        return Diagnosis<static_cast<KindFault>(aggregate_shape<K>.fault), K>{};
+        // KindFault starts with the obstacles that a plain struct can have.
+        return Diagnosis<static_cast<KindFault>(reflection<K>.obstacle), K>{};
+    } else if constexpr (constexpr auto nested = diagnose_nested<K>(Indices<field_count<K>>{});
+                         nested.healthy && type_has<FieldTag, K>) {
+        return diagnose_field_entries<K>(type_attributes<K>);
     } else {
-        constexpr auto nested = []<std::size_t... I>(std::index_sequence<I...>) {
-            return (Healthy{} | ... | diagnose_flatten<K, DirectPath<K, I>>());
-        }(Indices<field_count<K>>{});
-        if constexpr (nested.healthy) {
-            return diagnose_field_entries<K>(type_attributes<K>);
-        } else {
-            return nested;
-        }
+        return nested;
     }
 }
 
@@ -315,7 +323,7 @@ constexpr bool report(Diagnosis<Fault, Concerning...> /*diagnosis*/) noexcept {
 /// Whether `K` is a kind. If it isn't, this also says why to the programmer.
 template <class K>
 constexpr bool check_kind() noexcept {
-    static_cast<void>(report(diagnose<K>()));
+    if constexpr (!ValidKind<K>) static_cast<void>(report(diagnose<K>()));
     return ValidKind<K>;
 }
 

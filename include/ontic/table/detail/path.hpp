@@ -63,13 +63,7 @@ struct FieldStep {
     using Key = List<std::integral_constant<std::size_t, I>>;
     template <class T>
     ONTIC_INLINE static auto* apply(T* value) noexcept {
-        if constexpr (type_has<MembersTag, std::remove_const_t<T>>) {
-            constexpr auto member =
-                at<I>(attribute<MembersTag>(type_attributes<std::remove_const_t<T>>).list);
-            return std::addressof(member.in(*value));
-        } else {
-            return std::addressof(field_at<I>(*value));
-        }
+        return std::addressof(field_at<I>(*value));
     }
 };
 
@@ -149,11 +143,7 @@ struct Unresolved {
 
 template <class T>
 constexpr auto member_names() noexcept {
-    if constexpr (type_has<MembersTag, T>) {
-        return attribute<MembersTag>(type_attributes<T>).list.apply([]<class... M>(const M&...) {
-            return Names<FixedString<M::name.size() + 1>{M::name}...>{};
-        });
-    } else if constexpr (OwnRecord<T>) {
+    if constexpr (type_has<MembersTag, T> || OwnRecord<T>) {
         return []<std::size_t... I>(std::index_sequence<I...>) {
             return Names<field_name<T, I>...>{};
         }(Indices<field_count<T>>{});

@@ -28,10 +28,11 @@ struct CanCopy {
         } else if constexpr (Surely<T>::value || !Claims<T>::value) {
             return Surely<T>::value ? Verdict::yes : Verdict::no;
         } else if constexpr (from_std<T> ||
-                             (std::is_aggregate_v<T> && OwnRecord<T> && !type_has<MembersTag, T>)) {
+                             (PlainStruct<T> && OwnRecord<T> && !type_has<MembersTag, T>)) {
             return Verdict::look_inside;
         } else if constexpr (Given == Trust::listed) {
-            return Record<T> && !type_has<RestTransientTag, T> ? Verdict::look_inside : Verdict::no;
+            constexpr bool shown = Record<T> && !CompilerCounted<T> && !leaves_rest<T>();
+            return shown ? Verdict::look_inside : Verdict::no;
         } else {
             return Given == Trust::none  ? Verdict::no
                    : Given == Trust::all ? Verdict::yes

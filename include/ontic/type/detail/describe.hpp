@@ -31,7 +31,7 @@ struct IsHarmless {
         } else if constexpr (is_owning_pointer<T> || !std::is_copy_constructible_v<Whole<T>>) {
             return Verdict::no;
         } else {
-            return std::is_array_v<T> || from_std<T> || (std::is_aggregate_v<T> && OwnRecord<T>)
+            return std::is_array_v<T> || from_std<T> || (PlainStruct<T> && OwnRecord<T>)
                        ? Verdict::look_inside
                        : Verdict::no;
         }
@@ -336,7 +336,7 @@ constexpr void describe_sort(Type& type) noexcept {
     } else if constexpr (sort == TypeSort::record) {
         using Saved = SavedMembers<T>;
         type.parts = member_list<T, Level, Saved>;
-        type.has_transients = type_has<RestTransientTag, T> || any_transient(member_paths<T>());
+        type.has_transients = leaves_rest<T>() || any_transient(member_paths<T>());
     } else if constexpr (sort == TypeSort::variant || sort == TypeSort::tuple) {
         type.parts = element_list<T, Level>;
         if constexpr (sort == TypeSort::variant)
@@ -390,12 +390,17 @@ constexpr Type describe_type() noexcept {
     } else if constexpr (HasStandIn<T>) {
         type.family = saved_name<T>;
     }
-    if constexpr (std::is_class_v<T> && !is_owning_pointer<T> && Record<T>) {
+    // Its members may be of types that only its own source file completes.
+    constexpr bool sealed = Level != Detail::full && CompilerCounted<T>;
+    if constexpr (std::is_class_v<T> && !is_owning_pointer<T> && Record<T> && !sealed) {
         type.listed = type_has<MembersTag, T>;
+        type.counted = CompilerCounted<T>;
         constexpr Detail level = type_sort<T> == TypeSort::record ? Level : cautious<Level>;
         type.declared = member_list<T, level, OwnMembers<T>>;
     }
-    if constexpr (!is_owning_pointer<T>) {
+    if constexpr (sealed) {
+        type.sort = TypeSort::opaque;
+    } else if constexpr (!is_owning_pointer<T>) {
         describe_sort<T, Level>(type);
     } else if constexpr (Level != Detail::outline) {
         if constexpr (!BlindPointer<T>) describe_sort<T, Level>(type);

@@ -124,7 +124,7 @@ bool same_value(const T& a, const T& b) {
         return [&]<std::size_t... I>(std::index_sequence<I...>) {
             return (detail::same_value<Strict>(get<I>(a), get<I>(b)) && ...);
         }(Indices<std::tuple_size<T>::value>{});
-    } else if constexpr (HasEquals<T> && Record<T>) {
+    } else if constexpr (HasEquals<T> && Record<T> && !CompilerCounted<T>) {
         // A defaulted == fails on a NaN, even against the value itself.
         return a == b || (!(a == a) &&
                           detail::same_members<false>(a, b)); // NOLINT(misc-redundant-expression)
@@ -140,7 +140,8 @@ bool same_value(const T& a, const T& b) {
     } else {
         static_assert(!Strict,
                       "ontic: a share's values are compared, and reflection can't see inside this "
-                      "type; give it an operator==, or the attribute ontic::members(...)");
+                      "type; give it an operator==, or the attribute ontic::member_count<N> or "
+                      "ontic::members(...)");
         return false;
     }
 }
@@ -200,7 +201,7 @@ struct IdentityHash {
             }(Indices<std::tuple_size<T>::value>{});
         } else if constexpr (HasStdHash<T>) {
             state = combine(state, std::hash<T>{}(value));
-        } else if constexpr (Record<T>) {
+        } else if constexpr (Record<T> && (Strict || !CompilerCounted<T>)) {
             if constexpr (HasEquals<T>) guess(Memberwise<T>);
             for_each_member(value, [&](std::string_view, const auto& member) {
                 this->add<(Strict && !HasEquals<T>)>(member);
@@ -260,7 +261,7 @@ private:
             static_assert(!Strict || !HasEquals<T> || std::is_member_pointer_v<T>,
                           "ontic: a share's values are looked up by their hash, and reflection "
                           "can't see inside this type; specialise std::hash for it, or give it "
-                          "the attribute ontic::members(...)");
+                          "the attribute ontic::member_count<N> or ontic::members(...)");
         }
     }
 };

@@ -14,28 +14,6 @@
 
 namespace ontic::detail {
 
-/// An entry of `members(...)`, with the face of a DirectPath.
-template <class Owner, std::size_t I>
-struct ListedPath {
-    static constexpr auto entry = at<I>(attribute<MembersTag>(type_attributes<Owner>).list);
-    using Type = std::remove_cvref_t<decltype(entry.in(std::declval<Owner&>()))>;
-    static constexpr FixedString<entry.name.size() + 1> name{entry.name};
-    static constexpr auto own = [] {
-        if constexpr (ONTIC_ANNOTATIONS && std::is_member_pointer_v<decltype(entry.pointer)>) {
-            return own_field_attributes<Owner, name, entry.pointer>();
-        } else {
-            return own_field_attributes<Owner, name>();
-        }
-    }();
-    static constexpr Pack<> inherited = {};
-    static constexpr bool flattened = false;
-
-    template <class T>
-    static constexpr auto& in(T& owner) noexcept {
-        return entry.in(owner);
-    }
-};
-
 template <class Path>
 inline constexpr bool is_transient_path =
     has_attribute<TransientTag, decltype(Path::own)> ||
@@ -44,11 +22,7 @@ inline constexpr bool is_transient_path =
 
 template <class T>
 constexpr auto member_paths() noexcept {
-    if constexpr (type_has<MembersTag, T>) {
-        return []<std::size_t... I>(std::index_sequence<I...>) {
-            return List<ListedPath<T, I>...>{};
-        }(Indices<attribute<MembersTag>(type_attributes<T>).list.size>{});
-    } else if constexpr (std::is_empty_v<T>) {
+    if constexpr (std::is_empty_v<T> && !type_has<MembersTag, T>) {
         return List<>{};
     } else {
         return PathsOf<T>{};

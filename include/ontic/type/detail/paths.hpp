@@ -47,16 +47,62 @@ constexpr auto own_field_attributes() {
 #endif
 }
 
+template <class T>
+concept OwnRecord = !from_std<T> && Reflectable<T>;
+
+template <class Owner, std::size_t I>
+constexpr auto listed_attributes();
+
+/// What a base says of a member that `base<>` takes from it.
+template <FixedString Name, class Base, std::size_t I>
+constexpr auto attributes_in_base(InBase<Base, I> /*pointer*/) {
+    if constexpr (type_has<MembersTag, Base>) {
+        return listed_attributes<Base, I>();
+    } else {
+        return own_field_attributes<Base, Name>();
+    }
+}
+
+template <class Owner, std::size_t I>
+constexpr auto listed_attributes() {
+    constexpr auto name = field_name<Owner, I>;
+    constexpr auto pointer = at<I>(listed_members<Owner>).pointer;
+    if constexpr (requires { detail::attributes_in_base<name>(pointer); }) {
+        return join_packs(attributes_for<Owner, name>(), detail::attributes_in_base<name>(pointer));
+    } else if constexpr (ONTIC_ANNOTATIONS && std::is_member_pointer_v<decltype(pointer)>) {
+        return own_field_attributes<Owner, name, pointer>();
+    } else {
+        return own_field_attributes<Owner, name>();
+    }
+}
+
+template <class Owner, std::size_t I>
+constexpr auto attributes_at() {
+    if constexpr (type_has<MembersTag, Owner>) {
+        return listed_attributes<Owner, I>();
+    } else if constexpr (ONTIC_ANNOTATIONS || type_has<FieldTag, Owner>) {
+        return own_field_attributes<Owner, field_name<Owner, I>>();
+    } else {
+        return Pack<>{};
+    }
+}
+
+template <class Owner, class T, bool Marked>
+concept Flattens = Marked && !type_has<MembersTag, Owner> && OwnRecord<T>;
+
 /// A field of `Owner` itself.
 template <class Owner, std::size_t I>
 struct DirectPath {
     using Declared = FieldType<Owner, I>;
     using Type = std::remove_cv_t<Declared>;
     static constexpr auto name = field_name<Owner, I>;
-    static constexpr auto own = own_field_attributes<Owner, name>();
+    using Name = Names<name>;
+    static constexpr auto own = attributes_at<Owner, I>();
     static constexpr Pack<> inherited = {};
-    static constexpr bool flattened =
+    static constexpr bool marked_flatten =
         has_attribute<FlattenTag, decltype(own)> || type_has<FlattenTag, WithoutOptional<Type>>;
+    /// What can't be flattened is a fault in a kind, and elsewhere stays one member.
+    static constexpr bool flattened = Flattens<Owner, Type, marked_flatten>;
 
     template <class T>
     ONTIC_INLINE static constexpr auto& in(T& owner) noexcept {
@@ -80,6 +126,7 @@ struct NestedPath {
     using Declared = typename Inner::Declared;
     using Type = typename Inner::Type;
     static constexpr auto name = Inner::name;
+    using Name = typename Inner::Name;
     static constexpr auto own = join_packs(attributes_for<Owner, name>(), Inner::own);
     static constexpr auto group = join_packs(Group::own, type_attributes<typename Group::Type>);
     static constexpr auto inherited = join_packs(Inner::inherited, only<CategoryTag>(group),
@@ -119,7 +166,7 @@ using PathsOf = decltype(all_paths<K>());
 
 template <FixedString Name, class... F>
 constexpr std::size_t position_of(List<F...> /*fields*/) noexcept {
-    return first_true<(F::name.view() == Name.view())...>;
+    return first_true<std::is_same_v<typename F::Name, Names<Name>>...>;
 }
 
 } // namespace ontic::detail

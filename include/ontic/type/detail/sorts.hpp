@@ -33,9 +33,6 @@ template <class T, class Deleter>
 inline constexpr bool is_owning_pointer<std::unique_ptr<T, Deleter>> = !std::is_array_v<T>;
 
 template <class T>
-concept OwnRecord = !from_std<T> && Reflectable<T>;
-
-template <class T>
 concept Record = type_has<MembersTag, T> || std::is_empty_v<T> || OwnRecord<T>;
 
 template <class T>
@@ -139,7 +136,7 @@ constexpr auto saved_types() noexcept {
 /// behind a pointer.
 template <class T>
 constexpr auto stored_types() noexcept {
-    if constexpr (is_owning_pointer<T>) {
+    if constexpr (is_owning_pointer<T> || CompilerCounted<T>) {
         return List<>{};
     } else if constexpr (std::is_class_v<T> && Record<T>) {
         return decltype(member_types(member_paths<T>())){};

@@ -120,6 +120,9 @@ struct TypeData : Lifetime {
     bool all_names_known = false; ///< An enum that can have no name beyond its `enumerators`.
     bool has_transients = false;  ///< A record with data that isn't among its `parts`.
     bool listed = false;          ///< Its members are those of the attribute `members`.
+    /// Not every compiler sees its members (see CompilerCounted). So it stays opaque to Rust's
+    /// mirrors and to assets, and in a share it goes by its own `==` alone.
+    bool counted = false;
     std::size_t length = 0;
     Naming naming = {};             ///< Empty unless the type is the program's own.
     std::string_view spelling = {}; ///< As this compiler has it, with its namespaces.

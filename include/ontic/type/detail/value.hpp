@@ -23,17 +23,11 @@ template <class T, class F, class... Other>
 void for_each_member([[maybe_unused]] T& record, [[maybe_unused]] F&& visit,
                      [[maybe_unused]] Other&... others) {
     using Record = std::remove_const_t<T>;
-    if constexpr (type_has<MembersTag, Record>) {
-        attribute<MembersTag>(type_attributes<Record>).list.apply([&](const auto&... member) {
-            const auto one = [&](const auto& listed) {
-                visit(listed.name, listed.in(record), listed.in(others)...);
+    if constexpr (type_has<MembersTag, Record> || !std::is_empty_v<Record>) {
+        [[maybe_unused]] const auto one =
+            [&]<std::size_t I>(std::integral_constant<std::size_t, I>) {
+                visit(field_name<Record, I>.view(), field_at<I>(record), field_at<I>(others)...);
             };
-            (one(member), ...);
-        });
-    } else if constexpr (!std::is_empty_v<Record>) {
-        const auto one = [&]<std::size_t I>(std::integral_constant<std::size_t, I>) {
-            visit(field_name<Record, I>.view(), field_at<I>(record), field_at<I>(others)...);
-        };
         [&]<std::size_t... I>(std::index_sequence<I...>) {
             (one(std::integral_constant<std::size_t, I>{}), ...);
         }(Indices<field_count<Record>>{});
