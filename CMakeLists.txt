@@ -64,6 +64,7 @@ include(cmake/platform.cmake)
 ontic_add_part(objects src/adapters/objects/data.cpp src/adapters/objects/scene.cpp)
 if(NOT ontic_lacks_fast_float)
   ontic_add_part(godot
+    src/adapters/godot/codec.cpp
     src/adapters/godot/components.cpp
     src/adapters/godot/containers.cpp
     src/adapters/godot/document.cpp

@@ -3,6 +3,7 @@ target_sources(ontic PRIVATE
   built_containers.cpp
   compare.cpp
   member_path.cpp
+  print.cpp
   shared_objects.cpp
   value_hash.cpp
   visit.cpp

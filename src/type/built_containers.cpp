@@ -56,15 +56,11 @@ struct BuiltList {
     static Elements elements(const void* value, const Type* /*built*/) noexcept {
         return {as<BuiltList>(value).first, as<BuiltList>(value).count};
     }
-    static void pop(void* value, const Type* built) noexcept {
+    static void clear(void* value, const Type* built) noexcept {
         const Type& element = built->element();
         auto& list = as<BuiltList>(value);
-        --list.count;
-        if (element.destroy != nullptr) element.destroy(list.at(element, list.count));
-    }
-    static void clear(void* value, const Type* built) noexcept {
-        if (built->element().destroy == nullptr) as<BuiltList>(value).count = 0;
-        while (as<BuiltList>(value).count != 0) pop(value, built);
+        if (element.destroy == nullptr) list.count = 0;
+        while (list.count != 0) element.destroy(list.at(element, --list.count));
     }
     static bool insert(void* value, void* from, void* /*mapped*/, const Type* built) {
         const Type& element = built->element();
@@ -169,7 +165,6 @@ Result<SharedType> make_list(const Type& element) {
     type.elements = {&BuiltList::elements, &type};
     type.clear = {&BuiltList::clear, &type};
     type.insert = {&BuiltList::insert, &type};
-    type.pop = {&BuiltList::pop, &type};
     const bool of_bools =
         element.sort == Type::Sort::number && element.number == detail::Number::boolean;
     const std::size_t size = of_bools ? sizeof(std::vector<bool>) : sizeof(std::vector<int>);

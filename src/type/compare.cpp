@@ -3,6 +3,7 @@
 #include "shared_objects.hpp"
 #include "value_buffer.hpp"
 
+#include <ontic/type/detail/equality.hpp>
 #include <ontic/type/detail/value_hash.hpp>
 
 #include <algorithm>
@@ -162,7 +163,101 @@ private:
     std::optional<ValueHasher> hasher_;
 };
 
+const OwnComparison* own_for(const Comparison& comparison, const Type& type) noexcept {
+    for (const OwnComparison& own : comparison.own) {
+        if (same_type(*own.type, *type.identity)) return &own;
+    }
+    return nullptr;
+}
+
+/// A class whose members only some compilers see goes by its own `==` alone, if it has one.
+bool goes_by_members(const Type& type, const OwnComparison* own) noexcept {
+    return (!type.members().empty() || type.sort == TypeSort::record) &&
+           (!type.counted || own == nullptr || own->equal == nullptr);
+}
+
+void add_identity(IdentityHash& hash, const Comparison& comparison, const Type& given,
+                  const void* value) {
+    const OwnComparison* const own = own_for(comparison, given);
+    const Type& type = own != nullptr && own->whole != nullptr ? own->whole() : given;
+    const auto add = [&](std::uint64_t bits) { hash.state = combine(hash.state, bits); };
+    const auto add_part = [&](const Type& part, const void* inner) {
+        add_identity(hash, comparison, part, inner);
+    };
+    if (own != nullptr) hash.guess = std::max(hash.guess, own->guess);
+    if (own != nullptr && own->hash != nullptr) return add(own->hash(value));
+    if (type.numeric && own == nullptr) {
+        const std::uint64_t bits = widened_bits(type, value);
+        // An == around it may ignore the sign of 0.
+        return add(type.number == Number::real && bits << 1U == 0 ? 0 : bits);
+    }
+    if (type.sort == TypeSort::reference && !type.engine_id) return add(as<Entity>(value).bits());
+    if (type.sort == TypeSort::text) return add(std::hash<std::string_view>{}(type.text(value)));
+    if (type.sort == TypeSort::variant) add(type.chosen(value));
+    // The == of one of the game's containers may ignore their order.
+    const bool is_container = type.sort == TypeSort::collection || type.sort == TypeSort::map;
+    if (is_container && (type.unordered || own != nullptr)) {
+        const std::uint64_t before = hash.state;
+        std::uint64_t sum = 0;
+        type.for_each(value, [&](const void* item, const void* mapped) {
+            hash.state = 0;
+            if (mapped != nullptr) add_part(type.key(), item);
+            add_part(type.element(), mapped != nullptr ? mapped : item);
+            sum += hash.state;
+        });
+        hash.state = combine(before, sum);
+    } else if (!type.members().empty()) {
+        for (const TypeMember& member : type.members()) add_part(member.type(), member.in(value));
+    } else {
+        visit_parts(type, value, add_part);
+        add(0);
+    }
+}
+
+/// See equality.hpp.
+class IdentityComparer final : Comparer {
+public:
+    explicit IdentityComparer(const Comparison& comparison) noexcept : comparison_(comparison) {}
+
+    bool same(const Type& given, const void* a, const void* b) override {
+        const OwnComparison* const own = own_for(comparison_, given);
+        const Type& type = own != nullptr && own->whole != nullptr ? own->whole() : given;
+        const auto same_bytes = [&] { return type.plain && std::memcmp(a, b, type.size()) == 0; };
+        const bool by_members = goes_by_members(type, own);
+        if (own != nullptr && own->equal != nullptr) {
+            if (own->equal(a, b)) return true;
+            // A defaulted == fails on a NaN, even against the value itself.
+            if (!by_members) return own->equal != &never_equal && same_bytes();
+            if (own->equal(a, a)) return false;
+        }
+        if (by_members) return same_members(type.members(), a, b);
+        return type.numeric ? same_bytes() : same_parts(type, a, b);
+    }
+
+private:
+    std::uint64_t hash(const Type& type, const void* value) override {
+        IdentityHash made;
+        add_identity(made, comparison_, type, value);
+        guessed_ = guessed_ || made.guess != Guess::none;
+        return made.state;
+    }
+    [[nodiscard]] bool may_miss() const noexcept override { return guessed_; }
+
+    const Comparison& comparison_;
+    bool guessed_ = false;
+};
+
 } // namespace
+
+bool never_equal(const void* /*a*/, const void* /*b*/) noexcept { return false; }
+
+bool same_value(const Comparison& comparison, const void* a, const void* b) {
+    return IdentityComparer{comparison}.same(comparison.type(), a, b);
+}
+
+void IdentityHash::add(const Comparison& comparison, const void* value) {
+    add_identity(*this, comparison, comparison.type(), value);
+}
 
 bool saved_alike(const Type& type, const void* a, const void* b, EngineIds ids,
                  const ObjectTest& objects) {

@@ -32,6 +32,16 @@ void TypeData::for_each(const void* value, const ItemVisitor& visit) const {
         visit(static_cast<const std::byte*>(all.first) + i * stride, nullptr);
 }
 
+std::size_t offset_in(const Type& whole, const TypeMember& member) {
+    if (member.offset != TypeMember::no_offset) return member.offset;
+    ValueBuffer sample{whole};
+    // The function only takes addresses, unless it goes through a virtual base.
+    whole.construct != nullptr ? sample.add_default()
+                               : void(std::memset(sample.get(), 0, whole.size()));
+    return reinterpret_cast<std::uintptr_t>(member.in(sample.get())) -
+           reinterpret_cast<std::uintptr_t>(sample.get());
+}
+
 void visit_parts(const Type& type, const void* value, const PartVisitor& visit, Parts parts) {
     if (shows_members(type, parts)) {
         for (const TypeMember& member : type.members()) visit(member.type(), member.in(value));

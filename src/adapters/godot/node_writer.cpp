@@ -303,10 +303,10 @@ private:
                 kinds_differ = kinds_differ || as_read(key) == nullptr || as_read(key)->empty();
                 continue;
             }
-            Encoder encoder{*this};
-            Variant encoded = codec.encode(encoder, value.held.get());
-            if (!encoder.fault.empty())
-                refuse(std::string{codec.name}.append(" holds ").append(encoder.fault) +
+            std::string_view fault;
+            Variant encoded = codec.encode(value.held.get(), *this, fault);
+            if (!fault.empty())
+                refuse(std::string{codec.name}.append(" holds ").append(fault) +
                        "; give that members(...), or erase the component");
             write_value(key, std::move(encoded));
         }

@@ -86,11 +86,11 @@ public:
                 note_transform(object.data, *values[i].type))
                 continue;
             const Codec& codec = state_.codec(*values[i].type);
-            Encoder encoder{*this};
-            node_.metadata.emplace(key_of(codec), codec.is_kind_tag
-                                                      ? "read"
-                                                      : state_.document.style.print(codec.encode(
-                                                            encoder, values[i].held.get())));
+            std::string_view unwritten;
+            node_.metadata.emplace(
+                key_of(codec), codec.is_kind_tag ? "read"
+                                                 : state_.document.style.print(codec.encode(
+                                                       values[i].held.get(), *this, unwritten)));
         }
     }
 

@@ -2,7 +2,7 @@
 #include "document.hpp"
 #include "platform/numbers.hpp"
 
-#include <ontic/adapters/godot/codec.hpp>
+#include "containers.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -4,6 +4,7 @@
 #include <ontic/adapters/bridge/rust_layout.hpp>
 #include <ontic/kind/component.hpp>
 #include <ontic/ops/detail/tree.hpp>
+#include <ontic/type/detail/describe.hpp>
 
 #include <string>
 #include <string_view>
@@ -21,7 +22,7 @@ struct ForeignType {
     Origin origin;
     abi::Form form;
     bool empty;
-    RustLayout (*own_layout)();
+    TypeRef described; ///< Of what a cell holds.
 
     /// The name that Rust binds a type to.
     [[nodiscard]] std::string name() const;
@@ -65,14 +66,14 @@ inline constexpr ForeignType foreign_type = [] {
                            ForeignType::Origin::type,
                            abi::Form::converted,
                            false,
-                           &rust_layout_of<Native>};
+                           cautious_type<Native>()};
     } else {
         return ForeignType{&type_info_of<C>,
                            ForeignName<C>::label,
                            ForeignName<C>::origin,
                            std::is_trivially_copyable_v<C> ? abi::Form::plain : abi::Form::boxed,
                            is_tag<C>,
-                           &rust_layout_of<C>};
+                           cautious_type<C>()};
     }
 }();
 

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <ontic/adapters/flecs/state.hpp>
-#include <ontic/type/detail/value.hpp>
+#include <ontic/type/detail/describe.hpp>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <type_traits>
 
@@ -16,147 +17,151 @@ namespace ontic::detail {
 
 #ifdef FLECS_META
 
-class FlecsMeta {
-public:
-    /// The world must not be deferring.
-    FlecsMeta(ecs_world_t* world, FlecsState& state) noexcept : world_(world), state_(state) {}
+/// Flecs gives the functions of an opaque type no context, so each type of list has its own.
+struct FlecsList {
+    const TypeInfo* type;
+    EcsOpaque (*form)(ecs_entity_t as_type) noexcept;
+};
 
-    template <class C>
-    void describe_component(ecs_entity_t id) {
-        if constexpr (is_record<C>) {
-            if (ecs_lookup(world_, "flecs.meta") != 0 && !is_described(id)) add_members<C>(id);
-        }
-    }
-
-private:
+/// Picks the lists and optionals that Flecs can fill. It aborts on reading into one whose elements
+/// it can't have made.
+struct IsFlecsList {
     template <class T>
-    static constexpr bool is_record = [] {
-        if constexpr (std::is_class_v<T> && !std::is_empty_v<T> && !std::is_same_v<T, Entity>)
-            return Record<T> && !CompilerCounted<T>;
-        return false;
-    }();
+    static constexpr bool is_list = from_std<T> && type_sort<T> == TypeSort::collection &&
+                                    requires(T& list) { list.data()[0], list.resize(0); };
 
     template <class T>
-    static constexpr bool is_list = from_std<T> && requires(T& list) {
-        list.data()[0];
-        list.resize(0);
-    };
-    template <class T>
-    static constexpr bool is_array =
-        std::is_array_v<T> || (from_std<T> && requires(T& list) { list.fill(list[0]); });
-
-    /// Flecs aborts on reading into a list whose elements it can't have made.
-    template <class T>
-    static constexpr bool is_fillable() noexcept {
+    static constexpr bool picks = [] {
         if constexpr (is_list<T> || is_optional<T>) {
             using Element = typename T::value_type;
             return std::is_default_constructible_v<Element> && !std::is_const_v<Element> &&
                    (is_optional<T> || std::is_nothrow_move_constructible_v<Element>);
         }
         return false;
+    }();
+
+    template <class T>
+    static constexpr auto inside() noexcept {
+        if constexpr (picks<T> || type_sort<T> == TypeSort::array ||
+                      (std::is_class_v<T> && Record<T>)) {
+            return stored_types<T>();
+        } else {
+            return List<>{};
+        }
+    }
+};
+
+class FlecsMeta {
+public:
+    /// The world must not be deferring.
+    FlecsMeta(ecs_world_t* world, FlecsState& state) noexcept : world_(world), state_(state) {}
+
+    template <class C>
+    void describe_component([[maybe_unused]] ecs_entity_t id) {
+        if constexpr (std::is_class_v<C> && !std::is_empty_v<C> && Record<C>) {
+            static constexpr auto lists = []<class... T>(List<T...>) {
+                return std::array<FlecsList, sizeof...(T)>{
+                    FlecsList{&type_info_of<T>, &list_form<T>}...};
+            }(select_types<IsFlecsList, C>());
+            describe_component(cautious_type<C>()(), id, lists);
+        }
+    }
+
+    void describe_component(const Type& type, ecs_entity_t id,
+                            std::span<const FlecsList> lists = {}) {
+        lists_ = lists;
+        if (is_record(type) && ecs_lookup(world_, "flecs.meta") != 0 && !is_described(id))
+            add_members(type, id);
+    }
+
+private:
+    static bool is_record(const Type& type) noexcept {
+        return !type.members().empty() && !type.counted;
     }
 
     [[nodiscard]] bool is_described(ecs_entity_t id) const noexcept {
         return id != 0 && ecs_has_id(world_, id, ecs_id(EcsType));
     }
 
-    template <class T>
-    static ecs_entity_t number() noexcept {
+    static ecs_entity_t number(const Type& type) noexcept {
         const ecs_entity_t with_sign[] = {flecs::I8, flecs::I16, flecs::I32, flecs::I64};
         const ecs_entity_t without[] = {flecs::U8, flecs::U16, flecs::U32, flecs::U64};
-        if constexpr (sizeof(T) > 8) {
-            return 0;
-        } else if constexpr (std::is_same_v<T, bool>) {
-            return flecs::Bool;
-        } else if constexpr (std::is_floating_point_v<T>) {
-            return sizeof(T) == 4 ? flecs::F32 : flecs::F64;
-        } else {
-            return (std::is_signed_v<T> ? with_sign : without)[sizeof(T) == 8 ? 3 : sizeof(T) / 2];
-        }
+        if (type.size() > 8) return 0;
+        if (type.number == Number::boolean) return flecs::Bool;
+        if (type.number == Number::real) return type.size() == 4 ? flecs::F32 : flecs::F64;
+        const bool has_sign =
+            type.character ? std::is_signed_v<char> : type.number == Number::integer;
+        return (has_sign ? with_sign : without)[type.size() == 8 ? 3 : type.size() / 2];
     }
 
     /// The type of a member, or 0. That is also what a type finds of itself while it is being made.
-    template <class T>
-    ecs_entity_t type_of() {
-        if constexpr (std::is_arithmetic_v<T>) {
-            return number<T>();
-        } else {
-            if (void* known = state_.described.find_type<T>())
-                return static_cast<FlecsType*>(known)->id;
-            FlecsType& made = state_.own_types.emplace_back(FlecsType{0, nullptr});
-            state_.described.insert(signature_of<T>, &type_info_of<T>, &made);
-            const ecs_entity_t id = make<T>();
-            made.id = is_described(id) ? id : 0;
-            return made.id;
-        }
+    ecs_entity_t id_for(const Type& type) {
+        if (type.numeric && type.naming.name.empty()) return number(type);
+        if (void* known = state_.described.find_type(*type.identity))
+            return static_cast<FlecsType*>(known)->id;
+        FlecsType& made = state_.own_types.emplace_back(FlecsType{0, nullptr});
+        state_.described.insert(type.identity->signature, type.identity, &made);
+        const ecs_entity_t id = make(type);
+        made.id = is_described(id) ? id : 0;
+        return made.id;
     }
 
-    template <class T>
-    ecs_entity_t make() {
-        if constexpr (std::is_enum_v<T>) {
-            // Flecs writes no JSON at all for a value without a name, such as two flags.
-            const ecs_entity_t own = games_own<T>();
-            return own != 0 ? own : number<std::underlying_type_t<T>>();
-        } else if constexpr (std::is_same_v<T, Entity>) {
-            return opaque<T>(entity_form());
-        } else if constexpr (std::is_same_v<T, std::string>) {
-            return opaque<T>(string_form());
-        } else if constexpr (is_array<T>) {
-            using Element = std::remove_cvref_t<decltype(std::declval<T&>()[0])>;
-            ecs_array_desc_t array = {0, type_of<Element>(), sizeof(T) / sizeof(Element)};
-            if (array.type == 0 || array.count == 0) return 0;
-            array.entity = sized<T>();
-            return ecs_array_init(world_, &array);
-        } else if constexpr (is_fillable<T>()) {
-            const ecs_vector_desc_t vector = {0,
-                                              type_of<std::remove_cv_t<typename T::value_type>>()};
-            return vector.type != 0 ? opaque<T>(list_form<T>(ecs_vector_init(world_, &vector))) : 0;
-        } else if constexpr (is_record<T>) {
-            const ecs_entity_t own = games_own<T>();
-            return own != 0 ? own : add_members<T>(sized<T>());
-        } else {
-            return 0;
+    ecs_entity_t make(const Type& type) {
+        if (type.numeric || is_record(type)) {
+            if (const ecs_entity_t own = games_own(type); own != 0) return own;
+            // Flecs writes no JSON at all for an enum's value without a name, such as two flags.
+            return type.numeric ? number(type) : add_members(type, sized(type));
         }
+        if (type.sort == TypeSort::reference && !type.engine_id) return opaque(type, entity_form());
+        if (same_type(*type.identity, type_info_of<std::string>))
+            return opaque(type, string_form());
+        if (type.sort == TypeSort::array) {
+            ecs_array_desc_t array = {0, id_for(type.element()),
+                                      static_cast<std::int32_t>(type.length)};
+            if (array.type == 0 || array.count == 0) return 0;
+            array.entity = sized(type);
+            return ecs_array_init(world_, &array);
+        }
+        for (const FlecsList& list : lists_) {
+            if (!same_type(*list.type, *type.identity)) continue;
+            const ecs_vector_desc_t vector = {0, id_for(type.element())};
+            return vector.type != 0 ? opaque(type, list.form(ecs_vector_init(world_, &vector))) : 0;
+        }
+        return 0;
     }
 
     /// The game's own description, or 0.
-    template <class T>
-    [[nodiscard]] ecs_entity_t games_own() const {
-        const std::string name{type_name<T>};
+    [[nodiscard]] ecs_entity_t games_own(const Type& type) const {
+        if (type.identity->file_local) return 0;
+        const std::string name{type.spelling};
         const ecs_entity_t own = ecs_lookup_path_w_sep(world_, 0, name.c_str(), "::", "::", false);
-        return !file_local<T> && is_described(own) ? own : 0;
+        return is_described(own) ? own : 0;
     }
 
-    template <class T>
-    ecs_entity_t sized() {
+    ecs_entity_t sized(const Type& type) {
         ecs_component_desc_t component = {};
         component.entity = ecs_new(world_);
-        component.type.size = sizeof(T);
-        component.type.alignment = alignof(T);
+        component.type.size = static_cast<ecs_size_t>(type.size());
+        component.type.alignment = static_cast<ecs_size_t>(type.alignment());
         return ecs_component_init(world_, &component);
     }
 
-    template <class T>
-    ecs_entity_t add_members(ecs_entity_t id) {
-        const T& whole = unbuilt<T>.value; // Only addresses are taken.
-        for_each_member(whole, [&]<class M>(std::string_view field, const M& member) {
-            const std::string name{field};
+    ecs_entity_t add_members(const Type& type, ecs_entity_t id) {
+        for (const TypeMember& member : type.members()) {
+            const std::string name{member.identifier};
             ecs_struct_desc_t record = {};
             record.entity = id;
             record.members[0].name = name.c_str();
-            record.members[0].type = type_of<std::remove_cv_t<M>>();
+            record.members[0].type = id_for(member.type());
             record.members[0].use_offset = true;
-            record.members[0].offset =
-                static_cast<std::int32_t>(reinterpret_cast<std::uintptr_t>(std::addressof(member)) -
-                                          reinterpret_cast<std::uintptr_t>(std::addressof(whole)));
+            record.members[0].offset = static_cast<std::int32_t>(offset_in(type, member));
             if (record.members[0].type != 0) ecs_struct_init(world_, &record);
-        });
+        }
         return id;
     }
 
-    template <class T>
-    ecs_entity_t opaque(const EcsOpaque& form) {
-        const ecs_opaque_desc_t description = {sized<T>(), form};
+    ecs_entity_t opaque(const Type& type, const EcsOpaque& form) {
+        const ecs_opaque_desc_t description = {sized(type), form};
         return ecs_opaque_init(world_, &description);
     }
 
@@ -209,7 +214,8 @@ private:
         };
         form.serialize = [](const ecs_serializer_t* out, const void* value) {
             auto* world = const_cast<ecs_world_t*>(out->world); // Only what is known is looked up.
-            const ecs_entity_t type = FlecsMeta{world, *FlecsState::find(world)}.type_of<Element>();
+            const ecs_entity_t type =
+                FlecsMeta{world, *FlecsState::find(world)}.id_for(cautious_type<Element>()());
             const T& list = *static_cast<const T*>(value);
             if constexpr (is_optional<T>) {
                 return list ? out->value(type, std::addressof(*list)) : 0;
@@ -241,6 +247,7 @@ private:
 
     ecs_world_t* world_;
     FlecsState& state_;
+    std::span<const FlecsList> lists_;
 };
 
 #endif

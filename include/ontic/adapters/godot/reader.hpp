@@ -48,9 +48,8 @@ Result<void> read_component(NodeReader& node, C value, bool needed) {
     if (found) {
         bool present = true;
         if (is_tag<C> && found->to(present) && !present) return {};
-        Decoder decoder{node};
-        if (!decoder.decode(*found, payload_of(value)))
-            return node.fault(codec_of<C>, decoder.fault);
+        const std::string fault = codec_of<C>.decode(*found, std::addressof(value), node);
+        if (!fault.empty()) return node.fault(codec_of<C>, fault);
     }
     if (node.trial || !(found || needed)) return {};
     return Raw<godot::Scene>::set<C>(*node.scene, node.entity, std::move(value));

@@ -7,7 +7,7 @@
 #include <ontic/kind/detail/diagnosis.hpp>
 #include <ontic/kind/detail/fields.hpp>
 #include <ontic/type/detail/equality.hpp>
-#include <ontic/type/detail/value.hpp>
+#include <ontic/type/detail/sorts.hpp>
 
 #include <concepts>
 #include <iterator>
@@ -23,9 +23,6 @@
 
 namespace ontic::detail {
 
-template <class T>
-concept AssetPair = from_std<T> && requires { typename T::second_type; };
-
 /// Its elements are its own, and can be written.
 template <class T>
 concept AssetRange = std::is_array_v<T> || (from_std<T> && !Span<T> && requires(T& range) {
@@ -37,8 +34,10 @@ List<A...> type_arguments(const Template<A...>*);
 template <class T>
 using TypeArguments = decltype(detail::type_arguments(static_cast<T*>(nullptr)));
 
+/// A variant, a tuple or a pair.
 template <class T>
-concept AssetTuple = Tuple<T> && requires { typename TypeArguments<T>; };
+concept HoldsItsArguments =
+    from_std<T> && (type_sort<T> == TypeSort::variant || type_sort<T> == TypeSort::tuple);
 
 /// The types directly inside a `T`.
 template <class T>
@@ -56,11 +55,9 @@ constexpr auto inner_types() noexcept {
         }
     } else if constexpr (is_optional<T>) {
         return List<typename T::value_type>{};
-    } else if constexpr (AssetPair<T>) {
-        return List<typename T::first_type, typename T::second_type>{};
     } else if constexpr (AssetRange<T>) {
         return List<std::remove_reference_t<decltype(*std::begin(std::declval<T&>()))>>{};
-    } else if constexpr (Variant<T> || AssetTuple<T>) {
+    } else if constexpr (HoldsItsArguments<T>) {
         return TypeArguments<T>{};
     } else if constexpr (type_has<MembersTag, T> || (OwnRecord<T> && !CompilerCounted<T>)) {
         return FieldTypes<T>{};
@@ -69,18 +66,22 @@ constexpr auto inner_types() noexcept {
     }
 }
 
-/// The `U` of each `Asset<U>` in a `T`. `Outer` ends the descent into a type that holds itself.
-template <class T, class... Outer>
-constexpr auto asset_types() noexcept {
-    if constexpr (is_asset<T>) {
-        return List<typename T::element_type>{};
-    } else if constexpr (List<Outer...>::template contains<T>) {
-        return List<>{};
-    } else {
-        return []<class... Inner>(List<Inner...>) {
-            return Unique<Concat<decltype(asset_types<Inner, T, Outer...>())...>>{};
-        }(inner_types<T>());
+struct IsAssetHandle {
+    template <class T>
+    static constexpr bool picks = is_asset<T>;
+
+    template <class T>
+    static constexpr auto inside() noexcept {
+        return inner_types<T>();
     }
+};
+
+/// The `U` of each `Asset<U>` in a `T`.
+template <class T>
+constexpr auto asset_types() noexcept {
+    return []<class... Handle>(List<Handle...>) {
+        return List<typename Handle::element_type...>{};
+    }(select_types<IsAssetHandle, T>());
 }
 
 template <class T>
@@ -137,18 +138,11 @@ private:
                 if (fills_ && !value && !named.empty()) value.emplace();
             }
             if (value) visit(*value, place, named);
-        } else if constexpr (AssetPair<T>) {
-            visit(value.first, place);
-            visit(value.second, place);
         } else if constexpr (AssetRange<T>) {
             for (auto& element : value) visit(element, place);
         } else if constexpr (is_owning_pointer<T>) {
             if (value) visit_pointee(*value, place);
-        } else if constexpr (Variant<T>) {
-            [&]<std::size_t... I>(std::index_sequence<I...>) {
-                ((value.index() == I ? this->visit(get<I>(value), place) : void()), ...);
-            }(Indices<TypeArguments<T>::size>{});
-        } else if constexpr (AssetTuple<T>) {
+        } else if constexpr (HoldsItsArguments<T>) {
             [&]<std::size_t... I>(std::index_sequence<I...>) {
                 (this->template visit_element<I>(value, place), ...);
             }(Indices<TypeArguments<T>::size>{});
@@ -162,8 +156,13 @@ private:
     }
 
     template <std::size_t I, class T>
-    void visit_element([[maybe_unused]] T& tuple, [[maybe_unused]] const AssetPlace& place) {
-        if constexpr (holds_assets<TypeAt<I, TypeArguments<T>>>) visit(get<I>(tuple), place);
+    void visit_element([[maybe_unused]] T& whole, [[maybe_unused]] const AssetPlace& place) {
+        if constexpr (holds_assets<TypeAt<I, TypeArguments<T>>>) {
+            if constexpr (type_sort<T> == TypeSort::variant) {
+                if (whole.index() != I) return;
+            }
+            visit(get<I>(whole), place);
+        }
     }
 
     /// Shared pointers may form a cycle, so each object under the outermost is visited once.

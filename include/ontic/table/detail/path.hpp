@@ -4,7 +4,7 @@
 #include <ontic/core/detail/meta.hpp>
 #include <ontic/core/detail/reflect.hpp>
 #include <ontic/table/columns.hpp>
-#include <ontic/type/detail/value.hpp>
+#include <ontic/type/detail/sorts.hpp>
 
 #include <array>
 #include <cstddef>

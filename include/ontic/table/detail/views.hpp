@@ -166,7 +166,7 @@ private:
     template <class Stream, class Part>
     void print(Stream& out, const Part& part) const {
         if constexpr (Part::is_leaf) {
-            ValuePrinter<Stream>{out}.print(part.value(row_));
+            print_value(out, part.value(row_));
         } else {
             out << '{';
             [&]<std::size_t... I>(std::index_sequence<I...>) {

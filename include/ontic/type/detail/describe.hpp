@@ -238,7 +238,6 @@ struct ContainerFunctions {
         }
     }
     static void clear(void* value, const Type* /*built*/) { as<T>(value).clear(); }
-    static void pop(void* value, const Type* /*built*/) { as<T>(value).pop_back(); }
     static void finish(void* value) { as<T>(value).reverse(); }
     static bool insert(void* value, void* from, [[maybe_unused]] void* mapped,
                        const Type* /*built*/) {
@@ -288,7 +287,6 @@ constexpr void describe_container(Type& type) noexcept {
         if constexpr (is_fillable<T>()) {
             type.clear = &Functions::clear;
             type.insert = &Functions::insert;
-            if constexpr (side_by_side) type.pop = &Functions::pop;
             if constexpr (Functions::backwards) type.finish = &Functions::finish;
         }
     }

@@ -1,148 +1,232 @@
 #pragma once
 
-#include <ontic/core/detail/coverage.hpp>
 #include <ontic/core/detail/mix.hpp>
+#include <ontic/type/detail/describe.hpp>
 #include <ontic/type/detail/memberwise.hpp>
-#include <ontic/type/detail/value.hpp>
 
-#include <bit>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <span>
 #include <type_traits>
-#include <utility>
 
 // When two values are the same one, for storing it once.
 //
 // A type's own `==` and `std::hash` come first, at any depth; otherwise it is its members that
 // count, so padding never does. A floating-point number is the same as one with the same bits:
 // a NaN equals itself, and neither zero loses its sign. Pointers count by their address.
+//
+// src/type/compare.cpp walks the values. A Type doesn't have its `==`, because many a type claims
+// one that doesn't compile. So whoever compares lists those here, beside the Type.
 
 namespace ontic::detail {
 
+/// How far a hash may tell apart values that are the same.
+enum class Guess : std::uint8_t {
+    none,
+    likely, ///< It is of the members, and the type's `==` has been seen to look at them all.
+    doubted
+};
+
+/// The functions of one type. Where one is null, its parts count.
+struct OwnComparison {
+    const TypeInfo* type = nullptr;
+    bool (*equal)(const void* a, const void* b) = nullptr;
+    std::uint64_t (*hash)(const void* value) = nullptr;
+    Guess guess = Guess::none;
+    TypeRef whole = nullptr; ///< Its full Type, if an outline wouldn't show its members.
+};
+
+struct Comparison {
+    TypeRef type;
+    std::span<const OwnComparison> own;
+};
+
+/// For a type that can't be compared.
+bool never_equal(const void* a, const void* b) noexcept;
+
+[[nodiscard]] bool same_value(const Comparison& comparison, const void* a, const void* b);
+
 /// An `==` that compares what a class converts to is not its own.
 template <class T>
-concept HasEquals = std::is_scalar_v<T> || requires(const T& value) { value.operator==(value); } ||
-                    requires(const T& value) { operator==(value, value); };
+concept DeclaresEquals = requires(const T& value) { value.operator==(value); } ||
+                         requires(const T& value) { operator==(value, value); };
+template <class T>
+concept HasEquals = std::is_scalar_v<T> || DeclaresEquals<T>;
 template <class T>
 concept HasStdHash = requires(const T& value) { std::hash<T>{}(value); };
 
-/// The standard library's `==` and hash would stop at a NaN, or at a struct that has neither.
-template <class T>
-concept LookInside = std::is_array_v<T> || (from_std<T> && !is_owning_pointer<T>);
-
-template <class T>
-concept Unordered = from_std<T> && requires { typename T::hasher; };
-template <class T>
-concept Sequence = LookInside<T> && Iterable<T> && !HasStdHash<T> && !Unordered<T> &&
-                   !requires(const T& path) { path.generic_u8string(); };
 /// It doesn't own its elements, so it counts as a pointer does.
 template <class T>
 concept Span = from_std<T> && requires(const T& view) { view.size_bytes(); };
 template <class T>
-concept Variant = from_std<T> && requires(const T& value) { value.valueless_by_exception(); };
+concept WeakPointer = from_std<T> && requires(const T& pointer) { pointer.expired(); };
 template <class T>
-concept Tuple = from_std<T> && requires { std::tuple_size<T>::value; };
+concept FilePath = from_std<T> && requires(const T& path) { path.generic_u8string(); };
 
+/// The standard library's `==` and hash would stop at a NaN, or at a struct that has neither.
 template <class T>
-inline constexpr std::size_t argument_count = 0;
-template <template <class...> class Template, class... Argument>
-inline constexpr std::size_t argument_count<Template<Argument...>> = sizeof...(Argument);
+concept ComparedByParts =
+    std::is_array_v<T> || std::is_same_v<T, Entity> ||
+    ((std::is_arithmetic_v<T> || (std::is_enum_v<T> && !DeclaresEquals<T>)) && !WideNumber<T>) ||
+    (std::is_class_v<T> && from_std<T> && !is_owning_pointer<T> && !Span<T> && !FilePath<T> &&
+     !type_has<SavedAsTag, T> && type_sort<T> != TypeSort::opaque);
 
-/// Unless `Strict`, what can't be compared is different, and no compile error.
-template <bool Strict = true, class T>
-bool same_value(const T& a, const T& b);
+/// The members of a class that only some compilers see count where nothing else would do.
+template <class T, bool Hashed>
+concept NeedsCounting = CompilerCounted<T> && !(Hashed ? HasStdHash<T> : HasEquals<T>);
 
-template <bool Strict, class T>
-bool same_members(const T& a, const T& b) {
-    bool same = true;
-    for_each_member(
-        a,
-        [&](std::string_view, const auto& x, const auto& y) {
-            same = same && detail::same_value<Strict>(x, y);
-        },
-        b);
-    return same;
-}
+template <bool Hashed>
+struct HasOwnComparison {
+    template <class T>
+    static constexpr bool picks = [] {
+        if constexpr (ComparedByParts<T>) {
+            return false;
+        } else {
+            return HasEquals<T> || HasStdHash<T> || !Record<T> || CompilerCounted<T>;
+        }
+    }();
 
-template <bool Strict, class T>
-bool same_elements(const T& a, const T& b) {
-    auto other = std::begin(b);
-    for (const auto& element : a) {
-        if (other == std::end(b) || !detail::same_value<Strict>(element, *other)) return false;
-        ++other;
-    }
-    return other == std::end(b);
-}
-
-template <bool Strict, class T>
-bool same_in_any_order(const T& a, const T& b) {
-    const auto count_in = [](const T& container, const auto& wanted) {
-        auto [next, end] = [&] {
-            if constexpr (requires { typename T::mapped_type; }) {
-                return container.equal_range(wanted.first);
+    template <class T>
+    static constexpr auto inside() noexcept {
+        if constexpr (ComparedByParts<T>) {
+            return std::conditional_t<std::is_scalar_v<T>, List<>, decltype(saved_types<T>())>{};
+        } else if constexpr (std::is_class_v<T> && Record<T>) {
+            if constexpr (CompilerCounted<T> && !NeedsCounting<T, Hashed> && !is_plain<T>) {
+                return List<>{};
             } else {
-                return container.equal_range(wanted);
+                return decltype(member_types(member_paths<T>())){};
             }
-        }();
-        std::size_t count = 0;
-        for (; next != end; ++next) count += detail::same_value<Strict>(*next, wanted) ? 1U : 0U;
-        return count;
-    };
-    for (const auto& element : a) {
-        if (count_in(a, element) != count_in(b, element)) return false;
+        } else if constexpr (HasEquals<T> && !HasStdHash<T> && !is_owning_pointer<T>) {
+            return saved_types<T>(); // They are hashed in its place.
+        } else {
+            return List<>{};
+        }
     }
-    return a.size() == b.size();
-}
+};
 
-template <bool Strict, class T>
-bool same_value(const T& a, const T& b) {
-    if constexpr (std::is_floating_point_v<T> && (sizeof(T) == 4 || sizeof(T) == 8)) {
-        using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-        return std::bit_cast<Bits>(a) == std::bit_cast<Bits>(b);
-    } else if constexpr (std::is_floating_point_v<T>) { // wider ones may have padding
-        return detail::same_value<Strict>(static_cast<double>(a), static_cast<double>(b)) &&
-               !(a < b) && !(b < a);
-    } else if constexpr (is_optional<T>) {
-        return a && b ? detail::same_value<Strict>(*a, *b) : !a && !b;
-    } else if constexpr (Variant<T>) {
-        return a.index() == b.index() && [&]<std::size_t... I>(std::index_sequence<I...>) {
-            return ((a.index() != I || detail::same_value<Strict>(get<I>(a), get<I>(b))) && ...);
-        }(Indices<argument_count<T>>{});
+template <class T>
+bool own_equal(const void* first, const void* second) {
+    const T& a = as<T>(first);
+    const T& b = as<T>(second);
+    if constexpr (std::is_floating_point_v<T>) { // a wide one, which may have padding
+        const double rounded[] = {static_cast<double>(a), static_cast<double>(b)};
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it is the bits that count
+        return std::memcmp(&rounded[0], &rounded[1], sizeof(double)) == 0 && !(a < b) && !(b < a);
     } else if constexpr (Span<T>) {
         return a.data() == b.data() && a.size() == b.size();
-    } else if constexpr (from_std<T> && requires { a.expired(); }) {
+    } else if constexpr (WeakPointer<T>) {
         return !a.owner_before(b) && !b.owner_before(a);
-    } else if constexpr (from_std<T> && requires { a.imag(); }) {
-        return detail::same_value<Strict>(a.real(), b.real()) &&
-               detail::same_value<Strict>(a.imag(), b.imag());
-    } else if constexpr (Unordered<T>) {
-        return detail::same_in_any_order<Strict>(a, b);
-    } else if constexpr (Sequence<T>) {
-        return detail::same_elements<Strict>(a, b);
-    } else if constexpr (Tuple<T>) {
-        return [&]<std::size_t... I>(std::index_sequence<I...>) {
-            return (detail::same_value<Strict>(get<I>(a), get<I>(b)) && ...);
-        }(Indices<std::tuple_size<T>::value>{});
-    } else if constexpr (HasEquals<T> && Record<T> && !CompilerCounted<T>) {
-        // A defaulted == fails on a NaN, even against the value itself.
-        return a == b || (!(a == a) &&
-                          detail::same_members<false>(a, b)); // NOLINT(misc-redundant-expression)
-    } else if constexpr (HasEquals<T> && std::is_class_v<T> && std::is_trivially_copyable_v<T>) {
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the same bytes are enough, and not
-        // needed
-        return a == b || std::memcmp(std::addressof(a), std::addressof(b), sizeof(T)) == 0;
-    } else if constexpr (HasEquals<T>) {
-        return a == b;
-    } else if constexpr (Record<T>) {
-        if constexpr (Strict) check_members<T>();
-        return detail::same_members<Strict>(a, b);
     } else {
-        static_assert(!Strict,
+        return a == b;
+    }
+}
+
+template <class T>
+std::uint64_t own_hash(const void* given) {
+    const T& value = as<T>(given);
+    if constexpr (Span<T>) {
+        return reinterpret_cast<std::uintptr_t>(value.data());
+    } else if constexpr (WeakPointer<T>) {
+        return reinterpret_cast<std::uintptr_t>(value.lock().get());
+    } else if constexpr (FilePath<T>) {
+        return hash_value(value);
+    } else {
+        return std::hash<T>{}(value);
+    }
+}
+
+template <class T>
+concept HasOwnHash = Span<T> || WeakPointer<T> || FilePath<T> || (HasStdHash<T> && !WideNumber<T>);
+
+template <class T, bool Hashed>
+constexpr OwnComparison own_comparison() noexcept {
+    OwnComparison own = {&type_info_of<T>};
+    if constexpr (HasEquals<T> || Span<T> || WeakPointer<T>) {
+        own.equal = &own_equal<T>;
+    } else if constexpr (!Record<T>) {
+        own.equal = &never_equal;
+    }
+    if constexpr (HasOwnHash<T>) {
+        own.hash = &own_hash<T>;
+        if (WeakPointer<T>) own.guess = Guess::doubted; // it counts by its owner, which has no hash
+    } else if constexpr (HasEquals<T> && !WideNumber<T> && type_sort<T> != TypeSort::opaque) {
+        own.guess = Memberwise<T> ? Guess::likely : Guess::doubted;
+    }
+    if constexpr (NeedsCounting<T, Hashed>) own.whole = &static_type<T>;
+    return own;
+}
+
+template <class T, bool Hashed>
+inline constexpr auto own_comparisons = []<class... Own>(List<Own...>) {
+    return std::array<OwnComparison, sizeof...(Own)>{own_comparison<Own, Hashed>()...};
+}(select_types<HasOwnComparison<Hashed>, T>());
+
+template <class T, bool Hashed>
+inline constexpr Comparison comparison_of = {cautious_type<T>(), own_comparisons<T, Hashed>};
+
+/// It is named and never called, as those in checks.hpp are.
+template <class T, bool Hashed>
+void check_compared() {
+    if constexpr (ComparedByParts<T> || (Record<T> && !HasEquals<T>)) {
+        if constexpr (!Hashed && !ComparedByParts<T>) check_members<T>();
+        if constexpr (!Hashed || ComparedByParts<T> || !HasStdHash<T>) {
+            []<class... Inner>(List<Inner...>) {
+                (static_cast<void>(&check_compared<Inner, Hashed>), ...);
+            }(HasOwnComparison<Hashed>::template inside<T>());
+        }
+    } else if constexpr (Hashed) {
+        static_assert(!HasEquals<T> || HasOwnHash<T> || std::is_member_pointer_v<T> ||
+                          type_sort<T> != TypeSort::opaque,
+                      "ontic: a share's values are looked up by their hash, and reflection can't "
+                      "see inside this type; specialise std::hash for it, or give it the attribute "
+                      "ontic::member_count<N> or ontic::members(...)");
+    } else {
+        static_assert(HasEquals<T> || Span<T> || WeakPointer<T>,
                       "ontic: a share's values are compared, and reflection can't see inside this "
                       "type; give it an operator==, or the attribute ontic::member_count<N> or "
                       "ontic::members(...)");
-        return false;
+    }
+}
+
+struct IsAllNumbers {
+    template <class T>
+    static constexpr Verdict of() noexcept {
+        if constexpr (!is_plain<T> || HasOwnComparison<false>::picks<T> ||
+                      type_has<MembersTag, T>) {
+            return Verdict::no;
+        } else if constexpr (std::is_scalar_v<T> || std::is_same_v<T, Entity>) {
+            return Verdict::yes;
+        } else if constexpr (type_sort<T> == TypeSort::record) {
+            const std::size_t filled = []<class... Path>(List<Path...>) {
+                return (std::size_t{0} + ... + sizeof(typename Path::Type));
+            }(OwnMembers<T>{});
+            return filled == sizeof(T) ? Verdict::look_inside : Verdict::no;
+        } else {
+            return type_sort<T> == TypeSort::array ? Verdict::look_inside : Verdict::no;
+        }
+    }
+};
+
+/// It is numbers and nothing between them, so its bytes are all that counts and it needs no Type.
+template <class T>
+inline constexpr bool compared_by_bytes = holds_throughout<IsAllNumbers, T>();
+
+/// Unless `Strict`, what can't be compared is different, and no compile error.
+template <bool Strict = true, class T>
+bool same_value(const T& a, const T& b) {
+    if constexpr (compared_by_bytes<T>) {
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it is the bits that count
+        return std::memcmp(std::addressof(a), std::addressof(b), sizeof(T)) == 0;
+    } else {
+        if constexpr (Strict) static_cast<void>(&check_compared<T, false>);
+        if constexpr (!ComparedByParts<T> && DeclaresEquals<T> && Record<T>) {
+            // A defaulted == fails on a NaN, even against the value itself.
+            if (a == b) return true;
+            if (a == a) return false; // NOLINT(misc-redundant-expression)
+        }
+        return same_value(comparison_of<T, false>, std::addressof(a), std::addressof(b));
     }
 }
 
@@ -156,7 +240,8 @@ struct IdentityHash {
     /// Whether looking among `count` values by this hash may miss an equal one. `misled` says that
     /// two of them have been seen to be equal while their hashes weren't.
     [[nodiscard]] bool may_miss(std::size_t count, bool misled) const noexcept {
-        return doubted || (guessed && (misled || count <= neighbours));
+        return guess == Guess::doubted ||
+               (guess == Guess::likely && (misled || count <= neighbours));
     }
     /// With how many of them, newest first, to compare a value that its hash didn't find. To
     /// compare with all every time would be quadratic, also for an `==` that ignores nothing.
@@ -165,105 +250,28 @@ struct IdentityHash {
         return misled || count <= checked_values ? count : neighbours;
     }
 
-    std::uint64_t state = 0;
-    /// A type had its own `==` and no `std::hash`, so its members were hashed, all of which that
-    /// `==` may not look at.
-    bool guessed = false;
-    /// Nor could the compiler see that it looks at them all.
-    bool doubted = false;
+    void add(const Comparison& comparison, const void* value);
 
-    /// Unless `Strict`, what can't be hashed is passed over: the `==` around it may ignore it.
-    template <bool Strict = true, class T>
-    void add([[maybe_unused]] const T& value) {
-        if constexpr (std::is_floating_point_v<T>) {
-            const auto wide = static_cast<double>(value);
-            state = combine(state, std::bit_cast<std::uint64_t>(wide)
-                                       << 1U); // an == may ignore the sign of 0
-            state = combine(state, wide < 0 ? 1 : 0);
-        } else if constexpr (is_optional<T>) {
-            state = combine(state, value ? 1 : 0);
-            if (value) add<Strict>(*value);
-        } else if constexpr (Variant<T>) {
-            state = combine(state, value.index());
-            if (!value.valueless_by_exception())
-                visit([&](const auto& held) { this->add<Strict>(held); }, value);
-        } else if constexpr (Span<T>) {
-            add(value.data());
-        } else if constexpr (from_std<T> && requires { value.imag(); }) {
-            add(std::pair{value.real(), value.imag()});
-        } else if constexpr (from_std<T> && requires { value.time_since_epoch(); }) {
-            add(value.time_since_epoch());
-        } else if constexpr (Sequence<T>) {
-            add_elements<Strict>(value);
-        } else if constexpr (Tuple<T>) {
-            [&]<std::size_t... I>(std::index_sequence<I...>) {
-                (this->add<Strict>(get<I>(value)), ...);
-            }(Indices<std::tuple_size<T>::value>{});
-        } else if constexpr (HasStdHash<T>) {
+    template <class T>
+    void add(const T& value) {
+        if constexpr (compared_by_bytes<T>) {
+            const auto* bytes =
+                static_cast<const char*>(static_cast<const void*>(std::addressof(value)));
+            for (std::size_t at = 0; at < sizeof(T); at += 8) {
+                std::uint64_t word = 0;
+                std::memcpy(&word, bytes + at, sizeof(T) - at < 8 ? sizeof(T) - at : 8);
+                state = combine(state, word);
+            }
+        } else if constexpr (!ComparedByParts<T> && !WideNumber<T> && HasStdHash<T>) {
             state = combine(state, std::hash<T>{}(value));
-        } else if constexpr (Record<T> && (Strict || !CompilerCounted<T>)) {
-            if constexpr (HasEquals<T>) guess(Memberwise<T>);
-            for_each_member(value, [&](std::string_view, const auto& member) {
-                this->add<(Strict && !HasEquals<T>)>(member);
-            });
-        } else if constexpr (Unordered<T>) {
-            add_in_any_order<Strict>(value);
         } else {
-            add_sealed<Strict>(value);
+            static_cast<void>(&check_compared<T, true>);
+            add(comparison_of<T, true>, std::addressof(value));
         }
     }
 
-private:
-    void guess(bool memberwise) noexcept {
-        guessed = true;
-        doubted = doubted || !memberwise;
-    }
-
-    template <bool Strict, class T>
-    void add_elements(const T& range) {
-        for (const auto& element : range) add<Strict>(element);
-        state = combine(state, 0);
-    }
-
-    template <bool Strict, class T>
-    void add_in_any_order(const T& range) {
-        const std::uint64_t before = state;
-        std::uint64_t sum = 0;
-        for (const auto& element : range) {
-            state = 0;
-            add<Strict>(element);
-            sum += state;
-        }
-        state = combine(before, sum);
-    }
-
-    /// For a type without `std::hash` whose members can't be listed.
-    template <bool Strict, class T>
-    void add_sealed([[maybe_unused]] const T& value) {
-        if constexpr (from_std<T> && requires { T::zero().count(); }) {
-            add(value.count());
-        } else if constexpr (from_std<T> && requires { value.generic_u8string(); }) {
-            state = combine(state, hash_value(value));
-        } else if constexpr (from_std<T> && requires { value.expired(); }) {
-            guess(false); // it counts by its owner, which has no hash
-            add(value.lock().get());
-        } else if constexpr (Adaptor<T>) {
-            guess(false); // its elements are compared by their own ==
-            add<Strict>(AdaptorAccess<T>::inside(value));
-        } else if constexpr (type_has<SavedAsTag, T>) {
-            guess(false);
-            add<false>(attribute<SavedAsTag>(type_attributes<T>).to(value));
-        } else if constexpr (Iterable<T>) {
-            guess(false);
-            add_in_any_order<false>(value);
-        } else {
-            // Without an ==, `same_value` has the better message.
-            static_assert(!Strict || !HasEquals<T> || std::is_member_pointer_v<T>,
-                          "ontic: a share's values are looked up by their hash, and reflection "
-                          "can't see inside this type; specialise std::hash for it, or give it "
-                          "the attribute ontic::member_count<N> or ontic::members(...)");
-        }
-    }
+    std::uint64_t state = 0;
+    Guess guess = Guess::none; ///< The worst that it has made.
 };
 
 } // namespace ontic::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/type/detail/value.hpp>
+#include <ontic/type/detail/sorts.hpp>
 
 #include <cstddef>
 #include <type_traits>

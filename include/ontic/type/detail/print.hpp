@@ -1,95 +1,67 @@
 #pragma once
 
-#include <ontic/type/detail/value.hpp>
+#include <ontic/type/detail/describe.hpp>
 
-#include <cstddef>
+#include <array>
+#include <iosfwd>
+#include <span>
 #include <string_view>
 #include <type_traits>
 
-// Writes any value to a stream, for people to read.
+// Writes any value to a stream, for people to read. A type's own `<<` goes first, at any depth.
 
 namespace ontic::detail {
 
-/// A visitor for `visit_value`. A type's own `<<` goes first.
+struct OwnPrinter {
+    const TypeInfo* type;
+    void (*print)(std::ostream& out, const void* value);
+};
+
+void print_value(std::ostream& out, const Type& type, const void* value,
+                 std::span<const OwnPrinter> own);
+
+/// `Stream` is std::ostream, which only the caller has to complete.
 template <class Stream>
-struct ValuePrinter {
-    Stream& out;
+struct HasOwnPrinter {
+    template <class T>
+    static constexpr bool is_text =
+        std::is_class_v<T> && std::is_convertible_v<const T&, std::string_view>;
 
     template <class T>
-    void print(const T& value) {
-        if constexpr (!std::is_pointer_v<T> && std::is_convertible_v<const T&, std::string_view>) {
-            if constexpr (std::is_array_v<T>) { // it need not end in a null
-                const std::string_view text{value, std::extent_v<T>};
-                out << '"' << text.substr(0, text.find('\0')) << '"';
-            } else {
-                out << '"' << std::string_view{value} << '"';
-            }
-        } else if constexpr (!std::is_fundamental_v<T> && !std::is_array_v<T> &&
-                             !is_owning_pointer<T> && requires { out << value; }) {
-            out << value;
+    static constexpr bool picks =
+        is_text<T> ||
+        ((!std::is_fundamental_v<T> || WideNumber<T>) && !std::is_array_v<T> &&
+         !is_owning_pointer<T> && requires(Stream& out, const T& value) { out << value; });
+
+    template <class T>
+    static constexpr auto inside() noexcept {
+        if constexpr (picks<T> || BlindPointer<T>) {
+            return List<>{};
+        } else if constexpr (type_sort<T> == TypeSort::record) {
+            return stored_types<T>();
         } else {
-            visit_value(*this, value);
+            return saved_types<T>();
         }
     }
 
     template <class T>
-    void number(T value) {
-        if constexpr (std::is_same_v<T, bool>) {
-            out << (value ? "true" : "false");
+    static void print(Stream& out, const void* value) {
+        if constexpr (is_text<T>) {
+            out << '"' << std::string_view{as<T>(value)} << '"';
         } else {
-            out << +value;
+            out << as<T>(value);
         }
-    }
-    template <class T>
-    void enumeration(T value) {
-        number(static_cast<std::underlying_type_t<T>>(value));
-    }
-    void reference(Entity entity) { out << entity; }
-
-    template <class T>
-    void optional(const T* value) {
-        value != nullptr ? print(*value) : void(out << "none");
-    }
-    template <class T>
-    void alternative(std::size_t /*index*/, const T& value) {
-        print(value);
-    }
-
-    template <class Range>
-    void sequence(const Range& range) {
-        const char* separator = "";
-        out << '[';
-        for (const auto& element : range) out << std::exchange(separator, ", "), print(element);
-        out << ']';
-    }
-    template <class Range>
-    void unordered(const Range& range) {
-        sequence(range);
-    }
-
-    template <class... T>
-    void tuple(const T&... elements) {
-        [[maybe_unused]] const char* separator = "";
-        out << '(';
-        ((out << std::exchange(separator, ", "), print(elements)), ...);
-        out << ')';
-    }
-
-    template <class T>
-    void record(const T& value) {
-        [[maybe_unused]] const char* separator = "";
-        out << '{';
-        for_each_member(value, [&](std::string_view name, const auto& member) {
-            out << std::exchange(separator, ", ") << name << ": ";
-            print(member);
-        });
-        out << '}';
-    }
-
-    template <class T>
-    void opaque(const T& /*value*/) {
-        out << '<' << label_of<T> << '>';
     }
 };
+
+template <class Stream, class T>
+void print_value(Stream& out, const T& value) {
+    using Own = HasOwnPrinter<Stream>;
+    static constexpr auto own = []<class... U>(List<U...>) {
+        return std::array<OwnPrinter, sizeof...(U)>{
+            OwnPrinter{&type_info_of<U>, &Own::template print<U>}...};
+    }(select_types<Own, T>());
+    print_value(out, cautious_type<T, Detail::pointees>()(), std::addressof(value), own);
+}
 
 } // namespace ontic::detail

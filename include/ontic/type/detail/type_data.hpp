@@ -158,13 +158,16 @@ struct TypeData : Lifetime {
     TypeFunction<void(void* value)> clear = {};
     /// False, and nothing is moved, if the key is there already.
     TypeFunction<bool(void* value, void* from, void* mapped_from)> insert = {};
-    void (*finish)(void* value) = nullptr;    ///< After the last `insert`, unless it is null.
-    TypeFunction<void(void* value)> pop = {}; ///< Drops the last of its `elements`.
+    void (*finish)(void* value) = nullptr; ///< After the last `insert`, unless it is null.
     void (*to_stand_in)(const void* value, void* place) = nullptr;
     Result<void> (*from_stand_in)(void* from, void* place) = nullptr;
 };
 
 using TypeSort = TypeData::Sort;
+
+/// For an engine that knows members only by their offsets. Where a function leads to the member,
+/// this asks that.
+[[nodiscard]] std::size_t offset_in(const Type& whole, const TypeMember& member);
 
 } // namespace detail
 
