@@ -6,6 +6,7 @@ ontic_add_part(bridge
   src/adapters/bridge/connection.cpp
   src/adapters/bridge/mirrors.cpp
   src/adapters/bridge/rust_layout.cpp
+  src/adapters/bridge/source.cpp
   src/adapters/bridge/staging.cpp)
 target_include_directories(ontic_bridge PRIVATE src)
 target_link_libraries(ontic_bridge PRIVATE Threads::Threads)

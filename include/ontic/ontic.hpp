@@ -27,6 +27,7 @@
 #include <ontic/query/hash.hpp>
 #include <ontic/query/parent_first.hpp>
 #include <ontic/query/query.hpp>
+#include <ontic/query/recompute.hpp>
 #include <ontic/query/since.hpp>
 #include <ontic/query/where.hpp>
 #include <ontic/schedule/game_loop.hpp>

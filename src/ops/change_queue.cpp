@@ -15,20 +15,6 @@ struct ChangeQueue::Block {
     std::size_t size; ///< In bytes, this header included.
 };
 
-ChangeQueue::SharedHold::SharedHold(ChangeQueue* queue) noexcept : queue_(queue) {
-    if (queue_ != nullptr) queue_->depth_.fetch_add(1, std::memory_order_relaxed);
-}
-
-ChangeQueue::SharedHold& ChangeQueue::SharedHold::operator=(const SharedHold& other) noexcept {
-    SharedHold copy{other};
-    std::swap(queue_, copy.queue_);
-    return *this;
-}
-
-void ChangeQueue::leave() noexcept {
-    if (depth_.fetch_sub(1, std::memory_order_acq_rel) == 1 && !empty()) flush();
-}
-
 ChangeQueue::ChangeQueue(std::pmr::memory_resource* memory, SkippedCommands* log,
                          Report report) noexcept
     : plans_(memory), log_(log), report_(report), memory_(memory) {}

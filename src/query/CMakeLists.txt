@@ -1,5 +1,9 @@
 target_sources(ontic PRIVATE
-  grouping.cpp
+  cursor.cpp
+  each_batch.cpp
+  global_shares.cpp
   hash.cpp
   parent_first.cpp
+  row_block.cpp
+  run_list.cpp
 )

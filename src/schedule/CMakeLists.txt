@@ -2,9 +2,11 @@ target_sources(ontic PRIVATE
   access.cpp
   game_loop.cpp
   order.cpp
+  parameters.cpp
   plan.cpp
   scheduler.cpp
   stage_runner.cpp
+  system.cpp
   thread_pool.cpp
   zones.cpp
 )

@@ -1,4 +1,4 @@
-#include <ontic/schedule/detail/access.hpp>
+#include "access.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "system.hpp"
+
 #include <ontic/core/result.hpp>
-#include <ontic/schedule/detail/system.hpp>
 
 #include <cstddef>
 #include <memory>

@@ -16,7 +16,7 @@ bool runs_beside_others(const System& system) noexcept {
     return system.parallel && !system.exclusive;
 }
 bool can_split(const System& system) noexcept {
-    return runs_beside_others(system) && system.open != nullptr && !system.ordered_rows &&
+    return runs_beside_others(system) && system.splits && !system.ordered_rows &&
            rows_are_independent(system.accesses);
 }
 bool can_share_blocks(const System& system) noexcept {
@@ -82,7 +82,7 @@ private:
                                   ordered ? Conflict::own_rows : Conflict::none);
         // Conditions are tested before the stage.
         for (const auto& condition : system.conditions) {
-            if (!condition->declared ||
+            if (!condition->has_parameters() ||
                 conflict_between(condition->accesses, member.accesses) != Conflict::none)
                 worst = Conflict::anywhere;
         }

@@ -16,18 +16,14 @@ Error in_system(std::string_view name, const Error& cause) noexcept {
     return Error::join(cause.code(), {"system '", name, "': ", cause.message()});
 }
 
-Error missing_resource(std::string_view type) noexcept {
-    return Error::join(ErrorCode::missing_component,
-                       {"the backend has no resource ", type, "; give it one with set_resource"});
-}
-
-void log_skipped(std::string_view system, const SkippedCommands& from,
-                 SkippedCommands& to) noexcept {
-    for (const auto& [entity, error] : from)
-        to.add(entity, to.total() < SkippedCommands::capacity ? in_system(system, error) : error);
-    // Those that `from` only counted come after as many as `to` keeps.
-    for (std::size_t more = SkippedCommands::capacity; more < from.total(); ++more)
-        to.add({}, from.begin()->error);
+void Settlement::log(const SkippedCommands& failed) noexcept {
+    for (const auto& [entity, error] : failed) {
+        skipped.add(entity,
+                    skipped.total() < SkippedCommands::capacity ? in_system(system, error) : error);
+    }
+    // Those that `failed` only counted come after as many as the log keeps.
+    for (std::size_t more = SkippedCommands::capacity; more < failed.total(); ++more)
+        skipped.add({}, failed.begin()->error);
 }
 
 void Settlement::note_mistake(const SkippedCommands& failed, const Result<void>& fit) noexcept {
@@ -157,7 +153,9 @@ struct Scheduler::State {
     void run_stage(const Stage& stage) {
         for (System* sender : stage.settles) {
             Settlement settlement = {
+                host.backend,
                 {reprieve, [](void* self) { static_cast<State*>(self)->deliver(); }, this},
+                sender->name,
                 skipped};
             zones.around(Zone::Sort::commands, sender->name,
                          [&] { sender->apply_commands(settlement); });
@@ -247,13 +245,16 @@ Scheduler::~Scheduler() {
                 "ontic: a Schedule was destroyed by one of its own systems");
 }
 
-void Scheduler::add(std::unique_ptr<System> system, std::string_view name) {
+System& Scheduler::add(std::string_view name, const SystemInfo& info, void* function) {
+    auto system =
+        std::make_unique<System>(state_->host.backend, *state_->host.events, info, function);
     system->name = name;
     system->plan_is_stale = &state_->stale;
-    const System& added = *state_->systems.emplace_back(std::move(system));
+    System& added = *state_->systems.emplace_back(std::move(system));
     state_->stale = true;
     std::ranges::copy(added.change_readers, std::back_inserter(state_->change_readers));
     std::ranges::copy(added.event_readers, std::back_inserter(state_->event_readers));
+    return added;
 }
 
 void Scheduler::set_phases(std::span<const std::string_view> names) {

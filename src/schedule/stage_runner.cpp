@@ -27,10 +27,10 @@ std::size_t StageRunner::pieces() const noexcept {
 std::size_t StageRunner::merge_segments(std::size_t systems) {
     cursors_.assign(systems, 0);
     for (std::size_t total = 0;;) {
-        const Segment* first = nullptr;
+        const QuerySegment* first = nullptr;
         for (std::size_t i = 0; i != systems; ++i) {
             if (cursors_[i] == segments_[i].size()) continue;
-            const Segment& next = segments_[i][cursors_[i]];
+            const QuerySegment& next = segments_[i][cursors_[i]];
             if (first == nullptr || next.rank < first->rank) first = &next;
         }
         if (first == nullptr) return total;
@@ -55,8 +55,9 @@ void StageRunner::cut(Task task, std::size_t rows, std::size_t grain) {
         while (to.stretch != end.stretch && to.row >= stretches_[to.stretch].rows)
             to.row -= stretches_[to.stretch++].rows;
         if (to.stretch == end.stretch) break;
-        to.row = std::min((to.row + Segment::step - 1) / Segment::step * Segment::step,
-                          stretches_[to.stretch].rows);
+        to.row =
+            std::min((to.row + QuerySegment::step - 1) / QuerySegment::step * QuerySegment::step,
+                     stretches_[to.stretch].rows);
         task.to = to;
         tasks_.push_back(task);
         task.from = to;
@@ -72,7 +73,7 @@ void StageRunner::add_group(std::span<Entry> entries, std::size_t leader) {
         if (!entry.splits || entry.group != entries[leader].group) continue;
         if (segments_.size() == task.systems) segments_.emplace_back();
         segments_[task.systems].clear();
-        entry.system->open(*entry.system, segments_[task.systems++]);
+        entry.system->open(segments_[task.systems++]);
         systems_.push_back(entry.system);
         grain = std::min(grain, entry.system->grain);
     }
@@ -109,14 +110,14 @@ void StageRunner::for_each_block(const Task& task, F&& visit) const {
 
 void StageRunner::run_rows(const Task& task, std::size_t member, const Stretch& stretch,
                            std::size_t first, std::size_t last) const {
-    System& system = *systems_[task.first_system + member];
+    const System& system = *systems_[task.first_system + member];
     if (const std::size_t segment = numbers_[stretch.segments + member]; segment != absent)
-        system.run_rows(system, task.piece, segment, first, last);
+        system.run_rows(task.piece, segment, first, last);
 }
 
 void StageRunner::run_plainly(const Task& task) const {
     if (task.whole != nullptr) {
-        task.whole->outcome = task.whole->system->run(*task.whole->system);
+        task.whole->outcome = task.whole->system->run();
         return;
     }
     for_each_block(task, [&](const Stretch& stretch, std::size_t first, std::size_t last) {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "system.hpp"
 #include "zones.hpp"
 
 #include <ontic/core/result.hpp>
-#include <ontic/schedule/detail/system.hpp>
 #include <ontic/schedule/executor.hpp>
 
 #include <atomic>
@@ -81,7 +81,7 @@ private:
     std::vector<System*> systems_;
     std::vector<Stretch> stretches_;
     std::vector<std::size_t> numbers_;
-    std::vector<std::vector<Segment>> segments_;
+    std::vector<std::vector<QuerySegment>> segments_;
     std::vector<std::size_t> cursors_;
     std::fenv_t environment_ = {};
     std::atomic<bool> failed_{false};

@@ -4,6 +4,7 @@ target_sources(ontic PRIVATE
   catalog.cpp
   cell_stack.cpp
   changes.cpp
+  chunk_source.cpp
   chunk_store.cpp
   entity_index.cpp
   footprint.cpp
@@ -24,7 +25,6 @@ target_sources(ontic PRIVATE
   storage.cpp
   timeline.cpp
   validate.cpp
-  walk.cpp
   world.cpp
   writing.cpp
 )

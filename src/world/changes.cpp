@@ -1,3 +1,4 @@
+#include "horizon.hpp"
 #include "lineage.hpp"
 
 #include <ontic/core/detail/guard.hpp>
@@ -28,24 +29,26 @@ using Owed = std::vector<const Tick*>;
 
 /// Calls `visit(stamps)` with the column of ticks of each `Changed` and `Added`.
 template <class F>
-void for_each_stamps(const QueryLayout& layout, const Catalog& catalog, F&& visit) {
-    for (const TermInfo& term : layout.terms) {
-        if (term.match != Match::added && term.match != Match::changed) continue;
+void for_each_stamps(std::span<const QueryTerm> terms, const Catalog& catalog, F&& visit) {
+    for (const QueryTerm& term : terms) {
+        if (!term.recent()) continue;
         if (const StoredType* type = catalog.find_type(*term.type))
             visit(*type->stamps[term.match == Match::changed ? 1 : 0]);
     }
 }
 
-bool sees_disabled(const QueryLayout& layout) noexcept {
-    return std::ranges::any_of(layout.terms, [](const TermInfo& term) {
-        return term.match != Match::without && same_type(*term.type, type_info_of<Disabled>);
+bool sees_disabled(std::span<const QueryTerm> terms) noexcept {
+    return std::ranges::any_of(terms, [](const QueryTerm& term) {
+        return term.match != Match::without && term.match != Match::any &&
+               same_type(*term.type, type_info_of<Disabled>);
     });
 }
 
 void list_missed(Storage& storage, const StoredType& type, ChangeMark& mark) {
     if (storage.catalog.find_type<Disabled>() == nullptr) return;
-    const Matches disabled = storage.matches(query_layout<Term<Disabled, Match::with>>);
-    for (const Chunk* chunk : std::span{disabled.chunks, disabled.count}) {
+    const QueryTerm term = {&type_info_of<Disabled>, {}, Match::with};
+    const Matches disabled = storage.matches({&term, 1});
+    for (const auto& [chunk, plain] : std::span{disabled.chunks, disabled.count}) {
         const ColumnRef column = type.column(chunk->id);
         if (!column) continue;
         const Stamps stamps{column};
@@ -146,17 +149,17 @@ void forget_polled(Storage& storage) noexcept {
 
 } // namespace
 
-Horizon Storage::news_since(const QueryLayout& layout, ChangeReader& reader) {
+Horizon Storage::news_since(std::span<const QueryTerm> terms, ChangeReader& reader) {
     if (!has_readers_.load(std::memory_order_relaxed))
         has_readers_.store(true, std::memory_order_relaxed);
     ChangeMark& mark = reader.mark_;
-    const bool sees_all = sees_disabled(layout);
+    const bool sees_all = sees_disabled(terms);
     const bool any_enabled = last_enabled_ > mark.seen;
     const bool astray = lineage && mark.seen < lineage->timeline.last_branch() &&
                         !(reader.copied_ && lineage->timeline.includes(mark.seen).value_or(true));
     Owed owed;
     if (any_enabled) list_enabled(*this, mark, owed);
-    for_each_stamps(layout, catalog, [&](const StoredType& stamps) {
+    for_each_stamps(terms, catalog, [&](const StoredType& stamps) {
         if (!sees_all) list_missed(*this, stamps, mark);
         if (astray && mark.seen != 0) {
             list_passed(*this, stamps, sees_all, mark, owed, [&](Tick, std::uint32_t slot) {
@@ -171,19 +174,19 @@ Horizon Storage::news_since(const QueryLayout& layout, ChangeReader& reader) {
     });
     Horizon horizon{mark.seen, std::move(owed)};
     move_on(*this, mark, any_enabled);
-    for_each_stamps(layout, catalog, [&](StoredType& stamps) {
+    for_each_stamps(terms, catalog, [&](StoredType& stamps) {
         stamps.last_read.store(mark.seen, std::memory_order_relaxed);
     });
     reader.copied_ = false;
     return horizon;
 }
 
-Horizon Storage::news_since_cleared(const QueryLayout& layout) {
-    if (sees_disabled(layout)) return {cleared.seen, {}};
+Horizon Storage::news_since_cleared(std::span<const QueryTerm> terms) {
+    if (sees_disabled(terms)) return {cleared.seen, {}};
     Owed owed;
     if (last_enabled_ > cleared.seen) list_enabled(*this, cleared, owed);
     const Tick tick = advance();
-    for_each_stamps(layout, catalog, [&](StoredType& stamps) {
+    for_each_stamps(terms, catalog, [&](StoredType& stamps) {
         stamps.polled.store(tick, std::memory_order_relaxed);
     });
     return {cleared.seen, std::move(owed)};

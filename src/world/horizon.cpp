@@ -1,4 +1,4 @@
-#include <ontic/world/detail/horizon.hpp>
+#include "horizon.hpp"
 
 #include <algorithm>
 #include <functional>

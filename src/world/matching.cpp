@@ -1,17 +1,14 @@
-#include <ontic/world/detail/matching.hpp>
+#include "matching.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace ontic::detail {
 
 namespace {
 
-bool is_required(Match match) noexcept {
-    return match != Match::maybe && match != Match::without && match != Match::any;
-}
-
 /// The nearest share above the entity.
-ColumnRef find_fallback(const TermInfo& term, Pool& pool, const ValueSet& shares) noexcept {
+ColumnRef find_fallback(const QueryTerm& term, Pool& pool, const ValueSet& shares) noexcept {
     if (term.scopes == pool_identity) return {reinterpret_cast<std::byte*>(&pool.id), false};
     for (const OwnerId owner : {owner_of(pool.id), owner_of(pool.archetype->id), OwnerId::world}) {
         if ((term.scopes & only(scope_of(owner))) == 0) continue;
@@ -23,41 +20,50 @@ ColumnRef find_fallback(const TermInfo& term, Pool& pool, const ValueSet& shares
 
 } // namespace
 
-void find_types(const QueryLayout& layout, const Catalog& catalog,
-                const StoredType** types) noexcept {
-    for (const TermInfo& term : layout.terms) {
-        const StoredType* type = catalog.find_type(*term.type);
-        const bool recent = term.match == Match::added || term.match == Match::changed;
-        *types++ =
-            type != nullptr && recent ? type->stamps[term.match == Match::changed ? 1 : 0] : type;
-    }
+const StoredType* Matcher::find_type(const QueryTerm& term, const Catalog& catalog) noexcept {
+    const StoredType* type = term.match != Match::any ? catalog.find_type(*term.type) : nullptr;
+    return type != nullptr && term.recent() ? type->stamps[term.match == Match::changed ? 1 : 0]
+                                            : type;
 }
 
 bool Matcher::accepts(const Archetype& archetype) const noexcept {
     bool hidden = archetype.disabled;
-    for (std::size_t i = 0; i != layout.terms.size(); ++i) {
-        const TermInfo& term = layout.terms[i];
-        hidden = hidden && (types[i] == nullptr || !types[i]->info.disables);
+    for (std::size_t i = 0; i != terms.size(); ++i) {
+        const QueryTerm& term = terms[i];
+        const StoredType* type = type_of(i);
+        hidden = hidden && (type == nullptr || !type->info.disables);
         if (term.scopes > only(Scope::entity)) continue;
-        const Archetype::Column* column = archetype.find(types[i]);
-        if (is_required(term.match) && column == nullptr) return false;
+        const Archetype::Column* column = archetype.find(type);
+        if (term.required() && column == nullptr) return false;
         if (term.match == Match::without && column != nullptr && !column->optional) return false;
     }
     return !hidden;
 }
 
-bool Matcher::find_columns(const Chunk& chunk, ColumnRef* columns, bool same_pool) const noexcept {
-    for (std::size_t i = 0; i != layout.terms.size(); ++i) {
-        const TermInfo& term = layout.terms[i];
+bool Matcher::find_columns(const Chunk& chunk, BlockColumn* columns,
+                           bool same_pool) const noexcept {
+    for (std::size_t i = 0; i != terms.size(); ++i) {
+        const QueryTerm& term = terms[i];
         if (term.scopes != 0 && same_pool) continue;
         const bool own = term.scopes == 0 || (term.scopes & only(Scope::entity)) != 0;
-        ColumnRef column = own && types[i] != nullptr ? types[i]->column(chunk.id) : ColumnRef{};
+        const StoredType* type = own ? type_of(i) : nullptr;
+        ColumnRef column = type != nullptr ? type->column(chunk.id) : ColumnRef{};
         if (!column && term.scopes != 0) column = find_fallback(term, *chunk.pool, shares);
-        if (is_required(term.match) && !column) return false;
+        if (term.required() && !column) return false;
         if (term.match == Match::without && column && !column.optional()) return false;
-        columns[i] = column;
+        columns[i] = {column.data()};
+        if (!column || term.scopes != 0) continue;
+        if (column.optional()) columns[i].presence = &column.word(0);
+        columns[i].stride = static_cast<std::uint32_t>(type->info.size);
+        columns[i].boxed = term.fetched() && type->info.boxed;
     }
     return true;
+}
+
+bool Matcher::plain(const BlockColumn* columns) const noexcept {
+    return std::none_of(columns, columns + terms.size(), [](const BlockColumn& column) {
+        return column.presence != nullptr || column.boxed;
+    });
 }
 
 const Pool* ChunkSearch::next_pool() noexcept {
@@ -70,7 +76,7 @@ const Pool* ChunkSearch::next_pool() noexcept {
     return std::exchange(pool_, pool_->next);
 }
 
-const Chunk* ChunkSearch::next(const Matcher& matcher, ColumnRef* columns) noexcept {
+const Chunk* ChunkSearch::next(const Matcher& matcher, BlockColumn* columns) noexcept {
     if (chunk_ != nullptr && chunk_->next != nullptr) {
         chunk_ = chunk_->next;
         matcher.find_columns(*chunk_, columns, true);

@@ -1,4 +1,7 @@
+#include "matching.hpp"
+
 #include <ontic/core/detail/guard.hpp>
+#include <ontic/core/detail/mix.hpp>
 #include <ontic/world/detail/query_cache.hpp>
 
 #include <algorithm>
@@ -8,41 +11,49 @@
 namespace ontic::detail {
 
 struct QueryCache::Entry {
-    explicit Entry(std::pmr::memory_resource* memory) noexcept
-        : types(memory), archetypes(memory), chunks(memory), columns(memory) {}
+    /// What tells one term from another. The library that the type is in may be gone.
+    struct Key {
+        const TypeInfo* type;
+        Match match;
+        Scopes scopes;
+    };
 
-    void refresh(const QueryLayout& layout, const Catalog& catalog, const ValueSet& shares);
+    explicit Entry(std::pmr::memory_resource* memory) noexcept
+        : keys(memory), types(memory), archetypes(memory), chunks(memory), columns(memory) {}
+
+    void refresh(std::span<const QueryTerm> terms, const Catalog& catalog, const ValueSet& shares);
 
     std::uint64_t version = ~std::uint64_t{0};
+    std::pmr::vector<Key> keys;
     std::pmr::vector<const StoredType*> types; ///< By term; null until the World meets the type.
     std::pmr::vector<const Archetype*> archetypes;
-    std::pmr::vector<const Chunk*> chunks;
-    std::pmr::vector<ColumnRef> columns;
+    std::pmr::vector<MatchedChunk> chunks;
+    std::pmr::vector<BlockColumn> columns;
     std::size_t archetypes_seen = 0;
     Entry* older = nullptr;
 };
 
-void QueryCache::Entry::refresh(const QueryLayout& layout, const Catalog& catalog,
+void QueryCache::Entry::refresh(std::span<const QueryTerm> terms, const Catalog& catalog,
                                 const ValueSet& shares) {
-    const std::size_t terms = layout.terms.size();
-    types.resize(terms);
-    find_types(layout, catalog, types.data());
-    const Matcher matcher{layout, types.data(), shares};
+    const std::size_t count = terms.size();
+    types.clear();
+    for (const QueryTerm& term : terms) types.push_back(Matcher::find_type(term, catalog));
+    const Matcher matcher{terms, catalog, shares, types.data()};
 
     for (const auto all = catalog.archetypes(); archetypes_seen != all.size(); ++archetypes_seen) {
         if (matcher.accepts(*all[archetypes_seen])) archetypes.push_back(all[archetypes_seen]);
     }
 
     chunks.clear();
-    columns.resize(terms);
+    columns.resize(count);
     for (const Archetype* archetype : archetypes) {
         for (const Pool* pool = &archetype->plain; pool != nullptr; pool = pool->next) {
             for (const Chunk* chunk = pool->first; chunk != nullptr; chunk = chunk->next) {
-                ColumnRef* found = columns.data() + chunks.size() * terms;
-                if (chunk != pool->first) std::copy_n(found - terms, terms, found);
+                BlockColumn* found = columns.data() + chunks.size() * count;
+                if (chunk != pool->first) std::copy_n(found - count, count, found);
                 if (!matcher.find_columns(*chunk, found, chunk != pool->first)) break;
-                chunks.push_back(chunk);
-                columns.resize(columns.size() + terms);
+                chunks.push_back({chunk, matcher.plain(found)});
+                columns.resize(columns.size() + count);
             }
         }
     }
@@ -65,23 +76,41 @@ void QueryCache::clear() noexcept {
     index_.reset();
 }
 
-QueryCache::Entry& QueryCache::entry(const QueryLayout& layout) {
-    if (void* known = index_.find_address(layout.hash, &layout)) return *static_cast<Entry*>(known);
+QueryCache::Entry& QueryCache::entry(std::span<const QueryTerm> terms) {
+    std::uint64_t sum = 0;
+    for (const QueryTerm& term : terms) {
+        sum = sum * 31 + (term.type != nullptr ? term.type->signature : 0) +
+              static_cast<unsigned>(term.match);
+    }
+    const std::uint64_t hash = mix(sum);
+    const auto same = [](const Entry::Key& key, const QueryTerm& term) {
+        return key.type == term.type && key.match == term.match && key.scopes == term.scopes;
+    };
+    // Sound, twice: the index holds nothing else.
+    const HashTable::Entry* known = index_.find(hash, [&](const HashTable::Entry& other) {
+        return std::ranges::equal(static_cast<Entry*>(other.value)->keys, terms, same);
+    });
+    if (known != nullptr) return *static_cast<Entry*>(known->value);
+
+    std::pmr::vector<Entry::Key> keys{memory_};
+    keys.reserve(terms.size());
+    for (const QueryTerm& term : terms) keys.push_back({term.type, term.match, term.scopes});
     index_.reserve_one();
     auto* entry = std::pmr::polymorphic_allocator<>{memory_}.new_object<Entry>(memory_);
+    entry->keys = std::move(keys);
     entry->older = std::exchange(newest_, entry);
-    index_.insert(layout.hash, &layout, entry);
+    index_.insert(hash, nullptr, entry);
     return *entry;
 }
 
-Matches QueryCache::matches(const QueryLayout& layout, const Catalog& catalog,
+Matches QueryCache::matches(std::span<const QueryTerm> terms, const Catalog& catalog,
                             const ValueSet& shares, std::uint64_t version) {
     // Once a query has run, this is a lookup and a comparison: too short to be worth a mutex.
     while (busy_.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
     const Guard unlock{[this] { busy_.store(false, std::memory_order_release); }};
-    Entry& cached = entry(layout);
+    Entry& cached = entry(terms);
     if (cached.version != version) {
-        cached.refresh(layout, catalog, shares);
+        cached.refresh(terms, catalog, shares);
         cached.version = version;
     }
     return {cached.chunks.data(), cached.columns.data(), cached.chunks.size()};

@@ -40,28 +40,4 @@ void Pools<World>::unpin(World& world, OwnerId owner) noexcept {
     }
 }
 
-ChunkSearch Pools<World>::search(World& world, const ComponentInfo& info, const void* wanted,
-                                 IdentityHash hash) {
-    Storage& storage = storage_of(world);
-    // Any pool may get its value from a fallback, so one that is wanted too rules none out.
-    const ValueSet& shares = ContextAccess::shares(storage.context);
-    for (const ValueSet::Node* node = nullptr;
-         (node = shares.next(*info.type, every_scope, node)) != nullptr;) {
-        if (info.same(node->value, wanted)) return ChunkSearch{storage.catalog};
-    }
-    const StoredType* type = storage.catalog.find_type(*info.type);
-    if (type == nullptr) return {};
-    if (!hash.may_miss(type->value_count, type->hash_misleads)) {
-        const SharedValue* value = storage.pools.find(*type, wanted, hash);
-        return value != nullptr ? ChunkSearch{*value} : ChunkSearch{};
-    }
-    // Values that are equal may have been stored apart.
-    const SharedValue* only = nullptr;
-    for (const SharedValue* value = type->newest_value; value != nullptr; value = value->older) {
-        if (!info.same(value->data, wanted)) continue;
-        if (std::exchange(only, value) != nullptr) return ChunkSearch{storage.catalog};
-    }
-    return only != nullptr ? ChunkSearch{*only} : ChunkSearch{};
-}
-
 } // namespace ontic::detail

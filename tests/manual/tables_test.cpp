@@ -110,11 +110,11 @@ void expect_traits(std::string_view column) {
     expect("another form", !Raw::template addressable<Place>);
     expect("Resources", Raw::has_context);
     expect("stored once", detail::Pools<B>::present);
-    expect("`Changed`", detail::Tracking<B>::present);
+    expect("`Changed`", detail::TracksChanges<B>);
     expect("observers", requires(B& backend) { backend.disable(ontic::Entity{}); });
     expect("Snapshots", requires(B& backend) { backend.snapshot(); });
     expect("own tree", Raw::own_tree);
-    expect("without testing", requires(B& backend) { Adapter::template cursor<Term>(backend); });
+    expect("without testing", detail::OpensBlocks<B> || detail::HasCursor<B, Term>);
     expect("side by side", !Raw::queries_on_one_thread);
     expect(
         "refuses to lose", requires(B& backend, void (*visit)(std::string_view)) {

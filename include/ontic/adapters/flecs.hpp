@@ -4,9 +4,9 @@
 #include <ontic/adapters/flecs/components.hpp>
 #include <ontic/adapters/flecs/entities.hpp>
 #include <ontic/adapters/flecs/singletons.hpp>
+#include <ontic/adapters/flecs/source.hpp>
 #include <ontic/adapters/flecs/spawner.hpp>
 #include <ontic/adapters/flecs/tree.hpp>
-#include <ontic/adapters/flecs/walk.hpp>
 #include <ontic/backend/adapter.hpp>
 #include <ontic/backend/detail/own_id.hpp>
 
@@ -29,7 +29,6 @@ struct Adapter<flecs::world> {
 
     template <class C>
     static constexpr bool supports = detail::flecs_supports<C>;
-    static constexpr bool queries_parents = true;
     /// An iterator takes its memory from the stage.
     static constexpr bool queries_on_one_thread = true;
 
@@ -130,15 +129,12 @@ struct Adapter<flecs::world> {
     static void for_each_other_component(World& world, F visit) {
         detail::flecs_for_each_other_id(world, {detail::flecs_known_id<Known>(world)...}, visit);
     }
-    template <class... Terms>
-        requires((Terms::required && detail::is_flecs_term<Terms>) || ...)
-    static auto cursor(World& world) {
-        return Walk<Terms...>{world};
-    }
-    template <class... Terms, class Take>
-        requires((Terms::required && detail::is_flecs_term<Terms>) || ...)
-    ONTIC_INLINE static void visit(World& world, Take& take) {
-        Walk<Terms...>::visit(world, take);
+    template <class C>
+        requires(!std::is_same_v<C, Parent>)
+    static constexpr const void* native_type = &detail::flecs_term<C>;
+    static BlockSource* open_blocks(World& world, const QueryRequest& request,
+                                    std::pmr::memory_resource& memory) {
+        return detail::FlecsSource::open(world, request, memory);
     }
 
     static std::optional<Id> parent(World& world, Id id) {
@@ -179,8 +175,6 @@ private:
 
     template <class... Part>
     using Spawner = detail::FlecsSpawner<std::index_sequence_for<Part...>, Part...>;
-    template <class... Terms>
-    using Walk = detail::FlecsWalk<std::index_sequence_for<Terms...>, Terms...>;
 };
 
 template <>

@@ -56,10 +56,8 @@ private:
 ///     pool_of(backend, id), archetype_of(backend, id)   null for a dead entity
 ///     exists(backend, owner)
 ///     pin(backend, owner), unpin(backend, owner)        a share was added there, or erased
-///     open_where<Terms...>(backend, value)              a cursor over at least the rows with that
-///     share
 ///
-/// Its cursors are given terms with scopes, and resolve them.
+/// Its sources are given terms with scopes, and resolve them.
 template <class B>
 struct Pools {
     static constexpr bool present = false;

@@ -3,7 +3,7 @@
 #include <ontic/events/bus.hpp>
 #include <ontic/kind/reactions.hpp>
 #include <ontic/ops/operations.hpp>
-#include <ontic/query/detail/rows.hpp>
+#include <ontic/query/each.hpp>
 #include <ontic/type/detail/equality.hpp>
 
 #include <cstring>
@@ -203,10 +203,8 @@ inline constexpr KindAccess kind_access = {
         return ontic::has<Kind<K>>(*static_cast<B*>(backend), entity);
     },
     [](void* backend, std::vector<Entity>& entities) {
-        visit_rows<Term<const Kind<K>, Match::with>>(
-            *static_cast<B*>(backend), Everything{}, [&](const IdOf<B>& id, const Kind<K>*) {
-                entities.push_back(Ids<B>::to_entity(*static_cast<B*>(backend), id));
-            });
+        ontic::each(*static_cast<B*>(backend),
+                    [&](Entity entity, With<Kind<K>>) { entities.push_back(entity); });
     }};
 
 template <class B, class K, class F, bool OfType, class E>

@@ -17,17 +17,13 @@ template <>
 inline constexpr bool only_for_systems<FoundGravity> = true;
 
 template <class B>
-struct SystemParameter<B, FoundGravity> : BasicSystemParameter {
-    static void describe(auto& system, auto& bus) {
-        SystemParameter<B, Resource<const bullet::Gravity>>::describe(system, bus);
+struct SystemParameter<B, FoundGravity> {
+    static OwnedState supply(System& system) {
+        return SystemParameter<B, Resource<const bullet::Gravity>>::supply_if(system, true);
     }
-    Result<void> prepare(B& backend, const Time& /*now*/, std::size_t /*pieces*/) {
-        found = {ontic::resource<bullet::Gravity>(backend)};
-        return {};
+    static FixedView<FoundGravity> make(B& /*backend*/, void* gravity) noexcept {
+        return {{static_cast<const bullet::Gravity*>(gravity)}}; // Sound: it is that resource.
     }
-    FoundGravity get(auto& /*system*/, std::size_t /*piece*/) const noexcept { return found; }
-
-    FoundGravity found = {};
 };
 
 } // namespace ontic::detail

@@ -5,11 +5,9 @@
 #include <ontic/ops/extract.hpp>
 #include <ontic/ops/operations.hpp>
 #include <ontic/ops/update.hpp>
-#include <ontic/query/detail/rows.hpp>
 
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 // The components that a kind makes by itself: computed fields, lazy fields and its tags.
 
@@ -158,25 +156,6 @@ Result<Found<B, typename F::Component>*> ensure_field(B& backend, Handle<B> hand
 }
 
 } // namespace detail
-
-/// Works out the computed fields of every `K` again, in dependency order. An entity for which that
-/// fails, such as one that has lost an input, stays as it was; the others are still done, and the
-/// first error is returned.
-template <class K, class B>
-Result<void> recompute(B& backend) {
-    Result<void> outcome;
-    if constexpr (detail::check_holds<B, K>()) {
-        // The ids come first, so that an optional field that appears is there for the next to read.
-        std::vector<IdOf<B>> ids;
-        detail::visit_rows<Term<const Kind<K>, Match::with>>(
-            backend, detail::Everything{}, [&](IdOf<B> id, const Kind<K>*) { ids.push_back(id); });
-        for (const IdOf<B>& id : ids) {
-            Result<void> done = detail::recompute_now<K>(backend, id);
-            if (!done && outcome) outcome = std::move(done);
-        }
-    }
-    return outcome;
-}
 
 /// Makes an entity that the engine's own code built count as a `K`: adds the `Kind` tags, and any
 /// computed field that is absent. Fails if it lacks a component that `K` requires.

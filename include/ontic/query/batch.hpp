@@ -3,55 +3,36 @@
 #include <ontic/query/each.hpp>
 
 #include <cstddef>
-#include <iterator>
-#include <span>
-#include <tuple>
 #include <utility>
 
 namespace ontic {
 
 namespace detail {
 
-template <class... P>
-struct BatchRun {
-    std::size_t count;
-    const Entity* entities;
-    Pack<typename TermOf<P>::Pointer...> first;
-};
+/// A list of runs, for a RowIterator.
+struct ListedRuns {
+    using Id = Entity;
+    static constexpr bool single_pass = false;
 
-template <class Positions, class... P>
-class BatchIterator;
+    ListedRuns() noexcept = default;
+    explicit ListedRuns(const RowRuns& all) noexcept : run(all.first), end(run + all.count) {}
 
-template <std::size_t... I, class... P>
-class BatchIterator<std::index_sequence<I...>, P...> {
-    template <std::size_t Position>
-    using ParameterAt = TypeAt<Position, List<P...>>;
-
-public:
-    using value_type = std::tuple<ValueOf<ParameterAt<I>>...>;
-    using reference = value_type;
-    using pointer = void;
-    using difference_type = std::ptrdiff_t;
-    using iterator_category = std::input_iterator_tag;
-    using iterator_concept = std::forward_iterator_tag;
-
-    BatchIterator() noexcept = default;
-    explicit BatchIterator(const BatchRun<P...>* run) noexcept : run_(run) {}
-
-    ONTIC_INLINE reference operator*() const {
-        return reference{Parameter<ParameterAt<I>>::get(
-            run_->entities[row_], in_row<TermOf<ParameterAt<I>>>(at<I>(run_->first), row_))...};
+    template <std::size_t Terms>
+    ONTIC_INLINE void next(RowPosition<Entity, Terms>& at) noexcept {
+        at.row = at.last = 0;
+        if (run == end) return;
+        at.ids = run->entities;
+        for (std::size_t i = 0; i != Terms; ++i) at.columns[i] = run->values[i];
+        at.last = run++->size;
     }
-    ONTIC_INLINE BatchIterator& operator++() noexcept {
-        if (++row_ == run_->count) *this = BatchIterator{run_ + 1};
-        return *this;
+    ONTIC_INLINE static Entity entity(Entity id) noexcept { return id; }
+    static bool same_row(const ListedRuns& a, const auto& in_a, const ListedRuns& b,
+                         const auto& in_b) noexcept {
+        return a.run == b.run && in_a.row == in_b.row;
     }
-    BatchIterator operator++(int) noexcept { return std::exchange(*this, std::next(*this)); }
-    friend bool operator==(const BatchIterator&, const BatchIterator&) noexcept = default;
 
-private:
-    const BatchRun<P...>* run_ = nullptr;
-    std::size_t row_ = 0;
+    const RowRun* run = nullptr; ///< The next one.
+    const RowRun* end = nullptr;
 };
 
 } // namespace detail
@@ -60,31 +41,27 @@ private:
 /// and it is a range like one.
 template <class... P>
 class Batch {
-    using Run = detail::BatchRun<P...>;
-
 public:
-    using iterator = detail::BatchIterator<detail::WithoutFilters<P...>, P...>;
+    using iterator = detail::RowIterator<detail::ListedRuns, detail::WithoutFilters<P...>, P...>;
 
-    Batch(std::span<const Run> runs, std::size_t size) noexcept : runs_(runs), size_(size) {}
+    explicit Batch(detail::RowRuns runs) noexcept : runs_(runs) {}
 
-    [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
-    [[nodiscard]] std::size_t size() const noexcept { return size_; }
-    [[nodiscard]] iterator begin() const noexcept { return iterator{runs_.data()}; }
-    [[nodiscard]] iterator end() const noexcept { return iterator{runs_.data() + runs_.size()}; }
+    [[nodiscard]] bool empty() const noexcept { return runs_.rows == 0; }
+    [[nodiscard]] std::size_t size() const noexcept { return runs_.rows; }
+    [[nodiscard]] iterator begin() const noexcept { return iterator{std::in_place, runs_}; }
+    [[nodiscard]] iterator end() const noexcept { return {}; }
 
     /// Calls `function` for each run of rows, as `ontic::each_block<P...>` would.
     template <class F>
     void each_block(F&& function) const {
-        for (const Run& run : runs_) {
-            run.first.apply([&](auto... first) {
-                detail::call_on_run<false, P...>(function, run.count, run.entities, first...);
-            });
+        for (const detail::RowRun* run = runs_.first; run != runs_.first + runs_.count; ++run) {
+            detail::call_on_run<false, P...>(function, run->entities, run->values, 0, run->size,
+                                             std::index_sequence_for<P...>{});
         }
     }
 
 private:
-    std::span<const Run> runs_;
-    std::size_t size_;
+    detail::RowRuns runs_;
 };
 
 } // namespace ontic

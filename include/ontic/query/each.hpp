@@ -2,7 +2,8 @@
 
 #include <ontic/core/detail/signature.hpp>
 #include <ontic/query/detail/check.hpp>
-#include <ontic/query/detail/rows.hpp>
+#include <ontic/query/detail/loop.hpp>
+#include <ontic/query/detail/row_iterator.hpp>
 #include <ontic/query/parameter.hpp>
 
 #include <cstddef>
@@ -15,20 +16,6 @@
 namespace ontic {
 
 namespace detail {
-
-template <class Indices, class... P>
-struct ResultIndices;
-template <std::size_t... I, class... P>
-struct ResultIndices<std::index_sequence<I...>, P...> {
-    template <class... Index>
-    static auto sequence(List<Index...>) -> std::index_sequence<Index::value...>;
-    using type = decltype(sequence(
-        Concat<ListIf<!Parameter<P>::filter, std::integral_constant<std::size_t, I>>...>{}));
-};
-
-/// The positions of the parameters that are no filters.
-template <class... P>
-using WithoutFilters = typename ResultIndices<std::index_sequence_for<P...>, P...>::type;
 
 /// Calls `function` with the values at these positions.
 template <class F, class Values, std::size_t... I>
@@ -69,36 +56,53 @@ concept HoldsNoPointer = std::is_class_v<F> && alignof(F) < alignof(void*);
 /// True of a temporary lambda whose captures are a few numbers that it only reads. A copy of it can
 /// stay in registers, where the original would be read again after each write to a component.
 template <class F, class... Value>
-concept WorthCopying = HoldsNoPointer<F> && !std::is_empty_v<F> && sizeof(F) <= 64 &&
-                       std::is_trivially_copyable_v<F> && std::is_copy_constructible_v<F> &&
-                       !std::is_copy_assignable_v<F> && std::is_invocable_v<const F&, Value&...>;
+concept WorthCopying =
+    HoldsNoPointer<F> && !std::is_const_v<F> && !std::is_empty_v<F> && sizeof(F) <= 64 &&
+    std::is_trivially_copyable_v<F> && std::is_copy_constructible_v<F> &&
+    !std::is_copy_assignable_v<F> && std::is_invocable_v<const F&, Value&...>;
 
-/// Calls `function` for one row. `Held` is its type, or a reference to that.
-template <class Held, class B, class Positions, class... P>
-struct RowCall {
-    ONTIC_INLINE void operator()(const IdOf<B>& id, typename TermOf<P>::Pointer... pointer) const {
-        [[maybe_unused]] const Entity entity = to_entity(id);
-        call_with(function, Pack<ValueOf<P>...>{{Parameter<P>::get(entity, pointer)}...},
-                  Positions{});
-    }
+template <class B, class F, std::size_t... I, class... P>
+auto loop_over(std::index_sequence<I...>, List<P...>)
+    -> RowLoop<F, (Announced<B, TermOf<P>> || ...), std::index_sequence<I...>,
+               LoopArgument<B, TypeAt<I, List<P...>>>...>;
 
-    Held function;
-    ONTIC_NO_UNIQUE_ADDRESS EntityMakerFor<std::remove_const_t<B>, P...> to_entity;
-};
-
-template <bool Deduced, class B, class S, class F, class... P>
-ONTIC_INLINE void each_row(B& backend, const S& selection, F&& function,
-                           List<P...> /*parameters*/) {
-    if constexpr (check_query<B, S, TermOf<P>...>()) {
+template <bool Deduced, class Given, class S, class F, class... P>
+ONTIC_INLINE void each_row(Given& given, [[maybe_unused]] const S& selection, F&& function,
+                           List<P...> parameters) {
+    using B = std::remove_const_t<Given>;
+    using Function = std::remove_reference_t<F>;
+    if constexpr (check_query<Given, S, TermOf<P>...>()) {
         using Positions = decltype(passed_positions<Deduced, F, List<ValueOf<P>...>, P...>());
         if constexpr (!std::is_void_v<Positions>) {
+            using Body = decltype(loop_over<B, Function>(Positions{}, parameters));
+            using Query = TypedQuery<B, TermOf<P>...>;
+            constexpr bool all = std::is_same_v<S, Everything>;
             constexpr bool copies =
                 requires { requires Deduced && WorthCopying<F, ValueOf<P>...>; };
-            using Take = RowCall<std::conditional_t<copies, F, F&>, B, Positions, P...>;
-            using Marked = std::conditional_t<HoldsNoPointer<std::remove_reference_t<F>>,
-                                              Detached<Take>, Take>;
-            visit_rows<TermOf<P>...>(for_reading(backend), selection,
-                                     Marked{Take{function, decltype(Take::to_entity){backend}}});
+            B& backend = for_reading(given);
+            const LoopCall call = {std::addressof(backend)};
+            const typename Deferral<B>::Scope running{backend};
+            if constexpr (all && Query::visits) {
+                std::conditional_t<copies, Function, Function&> local = function;
+                Body::template visit<Query>(backend, local, call);
+            } else {
+                // A function without a pointer reaches none of its caller's variables, so its loop
+                // loses nothing by being compiled apart.
+                constexpr bool wide = ONTIC_WIDE_LOOPS && HoldsNoPointer<Function> && all &&
+                                      OpensBlocks<B> &&
+                                      !((Attended<B, TermOf<P>> || TermOf<P>::recent) || ...);
+                auto cursor = open_cursor<TermOf<P>...>(backend, selection, {.lists_rows = true});
+                while (const RowBlock* block = cursor.next()) {
+                    if constexpr (wide) {
+                        // Fewer rows aren't worth setting up vectors for.
+                        if (block->last - block->first >= 8 && ONTIC_HAS_WIDE_VECTORS) {
+                            Body::template run_wide<copies>(function, call, *block);
+                            continue;
+                        }
+                    }
+                    Body::run(function, call, *block);
+                }
+            }
         }
     }
 }
@@ -123,48 +127,60 @@ auto block_value([[maybe_unused]] std::size_t count, [[maybe_unused]] const Enti
 template <class P>
 using BlockValueOf = decltype(block_value<P>(0, nullptr, nullptr));
 
-template <bool Deduced, class... P, class F>
-void call_on_run(F& function, std::size_t count, [[maybe_unused]] const Entity* entities,
-                 typename TermOf<P>::Pointer... first) {
+/// Calls `function` for the rows from `first` up to `last` of these columns. `entities` starts with
+/// that of `first`.
+template <bool Deduced, class... P, class F, std::size_t... I>
+void call_on_run(F& function, [[maybe_unused]] const Entity* entities,
+                 [[maybe_unused]] void* const* columns, std::size_t first, std::size_t last,
+                 std::index_sequence<I...> /*terms*/) {
     using Positions = decltype(passed_positions<Deduced, F, List<BlockValueOf<P>...>, P...>());
     // An empty type has one instance, so it makes no longer span.
     constexpr bool tags =
         ((TermOf<P>::fetched && !TermOf<P>::uniform && is_tag<typename TermOf<P>::Component>) ||
          ...);
     if constexpr (!std::is_void_v<Positions>) {
-        for (std::size_t row = 0, length = tags ? 1 : count; row != count; row += length) {
+        for (std::size_t row = first, length = tags ? 1 : last - first; row != last;
+             row += length) {
             call_with(function,
                       Pack<BlockValueOf<P>...>{
-                          {block_value<P>(length, is_entity<P> ? entities + row : nullptr,
-                                          in_row<TermOf<P>>(first, row))}...},
+                          {block_value<P>(length, is_entity<P> ? entities + (row - first) : nullptr,
+                                          in_row<TermOf<P>>(columns[I], row))}...},
                       Positions{});
         }
     }
 }
 
-template <bool Deduced, class B, class S, class F, class... P>
-void each_run(B& backend, const S& selection, F& function, List<P...> /*parameters*/) {
-    if constexpr (check_query<B, S, TermOf<P>...>()) {
-        const auto take = [&](std::size_t count, [[maybe_unused]] const IdOf<B>* ids,
-                              typename TermOf<P>::Pointer... first) {
-            if constexpr (std::is_same_v<IdOf<B>, Entity>) {
-                call_on_run<Deduced, P...>(function, count, ids, first...);
-            } else if constexpr (!(is_entity<P> || ...)) {
-                call_on_run<Deduced, P...>(function, count, nullptr, first...);
+template <bool Deduced, class Given, class S, class F, class... P>
+void each_run(Given& given, const S& selection, F& function, List<P...> /*parameters*/) {
+    using B = std::remove_const_t<Given>;
+    if constexpr (check_query<Given, S, TermOf<P>...>()) {
+        constexpr std::index_sequence_for<P...> terms;
+        B& backend = for_reading(given);
+        const typename Deferral<B>::Scope running{backend};
+        auto cursor = open_cursor<TermOf<P>...>(backend, selection, {});
+        while (const RowBlock* block = cursor.next()) {
+            void* columns[sizeof...(P) + 1] = {};
+            for (std::size_t i = 0; i != sizeof...(P); ++i) columns[i] = block->columns[i].data;
+            // Sound: they are this backend's.
+            [[maybe_unused]] const auto* ids = static_cast<const IdOf<B>*>(block->ids);
+            std::size_t row = block->first;
+            if constexpr (!(is_entity<P> || ...)) {
+                call_on_run<Deduced, P...>(function, nullptr, columns, row, block->last, terms);
+            } else if constexpr (std::is_same_v<IdOf<B>, Entity>) {
+                call_on_run<Deduced, P...>(function, ids + row, columns, row, block->last, terms);
             } else {
                 constexpr std::size_t longest = 64;
-                const EntityMaker<std::remove_const_t<B>> to_entity{backend};
+                const EntityMaker<B> to_entity{backend};
                 Entity converted[longest];
-                for (std::size_t row = 0, length = 0; row != count; row += length) {
-                    length = count - row < longest ? count - row : longest;
+                for (std::size_t length = 0; row != block->last; row += length) {
+                    length = block->last - row < longest ? block->last - row : longest;
                     for (std::size_t i = 0; i != length; ++i)
                         converted[i] = to_entity(ids[row + i]);
-                    call_on_run<Deduced, P...>(function, length, converted,
-                                               in_row<TermOf<P>>(first, row)...);
+                    call_on_run<Deduced, P...>(function, converted, columns, row, row + length,
+                                               terms);
                 }
             }
-        };
-        visit_runs<TermOf<P>...>(for_reading(backend), selection, take);
+        }
     }
 }
 

@@ -1,17 +1,12 @@
 #pragma once
 
 #include <ontic/query/batch.hpp>
-#include <ontic/query/detail/gathered.hpp>
-#include <ontic/query/detail/grouping.hpp>
-#include <ontic/query/detail/rows.hpp>
-#include <ontic/type/detail/equality.hpp>
+#include <ontic/query/where.hpp>
 
 #include <cstddef>
 #include <memory>
-#include <memory_resource>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 // Queries that call a function once for all the entities that have the same shares.
 
@@ -19,84 +14,52 @@ namespace ontic {
 
 namespace detail {
 
-/// Entity shares count by their values, and whatever else a batch has in common by its address.
-template <class T>
-void hash_common(IdentityHash& hash, typename T::Pointer common) {
-    if constexpr (is_share<typename T::Component>) {
-        if (common != nullptr) hash.add(*common);
-    } else {
-        hash.add(common);
-    }
-}
+/// How the values of a term that a batch has in common are told apart.
+struct BatchKey {
+    bool (*same)(const void* a, const void* b) = nullptr; ///< If null, by their addresses.
+    IdentityHash (*hash)(const void* value) = nullptr;
+};
 
-template <class T>
-bool same_common(typename T::Pointer a, typename T::Pointer b) {
-    if constexpr (is_share<typename T::Component>) {
-        if (a != b && a != nullptr && b != nullptr) return detail::same_value(*a, *b);
-    }
-    return a == b;
-}
+template <class C>
+inline constexpr BatchKey batch_key = {};
+template <class C>
+    requires is_share<C>
+inline constexpr BatchKey batch_key<C> = {&same_share<C>, &hash_share<C>};
 
-template <class B, class S, class F, class... Common, class... P>
+/// Gathers a running query, and groups its rows by its first terms, one for each key. `call` is
+/// given those terms' values, and runs whose values start with the next term's.
+void for_each_batch(void* backend, const QueryInfo& query, CursorOptions options,
+                    std::span<const BatchKey> keys, const void* function,
+                    void (*call)(const void* function, void* const* common, RowRuns runs));
+
+template <class B, class S, class F, class... Common, class... P, std::size_t... I>
 void each_group(B& backend, const S& selection, F& function, List<Common...> /*common*/,
-                List<P...> /*rows*/) {
-    using Key = Pack<typename TermOf<Common>::Pointer...>;
+                List<P...> /*rows*/, std::index_sequence<I...> /*common*/) {
+    // With one more term, it is about entities even if it asks only for global shares.
+    using Query = typename S::template Query<B, TermOf<Common>..., TermOf<P>..., NoTerm>;
+    static constexpr BatchKey keys[] = {
+        batch_key<std::conditional_t<TermOf<Common>::fetched, typename TermOf<Common>::Component,
+                                     NoComponent>>...,
+        {}};
+    const auto call = [&]([[maybe_unused]] void* const* common, RowRuns runs) {
+        function(Parameter<Common>::get(Entity{}, in_row<TermOf<Common>>(common[I], 0))...,
+                 Batch<P...>{runs});
+    };
+    CursorOptions options;
+    selection.template narrow<B>(options);
     const typename Deferral<B>::Scope running{backend};
-    alignas(std::max_align_t) std::byte room[8192];
-    std::pmr::monotonic_buffer_resource scratch{room, sizeof room};
-    Grouping grouping{&scratch};
-    std::pmr::vector<Key> keys{&scratch};
-    std::pmr::vector<BatchRun<P...>> runs{&scratch};
-
-    Pack<Kept<B, TermOf<Common>>..., Kept<B, TermOf<P>>...> kept;
-
-    const auto gather = [&](std::size_t count, const IdOf<B>* ids,
-                            typename TermOf<Common>::Pointer... common,
-                            typename TermOf<P>::Pointer... first) {
-        IdentityHash hash;
-        (hash_common<TermOf<Common>>(hash, common), ...);
-        const bool opens = grouping.add(hash, count, [&](std::size_t group) {
-            return keys[group].apply(
-                [&](auto... other) { return (same_common<TermOf<Common>>(common, other) && ...); });
-        });
-        if (opens) keys.push_back({{common}...});
-        if constexpr (std::is_same_v<IdOf<B>, Entity>) {
-            runs.push_back({count, ids, {{first}...}});
-        } else {
-            Entity* entities = std::pmr::polymorphic_allocator<Entity>{&scratch}.allocate(count);
-            for (std::size_t i = 0; i != count; ++i)
-                ::new (entities + i) Entity(Ids<B>::to_entity(backend, ids[i]));
-            runs.push_back({count, entities, {{first}...}});
-        }
-    };
-    const auto keep = [&](std::size_t count, const IdOf<B>* ids, auto... pointer) {
-        kept.apply(
-            [&](auto&... term) { gather(count, ids, term.keep(backend, ids, count, pointer)...); });
-    };
-    auto cursor = open_stored<TermOf<Common>..., TermOf<P>...>(backend, selection);
-    while (cursor.next(keep)) {
-    }
-    const Guard finish{[&] {
-        kept.apply([&](auto&... term) { (term.finish(backend, selection.stamp()), ...); });
-    }};
-
-    std::pmr::vector<BatchRun<P...>> batch{&scratch};
-    for (std::size_t group = 0; group != keys.size(); ++group) {
-        batch.clear();
-        const std::size_t rows =
-            grouping.for_each_run(group, [&](std::size_t run) { batch.push_back(runs[run]); });
-        keys[group].apply([&](auto... common) {
-            function(Parameter<Common>::get(Entity{}, common)..., Batch<P...>{batch, rows});
-        });
-    }
+    for_each_batch(std::addressof(backend), Query::info, options, {keys, sizeof...(Common)}, &call,
+                   [](const void* held, void* const* common, RowRuns runs) {
+                       (*static_cast<decltype(&call)>(held))(common, runs);
+                   });
 }
 
 template <class Last>
-struct BatchRows {
+struct BatchParameters {
     static constexpr bool valid = false;
 };
 template <class... P>
-struct BatchRows<Batch<P...>> {
+struct BatchParameters<Batch<P...>> {
     static constexpr bool valid = true;
     using type = List<std::remove_reference_t<P>...>;
 };
@@ -108,7 +71,7 @@ constexpr bool check_batch(List<Common...> /*common*/, List<P...> /*rows*/) noex
                       "ontic: each_batch passes only shares and filters beside the batch; list "
                       "other components in Batch<...>");
         return false;
-    } else if constexpr ((TermOf<Common>::written || ...) || (writes_share<TermOf<P>> || ...)) {
+    } else if constexpr ((TermOf<Common>::written || ...) || (WritesShare<TermOf<P>> || ...)) {
         static_assert(
             never<B>,
             "ontic: a batch only reads shares; make them const, and write them with each");
@@ -120,15 +83,16 @@ constexpr bool check_batch(List<Common...> /*common*/, List<P...> /*rows*/) noex
 
 template <class B, class S, class F, class... A, std::size_t... I>
 void each_batch_of(B& backend, const S& selection, F& function, List<A...> /*arguments*/,
-                   std::index_sequence<I...> /*but the last*/) {
-    using Rows = BatchRows<std::remove_cvref_t<TypeAt<sizeof...(I), List<A..., void>>>>;
+                   [[maybe_unused]] std::index_sequence<I...> positions) {
+    using Last = BatchParameters<std::remove_cvref_t<TypeAt<sizeof...(I), List<A..., void>>>>;
     using Common = List<AsParameter<TypeAt<I, List<A...>>>...>;
-    if constexpr (!Rows::valid) {
+    if constexpr (!Last::valid) {
         static_assert(
             never<F>,
             "ontic: each_batch needs a function whose last parameter is an ontic::Batch<...>");
-    } else if constexpr (check_batch<B>(Common{}, typename Rows::type{})) {
-        each_group(for_reading(backend), selection, function, Common{}, typename Rows::type{});
+    } else if constexpr (check_batch<B>(Common{}, typename Last::type{})) {
+        each_group(for_reading(backend), selection, function, Common{}, typename Last::type{},
+                   positions);
     }
 }
 

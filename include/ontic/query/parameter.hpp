@@ -5,7 +5,7 @@
 #include <ontic/core/detail/meta.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/kind/component.hpp>
-#include <ontic/query/detail/share_reading.hpp>
+#include <ontic/query/detail/terms.hpp>
 
 #include <type_traits>
 
@@ -88,7 +88,9 @@ struct Parameter<PoolId> {
     using Wanted = Term<const PoolId, Match::fetch, pool_identity>;
     static constexpr bool filter = false;
 
-    ONTIC_INLINE static PoolId get(Entity /*entity*/, const PoolId* pool) noexcept { return *pool; }
+    ONTIC_INLINE static PoolId get(Entity /*entity*/, const PoolId* pool) noexcept {
+        return pool != nullptr ? *pool : PoolId{};
+    }
 };
 
 template <Scope Where, class T>
@@ -133,16 +135,6 @@ using ValueOf = decltype(Parameter<P>::get(Entity{}, nullptr));
 
 template <class P>
 inline constexpr bool is_entity = std::is_same_v<std::remove_const_t<P>, Entity>;
-
-struct NoEntityMaker {
-    NoEntityMaker() noexcept = default;
-    ONTIC_INLINE explicit NoEntityMaker(const auto& /*backend*/) noexcept {}
-    ONTIC_INLINE Entity operator()(const auto& /*id*/) const noexcept { return {}; }
-};
-
-/// Makes the handle to give `Parameter::get`, if one of `P` wants it.
-template <class B, class... P>
-using EntityMakerFor = std::conditional_t<(is_entity<P> || ...), EntityMaker<B>, NoEntityMaker>;
 
 template <class P>
 using TermOf = typename Parameter<P>::Wanted;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <ontic/ops/detail/deferral.hpp>
-#include <ontic/query/detail/rows.hpp>
+#include <ontic/query/detail/check.hpp>
+#include <ontic/query/detail/row_iterator.hpp>
 #include <ontic/query/each.hpp>
-#include <ontic/query/parameter.hpp>
 
 #include <cstddef>
-#include <iterator>
+#include <memory>
+#include <optional>
 #include <span>
 #include <tuple>
 #include <type_traits>
@@ -18,86 +18,83 @@ namespace ontic {
 
 namespace detail {
 
-template <class B, class S, class Positions, class... P>
-class QueryIterator;
-
-template <class B, class S, std::size_t... I, class... P>
-class QueryIterator<B, S, std::index_sequence<I...>, P...> {
-    using Cursor =
-        decltype(open_cursor<TermOf<P>...>(std::declval<B&>(), std::declval<const S&>()));
-    template <std::size_t Position>
-    using ParameterAt = TypeAt<Position, List<P...>>;
-
+/// A running query's cursor, for a RowIterator.
+template <class B, class S, class... T>
+class CursorRuns {
 public:
-    using value_type = std::tuple<ValueOf<ParameterAt<I>>...>;
-    using reference = value_type;
-    using pointer = void;
-    using difference_type = std::ptrdiff_t;
-    using iterator_category = std::input_iterator_tag;
-    using iterator_concept =
-        std::conditional_t<SinglePass<Cursor>, std::input_iterator_tag, std::forward_iterator_tag>;
+    using Id = IdOf<B>;
+    /// Copies of such an iterator share the current row, so only one of them may go on.
+    static constexpr bool single_pass =
+        ((Announced<B, T> || WritesShare<T> || Copied<B, StoredTerm<B, T>>) || ...) ||
+        OnlyGlobalShares<T...> || requires { requires S::single_pass; };
 
-    QueryIterator() = default;
-    QueryIterator(B& backend, const S& selection)
-        : running_(backend), cursor_(open_cursor<TermOf<P>...>(backend, selection)),
-          to_entity_(backend) {
-        next_run();
-    }
-
-    ONTIC_INLINE reference operator*() const {
-        return reference{Parameter<ParameterAt<I>>::get(
-            to_entity_(ids_[row_]), in_row<TermOf<ParameterAt<I>>>(at<I>(first_), row_))...};
-    }
-
-    ONTIC_INLINE QueryIterator& operator++() {
-        if (++row_ == count_) next_run();
-        return *this;
-    }
-    auto operator++(int) {
-        if constexpr (std::is_same_v<iterator_concept, std::forward_iterator_tag>) {
-            QueryIterator before = *this;
-            ++*this;
-            return before;
+    // NOLINTNEXTLINE(modernize-use-equals-default): as for RowIterator
+    ONTIC_INLINE CursorRuns() {}
+    ONTIC_INLINE CursorRuns(B& backend, [[maybe_unused]] const S& selection) : running_(backend) {
+        if constexpr ((std::is_same_v<T, NoTerm> || ...)) to_entity_ = EntityMaker<B>{backend};
+        if constexpr (Direct<B, S, T...>) {
+            cursor_.emplace(backend);
         } else {
-            ++*this; // the row before has been written back, so nothing may refer to it
+            CursorOptions options = {.stepwise = true, .copyable = !single_pass};
+            selection.template narrow<B>(options);
+            const QueryInfo& query = S::template Query<B, T...>::info;
+            if constexpr (single_pass) {
+                cursor_ = std::make_shared<Cursor>(std::addressof(backend), query, options);
+            } else {
+                cursor_.emplace(std::addressof(backend), query, options);
+            }
         }
     }
+    CursorRuns(const CursorRuns&) = default;
+    CursorRuns& operator=(const CursorRuns& other) {
+        if (this == &other) return *this;
+        cursor_.reset(); // First, since letting go of the query may apply its queue.
+        running_ = other.running_;
+        to_entity_ = other.to_entity_;
+        if constexpr (shared) {
+            cursor_ = other.cursor_;
+        } else if (other.cursor_) {
+            cursor_.emplace(*other.cursor_);
+        }
+        return *this;
+    }
+    ~CursorRuns() = default;
 
-    ONTIC_INLINE friend bool operator==(const QueryIterator& a, const QueryIterator& b) noexcept {
-        if (a.count_ == 0 || b.count_ == 0) return a.count_ == b.count_;
-        return Ids<B>::without_lap(a.ids_[a.row_]) == Ids<B>::without_lap(b.ids_[b.row_]);
+    ONTIC_INLINE void next(RowPosition<Id, sizeof...(T)>& at) {
+        const RowBlock* block = cursor_->next();
+        at.row = at.last = 0;
+        if (block == nullptr) return;
+        at.ids = static_cast<const Id*>(block->ids); // Sound: they are this backend's.
+        for (std::size_t i = 0; i != sizeof...(T); ++i) at.columns[i] = block->columns[i].data;
+        at.row = block->first;
+        at.last = block->last;
+    }
+    [[nodiscard]] ONTIC_INLINE Entity entity(const Id& id) const noexcept { return to_entity_(id); }
+    static bool same_row(const CursorRuns& /*a*/, const auto& a, const CursorRuns& /*b*/,
+                         const auto& b) noexcept {
+        return OnlyGlobalShares<T...> ||
+               Ids<B>::without_lap(a.ids[a.row]) == Ids<B>::without_lap(b.ids[b.row]);
     }
 
 private:
-    ONTIC_INLINE void next_run() {
-        row_ = count_ = 0;
-        cursor_.next(
-            [&](std::size_t count, const IdOf<B>* ids, typename TermOf<P>::Pointer... first) {
-                count_ = count;
-                ids_ = ids;
-                first_ = {{first}...};
-            });
-    }
+    static constexpr bool shared = single_pass && !Direct<B, S, T...>;
+    using Opened = std::conditional_t<Direct<B, S, T...>, DirectCursor<B, T...>, Cursor>;
 
     typename Deferral<B>::Scope running_; // first, so that it outlives the cursor
-    Cursor cursor_;
-    ONTIC_NO_UNIQUE_ADDRESS EntityMakerFor<B, P...> to_entity_;
-    const IdOf<B>* ids_ = nullptr;
-    Pack<typename TermOf<P>::Pointer...> first_ = {};
-    std::size_t row_ = 0;
-    std::size_t count_ = 0; ///< 0 at the end.
+    std::conditional_t<shared, std::shared_ptr<Cursor>, std::optional<Opened>> cursor_;
+    ONTIC_NO_UNIQUE_ADDRESS EntityMaker<B> to_entity_;
 };
 
 /// What `query` gives. It only refers to the backend, so it can be kept and walked again.
 template <class B, class S, class... P>
 class QueryRange {
 public:
-    using iterator = QueryIterator<B, S, WithoutFilters<P...>, P...>;
+    using iterator = RowIterator<CursorRuns<B, S, TermOf<P>...>, WithoutFilters<P...>, P...>;
 
     QueryRange(B& backend, S selection)
         : backend_(std::addressof(backend)), selection_(std::move(selection)) {}
 
-    [[nodiscard]] iterator begin() const { return iterator{*backend_, selection_}; }
+    [[nodiscard]] iterator begin() const { return iterator{std::in_place, *backend_, selection_}; }
     [[nodiscard]] iterator end() const noexcept { return {}; }
 
 private:

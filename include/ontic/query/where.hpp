@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/query/detail/rows.hpp>
+#include <ontic/query/detail/typed_query.hpp>
 #include <ontic/type/detail/equality.hpp>
 
 #include <cstddef>
@@ -13,68 +13,43 @@ namespace ontic {
 
 namespace detail {
 
+// The casts are sound because these two are given the values of a term for an `S`.
+
 template <class S>
-using WantedShare = Term<const S, Match::fetch, scopes_of<S>>;
+bool same_share(const void* a, const void* b) {
+    return detail::same_value(*static_cast<const S*>(a), *static_cast<const S*>(b));
+}
 
-/// Passes on the runs in which the last terms have the wanted values, without those terms.
-template <class B, class Inner, class TermList, class... S>
-class WhereCursor;
+template <class S>
+IdentityHash hash_share(const void* value) {
+    IdentityHash hash;
+    hash.add(*static_cast<const S*>(value));
+    return hash;
+}
 
-template <class B, class Inner, class... Terms, class... S>
-class WhereCursor<B, Inner, List<Terms...>, S...> {
-public:
-    static constexpr bool single_pass = SinglePass<Inner>;
-
-    WhereCursor() = default;
-    WhereCursor(Inner inner, const Pack<S...>& wanted)
-        : inner_(std::move(inner)), wanted_(&wanted) {}
-
-    template <class Take>
-    ONTIC_INLINE bool next(Take&& take) {
-        bool taken = false;
-        const auto offer = [&](std::size_t count, const IdOf<B>* ids,
-                               typename Terms::Pointer... first, const S*... found) {
-            taken = wanted_->apply(
-                [&](const S&... wanted) { return (detail::same_value(*found, wanted) && ...); });
-            if (taken) take(count, ids, first...);
-        };
-        while (!taken && inner_.next(offer)) {
-        }
-        return taken;
-    }
-
-private:
-    Inner inner_;
-    const Pack<S...>* wanted_ = nullptr;
-};
-
-/// A selection; see rows.hpp.
-template <class... S>
+/// A selection; see `Everything`.
+template <class First, class... Rest>
 struct Where {
+    template <class B, class... T>
+    using Query = TypedQuery<B, T..., Term<const First, Match::fetch, scopes_of<First>>,
+                             Term<const Rest, Match::fetch, scopes_of<Rest>>...>;
     using IsSelection = void;
 
-    template <class... Terms, class B>
-    auto open(B& backend) const {
-        if constexpr ((is_global_share<S> || ...)) check_context<B>();
-        auto inner = [&] {
-            if constexpr (Pools<B>::present && is_share<TypeAt<0, List<S...>>>) {
-                return Pools<B>::template open_where<Terms..., WantedShare<S>...>(backend,
-                                                                                  at<0>(wanted));
-            } else {
-                return Everything::open<Terms..., WantedShare<S>...>(backend);
-            }
-        }();
-        return WhereCursor<B, decltype(inner), List<Terms...>, S...>{std::move(inner), wanted};
+    template <class B>
+    void narrow(CursorOptions& options) const noexcept {
+        if constexpr (is_global_share<First> || (is_global_share<Rest> || ...)) check_context<B>();
+        options.wanted = 1 + sizeof...(Rest);
+        options.values = this;
+        options.list_wanted = [](const void* self, WantedShare* wanted) {
+            static_cast<const Where*>(self)->values.apply([&]<class... S>(const S&... value) {
+                WantedShare* next = wanted;
+                ((*next++ = {std::addressof(value), &same_share<S>, nullptr}), ...);
+            });
+            if constexpr (Pools<B>::present && is_share<First>) wanted->hash = &hash_share<First>;
+        };
     }
 
-    template <class... Terms, class B, class Take>
-    ONTIC_INLINE void visit(B& backend, Take& take) const {
-        visit_cursor<Terms...>(open<Terms...>(backend), take);
-    }
-
-    static constexpr std::uint64_t stamp() noexcept { return 0; }
-
-    Pack<S...> wanted;
+    Pack<First, Rest...> values;
 };
 
 } // namespace detail

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <ontic/backend/change_reader.hpp>
 #include <ontic/events/detail/read_mark.hpp>
-#include <ontic/query/since.hpp>
 
 #include <cstdint>
 #include <memory>

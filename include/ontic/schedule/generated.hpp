@@ -58,14 +58,9 @@ struct NamedSystem {
 
 /// Every term that an argument stands for.
 template <class B, class Argument>
-struct TermsIn
-    : std::type_identity<
-          ListIf<!SystemParameterOf<B, Argument>::supplied, TermOf<AsParameter<Argument>>>> {};
+struct TermsIn : std::type_identity<List<TermOfArgument<B, Argument>>> {};
 template <class B, class Argument>
-    requires requires {
-        typename std::remove_cvref_t<Argument>::Terms;
-        requires SystemParameterOf<B, Argument>::supplied;
-    }
+    requires Supplied<B, Argument> && requires { typename std::remove_cvref_t<Argument>::Terms; }
 struct TermsIn<B, Argument> : std::type_identity<typename std::remove_cvref_t<Argument>::Terms> {};
 
 template <class K, FixedString System, class F, class... T>
@@ -88,29 +83,30 @@ constexpr bool check_field_use(List<T...> /*terms*/) noexcept {
     }
 }
 
-struct ScheduleAccess {
-    template <class K, class B, FixedString Name, class F>
-    static auto bind(Schedule<B>& schedule, NamedSystem<Name, F>& named) {
-        auto system = [&]<class... P>(List<P...>) {
-            if constexpr (!HasSignature<F>) {
-                return make_system<P..., With<Kind<K>>>(schedule.events(), named.function);
-            } else {
-                return [&]<class... A, class... Field>(List<A...> arguments, List<Field...>) {
-                    static_cast<void>((check_field_use<K, Name, Field>(
-                                           Concat<typename TermsIn<B, A>::type...>{}) &&
-                                       ...));
-                    constexpr bool per_entity = []<class... Row>(List<Row...>) {
-                        return sizeof...(Row) != 0 && !only_global_shares<TermOf<Row>...>;
-                    }(RowParameters<B, A...>{});
-                    return make_system(schedule.events(), named.function, arguments,
-                                       ListIf<per_entity, With<Kind<K>>>{});
-                }(ArgumentsOf<F>{}, FieldsOf<K>{});
-            }
-        }(declared_parameters<K, Name>());
-        system->shares_name = true;
-        return schedule.adopt(Name.view(), std::move(system));
+/// Only gives a type.
+template <class K, class B, FixedString Name, class F, class... P, class... Field>
+consteval auto generated_system(List<P...> /*declared*/, List<Field...> /*fields*/) {
+    if constexpr (!HasSignature<F>) {
+        return system_for<B, F, P..., With<Kind<K>>>();
+    } else {
+        return []<class... A>(List<A...> arguments) {
+            using Terms = Concat<typename TermsIn<B, A>::type...>;
+            static_cast<void>((check_field_use<K, Name, Field>(Terms{}) && ...));
+            return system_with<B, F>(arguments,
+                                     ListIf<PerEntity<TermOfArgument<B, A>...>, With<Kind<K>>>{});
+        }(ArgumentsOf<F>{});
     }
-};
+}
+
+template <class K, class B, FixedString Name, class F>
+auto register_system(Schedule<B>& schedule, NamedSystem<Name, F>& named) {
+    using Described =
+        decltype(generated_system<K, B, Name, F>(declared_parameters<K, Name>(), FieldsOf<K>{}));
+    System& added = SchedulerAccess::of(schedule).add(Name.view(), system_info<Described>,
+                                                      std::addressof(named.function));
+    share_name(added);
+    return SystemHandle<Described>{{added}};
+}
 
 } // namespace detail
 
@@ -138,8 +134,8 @@ template <detail::FixedString Name, class F>
 /// fields of `QueryOf`. Several kinds may each have their part of one name.
 template <class K, class B, detail::FixedString... Name, class... F>
 auto register_systems(Schedule<B>& schedule, detail::NamedSystem<Name, F>... systems) {
-    return std::tuple<decltype(detail::ScheduleAccess::bind<K>(schedule, systems))...>{
-        detail::ScheduleAccess::bind<K>(schedule, systems)...};
+    return std::tuple<decltype(detail::register_system<K>(schedule, systems))...>{
+        detail::register_system<K>(schedule, systems)...};
 }
 
 } // namespace ontic

@@ -16,7 +16,7 @@ public:
     using Terms = detail::List<Term<T, Match::maybe>>;
     using Find = T* (*)(void* state, Entity entity);
 
-    ONTIC_INLINE Lookup(void* state, Find function, detail::Directory directory = {}) noexcept
+    ONTIC_INLINE Lookup(void* state, Find function, RowDirectory directory = {}) noexcept
         : directory_(directory), state_(state), find_(function) {}
 
     /// Null when the entity is dead or has none.
@@ -28,7 +28,7 @@ public:
     }
 
 private:
-    detail::Directory directory_;
+    RowDirectory directory_;
     void* state_;
     Find find_;
 };

@@ -16,40 +16,43 @@ namespace ontic {
 
 namespace detail {
 
-struct ScheduleAccess;
 struct SchedulerAccess;
+
+class SystemReference {
+public:
+    SystemReference(System& system) noexcept : system_(&system) {}
+
+protected:
+    System* system_;
+};
 
 /// What `Schedule::add` gives. It is good while the schedule lives, and what is said through it
 /// holds from the next run.
 template <class S>
-class SystemHandle {
-public:
-    SystemHandle(S& system, typename S::Backend& backend) noexcept
-        : system_(&system), backend_(&backend) {}
-
+struct SystemHandle : SystemReference {
     /// Promises that the system touches only its parameters. It may then run beside others, be
     /// split into pieces of at least `grain` entities, be vectorised, and share blocks with others.
     SystemHandle parallel(std::size_t grain = 1024) const {
-        change().parallel = true;
-        system_->grain = grain;
-        system_->allow_splitting();
+        constexpr Loop loop = S::split_loop();
+        constexpr OpenSource open = S::split_source();
+        make_parallel(*system_, grain, loop, open);
         return *this;
     }
 
     /// It runs after the system of this name, and after that one's commands and events have taken
     /// effect.
     SystemHandle after(std::string_view name) const {
-        change().after.emplace_back(name);
+        run_after(*system_, name);
         return *this;
     }
     SystemHandle before(std::string_view name) const {
-        change().before.emplace_back(name);
+        run_before(*system_, name);
         return *this;
     }
 
     /// One of `set_phases`; without this, "update".
     SystemHandle phase(std::string_view name) const {
-        change().phase = name;
+        run_in_phase(*system_, name);
         return *this;
     }
 
@@ -57,24 +60,16 @@ public:
     /// That may take `Time` and `Resource<const T>`.
     template <class F>
     SystemHandle run_if(F condition) const {
-        change().conditions.push_back(make_condition(*backend_, condition));
+        using Condition = decltype(condition_for<typename S::Backend, F>());
+        add_condition(*system_, system_info<Condition>, __builtin_addressof(condition));
         return *this;
     }
 
     /// It visits its entities in the order of `ontic::parent_first`, and is never split.
     SystemHandle parent_first() const {
-        change().visit_parents_first();
+        S::order_by_parents(*system_);
         return *this;
     }
-
-private:
-    [[nodiscard]] S& change() const noexcept {
-        *system_->plan_is_stale = true;
-        return *system_;
-    }
-
-    S* system_;
-    typename S::Backend* backend_;
 };
 
 } // namespace detail
@@ -99,7 +94,9 @@ public:
     /// the types.
     template <class... Listed, class F>
     auto add(std::string_view name, F system) {
-        return adopt(name, detail::make_system<Listed...>(*bus_, system));
+        using Described = decltype(detail::system_for<B, F, Listed...>());
+        return detail::SystemHandle<Described>{
+            {scheduler_.add(name, detail::system_info<Described>, __builtin_addressof(system))}};
     }
 
     /// The phases, in their order. Until this is called there is one, "update".
@@ -153,15 +150,7 @@ public:
     [[nodiscard]] EventBus<B>& events() const noexcept { return *bus_; }
 
 private:
-    friend struct detail::ScheduleAccess;
     friend struct detail::SchedulerAccess;
-
-    template <class S>
-    detail::SystemHandle<S> adopt(std::string_view name, std::unique_ptr<S> system) {
-        S& added = *system;
-        scheduler_.add(std::move(system), name);
-        return {added, detail::BusAccess::backend(*bus_)};
-    }
 
     [[nodiscard]] detail::Scheduler::Host host() const noexcept {
         return {

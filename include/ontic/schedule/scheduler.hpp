@@ -6,7 +6,7 @@
 #include <ontic/events/detail/exchange.hpp>
 #include <ontic/schedule/checkpoint.hpp>
 #include <ontic/schedule/clock.hpp>
-#include <ontic/schedule/detail/system.hpp>
+#include <ontic/schedule/detail/system_info.hpp>
 #include <ontic/schedule/executor.hpp>
 #include <ontic/schedule/zone.hpp>
 
@@ -53,7 +53,8 @@ public:
     Scheduler& operator=(Scheduler&&) = delete;
     ~Scheduler();
 
-    void add(std::unique_ptr<System> system, std::string_view name);
+    /// Moves from `function`, and copies the terms. The system lives as long as this does.
+    System& add(std::string_view name, const SystemInfo& info, void* function);
     void set_phases(std::span<const std::string_view> names);
 
     /// A run that `catches_up` is part of the same frame as the one before, to the game's readers.

@@ -218,24 +218,10 @@ struct Adapter<Tables<K...>> {
     ONTIC_INLINE static detail::ChangeQueue& change_queue(Backend& backend) noexcept {
         return backend.state_.lock;
     }
-    /// It also keeps the tables' own operations from moving rows.
-    struct QueryGuard {
-        QueryGuard() noexcept = default;
-        explicit QueryGuard(Backend& backend) noexcept
-            : hold(&backend.state_.lock),
-              running{detail::Iteration{&backend.state_.template store_of<K>().iterations}...} {}
-        QueryGuard(const QueryGuard&) noexcept = default;
-        QueryGuard& operator=(const QueryGuard& other) noexcept {
-            if (this == &other) return *this;
-            // The tables are let go first, since letting go of the queue may apply it.
-            for (std::size_t i = 0; i != sizeof...(K); ++i) running[i] = other.running[i];
-            hold = other.hold;
-            return *this;
-        }
-
-        detail::ChangeQueue::SharedHold hold;
-        detail::Iteration running[sizeof...(K)];
-    };
+    /// A query also keeps the tables' own operations from moving rows.
+    static detail::QueryGuard::Counters query_counters(Backend& backend) noexcept {
+        return backend.state_.counters;
+    }
     template <class Kind>
     static Result<Entity> reserve_id(Backend& backend) {
         return backend.state_.template store_of<Kind>().reserve_id();

@@ -91,6 +91,7 @@ struct TablesState<std::index_sequence<I...>, K...> {
     Context context;
     ChangeQueue lock{std::pmr::get_default_resource(), &ContextAccess::skipped(context)};
     Pack<Table<K>...> tables;
+    std::atomic<std::uint32_t>* const counters[sizeof...(K)] = {&store<I>().iterations...};
     ValueSet links{
         std::pmr::get_default_resource()}; ///< Parent and Children, by their entity's bits.
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/query/recompute.hpp>
 #include <ontic/testing/entity_cases.hpp>
 
 // Conformance: the spawn strategies, and updating and reading back a whole kind.

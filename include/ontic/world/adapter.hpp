@@ -1,18 +1,16 @@
 #pragma once
 
 #include <ontic/backend/adapter.hpp>
+#include <ontic/backend/block_source.hpp>
 #include <ontic/backend/detail/rewinding.hpp>
 #include <ontic/backend/scope.hpp>
 #include <ontic/ops/detail/deferral.hpp>
 #include <ontic/ops/detail/tree.hpp>
 #include <ontic/ops/detail/writers.hpp>
-#include <ontic/ops/tracking.hpp>
 #include <ontic/world/detail/blocks.hpp>
 #include <ontic/world/detail/footprint.hpp>
-#include <ontic/world/detail/segments.hpp>
 #include <ontic/world/detail/storage.hpp>
 #include <ontic/world/detail/typed_storage.hpp>
-#include <ontic/world/detail/walk.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -131,25 +129,22 @@ struct Adapter<World> {
                 visit(info->label);
         }
     }
-    template <class... Terms, class Take>
-        requires(!Terms::recent && ...)
-    ONTIC_INLINE static void visit(World& world, Take& take) {
-        cursor<Terms...>(world).visit(take);
-    }
-    template <class... Terms>
-    ONTIC_INLINE static detail::Walk<Terms...> cursor(World& world) {
-        return detail::Walk<Terms...>{detail::storage_of(world)};
-    }
+
+    static bool knows_type(World& world, const detail::TypeInfo& type) noexcept;
+
+    static constexpr bool has_segments = true;
+    static BlockSource& open_blocks(World& world, const QueryRequest& request,
+                                    std::pmr::memory_resource& memory);
+    static void mark_written(World& world, const detail::TypeInfo& type,
+                             std::span<const Entity> entities, std::uint64_t tick) noexcept;
+    static bool observed(World& world, const detail::TypeInfo& type) noexcept;
+    static RowDirectory directory(World& world, const detail::TypeInfo& type) noexcept;
 
     static Context& context(World& world) noexcept { return detail::storage_of(world).context; }
 
     ONTIC_INLINE static detail::ChangeQueue& change_queue(World& world) noexcept {
         return detail::storage_of(world).lock;
     }
-    struct QueryGuard : detail::ChangeQueue::SharedHold {
-        QueryGuard() noexcept = default;
-        explicit QueryGuard(World& world) noexcept : SharedHold(&change_queue(world)) {}
-    };
     template <class K>
     static Result<Entity> reserve_id(World& world) {
         return detail::storage_of(world).reserve_handle();
@@ -225,62 +220,6 @@ struct detail::Pools<World> {
     static bool exists(World& world, OwnerId owner) noexcept;
     static void pin(World& world, OwnerId owner) noexcept;
     static void unpin(World& world, OwnerId owner) noexcept;
-
-    template <class... Terms, class S>
-    static SearchWalk<Terms...> open_where(World& world, const S& wanted) {
-        IdentityHash hash;
-        hash.add(wanted);
-        return {storage_of(world), search(world, component_info<S>, std::addressof(wanted), hash)};
-    }
-
-private:
-    static ChunkSearch search(World& world, const ComponentInfo& info, const void* wanted,
-                              IdentityHash hash);
-};
-
-template <>
-struct detail::Tracking<World> {
-    static constexpr bool present = true;
-
-    template <class... Terms>
-    static Walk<Terms...> open_since(World& world, ChangeReader& reader) {
-        return Walk<Terms...>{storage_of(world), &reader};
-    }
-
-    template <class C>
-    static bool observed(World& world) noexcept {
-        const StoredType* type = storage_of(world).catalog.find_type<C>();
-        return type != nullptr && type->observed(Moment::changed);
-    }
-
-    template <class C>
-    static void written(World& world, const Entity* ids, std::size_t count, Tick stamp) noexcept {
-        Storage& storage = storage_of(world);
-        storage.announce_writes(*storage.catalog.find_type<C>(), {ids, count}, stamp);
-    }
-};
-
-template <>
-struct detail::Segments<World> {
-    static constexpr bool present = true;
-
-    template <class... Terms>
-    struct Rows : ChunkSegments<Terms...> {
-        Rows() noexcept = default;
-        Rows(World& world, ChangeReader* reader)
-            : ChunkSegments<Terms...>(storage_of(world), reader) {}
-    };
-};
-
-template <>
-struct detail::Directories<World> {
-    template <class C>
-    static Directory of(World& world) noexcept {
-        const Storage& storage = storage_of(world);
-        const StoredType* type = storage.catalog.find_type<C>();
-        if (is_tag<C> || is_share<C> || is_boxed<C> || type == nullptr) return {};
-        return {&storage.index.records(), type->listed};
-    }
 };
 
 template <>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/adapters/bridge/cursor.hpp>
+#include <ontic/adapters/bridge/source.hpp>
 #include <ontic/adapters/bridge/staging.hpp>
 #include <ontic/adapters/bridge/world.hpp>
 #include <ontic/backend/adapter.hpp>
@@ -21,7 +21,6 @@ struct ontic::Adapter<ontic::bridge::World<Engine>> {
     using Id = Entity;
 
     static constexpr bool finds_dead_ids = true;
-    static constexpr bool queries_parents = true;
 
     static std::uint64_t to_bits(Entity entity) noexcept { return entity.bits(); }
     static Entity from_bits(std::uint64_t bits) noexcept { return Entity::from_bits(bits); }
@@ -123,10 +122,16 @@ struct ontic::Adapter<ontic::bridge::World<Engine>> {
             visit(std::string_view{name});
     }
 
-    template <class... Terms>
-    static auto cursor(Backend& world) {
-        return detail::ForeignCursor<Backend, Engine, std::index_sequence_for<Terms...>, Terms...>{
-            world, world.connection_};
+    template <class C>
+    static constexpr const void* native_type = &detail::foreign_type<Engine, C>;
+    template <class T>
+    using Loan = detail::ConvertedLoan<Backend, Engine, T>;
+    static BlockSource& open_blocks(Backend& world, const QueryRequest& request,
+                                    std::pmr::memory_resource& memory) {
+        const auto reserved = [](void* held, Entity entity) {
+            return detail::Deferral<Backend>::reserved(*static_cast<Backend*>(held), entity);
+        };
+        return detail::open_foreign_blocks(world.connection_, request, reserved, memory);
     }
 
     static std::optional<Entity> parent(Backend& world, Entity child)
@@ -153,6 +158,9 @@ struct ontic::Adapter<ontic::bridge::World<Engine>> {
     static Context& context(Backend& world) noexcept { return world.connection_.context; }
 
 private:
+    template <class, class, class>
+    friend class detail::ConvertedLoan;
+
     template <class C>
     using Cell = detail::ForeignCell<Engine, C>;
 

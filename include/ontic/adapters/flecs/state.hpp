@@ -91,6 +91,19 @@ struct FlecsSite {
     FlecsSite* next = nullptr;
 };
 
+/// One of Ontic's queries, and what it was asked for with.
+struct FlecsQuery {
+    struct Key {
+        ecs_id_t id;
+        std::int16_t oper;
+        std::int16_t inout;
+        friend bool operator==(const Key&, const Key&) noexcept = default;
+    };
+
+    ecs_query_t* query;
+    std::vector<Key> terms;
+};
+
 struct FlecsState {
     /// Null if Ontic hasn't used the world yet. It changes nothing.
     ONTIC_INLINE static FlecsState* find(ecs_world_t* world) noexcept {
@@ -130,10 +143,11 @@ struct FlecsState {
     Laps laps;
     HashTable types{std::pmr::get_default_resource()};   ///< Each a FlecsType.
     HashTable sites{std::pmr::get_default_resource()};   ///< By list of parts.
-    HashTable queries{std::pmr::get_default_resource()}; ///< By list of terms.
+    HashTable queries{std::pmr::get_default_resource()}; ///< Each a FlecsQuery.
     HashTable described{std::pmr::get_default_resource()};
     std::deque<FlecsType> own_types;
     std::deque<FlecsSite> own_sites;
+    std::deque<FlecsQuery> own_queries;
     const ecs_world_info_t* counters = nullptr;
     std::int64_t tables_deleted = 0; ///< When the sites were made.
     ecs_entity_t holder = 0;

@@ -2,7 +2,7 @@
 
 #include <ontic/adapters/godot/scene.hpp>
 #include <ontic/ops/detail/deferral.hpp>
-#include <ontic/query/detail/engine_rows.hpp>
+#include <ontic/query/detail/typed_query.hpp>
 
 #include <optional>
 #include <type_traits>
@@ -100,7 +100,7 @@ public:
             if constexpr (detail::tscn::codec_of<C>.is_kind_tag)
                 static_cast<void>(&detail::tscn::program_kind<C>);
             // What the old value releases may use the backend.
-            const detail::QueryScope running{&scene, detail::signature_of<Scene>, &report};
+            const detail::QueryGuard running{&scene, detail::signature_of<Scene>, &report};
             return Inner::set(Access::objects(scene), entity, std::move(value));
         }
     }
@@ -145,10 +145,10 @@ public:
         requires((detail::tscn::needs<Terms, godot::Transform2D> ||
                   detail::tscn::needs<Terms, godot::Transform3D>) ||
                  ...)
-    static auto cursor(Scene& scene) {
+    static detail::TestEachEntity cursor(Scene& scene) {
         log_unknown<godot::Transform2D, Terms...>(scene);
         log_unknown<godot::Transform3D, Terms...>(scene);
-        return detail::IdCursor<Scene, Terms...>{scene};
+        return {};
     }
 
     template <class... Known, class F>
@@ -177,14 +177,19 @@ public:
     }
 
 private:
+    template <class T>
+    static bool allows([[maybe_unused]] Scene& scene, [[maybe_unused]] Entity entity) {
+        if constexpr (T::required || T::match == Match::without)
+            return detail::Raw<Scene>::has<typename T::Component>(scene, entity) == T::required;
+        return true;
+    }
+
     /// Logs the entities that a query passes over only because their `Transform` is unknown.
     template <class Transform, class... Terms>
     static void log_unknown([[maybe_unused]] Scene& scene) {
         if constexpr ((detail::tscn::needs<Terms, Transform> || ...)) {
             Access::log_unknown(scene, detail::type_info_of<Transform>, [](Scene& in, Entity id) {
-                return ((detail::tscn::needs<Terms, Transform> ||
-                         detail::RowCell<Scene, Terms>{}.look(in, id)) &&
-                        ...);
+                return ((detail::tscn::needs<Terms, Transform> || allows<Terms>(in, id)) && ...);
             });
         }
     }

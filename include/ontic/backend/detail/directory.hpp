@@ -104,30 +104,26 @@ struct ColumnList {
 
 inline constexpr Records no_records;
 
+} // namespace ontic::detail
+
+namespace ontic {
+
 /// For a type whose columns are plain arrays of it. By default it covers no handle.
-struct Directory {
+struct RowDirectory {
     /// Null if the entity is dead or has none. Precondition: `records->covers(entity)`.
     template <class C>
     [[nodiscard]] ONTIC_INLINE C* find(Entity entity) const noexcept {
-        const Location location = records->locate(entity);
-        const ColumnRef column = columns.at(location.chunk());
+        const detail::Location location = records->locate(entity);
+        const detail::ColumnRef column = columns.at(location.chunk());
         if (column.optional() || !column) [[unlikely]] {
             if (!column.holds(location.row())) return nullptr;
         }
         return reinterpret_cast<C*>(column.data()) + location.row(); // Sound: it is C's column.
     }
 
-    const Records* records = &no_records; ///< No copy, since a queued spawn can move the words.
-    ColumnList columns;
+    /// No copy, since a queued spawn can move the words.
+    const detail::Records* records = &detail::no_records;
+    detail::ColumnList columns;
 };
 
-/// What a backend specialises if it has a Directory, which is to be good while a query runs.
-template <class B>
-struct Directories {
-    template <class C>
-    static Directory of(B& /*backend*/) noexcept {
-        return {};
-    }
-};
-
-} // namespace ontic::detail
+} // namespace ontic

@@ -105,21 +105,6 @@ public:
         ChangeQueue& queue_;
     };
 
-    /// For a query, of which several may run on different threads. Copies hold it too.
-    class SharedHold {
-    public:
-        SharedHold() noexcept = default;
-        explicit SharedHold(ChangeQueue* queue) noexcept;
-        SharedHold(const SharedHold& other) noexcept : SharedHold(other.queue_) {}
-        SharedHold& operator=(const SharedHold& other) noexcept;
-        ONTIC_INLINE ~SharedHold() {
-            if (queue_ != nullptr) queue_->leave();
-        }
-
-    private:
-        ChangeQueue* queue_ = nullptr;
-    };
-
     /// For an operation of several steps: what they cause to be queued waits for its end, while the
     /// steps themselves don't.
     class Steps {
@@ -222,7 +207,7 @@ private:
     [[nodiscard]] ONTIC_INLINE std::uint32_t depth() const noexcept {
         return depth_.load(std::memory_order_relaxed);
     }
-    void leave() noexcept;
+    friend class QueryGuard;
 
     void* allocate(std::size_t size, std::size_t alignment);
     void next_block(std::size_t bytes);

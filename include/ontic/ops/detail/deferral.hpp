@@ -4,7 +4,9 @@
 #include <ontic/core/detail/guard.hpp>
 #include <ontic/ops/detail/change_queue.hpp>
 
+#include <atomic>
 #include <cstdint>
+#include <span>
 #include <utility>
 
 // While a query runs, structural changes wait in a queue until the outermost query ends.
@@ -15,23 +17,32 @@
 
 namespace ontic::detail {
 
-/// One running query, or one iterator of it, on an outside engine. The first change to be queued
-/// makes the queue; it passes between the nodes of one backend, and the last of them applies it.
-class QueryScope {
+/// One running query, or one iterator of it. A copy keeps the query running too.
+///
+/// It holds a backend's own queue, as several may on different threads. On an outside engine it is
+/// a node of the thread's list. There, the first change to be queued makes the queue; it passes
+/// between the nodes of one backend, and the last of them applies it.
+class QueryGuard {
 public:
-    QueryScope() noexcept = default;
-    QueryScope(void* backend, std::uint64_t type, ChangeQueue::Report report) noexcept
+    /// Of the queries that run on each of a backend's tables.
+    using Counters = std::span<std::atomic<std::uint32_t>* const>;
+
+    QueryGuard() noexcept = default;
+    explicit QueryGuard(ChangeQueue& own, Counters counters = {}) noexcept;
+    QueryGuard(void* backend, std::uint64_t type, ChangeQueue::Report report) noexcept
         : backend_(backend), type_(type), report_(report) {
         link(&innermost);
     }
-    QueryScope(const QueryScope& other) noexcept;
-    QueryScope& operator=(const QueryScope& other) noexcept;
-    ~QueryScope() { leave(); }
+    QueryGuard(const QueryGuard& other) noexcept;
+    QueryGuard& operator=(const QueryGuard& other) noexcept;
+    ONTIC_INLINE ~QueryGuard() {
+        if (held_ != nullptr || list_ != nullptr) leave();
+    }
 
     [[nodiscard]] ONTIC_INLINE static bool any() noexcept { return innermost != nullptr; }
 
     /// This thread's node on that backend, the queue's holder if there is one, or null.
-    [[nodiscard]] static QueryScope* on(const void* backend, std::uint64_t type) noexcept {
+    [[nodiscard]] static QueryGuard* on(const void* backend, std::uint64_t type) noexcept {
         return search(innermost, backend, type);
     }
 
@@ -41,18 +52,22 @@ public:
     [[nodiscard]] ChangeQueue* queue() noexcept;
 
 private:
-    static QueryScope* search(QueryScope* from, const void* backend, std::uint64_t type) noexcept;
-    void link(QueryScope** list) noexcept;
+    static QueryGuard* search(QueryGuard* from, const void* backend, std::uint64_t type) noexcept;
+    void join(const QueryGuard& other) noexcept;
+    void hold(ChangeQueue& own, Counters counters) noexcept;
+    void link(QueryGuard** list) noexcept;
     void leave() noexcept;
 
-    ONTIC_PER_PROCESS static inline constinit thread_local QueryScope* innermost = nullptr;
+    ONTIC_PER_PROCESS static inline constinit thread_local QueryGuard* innermost = nullptr;
 
+    ChangeQueue* held_ = nullptr; ///< A backend's own. The rest is then unused, but for the next.
+    Counters counters_;
     void* backend_ = nullptr;
     std::uint64_t type_ = 0; ///< Tells a backend from another that is its first member.
     ChangeQueue::Report report_ = nullptr;
     ChangeQueue* queue_ = nullptr;
-    QueryScope** list_ = nullptr;
-    QueryScope* outer_ = nullptr;
+    QueryGuard** list_ = nullptr;
+    QueryGuard* outer_ = nullptr;
 };
 
 /// Whether the engine has this entity, which may be one whose spawn is still queued.
@@ -77,10 +92,10 @@ struct Deferral {
     using Id = IdOf<B>;
 
     /// Marks a query as running for as long as it, or a copy, lives.
-    struct Scope : QueryScope {
+    struct Scope : QueryGuard {
         Scope() noexcept = default;
         explicit Scope(B& backend) noexcept
-            : QueryScope(std::addressof(backend), signature_of<B>, &report_skipped<B>) {}
+            : QueryGuard(std::addressof(backend), signature_of<B>, &report_skipped<B>) {}
     };
 
     /// See `ChangeQueue::Steps`. An outside engine's listeners have nothing queued.
@@ -92,7 +107,7 @@ struct Deferral {
 
     /// Null if no query runs, and it may be if nothing is queued.
     ONTIC_INLINE static ChangeQueue* existing_queue(B& backend) noexcept {
-        const QueryScope* running = scope(backend);
+        const QueryGuard* running = scope(backend);
         return running != nullptr ? running->existing_queue() : nullptr;
     }
     /// For a change in a running query. Null if there is no memory for it.
@@ -113,11 +128,11 @@ struct Deferral {
     }
 
 private:
-    ONTIC_INLINE static QueryScope* scope(B& backend) noexcept {
-        if (!QueryScope::any()) [[likely]] {
+    ONTIC_INLINE static QueryGuard* scope(B& backend) noexcept {
+        if (!QueryGuard::any()) [[likely]] {
             return nullptr;
         }
-        return QueryScope::on(std::addressof(backend), signature_of<B>);
+        return QueryGuard::on(std::addressof(backend), signature_of<B>);
     }
 };
 
@@ -126,7 +141,18 @@ template <class B>
 struct Deferral<B> {
     using Id = IdOf<B>;
     using A = typename Raw<B>::A;
-    using Scope = typename A::QueryGuard;
+
+    struct Scope : QueryGuard {
+        Scope() noexcept = default;
+        explicit Scope(B& backend) noexcept
+            : QueryGuard(A::change_queue(backend), counters(backend)) {}
+
+        static Counters counters([[maybe_unused]] B& backend) noexcept {
+            if constexpr (requires { A::query_counters(backend); })
+                return A::query_counters(backend);
+            return {};
+        }
+    };
 
     struct Steps : ChangeQueue::Steps {
         ONTIC_INLINE explicit Steps(B& backend) noexcept

@@ -3,9 +3,11 @@
 #include <ontic/core/detail/meta.hpp>
 #include <ontic/core/detail/supplied.hpp>
 #include <ontic/ops/shares.hpp>
-#include <ontic/query/detail/rows.hpp>
+#include <ontic/query/detail/typed_query.hpp>
 
+#include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <type_traits>
 
 // Decides whether a list of terms makes a query on a backend, and reports the first fault.
@@ -34,30 +36,17 @@ enum class QueryFault : std::uint8_t {
     contradicted,
 };
 
-template <class T, class... All>
-inline constexpr bool aliased =
-    T::written &&
-    (0 + ... + (All::fetched && std::is_same_v<typename T::Component, typename All::Component>)) >
-        1;
-
-template <class T, class... All>
-inline constexpr bool contradicted =
-    T::required &&
-    ((All::match == Match::without && (T::scopes & ~(All::scopes | only(Scope::entity))) == 0 &&
-      (All::uniform || T::scopes <= only(Scope::entity)) &&
-      std::is_same_v<typename T::Component, typename All::Component>) ||
-     ...);
-
 /// A share that a plain parameter asks for may come from a fallback, so the backend needn't hold
 /// it.
 template <class B, class T>
 constexpr bool must_hold() noexcept {
     if (T::uniform && T::scopes != only(Scope::entity))
-        return writes_share<T> && !Raw<B>::fixed_kinds;
+        return WritesShare<T> && !Raw<B>::fixed_kinds;
     return Raw<B>::fixed_kinds ? T::required : T::match != Match::any;
 }
 
-template <class B, class T, class... All>
+/// What is wrong with a term by itself.
+template <class B, class T>
 constexpr QueryFault term_fault() noexcept {
     using enum QueryFault;
     using C = typename T::Component;
@@ -76,23 +65,76 @@ constexpr QueryFault term_fault() noexcept {
         if (T::uniform && (T::scopes & everywhere) == 0 && !Pools<Backend>::present)
             return no_pools;
         if (global && T::scopes == only(Scope::entity)) return global_on_entity;
-        if (T::uniform && !looks_at_entity<T> && !Raw<Backend>::has_context) return no_context;
+        if (T::uniform && !LooksAtEntity<T> && !Raw<Backend>::has_context) return no_context;
         if constexpr (!global) {
             if (must_hold<Backend, T>() && !Raw<Backend>::template supports<C>) return unsupported;
         }
-        if (global && T::written && sizeof...(All) != 1) return writes_global;
-        if (writes_share<T> && !looks_at_entity<T>) return writes_fallback;
-        if (writes_share<T> && !std::is_copy_constructible_v<C>) return copies_share;
-        if (only_global_shares<All...> && sizeof...(All) != 1 &&
-            (T::scopes & only(Scope::world)) == 0)
-            return globals_by_scope;
+        if (WritesShare<T> && !LooksAtEntity<T>) return writes_fallback;
+        if constexpr (WritesShare<T>) {
+            if (!std::is_copy_constructible_v<C>) return copies_share;
+        }
         if (T::recent && (global || !is_tracked<C>)) return untracked;
-        if (T::recent && !Tracking<Backend>::present) return no_tracking;
+        if (T::recent && !TracksChanges<Backend>) return no_tracking;
         if (T::written && is_link<C>) return writes_parent;
-        if (std::is_const_v<B> && T::written) return const_backend;
-        if (detail::aliased<T, All...>) return QueryFault::aliased;
-        return detail::contradicted<T, All...> ? QueryFault::contradicted : none;
+        return std::is_const_v<B> && T::written ? const_backend : none;
     }
+}
+
+/// A term as a value, so that a list of them is checked without a template of its own.
+struct TermFacts {
+    [[nodiscard]] constexpr bool same_type(const TermFacts& other) const noexcept {
+        return signature == other.signature && type == other.type;
+    }
+
+    QueryFault fault;
+    std::uint64_t signature; ///< Under its sanitizers, GCC can't tell addresses apart.
+    const TypeInfo* type;
+    Scopes scopes;
+    bool required, excluded, fetched, written, global, supplied;
+};
+
+template <class B, class T, class C = typename T::Component>
+inline constexpr TermFacts term_facts = {term_fault<B, T>(), signature_of<C>,
+                                         &type_info_of<C>,   T::scopes,
+                                         T::required,        T::match == Match::without,
+                                         T::fetched,         T::written,
+                                         is_global_share<C>, std::is_same_v<T, SuppliedTerm>};
+
+constexpr QueryFault fault_among(const TermFacts& term,
+                                 std::initializer_list<TermFacts> all) noexcept {
+    constexpr Scopes own = only(Scope::entity);
+    std::size_t others = 0;
+    bool globals = term.global;
+    QueryFault fault = QueryFault::none;
+    for (const TermFacts& other : all) {
+        if (&other == &term || other.supplied) continue;
+        ++others;
+        globals = globals && other.global;
+        if (!term.same_type(other)) continue;
+        if (term.written && other.fetched) fault = QueryFault::aliased;
+        if (term.required && other.excluded && (term.scopes & ~(other.scopes | own)) == 0 &&
+            (other.scopes != 0 || term.scopes <= own))
+            fault = QueryFault::contradicted;
+    }
+    if (others != 0 && term.global && term.written) return QueryFault::writes_global;
+    if (others != 0 && globals && (term.scopes & only(Scope::world)) == 0)
+        return QueryFault::globals_by_scope;
+    return fault;
+}
+
+struct FaultyTerm {
+    std::size_t position = 0;
+    QueryFault fault = QueryFault::none;
+};
+
+constexpr FaultyTerm first_fault(std::initializer_list<TermFacts> all) noexcept {
+    FaultyTerm found;
+    for (const TermFacts& term : all) {
+        found.fault = term.fault != QueryFault::none ? term.fault : fault_among(term, all);
+        if (found.fault != QueryFault::none) break;
+        ++found.position;
+    }
+    return found;
 }
 
 template <class B, class C, QueryFault Fault>
@@ -144,12 +186,11 @@ constexpr void report_term() noexcept {
 template <class B, class S, class... T>
 constexpr bool check_query() noexcept {
     using Backend = std::remove_const_t<B>;
-    constexpr std::size_t odd = first_true<(term_fault<B, T, T...>() != QueryFault::none)...>;
-    if constexpr (odd != sizeof...(T)) {
-        using Odd = TypeAt<odd, List<T...>>;
-        report_term<Backend, typename Odd::Component, term_fault<B, Odd, T...>()>();
+    constexpr FaultyTerm odd = first_fault({term_facts<B, T>...});
+    if constexpr (odd.fault != QueryFault::none) {
+        report_term<Backend, typename TypeAt<odd.position, List<T...>>::Component, odd.fault>();
         return false;
-    } else if constexpr (only_global_shares<T...> && !std::is_same_v<S, Everything>) {
+    } else if constexpr (!std::is_same_v<S, Everything> && OnlyGlobalShares<T...>) {
         report_term<Backend, void, QueryFault::selects_globals>();
         return false;
     } else {

@@ -92,7 +92,9 @@ public:
     }
 
     /// For one that is kept beyond its row.
-    void make_lasting() { open_->make_lasting(); }
+    void make_lasting() {
+        if (open_ != nullptr) open_->make_lasting();
+    }
 
     ONTIC_INLINE void close() noexcept {
         OpenCopy* const copy = std::exchange(open_, nullptr);

@@ -3,7 +3,8 @@
 #include <ontic/backend/adapter.hpp>
 #include <ontic/kind/detail/fields.hpp>
 #include <ontic/kind/detail/parts.hpp>
-#include <ontic/query/detail/engine_rows.hpp>
+#include <ontic/query/detail/copies.hpp>
+#include <ontic/query/detail/terms.hpp>
 #include <ontic/table/queries.hpp>
 
 #include <cstddef>
@@ -216,7 +217,7 @@ struct TableMatch {
 
 private:
     template <class T>
-    struct Direct {
+    struct InPlace {
         ONTIC_INLINE static typename T::Pointer open(auto& /*backend*/, const auto& store,
                                                      std::size_t row) noexcept {
             return pointer<T>(store, row);
@@ -261,7 +262,7 @@ private:
     };
 
     template <class B, class T>
-    using Cell = std::conditional_t<copied<B, T> && At<T>::declared, Gathered<B, T>, Direct<T>>;
+    using Cell = std::conditional_t<Copied<B, T> && At<T>::declared, Gathered<B, T>, InPlace<T>>;
 };
 
 } // namespace ontic::detail

@@ -1,21 +1,28 @@
 #pragma once
 
+#include <ontic/backend/block_source.hpp>
+#include <ontic/backend/detail/value_set.hpp>
 #include <ontic/core/detail/hash_table.hpp>
 #include <ontic/world/detail/catalog.hpp>
 #include <ontic/world/detail/layout.hpp>
-#include <ontic/world/detail/matching.hpp>
 
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
+#include <span>
 
 namespace ontic::detail {
 
+struct MatchedChunk {
+    const Chunk* chunk;
+    bool plain; ///< See QueryBlock.
+};
+
 /// The chunks that may hold a query's rows, in storage order; some may be empty.
 struct Matches {
-    const Chunk* const* chunks = nullptr;
-    const ColumnRef* columns = nullptr; ///< For each chunk, one for each term.
+    const MatchedChunk* chunks = nullptr;
+    const BlockColumn* columns = nullptr; ///< For each chunk, one for each term.
     std::size_t count = 0;
 };
 
@@ -31,15 +38,15 @@ public:
 
     /// Good until `version` changes. Several threads may ask at once. Throws what the
     /// allocator throws.
-    Matches matches(const QueryLayout& layout, const Catalog& catalog, const ValueSet& shares,
-                    std::uint64_t version);
+    Matches matches(std::span<const QueryTerm> terms, const Catalog& catalog,
+                    const ValueSet& shares, std::uint64_t version);
 
     void clear() noexcept;
 
 private:
     struct Entry;
 
-    Entry& entry(const QueryLayout& layout);
+    Entry& entry(std::span<const QueryTerm> terms);
 
     HashTable index_;
     Entry* newest_ = nullptr;

@@ -8,10 +8,11 @@
 #include <ontic/ops/detail/change_queue.hpp>
 #include <ontic/world/detail/catalog.hpp>
 #include <ontic/world/detail/chunk_store.hpp>
+#include <ontic/world/detail/clear_mark.hpp>
 #include <ontic/world/detail/entity_index.hpp>
-#include <ontic/world/detail/horizon.hpp>
 #include <ontic/world/detail/pool_store.hpp>
 #include <ontic/world/detail/query_cache.hpp>
+#include <ontic/world/detail/stamps.hpp>
 
 #include <atomic>
 #include <cstddef>
@@ -30,6 +31,7 @@ namespace ontic::detail {
 
 ONTIC_COLD Error died_meanwhile(Entity entity) noexcept;
 
+class Horizon;
 class Lineage;
 class Restoration;
 struct RestoreScratch;
@@ -127,12 +129,12 @@ public:
 
     /// What a query's `Changed` and `Added` match, which is good while the lock is held. The first
     /// moves the reader on to now. Several threads may ask at once. Throws `std::bad_alloc`.
-    Horizon news_since(const QueryLayout& layout, ChangeReader& reader);
-    [[nodiscard]] Horizon news_since_cleared(const QueryLayout& layout);
+    Horizon news_since(std::span<const QueryTerm> terms, ChangeReader& reader);
+    [[nodiscard]] Horizon news_since_cleared(std::span<const QueryTerm> terms);
     void clear_changes() noexcept;
 
     /// Good while the lock is held.
-    Matches matches(const QueryLayout& layout);
+    Matches matches(std::span<const QueryTerm> terms);
 
     void rank_chunks() noexcept;
 

@@ -1,4 +1,4 @@
-// What compile_time.py compiles. The other files here are the same program.
+// The least program that spawns and queries. The other small_*.cpp are the same program.
 
 #include <ontic/ontic.hpp>
 

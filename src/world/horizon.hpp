@@ -1,12 +1,9 @@
 #pragma once
 
-#include <ontic/backend/change_reader.hpp>
 #include <ontic/core/detail/counted.hpp>
 #include <ontic/world/detail/stamps.hpp>
 
-#include <cstddef>
 #include <cstdint>
-#include <type_traits>
 #include <vector>
 
 namespace ontic::detail {
@@ -48,26 +45,5 @@ private:
     Tick since_ = 0;
     Counted<const std::vector<const Tick*>> owed_; ///< Sorted; null if there are none.
 };
-
-/// How far `clear_changes` has got, for the queries that have no reader.
-struct ClearMark : ChangeMark {
-    /// An entity was disabled or enabled after such a query had looked at one of its columns.
-    struct Switch {
-        Entity entity;
-        Tick polled; ///< The column's. It counts while the column still has this one.
-        Tick tick;
-        std::uint32_t stamps;
-        bool disables;
-    };
-
-    std::vector<Switch> switches;
-    std::size_t switches_when_pruned = 0;
-};
-
-/// In its place, for a query without `Changed` or `Added`.
-struct NoHorizon {};
-
-template <class... Terms>
-using HorizonFor = std::conditional_t<(Terms::recent || ...), Horizon, NoHorizon>;
 
 } // namespace ontic::detail

@@ -1,4 +1,4 @@
-#include <ontic/world/detail/walk.hpp>
+#include <ontic/query/detail/cursor.hpp>
 
 #include <array>
 #include <bit>
@@ -27,11 +27,11 @@ constexpr BitTable bit_table = [] {
 
 } // namespace
 
-std::size_t RowBatch::list() noexcept {
+std::size_t RowBlock::list(std::uint8_t (&offsets)[span]) const noexcept {
     // Adding to eight offsets at once carries nothing over, whichever way the bytes are ordered.
     constexpr std::uint64_t eight_each = 0x0808080808080808ULL;
     std::size_t count = 0;
-    for (std::size_t word = 0; word != words; ++word) {
+    for (std::size_t word = 0; word != std::size(matches); ++word) {
         std::uint64_t bits = matches[word];
         if (bits == 0) continue;
         std::uint64_t base = eight_each * 8 * word;

@@ -1,0 +1,346 @@
+#include "sources.hpp"
+
+#include <ontic/backend/change_reader.hpp>
+#include <ontic/backend/detail/value_set.hpp>
+#include <ontic/query/detail/cursor.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace ontic::detail {
+
+namespace {
+
+constexpr std::size_t word_rows = 64;
+constexpr std::size_t no_row = ~std::size_t{0};
+constexpr std::uint64_t all_rows = ~std::uint64_t{0};
+
+/// The first row from `row` whose bit is set in `bits(row)`, or `end`.
+template <class Bits>
+std::size_t first_set(std::size_t row, std::size_t end, Bits bits) noexcept {
+    for (; row < end; row += word_rows - row % word_rows) {
+        if (const std::uint64_t found = bits(row) >> (row % word_rows))
+            return std::min(end, row + static_cast<std::size_t>(std::countr_zero(found)));
+    }
+    return end;
+}
+
+} // namespace
+
+bool QueryInfo::only_global_shares() const noexcept {
+    bool any = false;
+    for (const QueryTerm& term : terms()) {
+        if (!term.global && !term.supplied) return false;
+        any = any || term.global;
+    }
+    return any;
+}
+
+Entity QueryInfo::entity_at(const void* ids, std::size_t row) const noexcept {
+    // Sound: a host has no `bits_of` only if its ids are entities.
+    return host->bits_of != nullptr ? host->bits_of(id_at(ids, row))
+                                    : static_cast<const Entity*>(ids)[row];
+}
+
+void QueryInfo::to_entities(void* backend, const void* ids, std::size_t rows,
+                            Entity* entities) const {
+    if (host->to_entities != nullptr) return host->to_entities(backend, ids, rows, entities);
+    std::memcpy(static_cast<void*>(entities), ids, rows * sizeof(Entity));
+}
+
+void QueryInfo::announce(const QueryTerm& term, void* backend, const void* ids, std::size_t rows,
+                         std::uint64_t tick) const noexcept {
+    if (host->bits_of == nullptr)
+        return term.announce(term, backend, {static_cast<const Entity*>(ids), rows}, tick);
+    for (std::size_t row = 0; row != rows; ++row) {
+        const Entity entity = entity_at(ids, row);
+        term.announce(term, backend, {&entity, 1}, tick);
+    }
+}
+
+bool find_row(const QueryRequest& request, Entity entity, BlockColumn* columns) {
+    for (const QueryTerm& term : request.terms) {
+        BlockColumn& column = *columns++;
+        const Match match = term.stored();
+        if (match == Match::any) continue;
+        column.data = term.find(term, request.backend, entity);
+        if (match != Match::maybe && (column.data != nullptr) == (match == Match::without))
+            return false;
+    }
+    return true;
+}
+
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the room is raw memory
+Cursor::Cursor(void* backend, const QueryInfo& query, const CursorOptions& options,
+               std::uint64_t tick)
+    : backend_(backend), query_(query), options_(options), tick_(tick),
+      memory_(room_, sizeof room_,
+              options.memory != nullptr ? options.memory : std::pmr::get_default_resource()),
+      columns_(array_in<BlockColumn>(memory_, 3 * query.count)) {
+    if (options.wanted == 0) return;
+    wanted_ = array_in<WantedShare>(memory_, options.wanted);
+    options.list_wanted(options.values, wanted_);
+}
+
+Cursor::Cursor(void* backend, const QueryInfo& query, const CursorOptions& options)
+    : Cursor(backend, query, options, 0) {
+    source_ = open();
+    // Dated to the query's start, its writes are no news to its own reader.
+    if (options.reader != nullptr) tick_ = ReaderAccess::seen(*options.reader);
+    prepare(*source_);
+}
+
+Cursor::Cursor(const Cursor& whole, const QueryBlock& table)
+    : Cursor(whole.backend_, whole.query_, {.lists_rows = whole.options_.lists_rows}, whole.tick_) {
+    prepare(*whole.source_);
+    always_cuts_ = cutting_ = true;
+    static_cast<QueryBlock&>(table_) = table;
+    begin_table();
+}
+
+Cursor::Cursor(const Cursor& other)
+    : Cursor(other.backend_, other.query_, other.options_, other.tick_) {
+    source_ = other.source_->copy(memory_);
+    prepare(*source_);
+    std::copy_n(other.columns_, 2 * query_.count, columns_);
+    table_ = other.table_;
+    for (const std::size_t part : {std::size_t{0}, query_.count}) {
+        if (other.table_.columns == other.columns_ + part) table_.columns = columns_ + part;
+    }
+    cutting_ = other.cutting_;
+    cut_ = other.cut_;
+}
+
+Cursor::~Cursor() {
+    end_block();
+    for (std::size_t i = 0; loans_ != nullptr && i != 2 * query_.count; ++i) {
+        if (loans_[i] != nullptr) loans_[i]->~RowLoan();
+    }
+    if (source_ != nullptr) source_->~BlockSource();
+}
+
+BlockSource* Cursor::open() {
+    if (options_.tree != nullptr) {
+        BlockSource* ordered = open_parent_first(backend_, query_, options_, memory_);
+        --query_.count; // The Parent was only for that.
+        return ordered;
+    }
+    if (query_.only_global_shares()) return open_global_shares(backend_, query_, memory_);
+    const QueryRequest request = {
+        backend_, query_.terms(), options_.reader, {wanted_, options_.wanted}, options_.copyable};
+    const OpenSource own = query_.open != nullptr ? query_.open : query_.host->open;
+    BlockSource* source = own != nullptr ? own(request, memory_) : nullptr;
+    return source != nullptr ? source : query_.host->scan(request, memory_);
+}
+
+void Cursor::prepare(const BlockSource& source) {
+    const std::size_t count = query_.count;
+    const auto add_loan = [&](std::size_t place, const QueryTerm& term, QueryTerm::Lend make) {
+        if (loans_ == nullptr) loans_ = array_in<RowLoan*>(memory_, 2 * count);
+        loans_[place] = make(term, backend_, memory_);
+    };
+    for (std::size_t i = 0; i != count; ++i) {
+        const QueryTerm& term = query_.first[i];
+        if (term.scopes != 0 && !source.resolves_shares) {
+            if (fallbacks_ == nullptr) fallbacks_ = array_in<void*>(memory_, count);
+            const ValueSet* shares = query_.host->shares(backend_);
+            if (shares != nullptr && (term.scopes & only(Scope::world)) != 0) {
+                if (const ValueSet::Node* node = shares->find(*term.type, OwnerId::world))
+                    fallbacks_[i] = node->value;
+            }
+        }
+        if (options_.bare && i + options_.wanted < count) continue;
+        if (term.lend_copy != nullptr && !(term.copied && source.makes_copies))
+            add_loan(i, term, term.lend_copy);
+        if (term.lend_share != nullptr) add_loan(count + i, term, term.lend_share);
+        announces_ = announces_ || term.announce != nullptr;
+    }
+    stepwise_ = loans_ != nullptr || (announces_ && options_.stepwise);
+    lists_rows_ = options_.lists_rows && !announces_ && wanted_ == nullptr;
+    always_cuts_ = cutting_ =
+        loans_ != nullptr || announces_ || fallbacks_ != nullptr || wanted_ != nullptr;
+}
+
+const RowBlock* Cursor::first_cut() {
+    cutting_ = true;
+    begin_table();
+    return next_cut();
+}
+
+const RowBlock* Cursor::next_cut() {
+    end_block();
+    while (true) {
+        while (cut_.row != cut_.last) {
+            if ((cut_.listed ? cut_listed() : cut_run()) && (!always_cuts_ || lend()))
+                return &block_;
+        }
+        if (source_ == nullptr || !source_->next(table_, columns_)) return nullptr;
+        if (table_.plain && !always_cuts_) {
+            cutting_ = false;
+            return &table_;
+        }
+        begin_table();
+    }
+}
+
+void Cursor::begin_table() {
+    cut_ = {.row = table_.first, .last = table_.last, .word_row = no_row};
+    if (fallbacks_ != nullptr && !fall_back()) {
+        cut_.row = cut_.last;
+        return;
+    }
+    bool stray_box = false;
+    if (!table_.plain || fallbacks_ != nullptr) {
+        for (std::size_t i = 0; i != query_.count; ++i) {
+            const QueryTerm& term = query_.first[i];
+            const BlockColumn& column = table_.columns[i];
+            if (column.presence != nullptr)
+                (term.match == Match::maybe ? cut_.varied : cut_.masked) = true;
+            if (!term.fetched() || column.data == nullptr) continue;
+            cut_.apart = cut_.apart || column.boxed || (term.scopes != 0 && column.stride != 0);
+            stray_box = stray_box || (column.boxed && term.trivial);
+        }
+    }
+    cut_.by_row =
+        stepwise_ || (cut_.apart && (!lists_rows_ || stray_box || cut_.last - cut_.row == 1));
+    cut_.listed = lists_rows_ && !cut_.by_row && (cut_.masked || cut_.varied || cut_.apart);
+}
+
+/// Gives the table the world's shares where it has none, and tells whether it then matches.
+bool Cursor::fall_back() {
+    BlockColumn* const resolved = columns_ + query_.count;
+    for (std::size_t i = 0; i != query_.count; ++i) {
+        const QueryTerm& term = query_.first[i];
+        resolved[i] = table_.columns[i];
+        if (term.scopes == 0) continue;
+        if (resolved[i].data == nullptr) resolved[i] = {fallbacks_[i]};
+        if (term.match != Match::maybe && (resolved[i].data != nullptr) != term.required())
+            return false;
+    }
+    table_.columns = resolved;
+    return true;
+}
+
+/// The word that has `row`, with a bit set for each row that matches.
+std::uint64_t Cursor::matching(std::size_t row) noexcept {
+    if (cut_.word_row == row / word_rows) return cut_.word;
+    std::uint64_t word = all_rows;
+    for (std::size_t i = 0; i != query_.count; ++i) {
+        const BlockColumn& column = table_.columns[i];
+        const Match match = query_.first[i].match;
+        if (column.presence != nullptr && match != Match::maybe)
+            word &= match == Match::without ? ~column.word(row) : column.word(row);
+    }
+    cut_.word_row = row / word_rows;
+    return cut_.word = word;
+}
+
+/// Takes the rows up to the end of a span. False if none of them matches.
+bool Cursor::cut_listed() {
+    const std::size_t start = cut_.row / RowBlock::span * RowBlock::span;
+    const std::size_t stop = std::min(start + RowBlock::span, cut_.last);
+    std::uint64_t wanted[RowBlock::span / word_rows] = {all_rows, all_rows, all_rows, all_rows};
+    if (cut_.row != start || stop != start + RowBlock::span) {
+        for (std::size_t word = 0, row = start; word != std::size(wanted);
+             ++word, row += word_rows) {
+            if (row >= stop || row + word_rows <= cut_.row) {
+                wanted[word] = 0;
+                continue;
+            }
+            if (row < cut_.row) wanted[word] &= all_rows << (cut_.row - row);
+            if (row + word_rows > stop) wanted[word] &= all_rows >> (row + word_rows - stop);
+        }
+    }
+    std::memcpy(block_.matches, wanted, sizeof wanted);
+    for (std::size_t i = 0; cut_.masked && i != query_.count; ++i) {
+        const BlockColumn& column = table_.columns[i];
+        if (column.presence == nullptr || query_.first[i].match == Match::maybe) continue;
+        const std::uint64_t flip = query_.first[i].match == Match::without ? all_rows : 0;
+        for (std::size_t word = 0, row = start; row < stop; ++word, row += word_rows)
+            block_.matches[word] &= column.word(row) ^ flip;
+    }
+    // Where all match, the plain loop serves for as far as that goes on.
+    if (!cut_.varied && !cut_.apart && std::memcmp(block_.matches, wanted, sizeof wanted) == 0)
+        return cut_run();
+    static_cast<QueryBlock&>(block_) = {table_.ids, table_.columns, cut_.row, stop, false};
+    cut_.row = stop;
+    return std::ranges::any_of(block_.matches, [](std::uint64_t word) { return word != 0; });
+}
+
+/// Takes the next rows that match and lie side by side. False if there are none.
+bool Cursor::cut_run() {
+    std::size_t first = cut_.row;
+    if (cut_.masked) {
+        first = first_set(first, cut_.last, [&](std::size_t row) { return matching(row); });
+        cut_.row = first;
+        if (first == cut_.last) return false;
+    }
+    std::size_t last = cut_.by_row ? first + 1 : cut_.last;
+    if (!cut_.by_row && (cut_.masked || cut_.varied)) {
+        last = first_set(first, last, [&](std::size_t row) {
+            std::uint64_t unlike = ~matching(row);
+            for (std::size_t i = 0; cut_.varied && i != query_.count; ++i) {
+                const BlockColumn& column = table_.columns[i];
+                if (column.presence != nullptr && query_.first[i].match == Match::maybe)
+                    unlike |= column.holds(first) ? ~column.word(row) : column.word(row);
+            }
+            return unlike;
+        });
+    }
+    cut_.row = last;
+    static_cast<QueryBlock&>(block_) = {table_.ids, table_.columns, first, last};
+    if (!cut_.varied && !cut_.apart && loans_ == nullptr) return true;
+
+    // The table's columns are no plain arrays of what is to be given, so the block gets its own.
+    BlockColumn* const own = columns_ + 2 * query_.count;
+    for (std::size_t i = 0; i != query_.count; ++i) {
+        const BlockColumn& column = table_.columns[i];
+        own[i] = {query_.first[i].fetched() ? column.find(first) : nullptr, nullptr, column.stride};
+    }
+    static_cast<QueryBlock&>(block_) = {query_.id_at(table_.ids, first), own, 0, last - first};
+    return true;
+}
+
+/// Begins the block's loans, and tells whether its rows are still wanted.
+bool Cursor::lend() {
+    const std::size_t count = query_.count;
+    BlockColumn* const own = columns_ + 2 * count;
+    const Entity entity = loans_ != nullptr ? query_.entity_at(block_.ids, 0) : Entity{};
+    const auto begin = [&](RowLoan* const* loans) {
+        for (std::size_t i = 0; i != count; ++i) {
+            if (loans[i] == nullptr || own[i].data == nullptr) continue;
+            own[i].data = loans[i]->begin(entity, own[i].data);
+            if (own[i].data == nullptr && query_.first[i].required()) return false;
+        }
+        return true;
+    };
+    given_ = true;
+    block_.reached = block_.first;
+    bool wanted = loans_ == nullptr || begin(loans_);
+    for (std::size_t i = 0; wanted && i != options_.wanted; ++i) {
+        wanted =
+            wanted_[i].same(block_.columns[count - options_.wanted + i].data, wanted_[i].value);
+    }
+    if (!wanted || (loans_ != nullptr && !begin(loans_ + count))) {
+        end_block();
+        return false;
+    }
+    block_.reached = block_.last;
+    return true;
+}
+
+void Cursor::end_block() noexcept {
+    if (!std::exchange(given_, false)) return;
+    for (std::size_t i = loans_ != nullptr ? 2 * query_.count : 0; i-- != 0;) {
+        if (loans_[i] != nullptr) loans_[i]->end();
+    }
+    for (std::size_t i = 0; announces_ && i != query_.count; ++i) {
+        const QueryTerm& term = query_.first[i];
+        if (term.announce == nullptr || block_.columns[i].data == nullptr) continue;
+        query_.announce(term, backend_, query_.id_at(block_.ids, block_.first),
+                        block_.reached - block_.first, tick_);
+    }
+}
+
+} // namespace ontic::detail

@@ -1,0 +1,204 @@
+#include "horizon.hpp"
+#include "matching.hpp"
+
+#include <ontic/world/world.hpp>
+
+#include <algorithm>
+
+// A World's queries. Each chunk is one block, whose columns are read straight from the query cache.
+// With `Changed` or `Added`, each stretch of news in it is a block.
+
+namespace ontic {
+
+namespace detail {
+
+namespace {
+
+/// What both sources have: the terms, and the rows that are news to them.
+class WorldSource : public BlockSource {
+protected:
+    WorldSource(Storage& storage, const QueryRequest& request)
+        : storage_(&storage), terms_(request.terms),
+          recent_(std::ranges::any_of(terms_, &QueryTerm::recent)) {
+        resolves_shares = true;
+        if (request.reader != nullptr) {
+            horizon_ = storage.news_since(terms_, *request.reader);
+        } else if (recent_) {
+            horizon_ = storage.news_since_cleared(terms_);
+        }
+    }
+
+    /// Describes the first block from `row` up to `last`, and moves `row` past it.
+    bool block_in(const MatchedChunk& matched, const BlockColumn* columns, std::size_t& row,
+                  std::size_t last, QueryBlock& block) const noexcept {
+        if (recent_) narrow_to_news(columns, row, last);
+        if (row >= last) return false;
+        block = {matched.chunk->entities, columns, std::exchange(row, last), last, matched.plain};
+        return true;
+    }
+
+    Storage* storage_;
+    std::span<const QueryTerm> terms_;
+    bool recent_;
+
+private:
+    void narrow_to_news(const BlockColumn* columns, std::size_t& row,
+                        std::size_t& last) const noexcept {
+        auto first = static_cast<std::uint32_t>(row);
+        auto end = static_cast<std::uint32_t>(last);
+        const auto stamps = [&](std::size_t term) {
+            return Stamps{{static_cast<std::byte*>(columns[term].data), false}};
+        };
+        for (std::uint32_t before = ~first; before != first;) {
+            before = first;
+            for (std::size_t i = 0; i != terms_.size(); ++i) {
+                if (terms_[i].recent()) first = horizon_.next_news(stamps(i), first, end);
+            }
+        }
+        for (std::size_t i = 0; i != terms_.size(); ++i) {
+            if (terms_[i].recent()) end = horizon_.end_of_news(stamps(i), first, end);
+        }
+        row = first;
+        last = end;
+    }
+
+    Horizon horizon_;
+};
+
+class CachedChunks final : public WorldSource {
+public:
+    CachedChunks(Storage& storage, const QueryRequest& request)
+        : WorldSource(storage, request), matches_(storage.matches(terms_)) {}
+
+    bool next(QueryBlock& block, BlockColumn* /*room*/) override {
+        if (recent_) return next_news(block);
+        while (position_ != matches_.count) {
+            const std::size_t i = position_++;
+            const auto [chunk, plain] = matches_.chunks[i];
+            if (chunk->size == 0) continue;
+            block = {chunk->entities, columns_of(i), 0, chunk->size, plain};
+            return true;
+        }
+        return false;
+    }
+    BlockSource* copy(std::pmr::memory_resource& memory) const override {
+        return make_in<CachedChunks>(memory, *this);
+    }
+
+    void list_segments(std::vector<QuerySegment>& segments) override {
+        storage_->rank_chunks();
+        for (const MatchedChunk& matched : std::span{matches_.chunks, matches_.count})
+            segments.push_back({matched.chunk->rank, matched.chunk->size});
+    }
+    bool next_in(std::size_t segment, std::size_t& row, std::size_t last,
+                 QueryBlock& block) const override {
+        return block_in(matches_.chunks[segment], columns_of(segment), row, last, block);
+    }
+
+private:
+    [[nodiscard]] const BlockColumn* columns_of(std::size_t i) const noexcept {
+        return matches_.columns + i * terms_.size();
+    }
+
+    ONTIC_NOINLINE bool next_news(QueryBlock& block) {
+        for (; position_ != matches_.count; ++position_, row_ = 0) {
+            if (next_in(position_, row_, matches_.chunks[position_].chunk->size, block))
+                return true;
+        }
+        return false;
+    }
+
+    Matches matches_;
+    std::size_t position_ = 0;
+    std::size_t row_ = 0;
+};
+
+/// The chunks that a ChunkSearch finds.
+class SearchedChunks final : public WorldSource {
+public:
+    SearchedChunks(Storage& storage, const QueryRequest& request, ChunkSearch search)
+        : WorldSource(storage, request), search_(search) {}
+
+    bool next(QueryBlock& block, BlockColumn* room) override {
+        const Matcher matcher{terms_, storage_->catalog, ContextAccess::shares(storage_->context)};
+        while (matched_.chunk == nullptr ||
+               !block_in(matched_, room, row_, matched_.chunk->size, block)) {
+            row_ = 0;
+            matched_.chunk = search_.next(matcher, room);
+            if (matched_.chunk == nullptr) return false;
+            matched_.plain = matcher.plain(room);
+        }
+        return true;
+    }
+    BlockSource* copy(std::pmr::memory_resource& memory) const override {
+        return make_in<SearchedChunks>(memory, *this);
+    }
+
+private:
+    ChunkSearch search_;
+    MatchedChunk matched_ = {};
+    std::size_t row_ = 0;
+};
+
+/// A search that finds at least the pools whose nearest share is the wanted one.
+ChunkSearch search_for(Storage& storage, const TypeInfo& info, const WantedShare& wanted) {
+    // Any pool may get its value from a fallback, so one that is wanted too rules none out.
+    const ValueSet& shares = ContextAccess::shares(storage.context);
+    for (const ValueSet::Node* node = nullptr;
+         (node = shares.next(info, every_scope, node)) != nullptr;) {
+        if (wanted.same(node->value, wanted.value)) return ChunkSearch{storage.catalog};
+    }
+    const StoredType* type = storage.catalog.find_type(info);
+    if (type == nullptr) return {};
+    const IdentityHash hash = wanted.hash(wanted.value);
+    if (!hash.may_miss(type->value_count, type->hash_misleads)) {
+        const SharedValue* value = storage.pools.find(*type, wanted.value, hash);
+        return value != nullptr ? ChunkSearch{*value} : ChunkSearch{};
+    }
+    // Values that are equal may have been stored apart.
+    const SharedValue* only = nullptr;
+    for (const SharedValue* value = type->newest_value; value != nullptr; value = value->older) {
+        if (!wanted.same(value->data, wanted.value)) continue;
+        if (std::exchange(only, value) != nullptr) return ChunkSearch{storage.catalog};
+    }
+    return only != nullptr ? ChunkSearch{*only} : ChunkSearch{};
+}
+
+} // namespace
+
+} // namespace detail
+
+BlockSource& Adapter<World>::open_blocks(World& world, const QueryRequest& request,
+                                         std::pmr::memory_resource& memory) {
+    detail::Storage& storage = detail::storage_of(world);
+    if (request.wanted.empty() || request.wanted[0].hash == nullptr)
+        return *make_in<detail::CachedChunks>(memory, storage, request);
+    const QueryTerm& first = request.terms[request.terms.size() - request.wanted.size()];
+    return *make_in<detail::SearchedChunks>(
+        memory, storage, request, detail::search_for(storage, *first.type, request.wanted[0]));
+}
+
+bool Adapter<World>::knows_type(World& world, const detail::TypeInfo& type) noexcept {
+    const detail::Catalog& catalog = detail::storage_of(world).catalog;
+    return catalog.find_type(type) != nullptr || catalog.waiting_observers(type) != nullptr;
+}
+
+void Adapter<World>::mark_written(World& world, const detail::TypeInfo& type,
+                                  std::span<const Entity> entities, std::uint64_t tick) noexcept {
+    detail::Storage& storage = detail::storage_of(world);
+    storage.announce_writes(*storage.catalog.find_type(type), entities, tick);
+}
+
+bool Adapter<World>::observed(World& world, const detail::TypeInfo& type) noexcept {
+    const detail::StoredType* stored = detail::storage_of(world).catalog.find_type(type);
+    return stored != nullptr && stored->observed(detail::Moment::changed);
+}
+
+RowDirectory Adapter<World>::directory(World& world, const detail::TypeInfo& type) noexcept {
+    const detail::Storage& storage = detail::storage_of(world);
+    const detail::StoredType* stored = storage.catalog.find_type(type);
+    if (stored == nullptr || stored->info.size == 0 || stored->info.boxed) return {};
+    return {&storage.index.records(), stored->listed};
+}
+
+} // namespace ontic
