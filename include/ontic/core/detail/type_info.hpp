@@ -4,7 +4,9 @@
 #include <ontic/core/detail/mix.hpp>
 #include <ontic/core/detail/type_name.hpp>
 
+#include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <type_traits>
 
 // Type identity without RTTI or a global counter.
@@ -24,10 +26,23 @@ struct TypeInfo {
     bool file_local;
 };
 
+/// Clang spells the type of a string argument as the source file first wrote it, with or without
+/// its namespaces. So only the string itself counts.
+constexpr std::uint64_t hash_type_name(std::string_view name) noexcept {
+    const std::size_t at = name.ends_with('>') ? name.find("FixedString<") : std::string_view::npos;
+    if (at == std::string_view::npos) return hash_text(name);
+    std::string_view before = name.substr(0, at);
+    for (const std::string_view scope : {"detail::", "ontic::"}) {
+        if (before.ends_with(scope)) before.remove_suffix(scope.size());
+    }
+    return combine(hash_text(before), hash_type_name(name.substr(name.find('<', at))));
+}
+
 template <class T>
 inline constexpr std::uint64_t signature_of =
-    combine_all(hash_text(type_name<T>), sizeof(T), alignof(T), std::is_trivially_copyable_v<T>,
-                std::is_empty_v<T>, std::is_nothrow_move_constructible_v<T>);
+    combine_all(hash_type_name(type_name<T>), sizeof(T), alignof(T),
+                std::is_trivially_copyable_v<T>, std::is_empty_v<T>,
+                std::is_nothrow_move_constructible_v<T>);
 
 // Not const, so that no linker folds the descriptions of two types into one.
 template <class T>

@@ -255,8 +255,8 @@ struct IdentityHash {
     template <class T>
     void add(const T& value) {
         if constexpr (compared_by_bytes<T>) {
-            const auto* bytes =
-                static_cast<const char*>(static_cast<const void*>(std::addressof(value)));
+            // Sound: char may stand for any bytes.
+            const auto* bytes = reinterpret_cast<const char*>(std::addressof(value));
             for (std::size_t at = 0; at < sizeof(T); at += 8) {
                 std::uint64_t word = 0;
                 std::memcpy(&word, bytes + at, sizeof(T) - at < 8 ? sizeof(T) - at : 8);
