@@ -265,7 +265,7 @@ Node NodeBuilder::close(std::size_t mark, Node::Sort sort) {
     Node* children = nullptr;
     if (!items.empty())
         children = static_cast<Node*>(memory_.allocate(items.size_bytes(), alignof(Node)));
-    std::uninitialized_copy(items.begin(), items.end(), children);
+    std::ranges::uninitialized_copy(items, std::span{children, items.size()});
     Node node{sort, 0, static_cast<std::uint32_t>(items.size())};
     node.children = children;
     drop(mark);

@@ -93,8 +93,10 @@ std::optional<Node> Scanner::scalar() {
     const std::ptrdiff_t places = *end == '.' ? (++end, digits()) : 0;
     if (end == point + 1) return std::nullopt;
     const bool plain = *end != 'e' && end - lead <= 15;
-    if (*end == 'e' && (end += end[1] == '+' || end[1] == '-' ? 2 : 1, digits() == 0))
-        return std::nullopt;
+    if (*end == 'e') {
+        end += end[1] == '+' || end[1] == '-' ? 2 : 1;
+        if (digits() == 0) return std::nullopt;
+    }
     const std::string_view spelt{std::exchange(at, end), end};
     if (end == point && spelt != "-0")
         return plain && !negative ? Node::of(all) : integer_in(spelt);
@@ -103,7 +105,7 @@ std::optional<Node> Scanner::scalar() {
                                         1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13};
     if (plain) return Node::finite((negative ? -1 : 1) * static_cast<double>(all) / powers[places]);
     double real = 0;
-    real_from_chars(spelt.data(), end, real);
+    real_from_chars(spelt.data(), spelt.data() + spelt.size(), real);
     return std::isfinite(real) ? std::optional{real_node(real, spelt)} : std::nullopt;
 }
 

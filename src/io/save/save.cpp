@@ -51,14 +51,16 @@ Result<void> save(const Reading& reading, void* backend, const std::filesystem::
 Result<void> save(const Reading& reading, void* backend, std::ostream& stream,
                   const SaveOptions& options) {
     std::vector<std::byte> bytes;
-    return save_as(reading, backend, options, options.format.value_or(SaveFormat::json), bytes,
-                   [&](const Produce& produce) -> Result<void> {
-                       // A stream can't take anything back, so it waits for the whole save.
-                       if (Result<void> made = produce({}); !made) return made;
-                       if (stream.write(as_text(bytes).data(), std::ssize(bytes)).flush())
-                           return {};
-                       return Error{ErrorCode::io, "the stream can't be written"};
-                   });
+    return save_as(
+        reading, backend, options, options.format.value_or(SaveFormat::json), bytes,
+        [&](const Produce& produce) -> Result<void> {
+            // A stream can't take anything back, so it waits for the whole save.
+            if (Result<void> made = produce({}); !made) return made;
+            const std::string_view text = as_text(bytes);
+            if (stream.write(text.data(), static_cast<std::streamsize>(text.size())).flush())
+                return {};
+            return Error{ErrorCode::io, "the stream can't be written"};
+        });
 }
 
 Result<void> save(const Reading& reading, void* backend, std::vector<std::byte>& bytes,
