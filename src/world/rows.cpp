@@ -48,7 +48,12 @@ void Storage::retire(const ChunkColumn& column, std::uint32_t row) noexcept {
 void Storage::destroy_retired() noexcept {
     while (StoredType* type = dying_) {
         dying_ = type->next_dying;
-        type->info.destroy(type->spare, memory);
+        const Lifetime& lifetime = *type->info.lifetime;
+        if (type->info.boxed) [[unlikely]] {
+            type->info.destroy(type->spare, memory);
+        } else if (lifetime.destroy != nullptr) {
+            lifetime.destroy(type->spare);
+        }
     }
 }
 
