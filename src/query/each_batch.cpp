@@ -5,6 +5,8 @@
 
 #include <vector>
 
+#include <algorithm>
+
 namespace ontic::detail {
 
 namespace {
@@ -49,8 +51,7 @@ private:
                 continue;
             }
             const IdentityHash one = keys_[i].hash(run.values[i]);
-            all = {combine(all.state, one.state), all.guessed || one.guessed,
-                   all.doubted || one.doubted};
+            all = {combine(all.state, one.state), std::max(all.guess, one.guess)};
         }
         return all;
     }
