@@ -3,9 +3,8 @@
 #include <ontic/core/detail/hash_table.hpp>
 #include <ontic/query/each_batch.hpp>
 
-#include <vector>
-
 #include <algorithm>
+#include <vector>
 
 namespace ontic::detail {
 

@@ -66,7 +66,7 @@ ONTIC_INLINE void transfer(const ChunkColumn& to, std::size_t to_row, const Chun
     if (Sort != Cells::any || from.inert) {
         copy_cell(target, source, size); // an absent cell's bytes do no harm, and a branch would
     } else if (present) {
-        from.type->info.relocate(target, source);
+        from.type->relocate(target, source);
     }
 }
 

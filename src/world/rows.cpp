@@ -41,18 +41,17 @@ ONTIC_NOINLINE ONTIC_FLATTEN bool destroy_inert(EntityIndex& index, Entity entit
 void Storage::retire(const ChunkColumn& column, std::uint32_t row) noexcept {
     if (!take_presence(column, row) || column.inert) return;
     StoredType& type = *column.type;
-    type.info.relocate(type.spare, column.cell(row));
+    type.relocate(type.spare, column.cell(row));
     type.next_dying = std::exchange(dying_, &type);
 }
 
 void Storage::destroy_retired() noexcept {
     while (StoredType* type = dying_) {
         dying_ = type->next_dying;
-        const Lifetime& lifetime = *type->info.lifetime;
-        if (type->info.boxed) [[unlikely]] {
+        if (type->destroy != nullptr) [[likely]] {
+            type->destroy(type->spare);
+        } else {
             type->info.destroy(type->spare, memory);
-        } else if (lifetime.destroy != nullptr) {
-            lifetime.destroy(type->spare);
         }
     }
 }

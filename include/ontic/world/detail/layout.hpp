@@ -91,6 +91,9 @@ struct StoredType {
     /// destructor meets a sound World.
     void* spare = nullptr;
     StoredType* next_dying = nullptr;
+    // What `info` does to a cell that isn't inert, one load away. The second is null for a box.
+    TypeFunction<void(void* to, void* from)> relocate;
+    TypeFunction<void(void* cell)> destroy;
     SharedValue* newest_value = nullptr; ///< Of a share.
     std::size_t value_count = 0;
     bool hash_misleads = false; ///< Two values were seen to be equal while their hashes weren't.
