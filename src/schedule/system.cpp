@@ -29,7 +29,7 @@ System::System(void* target, Exchange& exchange, const SystemInfo& info, void* f
     : backend(target), events(exchange), stays_on_caller(info.query.host->on_one_thread),
       function_(info, function), loop_(info.loop),
       terms_(info.query.first, info.query.first + info.query.count), query_(info.query),
-      parameters_(info.query.count), finds_rows_(info.finds_rows) {
+      parameters_(info.query.count), plain_blocks_(info.plain_blocks), finds_rows_(info.finds_rows) {
     query_.first = terms_.data();
     const bool globals = query_.only_global_shares();
     for (QueryTerm& term : terms_) {
@@ -130,7 +130,7 @@ LoopCall System::call_for(std::size_t piece) const noexcept {
 
 CursorOptions System::cursor_options() noexcept {
     scratch_.reset();
-    return {.lists_rows = true,
+    return {.lists_rows = !plain_blocks_,
             .reader = recent_ ? &last_run_ : nullptr,
             .tree = tree_,
             .memory = &scratch_};

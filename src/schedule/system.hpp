@@ -125,6 +125,7 @@ private:
     bool sets_ = false;                      ///< One of those writes a share or a copy.
     bool has_rows_ = false;
     bool recent_ = false;
+    bool plain_blocks_;
     bool finds_rows_;
     bool independent_ = false; ///< See LoopCall.
     Tree (*tree_)(void*) = nullptr;

@@ -90,6 +90,7 @@ struct SystemInfo {
     void (*move)(void* to, void* from) = nullptr;
     void (*destroy)(void* function) noexcept = nullptr;
 
+    bool plain_blocks = false; ///< Its loop takes no others.
     bool finds_rows = false; ///< Unless it is split, its loop does; see LoopCall.
 };
 
