@@ -3,6 +3,7 @@ target_sources(ontic PRIVATE
   each_batch.cpp
   global_shares.cpp
   hash.cpp
+  held_cursor.cpp
   parent_first.cpp
   row_block.cpp
   run_list.cpp

@@ -71,13 +71,21 @@ bool find_row(const QueryRequest& request, Entity entity, BlockColumn* columns) 
     return true;
 }
 
-// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the room is raw memory
+void* CursorMemory::do_allocate(std::size_t bytes, std::size_t alignment) {
+    const std::size_t start = (used_ + alignment - 1) & ~(alignment - 1);
+    if (alignment <= alignof(std::max_align_t) && start + bytes <= sizeof room_) {
+        used_ = start + bytes;
+        return room_ + start;
+    }
+    if (!overflow_)
+        overflow_.emplace(upstream_ != nullptr ? upstream_ : std::pmr::get_default_resource());
+    return overflow_->allocate(bytes, alignment);
+}
+
 Cursor::Cursor(void* backend, const QueryInfo& query, const CursorOptions& options,
                std::uint64_t tick)
     : backend_(backend), query_(query), options_(options), tick_(tick),
-      memory_(room_, sizeof room_,
-              options.memory != nullptr ? options.memory : std::pmr::get_default_resource()),
-      columns_(array_in<BlockColumn>(memory_, 3 * query.count)) {
+      memory_(options.memory), columns_(array_in<BlockColumn>(memory_, query.count)) {
     if (options.wanted == 0) return;
     wanted_ = array_in<WantedShare>(memory_, options.wanted);
     options.list_wanted(options.values, wanted_);
@@ -94,7 +102,7 @@ Cursor::Cursor(void* backend, const QueryInfo& query, const CursorOptions& optio
 Cursor::Cursor(const Cursor& whole, const QueryBlock& table)
     : Cursor(whole.backend_, whole.query_, {.lists_rows = whole.options_.lists_rows}, whole.tick_) {
     prepare(*whole.source_);
-    always_cuts_ = cutting_ = true;
+    cutting_ = true;
     static_cast<QueryBlock&>(table_) = table;
     begin_table();
 }
@@ -103,13 +111,16 @@ Cursor::Cursor(const Cursor& other)
     : Cursor(other.backend_, other.query_, other.options_, other.tick_) {
     source_ = other.source_->copy(memory_);
     prepare(*source_);
-    std::copy_n(other.columns_, 2 * query_.count, columns_);
+    std::copy_n(other.columns_, query_.count, columns_);
     table_ = other.table_;
-    for (const std::size_t part : {std::size_t{0}, query_.count}) {
-        if (other.table_.columns == other.columns_ + part) table_.columns = columns_ + part;
+    if (other.table_.columns == other.columns_) table_.columns = columns_;
+    if (resolved_ != nullptr && other.table_.columns == other.resolved_) {
+        std::copy_n(other.resolved_, query_.count, resolved_);
+        table_.columns = resolved_;
     }
     cutting_ = other.cutting_;
     cut_ = other.cut_;
+    cut_.quick = false;
 }
 
 Cursor::~Cursor() {
@@ -126,9 +137,9 @@ BlockSource* Cursor::open() {
         --query_.count; // The Parent was only for that.
         return ordered;
     }
-    if (query_.only_global_shares()) return open_global_shares(backend_, query_, memory_);
+    if (!query_.ordinary && query_.only_global_shares()) return open_global_shares(backend_, query_, memory_);
     const QueryRequest request = {
-        backend_, query_.terms(), options_.reader, {wanted_, options_.wanted}, options_.copyable};
+        backend_, query_.terms(), options_.reader, {wanted_, options_.wanted}, query_.hash, options_.copyable};
     const OpenSource own = query_.open != nullptr ? query_.open : query_.host->open;
     BlockSource* source = own != nullptr ? own(request, memory_) : nullptr;
     return source != nullptr ? source : query_.host->scan(request, memory_);
@@ -140,10 +151,13 @@ void Cursor::prepare(const BlockSource& source) {
         if (loans_ == nullptr) loans_ = array_in<RowLoan*>(memory_, 2 * count);
         loans_[place] = make(term, backend_, memory_);
     };
-    for (std::size_t i = 0; i != count; ++i) {
+    for (std::size_t i = query_.ordinary ? count : 0; i != count; ++i) {
         const QueryTerm& term = query_.first[i];
         if (term.scopes != 0 && !source.resolves_shares) {
-            if (fallbacks_ == nullptr) fallbacks_ = array_in<void*>(memory_, count);
+            if (fallbacks_ == nullptr) {
+                fallbacks_ = array_in<void*>(memory_, count);
+                resolved_ = array_in<BlockColumn>(memory_, count);
+            }
             const ValueSet* shares = query_.host->shares(backend_);
             if (shares != nullptr && (term.scopes & only(Scope::world)) != 0) {
                 if (const ValueSet::Node* node = shares->find(*term.type, OwnerId::world))
@@ -165,10 +179,24 @@ void Cursor::prepare(const BlockSource& source) {
 const RowBlock* Cursor::first_cut() {
     cutting_ = true;
     begin_table();
-    return next_cut();
+    return search_cut();
 }
 
 const RowBlock* Cursor::next_cut() {
+    // Between scattered rows, the next run mostly begins and ends in the same word.
+    const std::uint64_t rest = cut_.word >> (cut_.row % word_rows);
+    if (!cut_.quick || rest == 0) return search_cut();
+    const int gap = std::countr_zero(rest);
+    const std::size_t first = cut_.row + static_cast<std::size_t>(gap);
+    const std::size_t last = first + static_cast<std::size_t>(std::countr_one(rest >> gap));
+    if (last % word_rows == 0 || last > cut_.last) return search_cut();
+    block_.first = first;
+    block_.last = cut_.row = last;
+    return &block_;
+}
+
+ONTIC_NOINLINE const RowBlock* Cursor::search_cut() {
+    cut_.quick = false;
     end_block();
     while (true) {
         while (cut_.row != cut_.last) {
@@ -209,16 +237,15 @@ void Cursor::begin_table() {
 
 /// Gives the table the world's shares where it has none, and tells whether it then matches.
 bool Cursor::fall_back() {
-    BlockColumn* const resolved = columns_ + query_.count;
     for (std::size_t i = 0; i != query_.count; ++i) {
         const QueryTerm& term = query_.first[i];
-        resolved[i] = table_.columns[i];
+        resolved_[i] = table_.columns[i];
         if (term.scopes == 0) continue;
-        if (resolved[i].data == nullptr) resolved[i] = {fallbacks_[i]};
-        if (term.match != Match::maybe && (resolved[i].data != nullptr) != term.required())
+        if (resolved_[i].data == nullptr) resolved_[i] = {fallbacks_[i]};
+        if (term.match != Match::maybe && (resolved_[i].data != nullptr) != term.required())
             return false;
     }
-    table_.columns = resolved;
+    table_.columns = resolved_;
     return true;
 }
 
@@ -290,28 +317,30 @@ bool Cursor::cut_run() {
     }
     cut_.row = last;
     static_cast<QueryBlock&>(block_) = {table_.ids, table_.columns, first, last};
-    if (!cut_.varied && !cut_.apart && loans_ == nullptr) return true;
+    if (!cut_.varied && !cut_.apart && loans_ == nullptr) {
+        cut_.quick = cut_.masked && !cut_.listed && !always_cuts_ && cut_.word_row == last / word_rows;
+        return true;
+    }
 
     // The table's columns are no plain arrays of what is to be given, so the block gets its own.
-    BlockColumn* const own = columns_ + 2 * query_.count;
+    if (own_ == nullptr) own_ = array_in<BlockColumn>(memory_, query_.count);
     for (std::size_t i = 0; i != query_.count; ++i) {
         const BlockColumn& column = table_.columns[i];
-        own[i] = {query_.first[i].fetched() ? column.find(first) : nullptr, nullptr, column.stride};
+        own_[i] = {query_.first[i].fetched() ? column.find(first) : nullptr, nullptr, column.stride};
     }
-    static_cast<QueryBlock&>(block_) = {query_.id_at(table_.ids, first), own, 0, last - first};
+    static_cast<QueryBlock&>(block_) = {query_.id_at(table_.ids, first), own_, 0, last - first};
     return true;
 }
 
 /// Begins the block's loans, and tells whether its rows are still wanted.
 bool Cursor::lend() {
     const std::size_t count = query_.count;
-    BlockColumn* const own = columns_ + 2 * count;
     const Entity entity = loans_ != nullptr ? query_.entity_at(block_.ids, 0) : Entity{};
     const auto begin = [&](RowLoan* const* loans) {
         for (std::size_t i = 0; i != count; ++i) {
-            if (loans[i] == nullptr || own[i].data == nullptr) continue;
-            own[i].data = loans[i]->begin(entity, own[i].data);
-            if (own[i].data == nullptr && query_.first[i].required()) return false;
+            if (loans[i] == nullptr || own_[i].data == nullptr) continue;
+            own_[i].data = loans[i]->begin(entity, own_[i].data);
+            if (own_[i].data == nullptr && query_.first[i].required()) return false;
         }
         return true;
     };

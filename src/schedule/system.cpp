@@ -31,6 +31,7 @@ System::System(void* target, Exchange& exchange, const SystemInfo& info, void* f
       terms_(info.query.first, info.query.first + info.query.count), query_(info.query),
       parameters_(info.query.count), plain_blocks_(info.plain_blocks), finds_rows_(info.finds_rows) {
     query_.first = terms_.data();
+    query_.hash = 0;
     const bool globals = query_.only_global_shares();
     for (QueryTerm& term : terms_) {
         has_rows_ = has_rows_ || !term.supplied;
@@ -85,6 +86,7 @@ void System::visit_parents_first(Loop loop, const QueryInfo& query, Tree (*tree)
     terms_.assign(query.first, query.first + query.count);
     query_ = query;
     query_.first = terms_.data();
+    query_.hash = 0;
     loop_ = loop;
     tree_ = tree;
     finds_rows_ = false;

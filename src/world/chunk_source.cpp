@@ -3,7 +3,7 @@
 
 #include <ontic/world/world.hpp>
 
-#include <algorithm>
+#include <utility>
 
 // A World's queries. Each chunk is one block, whose columns are read straight from the query cache.
 // With `Changed` or `Added`, each stretch of news in it is a block.
@@ -18,12 +18,14 @@ namespace {
 class WorldSource : public BlockSource {
 protected:
     WorldSource(Storage& storage, const QueryRequest& request)
-        : storage_(&storage), terms_(request.terms),
-          recent_(std::ranges::any_of(terms_, &QueryTerm::recent)) {
+        : storage_(&storage), terms_(request.terms) {
+        for (std::size_t i = 0; i != terms_.size(); ++i) {
+            if (terms_[i].recent() && recent_++ == 0) first_recent_ = i;
+        }
         resolves_shares = true;
         if (request.reader != nullptr) {
             horizon_ = storage.news_since(terms_, *request.reader);
-        } else if (recent_) {
+        } else if (recent_ != 0) {
             horizon_ = storage.news_since_cleared(terms_);
         }
     }
@@ -31,7 +33,7 @@ protected:
     /// Describes the first block from `row` up to `last`, and moves `row` past it.
     bool block_in(const MatchedChunk& matched, const BlockColumn* columns, std::size_t& row,
                   std::size_t last, QueryBlock& block) const noexcept {
-        if (recent_) narrow_to_news(columns, row, last);
+        if (recent_ != 0) narrow_to_news(columns, row, last);
         if (row >= last) return false;
         block = {matched.chunk->entities, columns, std::exchange(row, last), last, matched.plain};
         return true;
@@ -39,39 +41,48 @@ protected:
 
     Storage* storage_;
     std::span<const QueryTerm> terms_;
-    bool recent_;
+    std::size_t recent_ = 0; ///< How many are `Changed` or `Added`.
 
 private:
-    void narrow_to_news(const BlockColumn* columns, std::size_t& row,
+    ONTIC_NOINLINE void narrow_to_news(const BlockColumn* columns, std::size_t& row,
                         std::size_t& last) const noexcept {
         auto first = static_cast<std::uint32_t>(row);
         auto end = static_cast<std::uint32_t>(last);
-        const auto stamps = [&](std::size_t term) {
-            return Stamps{{static_cast<std::byte*>(columns[term].data), false}};
+        const auto stamps = [&](std::size_t place) {
+            return Stamps{{static_cast<std::byte*>(columns[place].data), false}};
         };
-        for (std::uint32_t before = ~first; before != first;) {
-            before = first;
-            for (std::size_t i = 0; i != terms_.size(); ++i) {
-                if (terms_[i].recent()) first = horizon_.next_news(stamps(i), first, end);
-            }
+        // Each term moves the start on, until all have agreed on one row.
+        std::size_t term = first_recent_;
+        for (std::size_t agreed = 0; agreed != recent_; term = next_recent(term)) {
+            const std::uint32_t news = horizon_.next_news(stamps(term), first, end);
+            agreed = std::exchange(first, news) == news ? agreed + 1 : 1;
         }
-        for (std::size_t i = 0; i != terms_.size(); ++i) {
-            if (terms_[i].recent()) end = horizon_.end_of_news(stamps(i), first, end);
-        }
+        for (std::size_t i = 0; i != recent_; ++i, term = next_recent(term))
+            end = horizon_.end_of_news(stamps(term), first, end);
         row = first;
         last = end;
     }
 
+    /// Goes round.
+    [[nodiscard]] std::size_t next_recent(std::size_t term) const noexcept {
+        if (recent_ == 1) return term;
+        do {
+            term = (term + 1) % terms_.size();
+        } while (!terms_[term].recent());
+        return term;
+    }
+
+    std::size_t first_recent_ = 0;
     Horizon horizon_;
 };
 
 class CachedChunks final : public WorldSource {
 public:
     CachedChunks(Storage& storage, const QueryRequest& request)
-        : WorldSource(storage, request), matches_(storage.matches(terms_)) {}
+        : WorldSource(storage, request), matches_(storage.matches(terms_, request.hash)) {}
 
     bool next(QueryBlock& block, BlockColumn* /*room*/) override {
-        if (recent_) return next_news(block);
+        if (recent_ != 0) return next_news(block);
         while (position_ != matches_.count) {
             const std::size_t i = position_++;
             const auto [chunk, plain] = matches_.chunks[i];

@@ -60,10 +60,10 @@ void QueryCache::Entry::refresh(std::span<const QueryTerm> terms, const Catalog&
 }
 
 QueryCache::QueryCache(std::pmr::memory_resource* memory) noexcept
-    : index_(memory), memory_(memory) {}
+    : index_(memory), constants_(memory), memory_(memory) {}
 
 QueryCache::QueryCache(QueryCache&& other) noexcept
-    : index_(std::move(other.index_)), newest_(std::exchange(other.newest_, nullptr)),
+    : index_(std::move(other.index_)), constants_(std::move(other.constants_)), newest_(std::exchange(other.newest_, nullptr)),
       memory_(other.memory_) {}
 
 QueryCache::~QueryCache() { clear(); }
@@ -74,6 +74,7 @@ void QueryCache::clear() noexcept {
             std::exchange(newest_, newest_->older));
     }
     index_.reset();
+    constants_.reset();
 }
 
 QueryCache::Entry& QueryCache::entry(std::span<const QueryTerm> terms) {
@@ -103,12 +104,17 @@ QueryCache::Entry& QueryCache::entry(std::span<const QueryTerm> terms) {
     return *entry;
 }
 
-Matches QueryCache::matches(std::span<const QueryTerm> terms, const Catalog& catalog,
+Matches QueryCache::matches(std::span<const QueryTerm> terms, std::uint64_t hash, const Catalog& catalog,
                             const ValueSet& shares, std::uint64_t version) {
     // Once a query has run, this is a lookup and a comparison: too short to be worth a mutex.
     while (busy_.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
     const Guard unlock{[this] { busy_.store(false, std::memory_order_release); }};
-    Entry& cached = entry(terms);
+    void* known = hash != 0 ? constants_.find_address(hash, terms.data()) : nullptr;
+    Entry& cached = known != nullptr ? *static_cast<Entry*>(known) : entry(terms);
+    if (known == nullptr && hash != 0) {
+        constants_.reserve_one();
+        constants_.insert(hash, terms.data(), &cached);
+    }
     if (cached.version != version) {
         cached.refresh(terms, catalog, shares);
         cached.version = version;

@@ -98,9 +98,9 @@ void Storage::abandon(Entity entity) noexcept {
     }
 }
 
-Matches Storage::matches(std::span<const QueryTerm> terms) {
+Matches Storage::matches(std::span<const QueryTerm> terms, std::uint64_t hash) {
     const ValueSet& shares = ContextAccess::shares(context);
-    return queries_.matches(terms, catalog, shares, chunks.version() + shares.version());
+    return queries_.matches(terms, hash, catalog, shares, chunks.version() + shares.version());
 }
 
 void Storage::rank_chunks() noexcept {

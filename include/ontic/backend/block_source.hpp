@@ -134,6 +134,8 @@ struct QueryRequest {
     ChangeReader* reader;             ///< From `since`, or null.
     /// The values that the last terms must have. A source may use them to pass over tables.
     std::span<const WantedShare> wanted;
+    /// If it isn't 0, the terms are a constant, which this hash and their address identify.
+    std::uint64_t hash;
     bool copyable; ///< The source may be asked for a `copy`.
 };
 

@@ -6,7 +6,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <optional>
 #include <span>
 #include <tuple>
 #include <type_traits>
@@ -28,40 +27,13 @@ public:
         ((Announced<B, T> || WritesShare<T> || Copied<B, StoredTerm<B, T>>) || ...) ||
         OnlyGlobalShares<T...> || requires { requires S::single_pass; };
 
-    // NOLINTNEXTLINE(modernize-use-equals-default): as for RowIterator
-    ONTIC_INLINE CursorRuns() {}
-    ONTIC_INLINE CursorRuns(B& backend, [[maybe_unused]] const S& selection) : running_(backend) {
+    CursorRuns() = default;
+    ONTIC_INLINE CursorRuns(B& backend, const S& selection) : cursor_(open(backend, selection)) {
         if constexpr ((std::is_same_v<T, NoTerm> || ...)) to_entity_ = EntityMaker<B>{backend};
-        if constexpr (Direct<B, S, T...>) {
-            cursor_.emplace(backend);
-        } else {
-            CursorOptions options = {.stepwise = true, .copyable = !single_pass};
-            selection.template narrow<B>(options);
-            const QueryInfo& query = S::template Query<B, T...>::info;
-            if constexpr (single_pass) {
-                cursor_ = std::make_shared<Cursor>(std::addressof(backend), query, options);
-            } else {
-                cursor_.emplace(std::addressof(backend), query, options);
-            }
-        }
     }
-    CursorRuns(const CursorRuns&) = default;
-    CursorRuns& operator=(const CursorRuns& other) {
-        if (this == &other) return *this;
-        cursor_.reset(); // First, since letting go of the query may apply its queue.
-        running_ = other.running_;
-        to_entity_ = other.to_entity_;
-        if constexpr (shared) {
-            cursor_ = other.cursor_;
-        } else if (other.cursor_) {
-            cursor_.emplace(*other.cursor_);
-        }
-        return *this;
-    }
-    ~CursorRuns() = default;
 
     ONTIC_INLINE void next(RowPosition<Id, sizeof...(T)>& at) {
-        const RowBlock* block = cursor_->next();
+        const RowBlock* block = cursor_.next();
         at.row = at.last = 0;
         if (block == nullptr) return;
         at.ids = static_cast<const Id*>(block->ids); // Sound: they are this backend's.
@@ -77,11 +49,27 @@ public:
     }
 
 private:
-    static constexpr bool shared = single_pass && !Direct<B, S, T...>;
-    using Opened = std::conditional_t<Direct<B, S, T...>, DirectCursor<B, T...>, Cursor>;
+    using Running = typename Deferral<B>::Scope;
 
-    typename Deferral<B>::Scope running_; // first, so that it outlives the cursor
-    std::conditional_t<shared, std::shared_ptr<Cursor>, std::optional<Opened>> cursor_;
+    struct HeldDirectly {
+        ONTIC_INLINE const RowBlock* next() { return cursor.next(); }
+
+        Running running; // first, so that it outlives the cursor
+        DirectCursor<B, T...> cursor;
+    };
+
+    ONTIC_INLINE static auto open(B& backend, [[maybe_unused]] const S& selection) {
+        if constexpr (Direct<B, S, T...>) {
+            return HeldDirectly{Running{backend}, DirectCursor<B, T...>{backend}};
+        } else {
+            CursorOptions options = {.stepwise = true, .copyable = !single_pass};
+            selection.template narrow<B>(options);
+            return HeldCursor{Running{backend}, std::addressof(backend),
+                              S::template Query<B, T...>::info, options};
+        }
+    }
+
+    std::conditional_t<Direct<B, S, T...>, HeldDirectly, HeldCursor> cursor_;
     ONTIC_NO_UNIQUE_ADDRESS EntityMaker<B> to_entity_;
 };
 

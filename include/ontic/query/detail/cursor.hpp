@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
+#include <optional>
 #include <span>
+#include <utility>
 
 // The one cursor that every query stands on. It knows neither the backend nor any component's type.
 //
@@ -73,6 +75,9 @@ struct QueryInfo {
     const QueryTerm* first;
     std::size_t count;
     OpenSource open = nullptr; ///< Takes the host's place, for an adapter with a typed cursor.
+    // These two only save time.
+    std::uint64_t hash = 0; ///< See QueryRequest.
+    bool ordinary = false;  ///< No term is a share, or has a loan or `announce`.
 };
 
 struct CursorOptions {
@@ -104,6 +109,26 @@ struct RowBlock : QueryBlock {
     std::uint64_t matches[span / 64] = {};
     /// The end of the rows to announce. A loop that may throw lowers it.
     mutable std::size_t reached = 0;
+};
+
+/// Memory for one cursor, of which nothing is freed before its end.
+class CursorMemory final : public std::pmr::memory_resource {
+public:
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the room is raw memory
+    explicit CursorMemory(std::pmr::memory_resource* upstream) noexcept : upstream_(upstream) {}
+
+private:
+    void* do_allocate(std::size_t bytes, std::size_t alignment) override;
+    void do_deallocate(void* /*place*/, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
+    }
+    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
+        return this == &other;
+    }
+
+    alignas(std::max_align_t) std::byte room_[2048];
+    std::size_t used_ = 0;
+    std::pmr::memory_resource* upstream_;
+    std::optional<std::pmr::monotonic_buffer_resource> overflow_;
 };
 
 /// A query must be running on the backend while this lives, and the terms must outlive it.
@@ -145,6 +170,7 @@ private:
         bool apart = false;       ///< A column is boxed, or a share differs from row to row.
         bool by_row = false;
         bool listed = false; ///< Its blocks needn't be plain.
+        bool quick = false; ///< The next run differs from the last only in its rows.
     };
 
     Cursor(void* backend, const QueryInfo& query, const CursorOptions& options, std::uint64_t tick);
@@ -152,6 +178,7 @@ private:
     void prepare(const BlockSource& source);
     const RowBlock* first_cut();
     const RowBlock* next_cut();
+    const RowBlock* search_cut();
     void begin_table();
     bool fall_back();
     std::uint64_t matching(std::size_t row) noexcept;
@@ -176,14 +203,49 @@ private:
     QueryInfo query_;
     CursorOptions options_;
     std::uint64_t tick_;
-    alignas(std::max_align_t) std::byte room_[2048];
-    std::pmr::monotonic_buffer_resource memory_;
-    /// Three for each term: the source's room, the table's with shares supplied, and the block's.
-    BlockColumn* columns_;
+    CursorMemory memory_;
+    BlockColumn* columns_; ///< The source's room.
+    /// Made when first needed: the table's columns with shares supplied, and the block's own.
+    BlockColumn* resolved_ = nullptr;
+    BlockColumn* own_ = nullptr;
     WantedShare* wanted_ = nullptr;
     void** fallbacks_ = nullptr; ///< By term, the world's share; null if none is needed.
     RowLoan** loans_ = nullptr;  ///< The terms' copies, then their shares; null if there are none.
     BlockSource* source_ = nullptr; ///< Null if `table_` is all that there is.
+};
+
+class QueryGuard;
+
+/// A cursor and its query's guard, for an iterator. They are kept outside it, where handing their
+/// address to compiled code doesn't force the iterator out of the registers.
+class HeldCursor {
+public:
+    HeldCursor() noexcept = default;
+    ONTIC_INLINE HeldCursor(const QueryGuard& running, void* backend, const QueryInfo& query,
+                            const CursorOptions& options)
+        : cursor_(open(running, backend, query, options)) {}
+    /// One that isn't `copyable` is shared.
+    ONTIC_INLINE HeldCursor(const HeldCursor& other)
+        : cursor_(other.cursor_ != nullptr ? copy(*other.cursor_) : nullptr) {}
+    ONTIC_INLINE HeldCursor(HeldCursor&& other) noexcept
+        : cursor_(std::exchange(other.cursor_, nullptr)) {}
+    ONTIC_INLINE HeldCursor& operator=(HeldCursor other) noexcept {
+        std::swap(cursor_, other.cursor_);
+        return *this;
+    }
+    ONTIC_INLINE ~HeldCursor() {
+        if (cursor_ != nullptr) close(*cursor_);
+    }
+
+    ONTIC_INLINE const RowBlock* next() { return cursor_->next(); }
+
+private:
+    static Cursor* open(const QueryGuard& running, void* backend, const QueryInfo& query,
+                        const CursorOptions& options);
+    static Cursor* copy(Cursor& cursor);
+    static void close(Cursor& cursor) noexcept;
+
+    Cursor* cursor_ = nullptr;
 };
 
 /// Fills `columns` by the terms' `find`, and tells whether the entity matches.

@@ -39,8 +39,7 @@ public:
     using iterator_concept =
         std::conditional_t<Runs::single_pass, std::input_iterator_tag, std::forward_iterator_tag>;
 
-    // NOLINTNEXTLINE(modernize-use-equals-default): `{}` would then clear a cursor's room
-    ONTIC_INLINE RowIterator() {}
+    RowIterator() = default;
     template <class... Argument>
     ONTIC_INLINE explicit RowIterator(std::in_place_t /*tag*/, Argument&... arguments)
         : runs_(arguments...) {

@@ -276,7 +276,9 @@ struct TypedQuery {
     static constexpr bool visits = false;
 
     static constexpr QueryTerm terms[] = {query_term<B, T, !OpensAllBlocks<B>>..., {}};
-    static constexpr QueryInfo info = {&query_host<B>, terms, sizeof...(T)};
+    static constexpr QueryInfo info = {&query_host<B>, terms, sizeof...(T), nullptr,
+      mix((0 + ... + (signature_of<typename T::Component> + static_cast<unsigned>(T::match)))) | 1U,
+      !((T::uniform || Attended<B, T> || Copied<B, T>) || ...)};
 };
 
 template <class B, class... T>
@@ -315,7 +317,8 @@ public:
     static constexpr bool visits = unattended && HasVisit<B, Stored<T>...>;
 
     static constexpr QueryTerm terms[] = {query_term<B, T, !GivesRuns<B, Stored<T>...>>..., {}};
-    static constexpr QueryInfo info = {&query_host<B>, terms, sizeof...(T), &open};
+    static constexpr QueryInfo info = {&query_host<B>, terms, sizeof...(T), &open, 0,
+      !((T::uniform || Attended<B, T> || Copied<B, T>) || ...)};
 
     /// Calls `take(id, values)` for each matching row, with a value for each term.
     template <class Take, std::size_t... I>

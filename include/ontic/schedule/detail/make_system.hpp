@@ -143,7 +143,7 @@ struct TypedSystem<B, F, Outcome, std::index_sequence<I...>, List<Filter...>, A.
             described.finds_rows = true;
         } else {
             described.loop = &Body::loop;
-            described.query.open = Terms::info.open;
+            described.query = Terms::info;
         }
         if constexpr (!__is_trivially_copyable(F)) {
             described.move = &FunctionLifetime<F>::move;

@@ -37,8 +37,8 @@ public:
     ~QueryCache();
 
     /// Good until `version` changes. Several threads may ask at once. Throws what the
-    /// allocator throws.
-    Matches matches(std::span<const QueryTerm> terms, const Catalog& catalog,
+    /// allocator throws. For `hash`, see QueryRequest.
+    Matches matches(std::span<const QueryTerm> terms, std::uint64_t hash, const Catalog& catalog,
                     const ValueSet& shares, std::uint64_t version);
 
     void clear() noexcept;
@@ -48,7 +48,8 @@ private:
 
     Entry& entry(std::span<const QueryTerm> terms);
 
-    HashTable index_;
+    HashTable index_;     ///< By the terms' contents.
+    HashTable constants_; ///< The same entries, by the terms' address.
     Entry* newest_ = nullptr;
     std::atomic<bool> busy_{false};
     std::pmr::memory_resource* memory_;

@@ -134,7 +134,7 @@ public:
     void clear_changes() noexcept;
 
     /// Good while the lock is held.
-    Matches matches(std::span<const QueryTerm> terms);
+    Matches matches(std::span<const QueryTerm> terms, std::uint64_t hash = 0);
 
     void rank_chunks() noexcept;
 
