@@ -1,21 +1,24 @@
 #!/usr/bin/env python3
-"""Times the compiler on one small program, written for Ontic and for each peer that was found."""
+"""Times the compiler on each compile/PROGRAM_LIBRARY.cpp whose library was found."""
 
 import argparse
 import json
+import resource
 import shlex
 import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 PROGRAMS = Path(__file__).resolve().parent / "compile"
+LEVELS = ("-O0", "-O2")
+
+Commands = dict[str, list[str]]
 
 
-def commands(build: Path) -> dict[str, list[str]]:
-    """Each program's command, with the compiler and headers of the build and none of its flags."""
-    found = {}
+def commands(build: Path) -> dict[str, Commands]:
+    """By program and library, a command with the build's compiler and headers but not its flags."""
+    found: dict[str, Commands] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"])
         if source.resolve().parent != PROGRAMS:
@@ -23,35 +26,48 @@ def commands(build: Path) -> dict[str, list[str]]:
         compiler, *words = shlex.split(entry["command"])
         folders = [word for word in words if word.startswith("-I")]
         folders += [f"-I{words[i + 1]}" for i, word in enumerate(words) if word == "-isystem"]
-        found[source.stem] = [compiler, "-std=c++20", "-O2", "-DNDEBUG", *folders, "-c"]
-        found[source.stem] += [str(source), "-o", str(build / "compiled.o")]
+        program, _, library = source.stem.rpartition("_")
+        command = [compiler, "-std=c++20", "-DNDEBUG", *folders, "-c", str(source)]
+        found.setdefault(program, {})[library] = [*command, "-o", str(build / "compiled.o")]
     return found
 
 
-def seconds(command: list[str]) -> float:
-    begin = time.perf_counter()
+def user_seconds(command: list[str]) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
     subprocess.run(command, check=True)
-    return time.perf_counter() - begin
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
+
+
+def report(program: str, level: str, field: Commands, count: int) -> None:
+    rounds = [{name: user_seconds([*field[name], level]) for name in field} for _ in range(count)]
+    cells = []
+    for name in sorted(field, key=lambda name: name != "ontic"):
+        median = statistics.median(times[name] for times in rounds)
+        ratio = statistics.median(times[name] / times["ontic"] for times in rounds)
+        cells.append(f"{name} {median:5.2f}" + (f" ({ratio:.2f})" if name != "ontic" else ""))
+    print(f"  {program:<8}{level}   " + "   ".join(cells), flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="a configured build of the benchmarks")
-    parser.add_argument("--rounds", type=int, default=7, choices=range(2, 100), metavar="N")
+    parser.add_argument("--rounds", type=int, default=1, choices=range(1, 100), metavar="N")
+    parser.add_argument("--only", action="append", metavar="PROGRAM", help="may be repeated")
     options = parser.parse_args()
     try:
-        field = commands(options.build)
+        programs = commands(options.build)
     except OSError as error:
         sys.exit(f"compile_time: {error}")
-    if "ontic" not in field:
+    if not programs:
         sys.exit(f"compile_time: {options.build} doesn't build the benchmarks")
+    for program in options.only or []:
+        if program not in programs:
+            sys.exit(f"compile_time: no program '{program}'; there are {', '.join(programs)}")
 
-    rounds = [{name: seconds(field[name]) for name in field} for _ in range(options.rounds)]
-    print("\nSeconds to compile at -O2, then Ontic's speed as a multiple (median, quartiles)\n")
-    for name in field:
-        median = statistics.median(times[name] for times in rounds)
-        low, ratio, high = statistics.quantiles(times[name] / times["ontic"] for times in rounds)
-        print(f"  {name:<8}{median:6.2f}{ratio:8.2f} ({low:.2f}-{high:.2f})")
+    print("\nUser CPU seconds to compile, and in brackets Ontic's speed as a multiple (medians)\n")
+    for program in options.only or programs:
+        for level in LEVELS:
+            report(program, level, programs[program], options.rounds)
 
 
 if __name__ == "__main__":

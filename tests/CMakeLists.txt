@@ -61,6 +61,7 @@ add_test_program(ontic_tests
   events/unloading_test.cpp
   kind/kind_test.cpp
   platforms/numbers_test.cpp
+  query/cursor_test.cpp
   query/query_test.cpp
   schedule/checkpoint_test.cpp
   schedule/game_loop_test.cpp

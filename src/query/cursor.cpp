@@ -84,8 +84,8 @@ void* CursorMemory::do_allocate(std::size_t bytes, std::size_t alignment) {
 
 Cursor::Cursor(void* backend, const QueryInfo& query, const CursorOptions& options,
                std::uint64_t tick)
-    : backend_(backend), query_(query), options_(options), tick_(tick),
-      memory_(options.memory), columns_(array_in<BlockColumn>(memory_, query.count)) {
+    : backend_(backend), query_(query), options_(options), tick_(tick), memory_(options.memory),
+      columns_(array_in<BlockColumn>(memory_, query.count)) {
     if (options.wanted == 0) return;
     wanted_ = array_in<WantedShare>(memory_, options.wanted);
     options.list_wanted(options.values, wanted_);
@@ -137,9 +137,11 @@ BlockSource* Cursor::open() {
         --query_.count; // The Parent was only for that.
         return ordered;
     }
-    if (!query_.ordinary && query_.only_global_shares()) return open_global_shares(backend_, query_, memory_);
-    const QueryRequest request = {
-        backend_, query_.terms(), options_.reader, {wanted_, options_.wanted}, query_.hash, options_.copyable};
+    if (!query_.ordinary && query_.only_global_shares())
+        return open_global_shares(backend_, query_, memory_);
+    const QueryRequest request = {backend_,        query_.terms(),
+                                  options_.reader, {wanted_, options_.wanted},
+                                  query_.hash,     options_.copyable};
     const OpenSource own = query_.open != nullptr ? query_.open : query_.host->open;
     BlockSource* source = own != nullptr ? own(request, memory_) : nullptr;
     return source != nullptr ? source : query_.host->scan(request, memory_);
@@ -318,7 +320,8 @@ bool Cursor::cut_run() {
     cut_.row = last;
     static_cast<QueryBlock&>(block_) = {table_.ids, table_.columns, first, last};
     if (!cut_.varied && !cut_.apart && loans_ == nullptr) {
-        cut_.quick = cut_.masked && !cut_.listed && !always_cuts_ && cut_.word_row == last / word_rows;
+        cut_.quick =
+            cut_.masked && !cut_.listed && !always_cuts_ && cut_.word_row == last / word_rows;
         return true;
     }
 
@@ -326,7 +329,8 @@ bool Cursor::cut_run() {
     if (own_ == nullptr) own_ = array_in<BlockColumn>(memory_, query_.count);
     for (std::size_t i = 0; i != query_.count; ++i) {
         const BlockColumn& column = table_.columns[i];
-        own_[i] = {query_.first[i].fetched() ? column.find(first) : nullptr, nullptr, column.stride};
+        own_[i] = {query_.first[i].fetched() ? column.find(first) : nullptr, nullptr,
+                   column.stride};
     }
     static_cast<QueryBlock&>(block_) = {query_.id_at(table_.ids, first), own_, 0, last - first};
     return true;

@@ -18,7 +18,7 @@ struct Running {
 struct RunningCursor : Running, Cursor {
     template <class... Argument>
     RunningCursor(std::atomic<bool>* taken, bool shares, const QueryGuard& running,
-         const Argument&... arguments)
+                  const Argument&... arguments)
         : Running{running}, Cursor(arguments...), slot(taken), shared(shares) {}
 
     std::atomic<bool>* slot; ///< Null if it is on the heap.
@@ -39,7 +39,8 @@ Cursor* hold(const Argument&... arguments) {
             slot.taken.exchange(true, std::memory_order_acquire))
             continue;
         Guard unused{[&] { slot.taken.store(false, std::memory_order_release); }};
-        RunningCursor* held = ::new (static_cast<void*>(slot.room)) RunningCursor(&slot.taken, arguments...);
+        RunningCursor* held =
+            ::new (static_cast<void*>(slot.room)) RunningCursor(&slot.taken, arguments...);
         unused.dismiss();
         return held;
     }

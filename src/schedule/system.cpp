@@ -29,7 +29,8 @@ System::System(void* target, Exchange& exchange, const SystemInfo& info, void* f
     : backend(target), events(exchange), stays_on_caller(info.query.host->on_one_thread),
       function_(info, function), loop_(info.loop),
       terms_(info.query.first, info.query.first + info.query.count), query_(info.query),
-      parameters_(info.query.count), plain_blocks_(info.plain_blocks), finds_rows_(info.finds_rows) {
+      parameters_(info.query.count), plain_blocks_(info.plain_blocks),
+      finds_rows_(info.finds_rows) {
     query_.first = terms_.data();
     query_.hash = 0;
     const bool globals = query_.only_global_shares();

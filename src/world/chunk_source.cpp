@@ -45,7 +45,7 @@ protected:
 
 private:
     ONTIC_NOINLINE void narrow_to_news(const BlockColumn* columns, std::size_t& row,
-                        std::size_t& last) const noexcept {
+                                       std::size_t& last) const noexcept {
         auto first = static_cast<std::uint32_t>(row);
         auto end = static_cast<std::uint32_t>(last);
         const auto stamps = [&](std::size_t place) {

@@ -63,8 +63,8 @@ QueryCache::QueryCache(std::pmr::memory_resource* memory) noexcept
     : index_(memory), constants_(memory), memory_(memory) {}
 
 QueryCache::QueryCache(QueryCache&& other) noexcept
-    : index_(std::move(other.index_)), constants_(std::move(other.constants_)), newest_(std::exchange(other.newest_, nullptr)),
-      memory_(other.memory_) {}
+    : index_(std::move(other.index_)), constants_(std::move(other.constants_)),
+      newest_(std::exchange(other.newest_, nullptr)), memory_(other.memory_) {}
 
 QueryCache::~QueryCache() { clear(); }
 
@@ -104,8 +104,8 @@ QueryCache::Entry& QueryCache::entry(std::span<const QueryTerm> terms) {
     return *entry;
 }
 
-Matches QueryCache::matches(std::span<const QueryTerm> terms, std::uint64_t hash, const Catalog& catalog,
-                            const ValueSet& shares, std::uint64_t version) {
+Matches QueryCache::matches(std::span<const QueryTerm> terms, std::uint64_t hash,
+                            const Catalog& catalog, const ValueSet& shares, std::uint64_t version) {
     // Once a query has run, this is a lookup and a comparison: too short to be worth a mutex.
     while (busy_.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
     const Guard unlock{[this] { busy_.store(false, std::memory_order_release); }};

@@ -170,7 +170,7 @@ private:
         bool apart = false;       ///< A column is boxed, or a share differs from row to row.
         bool by_row = false;
         bool listed = false; ///< Its blocks needn't be plain.
-        bool quick = false; ///< The next run differs from the last only in its rows.
+        bool quick = false;  ///< The next run differs from the last only in its rows.
     };
 
     Cursor(void* backend, const QueryInfo& query, const CursorOptions& options, std::uint64_t tick);

@@ -7,6 +7,8 @@
 #include <ontic/query/detail/terms.hpp>
 
 #include <cstddef>
+#include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -270,15 +272,29 @@ private:
     BlockColumn columns_[sizeof...(T) + 1];
 };
 
+template <class T>
+inline constexpr std::uint64_t term_hash =
+    signature_of<typename T::Component> + static_cast<unsigned>(T::match) + 8 * T::scopes;
+
+/// The order counts: a reloaded plug-in may have other terms at the same address.
+constexpr std::uint64_t hash_terms(std::initializer_list<std::uint64_t> terms) noexcept {
+    std::uint64_t hash = 0;
+    for (const std::uint64_t term : terms) hash = combine(hash, term);
+    return hash;
+}
+
 template <class B, class... T>
 struct TypedQuery {
     static constexpr bool direct = false;
     static constexpr bool visits = false;
 
     static constexpr QueryTerm terms[] = {query_term<B, T, !OpensAllBlocks<B>>..., {}};
-    static constexpr QueryInfo info = {&query_host<B>, terms, sizeof...(T), nullptr,
-      mix((0 + ... + (signature_of<typename T::Component> + static_cast<unsigned>(T::match)))) | 1U,
-      !((T::uniform || Attended<B, T> || Copied<B, T>) || ...)};
+    static constexpr QueryInfo info = {&query_host<B>,
+                                       terms,
+                                       sizeof...(T),
+                                       nullptr,
+                                       hash_terms({term_hash<T>...}),
+                                       !((T::uniform || Attended<B, T> || Copied<B, T>) || ...)};
 };
 
 template <class B, class... T>
@@ -317,8 +333,9 @@ public:
     static constexpr bool visits = unattended && HasVisit<B, Stored<T>...>;
 
     static constexpr QueryTerm terms[] = {query_term<B, T, !GivesRuns<B, Stored<T>...>>..., {}};
-    static constexpr QueryInfo info = {&query_host<B>, terms, sizeof...(T), &open, 0,
-      !((T::uniform || Attended<B, T> || Copied<B, T>) || ...)};
+    static constexpr QueryInfo info = {
+        &query_host<B>, terms, sizeof...(T),
+        &open,          0,     !((T::uniform || Attended<B, T> || Copied<B, T>) || ...)};
 
     /// Calls `take(id, values)` for each matching row, with a value for each term.
     template <class Take, std::size_t... I>

@@ -91,7 +91,7 @@ struct SystemInfo {
     void (*destroy)(void* function) noexcept = nullptr;
 
     bool plain_blocks = false; ///< Its loop takes no others.
-    bool finds_rows = false; ///< Unless it is split, its loop does; see LoopCall.
+    bool finds_rows = false;   ///< Unless it is split, its loop does; see LoopCall.
 };
 
 /// `loop` is null if the function has state of its own. Otherwise it takes the place of the

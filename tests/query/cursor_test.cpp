@@ -1,0 +1,105 @@
+#include "support/results.hpp"
+#include "support/types.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+// Queries and systems whose terms are put together at run time.
+
+namespace cursor_test {
+
+using namespace test;
+using namespace ontic::detail;
+using ontic::Entity;
+using ontic::Match;
+using ontic::QueryTerm;
+using ontic::World;
+
+struct Perhaps {
+    Number number;
+    std::optional<Frozen> frozen;
+};
+
+class RunTimeTerms : public ::testing::Test {
+protected:
+    RunTimeTerms() {
+        for (int i = 0; i != 1000; ++i) {
+            const Entity entity = world.spawn(
+                Perhaps{{i}, i % 7 < 2 || i / 100 == 4 ? std::optional{Frozen{}} : std::nullopt});
+            if (!world.has<Frozen>(entity)) thawed.push_back(entity);
+        }
+    }
+
+    [[nodiscard]] QueryInfo query() const {
+        return {&query_host<World>, terms.data(), terms.size()};
+    }
+
+    std::vector<Entity> matches() {
+        const Deferral<World>::Scope running{world};
+        Cursor cursor{&world, query(), {}};
+        std::vector<Entity> found;
+        while (const RowBlock* block = cursor.next()) {
+            for (std::size_t row = block->first; row != block->last; ++row) {
+                found.push_back(query().entity_at(block->ids, row));
+                EXPECT_EQ(block->columns[0].value(row), world.find<Number>(found.back()));
+            }
+        }
+        return found;
+    }
+
+    World world;
+    std::vector<Entity> thawed;
+    std::vector<QueryTerm> terms = {{&type_info_of<Number>, "Number", Match::fetch, true},
+                                    {&type_info_of<Frozen>, "Frozen", Match::without}};
+};
+
+TEST_F(RunTimeTerms, AreKnownByTheirContentsAndNotTheirAddress) {
+    EXPECT_EQ(matches(), thawed);
+    terms[1].match = Match::with;
+    EXPECT_EQ(matches().size(), 1000 - thawed.size());
+}
+
+TEST_F(RunTimeTerms, DescribeASystemThatIsSplitAndOrderedLikeAnyOther) {
+    const Loop add = [](const LoopCall& call, const RowBlock& block) {
+        ASSERT_TRUE(block.plain);
+        for (std::size_t row = block.first; row != block.last; ++row)
+            static_cast<Number*>(block.columns[0].data)[row].value +=
+                *static_cast<int*>(call.function);
+    };
+    int amount = 5000;
+    ontic::Schedule schedule{world, {.threads = 2}};
+    System& system = SchedulerAccess::of(schedule).add("add",
+                                                       {.query = query(),
+                                                        .loop = add,
+                                                        .size = sizeof amount,
+                                                        .alignment = alignof(int),
+                                                        .plain_blocks = true},
+                                                       &amount);
+    make_parallel(system, 64, add, nullptr);
+    terms.clear();
+    std::size_t raised = 0;
+    schedule
+        .add("count",
+             [&](ontic::Query<const Number> all) {
+                 for (const auto [number] : all) raised += number.value / 5000 == 1 ? 1 : 0;
+             })
+        .parallel();
+
+    ASSERT_TRUE(ok(schedule.run(1)));
+    EXPECT_EQ(schedule.stages()->size(), 2U) << "they conflict";
+    EXPECT_EQ(raised, thawed.size());
+}
+
+TEST_F(RunTimeTerms, ManyCopiesOfAnIteratorEachGoOnFromTheirOwnRow) {
+    const auto rows = ontic::query<Entity, ontic::Without<Frozen>>(world);
+    std::vector<decltype(rows.begin())> copies;
+    for (auto next = rows.begin(); copies.size() != 40; ++next) copies.push_back(next);
+    for (std::size_t i = 0; i != copies.size(); ++i) {
+        std::vector<Entity> rest;
+        for (; copies[i] != rows.end(); ++copies[i]) rest.push_back(std::get<0>(*copies[i]));
+        ASSERT_TRUE(std::ranges::equal(rest, std::span{thawed}.subspan(i))) << i;
+    }
+}
+
+} // namespace cursor_test
