@@ -10,7 +10,7 @@
 namespace cursor_test {
 
 using namespace test;
-using namespace ontic::detail;
+namespace detail = ontic::detail;
 using ontic::Entity;
 using ontic::Match;
 using ontic::QueryTerm;
@@ -31,15 +31,15 @@ protected:
         }
     }
 
-    [[nodiscard]] QueryInfo query() const {
-        return {&query_host<World>, terms.data(), terms.size()};
+    [[nodiscard]] detail::QueryInfo query() const {
+        return {&detail::query_host<World>, terms.data(), terms.size()};
     }
 
     std::vector<Entity> matches() {
-        const Deferral<World>::Scope running{world};
-        Cursor cursor{&world, query(), {}};
+        const detail::Deferral<World>::Scope running{world};
+        detail::Cursor cursor{&world, query(), {}};
         std::vector<Entity> found;
-        while (const RowBlock* block = cursor.next()) {
+        while (const detail::RowBlock* block = cursor.next()) {
             for (std::size_t row = block->first; row != block->last; ++row) {
                 found.push_back(query().entity_at(block->ids, row));
                 EXPECT_EQ(block->columns[0].value(row), world.find<Number>(found.back()));
@@ -50,8 +50,8 @@ protected:
 
     World world;
     std::vector<Entity> thawed;
-    std::vector<QueryTerm> terms = {{&type_info_of<Number>, "Number", Match::fetch, true},
-                                    {&type_info_of<Frozen>, "Frozen", Match::without}};
+    std::vector<QueryTerm> terms = {{&detail::type_info_of<Number>, "Number", Match::fetch, true},
+                                    {&detail::type_info_of<Frozen>, "Frozen", Match::without}};
 };
 
 TEST_F(RunTimeTerms, AreKnownByTheirContentsAndNotTheirAddress) {
@@ -61,7 +61,7 @@ TEST_F(RunTimeTerms, AreKnownByTheirContentsAndNotTheirAddress) {
 }
 
 TEST_F(RunTimeTerms, DescribeASystemThatIsSplitAndOrderedLikeAnyOther) {
-    const Loop add = [](const LoopCall& call, const RowBlock& block) {
+    const detail::Loop add = [](const detail::LoopCall& call, const detail::RowBlock& block) {
         ASSERT_TRUE(block.plain);
         for (std::size_t row = block.first; row != block.last; ++row)
             static_cast<Number*>(block.columns[0].data)[row].value +=
@@ -69,14 +69,14 @@ TEST_F(RunTimeTerms, DescribeASystemThatIsSplitAndOrderedLikeAnyOther) {
     };
     int amount = 5000;
     ontic::Schedule schedule{world, {.threads = 2}};
-    System& system = SchedulerAccess::of(schedule).add("add",
-                                                       {.query = query(),
-                                                        .loop = add,
-                                                        .size = sizeof amount,
-                                                        .alignment = alignof(int),
-                                                        .plain_blocks = true},
-                                                       &amount);
-    make_parallel(system, 64, add, nullptr);
+    detail::System& system = detail::SchedulerAccess::of(schedule).add("add",
+                                                                       {.query = query(),
+                                                                        .loop = add,
+                                                                        .size = sizeof amount,
+                                                                        .alignment = alignof(int),
+                                                                        .plain_blocks = true},
+                                                                       &amount);
+    detail::make_parallel(system, 64, add, nullptr);
     terms.clear();
     std::size_t raised = 0;
     schedule
