@@ -39,8 +39,7 @@ Cursor* hold(const Argument&... arguments) {
             slot.taken.exchange(true, std::memory_order_acquire))
             continue;
         Guard unused{[&] { slot.taken.store(false, std::memory_order_release); }};
-        RunningCursor* held =
-            ::new (static_cast<void*>(slot.room)) RunningCursor(&slot.taken, arguments...);
+        auto* held = ::new (static_cast<void*>(slot.room)) RunningCursor(&slot.taken, arguments...);
         unused.dismiss();
         return held;
     }

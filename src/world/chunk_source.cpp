@@ -18,30 +18,30 @@ namespace {
 class WorldSource : public BlockSource {
 protected:
     WorldSource(Storage& storage, const QueryRequest& request)
-        : storage_(&storage), terms_(request.terms) {
-        for (std::size_t i = 0; i != terms_.size(); ++i) {
-            if (terms_[i].recent() && recent_++ == 0) first_recent_ = i;
+        : world_storage(&storage), terms(request.terms) {
+        for (std::size_t i = 0; i != terms.size(); ++i) {
+            if (terms[i].recent() && recent++ == 0) first_recent_ = i;
         }
         resolves_shares = true;
         if (request.reader != nullptr) {
-            horizon_ = storage.news_since(terms_, *request.reader);
-        } else if (recent_ != 0) {
-            horizon_ = storage.news_since_cleared(terms_);
+            horizon_ = storage.news_since(terms, *request.reader);
+        } else if (recent != 0) {
+            horizon_ = storage.news_since_cleared(terms);
         }
     }
 
     /// Describes the first block from `row` up to `last`, and moves `row` past it.
     bool block_in(const MatchedChunk& matched, const BlockColumn* columns, std::size_t& row,
                   std::size_t last, QueryBlock& block) const noexcept {
-        if (recent_ != 0) narrow_to_news(columns, row, last);
+        if (recent != 0) narrow_to_news(columns, row, last);
         if (row >= last) return false;
         block = {matched.chunk->entities, columns, std::exchange(row, last), last, matched.plain};
         return true;
     }
 
-    Storage* storage_;
-    std::span<const QueryTerm> terms_;
-    std::size_t recent_ = 0; ///< How many are `Changed` or `Added`.
+    Storage* world_storage;
+    std::span<const QueryTerm> terms;
+    std::size_t recent = 0; ///< How many are `Changed` or `Added`.
 
 private:
     ONTIC_NOINLINE void narrow_to_news(const BlockColumn* columns, std::size_t& row,
@@ -53,11 +53,11 @@ private:
         };
         // Each term moves the start on, until all have agreed on one row.
         std::size_t term = first_recent_;
-        for (std::size_t agreed = 0; agreed != recent_; term = next_recent(term)) {
+        for (std::size_t agreed = 0; agreed != recent; term = next_recent(term)) {
             const std::uint32_t news = horizon_.next_news(stamps(term), first, end);
             agreed = std::exchange(first, news) == news ? agreed + 1 : 1;
         }
-        for (std::size_t i = 0; i != recent_; ++i, term = next_recent(term))
+        for (std::size_t i = 0; i != recent; ++i, term = next_recent(term))
             end = horizon_.end_of_news(stamps(term), first, end);
         row = first;
         last = end;
@@ -65,10 +65,10 @@ private:
 
     /// Goes round.
     [[nodiscard]] std::size_t next_recent(std::size_t term) const noexcept {
-        if (recent_ == 1) return term;
+        if (recent == 1) return term;
         do {
-            term = (term + 1) % terms_.size();
-        } while (!terms_[term].recent());
+            term = (term + 1) % terms.size();
+        } while (!terms[term].recent());
         return term;
     }
 
@@ -79,10 +79,10 @@ private:
 class CachedChunks final : public WorldSource {
 public:
     CachedChunks(Storage& storage, const QueryRequest& request)
-        : WorldSource(storage, request), matches_(storage.matches(terms_, request.hash)) {}
+        : WorldSource(storage, request), matches_(storage.matches(terms, request.hash)) {}
 
     bool next(QueryBlock& block, BlockColumn* /*room*/) override {
-        if (recent_ != 0) return next_news(block);
+        if (recent != 0) return next_news(block);
         while (position_ != matches_.count) {
             const std::size_t i = position_++;
             const auto [chunk, plain] = matches_.chunks[i];
@@ -97,7 +97,7 @@ public:
     }
 
     void list_segments(std::vector<QuerySegment>& segments) override {
-        storage_->rank_chunks();
+        world_storage->rank_chunks();
         for (const MatchedChunk& matched : std::span{matches_.chunks, matches_.count})
             segments.push_back({matched.chunk->rank, matched.chunk->size});
     }
@@ -108,7 +108,7 @@ public:
 
 private:
     [[nodiscard]] const BlockColumn* columns_of(std::size_t i) const noexcept {
-        return matches_.columns + i * terms_.size();
+        return matches_.columns + i * terms.size();
     }
 
     ONTIC_NOINLINE bool next_news(QueryBlock& block) {
@@ -131,7 +131,8 @@ public:
         : WorldSource(storage, request), search_(search) {}
 
     bool next(QueryBlock& block, BlockColumn* room) override {
-        const Matcher matcher{terms_, storage_->catalog, ContextAccess::shares(storage_->context)};
+        const Matcher matcher{terms, world_storage->catalog,
+                              ContextAccess::shares(world_storage->context)};
         while (matched_.chunk == nullptr ||
                !block_in(matched_, room, row_, matched_.chunk->size, block)) {
             row_ = 0;

@@ -20,10 +20,10 @@ struct SchedulerAccess;
 
 class SystemReference {
 public:
-    SystemReference(System& system) noexcept : system_(&system) {}
+    SystemReference(System& system) noexcept : described(&system) {}
 
 protected:
-    System* system_;
+    System* described;
 };
 
 /// What `Schedule::add` gives. It is good while the schedule lives, and what is said through it
@@ -35,24 +35,24 @@ struct SystemHandle : SystemReference {
     SystemHandle parallel(std::size_t grain = 1024) const {
         constexpr Loop loop = S::split_loop();
         constexpr OpenSource open = S::split_source();
-        make_parallel(*system_, grain, loop, open);
+        make_parallel(*described, grain, loop, open);
         return *this;
     }
 
     /// It runs after the system of this name, and after that one's commands and events have taken
     /// effect.
     SystemHandle after(std::string_view name) const {
-        run_after(*system_, name);
+        run_after(*described, name);
         return *this;
     }
     SystemHandle before(std::string_view name) const {
-        run_before(*system_, name);
+        run_before(*described, name);
         return *this;
     }
 
     /// One of `set_phases`; without this, "update".
     SystemHandle phase(std::string_view name) const {
-        run_in_phase(*system_, name);
+        run_in_phase(*described, name);
         return *this;
     }
 
@@ -61,13 +61,13 @@ struct SystemHandle : SystemReference {
     template <class F>
     SystemHandle run_if(F condition) const {
         using Condition = decltype(condition_for<typename S::Backend, F>());
-        add_condition(*system_, system_info<Condition>, __builtin_addressof(condition));
+        add_condition(*described, system_info<Condition>, __builtin_addressof(condition));
         return *this;
     }
 
     /// It visits its entities in the order of `ontic::parent_first`, and is never split.
     SystemHandle parent_first() const {
-        S::order_by_parents(*system_);
+        S::order_by_parents(*described);
         return *this;
     }
 };
