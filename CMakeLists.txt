@@ -21,7 +21,7 @@ include(GNUInstallDirs)
 include(cmake/helpers.cmake)
 
 add_library(ontic)
-foreach(layer core type backend ops query events schedule table world)
+foreach(layer core type kind backend ops query events schedule table world)
   add_subdirectory(src/${layer})
 endforeach()
 add_library(ontic::ontic ALIAS ontic)

@@ -14,6 +14,7 @@ if [[ -x $1/bevy_cost ]]; then
 fi
 compare "Table, against parallel vectors" "$1/table_cost"
 compare "Reading a share, against a constant (target 1.05)" "$1/share_cost"
+compare "AnyBackend, against an array and against find (targets 1.03 and 3)" "$1/any_cost"
 compare "Ten times as many, against the smaller run (target 12)" "$1/scaling_cost"
 if [[ -x $1/profile_cost ]]; then
     compare "The arena's frame with the profiler on or off, against none (target 1.02)" \

@@ -59,8 +59,10 @@ add_test_program(ontic_tests
   events/handlers_test.cpp
   events/reader_pace_test.cpp
   events/unloading_test.cpp
+  kind/dynamic_schema_test.cpp
   kind/kind_test.cpp
   platforms/numbers_test.cpp
+  query/any_backend_test.cpp
   query/cursor_test.cpp
   query/query_test.cpp
   schedule/checkpoint_test.cpp

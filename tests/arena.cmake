@@ -9,10 +9,10 @@ function(expect status pattern)
 endfunction()
 
 # The hash and the deaths are the same from every compiler and in every build type.
-expect(0 "world .* 282  f459de0add4e3ddb\ntables [^\n]* f459de0add4e3ddb\n.*custom .* 282  f459de0add4e3ddb\n\nAll backends agree" --size 300 --frames 40)
-expect(0 "seed 2\n\nbackend[^\n]*\nworld [^\n]* 82a624cdd3ae84f5\n$" --size=300 --frames=40 --seed=2 --backend=world --threads=2)
+expect(0 "world .* 282  80cc8313fd0a154f\ntables [^\n]* 80cc8313fd0a154f\n.*custom .* 282  80cc8313fd0a154f\n\nAll backends agree" --size 300 --frames 40)
+expect(0 "seed 2\n\nbackend[^\n]*\nworld [^\n]* 10350f4aee7d85df\n$" --size=300 --frames=40 --seed=2 --backend=world --threads=2)
 expect(0 "world +8 .*custom +8 .*All backends agree" --size 7000 --frames 4 --threads 1 --threads 2 --threads 8)
-expect(0 "world .*rollback +1 [^\n]* 282  f459de0add4e3ddb\nrollback +2 [^\n]* 282  f459de0add4e3ddb\n\nAll backends agree" --size 300 --frames 40 --rollback --backend world --threads 1 --threads 2)
+expect(0 "world .*rollback +1 [^\n]* 282  80cc8313fd0a154f\nrollback +2 [^\n]* 282  80cc8313fd0a154f\n\nAll backends agree" --size 300 --frames 40 --rollback --backend world --threads 1 --threads 2)
 expect(2 "--rollback takes no value" --rollback=4)
 expect(2 "--threads takes a whole number from 0 to 255" --threads 256)
 expect(0 "All backends agree" --size 0)

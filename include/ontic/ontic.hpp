@@ -9,6 +9,7 @@
 #include <ontic/events/bus.hpp>
 #include <ontic/events/handlers.hpp>
 #include <ontic/kind/attributes.hpp>
+#include <ontic/kind/dynamic_schema.hpp>
 #include <ontic/kind/impute.hpp>
 #include <ontic/kind/schema.hpp>
 #include <ontic/kind/specs.hpp>
@@ -22,6 +23,7 @@
 #include <ontic/ops/shares.hpp>
 #include <ontic/ops/spawn.hpp>
 #include <ontic/ops/update.hpp>
+#include <ontic/query/any_backend.hpp>
 #include <ontic/query/each.hpp>
 #include <ontic/query/each_batch.hpp>
 #include <ontic/query/hash.hpp>

@@ -5,6 +5,7 @@ target_sources(ontic PRIVATE
   hash_table.cpp
   messages.cpp
   pages.cpp
+  ranked_list.cpp
   scratch.cpp
   subscription.cpp
   utf8.cpp

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "io/load/target.hpp"
+#include "io/load/undo.hpp"
 #include "request.hpp"
 #include "view.hpp"
 
-#include <ontic/inspect/detail/subject.hpp>
 #include <ontic/inspect/profiler.hpp>
 
 #include <memory>
@@ -14,11 +13,11 @@ namespace ontic::detail::inspection {
 
 /// The game that an inspector is attached to. Destroying this touches none of it.
 struct Attachment {
-    Attachment(const Subject& given, std::shared_ptr<const SchemaIndex> schema,
-               Schedulers schedules)
-        : subject(given), target{std::move(schema), given.writing, given.backend},
-          view(*target.schema, target.reading(), given.backend),
-          schedulers(schedules.begin(), schedules.end()) {}
+    Attachment(BoundBackend bound, Schedulers schedules)
+        : target(std::move(bound)), view(target), schedulers(schedules.begin(), schedules.end()) {}
+    Attachment(const Attachment&) = delete;
+    Attachment& operator=(const Attachment&) = delete;
+    ~Attachment() = default;
 
     /// The living entity that this text names.
     [[nodiscard]] Result<Entity> entity(std::string_view text) const {
@@ -40,8 +39,7 @@ struct Attachment {
             {"the schema has no kind ", io::in_quotes(name), view.schema.suggest_kind(name)});
     }
 
-    Subject subject;
-    io::Target target;
+    BoundBackend target;
     View view;
     std::vector<Scheduler*> schedulers;
 };

@@ -66,7 +66,9 @@ std::string to_dot(const Graph& graph) {
     return out += "}\n";
 }
 
-std::string to_dot(const KindShape& kind) { return to_dot(make_graph(kind)); }
+std::string to_dot(std::string_view kind, std::span<const FieldDetails> fields) {
+    return to_dot(make_graph(kind, fields));
+}
 
 Result<std::string> to_dot(Scheduler& scheduler) {
     return make_graph(scheduler).transform([](const Graph& graph) { return to_dot(graph); });

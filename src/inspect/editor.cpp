@@ -62,20 +62,17 @@ public:
         const bool is_resource = request.find("resource") != nullptr;
         const std::string_view sort = is_resource ? "resource" : "share";
         const std::string_view name = request.text(sort);
-        const auto types =
-            is_resource ? game.view.schema.types.resources : game.view.schema.types.shares;
-        const std::size_t index = io::index_named(types, name, io::single_naming);
+        const auto types = is_resource ? game.view.schema.resources() : game.view.schema.shares();
+        const std::size_t index = index_named(types, name, single_naming);
         if (index == no_index) {
             return bad_request({"the schema has no ", sort, " ", io::in_quotes(name),
-                                io::suggest_among(types, name, io::single_naming)});
+                                suggest_among(types, name, single_naming)});
         }
         const Result<OwnerId> owner = owner_in(game, request);
         if (!owner) return owner.error();
         if (is_resource && *owner != OwnerId::world)
             return refused(name, "a resource has no scope");
-        const io::Writing& writing = *game.target.writing;
-        return Single{game, types[index], (is_resource ? writing.resources : writing.shares)[index],
-                      *owner, is_resource};
+        return Single{game, types[index], *owner, is_resource};
     }
 
     [[nodiscard]] Result<void> set(const Request& request) const {
@@ -90,27 +87,24 @@ public:
         undo.add([&] { reversal.run(value()); });
         return change->apply(patcher, value(), reversal).transform([&] {
             undo.commit();
-            if (writing_->written != nullptr) writing_->written(game_->target.backend);
+            game_->target.written(*type_);
         });
     }
 
     [[nodiscard]] Result<void> add() const {
         if (value() != nullptr) return refused(name(), "it is there already");
         if (type_->type().construct == nullptr) return refused(name(), no_default);
-        return writing_->store(game_->target.backend, owner_,
-                               ValueBuffer::with_default(type_->type()).get());
+        return game_->target.store(*type_, owner_, ValueBuffer::with_default(type_->type()).get());
     }
 
     [[nodiscard]] Result<void> erase() const {
         if (is_resource_) return refused(name(), "the game may hold a pointer to a resource");
-        return writing_->remove(game_->target.backend, owner_);
+        return game_->target.remove(*type_, owner_);
     }
 
 private:
-    Single(const Attachment& game, const io::SingleType& type, const io::SingleWriting& writing,
-           OwnerId owner, bool is_resource) noexcept
-        : game_(&game), type_(&type), writing_(&writing), owner_(owner), is_resource_(is_resource) {
-    }
+    Single(const Attachment& game, const SingleType& type, OwnerId owner, bool is_resource) noexcept
+        : game_(&game), type_(&type), owner_(owner), is_resource_(is_resource) {}
 
     static Result<OwnerId> owner_in(const Attachment& game, const Request& request) {
         const std::string_view name =
@@ -122,7 +116,7 @@ private:
         const Result<Entity> entity =
             scope == Scope::world ? Entity{} : game.entity(request.text("entity"));
         if (!entity) return entity.error();
-        const OwnerId owner = game.view.owner_at(scope, *entity);
+        const OwnerId owner = game.view.source.owner_at(scope, *entity);
         if (owner == OwnerId::none)
             return bad_request({"this backend keeps nothing for its ", name});
         if (request.find("owner") != nullptr && request.text("owner") != owner_text(owner))
@@ -131,13 +125,10 @@ private:
     }
 
     [[nodiscard]] std::string_view name() const noexcept { return type_->naming.name; }
-    [[nodiscard]] void* value() const {
-        return is_resource_ ? game_->view.resource(*type_) : game_->view.share(*type_, owner_);
-    }
+    [[nodiscard]] void* value() const { return game_->target.find(*type_, owner_); }
 
     const Attachment* game_;
-    const io::SingleType* type_;
-    const io::SingleWriting* writing_;
+    const SingleType* type_;
     OwnerId owner_;
     bool is_resource_;
 };
@@ -151,10 +142,10 @@ public:
         const std::string_view name = request.text("component");
         std::vector<Piece> pieces = game.view.pieces_of(*entity);
         const auto naming = [](const Piece& piece) { return Naming{piece.name}; };
-        const std::size_t index = io::index_named(pieces, name, naming);
+        const std::size_t index = index_named(pieces, name, naming);
         if (index != no_index) return Component{game, *entity, std::move(pieces), index};
         return bad_request({"there is no field or component ", io::in_quotes(name),
-                            io::suggest_among(pieces, name, naming)});
+                            suggest_among(pieces, name, naming)});
     }
 
     [[nodiscard]] Result<void> set(const Request& request) const {
@@ -166,8 +157,7 @@ public:
             const auto apply = [&](void* whole, io::Reversal& reversal) {
                 return change->apply(*live.patcher, whole, reversal);
             };
-            const bool custom = piece().field != nullptr && piece().field->custom;
-            return io::change(live, apply, put(), custom, undo);
+            return io::change(live, apply, custom(), undo);
         });
     }
 
@@ -180,8 +170,7 @@ public:
         }
         return edit([&](const io::Live& live, io::Undo& undo) {
             return live.remember(undo).and_then([&](const io::Node*) {
-                return put()(game_->target.backend, entity_,
-                             ValueBuffer::with_default(type()).get());
+                return live.put(ValueBuffer::with_default(type()).get(), custom());
             });
         });
     }
@@ -198,7 +187,7 @@ public:
 
 private:
     Component(const Attachment& game, Entity entity, std::vector<Piece> pieces, std::size_t index)
-        : game_(&game), entity_(entity), kind_(game.view.kind_of(entity)),
+        : game_(&game), entity_(entity), kind_(game.view.source.kind_of(entity)),
           pieces_(std::move(pieces)), index_(index) {}
 
     [[nodiscard]] const Piece& piece() const noexcept { return pieces_[index_]; }
@@ -216,32 +205,30 @@ private:
                                other.component) != 0)
             return true;
         if (one.field == nullptr || other.field == nullptr) return false;
-        const FieldShape* fields = game_->subject.shapes[kind_->entry].fields.data();
-        const FieldShape& dependant = fields[&one - pieces_.data()];
+        const FieldDetails* fields = kind_->details.data();
+        const FieldDetails& dependant = fields[&one - pieces_.data()];
         const std::string_view identifier = fields[&other - pieces_.data()].spec->identifier;
         return std::ranges::count(dependant.spec->dependencies, identifier) >
                std::ranges::count(dependant.inputs, identifier);
     }
 
     /// A field goes through its `custom` function, if it has one.
-    [[nodiscard]] io::Put put() const {
-        const io::Target& target = game_->target;
-        const std::span<const io::Put> fields = target.writing_of(kind_).fields;
-        return index_ < fields.size() ? fields[index_]
-                                      : target.writing->components[piece().component].put;
+    [[nodiscard]] io::Install custom() const noexcept {
+        return kind_ != nullptr ? io::custom_of(game_->target, *kind_, index_) : nullptr;
     }
 
     /// Does `step(live, undo)`, and brings computed fields up to date, as one operation.
     template <class F>
     [[nodiscard]] Result<void> edit(F step) const {
-        const io::Target& target = game_->target;
-        return target.writing->as_steps(target.backend, [&] {
+        const BoundBackend& target = game_->target;
+        return target.functions->as_steps(target.backend, [&] {
             io::Document none;
             io::Patcher patcher{none, target.ids()};
             const io::Live live = {&target, &patcher, entity_, piece().component};
             io::Undo undo;
             Result<void> done = step(live, undo);
-            if (done && piece().field != nullptr && target.writing_of(kind_).recompute != nullptr)
+            if (done && piece().field != nullptr &&
+                target.functions_for(*kind_).recompute != nullptr)
                 done = io::recompute(live, *kind_, undo);
             if (done) undo.commit();
             return done;
@@ -264,13 +251,12 @@ Result<void> with_subject(const Attachment& game, const Request& request, F act)
 
 std::string_view why_not_write(const Attachment& game, const Piece& piece) noexcept {
     if (game.view.type_of(piece.component) == nullptr) return "it is transient";
-    if (game.target.writing->components[piece.component].put == nullptr)
-        return "this backend can't hold it";
+    if (!game.target.can_put(piece.component)) return "this backend can't hold it";
     return piece.field != nullptr && piece.field->computed ? "it is computed; edit its inputs" : "";
 }
 
 Result<void> link(const Attachment& game, Entity child, Entity parent) {
-    const auto set_parent = game.target.writing->set_parent;
+    const auto set_parent = game.target.functions->set_parent;
     if (set_parent == nullptr) return bad_request({"this backend can't hold a hierarchy"});
     return set_parent(game.target.backend, child, parent, Tree::at_end);
 }
@@ -278,7 +264,7 @@ Result<void> link(const Attachment& game, Entity child, Entity parent) {
 std::size_t count_descendants(const View& view, Entity root) {
     std::size_t count = 0;
     for (std::vector<Entity> waiting = {root}; !waiting.empty();) {
-        const std::vector<Entity> children = view.children_of(waiting.back());
+        const std::vector<Entity> children = view.source.children(waiting.back());
         waiting.pop_back();
         waiting.insert(waiting.end(), children.begin(), children.end());
         count += children.size();
@@ -296,7 +282,7 @@ std::string_view why_not_add(const Attachment& game, const Piece& piece) noexcep
     if (piece.present) return "it is there already";
     if (const std::string_view cause = why_not_write(game, piece); !cause.empty()) return cause;
     if (piece.field != nullptr && piece.field->lazy) return "it is lazy, so the game makes it";
-    if (piece.field == nullptr && game.view.reading.fixed_kinds)
+    if (piece.field == nullptr && game.target.functions->fixed_kinds)
         return "on this backend, an entity has only its kind's fields";
     return game.view.type_of(piece.component)->construct == nullptr ? no_default : "";
 }
@@ -320,7 +306,7 @@ Result<void> erase_value(const Attachment& game, const Request& request) {
 }
 
 Result<Entity> spawn_entity(const Attachment& game, const Request& request) {
-    const io::Target& target = game.target;
+    const BoundBackend& target = game.target;
     if (const auto kind = game.kind(request.text("kind")); !kind) return kind.error();
     const Result<Entity> parent = game.entity_or_null(request.text("parent"));
     if (!parent) return parent.error();
@@ -333,9 +319,9 @@ Result<Entity> spawn_entity(const Attachment& game, const Request& request) {
     if (const LoadNote* loss = notes.first_loss()) return bad_request({loss->message});
 
     Entity made;
-    const Result<void> done = target.writing->as_steps(target.backend, [&] {
-        return target.writing_of(staged.kind).reserve(target.backend).and_then([&](Entity entity) {
-            Guard abandon{[&] { target.writing->abandon(target.backend, entity); }};
+    const Result<void> done = target.functions->as_steps(target.backend, [&] {
+        return target.reserve(staged.kind).and_then([&](Entity entity) {
+            Guard abandon{[&] { target.functions->abandon(target.backend, entity); }};
             Result<void> placed = io::place_staged(target, staged, made = entity);
             if (placed && *parent) placed = link(game, entity, *parent);
             if (placed) abandon.dismiss();
@@ -352,7 +338,7 @@ Result<std::size_t> destroy_entity(const Attachment& game, const Request& reques
         if (const std::size_t count = count_descendants(game.view, *entity); count != 0)
             return count;
     }
-    return game.target.writing->remove(game.target.backend, *entity).transform([] {
+    return game.target.functions->remove(game.target.backend, *entity).transform([] {
         return std::size_t{0};
     });
 }

@@ -21,7 +21,7 @@ void Pace::spend(double seconds, bool finished) noexcept {
 }
 
 std::vector<Entity>& EntityListKeeper::list_for(Entity entity) {
-    const SchemaIndex::Kind* kind = game_.view.kind_of(entity);
+    const SchemaIndex::Kind* kind = game_.view.source.kind_of(entity);
     const auto& kinds = game_.view.schema.kinds;
     return next_
         ->by_kind[kind != nullptr ? static_cast<std::size_t>(kind - kinds.data()) : kinds.size()];
@@ -43,8 +43,9 @@ void EntityListKeeper::begin() {
     unsorted_.clear();
     sorted_ = 0;
     next_ = std::move(entity_list);
-    if (game_.subject.list != nullptr) return game_.subject.list(view.backend, unsorted_);
-    view.reading.for_each_block(view.backend, [&](std::span<const Entity> block) {
+    const BackendFunctions& functions = *game_.target.functions;
+    if (functions.archetypes == nullptr) return functions.list(game_.target.backend, unsorted_);
+    game_.target.for_each_block([&](std::span<const Entity> block) {
         std::vector<Entity>& list = list_for(block[0]);
         list.insert(list.end(), block.begin(), block.end());
     });

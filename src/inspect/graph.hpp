@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/inspect/detail/kind_shape.hpp>
+#include <ontic/kind/detail/schema_types.hpp>
 #include <ontic/schedule/scheduler.hpp>
 
 #include <cstddef>
@@ -45,7 +45,7 @@ struct Graph {
     std::vector<Group> groups;
 };
 
-Graph make_graph(const KindShape& kind);
+Graph make_graph(std::string_view kind, std::span<const FieldDetails> fields);
 Result<Graph> make_graph(Scheduler& scheduler);
 
 std::string to_dot(const Graph& graph);

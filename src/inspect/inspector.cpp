@@ -50,9 +50,9 @@ Result<Inspector> Inspector::start(const InspectOptions& options) {
     return Inspector{std::move(state)};
 }
 
-Result<void> Inspector::attach_all(const Subject& subject, Schedulers schedulers) {
+Result<void> Inspector::attach_all(const AnyBackend& backend, Schedulers schedulers) {
     if (state_->updating) return Error{ErrorCode::busy, "attach: an edit is being applied"};
-    return detail::catch_bad_alloc([&] { return state_->session.attach(subject, schedulers); });
+    return detail::catch_bad_alloc([&] { return state_->session.attach(backend, schedulers); });
 }
 
 void Inspector::detach() noexcept {

@@ -11,7 +11,7 @@ namespace {
 using NodeSort = Graph::Node::Sort;
 using EdgeSort = Graph::Edge::Sort;
 
-Graph::Node node_of(const FieldShape& field) {
+Graph::Node node_of(const FieldDetails& field) {
     constexpr std::string_view strategies[] = {"", "optional", "lazy", "computed"};
     const FieldSpec& spec = *field.spec;
     std::string detail{spec.component != spec.name ? spec.component : ""};
@@ -23,19 +23,19 @@ Graph::Node node_of(const FieldShape& field) {
             std::string{spec.name}, std::move(detail), 1};
 }
 
-void add_dependencies(Graph& graph, const KindShape& kind) {
-    const auto identifier = [](const FieldShape& field) { return field.spec->identifier; };
-    for (std::size_t i = 0; i != kind.fields.size(); ++i) {
-        for (const std::string_view name : kind.fields[i].spec->dependencies) {
+void add_dependencies(Graph& graph, std::span<const FieldDetails> fields) {
+    const auto identifier = [](const FieldDetails& field) { return field.spec->identifier; };
+    for (std::size_t i = 0; i != fields.size(); ++i) {
+        for (const std::string_view name : fields[i].spec->dependencies) {
             const auto other = static_cast<std::size_t>(
-                std::ranges::find(kind.fields, name, identifier) - kind.fields.begin());
-            const bool input = std::ranges::count(kind.fields[i].inputs, name) != 0;
+                std::ranges::find(fields, name, identifier) - fields.begin());
+            const bool input = std::ranges::count(fields[i].inputs, name) != 0;
             graph.edges.push_back({input ? EdgeSort::input : EdgeSort::needs, other, i,
                                    input ? "input of" : "needed by"});
         }
     }
     // A kind has no cycle, so no chain is longer than its fields.
-    for (std::size_t round = 0; round != kind.fields.size(); ++round) {
+    for (std::size_t round = 0; round != fields.size(); ++round) {
         for (const Graph::Edge& edge : graph.edges) {
             std::size_t& column = graph.nodes[edge.to].column;
             column = std::max(column, graph.nodes[edge.from].column + 1);
@@ -51,13 +51,13 @@ std::size_t event_node(Graph& graph, std::string_view name, std::size_t column) 
     return graph.nodes.size() - 1;
 }
 
-void add_events(Graph& graph, const KindShape& kind) {
+void add_events(Graph& graph, std::span<const FieldDetails> fields) {
     std::size_t beyond = 0;
     for (const Graph::Node& node : graph.nodes) beyond = std::max(beyond, node.column + 1);
-    for (std::size_t i = 0; i != kind.fields.size(); ++i) {
-        for (const std::string_view event : kind.fields[i].events)
+    for (std::size_t i = 0; i != fields.size(); ++i) {
+        for (const std::string_view event : fields[i].events)
             graph.edges.push_back({EdgeSort::event, event_node(graph, event, 0), i, "handled by"});
-        if (kind.fields[i].state_machine)
+        if (fields[i].state_machine)
             graph.edges.push_back(
                 {EdgeSort::event, i, event_node(graph, "StateChanged", beyond), "sends"});
     }
@@ -65,13 +65,13 @@ void add_events(Graph& graph, const KindShape& kind) {
 
 } // namespace
 
-Graph make_graph(const KindShape& kind) {
+Graph make_graph(std::string_view kind, std::span<const FieldDetails> fields) {
     Graph graph;
-    graph.title = kind.name;
-    for (const FieldShape& field : kind.fields) graph.nodes.push_back(node_of(field));
-    if (!kind.fields.empty()) graph.groups.push_back({graph.title, 0, kind.fields.size()});
-    add_dependencies(graph, kind);
-    add_events(graph, kind);
+    graph.title = kind;
+    for (const FieldDetails& field : fields) graph.nodes.push_back(node_of(field));
+    if (!fields.empty()) graph.groups.push_back({graph.title, 0, fields.size()});
+    add_dependencies(graph, fields);
+    add_events(graph, fields);
     return graph;
 }
 

@@ -82,7 +82,7 @@ bool Listing::search_slice(Search& search) const {
 Listing::Matches Listing::look_up(const Search& search, Entity entity) const {
     if (!entity || !game_.target.alive(entity)) return {};
     const auto& kinds = game_.view.schema.kinds;
-    const SchemaIndex::Kind* kind = game_.view.kind_of(entity);
+    const SchemaIndex::Kind* kind = game_.view.source.kind_of(entity);
     const auto list =
         kind != nullptr ? static_cast<std::size_t>(kind - kinds.data()) : kinds.size();
     Matches matches;
@@ -131,7 +131,7 @@ void Listing::write_row(Entity entity, const SchemaIndex::Kind* columns, JsonWri
     const View& view = game_.view;
     const auto row = json.object();
     json.member("entity", handle_text(entity));
-    json.member("kind", kind_name(view.kind_of(entity)));
+    json.member("kind", kind_name(view.source.kind_of(entity)));
     const auto cells = json.key("cells").list();
     if (columns == nullptr) return json.value(summary_of(view, entity));
     for (const std::size_t component : columns->components)
@@ -175,7 +175,7 @@ Result<void> Listing::write(const Request& request, double deadline, JsonWriter&
     const SchemaIndex::Kind* columns = game_.view.schema.find_kind(request.text("kind"));
     if (columns != nullptr && columns->components.empty()) columns = nullptr;
     if (const auto names = json.key("columns").list(); columns != nullptr) {
-        for (const io::FieldType& field : columns->type->fields) json.value(field.part.naming.name);
+        for (const SchemaIndex::Field& field : columns->fields) json.value(field.part.naming.name);
     }
     if (const auto held = json.key("held").list(); request.find("held") != nullptr) {
         for (const io::Node& handle :

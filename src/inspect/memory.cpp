@@ -22,7 +22,7 @@ std::vector<ArchetypeFootprint> estimate(const Attachment& game, const EntityLis
         for (std::size_t field = 0; field != kinds[i].components.size(); ++field) {
             const Type* type = game.view.type_of(kinds[i].components[field]);
             if (type == nullptr) continue;
-            footprint.columns.push_back(kinds[i].type->fields[field].part.naming.name);
+            footprint.columns.push_back(kinds[i].fields[field].part.naming.name);
             footprint.row_bytes += type->size();
         }
         const auto living = std::ranges::find_if(
@@ -62,7 +62,7 @@ void write_sizes(const PoolFootprint& pool, JsonWriter& json) {
 std::string key_of(const View& view, Entity entity) {
     std::string key;
     for (const Piece& piece : view.pieces_of(entity)) {
-        if (!view.schema.components[piece.component].type->share) continue;
+        if (!view.schema.components[piece.component].type->info->share) continue;
         view.look(entity, piece.component, [&](const void* value) {
             add_item(key, io::joined(
                               {piece.name, " ",
@@ -79,13 +79,13 @@ struct Row {
 
 void write_row(const View& view, const Row& row, JsonWriter& json) {
     const auto object = json.object();
-    json.member("kind", row.sum.sample ? kind_name(view.kind_of(row.sum.sample)) : "");
+    json.member("kind", row.sum.sample ? kind_name(view.source.kind_of(row.sum.sample)) : "");
     json.list_member("columns", row.archetype->columns);
     json.member("rowBytes", row.archetype->row_bytes);
     json.member("poolCount", row.archetype->pools.size());
     write_sizes(row.sum, json);
     const auto pools = json.key("pools").list();
-    if (view.reading.place_of == nullptr) return;
+    if (view.source.functions->archetypes == nullptr) return;
     for (const PoolFootprint& pool :
          largest(row.archetype->pools, most_pools, &PoolFootprint::bytes)) {
         const auto entry = json.object();
@@ -112,7 +112,7 @@ void write_all(const View& view, std::vector<ArchetypeFootprint> archetypes, Jso
 } // namespace
 
 void MemoryReport::write(EntityListKeeper& entity_list, double deadline, JsonWriter& json) {
-    const bool measured = game_.subject.measure != nullptr;
+    const bool measured = game_.target.functions->footprint != nullptr;
     if (!measured) entity_list.advance(deadline);
     json.member("measured", measured);
     json.member("busy", !measured && entity_list.busy());
@@ -123,7 +123,7 @@ void MemoryReport::write(EntityListKeeper& entity_list, double deadline, JsonWri
     if (pace_.due()) {
         pace_.work(deadline, [&] {
             JsonWriter members;
-            write_all(game_.view, game_.subject.measure(game_.subject.backend), members);
+            write_all(game_.view, game_.target.functions->footprint(game_.target.backend), members);
             members_ = members.take();
             return true;
         });

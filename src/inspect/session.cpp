@@ -51,7 +51,7 @@ void write_graph(const Graph& graph, JsonWriter& json) {
 Result<Graph> graph_for(const Attachment& game, const Request& request) {
     if (request.find("kind") != nullptr) {
         return game.kind(request.text("kind")).transform([&](const SchemaIndex::Kind* kind) {
-            return make_graph(game.subject.shapes[kind->entry]);
+            return make_graph(kind->name(), kind->details);
         });
     }
     const std::size_t index = request.number("schedule", 0);
@@ -63,8 +63,8 @@ Result<Graph> graph_for(const Attachment& game, const Request& request) {
 /// probably meant as components.
 bool seems_a_component(const SchemaIndex& schema, const SchemaIndex::Kind& kind) {
     return std::ranges::any_of(schema.components, [&](const SchemaIndex::Component& component) {
-        return component.type->listed && component.type->naming.name == kind.name() &&
-               (kind.components.empty() || component.type->share ||
+        return component.listed && component.type->naming.name == kind.name() &&
+               (kind.components.empty() || component.type->info->share ||
                 component.slot.field != nullptr);
     });
 }
@@ -77,14 +77,13 @@ int status_for(ErrorCode code) noexcept {
 
 } // namespace
 
-Result<void> Session::attach(const Subject& subject, Schedulers schedulers) {
-    return SchemaIndex::of(subject.writing->reading->types())
-        .transform([&](std::shared_ptr<const SchemaIndex> schema) {
-            auto next = std::make_unique<Attached>(subject, std::move(schema), schedulers);
-            if (profiles_) recorder_.attach(schedulers);
-            attached_ = std::move(next);
-            ++attachments_;
-        });
+Result<void> Session::attach(const AnyBackend& backend, Schedulers schedulers) {
+    return BoundBackend::for_writing(backend).transform([&](const BoundBackend& bound) {
+        auto next = std::make_unique<Attached>(bound, schedulers);
+        if (profiles_) recorder_.attach(schedulers);
+        attached_ = std::move(next);
+        ++attachments_;
+    });
 }
 
 void Session::detach() noexcept {
@@ -119,14 +118,14 @@ void Session::write_status(JsonWriter& json) const {
     json.member("paused", paused_);
     json.member("frame", frames_);
     json.member("profiles", profiles_);
-    json.member("backend", attached_ ? attached_->game.subject.name : "");
+    json.member("backend", attached_ ? attached_->game.target.functions->name : "");
     json.member("schedules", attached_ ? attached_->game.schedulers.size() : 0);
     const auto kinds =
         attached_ ? attached_->game.view.schema.kinds : std::span<const SchemaIndex::Kind>{};
     write_objects(json, "kinds", kinds, [&](const SchemaIndex::Kind& kind) {
-        const io::Target& target = attached_->game.target;
+        const BoundBackend& target = attached_->game.target;
         json.member("name", kind.name());
-        json.member("spawnable", target.writing_of(&kind).reserve != nullptr);
+        json.member("spawnable", !kind.transient() && target.holds(&kind));
         json.member("doubtful", !kind.transient() && seems_a_component(*target.schema, kind));
     });
 }
@@ -155,7 +154,7 @@ Result<void> Session::show(std::string_view verb, const Request& request, double
 
 Result<void> Session::edit(std::string_view verb, const Request& request, JsonWriter& json) {
     const Attachment& game = attached_->game;
-    if (game.target.writing->in_query(game.target.backend))
+    if (game.target.in_query())
         return Error{ErrorCode::busy,
                      "the game calls update inside a query, where nothing can be edited"};
     attached_->listing.invalidate(verb == "spawn" || verb == "destroy");

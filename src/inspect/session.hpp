@@ -19,7 +19,7 @@ public:
         : recorder_(recorder), timeline_(recorder), profiles_(profiles) {}
 
     /// If it fails or throws, the earlier game stays attached.
-    Result<void> attach(const Subject& subject, Schedulers schedulers);
+    Result<void> attach(const AnyBackend& backend, Schedulers schedulers);
     void detach() noexcept;
 
     /// Comes ahead of a frame's requests.
@@ -36,9 +36,7 @@ public:
 
 private:
     struct Attached {
-        Attached(const Subject& subject, std::shared_ptr<const SchemaIndex> schema,
-                 Schedulers schedulers)
-            : game(subject, std::move(schema), schedulers) {}
+        Attached(const BoundBackend& bound, Schedulers schedulers) : game(bound, schedulers) {}
 
         Attachment game;
         Listing listing{game};

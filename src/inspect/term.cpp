@@ -113,7 +113,7 @@ bool is_equality(const Comparison& comparison) noexcept {
 
 /// Why a name that stands for no place can't be compared.
 Error no_such_place(const View& view, std::string_view name, const io::Suggestion& near) {
-    for (const io::SingleType& resource : view.schema.types.resources) {
+    for (const SingleType& resource : view.schema.resources()) {
         if (after_name(resource.naming.name, name))
             return bad_request({"it is a resource, which no entity has"});
     }
@@ -139,7 +139,7 @@ std::vector<Term::Place> Term::places_named(const View& view, std::string_view n
     };
     for (const SchemaIndex::Kind& kind : view.schema.kinds) {
         for (std::size_t i = 0; i != kind.components.size(); ++i) {
-            const std::string_view field = kind.type->fields[i].part.naming.name;
+            const std::string_view field = kind.fields[i].part.naming.name;
             const std::size_t component = kind.components[i];
             consider(field, {component});
             consider(io::joined({kind.name(), ".", field}), {component, kind.tags.back()});
@@ -148,11 +148,11 @@ std::vector<Term::Place> Term::places_named(const View& view, std::string_view n
         }
     }
     for (const SchemaIndex::Component& component : view.schema.components) {
-        const bool is_tag = component.type->role == io::ComponentType::Role::kind_tag;
+        const bool is_tag = component.type->role == ComponentType::Role::kind_tag;
         if (!is_tag || alike(name, component.name))
             consider(component.name, {component.slot.component});
     }
-    for (const io::SingleType& share : view.schema.types.shares)
+    for (const SingleType& share : view.schema.shares())
         consider(share.naming.name,
                  {.component = view.schema.index_of(*share.identity), .share = &share});
     return places;
@@ -253,15 +253,16 @@ bool Term::holds_in(const View& view, const Place& place, const void* whole) con
 bool Term::holds_at(const View& view, Entity entity, const Place& place) const {
     if (place.share != nullptr) {
         // The nearest one counts, as it does in a query. The entity's own is another place.
-        if (place.component != no_index && view.has(entity, place.component)) return false;
+        if (place.component != no_index && view.source.has(entity, place.component)) return false;
         for (const Scope scope : {Scope::pool, Scope::archetype, Scope::world}) {
-            if (const void* value = view.share(*place.share, view.owner_at(scope, entity)))
+            if (const void* value =
+                    view.source.find(*place.share, view.source.owner_at(scope, entity)))
                 return holds_in(view, place, value);
         }
         return false;
     }
-    if (place.tag != no_index && !view.has(entity, place.tag)) return false;
-    if (!place.path) return view.has(entity, place.component);
+    if (place.tag != no_index && !view.source.has(entity, place.tag)) return false;
+    if (!place.path) return view.source.has(entity, place.component);
     bool held = false;
     view.look(entity, place.component,
               [&](const void* value) { held = holds_in(view, place, value); });
@@ -271,7 +272,7 @@ bool Term::holds_at(const View& view, Entity entity, const Place& place) const {
 bool Term::matches(const View& view, Entity entity, const SchemaIndex::Kind* kind,
                    bool& in_part) const {
     if (entity_ && comparison_ == nullptr) return entity == *entity_;
-    if (entity_) return (view.parent_of(entity) == *entity_) == comparison_->equal;
+    if (entity_) return (view.source.parent_of(entity) == *entity_) == comparison_->equal;
     if (comparison_ == nullptr && contains(kind_name(kind), text_)) return true;
     for (const Place& place : places_) {
         if (holds_at(view, entity, place)) return true;

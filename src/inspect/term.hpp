@@ -44,7 +44,7 @@ private:
     struct Place {
         std::size_t component = no_index;
         std::size_t tag = no_index; ///< That of the kind which the name starts with.
-        const io::SingleType* share = nullptr;
+        const SingleType* share = nullptr;
         std::string_view members = {};       ///< Valid only while the term is being made.
         std::optional<MemberPath> path = {}; ///< Without one, the place only has to be there.
         long double number = 0;              ///< What the value there is compared with.

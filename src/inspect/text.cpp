@@ -1,5 +1,5 @@
 #include "io/document/wording.hpp"
-#include "io/load/target.hpp"
+#include "io/load/undo.hpp"
 #include "values.hpp"
 
 #include <ontic/inspect/text.hpp>
@@ -24,8 +24,8 @@ std::string value_of(const View& view, Entity entity, const Piece& piece) {
 
 void add_shares(std::string& text, const View& view, Entity entity) {
     for (const Scope scope : {Scope::pool, Scope::archetype}) {
-        for (const io::SingleType& share : view.schema.types.shares) {
-            const void* value = view.share(share, view.owner_at(scope, entity));
+        for (const SingleType& share : view.schema.shares()) {
+            const void* value = view.source.find(share, view.source.owner_at(scope, entity));
             if (value == nullptr) continue;
             const std::string_view place = scope_names[static_cast<unsigned>(scope)];
             add_line(text, io::joined({share.naming.name, " (", place, ")"}),
@@ -35,7 +35,7 @@ void add_shares(std::string& text, const View& view, Entity entity) {
 }
 
 std::string describe(const View& view, Entity entity) {
-    const SchemaIndex::Kind* kind = view.kind_of(entity);
+    const SchemaIndex::Kind* kind = view.source.kind_of(entity);
     std::string text = io::joined(
         {kind != nullptr ? printable(kind->name()) : "entity", " ", handle_text(entity), "\n"});
     for (const Piece& piece : view.pieces_of(entity)) {
@@ -43,10 +43,10 @@ std::string describe(const View& view, Entity entity) {
             add_line(text, piece.name, value_of(view, entity, piece));
     }
     add_shares(text, view, entity);
-    if (const Entity parent = view.parent_of(entity))
+    if (const Entity parent = view.source.parent_of(entity))
         add_line(text, "(parent)", handle_text(parent));
     std::string children;
-    for (const Entity child : view.children_of(entity))
+    for (const Entity child : view.source.children(entity))
         children.append(children.empty() ? "" : ", ").append(handle_text(child));
     if (!children.empty()) add_line(text, "(children)", children);
     return text;
@@ -54,12 +54,14 @@ std::string describe(const View& view, Entity entity) {
 
 } // namespace
 
-Result<std::string> to_text(const io::Reading& reading, void* backend, Entity entity) {
-    return io::without_bad_alloc([&] {
-        return SchemaIndex::of(reading.types()).transform([&](const auto& schema) {
-            return describe({*schema, reading, backend}, entity);
+} // namespace ontic::detail::inspection
+
+ontic::Result<std::string> ontic::to_text(const AnyBackend& backend, Entity entity) {
+    using namespace detail;
+    if (!backend.alive(entity)) return dead_entity({"to_text"}, entity);
+    return without_bad_alloc([&] {
+        return BoundBackend::of(backend).transform([&](const BoundBackend& bound) {
+            return inspection::describe(inspection::View{bound}, entity);
         });
     });
 }
-
-} // namespace ontic::detail::inspection

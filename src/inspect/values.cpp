@@ -43,12 +43,11 @@ Result<void> enter_part(MemberPath& path, std::string_view name) {
     const Type& type = path.end();
     const auto naming = [](const TypeMember& part) { return part.naming; };
     // A path could also go into a list, or to a transient member.
-    const bool shown = type.sort == Sort::record
-                           ? io::index_named(type.parts, name, naming) != no_index
-                           : part_count(type) != 0;
+    const bool shown = type.sort == Sort::record ? index_named(type.parts, name, naming) != no_index
+                                                 : part_count(type) != 0;
     if (shown && path.enter(name)) return {};
     return Error::join(ErrorCode::invalid_argument, {"there is no member ", io::in_quotes(name),
-                                                     io::suggest_among(type.parts, name, naming)});
+                                                     suggest_among(type.parts, name, naming)});
 }
 
 bool is_text(const Type& type) noexcept {

@@ -1,7 +1,6 @@
 target_sources(ontic_io PRIVATE
   alternatives.cpp
   enum_names.cpp
-  schema_index.cpp
 )
 foreach(folder document json binary save load prefab)
   add_subdirectory(${folder})

@@ -4,7 +4,6 @@ target_sources(ontic PRIVATE
   commands.cpp
   deferral.cpp
   entity_set.cpp
-  ranked_list.cpp
   reprieve.cpp
   tree.cpp
 )

@@ -196,6 +196,7 @@ void ChangeQueue::clear() noexcept {
     components_ = 0;
     current_ = nullptr;
     room_left_ = 0;
+    if (!kept_.empty()) static_cast<void>(std::exchange(kept_, {})); // a destructor may queue more
 }
 
 void ChangeQueue::release() noexcept {

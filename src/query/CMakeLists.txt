@@ -1,4 +1,8 @@
 target_sources(ontic PRIVATE
+  any_backend.cpp
+  any_blocks.cpp
+  any_values.cpp
+  bound_backend.cpp
   cursor.cpp
   each_batch.cpp
   global_shares.cpp

@@ -2,6 +2,7 @@ target_sources(ontic PRIVATE
   builder.cpp
   built_containers.cpp
   compare.cpp
+  convert.cpp
   member_path.cpp
   print.cpp
   shared_objects.cpp

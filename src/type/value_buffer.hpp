@@ -12,7 +12,7 @@ namespace ontic::detail {
 class ValueBuffer {
 public:
     ValueBuffer() noexcept = default;
-    explicit ValueBuffer(const Type& type, std::size_t room = 1)
+    explicit ValueBuffer(const Lifetime& type, std::size_t room = 1)
         : type_(&type), memory_(static_cast<std::byte*>(::operator new(
                             type.size() * room, std::align_val_t{type.alignment()}))) {}
     ValueBuffer(ValueBuffer&& other) noexcept { swap(other); }
@@ -28,20 +28,20 @@ public:
     }
 
     /// Precondition: the type has a default value.
-    static ValueBuffer with_default(const Type& type) {
+    static ValueBuffer with_default(const Lifetime& type) {
         ValueBuffer box{type};
         box.add_default();
         return box;
     }
     /// Precondition: the type can be moved.
-    static ValueBuffer moved_from(const Type& type, void* from) {
+    static ValueBuffer moved_from(const Lifetime& type, void* from) {
         ValueBuffer box{type};
         type.move(box.end(), from);
         box.built();
         return box;
     }
     /// Precondition: the type can be copied.
-    static ValueBuffer copy_of(const Type& type, const void* value) {
+    static ValueBuffer copy_of(const Lifetime& type, const void* value) {
         ValueBuffer box{type};
         box.add_copy(value);
         return box;
@@ -80,7 +80,7 @@ private:
         std::swap(size_, other.size_);
     }
 
-    const Type* type_ = nullptr;
+    const Lifetime* type_ = nullptr;
     std::byte* memory_ = nullptr;
     std::size_t size_ = 0;
 };

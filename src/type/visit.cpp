@@ -95,6 +95,12 @@ bool reaches(const Type& type, const std::function<bool(const Type&)>& test, Par
     return false;
 }
 
+std::vector<std::string_view> all_names(const Naming& naming) {
+    std::vector<std::string_view> names = {naming.name};
+    names.insert(names.end(), naming.former.begin(), naming.former.end());
+    return names;
+}
+
 std::uint64_t widened_bits(const Type& type, const void* value) noexcept {
     const bool has_sign = type.number == Number::integer;
     switch (type.size()) {

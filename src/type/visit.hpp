@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <string_view>
+#include <vector>
 
 // Finding what is inside a value, and inside a type.
 
@@ -27,6 +29,9 @@ void visit_parts(const Type& type, const void* value, const PartVisitor& visit,
 /// Whether `test` accepts this type, or any that those parts can have, at any depth.
 [[nodiscard]] bool reaches(const Type& type, const std::function<bool(const Type&)>& test,
                            Parts parts = Parts::saved);
+
+/// Today's name, and then the earlier ones.
+[[nodiscard]] std::vector<std::string_view> all_names(const Naming& naming);
 
 /// A number's or an enum's value as 64 bits: an integer with its sign extended, a float as a
 /// double.

@@ -1,6 +1,7 @@
 target_sources(ontic PRIVATE
+  archetypes.cpp
   arrange.cpp
-  blocks.cpp
+  by_type.cpp
   catalog.cpp
   cell_stack.cpp
   changes.cpp

@@ -1,3 +1,4 @@
+#include "archetypes.hpp"
 #include "cells.hpp"
 
 #include <ontic/core/detail/guard.hpp>
@@ -16,7 +17,7 @@
 
 namespace ontic::detail {
 
-class Blocks<World>::Arranger {
+class WorldArchetypes::Arranger {
 public:
     explicit Arranger(Storage& storage) noexcept : storage_(storage) {}
 
@@ -24,8 +25,7 @@ public:
     Result<void> gather(const ArchetypeRows& saved) {
         std::vector<PartInfo> parts;
         for (const PlaceColumn& column : saved.columns) {
-            // Sound: see PlaceColumn.
-            const ComponentInfo* info = static_cast<const Recipe*>(column.recipe)->info;
+            const ComponentInfo* info = column.component->info;
             parts.push_back({info, column.optional && !info->disables});
         }
         Archetype& home = storage_.catalog.archetype_of(parts);
@@ -211,8 +211,8 @@ private:
     std::vector<SharedValue*> key_;
 };
 
-Result<void> Blocks<World>::arrange(World& world, std::span<const ArchetypeRows> archetypes) {
-    Storage& storage = storage_of(world);
+Result<void> WorldArchetypes::arrange(void* world, std::span<const ArchetypeRows> archetypes) {
+    Storage& storage = storage_at(world);
     return catch_bad_alloc([&]() -> Result<void> {
         std::vector<Archetype*> order;
         {
@@ -233,12 +233,12 @@ Result<void> Blocks<World>::arrange(World& world, std::span<const ArchetypeRows>
     });
 }
 
-std::uint64_t Blocks<World>::mark(World& world) noexcept {
-    return storage_of(world).catalog.archetypes_made;
+std::uint64_t WorldArchetypes::mark(void* world) noexcept {
+    return storage_at(world).catalog.archetypes_made;
 }
 
-void Blocks<World>::forget(World& world, std::uint64_t mark) {
-    Storage& storage = storage_of(world);
+void WorldArchetypes::forget(void* world, std::uint64_t mark) {
+    Storage& storage = storage_at(world);
     if (storage.catalog.archetypes_made == mark) return;
     std::vector<Archetype*> earlier;
     for (Archetype* archetype : storage.catalog.archetypes()) {
@@ -247,8 +247,8 @@ void Blocks<World>::forget(World& world, std::uint64_t mark) {
     storage.reorder(earlier);
 }
 
-void Blocks<World>::renew_pool(World& world, Entity member) noexcept {
-    Storage& storage = storage_of(world);
+void WorldArchetypes::renew_pool(void* world, Entity member) noexcept {
+    Storage& storage = storage_at(world);
     const Location location = storage.index.locate(member);
     Pool* pool = location ? storage.chunks.at(location).pool : nullptr;
     // Pools are listed in the order of their ids, and a share knows its pool by that.

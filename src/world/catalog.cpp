@@ -77,7 +77,8 @@ void add_column(std::pmr::vector<Archetype::Column>& columns, StoredType& type, 
 StoredType::StoredType(const ComponentInfo& description, std::uint32_t number, std::uint32_t met,
                        std::pmr::memory_resource* memory) noexcept
     : columns(memory), position(number), order(std::uint64_t{description.size} << 32U | met),
-      info(description), swap_remove(&swap_remove_any<Cells::plain>), restored(memory) {
+      info(description), owner(info.owner != nullptr ? info.owner->lock() : nullptr),
+      swap_remove(&swap_remove_any<Cells::plain>), restored(memory) {
     relocate = info.boxed ? &copy_bytes<sizeof(void*), void> : info.lifetime->relocate;
     if (!info.boxed) destroy = info.lifetime->destroy;
 }

@@ -4,6 +4,7 @@
 #include <ontic/world/detail/cell.hpp>
 
 #include <cstddef>
+#include <memory>
 #include <memory_resource>
 
 namespace ontic::detail {
@@ -15,7 +16,7 @@ namespace ontic::detail {
 class CellStack {
 public:
     CellStack(const ComponentInfo& info, std::pmr::memory_resource* memory) noexcept
-        : info_(info), memory_(memory) {}
+        : info_(info), built_type_(keep_alive(*info.lifetime)), memory_(memory) {}
     CellStack(CellStack&& other) noexcept;
     CellStack& operator=(CellStack&&) = delete;
     ~CellStack();
@@ -54,6 +55,7 @@ private:
     void deallocate() noexcept;
 
     ComponentInfo info_;
+    std::shared_ptr<const Type> built_type_; ///< A snapshot may outlive the World.
     std::pmr::memory_resource* memory_;
     std::byte* cells_ = nullptr;
     std::size_t capacity_ = 0;

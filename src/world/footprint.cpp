@@ -17,7 +17,11 @@ PoolFootprint footprint_of(const Pool& pool) noexcept {
 
 } // namespace
 
-std::vector<ArchetypeFootprint> Footprint<World>::measure(World& world) {
+} // namespace ontic::detail
+
+std::vector<ontic::detail::ArchetypeFootprint>
+ontic::Adapter<ontic::World>::footprint(World& world) {
+    using namespace detail;
     std::vector<ArchetypeFootprint> all;
     for (const Archetype* archetype : storage_of(world).catalog.archetypes()) {
         ArchetypeFootprint footprint = {.columns = {}, .row_bytes = sizeof(Entity), .pools = {}};
@@ -35,5 +39,3 @@ std::vector<ArchetypeFootprint> Footprint<World>::measure(World& world) {
     }
     return all;
 }
-
-} // namespace ontic::detail

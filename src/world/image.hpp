@@ -7,6 +7,7 @@
 #include "saved_pointees.hpp"
 #include "saved_values.hpp"
 
+#include <ontic/kind/detail/schema_types.hpp>
 #include <ontic/world/detail/storage.hpp>
 #include <ontic/world/snapshot.hpp>
 
@@ -120,6 +121,7 @@ struct WorldImage {
     SavedValues shares;                  ///< Those above the entities, oldest first.
     SavedValues resources;
     SnapshotTypes listed; ///< Its schema's.
+    std::shared_ptr<const void> listed_owner;
 };
 
 /// Calls `visit(cell)` for each value in a chunk's column.

@@ -1,4 +1,5 @@
 #include "image.hpp"
+#include "kind/schema_index.hpp"
 
 #include <ontic/core/detail/guard.hpp>
 #include <ontic/world/world.hpp>
@@ -327,7 +328,15 @@ Snapshot::~Snapshot() {
 
 bool Snapshot::empty() const noexcept { return image_ == nullptr || !image_->complete; }
 
-Result<void> World::capture(Snapshot& target, const detail::SnapshotTypes& listed) const {
+Result<void> World::snapshot_into(Snapshot& target, const DynamicSchema& schema) const {
+    const std::shared_ptr<const detail::SchemaIndex>& index =
+        detail::SchemaAccess::state(schema)->index;
+    if (!index->status) return detail::explain({"snapshot"}, index->status.error());
+    return capture(target, index->copies(), index);
+}
+
+Result<void> World::capture(Snapshot& target, const detail::SnapshotTypes& listed,
+                            std::shared_ptr<const void> owner) const {
     const auto take = [&]() -> Result<void> {
         if (Result<void> idle = detail::check_at_rest(storage_); !idle) return idle;
         const detail::Capture capture{storage_, listed};
@@ -339,6 +348,7 @@ Result<void> World::capture(Snapshot& target, const detail::SnapshotTypes& liste
                     target.memory_);
         }
         const detail::ChangeQueue::Hold hold{storage_.lock};
+        owner.swap(target.image_->listed_owner); // the old one lasts while its values are replaced
         return capture.fill(*target.image_);
     };
     return detail::explained({"snapshot"}, detail::catch_bad_alloc(take));

@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <limits>
 #include <map>
+#include <set>
 #include <unordered_map>
 #include <variant>
 
@@ -150,6 +151,98 @@ TEST(Hash, AComponentsOwnMembersCoverNoOtherEntity) {
     const std::uint64_t empty = ontic::hash(world, ontic::schema<Waypoint>());
     world.spawn(Numbered{});
     EXPECT_EQ(ontic::hash(world, ontic::schema<Waypoint>()), empty);
+}
+
+TEST(Hash, FollowsReferencesSixDeep) {
+    const auto chain = [](std::size_t length, int last) {
+        World world;
+        Entity next = world.spawn(Hunter{last, {}});
+        const Entity other = world.spawn(Hunter{3 - last, {}});
+        Entity beside = other;
+        for (std::size_t i = 1; i != length; ++i) {
+            next = world.spawn(Hunter{0, next});
+            beside = world.spawn(Hunter{0, beside});
+        }
+        world.spawn(Hunter{8, next});
+        world.spawn(Hunter{9, beside});
+        return ontic::hash(world, ontic::schema<Hunter>());
+    };
+    for (std::size_t length = 1; length <= 6; ++length)
+        EXPECT_NE(chain(length, 1), chain(length, 2)) << length;
+}
+
+TEST(Hash, TellsOneTargetFromTwoThatAreAlike) {
+    const auto of = [](std::size_t second) {
+        World world;
+        const std::array prey = {world.spawn(Hunter{}), world.spawn(Hunter{})};
+        world.spawn(Hunter{1, prey[0]});
+        world.spawn(Hunter{2, prey.at(second)});
+        return ontic::hash(world, ontic::schema<Hunter>());
+    };
+    EXPECT_NE(of(0), of(1));
+}
+
+TEST(Hash, CountsTheHierarchyAndTheOrderOfSiblings) {
+    // Two bags that are alike, or bare, and four items. `order` lists each bag's two.
+    const auto of = [](std::array<std::size_t, 4> order, bool bare) {
+        World world;
+        std::array<Entity, 4> items;
+        for (const std::size_t i : order)
+            items.at(i) = world.spawn(Hunter{static_cast<int>(i), {}});
+        for (std::size_t bag = 0; bag != 2; ++bag) {
+            const Entity parent = bare ? world.create() : world.spawn(Hunter{9, {}});
+            for (std::size_t i = 0; i != 2; ++i)
+                ontic::set_parent(world, items.at(order.at(2 * bag + i)), parent).value();
+        }
+        return ontic::hash(world, ontic::schema<Hunter>());
+    };
+    for (const bool bare : {false, true}) {
+        EXPECT_EQ(of({0, 1, 2, 3}, bare), of({2, 3, 0, 1}, bare));
+        EXPECT_NE(of({0, 1, 2, 3}, bare), of({1, 0, 2, 3}, bare));
+        EXPECT_NE(of({0, 1, 2, 3}, bare), of({0, 3, 2, 1}, bare));
+    }
+}
+
+struct Weather {
+    int rain = 0;
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::global_share<ontic::linear>);
+};
+
+TEST(Hash, CountsWhateverElseASaveKeeps) {
+    World world;
+    std::set<std::uint64_t> seen;
+    const auto is_new = [&] {
+        return seen.insert(ontic::hash(world, ontic::schema<Hunter, Weather>())).second;
+    };
+    const Entity hunter = world.spawn(Hunter{});
+    const ontic::ArchetypeId first_home = world.archetype_of(hunter);
+    EXPECT_TRUE(is_new());
+    world.disable(hunter).value();
+    EXPECT_TRUE(is_new());
+    const Entity loose = world.create();
+    EXPECT_TRUE(is_new()) << "an empty entity";
+    world.set(hunter, ontic::Field<Hunter, "prey">{loose}).value();
+    EXPECT_TRUE(is_new()) << "a reference to that";
+    world.set(loose, ontic::Field<Hunter, "number">{4}).value();
+    EXPECT_TRUE(is_new()) << "a field outside its kind";
+    world.set_share(first_home, Weather{1}).value();
+    EXPECT_TRUE(is_new()) << "the share of an empty archetype";
+}
+
+struct Ring {
+    int value = 0;
+    std::shared_ptr<Ring> next;
+};
+
+TEST(Hash, CountsWhichPointersShareAnObject) {
+    const auto of = [](bool shared) {
+        World world;
+        const auto ring = std::make_shared<Ring>();
+        world.spawn(Holder<std::shared_ptr<Ring>>{ring});
+        world.spawn(Holder<std::shared_ptr<Ring>>{shared ? ring : std::make_shared<Ring>()});
+        return ontic::hash(world, ontic::schema<Holder<std::shared_ptr<Ring>>>());
+    };
+    EXPECT_NE(of(true), of(false));
 }
 
 template <int>

@@ -4,7 +4,7 @@ endif()
 
 add_adapter_tests(io_tests
   attributes_test.cpp backends_test.cpp classes_test.cpp
-  clock_test.cpp edges_test.cpp enums_test.cpp files_test.cpp
+  clock_test.cpp dynamic_test.cpp edges_test.cpp enums_test.cpp files_test.cpp
   frozen_test.cpp fuzz_test.cpp hand_written_test.cpp json_test.cpp large_json_test.cpp lasting_ids_test.cpp
   members_test.cpp migration_test.cpp order_test.cpp overwrite_test.cpp prefab_test.cpp
   quickload_test.cpp reload_adapters_test.cpp reload_matching_test.cpp reload_test.cpp

@@ -35,12 +35,13 @@ TEST(Saves, EnttsOwnIdIsAReferenceThatOnlyEnttCanHold) {
     from.emplace<Chases>(from.create(), prey, 2);
     for (const ontic::SaveFormat format : both_formats) {
         entt::registry to;
-        static_cast<void>(to.create());
+        const entt::entity spacer = to.create(); // so that the ids differ
         std::vector<entt::entity> seen;
         to.on_construct<Chases>().connect<&note_prey>(seen);
         ASSERT_TRUE(ok(load_text(to, chases, saved(from, chases, format))));
         ASSERT_EQ(seen.size(), 1U);
         EXPECT_EQ(to.get<Chases>(seen[0]).speed, 1);
+        to.destroy(spacer);
         EXPECT_EQ(ontic::hash(to, chases), ontic::hash(from, chases));
 
         ontic::World world;

@@ -117,9 +117,11 @@ void expect_traits(std::string_view column) {
     expect("without testing", detail::OpensBlocks<B> || detail::HasCursor<B, Term>);
     expect("side by side", !Raw::queries_on_one_thread);
     expect(
-        "refuses to lose", requires(B& backend, void (*visit)(std::string_view)) {
+        "refuses to lose",
+        requires(B& backend, void (*visit)(std::string_view)) {
             Adapter::template for_each_other_component<>(backend, visit);
-        });
+        } || requires(B& backend,
+                      detail::TypeVisitor visit) { Adapter::for_each_type(backend, visit); });
 }
 
 template <class B>

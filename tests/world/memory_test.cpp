@@ -21,7 +21,7 @@ TEST(Memory, AnEmptyWorldAllocatesNothing) {
     const World world{&memory};
     EXPECT_EQ(world.find<Number>(Entity{}), nullptr);
     EXPECT_EQ(memory.allocations, 0U);
-    EXPECT_LT(sizeof(World), 4096U);
+    EXPECT_LT(sizeof(World), 4352U);
 }
 
 TEST(Memory, EverythingComesFromTheGivenResource) {

@@ -101,4 +101,8 @@ Result<void> borrow(Handle* handle, F&& function) noexcept {
 
 } // namespace bevy
 
+namespace detail {
+List<bevy::World> known_backend(BackendSlot<3>*, const void*);
+} // namespace detail
+
 } // namespace ontic

@@ -12,6 +12,7 @@
 #include <ontic/core/result.hpp>
 #include <ontic/kind/component.hpp>
 #include <ontic/ops/detail/tree.hpp>
+#include <ontic/query/detail/typed_functions.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -31,6 +32,7 @@ struct Adapter<entt::basic_registry<Identifier, Allocator>> {
     using Registry = entt::basic_registry<Identifier, Allocator>;
     using Id = Identifier;
     using Null = entt::null_t;
+    using SparseSets = detail::EnttSets<Id, Allocator>;
 
     static constexpr bool finds_dead_ids = true;
 
@@ -125,6 +127,16 @@ struct Adapter<entt::basic_registry<Identifier, Allocator>> {
         for (const auto [id] : registry.template storage<Id>().each()) visit(id);
     }
 
+    static std::size_t component_count(Registry& registry, Id id) {
+        const typename Registry::common_type* const links[] = {
+            detail::entt_find_storage<Parent>(registry),
+            detail::entt_find_storage<detail::Children>(registry)};
+        std::size_t count = 0;
+        for (const auto [name, set] : registry.storage())
+            count += &set != links[0] && &set != links[1] && set.contains(id) ? 1U : 0U;
+        return count;
+    }
+
     template <class... Known, class F>
     static void for_each_other_component(Registry& registry, F visit) {
         for (const auto [name, storage] : registry.storage()) {
@@ -186,6 +198,10 @@ private:
     template <class... Part>
     using Spawner = detail::EnttSpawner<Registry, std::index_sequence_for<Part...>, Part...>;
 };
+
+namespace detail {
+List<entt::registry> known_backend(BackendSlot<1>*, const void*);
+} // namespace detail
 
 template <>
 struct detail::EngineId<entt::entity> {

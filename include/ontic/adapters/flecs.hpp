@@ -9,6 +9,7 @@
 #include <ontic/adapters/flecs/tree.hpp>
 #include <ontic/backend/adapter.hpp>
 #include <ontic/backend/detail/own_id.hpp>
+#include <ontic/query/detail/typed_functions.hpp>
 
 #include <flecs.h>
 
@@ -26,6 +27,7 @@ template <>
 struct Adapter<flecs::world> {
     using World = flecs::world;
     using Id = flecs::entity_t;
+    using Resources = detail::FlecsSingletons;
 
     template <class C>
     static constexpr bool supports = detail::flecs_supports<C>;
@@ -98,6 +100,10 @@ struct Adapter<flecs::world> {
         return type != 0 && ecs_owns_id(world, id, type);
     }
     template <class C>
+    static std::uint64_t type_id(World& world) {
+        return detail::flecs_known_id<C>(world);
+    }
+    template <class C>
     static bool knows(World& world) {
         const detail::FlecsType* type = used_type<C>(world);
         if (type == nullptr) return detail::FlecsId<C>::find(world) != 0;
@@ -153,6 +159,8 @@ struct Adapter<flecs::world> {
         return detail::flecs_may_have_children(world, id);
     }
 
+    static bool is_engine_entity(World& world, Id id) { return detail::flecs_is_setup(world, id); }
+
     static Context& context(World& world) {
         detail::FlecsState* state = detail::FlecsState::of(world);
         ONTIC_CHECK(state != nullptr,
@@ -176,6 +184,10 @@ private:
     template <class... Part>
     using Spawner = detail::FlecsSpawner<std::index_sequence_for<Part...>, Part...>;
 };
+
+namespace detail {
+List<flecs::world> known_backend(BackendSlot<2>*, const void*);
+} // namespace detail
 
 template <>
 struct detail::OwnIds<flecs::world> {

@@ -45,4 +45,8 @@ Result<void> borrow(Handle* handle, F&& function) noexcept {
 
 } // namespace legion
 
+namespace detail {
+List<legion::World> known_backend(BackendSlot<4>*, const void*);
+} // namespace detail
+
 } // namespace ontic

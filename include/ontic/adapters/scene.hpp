@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ontic/adapters/objects.hpp>
+#include <ontic/core/detail/ranked_list.hpp>
 #include <ontic/ops/detail/deferral.hpp>
-#include <ontic/ops/detail/ranked_list.hpp>
 
 #include <concepts>
 #include <cstddef>

@@ -33,6 +33,13 @@ private:
     std::set<std::pair<const AssetSlot*, std::string>> seen_;
 };
 
+template <class... Entry>
+using ListedComponents = Unique<Concat<typename SchemaEntry<Entry>::Components...>>;
+template <EntrySort Sort, class... Entry>
+using ListedAs =
+    Unique<Concat<ListIf<SchemaEntry<Entry>::sort == Sort && !SchemaEntry<Entry>::wrapped,
+                         typename SchemaEntry<Entry>::Type>...>>;
+
 template <class L, class B, class... Entry>
 class StoredAssets {
 public:
@@ -69,9 +76,12 @@ public:
 private:
     template <class... T>
     static auto with_assets(List<T...>) -> Concat<ListIf<holds_assets<T>, List<T>>...>;
-    using Components = decltype(with_assets(SchemaComponents<Entry...>{}));
-    using Resources = decltype(with_assets(SchemaResources<Entry...>{}));
-    using Shares = decltype(with_assets(SchemaShares<Entry...>{}));
+    using Components = decltype(with_assets(ListedComponents<Entry...>{}));
+    using Resources = decltype(with_assets(ListedAs<EntrySort::resource, Entry...>{}));
+    template <class... T>
+    static auto shares_among(List<T...>) -> Concat<ListIf<is_share<T>, T>...>;
+    using Shares = decltype(with_assets(shares_among(ListedComponents<Entry...>{}) +
+                                        ListedAs<EntrySort::share, Entry...>{}));
 
     /// How errors name a component, and the path that its kind gives it.
     struct Origin {
@@ -160,7 +170,8 @@ constexpr bool check_loads_schema() noexcept {
         return []<class... U>(List<U...>) {
             return (true && ... && check_loads<L, U, Entry...>());
         }(Unique<Concat<decltype(asset_types<T>())...>>{});
-    }(SchemaComponents<Entry...>{} + SchemaResources<Entry...>{} + SchemaShares<Entry...>{});
+    }(ListedComponents<Entry...>{} + ListedAs<EntrySort::resource, Entry...>{} +
+           ListedAs<EntrySort::share, Entry...>{});
 }
 
 } // namespace detail

@@ -93,15 +93,6 @@ inline constexpr auto reactions_of = [] {
     }
 }();
 
-template <class A>
-struct EventsIn : std::type_identity<List<>> {};
-template <class A>
-    requires requires { typename A::Events; }
-struct EventsIn<A> : std::type_identity<typename A::Events> {};
-
-template <class Indices, class... A>
-auto events_in(const IndexedPack<Indices, A...>&) -> Concat<typename EventsIn<A>::type...>;
-
 template <class Function>
 constexpr bool copies_field() noexcept {
     if constexpr (HasSignature<Function>) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/inspect/detail/kind_shape.hpp>
+#include <ontic/kind/detail/field_details.hpp>
 #include <ontic/schedule/schedule.hpp>
 
 #include <string>
@@ -8,7 +8,7 @@
 namespace ontic {
 
 namespace detail::inspection {
-std::string to_dot(const KindShape& kind);
+std::string to_dot(std::string_view kind, std::span<const FieldDetails> fields);
 Result<std::string> to_dot(Scheduler& scheduler);
 } // namespace detail::inspection
 
@@ -16,7 +16,7 @@ Result<std::string> to_dot(Scheduler& scheduler);
 template <class K>
 [[nodiscard]] std::string to_dot() {
     if constexpr (detail::check_kind<K>()) {
-        return detail::inspection::to_dot(detail::inspection::kind_shape<K>);
+        return detail::inspection::to_dot(detail::label_of<K>, detail::field_details<K>);
     } else {
         return {};
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ontic/inspect/detail/subject.hpp>
 #include <ontic/inspect/profiler.hpp>
+#include <ontic/query/any_backend.hpp>
 
 #include <cstdint>
 #include <memory>
@@ -39,14 +39,14 @@ public:
     /// stay good. The backend and the schedules must stay where they are for each `update`
     /// up to the next `attach` or `detach`.
     /// Fails, and changes nothing, if two of the schema's types have one name.
-    template <class B, class... Entry, class... S>
-    Result<void> attach(B& backend, Schema<Entry...> /*schema*/, Schedule<S>&... schedules) {
-        if constexpr (detail::check_mutable<B>()) {
-            return attach_all(detail::inspection::subject_of<Entry...>(backend),
-                              detail::inspection::schedulers_of(schedules...));
-        } else {
-            return detail::ill_formed();
-        }
+    template <class... S>
+    Result<void> attach(const AnyBackend& backend, Schedule<S>&... schedules) {
+        return attach_all(backend, detail::inspection::schedulers_of(schedules...));
+    }
+    template <class B, detail::AnySchema Types, class... S>
+    Result<void> attach(B& backend, const Types& schema, Schedule<S>&... schedules) {
+        static_cast<void>(detail::check_mutable<B>());
+        return attach(AnyBackend{backend, schema}, schedules...);
     }
 
     /// Lets go of the backend and the schedules, which may be gone already. `update` goes on
@@ -70,15 +70,14 @@ private:
     struct State;
 
     explicit Inspector(std::unique_ptr<State> state) noexcept;
-    Result<void> attach_all(const detail::inspection::Subject& subject,
-                            detail::inspection::Schedulers schedulers);
+    Result<void> attach_all(const AnyBackend& backend, detail::inspection::Schedulers schedulers);
 
     std::unique_ptr<State> state_;
 };
 
 /// Starts an Inspector, and attaches it to a backend and any number of schedules.
-template <class B, class... Entry, class... S>
-Result<Inspector> inspect(const InspectOptions& options, B& backend, Schema<Entry...> schema,
+template <class B, detail::AnySchema Types, class... S>
+Result<Inspector> inspect(const InspectOptions& options, B& backend, const Types& schema,
                           Schedule<S>&... schedules) {
     Result<Inspector> inspector = Inspector::start(options);
     if (!inspector) return inspector;
@@ -87,8 +86,8 @@ Result<Inspector> inspect(const InspectOptions& options, B& backend, Schema<Entr
     return inspector;
 }
 
-template <class B, class... Entry, class... S>
-Result<Inspector> inspect(B& backend, Schema<Entry...> schema, Schedule<S>&... schedules) {
+template <class B, detail::AnySchema Types, class... S>
+Result<Inspector> inspect(B& backend, const Types& schema, Schedule<S>&... schedules) {
     return ontic::inspect(InspectOptions{}, backend, schema, schedules...);
 }
 

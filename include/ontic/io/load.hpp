@@ -2,7 +2,7 @@
 
 #include <ontic/io/options.hpp>
 #include <ontic/io/report.hpp>
-#include <ontic/query/detail/writing.hpp>
+#include <ontic/query/any_backend.hpp>
 
 #include <cstddef>
 #include <filesystem>
@@ -15,21 +15,13 @@ namespace ontic {
 
 namespace detail::io {
 
-Result<LoadReport> load(const Writing&, void* backend, const std::filesystem::path&,
-                        const LoadOptions&);
-Result<LoadReport> load(const Writing&, void* backend, std::istream&, const LoadOptions&);
-Result<LoadReport> load(const Writing&, void* backend, std::span<const std::byte>,
-                        const LoadOptions&);
 Result<Entity> spawn_prefab(const TypeInfo& type, void* backend, const LoadReport&,
                             std::string_view name, std::string_view overrides);
 
-template <class... Entry, class B, class In>
-Result<LoadReport> load_from(B& backend, In& in, const LoadOptions& options) {
-    if constexpr (check_mutable<B>()) {
-        return io::load(writing_of<B, Entry...>(), std::addressof(backend), in, options);
-    } else {
-        return ill_formed();
-    }
+template <SchemaUse Use, class B, class S>
+AnyBackend for_loading(B& backend, const S& schema) noexcept {
+    static_cast<void>(check_mutable<B>());
+    return {backend, schema, For<Use>{}};
 }
 
 } // namespace detail::io
@@ -37,24 +29,36 @@ Result<LoadReport> load_from(B& backend, In& in, const LoadOptions& options) {
 /// Adds a save's entities to the backend, and replaces the resources and shares that it has. Either
 /// format is accepted. The whole save is checked first, and a failure leaves the backend as it was.
 /// Fails with `busy` in a query.
-template <class B, class... Entry>
-Result<LoadReport> load(B& backend, Schema<Entry...> /*schema*/, const std::filesystem::path& path,
-                        const LoadOptions& options = {}) {
-    return detail::io::load_from<Entry...>(backend, path, options);
-}
+Result<LoadReport> load(const AnyBackend& backend, const std::filesystem::path& path,
+                        const LoadOptions& options = {});
 
 /// The same, from the rest of a stream.
-template <class B, class... Entry>
-Result<LoadReport> load(B& backend, Schema<Entry...> /*schema*/, std::istream& stream,
-                        const LoadOptions& options = {}) {
-    return detail::io::load_from<Entry...>(backend, stream, options);
-}
+Result<LoadReport> load(const AnyBackend& backend, std::istream& stream,
+                        const LoadOptions& options = {});
 
 /// The same, from memory, which the report doesn't refer to.
-template <class B, class... Entry>
-Result<LoadReport> load(B& backend, Schema<Entry...> /*schema*/, std::span<const std::byte> bytes,
+Result<LoadReport> load(const AnyBackend& backend, std::span<const std::byte> bytes,
+                        const LoadOptions& options = {});
+
+// Each of those, for a backend and a schema.
+
+template <class B, detail::AnySchema S>
+Result<LoadReport> load(B& backend, const S& schema, const std::filesystem::path& path,
                         const LoadOptions& options = {}) {
-    return detail::io::load_from<Entry...>(backend, bytes, options);
+    return ontic::load(detail::io::for_loading<detail::SchemaUse::load>(backend, schema), path,
+                       options);
+}
+template <class B, detail::AnySchema S>
+Result<LoadReport> load(B& backend, const S& schema, std::istream& stream,
+                        const LoadOptions& options = {}) {
+    return ontic::load(detail::io::for_loading<detail::SchemaUse::load>(backend, schema), stream,
+                       options);
+}
+template <class B, detail::AnySchema S>
+Result<LoadReport> load(B& backend, const S& schema, std::span<const std::byte> bytes,
+                        const LoadOptions& options = {}) {
+    return ontic::load(detail::io::for_loading<detail::SchemaUse::load>(backend, schema), bytes,
+                       options);
 }
 
 /// Spawns a prefab of a loaded file, with its children, into the backend that the file was loaded

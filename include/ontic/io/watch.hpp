@@ -42,21 +42,15 @@ private:
     std::unique_ptr<detail::io::Watched> watched_;
 };
 
-namespace detail::io {
-Result<Watch> watch(const Writing&, void* backend, const std::filesystem::path&,
-                    const LoadOptions&);
-} // namespace detail::io
-
 /// Loads a file as `load` does, and keeps what hot reload needs to know of it.
-template <class B, class... Entry>
-Result<Watch> watch(B& backend, Schema<Entry...> /*schema*/, const std::filesystem::path& path,
+Result<Watch> watch(const AnyBackend& backend, const std::filesystem::path& path,
+                    const LoadOptions& options = {});
+
+template <class B, detail::AnySchema S>
+Result<Watch> watch(B& backend, const S& schema, const std::filesystem::path& path,
                     const LoadOptions& options = {}) {
-    if constexpr (detail::check_mutable<B>()) {
-        return detail::io::watch(detail::io::writing_of<B, Entry...>(), std::addressof(backend),
-                                 path, options);
-    } else {
-        return detail::ill_formed();
-    }
+    return ontic::watch(detail::io::for_loading<detail::SchemaUse::reload>(backend, schema), path,
+                        options);
 }
 
 } // namespace ontic

@@ -54,6 +54,15 @@ struct StateMachine {
     ONTIC_ATTRIBUTE(StateMachineTag);
 };
 
+template <class A>
+struct EventsIn : std::type_identity<List<>> {};
+template <class A>
+    requires requires { typename A::Events; }
+struct EventsIn<A> : std::type_identity<typename A::Events> {};
+
+template <class Indices, class... A>
+auto events_in(const IndexedPack<Indices, A...>&) -> Concat<typename EventsIn<A>::type...>;
+
 } // namespace detail
 
 /// The system of this name reads the field, or writes it. A field may have any number of these.

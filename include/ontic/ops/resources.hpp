@@ -1,7 +1,6 @@
 #pragma once
 
 #include <ontic/backend/context.hpp>
-#include <ontic/backend/detail/engine_resources.hpp>
 #include <ontic/backend/detail/raw.hpp>
 #include <ontic/core/detail/supplied.hpp>
 #include <ontic/ops/operations.hpp>
@@ -30,6 +29,10 @@ inline constexpr bool detail::only_for_systems<Resource<T>> = true;
 
 namespace detail {
 
+/// The engine keeps resources of its own. Each is the backend's, unless the Context has one.
+template <class B>
+concept HasOwnResources = requires { typename Raw<B>::A::Resources; };
+
 template <class B>
 constexpr bool check_context() noexcept {
     static_assert(Raw<B>::has_context,
@@ -38,13 +41,13 @@ constexpr bool check_context() noexcept {
     return Raw<B>::has_context;
 }
 
-template <NewResource When, class B, class T>
+template <class B, class T>
 Result<void> store_resource(B& backend, T& value) {
     note_resource<T>();
     ValueSet& values = ContextAccess::resources(Raw<B>::context(backend));
-    if constexpr (EngineResources<B>::present) {
+    if constexpr (HasOwnResources<B>) {
         if (values.find<T>() == nullptr) {
-            if (auto done = EngineResources<B>::template set<When>(backend, value)) return *done;
+            if (auto done = Raw<B>::A::Resources::template set<false>(backend, value)) return *done;
         }
     }
     return values.set(value);
@@ -57,9 +60,8 @@ Result<void> store_resource(B& backend, T& value) {
 template <class T, class B>
 Result<void> set_resource(B& backend, T value) {
     if constexpr (detail::check_mutable<B>() && detail::check_context<std::remove_const_t<B>>()) {
-        return detail::explained(
-            {"set the resource", detail::label_of<T>},
-            detail::store_resource<detail::NewResource::if_declared>(backend, value));
+        return detail::explained({"set the resource", detail::label_of<T>},
+                                 detail::store_resource(backend, value));
     } else {
         return detail::ill_formed();
     }
@@ -77,8 +79,8 @@ template <class T, class B>
             if (auto* found = detail::ContextAccess::resources(*context).find<Value>())
                 return found;
         }
-        if constexpr (detail::EngineResources<Backend>::present)
-            return detail::EngineResources<Backend>::template find<Value>(readable);
+        if constexpr (detail::HasOwnResources<Backend>)
+            return detail::Raw<Backend>::A::Resources::template find<Value>(readable);
     }
     return nullptr;
 }

@@ -2,6 +2,7 @@
 
 #include <ontic/backend/detail/raw.hpp>
 #include <ontic/kind/detail/parts.hpp>
+#include <ontic/kind/roles.hpp>
 #include <ontic/ops/detail/tree.hpp>
 
 #include <algorithm>
@@ -19,29 +20,10 @@
 namespace ontic {
 
 namespace detail {
-struct ComponentTag;
-} // namespace detail
 
-/// The type is a component, though it is also spawned as a kind or kept as a resource.
-inline constexpr detail::Flag<detail::ComponentTag> as_component{};
-
-namespace detail {
-
-/// What the program does with `T`, on any backend. Neither is ever taken back.
-template <class T>
-struct Roles {
-    static inline constinit std::atomic<bool> field{false};
-    /// It has been spawned, or made a resource. This spares all other types the check.
-    static inline constinit std::atomic<bool> other{false};
-};
-
-/// Whether the compiler can tell that `C` needs no check. Tables refuse a mistake by themselves.
+/// Tables refuse a mistake by themselves.
 template <class B, class C>
-inline constexpr bool surely_component =
-    Raw<B>::fixed_kinds || !Component<C> || is_link<C> || is_marked<ComponentTag, C> ||
-    is_tracked<C> || is_share<C> || !std::is_same_v<C, typename ComponentTraits<C>::Value>;
-template <class B, class K>
-inline constexpr bool surely_component<B, Kind<K>> = true;
+inline constexpr bool surely_component = Raw<B>::fixed_kinds || only_a_component<C>;
 
 template <class... C>
 bool note_fields(List<C...> /*components*/) noexcept {

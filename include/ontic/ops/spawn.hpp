@@ -260,12 +260,6 @@ private:
     }
 };
 
-template <class B, class K>
-Result<void> spawn_reserved(B& backend, IdOf<B> id, K& kind) {
-    return Spawner<B, K>::place(std::addressof(backend), Ids<B>::to_entity(backend, id),
-                                std::addressof(kind));
-}
-
 template <class B, class Make>
 Result<void> spawn_made(B& backend, std::size_t count, Make& make, IdOf<B>* out) {
     if constexpr (!std::is_invocable_v<Make&, std::size_t>) {

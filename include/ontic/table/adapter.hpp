@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <optional>
 #include <utility>
+#include <vector>
 
 // What makes Tables a backend.
 
@@ -20,6 +21,7 @@ template <class... K>
 struct Adapter<Tables<K...>> {
     using Backend = Tables<K...>;
     using Id = Entity;
+    using Kinds = detail::List<K...>;
     static constexpr bool finds_dead_ids = true;
     static constexpr bool fixed_kinds = true;
 
@@ -155,14 +157,12 @@ struct Adapter<Tables<K...>> {
         (one(backend.template table<K>()), ...);
     }
 
-    template <class... Known, class F>
-    static void for_each_other_component(Backend& backend, F visit) {
-        using Listed = detail::List<Known...>;
+    template <class F>
+    static void for_each_type(Backend& backend, const F& visit) {
         const auto column = [&]<class Kind, class C>(detail::List<Kind, C>) {
-            if constexpr (!Listed::template contains<C>) {
-                for (const Entity id : backend.template table<Kind>().ids()) {
-                    if (has<C>(backend, id)) return void(visit(detail::component_label<C>));
-                }
+            for (const Entity id : backend.template table<Kind>().ids()) {
+                if (has<C>(backend, id))
+                    return void(visit(detail::type_info_of<C>, detail::component_label<C>));
             }
         };
         const auto table = [&]<class Kind, class... C>(detail::List<Kind, C...>) {
@@ -211,6 +211,11 @@ struct Adapter<Tables<K...>> {
         requires((!gathered<Terms> && !detail::is_link<typename Terms::Component>) && ...)
     static Cursor<Terms...> cursor(Backend& backend) noexcept {
         return {&backend};
+    }
+
+    /// Each table counts as an archetype with one pool.
+    static std::vector<detail::ArchetypeFootprint> footprint(Backend& backend) {
+        return {detail::table_footprint(backend.template table<K>(), detail::FieldsOf<K>{})...};
     }
 
     static Context& context(Backend& backend) noexcept { return backend.state_.context; }

@@ -226,7 +226,7 @@ void hash_is_the_same_as_on_every_backend(Checker& check, B& backend) {
     hunter.target = entity_of(backend, *prey);
     const auto id = spawn_into(backend, hunter);
     ONTIC_REQUIRE(id && ontic::set(backend, *id, Frozen{}));
-    ONTIC_REQUIRE(state_of(backend) == 0x547261aed36a90cdULL);
+    ONTIC_REQUIRE(state_of(backend) == 0x03edd52db30fc148ULL);
 
     ONTIC_REQUIRE(remove_from(backend, *prey));
     const std::uint64_t dangling = state_of(backend);

@@ -7,14 +7,15 @@
 #include <ontic/ops/detail/deferral.hpp>
 #include <ontic/ops/detail/tree.hpp>
 #include <ontic/ops/detail/writers.hpp>
-#include <ontic/world/detail/blocks.hpp>
-#include <ontic/world/detail/footprint.hpp>
+#include <ontic/query/detail/typed_functions.hpp>
 #include <ontic/world/detail/storage.hpp>
 #include <ontic/world/detail/typed_storage.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <vector>
 
 // What makes World a backend. world.hpp defines the class and `storage_of`.
 
@@ -24,6 +25,7 @@ class World;
 
 namespace detail {
 Storage& storage_of(World& world) noexcept;
+List<World> known_backend(BackendSlot<0>*, const void*);
 } // namespace detail
 
 template <>
@@ -31,6 +33,7 @@ struct Adapter<World> {
     using Id = Entity;
     static constexpr bool finds_dead_ids = true;
     static constexpr bool checks_new_types = true;
+    static constexpr bool all_by_type = true;
 
     ONTIC_INLINE static std::uint64_t to_bits(Entity entity) noexcept { return entity.bits(); }
     ONTIC_INLINE static Entity from_bits(std::uint64_t bits) noexcept {
@@ -122,13 +125,6 @@ struct Adapter<World> {
             for (std::uint32_t row = 0; row != chunk.size; ++row) visit(chunk.entities[row]);
         });
     }
-    template <class... Known, class F>
-    static void for_each_other_component(World& world, F visit) {
-        for (const detail::ComponentInfo* info : detail::Blocks<World>::types_in_use(world)) {
-            if (!(detail::same_type(*info->type, detail::type_info_of<Known>) || ...))
-                visit(info->label);
-        }
-    }
 
     static bool knows_type(World& world, const detail::TypeInfo& type) noexcept;
 
@@ -139,6 +135,19 @@ struct Adapter<World> {
                              std::span<const Entity> entities, std::uint64_t tick) noexcept;
     static bool observed(World& world, const detail::TypeInfo& type) noexcept;
     static RowDirectory directory(World& world, const detail::TypeInfo& type) noexcept;
+
+    // These are compiled once, in src/world/by_type.cpp.
+    static bool stores_by_type(const ComponentType& /*type*/) noexcept { return true; }
+    static void* find_by_type(World& world, Entity entity, const ComponentType& type) noexcept;
+    static Result<void> set_by_type(World& world, Entity entity, const ComponentType& type,
+                                    void* from);
+    static Result<void> erase_by_type(World& world, Entity entity, const ComponentType& type);
+    static Result<void> spawn_by_type(World& world, std::span<const KindPart> parts,
+                                      KindValues& values, std::span<Entity> handles);
+    static void for_each_type(World& world, const detail::TypeVisitor& visit);
+    static std::size_t component_count(World& world, Entity entity) noexcept;
+    static std::vector<detail::ArchetypeFootprint> footprint(World& world);
+    static const detail::BackendFunctions& functions() noexcept;
 
     static Context& context(World& world) noexcept { return detail::storage_of(world).context; }
 

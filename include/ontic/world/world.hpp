@@ -2,6 +2,7 @@
 
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
+#include <ontic/kind/dynamic_schema.hpp>
 #include <ontic/ops/operations.hpp>
 #include <ontic/ops/shares.hpp>
 #include <ontic/ops/spawn.hpp>
@@ -168,8 +169,8 @@ public:
     /// as `Resource<T>` or `NotRewound<T>`, and each component or share that isn't trivially
     /// copyable, or the error names it. Fails inside a query, an observer or another operation. An
     /// exception from a copy is passed on.
-    template <class... Entry>
-    [[nodiscard]] Result<Snapshot> snapshot(Schema<Entry...> schema = {}) const {
+    template <class S = Schema<>>
+    [[nodiscard]] Result<Snapshot> snapshot(const S& schema = {}) const {
         Snapshot taken;
         if (Result<void> done = snapshot_into(taken, schema); !done) return std::move(done).error();
         return taken;
@@ -179,8 +180,9 @@ public:
     /// failed allocation or copy leaves it empty.
     template <class... Entry>
     Result<void> snapshot_into(Snapshot& target, Schema<Entry...> /*schema*/ = {}) const {
-        return capture(target, detail::snapshot_types<Entry...>);
+        return capture(target, detail::snapshot_types<Entry...>, nullptr);
     }
+    Result<void> snapshot_into(Snapshot& target, const DynamicSchema& schema) const;
 
     /// Puts this World back to a snapshot of it, so that the same calls give the same handles,
     /// order and values as they did from there. It is a structural change that calls no observer.
@@ -191,7 +193,8 @@ private:
     friend detail::Storage& detail::storage_of(World& world) noexcept;
 
     Result<void> reserve(const detail::SpawnLayout* layout, std::size_t count);
-    Result<void> capture(Snapshot& target, const detail::SnapshotTypes& listed) const;
+    Result<void> capture(Snapshot& target, const detail::SnapshotTypes& listed,
+                         std::shared_ptr<const void> owner) const;
 
     template <class C, class F>
     Subscription observe([[maybe_unused]] detail::Moment moment, [[maybe_unused]] F& observer) {

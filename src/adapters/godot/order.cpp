@@ -2,7 +2,7 @@
 
 #include "paths.hpp"
 
-#include <ontic/ops/detail/ranked_list.hpp>
+#include <ontic/core/detail/ranked_list.hpp>
 
 #include <algorithm>
 #include <map>

@@ -22,12 +22,6 @@ std::string versions_line(const Versions::Table& versions) {
 
 } // namespace
 
-std::vector<std::string_view> all_names(const Naming& naming) {
-    std::vector<std::string_view> names = {naming.name};
-    names.insert(names.end(), naming.former.begin(), naming.former.end());
-    return names;
-}
-
 Versions::Versions(const Node& root)
     : listed_(std::make_shared<MemberIndex>(root.find("versions"))),
       stated_(root.find("versions") != nullptr) {

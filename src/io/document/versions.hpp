@@ -1,6 +1,7 @@
 #pragma once
 
 #include "node.hpp"
+#include "type/visit.hpp"
 
 #include <ontic/type/type.hpp>
 
@@ -57,9 +58,6 @@ private:
     bool all_first_ = true;
     mutable std::map<std::pair<const History*, const Naming*>, std::uint32_t> known_;
 };
-
-/// Today's first.
-[[nodiscard]] std::vector<std::string_view> all_names(const Naming& naming);
 
 /// The upgrade that takes a value of this version, or null if it is to be read as it is.
 [[nodiscard]] const UpgradeStep* upgrade_for(const History& history,

@@ -9,18 +9,18 @@ namespace ontic::detail::io {
 namespace {
 
 /// Nothing for values of no fixed size, and for those that an upgrade reads as another type.
-std::optional<FlatPlan> plan_for(const Target& target, const SchemaIndex::Slot& slot,
+std::optional<FlatPlan> plan_for(const BoundBackend& target, const SchemaIndex::Slot& slot,
                                  const Versions& versions, NodeBuilder& nodes) {
     if (slot.field != nullptr &&
         versions.of(slot.kind->type->naming, slot.field->part) != slot.field->part.history.version)
         return std::nullopt;
     return FlatPlan::of(target.schema->components[slot.component].type->type(), versions,
-                        target.reading().ids(target.backend), nodes);
+                        target.ids(), nodes);
 }
 
 } // namespace
 
-ColumnHint column_hint(const Target& target, Document& document, std::string_view kind_name,
+ColumnHint column_hint(const BoundBackend& target, Document& document, std::string_view kind_name,
                        Section section, std::string_view name) {
     const Versions versions{document.root};
     const SchemaIndex::Kind* kind = target.schema->find_kind(kind_name);
@@ -34,15 +34,15 @@ ColumnHint column_hint(const Target& target, Document& document, std::string_vie
             return {};
     } else {
         const std::size_t field = kind != nullptr ? kind->find_field(name) : no_index;
-        if (field == no_index || kind->type->fields[field].part.type == nullptr) return {};
-        slot = {kind->components[field], kind, &kind->type->fields[field]};
+        if (field == no_index || kind->fields[field].part.type == nullptr) return {};
+        slot = {kind->components[field], kind, &kind->fields[field]};
     }
     const std::optional<FlatPlan> plan = plan_for(target, slot, versions, document.nodes);
     return {plan ? document.nodes.keep(plan->format()) : nullptr,
             section == Section::fields && slot.field->optional};
 }
 
-std::unique_ptr<ColumnLoader> ColumnLoader::of(const Target& target, const Document& document,
+std::unique_ptr<ColumnLoader> ColumnLoader::of(const BoundBackend& target, const Document& document,
                                                const Group& group, const StagedEntity& sample,
                                                Decoder& decoder) {
     if (sample.dropped || group.common->find("without") != nullptr) return nullptr;
@@ -56,7 +56,7 @@ std::unique_ptr<ColumnLoader> ColumnLoader::of(const Target& target, const Docum
                              [&](const Column& column) { return loader->bind(column); }))
         return nullptr;
     for (std::size_t i = 0; i != loader->given_.size(); ++i) {
-        const FieldType& field = sample.kind->type->fields[i];
+        const SchemaIndex::Field& field = sample.kind->fields[i];
         if (loader->given_[i] == 0 && field.part.type != nullptr && !field.lazy && !field.custom)
             return nullptr;
     }
@@ -76,7 +76,7 @@ bool ColumnLoader::bind(const Column& column) {
     if (column.section == Section::fields) {
         const std::size_t index = kind_ != nullptr ? kind_->find_field(*column.name) : no_index;
         if (index == no_index) return false;
-        const FieldType& field = kind_->type->fields[index];
+        const SchemaIndex::Field& field = kind_->fields[index];
         if (field.part.type == nullptr || field.lazy || field.optional != sparse) return false;
         binding.slot = {kind_->components[index], kind_, &field};
         given_[index] = 1;
@@ -88,7 +88,7 @@ bool ColumnLoader::bind(const Column& column) {
             return kind_ != nullptr ? kind_->field_of(other) : no_index;
         };
         const auto varies = [&](std::size_t need) {
-            return field_of(need) != no_index && kind_->type->fields[field_of(need)].optional;
+            return field_of(need) != no_index && kind_->fields[field_of(need)].optional;
         };
         if (!component.kept() || field_of(binding.slot.component) != no_index ||
             std::ranges::any_of(component.needs, varies))
@@ -195,56 +195,41 @@ Result<void> ColumnLoader::fill(const Binding& field, ColumnCursor& cursor, std:
 }
 
 Result<bool> ColumnLoader::append(std::span<Entity> handles) const {
-    const void* layout = target_.writing_of(kind_).layout;
-    if (layout == nullptr || kind_->type->settle != nullptr || fields_.size() != given_.size())
+    const ArchetypeFunctions* archetypes = target_.functions->archetypes;
+    if (archetypes == nullptr || kind_ == nullptr || kind_->type->settle != nullptr ||
+        fields_.size() != given_.size() || target_.functions_for(*kind_).place != nullptr)
         return false;
     std::vector<RawColumn> columns;
     for (const Binding& field : fields_) {
         if (!field.plan || !field.plan->verbatim()) return false;
-        columns.push_back({field.slot.field->component, field.column->values.data()});
+        columns.push_back({field.slot.field->component->identity, field.column->values.data()});
     }
-    return target_.writing->append(target_.backend, layout, columns, handles);
+    return archetypes->append(target_.backend, kind_->parts, columns, handles);
 }
 
-Result<void> ColumnLoader::spawn_kinds(std::span<Entity> handles, bool reserved) {
-    const KindWriting& writing = target_.writing_of(kind_);
+Result<void> ColumnLoader::spawn_kinds(std::span<Entity> handles) {
     std::vector<ColumnCursor> cursors = field_cursors();
     ValueBuffer block =
         kind_ != nullptr ? ValueBuffer{kind_->type->type(), block_rows()} : ValueBuffer{};
     Result<void> filled;
     std::size_t made = 0;
-    SpawnValues rows;
+    KindValues rows;
+    rows.stride = kind_ != nullptr ? kind_->type->type().size() : 0;
     // A failure leaves values to spawn all the same. It is rare here, since `check` has passed.
     rows.refill = [&] {
         const std::size_t count = std::min(block_rows(), group_.rows - made);
         if (filled) filled = fill(cursors, std::exchange(made, made + count), count, block);
         rows.next = block.get();
         rows.end = block.end();
+        return filled;
     };
-    if (!reserved && writing.spawn != nullptr && kind_->type->settle == nullptr) {
-        Result<void> spawned = writing.spawn(target_.backend, rows, handles);
-        if (!spawned) std::ranges::fill(handles, Entity{});
-        return filled ? spawned : filled;
-    }
-    for (Entity& handle : handles) {
-        if (kind_ != nullptr && rows.next == rows.end) rows.refill();
-        if (!filled) return filled;
-        if (!reserved) {
-            const Result<Entity> fresh = writing.reserve(target_.backend);
-            if (!fresh) return fresh.error();
-            handle = *fresh;
-        }
-        if (Result<void> placed = writing.place(target_.backend, handle, rows.next); !placed)
-            return placed;
-        if (kind_ != nullptr) rows.next += kind_->type->type().size();
-    }
-    return {};
+    const Result<void> spawned = target_.spawn(kind_, rows, handles);
+    return filled ? spawned : filled;
 }
 
 Result<void> ColumnLoader::put(const Binding& extra, std::span<const Entity> handles) {
     const SchemaIndex::Component& component = target_.schema->components[extra.slot.component];
     const Decoder::Inside inside{decoder_, component.name};
-    const Put put_value = target_.writing->components[extra.slot.component].put;
     ColumnCursor cursor{document_, *extra.column, group_.rows};
     NodeBuilder nodes;
     ValueBuffer box{component.type->type()};
@@ -264,7 +249,7 @@ Result<void> ColumnLoader::put(const Binding& extra, std::span<const Entity> han
                 return decoder_.error();
         }
         if (handles.empty() || !target_.alive(handles[row])) continue;
-        if (Result<void> done = put_value(target_.backend, handles[row], box.get()); !done)
+        if (Result<void> done = target_.put(handles[row], extra.slot.component, box.get()); !done)
             return done;
     }
     return {};
@@ -273,7 +258,7 @@ Result<void> ColumnLoader::put(const Binding& extra, std::span<const Entity> han
 Result<void> ColumnLoader::spawn(std::span<Entity> handles, bool reserved) {
     const Result<bool> appended = reserved ? false : append(handles);
     if (!appended) return appended.error();
-    Result<void> done = *appended ? Result<void>{} : spawn_kinds(handles, reserved);
+    Result<void> done = *appended ? Result<void>{} : spawn_kinds(handles);
     for (const Binding& extra : extras_) {
         if (done) done = put(extra, handles);
     }

@@ -14,7 +14,7 @@
 namespace ontic::detail::io {
 
 /// For `read_saved_json`: the form in which a ColumnLoader would copy these values.
-ColumnHint column_hint(const Target& target, Document& document, std::string_view kind_name,
+ColumnHint column_hint(const BoundBackend& target, Document& document, std::string_view kind_name,
                        Section section, std::string_view name);
 
 /// Loads a group a column at a time. That is possible when its columns are the fields of
@@ -22,11 +22,11 @@ ColumnHint column_hint(const Target& target, Document& document, std::string_vie
 class ColumnLoader {
 public:
     /// Null unless it is possible. Precondition: the group's first row has made `sample`.
-    static std::unique_ptr<ColumnLoader> of(const Target& target, const Document& document,
+    static std::unique_ptr<ColumnLoader> of(const BoundBackend& target, const Document& document,
                                             const Group& group, const StagedEntity& sample,
                                             Decoder& decoder);
 
-    ColumnLoader(const Target& target, const Document& document, const Group& group,
+    ColumnLoader(const BoundBackend& target, const Document& document, const Group& group,
                  const SchemaIndex::Kind* kind, Decoder& decoder) noexcept
         : target_(target), document_(document), group_(group), kind_(kind), decoder_(decoder) {}
 
@@ -54,11 +54,11 @@ private:
                       std::size_t count, std::byte* rows);
     /// Hands the columns to the backend as they are. False if that isn't possible.
     Result<bool> append(std::span<Entity> handles) const;
-    Result<void> spawn_kinds(std::span<Entity> handles, bool reserved);
+    Result<void> spawn_kinds(std::span<Entity> handles);
     /// Without handles it only reads.
     Result<void> put(const Binding& extra, std::span<const Entity> handles);
 
-    const Target& target_;
+    const BoundBackend& target_;
     const Document& document_;
     const Group& group_;
     const SchemaIndex::Kind* kind_;

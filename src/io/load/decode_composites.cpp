@@ -1,7 +1,7 @@
 #include "decoder.hpp"
 #include "io/document/wording.hpp"
-#include "io/schema_index.hpp"
 #include "merge.hpp"
+#include "query/bound_backend.hpp"
 
 #include <ontic/core/detail/guard.hpp>
 

@@ -22,8 +22,9 @@ std::filesystem::path place_of(const std::filesystem::path& source) { return ful
 /// there is anything to say about one, this gives nothing and has changed nothing: the file is
 /// then to be read as a tree.
 template <class Source>
-std::optional<Result<LoadReport>> load_saved_json(const Target& target, const LoadOptions& options,
-                                                  const Source& source, const ReadBlock& read) {
+std::optional<Result<LoadReport>> load_saved_json(const BoundBackend& target,
+                                                  const LoadOptions& options, const Source& source,
+                                                  const ReadBlock& read) {
     auto document = std::make_unique<Document>();
     document->name = name_of(source);
     const std::string without_line = document->name + ": ";
@@ -50,10 +51,10 @@ ReadBlock blocks_of(std::string_view text, std::size_t limit) {
 
 /// `read` gives the bytes, as a string or a span.
 template <class Source, class Read>
-Result<LoadReport> load_document(const Writing& writing, void* backend, const LoadOptions& options,
+Result<LoadReport> load_document(const AnyBackend& backend, const LoadOptions& options,
                                  const Source& source, Read read) {
     return without_bad_alloc([&]() -> Result<LoadReport> {
-        Result<Target> target = target_of(writing, backend);
+        Result<BoundBackend> target = target_of(backend);
         if (!target) return target.error();
         constexpr bool is_file = std::is_same_v<Source, std::filesystem::path>;
         const std::size_t most = most_bytes(options.limits);
@@ -95,26 +96,31 @@ Result<std::string> read_stream(std::istream& stream, std::string_view name,
 
 } // namespace
 
-Result<LoadReport> load(const Writing& writing, void* backend, const std::filesystem::path& path,
+} // namespace detail::io
+
+Result<LoadReport> load(const AnyBackend& backend, const std::filesystem::path& path,
                         const LoadOptions& options) {
-    return load_document(writing, backend, options, path,
+    using namespace detail;
+    using namespace detail::io;
+    return load_document(backend, options, path,
                          [&] { return read_file(path, options.limits.bytes); });
 }
 
-Result<LoadReport> load(const Writing& writing, void* backend, std::istream& stream,
+Result<LoadReport> load(const AnyBackend& backend, std::istream& stream,
                         const LoadOptions& options) {
+    using namespace detail;
+    using namespace detail::io;
     const char* const name = "<stream>";
-    return load_document(writing, backend, options, name,
+    return load_document(backend, options, name,
                          [&] { return read_stream(stream, name, options.limits); });
 }
 
-Result<LoadReport> load(const Writing& writing, void* backend, std::span<const std::byte> bytes,
+Result<LoadReport> load(const AnyBackend& backend, std::span<const std::byte> bytes,
                         const LoadOptions& options) {
-    return load_document(writing, backend, options, "<memory>",
-                         [&] { return Result<Bytes>{bytes}; });
+    using namespace detail;
+    using namespace detail::io;
+    return load_document(backend, options, "<memory>", [&] { return Result<Bytes>{bytes}; });
 }
-
-} // namespace detail::io
 
 Entity LoadReport::find(std::string_view id) const {
     const std::optional<std::size_t> entity = loaded_ ? loaded_->ids.find(0, id) : std::nullopt;

@@ -41,7 +41,8 @@ std::vector<std::size_t> filling_order(const Layout::Set& set) {
 
 LayoutLoader::LayoutLoader(Loader& loader) : loader_(loader), target_(loader.target) {
     const std::optional<Layout>& layout = loader.outline.layout;
-    if (!layout || target_.writing->empty == nullptr || !target_.writing->empty(target_.backend))
+    if (!layout || target_.functions->empty == nullptr ||
+        !target_.functions->empty(target_.backend))
         return;
     layout_ = &*layout;
     open_holes();
@@ -61,20 +62,20 @@ std::vector<Entity> LayoutLoader::entities_at(const Layout::Places& places) cons
 void LayoutLoader::open_holes() const {
     std::map<std::size_t, const Layout::Set*> sets;
     for (const Layout::Set& set : layout_->sets) sets.emplace(component_named(set.component), &set);
-    for (std::size_t i = 0; i != target_.writing->components.size(); ++i) {
-        if (const auto open = target_.writing->components[i].open_holes)
+    for (std::size_t i = 0; i != target_.schema->components.size(); ++i) {
+        if (const auto open = target_.functions_for(i).open_holes)
             open(target_.backend,
                  sets.contains(i) ? filling_order(*sets[i]) : std::vector<std::size_t>{});
     }
 }
 
 void LayoutLoader::arrange_sets() const {
-    target_.writing->arrange_entities(target_.backend, entities_at(layout_->created));
+    target_.functions->arrange_entities(target_.backend, entities_at(layout_->created));
     for (const Layout::Set& set : layout_->sets) {
         const std::size_t component = component_named(set.component);
         if (component == no_index) continue;
-        if (const auto arrange = target_.writing->components[component].arrange)
-            arrange(target_.backend, entities_at(set.rows));
+        if (const auto arrange = target_.functions_for(component).arrange)
+            arrange(target_.backend, target_.type_of(component), entities_at(set.rows));
     }
 }
 
@@ -86,9 +87,7 @@ Result<void> LayoutLoader::arrange_archetypes() const {
         for (const bool optional : {false, true}) {
             for (const Node& name : optional ? saved.optional : saved.required) {
                 const std::size_t component = component_named(name.text());
-                if (component == no_index ||
-                    target_.writing->components[component].recipe == nullptr)
-                    continue;
+                if (component == no_index) continue;
                 columns.emplace(component,
                                 optional && !schema.components[component].type->is_link());
             }
@@ -98,19 +97,19 @@ Result<void> LayoutLoader::arrange_archetypes() const {
         ArchetypeRows& archetype = archetypes.emplace_back();
         for (const auto& [component, optional] : columns) {
             archetype.columns.push_back({schema.components[component].type->identity, optional,
-                                         nullptr, target_.writing->components[component].recipe});
+                                         nullptr, &target_.type_of(component)});
         }
         for (const Layout::Range& range : saved.rows)
             archetype.rows.emplace_back(loader_.handles.data() + range.first, range.count);
     }
-    return target_.writing->arrange_archetypes(target_.backend, archetypes);
+    return target_.functions->archetypes->arrange(target_.backend, archetypes);
 }
 
 Result<void> LayoutLoader::arrange_pools(Settings& settings) const {
     const std::span<const Node> scopes = items_of(loader_.document.root.find("scopes"));
     for (const Layout::Pools& pools : layout_->pools) {
         for (const Entity member : entities_at(pools.members))
-            target_.writing->renew_pool(target_.backend, member);
+            target_.functions->archetypes->renew_pool(target_.backend, member);
         if (pools.scope && !settings.make_early(scopes[*pools.scope], loader_.decoder))
             return loader_.decoder.error();
     }
@@ -119,7 +118,7 @@ Result<void> LayoutLoader::arrange_pools(Settings& settings) const {
 
 Result<void> LayoutLoader::arrange(Settings& settings) const {
     if (layout_ == nullptr) return {};
-    if (target_.writing->arrange_entities != nullptr) return arrange_sets(), Result<void>{};
+    if (target_.functions->arrange_entities != nullptr) return arrange_sets(), Result<void>{};
     if (layout_->archetypes.empty()) return {};
     if (Result<void> done = arrange_archetypes(); !done)
         return loader_.document.fault(0, {}, done.error().message(), done.error().code());

@@ -25,7 +25,7 @@ private:
     Result<void> arrange_pools(Settings& settings) const;
 
     Loader& loader_;
-    const Target& target_;
+    const BoundBackend& target_;
     const Layout* layout_ = nullptr;
 };
 

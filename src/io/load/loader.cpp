@@ -17,8 +17,8 @@ std::size_t size_of(const Outline::Stretch& stretch) noexcept {
 
 } // namespace
 
-Loader::Loader(Target into, const Document& source, const Outline& entities, Versions versions,
-               const References* outer)
+Loader::Loader(BoundBackend into, const Document& source, const Outline& entities,
+               Versions versions, const References* outer)
     : target(std::move(into)), document(source), outline(entities),
       decoder(source, std::move(versions), {&entities.ids, {}, outer}, target.ids()) {
     decoder.versions.today = &target.schema->versions;
@@ -49,7 +49,7 @@ Result<void> Loader::for_each_staged(const Outline::Stretch& stretch, std::size_
 }
 
 Result<void> Loader::check(Notes& notes, bool partial) {
-    if (!outline.links.empty() && target.writing->set_parent == nullptr)
+    if (!outline.links.empty() && target.functions->set_parent == nullptr)
         return document.fault(0, {}, "this backend can't hold a hierarchy", ErrorCode::unsupported);
     const Guard quiet{[&] { decoder.notes = decoder.object_notes = nullptr; }};
     decoder.notes = decoder.object_notes = &notes;
@@ -72,10 +72,10 @@ Result<void> Loader::check(Notes& notes, bool partial) {
 
 Result<void> Loader::check_disabled(const Outline::Stretch& stretch,
                                     const StagedEntity& staged) const {
-    if (!target.reading().refuses_disabled) return {};
+    if (!target.refuses_disabled()) return {};
     const std::size_t disabled = target.schema->index_of(type_info_of<Disabled>);
     const std::size_t field = staged.kind != nullptr ? staged.kind->field_of(disabled) : no_index;
-    const bool as_field = field != no_index && !staged.kind->type->fields[field].optional &&
+    const bool as_field = field != no_index && !staged.kind->fields[field].optional &&
                           std::ranges::count(staged.without, disabled) == 0;
     if (!as_field &&
         std::ranges::count(staged.extras, disabled, &StagedEntity::Extra::component) == 0)
@@ -114,9 +114,7 @@ void Loader::prepare() {
 }
 
 Result<void> Loader::reserve(const Plan& plan, Entity& handle) const {
-    return target.writing_of(plan.kind).reserve(target.backend).transform([&](Entity reserved) {
-        handle = reserved;
-    });
+    return target.reserve(plan.kind).transform([&](Entity reserved) { handle = reserved; });
 }
 
 Result<void> Loader::spawn(Undo& undo, bool reserved) {
@@ -130,13 +128,16 @@ Result<void> Loader::spawn(Undo& undo, bool reserved) {
                                           size_of(outline.stretches[i]));
     };
     // Even an empty archetype has a part in the order of visiting.
-    if (target.writing->mark_places != nullptr && !reserved)
-        undo.add(target.writing->mark_places(target.backend));
+    if (const ArchetypeFunctions* archetypes = reserved ? nullptr : target.functions->archetypes) {
+        undo.add([archetypes, backend = target.backend, mark = archetypes->mark(target.backend)] {
+            archetypes->forget(backend, mark);
+        });
+    }
     undo.add([=, this] {
         for (auto i = pending->rbegin(); i != pending->rend(); ++i) {
             const std::span<Entity> made = handles_of(*i);
             for (auto entity = made.rbegin(); entity != made.rend(); ++entity)
-                target.writing->abandon(target.backend, *entity);
+                target.functions->abandon(target.backend, *entity);
         }
     });
     const bool ahead = has_references_ || reserved;
@@ -183,7 +184,7 @@ Result<void> Loader::link() {
         const Entity parent = handles[link.parent];
         if (!target.alive(child) || !target.alive(parent)) continue;
         const Result<void> linked =
-            target.writing->set_parent(target.backend, child, parent, no_index);
+            target.functions->set_parent(target.backend, child, parent, no_index);
         if (!linked) return document.fault(0, {}, linked.error().message(), linked.error().code());
     }
     return {};

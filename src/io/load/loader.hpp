@@ -17,7 +17,7 @@ namespace ontic::detail::io {
 class Loader {
 public:
     /// `outer` is for a prefab that is spawned by itself.
-    Loader(Target into, const Document& source, const Outline& entities, Versions versions,
+    Loader(BoundBackend into, const Document& source, const Outline& entities, Versions versions,
            const References* outer = nullptr);
     Loader(const Loader&) = delete;
     Loader& operator=(const Loader&) = delete;
@@ -40,7 +40,7 @@ public:
         std::unique_ptr<ColumnLoader> columns = {};
     };
 
-    const Target target;
+    const BoundBackend target;
     const Document& document;
     const Outline& outline;
     Decoder decoder;

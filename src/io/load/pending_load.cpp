@@ -9,24 +9,22 @@
 
 namespace ontic::detail::io {
 
-Result<Target> target_of(const Writing& writing, void* backend) {
-    if (writing.in_query(backend))
+Result<BoundBackend> target_of(const AnyBackend& backend) {
+    Result<BoundBackend> target = BoundBackend::for_writing(backend);
+    if (target && target->in_query())
         return Error{ErrorCode::busy, "a save can't be loaded while a query runs on the backend"};
-    return SchemaIndex::of(writing.reading->types())
-        .transform([&](std::shared_ptr<const SchemaIndex> schema) {
-            return Target{std::move(schema), &writing, backend};
-        });
+    return target;
 }
 
-PendingLoad::PendingLoad(Target target, DocumentPointer source, Outline entities, Notes said,
+PendingLoad::PendingLoad(BoundBackend target, DocumentPointer source, Outline entities, Notes said,
                          const LoadOptions& given)
     : document(std::move(source)), outline(std::move(entities)), notes(std::move(said)),
       options(given), loader(std::move(target), *document, outline, Versions{document->root}) {
     loader.decoder.objects.live = std::make_shared<LiveObjects>();
 }
 
-Result<std::unique_ptr<PendingLoad>> PendingLoad::check(Target target, DocumentPointer document,
-                                                        const LoadOptions& options) {
+Result<std::unique_ptr<PendingLoad>>
+PendingLoad::check(BoundBackend target, DocumentPointer document, const LoadOptions& options) {
     Notes notes{document->name};
     Result<Outline> outline = outline_of(*document, options.limits);
     if (!outline) return outline.error();
@@ -147,8 +145,7 @@ Result<void> PendingLoad::check_losses() const {
 
 std::shared_ptr<Loaded> PendingLoad::start_report() const {
     auto loaded = std::make_shared<Loaded>();
-    loaded->schema = loader.target.schema;
-    loaded->writing = loader.target.writing;
+    loaded->target = loader.target;
     loaded->limits = options.limits;
     Document& kept = loaded->prefabs;
     kept.name = document->name;
@@ -175,10 +172,10 @@ LoadReport PendingLoad::finish(std::shared_ptr<Loaded> loaded, bool for_good) {
 }
 
 Result<LoadReport> PendingLoad::build(bool for_good) {
-    const Target& target = loader.target;
+    const BoundBackend& target = loader.target;
     std::optional<LoadReport> report;
     const Guard done_with{[&] { loader.decoder.objects.discard(); }};
-    const Result<void> built = target.writing->as_steps(target.backend, [&]() -> Result<void> {
+    const Result<void> built = target.functions->as_steps(target.backend, [&]() -> Result<void> {
         std::shared_ptr<Loaded> loaded = start_report();
         loader.prepare();
         Settings settings{target};

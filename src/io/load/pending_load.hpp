@@ -14,8 +14,7 @@ namespace ontic::detail::io {
 
 /// What a LoadReport keeps.
 struct Loaded {
-    std::shared_ptr<const SchemaIndex> schema;
-    const Writing* writing = nullptr;
+    BoundBackend target; ///< Its backend may have been moved since.
     SaveLimits limits;
     IdTable ids;
     std::vector<Entity> handles;
@@ -46,10 +45,10 @@ struct ReportAccess {
 class PendingLoad {
 public:
     /// Checks all of the document, and changes nothing.
-    static Result<std::unique_ptr<PendingLoad>> check(Target target, DocumentPointer document,
+    static Result<std::unique_ptr<PendingLoad>> check(BoundBackend target, DocumentPointer document,
                                                       const LoadOptions& options);
 
-    PendingLoad(Target target, DocumentPointer source, Outline entities, Notes said,
+    PendingLoad(BoundBackend target, DocumentPointer source, Outline entities, Notes said,
                 const LoadOptions& given);
 
     /// With `for_good`, the load gives what it has to the report, and is of no more use.
@@ -81,6 +80,6 @@ private:
 };
 
 /// Fails in a query.
-Result<Target> target_of(const Writing& writing, void* backend);
+Result<BoundBackend> target_of(const AnyBackend& backend);
 
 } // namespace ontic::detail::io

@@ -38,7 +38,8 @@ struct Uses {
 
 } // namespace
 
-Result<void> check_roles(const Target& target, const Document& file, const Document* overrides) {
+Result<void> check_roles(const BoundBackend& target, const Document& file,
+                         const Document* overrides) {
     const SchemaIndex& schema = *target.schema;
     Uses uses;
     if (overrides != nullptr) {
@@ -60,10 +61,8 @@ Result<void> check_roles(const Target& target, const Document& file, const Docum
         const SchemaIndex::Kind* kind = schema.find_kind(name);
         const std::optional<SchemaIndex::Slot> slot = schema.find_component(name);
         if (kind == nullptr || !slot || slot->field != nullptr) continue;
-        const auto only_a_kind = target.writing->components[slot->component].only_a_kind;
-        const OnlyAKind when =
-            only_a_kind != nullptr ? only_a_kind(target.backend) : OnlyAKind::never;
-        if (when == OnlyAKind::never || (when == OnlyAKind::once_spawned && !is_spawned(*kind)))
+        if (!target.only_a_kind(slot->component, true) ||
+            !target.only_a_kind(slot->component, is_spawned(*kind)))
             continue;
         return (overrides != nullptr ? *overrides : file)
             .fault(*at, joined({kind->name(), R"( is a kind, not a component; write "kind": )",

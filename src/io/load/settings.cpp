@@ -20,7 +20,7 @@ Scope scope_in(const Node& entry) noexcept {
 /// The columns of a pool or archetype that a save names by its components.
 class PlaceReader {
 public:
-    PlaceReader(const Target& target, Decoder& decoder) noexcept
+    PlaceReader(const BoundBackend& target, Decoder& decoder) noexcept
         : target_(target), schema_(*target.schema), decoder_(decoder) {}
 
     /// False, after a note, if the schema lacks one of them.
@@ -31,7 +31,7 @@ public:
                 return unknown(name->text(), *name, schema_.suggest_kind(name->text()));
             for (const std::size_t tag : kind->tags) add(tag, false);
             for (std::size_t i = 0; i != kind->components.size(); ++i) {
-                const FieldType& field = kind->type->fields[i];
+                const SchemaIndex::Field& field = kind->fields[i];
                 add(kind->components[i], (field.optional || field.lazy) && !field.custom);
             }
             for (const Node& absent : items_of(scope.find("without"))) {
@@ -42,14 +42,14 @@ public:
                 const Inside inside{decoder_, absent.text(), true};
                 decoder_.note(Notes::Cause::not_understood, absent, [&] {
                     return "there is no such field" +
-                           suggest_among(kind->type->fields, absent.text(), field_naming);
+                           suggest_among(kind->fields, absent.text(), field_naming);
                 });
             }
         }
         for (const Node& name : items_of(scope.find("with"))) {
             const std::optional<SchemaIndex::Slot> slot = schema_.find_component(name.text());
             if (!slot ||
-                schema_.components[slot->component].type->standing != ComponentType::Standing::kept)
+                schema_.components[slot->component].standing != SchemaIndex::Standing::kept)
                 return unknown(name.text(), name, schema_.suggest_component(name.text()));
             add(slot->component, false);
         }
@@ -57,7 +57,7 @@ public:
             const std::optional<SchemaIndex::Slot> slot = schema_.find_component(*value.key);
             const bool fits = slot && columns_.contains(slot->component) &&
                               schema_.components[slot->component].kept() &&
-                              schema_.components[slot->component].type->share;
+                              schema_.components[slot->component].type->info->share;
             return fits || unknown(*value.key, value, schema_.suggest_component(*value.key));
         });
     }
@@ -73,7 +73,7 @@ public:
         }
         for (const auto& [component, column] : columns_) {
             const SchemaIndex::Component& type = schema_.components[component];
-            if (scope_in(scope) == Scope::pool && type.type->share && !column.optional &&
+            if (scope_in(scope) == Scope::pool && type.type->info->share && !column.optional &&
                 column.value == nullptr)
                 return unknown(type.name, scope), (complete = false, true);
         }
@@ -93,7 +93,7 @@ private:
     void add(std::size_t component, bool optional) {
         columns_.try_emplace(component,
                              PlaceColumn{schema_.components[component].type->identity, optional,
-                                         nullptr, target_.writing->components[component].recipe});
+                                         nullptr, &target_.type_of(component)});
     }
 
     bool unknown(std::string_view name, const Node& at, const std::string& near = {}) {
@@ -106,7 +106,7 @@ private:
         return false;
     }
 
-    const Target& target_;
+    const BoundBackend& target_;
     const SchemaIndex& schema_;
     Decoder& decoder_;
     std::map<std::size_t, PlaceColumn> columns_;
@@ -116,14 +116,15 @@ private:
 } // namespace
 
 Settings::~Settings() {
-    for (const OwnerId owner : pinned_) target_.writing->unpin(target_.backend, owner);
+    for (const OwnerId owner : pinned_)
+        target_.functions->archetypes->unpin(target_.backend, owner);
 }
 
 bool Settings::gather(const Document& document, Decoder& decoder, bool locate) {
     document_ = &document;
     decoder.entity = no_entity;
     for (const Node& scope : items_of(document.root.find("scopes"))) {
-        if (target_.writing->make_place == nullptr) {
+        if (target_.functions->archetypes == nullptr) {
             const auto shares = items_of(scope.find("shares"));
             if (shares.empty()) continue;
             return decoder.fail(
@@ -145,8 +146,8 @@ bool Settings::gather(const Document& document, Decoder& decoder, bool locate) {
 
 bool Settings::gather_values(const Node* values, bool is_resource,
                              const std::vector<OwnerId>& owners, Decoder& decoder) {
-    const SchemaTypes& types = target_.schema->types;
-    const std::span<const SingleType> singles = is_resource ? types.resources : types.shares;
+    const std::span<const SingleType> singles =
+        is_resource ? target_.schema->resources() : target_.schema->shares();
     std::vector<bool> seen(singles.size());
     for (const Node& value : items_of(values)) {
         const Inside inside{decoder, *value.key, true};
@@ -158,15 +159,13 @@ bool Settings::gather_values(const Node* values, bool is_resource,
             });
             continue;
         }
-        const SingleWriting& writing =
-            (is_resource ? target_.writing->resources : target_.writing->shares)[index];
-        if (writing.store == nullptr)
+        if (target_.functions->make_context == nullptr)
             return decoder.fail(value, "this backend has nowhere to keep resources or shares",
                                 ErrorCode::unsupported);
         if (seen[index]) return decoder.fail(value, "this is given twice, by an earlier name too");
         seen[index] = true;
         for (const OwnerId owner : owners)
-            list.push_back({&singles[index], &writing, is_resource, owner, &value});
+            list.push_back({&singles[index], is_resource, owner, &value});
     }
     return true;
 }
@@ -177,7 +176,7 @@ bool Settings::find_owners(const Node& scope, Decoder& decoder, bool locate,
         const std::optional<Entity> member = decoder.references.find(0, id);
         if (!member) return decoder.fail(id, joined({"no entity has the id ", described(id)}));
         if (locate && target_.alive(*member))
-            owners.push_back(target_.reading().place_of(target_.backend, *member, scope_in(scope)));
+            owners.push_back(target_.owner_at(scope_in(scope), *member));
     }
     std::ranges::sort(owners);
     owners.erase(std::ranges::unique(owners).begin(), owners.end());
@@ -191,8 +190,8 @@ bool Settings::make_place(const Node& scope, Decoder& decoder, bool locate,
     if (!place.read_key(scope)) return false;
     if (!locate || !place.complete) return true;
     pinned_.reserve(pinned_.size() + 1);
-    const Result<OwnerId> owner =
-        target_.writing->make_place(target_.backend, scope_in(scope), place.columns());
+    const Result<OwnerId> owner = target_.functions->archetypes->make_place(
+        target_.backend, scope_in(scope), place.columns());
     if (!owner) return decoder.fail(scope, owner.error().message(), owner.error().code());
     pinned_.push_back(*owner);
     owners.push_back(*owner);
@@ -221,9 +220,7 @@ void Settings::note_mergers(const Document& document, const References& referenc
         }
         for (const Entity entity : references.handles) {
             const auto now =
-                target_.alive(entity)
-                    ? placed.find(target_.reading().place_of(target_.backend, entity, sort))
-                    : placed.end();
+                target_.alive(entity) ? placed.find(target_.owner_at(sort, entity)) : placed.end();
             if (now == placed.end()) continue;
             const auto own = saved.find(entity);
             if (own != saved.end() && own->second != nullptr &&
@@ -250,30 +247,25 @@ bool Settings::read(const Setting& setting, Decoder& decoder, ValueBuffer& box) 
 }
 
 void* Settings::find(const Setting& setting) const {
-    const TypeInfo& type = *setting.type->identity;
-    if (setting.is_resource) return target_.reading().resource(target_.backend, type);
-    Context* context = target_.reading().context(target_.backend);
-    if (context == nullptr) return nullptr;
-    const ValueSet::Node* node = ContextAccess::shares(*context).find(type, setting.owner);
-    return node != nullptr ? node->value : nullptr;
+    return target_.find(*setting.type, setting.owner);
 }
 
 Result<void> Settings::store(const Setting& setting, Decoder& decoder, Undo& undo) const {
     const Type& type = setting.type->type();
-    void* const backend = target_.backend;
+    const BoundBackend& target = target_;
     ValueBuffer box;
     if (!read(setting, decoder, box)) return decoder.error();
     void* const current = find(setting);
-    if (current == nullptr) undo.add([=] { setting.writing->remove(backend, setting.owner); });
+    if (current == nullptr) undo.add([=] { target.remove(*setting.type, setting.owner); });
     if (type.move != nullptr) {
         if (current != nullptr) {
             const auto before = std::make_shared<ValueBuffer>();
             undo.add([=] {
-                if (*before) setting.writing->store(backend, setting.owner, before->get());
+                if (*before) target.store(*setting.type, setting.owner, before->get());
             });
             *before = ValueBuffer::moved_from(type, current);
         }
-        return setting.writing->store(backend, setting.owner, box.get());
+        return target.store(*setting.type, setting.owner, box.get());
     }
     // It can't be moved, so it is read once more, where it stands.
     if (current != nullptr) {
@@ -282,9 +274,8 @@ Result<void> Settings::store(const Setting& setting, Decoder& decoder, Undo& und
         if (const Result<const Node*> before = patcher->record(type, current))
             undo.add([=, &type, node = *before] { patcher->revert(type, *node, current); });
     }
-    if (Result<void> made = current == nullptr
-                                ? setting.writing->store(backend, setting.owner, nullptr)
-                                : Result<void>{};
+    if (Result<void> made = current == nullptr ? target.store(*setting.type, setting.owner, nullptr)
+                                               : Result<void>{};
         !made)
         return made;
     const Layer layer = {setting.node, 0};

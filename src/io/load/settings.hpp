@@ -1,7 +1,7 @@
 #pragma once
 
 #include "decoder.hpp"
-#include "target.hpp"
+#include "undo.hpp"
 
 #include <vector>
 
@@ -11,7 +11,6 @@ namespace ontic::detail::io {
 
 struct Setting {
     const SingleType* type;
-    const SingleWriting* writing;
     bool is_resource;
     OwnerId owner;
     const Node* node;
@@ -19,7 +18,7 @@ struct Setting {
 
 class Settings {
 public:
-    explicit Settings(const Target& target) noexcept : target_(target) {}
+    explicit Settings(const BoundBackend& target) noexcept : target_(target) {}
     Settings(const Settings&) = delete;
     Settings& operator=(const Settings&) = delete;
     ~Settings();
@@ -49,7 +48,7 @@ private:
                      std::vector<OwnerId>& owners);
     bool make_place(const Node& scope, Decoder& decoder, bool locate, std::vector<OwnerId>& owners);
 
-    const Target& target_;
+    const BoundBackend& target_;
     const Document* document_ = nullptr; ///< That of `list`.
     std::vector<OwnerId> pinned_;
 };

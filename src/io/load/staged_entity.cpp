@@ -14,12 +14,12 @@ using Inside = Decoder::Inside;
 
 class EntityStager {
 public:
-    EntityStager(const Target& target, Decoder& decoder, Layers layers, StagedEntity& staged,
+    EntityStager(const BoundBackend& target, Decoder& decoder, Layers layers, StagedEntity& staged,
                  bool partial)
         : target_(target), schema_(*target.schema), decoder_(decoder), layers_(layers),
           own_(*layers.back().node), staged_(staged),
-          fields_(staged.kind != nullptr ? staged.kind->type->fields
-                                         : std::span<const FieldType>{}),
+          fields_(staged.kind != nullptr ? std::span{staged.kind->fields}
+                                         : std::span<const SchemaIndex::Field>{}),
           merge_(fields_.size(), layers.size()), removed_(fields_.size()),
           checks_needs_(!partial && !decoder.versions.stated()) {}
 
@@ -85,9 +85,9 @@ private:
     }
 
     [[nodiscard]] std::string no_such_component(std::string_view name) const {
-        if (index_named(schema_.types.resources, name, single_naming) != no_index)
+        if (index_named(schema_.resources(), name, single_naming) != no_index)
             return R"(it is a resource, so it goes in the file's "resources")";
-        if (index_named(schema_.types.shares, name, single_naming) != no_index)
+        if (index_named(schema_.shares(), name, single_naming) != no_index)
             return R"(it is a global share, so it goes in the file's "shares" or "scopes")";
         return "the schema has no such component" + schema_.suggest_component(name);
     }
@@ -212,7 +212,7 @@ private:
         return step(Layers{own, layers.end()});
     }
 
-    [[nodiscard]] bool upgraded_from_given(const FieldType& field) const {
+    [[nodiscard]] bool upgraded_from_given(const SchemaIndex::Field& field) const {
         const auto given = [&](std::string_view name) {
             return find_last(old_fields_, name) != nullptr;
         };
@@ -221,7 +221,7 @@ private:
     }
 
     bool read_field(std::size_t index) {
-        const FieldType& field = fields_[index];
+        const SchemaIndex::Field& field = fields_[index];
         const std::size_t component = staged_.kind->components[index];
         const Layers given = merge_.take(index);
         if (removed_[index] && field.optional && field.part.type != nullptr) {
@@ -253,7 +253,7 @@ private:
     bool read_extras() {
         for (const Loose& loose : loose_) {
             const Inside inside{decoder_, schema_.components[loose.slot.component].name};
-            if (target_.writing->components[loose.slot.component].put == nullptr)
+            if (!target_.can_put(loose.slot.component))
                 return decoder_.fail(*loose.layers.back().node,
                                      "this backend can't hold this component",
                                      ErrorCode::unsupported);
@@ -297,13 +297,13 @@ private:
         return true;
     }
 
-    const Target& target_;
+    const BoundBackend& target_;
     const SchemaIndex& schema_;
     Decoder& decoder_;
     Layers layers_;
     const Node& own_;
     StagedEntity& staged_;
-    std::span<const FieldType> fields_;
+    std::span<const SchemaIndex::Field> fields_;
     Merge merge_;
     std::vector<bool> removed_;
     bool checks_needs_; ///< What a game has saved is put back as it was.
@@ -312,7 +312,8 @@ private:
     std::vector<Layer> old_fields_;
 };
 
-bool choose_kind(const Target& target, Decoder& decoder, const Node& name, StagedEntity& staged) {
+bool choose_kind(const BoundBackend& target, Decoder& decoder, const Node& name,
+                 StagedEntity& staged) {
     const SchemaIndex::Kind* kind = target.schema->find_kind(name.text());
     if (kind == nullptr && !decoder.versions.lists(name.text()))
         return decoder.fail(name, joined({"the schema has no kind ", described(name),
@@ -328,7 +329,7 @@ bool choose_kind(const Target& target, Decoder& decoder, const Node& name, Stage
         staged.dropped = true;
         return true;
     }
-    if (target.writing_of(kind).reserve == nullptr)
+    if (!target.holds(kind))
         return decoder.fail(name, joined({"this backend can't hold the kind ", kind->name()}),
                             ErrorCode::unsupported);
     staged.kind = kind;
@@ -337,7 +338,7 @@ bool choose_kind(const Target& target, Decoder& decoder, const Node& name, Stage
 
 } // namespace
 
-bool read_staged(const Target& target, Decoder& decoder, Layers layers, StagedEntity& staged,
+bool read_staged(const BoundBackend& target, Decoder& decoder, Layers layers, StagedEntity& staged,
                  bool partial) {
     staged = {};
     if (const Node* name = find_last(layers, "kind")) {
@@ -347,7 +348,7 @@ bool read_staged(const Target& target, Decoder& decoder, Layers layers, StagedEn
     } else if (const Node* fields = find_last(layers, "fields");
                fields != nullptr && fields->size != 0) {
         return decoder.fail(*fields, R"(an entity with fields needs a "kind")");
-    } else if (target.reading().fixed_kinds) {
+    } else if (target.functions->fixed_kinds) {
         return decoder.fail(*layers.back().node, "this backend can't hold an entity without a kind",
                             ErrorCode::unsupported);
     }
@@ -367,18 +368,15 @@ bool read_component(const SchemaIndex& schema, Decoder& decoder, const SchemaInd
     return box ? decoder.read(type, box.get(), layers) : decoder.make(type, box, layers);
 }
 
-Result<void> place_staged(const Target& target, StagedEntity& staged, Entity entity) {
-    Result<void> done =
-        target.writing_of(staged.kind).place(target.backend, entity, staged.value.get());
+Result<void> place_staged(const BoundBackend& target, StagedEntity& staged, Entity entity) {
+    Result<void> done = target.place(staged.kind, entity, staged.value.get());
     // An engine's listener may have destroyed it.
     for (const std::size_t component : staged.without) {
-        const auto erase = target.writing->components[component].erase;
-        if (done && erase != nullptr && target.alive(entity)) done = erase(target.backend, entity);
+        if (done && target.alive(entity)) done = target.erase(entity, component);
     }
     for (const StagedEntity::Extra& extra : staged.extras) {
         if (done && target.alive(entity))
-            done = target.writing->components[extra.component].put(target.backend, entity,
-                                                                   extra.value.get());
+            done = target.put(entity, extra.component, extra.value.get());
     }
     return done;
 }

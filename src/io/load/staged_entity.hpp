@@ -1,7 +1,7 @@
 #pragma once
 
 #include "decoder.hpp"
-#include "target.hpp"
+#include "undo.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -26,7 +26,7 @@ struct StagedEntity {
 
 /// Reads an entity from its layers, and checks that the backend can hold it. With `partial`, it may
 /// lack a kind, or what it needs.
-bool read_staged(const Target& target, Decoder& decoder, Layers layers, StagedEntity& staged,
+bool read_staged(const BoundBackend& target, Decoder& decoder, Layers layers, StagedEntity& staged,
                  bool partial = false);
 
 /// Reads a component that is on an entity by itself, onto the box's value if it has one.
@@ -34,6 +34,6 @@ bool read_component(const SchemaIndex& schema, Decoder& decoder, const SchemaInd
                     Layers layers, ValueBuffer& box);
 
 /// Spawns it at a handle that was reserved for its kind.
-Result<void> place_staged(const Target& target, StagedEntity& staged, Entity entity);
+Result<void> place_staged(const BoundBackend& target, StagedEntity& staged, Entity entity);
 
 } // namespace ontic::detail::io

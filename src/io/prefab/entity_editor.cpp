@@ -6,7 +6,7 @@
 
 namespace ontic::detail::io {
 
-EntityEditor::EntityEditor(const Target& target, Entity entity, StagedEntity before,
+EntityEditor::EntityEditor(const BoundBackend& target, Entity entity, StagedEntity before,
                            StagedEntity after, Patcher& patcher)
     : target_(&target), patcher_(&patcher), entity_(entity), before_(std::move(before)),
       after_(std::move(after)), olds_(pieces_of(before_)), news_(pieces_of(after_)) {
@@ -33,27 +33,26 @@ EntityEditor::EntityEditor(const Target& target, Entity entity, StagedEntity bef
 /// In an order in which they can be added.
 std::vector<EntityEditor::Piece> EntityEditor::pieces_of(StagedEntity& staged) const {
     std::vector<Piece> pieces;
-    const auto writing = target_->writing->components;
     for (std::size_t i = 0; i != staged.given.size(); ++i) {
-        const FieldType& field = staged.kind->type->fields[i];
+        const SchemaIndex::Field& field = staged.kind->fields[i];
         const std::size_t component = staged.kind->components[i];
         void* value = field.lazy ? nullptr : field.value(staged.value.get());
         if (value == nullptr || std::ranges::count(staged.without, component) != 0 ||
             std::ranges::count(staged.extras, component, &StagedEntity::Extra::component) != 0)
             continue;
-        pieces.push_back({component, value, target_->writing_of(staged.kind).fields[i],
+        pieces.push_back({component, value, custom_of(*target_, *staged.kind, i),
                           field.part.type != nullptr && (!field.computed || staged.given[i] != 0),
-                          field.computed, field.custom});
+                          field.computed});
     }
     for (const StagedEntity::Extra& extra : staged.extras)
-        pieces.push_back({extra.component, extra.value.get(), writing[extra.component].put, true});
+        pieces.push_back({extra.component, extra.value.get(), nullptr, true});
     stable_sort_by(pieces, [&](const Piece& piece) {
         return target_->schema->components[piece.component].rank;
     });
     // A tag has no bytes, so any address will do.
     for (const std::size_t tag :
          staged.kind != nullptr ? std::span{staged.kind->tags} : std::span<const std::size_t>{})
-        pieces.push_back({tag, &staged, writing[tag].put, false});
+        pieces.push_back({tag, &staged, nullptr, false});
     return pieces;
 }
 
@@ -61,18 +60,20 @@ Result<void> EntityEditor::apply(std::span<const Change> changes, Undo& undo) co
     for (const Change& next : changes) {
         const Piece& after = *next.after;
         const Live piece = live(after.component);
-        if (!target_->alive(entity_) || after.put == nullptr) continue;
+        if (!target_->alive(entity_) ||
+            (after.custom == nullptr && !target_->can_put(after.component)))
+            continue;
         Result<void> done;
         if (!piece.present()) {
             done = piece.remember(undo).and_then(
-                [&](const Node*) { return after.put(target_->backend, entity_, after.value); });
-        } else if (after.compared && piece.writing().put != nullptr) {
+                [&](const Node*) { return piece.put(after.value, after.custom); });
+        } else if (after.compared && piece.writable()) {
             const auto edit = [&](void* value, Reversal& reversal) {
                 return patcher_->patch(piece.type(),
                                        next.before != nullptr ? next.before->value : value,
                                        after.value, value, reversal);
             };
-            done = change(piece, edit, after.put, after.custom, undo);
+            done = change(piece, edit, after.custom, undo);
         }
         if (!done) return done;
     }
@@ -93,7 +94,7 @@ Result<void> EntityEditor::finish(Undo& undo) {
         if (done) done = erase(live(component), undo);
     }
     if (done && inputs_differ_ && after_.kind != nullptr &&
-        target_->writing_of(after_.kind).recompute != nullptr)
+        target_->functions_for(*after_.kind).recompute != nullptr)
         done = recompute(live(0), *after_.kind, undo);
     return done ? apply(stated_, undo) : done;
 }

@@ -9,7 +9,7 @@ namespace ontic::detail::io {
 /// The patcher must outlive the undo.
 class EntityEditor {
 public:
-    EntityEditor(const Target& target, Entity entity, StagedEntity before, StagedEntity after,
+    EntityEditor(const BoundBackend& target, Entity entity, StagedEntity before, StagedEntity after,
                  Patcher& patcher);
     EntityEditor(const EntityEditor&) = delete;
     EntityEditor& operator=(const EntityEditor&) = delete;
@@ -29,10 +29,9 @@ private:
     struct Piece {
         std::size_t component;
         void* value;
-        Put put;
+        Install custom;
         bool compared; ///< The file gives it, or could.
         bool computed = false;
-        bool custom = false;
     };
     /// Without `before`, the whole value is new.
     struct Change {
@@ -46,7 +45,7 @@ private:
     }
     Result<void> apply(std::span<const Change> changes, Undo& undo) const;
 
-    const Target* target_;
+    const BoundBackend* target_;
     Patcher* patcher_;
     Entity entity_;
     StagedEntity before_;

@@ -89,9 +89,9 @@ private:
     bool own_file_ = false; ///< So it has, or it is from the same path.
 };
 
-void Placement::follow(const Arrival& arrival, const Target& target) {
+void Placement::follow(const Arrival& arrival, const BoundBackend& target) {
     if (!loaded_) return;
-    settle(target.reading(), target.backend);
+    settle(target);
     const std::shared_ptr<const Stage> stage = present();
     if (!stage) return;
     const Follower follower{*this, arrival, *stage};
@@ -160,7 +160,7 @@ const Placement::Succession* Placement::succession() const noexcept {
     return nullptr;
 }
 
-void Placement::settle(const Reading& reading, void* backend) const {
+void Placement::settle(const BoundBackend& source) const {
     if (!history_) return;
     const std::lock_guard held{history_->lock};
     const Succession* const next = succession();
@@ -168,15 +168,15 @@ void Placement::settle(const Reading& reading, void* backend) const {
     // It goes on from the witness, and round to those before it, which a restore may have revived.
     const std::size_t count = next->awaited.size();
     std::size_t dead = 0;
-    for (; dead != count && !reading.alive(backend, next->awaited[next->witness]); ++dead)
+    for (; dead != count && !source.alive(next->awaited[next->witness]); ++dead)
         next->witness = (next->witness + 1) % count;
     next->due = dead == count;
 }
 
-void Placement::settle_for_good(const Target& target) const {
+void Placement::settle_for_good(const BoundBackend& target) const {
     if (!history_) return;
     const std::lock_guard held{history_->lock};
-    settle(target.reading(), target.backend);
+    settle(target);
     const Succession* const next = succession();
     if (next == nullptr || next->awaited.empty() || !next->due) return;
     // It counts as a load, so that a restore takes it back.

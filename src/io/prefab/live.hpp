@@ -1,9 +1,15 @@
 #pragma once
 
-#include "io/load/target.hpp"
+#include "io/load/undo.hpp"
 #include "patcher.hpp"
 
 namespace ontic::detail::io {
+
+using Install = KindFunctions::Install;
+
+/// The function by which this field of a kind is installed, or null.
+[[nodiscard]] Install custom_of(const BoundBackend& target, const SchemaIndex::Kind& kind,
+                                std::size_t field) noexcept;
 
 /// One component of a living entity.
 struct Live {
@@ -11,21 +17,24 @@ struct Live {
         return target->schema->components[component];
     }
     [[nodiscard]] const Type& type() const noexcept { return described().type->type(); }
-    [[nodiscard]] const ComponentReading& reading() const noexcept {
-        return target->reading().components[component];
-    }
-    [[nodiscard]] const ComponentWriting& writing() const noexcept {
-        return target->writing->components[component];
-    }
     [[nodiscard]] bool present() const {
-        return reading().has != nullptr && target->alive(entity) &&
-               reading().has(target->backend, entity);
+        return target->alive(entity) && target->has(entity, component);
+    }
+    [[nodiscard]] bool has_address() const noexcept {
+        return target->functions_for(component).find != nullptr;
+    }
+    /// Whether it is kept, and the backend can store it.
+    [[nodiscard]] bool writable() const noexcept {
+        return described().kept() && target->can_put(component);
     }
 
     /// Precondition: it is present and kept.
-    void look(const ValueVisitor& visit) const {
-        reading().find != nullptr ? visit(reading().find(target->backend, entity))
-                                  : reading().read(target->backend, entity, visit);
+    void look(const ValueVisitor& visit) const { target->look(entity, component, visit); }
+
+    /// Stores a value, by `custom` unless that is null.
+    Result<void> put(void* from, Install custom = nullptr) const {
+        return custom != nullptr ? custom(target->backend, entity, from)
+                                 : target->put(entity, component, from);
     }
 
     /// Where it is, if it is this entity's alone and may be moved out; or null.
@@ -43,7 +52,7 @@ struct Live {
     [[nodiscard]] bool is_as(const Node& recorded) const;
     void put_back(const Node& recorded, ValueBuffer& box) const;
 
-    const Target* target;
+    const BoundBackend* target;
     Patcher* patcher;
     Entity entity;
     std::size_t component;
@@ -51,10 +60,10 @@ struct Live {
 
 using Edit = std::function<Result<void>(void* value, Reversal&)>;
 
-/// Calls `edit` once with its value, and stores that by `put`. Whether this succeeds or is undone,
-/// what the edit leaves alone keeps its transient members. `custom` says that `put` is a function
-/// of the game's. Precondition: it is present and kept.
-Result<void> change(const Live& live, const Edit& edit, Put put, bool custom, Undo& undo);
+/// Calls `edit` once with its value, and stores that. Whether this succeeds or is undone,
+/// what the edit leaves alone keeps its transient members.
+/// Precondition: it is present and kept.
+Result<void> change(const Live& live, const Edit& edit, Install custom, Undo& undo);
 
 Result<void> erase(const Live& live, Undo& undo);
 

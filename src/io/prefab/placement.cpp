@@ -12,9 +12,7 @@ namespace ontic::detail::io {
 
 namespace {
 
-Context* context_of(const Reading& reading, void* backend) {
-    return reading.context != nullptr ? reading.context(backend) : nullptr;
-}
+Context* context_of(const BoundBackend& source) { return source.context(); }
 
 LoadHistory::Load last_load(const LoadHistory::Pointer& history) noexcept {
     const LoadHistory::Mark mark = LoadHistory::capture(history);
@@ -32,11 +30,11 @@ std::vector<T> renumbered(const std::vector<T>& values, std::span<const std::siz
 
 } // namespace
 
-Placement::Placement(const Target& target, Source source)
+Placement::Placement(const BoundBackend& target, Source source)
     : address_(target.backend), source_(std::move(source)), first_(std::make_shared<Stage>()) {
-    if (target.reading().make_context == nullptr) return;
+    if (target.functions->make_context == nullptr) return;
     LoadHistory::Pointer& history =
-        ContextAccess::loads(*target.reading().make_context(target.backend));
+        ContextAccess::loads(*target.functions->make_context(target.backend));
     if (!history) history = LoadHistory::Pointer::make();
     history_ = history;
     first_->load = history_->advance();
@@ -58,14 +56,14 @@ void Placement::enlist(std::size_t entities) {
 
 Result<LoadReport> Placement::build(PendingLoad& pending, Source source) {
     const bool watched = source.watched;
-    const Target& target = pending.loader.target;
+    const BoundBackend& target = pending.loader.target;
     const Node& root = pending.document->root;
     const auto placement = std::make_shared<Placement>(target, std::move(source));
     if (watched || root.find("prefabs") != nullptr) placement->enlist(pending.outline.size);
     const bool saved_game = is_saved_game(*pending.document, pending.outline);
     std::optional<LoadReport> report;
     // What observers queue waits until the others have followed.
-    const Result<void> built = target.writing->as_steps(target.backend, [&] {
+    const Result<void> built = target.functions->as_steps(target.backend, [&] {
         return pending.build(!watched).transform([&](LoadReport made) {
             attach(placement, target, report.emplace(std::move(made)));
             placement->lead({placement->loaded_, placement->first_->load, placement->source_,
@@ -77,7 +75,7 @@ Result<LoadReport> Placement::build(PendingLoad& pending, Source source) {
     return *std::move(report);
 }
 
-void Placement::lead(const Arrival& arrival, const Target& target) const {
+void Placement::lead(const Arrival& arrival, const BoundBackend& target) const {
     if (!history_) return;
     const std::lock_guard held{history_->lock};
     for (Placement* follower : history_->followers) {
@@ -87,7 +85,7 @@ void Placement::lead(const Arrival& arrival, const Target& target) const {
     }
 }
 
-std::shared_ptr<Placement> Placement::succeed(const Placement& earlier, const Target& target,
+std::shared_ptr<Placement> Placement::succeed(const Placement& earlier, const BoundBackend& target,
                                               std::uint64_t digest,
                                               std::span<const std::size_t> olds, bool sure) {
     const std::shared_ptr<const Stage> stage = earlier.present();
@@ -114,7 +112,7 @@ std::shared_ptr<Placement> Placement::succeed(const Placement& earlier, const Ta
     return next;
 }
 
-void Placement::attach(std::shared_ptr<Placement> placement, const Target& target,
+void Placement::attach(std::shared_ptr<Placement> placement, const BoundBackend& target,
                        LoadReport& report) noexcept {
     const Loaded& loaded = *report.loaded_;
     Stage& stage = *placement->first_;
@@ -130,15 +128,15 @@ void Placement::attach(std::shared_ptr<Placement> placement, const Target& targe
     if (placement->enlisted_) {
         const std::lock_guard held{placement->history_->lock};
         // Without memory, that waits for the next save.
-        static_cast<void>(catch_bad_alloc(
-            [&] { placement->note_ids(*context_of(target.reading(), target.backend), stage); }));
+        static_cast<void>(
+            catch_bad_alloc([&] { placement->note_ids(*context_of(target), stage); }));
     }
     report.placement_ = std::move(placement);
 }
 
-bool Placement::is_in(const Target& target) const {
+bool Placement::is_in(const BoundBackend& target) const {
     if (!history_) return target.backend == address_;
-    Context* const context = context_of(target.reading(), target.backend);
+    Context* const context = context_of(target);
     return context != nullptr && ContextAccess::loads(*context) == history_;
 }
 
@@ -192,13 +190,13 @@ void Placement::note_ids(Context& context, const Stage& stage) {
     }
 }
 
-void Placement::note_save(const Reading& reading, void* backend, std::uint64_t digest) {
-    Context* const context = context_of(reading, backend);
+void Placement::note_save(const BoundBackend& source, std::uint64_t digest) {
+    Context* const context = context_of(source);
     if (context == nullptr || !ContextAccess::loads(*context)) return;
     LoadHistory& history = *ContextAccess::loads(*context);
     const std::lock_guard held{history.lock};
     for (Placement* follower : history.followers) {
-        follower->settle(reading, backend);
+        follower->settle(source);
         const std::shared_ptr<const Stage> stage =
             follower->loaded_ ? follower->present() : nullptr;
         if (!stage) continue;
@@ -209,8 +207,7 @@ void Placement::note_save(const Reading& reading, void* backend, std::uint64_t d
                      std::vector<std::optional<Claim>>(stage->handles.size()),
                      same_ids ? saves.back().ids : std::make_shared<const Ids>(follower->ids_)};
         for (std::size_t entity = 0; entity != save.claims.size(); ++entity) {
-            if (stage->claim(entity) == Claim::lost ||
-                reading.alive(backend, stage->handles[entity]))
+            if (stage->claim(entity) == Claim::lost || source.alive(stage->handles[entity]))
                 save.claims[entity] = stage->claim(entity);
         }
         std::erase_if(saves, [&](const Save& known) { return known.digest == digest; });
@@ -219,9 +216,9 @@ void Placement::note_save(const Reading& reading, void* backend, std::uint64_t d
     }
 }
 
-void Placement::note_written(const Reading& reading, void* backend,
+void Placement::note_written(const BoundBackend& source,
                              const std::filesystem::path& path) noexcept {
-    Context* const context = context_of(reading, backend);
+    Context* const context = context_of(source);
     if (context == nullptr || !ContextAccess::loads(*context)) return;
     LoadHistory& history = *ContextAccess::loads(*context);
     const std::lock_guard held{history.lock};

@@ -75,11 +75,11 @@ public:
 
     /// For a reload that is about to happen. `olds` gives each entity's number in `earlier`. With
     /// `sure`, the backend is known to hold just what the file describes.
-    static std::shared_ptr<Placement> succeed(const Placement& earlier, const Target& target,
+    static std::shared_ptr<Placement> succeed(const Placement& earlier, const BoundBackend& target,
                                               std::uint64_t digest,
                                               std::span<const std::size_t> olds, bool sure);
     /// Call once the load has happened.
-    static void attach(std::shared_ptr<Placement> placement, const Target& target,
+    static void attach(std::shared_ptr<Placement> placement, const BoundBackend& target,
                        LoadReport& report) noexcept;
 
     /// Null for a report that is empty.
@@ -88,25 +88,25 @@ public:
     }
 
     /// Call for each save, once its entities have their ids. Several threads may at once.
-    static void note_save(const Reading& reading, void* backend, std::uint64_t digest);
+    static void note_save(const BoundBackend& source, std::uint64_t digest);
 
     /// Call once a save is in its file.
-    static void note_written(const Reading& reading, void* backend,
+    static void note_written(const BoundBackend& source,
                              const std::filesystem::path& path) noexcept;
 
-    Placement(const Target& target, Source source);
+    Placement(const BoundBackend& target, Source source);
     Placement(const Placement&) = delete;
     Placement& operator=(const Placement&) = delete;
     ~Placement();
 
-    [[nodiscard]] bool is_in(const Target& target) const;
+    [[nodiscard]] bool is_in(const BoundBackend& target) const;
     /// Null if the backend has been restored to before the load.
     [[nodiscard]] std::shared_ptr<const Stage> present() const noexcept;
     /// Brings `present` up to date with what the game has destroyed. Precondition: it `is_in`
     /// there.
-    void settle(const Reading& reading, void* backend) const;
+    void settle(const BoundBackend& source) const;
     /// The same where no other thread takes a snapshot. Later calls then have less to look at.
-    void settle_for_good(const Target& target) const;
+    void settle_for_good(const BoundBackend& target) const;
     /// If the backend has itself saved these bytes since this load: the entities by their ids
     /// there.
     [[nodiscard]] std::optional<std::unordered_map<std::string, std::size_t>>
@@ -160,8 +160,8 @@ private:
     void enlist(std::size_t entities);
     void note_ids(Context& context, const Stage& stage);
     /// Has the others follow this one's load.
-    void lead(const Arrival& arrival, const Target& target) const;
-    void follow(const Arrival& arrival, const Target& target);
+    void lead(const Arrival& arrival, const BoundBackend& target) const;
+    void follow(const Arrival& arrival, const BoundBackend& target);
     /// Takes over the succession that `earlier` is waiting for, if any.
     void inherit(const Placement& earlier, std::span<const std::size_t> olds);
     [[nodiscard]] const Succession* succession() const noexcept;

@@ -35,18 +35,15 @@ struct Forest {
 /// Moves entities, and knows how to put them back.
 class Mover {
 public:
-    explicit Mover(const Target& target) noexcept : target_(target) {}
+    explicit Mover(const BoundBackend& target) noexcept : target_(target) {}
 
-    [[nodiscard]] Entity parent_of(Entity child) const {
-        return target_.reading().parent_of(target_.backend, child);
-    }
+    [[nodiscard]] Entity parent_of(Entity child) const { return target_.parent_of(child); }
 
     /// Remembers its place, and returns its parent.
     Entity note(Entity child) {
         moved_.push_back(child);
         const Entity parent = parent_of(child);
-        if (parent && !lists_.contains(parent))
-            lists_.emplace(parent, target_.reading().children(target_.backend, parent));
+        if (parent && !lists_.contains(parent)) lists_.emplace(parent, target_.children(parent));
         return parent;
     }
 
@@ -73,10 +70,10 @@ public:
 
 private:
     Result<void> set_parent(Entity child, Entity parent) const {
-        return target_.writing->set_parent(target_.backend, child, parent, no_index);
+        return target_.functions->set_parent(target_.backend, child, parent, no_index);
     }
 
-    const Target& target_;
+    const BoundBackend& target_;
     std::vector<Entity> moved_;
     std::unordered_map<Entity, std::vector<Entity>> lists_; ///< As they were when first one left.
 };
@@ -100,7 +97,7 @@ void guard_links(const Loader& before, const Loader& after, Undo& undo) {
 Result<void> relink(const Loader& before, const Loader& after, Undo& undo,
                     std::unordered_set<Entity>& edited) {
     if (before.outline.links.empty() && after.outline.links.empty()) return {};
-    const Target& target = after.target;
+    const BoundBackend& target = after.target;
     const Forest was{before};
     const Forest is{after};
     const auto mover = std::make_shared<Mover>(target);

@@ -84,7 +84,7 @@ public:
     /// What can't be taken back, and so comes last.
     void remove_the_rest() {
         for (const auto& [key, setting] : stale_) {
-            if (!setting->is_resource) setting->writing->remove(target_.backend, setting->owner);
+            if (!setting->is_resource) target_.remove(*setting->type, setting->owner);
         }
         const auto goes = [&](std::size_t old) {
             return !kept_[old] && target_.alive(before_.handles[old]);
@@ -92,7 +92,7 @@ public:
         for (std::size_t old = 0; old != kept_.size(); ++old)
             outcome.destroyed += goes(old) ? 1U : 0U;
         for (std::size_t old = 0; old != kept_.size(); ++old) {
-            if (goes(old)) target_.writing->remove(target_.backend, before_.handles[old]);
+            if (goes(old)) target_.functions->remove(target_.backend, before_.handles[old]);
         }
     }
 
@@ -172,7 +172,7 @@ private:
     }
 
     void keep_handles() {
-        const bool fixed_kinds = target_.reading().fixed_kinds;
+        const bool fixed_kinds = target_.functions->fixed_kinds;
         kept_.resize(before_.handles.size());
         for (std::size_t entity = 0; entity != matches_.size(); ++entity) {
             std::size_t& old = matches_[entity];
@@ -312,9 +312,7 @@ private:
         void* live = settings_.find(setting);
         if (live == nullptr) return settings_.store(setting, after_.decoder, undo);
         const auto reversal = std::make_shared<Reversal>();
-        const auto tell = [written = setting.writing->written, backend = target_.backend] {
-            if (written != nullptr) written(backend);
-        };
+        const auto tell = [target = target_, single = setting.type] { target.written(*single); };
         undo.add([live, reversal, tell] { reversal->run(live), tell(); });
         const Result<void> done =
             patcher_.patch(type, was ? was.get() : live, is.get(), live, *reversal);
@@ -324,7 +322,7 @@ private:
 
     Loader& before_;
     Loader& after_;
-    const Target& target_;
+    const BoundBackend& target_;
     const Placement::Stage& stage_;
     Patcher patcher_;
     Settings old_settings_;
@@ -347,8 +345,8 @@ private:
 /// gave it.
 std::vector<std::size_t> find_saved(Loader& loader, const Placement::Stage& stage,
                                     const std::unordered_map<std::string, std::size_t>& known) {
-    const Target& target = loader.target;
-    const SharedIds ids = ContextAccess::ids(*target.reading().context(target.backend)).get();
+    const BoundBackend& target = loader.target;
+    const SharedIds ids = ContextAccess::ids(*target.context()).get();
     std::vector<std::size_t> olds(loader.outline.size, no_entity);
     for (std::size_t entity = 0; entity != olds.size(); ++entity) {
         const std::string id = *id_text(*loader.outline.stretches[entity].id.node);
@@ -394,14 +392,14 @@ bool adopt(Edition& before, Edition& after) {
 }
 
 Result<Reload> reload(Edition& before, Edition& after) {
-    const Target& target = after.pending->loader.target;
+    const BoundBackend& target = after.pending->loader.target;
     Result<void> sound = after.pending->check_edit_of(*before.pending);
     if (sound) sound = check_roles(target, *after.pending->document);
     if (!sound) return sound.error();
     const Placement& earlier = *Placement::of(before.report);
     const std::shared_ptr<const Placement::Stage> stage = earlier.present();
     Reload outcome;
-    const Result<void> done = target.writing->as_steps(target.backend, [&]() -> Result<void> {
+    const Result<void> done = target.functions->as_steps(target.backend, [&]() -> Result<void> {
         const Guard done_with{[&] {
             before.pending->loader.decoder.objects.discard();
             after.pending->loader.decoder.objects.discard();

@@ -47,7 +47,7 @@ Result<std::shared_ptr<const Instance>> instance_for(const Loaded& loaded, std::
 
 struct Spawning {
     Spawning(const LoadReport& file, std::string_view prefab,
-             std::shared_ptr<const Instance> expanded, const Target& target)
+             std::shared_ptr<const Instance> expanded, const BoundBackend& target)
         : report(file), loaded(*ReportAccess::loaded(file)), name(prefab),
           instance(std::move(expanded)), outer{&loaded.ids},
           loader(target, loaded.prefabs, instance->outline, Versions{loaded.prefabs.root}, &outer) {
@@ -88,11 +88,11 @@ struct Spawning {
     }
 
     Result<void> run(bool queued) {
-        return loaded.writing->as_steps(loader.target.backend, [&] {
+        return loader.target.functions->as_steps(loader.target.backend, [&] {
             Undo undo;
             // An observer may have asked for it in the middle of a quickload.
             Result<void> done = queued ? locate() : Result<void>{};
-            if (!done) loaded.writing->abandon(loader.target.backend, loader.handles[0]);
+            if (!done) loader.target.functions->abandon(loader.target.backend, loader.handles[0]);
             if (done) done = loader.spawn(undo, queued);
             if (done) done = loader.link();
             if (!done) return done;
@@ -112,10 +112,9 @@ struct Spawning {
     Loader loader;
 };
 
-Result<Entity> spawn(const LoadReport& report, const Target& target, std::string_view name,
+Result<Entity> spawn(const LoadReport& report, const BoundBackend& target, std::string_view name,
                      std::string_view overrides) {
     const std::shared_ptr<const Loaded>& loaded = ReportAccess::loaded(report);
-    void* const backend = target.backend;
     Result<std::shared_ptr<const Instance>> instance = instance_for(*loaded, name, overrides);
     if (!instance) return instance.error();
     const auto pending = std::make_shared<Spawning>(report, name, std::move(*instance), target);
@@ -132,14 +131,14 @@ Result<Entity> spawn(const LoadReport& report, const Target& target, std::string
                            {"the kind of the prefab ", in_quotes(name), " is gone or transient"});
     loader.prepare();
 
-    const Writing& writing = *loaded->writing;
-    if (!writing.in_query(backend))
-        return pending->run(false).transform([&] { return loader.handles[0]; });
-    Result<Entity> root = loader.target.writing_of(loader.plans[0].kind).reserve(backend);
+    if (!target.in_query()) return pending->run(false).transform([&] { return loader.handles[0]; });
+    Result<Entity> root = loader.target.reserve(loader.plans[0].kind);
     if (!root) return root;
     loader.handles[0] = *root;
-    Guard unqueued{[&] { writing.abandon(backend, *root); }};
-    if (done = writing.later(backend, *root, [pending] { return pending->run(true); }); !done)
+    Guard unqueued{[&] { target.functions->abandon(target.backend, *root); }};
+    if (done =
+            target.later(*root, Effect::spawns, no_index, [pending] { return pending->run(true); });
+        !done)
         return done.error();
     unqueued.dismiss();
     return root;
@@ -155,10 +154,11 @@ Result<Entity> spawn_prefab(const TypeInfo& type, void* backend, const LoadRepor
                      "spawn_prefab: this report is not of a load into this backend; load the file "
                      "into it, and use that report"};
     };
-    if (!loaded || !same_type(*loaded->writing->backend, type)) return foreign();
-    const Target target = {loaded->schema, loaded->writing, backend};
+    if (!loaded || !same_type(*loaded->target.functions->identity, type)) return foreign();
+    BoundBackend target = loaded->target;
+    target.backend = backend;
     // A backend without a context is known only by its address, and may just have been moved.
-    if (target.reading().context != nullptr && !Placement::of(report)->is_in(target))
+    if (target.functions->context != nullptr && !Placement::of(report)->is_in(target))
         return foreign();
     return without_bad_alloc([&] { return spawn(report, target, name, overrides); });
 }

@@ -50,7 +50,7 @@ private:
 };
 
 struct Watched {
-    Watched(const std::filesystem::path& path, std::string shown, Target into,
+    Watched(const std::filesystem::path& path, std::string shown, BoundBackend into,
             const LoadOptions& given)
         : file(path, given.limits.bytes), name(std::move(shown)), target(std::move(into)),
           options(given) {}
@@ -125,7 +125,7 @@ struct Watched {
 
     FileWatcher file;
     std::string name;
-    Target target;
+    BoundBackend target;
     LoadOptions options;
     std::vector<std::unique_ptr<Edition>> editions; ///< Oldest first.
     const Edition* polled = nullptr; ///< The one that the backend had at the last look at the file.
@@ -134,10 +134,14 @@ struct Watched {
     std::mutex mutex; ///< Several threads may ask for the report at once.
 };
 
-Result<Watch> watch(const Writing& writing, void* backend, const std::filesystem::path& path,
+} // namespace detail::io
+
+Result<Watch> watch(const AnyBackend& backend, const std::filesystem::path& path,
                     const LoadOptions& options) {
+    using namespace detail;
+    using namespace detail::io;
     return without_bad_alloc([&]() -> Result<Watch> {
-        Result<Target> target = target_of(writing, backend);
+        Result<BoundBackend> target = target_of(backend);
         if (!target) return target.error();
         const std::filesystem::path full = full_path(path);
         auto watched =
@@ -154,8 +158,6 @@ Result<Watch> watch(const Writing& writing, void* backend, const std::filesystem
     });
 }
 
-} // namespace detail::io
-
 Watch::Watch(std::unique_ptr<detail::io::Watched> watched) noexcept
     : watched_(std::move(watched)) {}
 Watch::Watch(Watch&& other) noexcept = default;
@@ -168,16 +170,17 @@ const LoadReport& Watch::report() const noexcept {
 }
 
 Result<Reload> Watch::apply() {
+    using namespace detail;
     using namespace detail::io;
     ONTIC_CHECK(watched_ != nullptr, "ontic: this Watch has been moved from");
     Watched& watched = *watched_;
-    const Target& target = watched.target;
+    const BoundBackend& target = watched.target;
     if (!Placement::of(watched.editions[0]->report)->is_in(target)) {
         return Error::join(ErrorCode::invalid_argument,
                            {watched.name, ": the backend that this was loaded into has been moved "
                                           "or replaced; watch the file anew"});
     }
-    if (target.writing->in_query(target.backend))
+    if (target.in_query())
         return Error{ErrorCode::busy, "a file can't be reloaded while a query runs on the backend"};
     return without_bad_alloc([&]() -> Result<Reload> {
         // A restore takes reloads back, and they are then due again.

@@ -3,6 +3,7 @@ target_sources(ontic_io PRIVATE
   entity_ids.cpp
   object_table.cpp
   overwrite.cpp
+  savable.cpp
   save.cpp
   save_layout.cpp
   save_settings.cpp

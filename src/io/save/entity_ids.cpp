@@ -61,13 +61,13 @@ void extend(std::vector<Stretch>& stretches, const Stretch& next) {
 
 } // namespace
 
-EntityIds::EntityIds(SavedEntities& saved_entities, const Reading& reading, void* backend)
+EntityIds::EntityIds(SavedEntities& saved_entities, const BoundBackend& source)
     : size_(saved_entities.size) {
-    if (reading.make_context == nullptr) return;
-    LastingIds& lasting = ContextAccess::ids(*reading.make_context(backend));
+    if (source.functions->make_context == nullptr) return;
+    LastingIds& lasting = ContextAccess::ids(*source.functions->make_context(source.backend));
     const std::lock_guard held{lasting.lock};
     Counted<IdRecord>& record = lasting.ids.record;
-    const Alive alive = [&](Entity entity) { return reading.alive(backend, entity); };
+    const Alive alive = [&](Entity entity) { return source.alive(entity); };
 
     grant_wishes(record, alive);
     const bool scattered = record && 256 * record->pairs.runs().size() > size_;
@@ -181,9 +181,9 @@ Node EntityIds::node(std::size_t place) const noexcept {
 }
 
 void record_ids(const Loader& loader) {
-    const Target& target = loader.target;
-    if (target.reading().make_context == nullptr) return;
-    LastingIds& lasting = ContextAccess::ids(*target.reading().make_context(target.backend));
+    const BoundBackend& target = loader.target;
+    if (target.functions->make_context == nullptr) return;
+    LastingIds& lasting = ContextAccess::ids(*target.functions->make_context(target.backend));
     const std::lock_guard held{lasting.lock};
     Counted<IdRecord>& record = lasting.ids.record;
     const std::span<const Entity> handles = loader.handles;

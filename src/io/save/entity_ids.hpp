@@ -19,7 +19,7 @@ class Loader;
 class EntityIds {
 public:
     /// Gives a fresh id to each that has none.
-    EntityIds(SavedEntities& saved_entities, const Reading& reading, void* backend);
+    EntityIds(SavedEntities& saved_entities, const BoundBackend& source);
 
     /// Whether each id is the entity's place.
     [[nodiscard]] bool numbered() const noexcept { return numbers_.empty(); }

@@ -7,53 +7,62 @@
 
 #include <ostream>
 
-namespace ontic::detail::io {
+namespace ontic {
+
+namespace detail::io {
 
 namespace {
 
 /// Writes the save to `file`, or to memory if that is empty.
 using Produce = std::function<Result<void>(const WriteBlock& file)>;
 
-/// Calls `deliver` with what makes the save.
+/// Calls `deliver` with the backend, and what makes the save.
 template <class Deliver>
-Result<void> save_as(const Reading& reading, void* backend, const SaveOptions& options,
-                     SaveFormat format, std::vector<std::byte>& bytes, Deliver deliver) {
+Result<void> save_as(const AnyBackend& backend, const SaveOptions& options, SaveFormat format,
+                     std::vector<std::byte>& bytes, Deliver deliver) {
+    const Result<BoundBackend> bound = BoundBackend::of(backend);
+    if (!bound) return explain({"save"}, bound.error());
+    const BoundBackend& source = *bound;
     std::vector<Entity> wanted;
     const auto produce = [&](const WriteBlock& file) {
         bytes.clear();
         SaveOutput output = {format, bytes, file};
-        return reading
-            .as_query(backend,
-                      [&] { return write_save(reading, backend, options, wanted, output); })
-            .transform([&] { Placement::note_save(reading, backend, output.digest); });
+        return source.functions
+            ->as_query(source.backend, [&] { return write_save(source, options, wanted, output); })
+            .transform([&] { Placement::note_save(source, output.digest); });
     };
     return explained({"save"}, catch_bad_alloc([&] {
-                         const Result<void> first = deliver(produce);
-                         return first || wanted.empty() ? first : deliver(produce);
+                         const Result<void> first = deliver(source, produce);
+                         return first || wanted.empty() ? first : deliver(source, produce);
                      }));
 }
 
 } // namespace
 
-Result<void> save(const Reading& reading, void* backend, const std::filesystem::path& path,
+} // namespace detail::io
+
+Result<void> save(const AnyBackend& backend, const std::filesystem::path& path,
                   const SaveOptions& options) {
+    using namespace detail;
+    using namespace detail::io;
     if (Result<void> free = catch_bad_alloc([&] { return check_overwrite(path); }); !free)
         return explained({"save"}, free);
     std::vector<std::byte> bytes;
-    return save_as(reading, backend, options, options.format.value_or(format_for(path)), bytes,
-                   [&](const Produce& produce) {
+    return save_as(backend, options, options.format.value_or(format_for(path)), bytes,
+                   [&](const BoundBackend& source, const Produce& produce) {
                        return replace_file(path, produce).transform([&] {
-                           Placement::note_written(reading, backend, path);
+                           Placement::note_written(source, path);
                        });
                    });
 }
 
-Result<void> save(const Reading& reading, void* backend, std::ostream& stream,
-                  const SaveOptions& options) {
+Result<void> save(const AnyBackend& backend, std::ostream& stream, const SaveOptions& options) {
+    using namespace detail;
+    using namespace detail::io;
     std::vector<std::byte> bytes;
     return save_as(
-        reading, backend, options, options.format.value_or(SaveFormat::json), bytes,
-        [&](const Produce& produce) -> Result<void> {
+        backend, options, options.format.value_or(SaveFormat::json), bytes,
+        [&](const BoundBackend&, const Produce& produce) -> Result<void> {
             // A stream can't take anything back, so it waits for the whole save.
             if (Result<void> made = produce({}); !made) return made;
             const std::string_view text = as_text(bytes);
@@ -63,14 +72,17 @@ Result<void> save(const Reading& reading, void* backend, std::ostream& stream,
         });
 }
 
-Result<void> save(const Reading& reading, void* backend, std::vector<std::byte>& bytes,
+Result<void> save(const AnyBackend& backend, std::vector<std::byte>& bytes,
                   const SaveOptions& options) {
+    using namespace detail;
+    using namespace detail::io;
     const SaveFormat format = options.format.value_or(SaveFormat::binary);
     std::vector<std::byte> made;
     if (bytes.empty()) made.swap(bytes);
-    return save_as(reading, backend, options, format, made, [&](const Produce& produce) {
-        return produce({}).transform([&] { bytes.swap(made); });
-    });
+    return save_as(backend, options, format, made,
+                   [&](const BoundBackend&, const Produce& produce) {
+                       return produce({}).transform([&] { bytes.swap(made); });
+                   });
 }
 
-} // namespace ontic::detail::io
+} // namespace ontic

@@ -15,7 +15,7 @@ std::string name_of(const SchemaIndex& schema, std::size_t index) {
     std::vector<std::string> names = {component.name, std::string{component.type->naming.name}};
     for (const SchemaIndex::Kind& kind : schema.kinds) {
         if (const std::size_t field = kind.field_of(index); field != no_index)
-            names.push_back(joined({kind.name(), ".", kind.type->fields[field].part.naming.name}));
+            names.push_back(joined({kind.name(), ".", kind.fields[field].part.naming.name}));
     }
     for (std::string& name : names) {
         if (const auto slot = schema.find_component(name); slot && slot->component == index)
@@ -26,18 +26,17 @@ std::string name_of(const SchemaIndex& schema, std::size_t index) {
 
 class LayoutSaver {
 public:
-    LayoutSaver(const SchemaIndex& schema, const Reading& reading, void* backend,
-                SavedEntities& saved_entities, NodeBuilder& nodes)
-        : schema_(schema), reading_(reading), backend_(backend), saved_entities_(saved_entities),
-          nodes_(nodes) {
-        for (std::size_t i = 0; i != schema.components.size(); ++i)
-            names_.push_back(name_of(schema, i));
+    LayoutSaver(const BoundBackend& source, SavedEntities& saved_entities, NodeBuilder& nodes)
+        : schema_(*source.schema), source_(source), saved_entities_(saved_entities), nodes_(nodes) {
+        for (std::size_t i = 0; i != schema_.components.size(); ++i)
+            names_.push_back(name_of(schema_, i));
     }
 
     void add_world(std::span<const OwnerId> scopes) {
         std::map<OwnerId, std::optional<std::uint64_t>> pools; // with a member's place
         const std::size_t mark = nodes_.mark();
-        for (const ArchetypeContents& archetype : reading_.archetypes(backend_)) {
+        for (const ArchetypeContents& archetype :
+             source_.functions->archetypes->list(source_.backend)) {
             PlacesText rows;
             for (const PoolContents& pool : archetype.pools) {
                 std::optional<std::uint64_t> member;
@@ -50,24 +49,25 @@ public:
                 }
                 if (sort_of(pool.id) == OwnerSort::keyed_pool) pools.emplace(pool.id, member);
             }
-            add_archetype(reading_.columns(backend_, archetype.id), rows);
+            add_archetype(source_.functions->archetypes->columns(source_.backend, archetype.id),
+                          rows);
         }
         close("archetypes", mark, Node::Sort::list);
         add_pools(pools, scopes);
     }
 
     void add_sets() {
-        add_rows("created", reading_.set_of_entities(backend_));
+        add_rows("created", source_.functions->set_of_entities(source_.backend));
         const std::size_t mark = nodes_.mark();
         for (std::size_t i = 0; i != names_.size(); ++i) {
             const SchemaIndex::Component& component = schema_.components[i];
             // A load gives a kind's transient fields too.
             const bool loaded =
                 component.kept() || !component.dropped_by.empty() || i == schema_.parent;
-            const auto contents = reading_.components[i].set;
+            const auto contents = source_.functions_for(i).set;
             if (!loaded || contents == nullptr || names_[i].empty()) continue;
             const std::size_t own = nodes_.mark();
-            add_rows("rows", contents(backend_));
+            add_rows("rows", contents(source_.backend, *component.type));
             close(names_[i], own, Node::Sort::object);
         }
         close("sets", mark, Node::Sort::object);
@@ -132,8 +132,7 @@ private:
     }
 
     const SchemaIndex& schema_;
-    const Reading& reading_;
-    void* backend_;
+    const BoundBackend& source_;
     SavedEntities& saved_entities_;
     NodeBuilder& nodes_;
     std::vector<std::string> names_;
@@ -141,14 +140,13 @@ private:
 
 } // namespace
 
-void save_layout(const SchemaIndex& schema, const Reading& reading, void* backend,
-                 SavedEntities& saved_entities, std::span<const OwnerId> scopes,
-                 NodeBuilder& nodes) {
-    if (reading.archetypes == nullptr && reading.set_of_entities == nullptr) return;
+void save_layout(const BoundBackend& source, SavedEntities& saved_entities,
+                 std::span<const OwnerId> scopes, NodeBuilder& nodes) {
+    if (source.functions->empty == nullptr) return;
     const std::size_t mark = nodes.mark();
     nodes.add("entities", Node::of(std::uint64_t{saved_entities.size}));
-    LayoutSaver saver{schema, reading, backend, saved_entities, nodes};
-    reading.archetypes != nullptr ? saver.add_world(scopes) : saver.add_sets();
+    LayoutSaver saver{source, saved_entities, nodes};
+    source.functions->archetypes != nullptr ? saver.add_world(scopes) : saver.add_sets();
     if (nodes.mark() == mark + 1) return nodes.drop(mark);
     nodes.add("layout", nodes.object(mark));
 }

@@ -20,22 +20,20 @@ struct Owner {
 
 class SettingsSaver {
 public:
-    SettingsSaver(const SchemaIndex& schema, const Reading& reading, void* backend,
-                  const EntityIds& ids, Encoder& encoder, NodeBuilder& nodes) noexcept
-        : schema_(schema), reading_(reading), backend_(backend), ids_(ids), encoder_(encoder),
-          nodes_(nodes) {}
+    SettingsSaver(const BoundBackend& source, const EntityIds& ids, Encoder& encoder,
+                  NodeBuilder& nodes) noexcept
+        : schema_(*source.schema), source_(source), ids_(ids), encoder_(encoder), nodes_(nodes) {}
 
     void add(Context& context, const SavedEntities& saved_entities) {
         std::vector<Held> resources;
-        for (const SingleType& type : schema_.types.resources) {
-            if (const void* value = reading_.resource(backend_, *type.identity))
-                resources.push_back({&type, value});
+        for (const SingleType& type : schema_.resources()) {
+            if (const void* value = source_.find(type)) resources.push_back({&type, value});
         }
         add_values("resources", resources);
 
         std::map<OwnerId, Owner> owners;
         const ValueSet& shares = ContextAccess::shares(context);
-        for (const SingleType& type : schema_.types.shares) {
+        for (const SingleType& type : schema_.shares()) {
             for (const ValueSet::Node* node = nullptr;
                  (node = shares.next(*type.identity, every_scope, node)) != nullptr;)
                 owners[node->owner].shares.push_back({&type, node->value});
@@ -73,7 +71,7 @@ private:
         const auto add_run = [&](std::span<const Entity> run, bool /*is_block*/) {
             for (const Entity entity : run) {
                 for (const Scope scope : {Scope::pool, Scope::archetype}) {
-                    const auto owner = owners.find(reading_.place_of(backend_, entity, scope));
+                    const auto owner = owners.find(source_.owner_at(scope, entity));
                     if (owner != owners.end()) owner->second.members.push_back(place);
                 }
                 ++place;
@@ -90,7 +88,7 @@ private:
             const std::size_t members = nodes_.mark();
             for (const std::size_t member : owner.members) nodes_.add(ids_.node(member));
             nodes_.add("entities", nodes_.list(members));
-        } else if (!describe(reading_.columns(backend_, id))) {
+        } else if (!describe(source_.functions->archetypes->columns(source_.backend, id))) {
             return nodes_.drop(mark);
         }
         nodes_.add(nodes_.object(mark));
@@ -106,13 +104,14 @@ private:
             if (column.value != nullptr && !schema_.components[component].kept()) return false;
             holdings[component] = Holding::all;
         }
-        if (const SchemaIndex::Kind* kind = schema_.kind_for(holdings)) {
+        if (const SchemaIndex::Kind* kind =
+                schema_.kind_for([&](std::size_t tag) { return holdings[tag] != Holding::none; })) {
             if (kind->transient()) return false;
             nodes_.add("kind", Node::view_of(kind->name()));
             const std::size_t without = nodes_.mark();
             for (std::size_t i = 0; i != kind->components.size(); ++i) {
                 if (std::exchange(holdings[kind->components[i]], Holding::none) == Holding::none)
-                    nodes_.add(Node::view_of(kind->type->fields[i].part.naming.name));
+                    nodes_.add(Node::view_of(kind->fields[i].part.naming.name));
             }
             if (nodes_.mark() != without) nodes_.add("without", nodes_.list(without));
             for (const std::size_t tag : kind->tags) holdings[tag] = Holding::none;
@@ -121,7 +120,7 @@ private:
         for (std::size_t i = 0; i != holdings.size(); ++i) {
             const SchemaIndex::Component& component = schema_.components[i];
             if (holdings[i] == Holding::none) continue;
-            if (component.type->standing != ComponentType::Standing::kept) return false;
+            if (component.standing != SchemaIndex::Standing::kept) return false;
             nodes_.add(nodes_.text(component.name));
         }
         if (nodes_.mark() != with) nodes_.add("with", nodes_.list(with));
@@ -137,8 +136,7 @@ private:
     }
 
     const SchemaIndex& schema_;
-    const Reading& reading_;
-    void* backend_;
+    const BoundBackend& source_;
     const EntityIds& ids_;
     Encoder& encoder_;
     NodeBuilder& nodes_;
@@ -190,14 +188,16 @@ Result<void> refuse(const std::set<std::string_view>& names, std::string_view so
 }
 
 /// An empty pool or archetype is saved by its components' names, so its shares need all of those.
-Result<void> check_places(const SchemaIndex& schema, const Reading& reading, void* backend,
-                          const ValueSet& shares, const SaveOptions& options) {
-    for (const SingleType& type : schema.types.shares) {
+Result<void> check_places(const BoundBackend& source, const ValueSet& shares,
+                          const SaveOptions& options) {
+    for (const SingleType& type : source.schema->shares()) {
         for (const ValueSet::Node* node = nullptr;
              (node = shares.next(*type.identity, every_scope, node)) != nullptr;) {
             if (node->owner == OwnerId::world) continue;
-            for (const PlaceColumn& column : reading.columns(backend, node->owner)) {
-                if (schema.index_of(*column.type) != no_index || is_left_out(options, column.label))
+            for (const PlaceColumn& column :
+                 source.functions->archetypes->columns(source.backend, node->owner)) {
+                if (source.schema->index_of(*column.type) != no_index ||
+                    is_left_out(options, column.label))
                     continue;
                 return Error::join(ErrorCode::unlisted_component,
                                    {"a pool or archetype that has the share ", type.naming.name,
@@ -211,27 +211,26 @@ Result<void> check_places(const SchemaIndex& schema, const Reading& reading, voi
 
 } // namespace
 
-Result<void> check_settings(const SchemaIndex& schema, const Reading& reading, void* backend,
-                            const SaveOptions& options) {
-    Context* context = reading.context != nullptr ? reading.context(backend) : nullptr;
+Result<void> check_settings(const BoundBackend& source, const SaveOptions& options) {
+    Context* context = source.context();
     if (context == nullptr) return {};
     const ValueSet& shares = ContextAccess::shares(*context);
     const ValueSet& resources = ContextAccess::resources(*context);
-    Result<void> known = refuse(undeclared(resources, schema.types.declared_resources, options),
+    Result<void> known = refuse(undeclared(resources, source.schema->declared_resources, options),
                                 "resource", "ontic::Resource<T>");
-    if (known) known = check_own(resources, schema.types.declared_resources, options);
+    if (known) known = check_own(resources, source.schema->declared_resources, options);
     if (known)
-        known = refuse(undeclared(shares, schema.types.declared_shares, options), "share", "T");
-    return known ? check_places(schema, reading, backend, shares, options) : known;
+        known = refuse(undeclared(shares, source.schema->declared_shares, options), "share", "T");
+    return known ? check_places(source, shares, options) : known;
 }
 
-Result<std::vector<OwnerId>> save_settings(const SchemaIndex& schema, const Reading& reading,
-                                           void* backend, const SavedEntities& saved_entities,
+Result<std::vector<OwnerId>> save_settings(const BoundBackend& source,
+                                           const SavedEntities& saved_entities,
                                            const EntityIds& ids, Encoder& encoder,
                                            NodeBuilder& nodes) {
-    Context* context = reading.context != nullptr ? reading.context(backend) : nullptr;
+    Context* context = source.context();
     if (context == nullptr) return std::vector<OwnerId>{};
-    SettingsSaver saver{schema, reading, backend, ids, encoder, nodes};
+    SettingsSaver saver{source, ids, encoder, nodes};
     saver.add(*context, saved_entities);
     if (!saver.outcome) return saver.outcome.error();
     return std::move(saver.scopes);

@@ -7,13 +7,12 @@
 namespace ontic::detail::io {
 
 /// Fails if the backend has a resource or share that is neither listed, transient nor left out.
-Result<void> check_settings(const SchemaIndex& schema, const Reading& reading, void* backend,
-                            const SaveOptions& options);
+Result<void> check_settings(const BoundBackend& source, const SaveOptions& options);
 
 /// Adds "resources", "shares" and "scopes" to the open object of `nodes`, which `encoder` uses too.
 /// Gives the owners of the scopes, which ascend.
-Result<std::vector<OwnerId>> save_settings(const SchemaIndex& schema, const Reading& reading,
-                                           void* backend, const SavedEntities& saved_entities,
+Result<std::vector<OwnerId>> save_settings(const BoundBackend& source,
+                                           const SavedEntities& saved_entities,
                                            const EntityIds& ids, Encoder& encoder,
                                            NodeBuilder& nodes);
 

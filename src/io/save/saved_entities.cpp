@@ -9,34 +9,31 @@
 
 namespace ontic::detail::io {
 
-using Standing = ComponentType::Standing;
+using Standing = SchemaIndex::Standing;
 
 class SavedEntities::Taker {
 public:
-    Taker(const SchemaIndex& schema, const Reading& reading, void* backend,
-          std::span<const Entity> wanted)
-        : saved_entities(schema, reading, backend), schema_(schema), reading_(reading),
-          backend_(backend), holdings_(schema.components.size(), Holding::none) {
+    Taker(const BoundBackend& source, std::span<const Entity> wanted)
+        : saved_entities(source), schema_(*source.schema), source_(source),
+          holdings_(schema_.components.size(), Holding::none) {
         for (const Entity entity : wanted) wanted_.set(entity.bits(), 0);
-        if (reading.for_each_other_component != nullptr)
-            reading.for_each_other_component(backend, [&](std::string_view name) {
-                if (!unlisted_.contains(name)) unlisted_.emplace(name);
-            });
-        saved_entities.any_other_ = !unlisted_.empty();
-        // A backend with blocks or sparse sets has ChildOf<T> as an ordinary tag.
-        if (reading.holding != nullptr || reading.set_of_entities != nullptr) return;
-        for (std::size_t i = 0; i != schema.components.size(); ++i) {
-            const SchemaIndex::Component& component = schema.components[i];
-            if (component.kept() && component.type->naming.name.starts_with("ChildOf<"))
-                root_tags_.push_back(i);
+        auto others = source.unknown_components();
+        saved_entities.may_have_other_ =
+            !source.functions->lists_all || !others || !others->empty();
+        if (others) unlisted_ = *std::move(others);
+        // A backend with archetypes or sparse sets has its whole order saved anyway.
+        if (source.functions->empty != nullptr) return;
+        for (std::size_t i = 0; i != schema_.components.size(); ++i) {
+            const SchemaIndex::Component& component = schema_.components[i];
+            if (component.kept() && component.type->keeps_order) root_tags_.push_back(i);
         }
     }
 
     void visit(std::span<const Entity> block) {
-        if (reading_.holding != nullptr) {
+        if (const ArchetypeFunctions* archetypes = source_.functions->archetypes) {
             for (std::size_t i = 0; i != holdings_.size(); ++i)
-                holdings_[i] =
-                    reading_.holding(backend_, block[0], *schema_.components[i].type->identity);
+                holdings_[i] = archetypes->holding(source_.backend, block[0],
+                                                   *schema_.components[i].type->identity);
             // Whether a Parent still counts is known only for each entity.
             const bool linked =
                 std::exchange(holdings_[schema_.parent], Holding::none) != Holding::none;
@@ -59,7 +56,7 @@ public:
             return Error::join(ErrorCode::type_conflict, {"two flattened kinds are named ",
                                                           nameless_, "; give one a name<\"...\">"});
         }
-        if (reading_.refuses_disabled && any_disabled())
+        if (source_.refuses_disabled() && any_disabled())
             return Error::join(ErrorCode::unsupported, {cannot_disable});
         if (unlisted_.empty() || options.leave_out_unlisted) return {};
         std::string names;
@@ -126,7 +123,7 @@ public:
         for (std::size_t i = 0; i != links_.size(); ++i) {
             const auto [child, parent] = links_[i];
             if (saved_entities.place_of(parent)) continue;
-            if (reading_.fixed_kinds) return unsaved_parent(child, parent);
+            if (source_.functions->fixed_kinds) return unsaved_parent(child, parent);
             saved_entities.places_->add(parent, static_cast<std::uint32_t>(saved_entities.size++));
             bare.singles.push_back(parent);
             note_parent(parent);
@@ -154,16 +151,14 @@ private:
     static constexpr std::size_t unknown = no_index - 2;
 
     void read_holdings(Entity entity) {
-        for (std::size_t i = 0; i != holdings_.size(); ++i) {
-            const auto has = reading_.components[i].has;
-            holdings_[i] = has != nullptr && has(backend_, entity) ? Holding::all : Holding::none;
-        }
+        for (std::size_t i = 0; i != holdings_.size(); ++i)
+            holdings_[i] = source_.has(entity, i) ? Holding::all : Holding::none;
     }
 
     void visit(Entity entity) {
         read_holdings(entity);
         // A schema that lists Parent covers every child.
-        if (schema_.components[schema_.parent].type->listed && parent_of(entity))
+        if (schema_.components[schema_.parent].listed && source_.parent_of(entity))
             holdings_[schema_.parent] = Holding::all;
         if (const std::size_t group = group_of(entity); group != unsaved) {
             if (std::ranges::any_of(root_tags_, [&](std::size_t tag) { return held(tag); })) {
@@ -181,7 +176,7 @@ private:
         if (const std::size_t group = classify(); group != unknown) return group;
         // One that waits for a queued spawn isn't alive yet.
         if (saved_entities.has_other(entity).value_or(!wanted_.find(entity.bits())) ||
-            !reading_.alive(backend_, entity))
+            !source_.alive(entity))
             return unsaved;
         if (!empty_group_) empty_group_ = add({});
         return *empty_group_;
@@ -199,8 +194,7 @@ private:
 
     Error unsaved_parent(Entity child, Entity parent) {
         const auto kind_of = [&](Entity entity) -> std::string_view {
-            read_holdings(entity);
-            const SchemaIndex::Kind* kind = schema_.kind_for(holdings_);
+            const SchemaIndex::Kind* kind = source_.kind_of(entity);
             return kind != nullptr ? kind->name() : "a kind that is left out";
         };
         return Error::join(ErrorCode::unlisted_component,
@@ -209,16 +203,13 @@ private:
                             "its kind; save both kinds, or neither"});
     }
 
-    [[nodiscard]] Entity parent_of(Entity entity) const {
-        return reading_.parent_of != nullptr ? reading_.parent_of(backend_, entity) : Entity{};
-    }
     void note_parent(Entity entity) {
-        if (const Entity parent = parent_of(entity)) links_.emplace_back(entity, parent);
+        if (const Entity parent = source_.parent_of(entity)) links_.emplace_back(entity, parent);
     }
 
     void order_children(Entity parent) {
         std::vector<std::uint64_t> ids;
-        for (const Entity child : reading_.children(backend_, parent)) {
+        for (const Entity child : source_.children(parent)) {
             if (const std::optional<std::uint64_t> id = saved_entities.place_of(child))
                 ids.push_back(*id);
         }
@@ -256,15 +247,16 @@ private:
 
     std::size_t new_group() {
         EntityGroup group;
-        group.kind = schema_.kind_for(holdings_);
+        group.kind = schema_.kind_for([&](std::size_t tag) { return held(tag); });
         if (group.kind != nullptr && group.kind->transient()) return unsaved;
-        if (group.kind == nullptr && reading_.fixed_kinds) return note_unlisted_kinds(), unsaved;
+        if (group.kind == nullptr && source_.functions->fixed_kinds)
+            return note_unlisted_kinds(), unsaved;
         std::vector<bool> done(holdings_.size());
         if (group.kind != nullptr && !add_fields(group, done)) return mixed;
         for (std::size_t i = 0; i != holdings_.size(); ++i) {
             const SchemaIndex::Component& component = schema_.components[i];
             if (done[i] || !held(i) || dropped(i)) continue;
-            if (component.type->standing == Standing::unlisted)
+            if (component.standing == Standing::unlisted)
                 unlisted_.emplace(component.type->naming.name);
             if (!component.kept()) continue;
             if (holdings_[i] == Holding::some) return mixed;
@@ -283,8 +275,8 @@ private:
     /// Where entities come one by one, those that differ only in which fields they have share a
     /// group. So the rows of a table stay in their order.
     std::size_t add(EntityGroup group) {
-        if (reading_.holding == nullptr) {
-            std::vector<std::size_t> key = {group.kind != nullptr ? group.kind->entry : no_index};
+        if (source_.functions->archetypes == nullptr) {
+            std::vector<std::size_t> key = {group.kind != nullptr ? group.kind->number : no_index};
             for (const EntityGroup::Column& column : group.columns) key.push_back(column.component);
             const auto [alike, first] =
                 alike_.emplace(std::move(key), saved_entities.groups.size());
@@ -301,7 +293,7 @@ private:
     bool add_fields(EntityGroup& group, std::vector<bool>& done) const {
         for (const std::size_t tag : group.kind->tags) done[tag] = true;
         for (std::size_t i = 0; i != group.kind->components.size(); ++i) {
-            const FieldType& field = group.kind->type->fields[i];
+            const SchemaIndex::Field& field = group.kind->fields[i];
             const std::size_t component = group.kind->components[i];
             const Holding holding = holdings_[component];
             done[component] = true;
@@ -320,15 +312,14 @@ private:
     }
 
     const SchemaIndex& schema_;
-    const Reading& reading_;
-    void* backend_;
+    const BoundBackend& source_;
     std::vector<Holding> holdings_;
     std::map<std::vector<Holding>, std::size_t> known_;
     const std::pair<const std::vector<Holding>, std::size_t>* last_ = nullptr;
     std::map<std::vector<std::size_t>, std::size_t> alike_;
     std::optional<std::size_t> empty_group_;
     NumberMap wanted_;
-    std::vector<std::size_t> root_tags_; ///< Each ChildOf<T> that is saved.
+    std::vector<std::size_t> root_tags_; ///< Each saved component that `keeps_order`.
     std::vector<std::pair<std::size_t, Entity>> children_of_types_; ///< With their groups.
     std::vector<std::pair<Entity, Entity>> links_;
     std::set<std::string, std::less<>> unlisted_;
@@ -339,16 +330,13 @@ bool is_left_out(const SaveOptions& options, std::string_view name) {
     return options.leave_out_unlisted || std::ranges::count(options.leave_out, name) != 0;
 }
 
-Result<SavedEntities> SavedEntities::take(const SchemaIndex& schema, const Reading& reading,
-                                          void* backend, const SaveOptions& options,
+Result<SavedEntities> SavedEntities::take(const BoundBackend& source, const SaveOptions& options,
                                           std::span<const Entity> wanted) {
-    if (reading.check_engine != nullptr) {
-        const Result<void> whole = reading.check_engine(
-            backend, [&](std::string_view name) { return is_left_out(options, name); });
-        if (!whole) return whole.error();
-    }
-    Taker taker{schema, reading, backend, wanted};
-    reading.for_each_block(backend, [&](std::span<const Entity> block) { taker.visit(block); });
+    const Result<void> whole =
+        source.check_engine([&](std::string_view name) { return is_left_out(options, name); });
+    if (!whole) return whole.error();
+    Taker taker{source, wanted};
+    source.for_each_block([&](std::span<const Entity> block) { taker.visit(block); });
     if (Result<void> listed = taker.check_unlisted(options); !listed) return listed.error();
     taker.add_children_of_types();
     taker.tidy();
@@ -387,28 +375,19 @@ void SavedEntities::for_each_place(std::span<const Entity> block,
 }
 
 std::optional<bool> SavedEntities::has_other(Entity entity) const {
-    if (reading_->lists_all && !any_other_) return false;
-    if (reading_->has_any != nullptr) return reading_->has_any(backend_, entity);
-    if (reading_->columns == nullptr) return std::nullopt;
-    return std::ranges::any_of(
-        reading_->columns(backend_, reading_->place_of(backend_, entity, Scope::archetype)),
-        [&](const PlaceColumn& column) { return schema_->index_of(*column.type) == no_index; });
+    return may_have_other_ ? source_->has_unknown(entity) : false;
 }
 
 bool SavedEntities::excuses(Entity entity) const {
-    if (reading_->fixed_kinds) return true; // Its kind is transient or left out.
-    std::vector<Holding> holdings;
+    if (source_->functions->fixed_kinds) return true; // Its kind is transient or left out.
+    if (const SchemaIndex::Kind* kind = source_->kind_of(entity)) return kind->transient();
     bool any = false;
-    bool any_kept = false;
-    for (const SchemaIndex::Component& component : schema_->components) {
-        const auto has = reading_->components[holdings.size()].has;
-        const bool held = has != nullptr && has(backend_, entity);
-        holdings.push_back(held ? Holding::all : Holding::none);
-        any = any || held;
-        any_kept = any_kept || (held && component.kept());
+    for (const SchemaIndex::Component& component : source_->schema->components) {
+        if (!source_->has(entity, component.slot.component)) continue;
+        if (component.kept()) return false;
+        any = true;
     }
-    if (const SchemaIndex::Kind* kind = schema_->kind_for(holdings)) return kind->transient();
-    return any ? !any_kept : has_other(entity).value_or(false);
+    return any || has_other(entity).value_or(false);
 }
 
 } // namespace ontic::detail::io

@@ -2,9 +2,8 @@
 
 #include "handle_places.hpp"
 #include "io/binary/binary.hpp"
-#include "io/schema_index.hpp"
-
-#include <ontic/query/detail/access.hpp>
+#include "io/document/wording.hpp"
+#include "query/bound_backend.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -58,8 +57,7 @@ class SavedEntities {
 public:
     /// The backend must be held as by a query for as long as the result is used. `wanted` are
     /// entities that a save refers to, and that are to be in it if there is any doubt.
-    static Result<SavedEntities> take(const SchemaIndex& schema, const Reading& reading,
-                                      void* backend, const SaveOptions& options,
+    static Result<SavedEntities> take(const BoundBackend& source, const SaveOptions& options,
                                       std::span<const Entity> wanted);
 
     /// Nothing for an entity that isn't saved.
@@ -84,18 +82,15 @@ public:
 private:
     class Taker;
 
-    SavedEntities(const SchemaIndex& schema, const Reading& reading, void* backend) noexcept
-        : schema_(&schema), reading_(&reading), backend_(backend) {}
+    explicit SavedEntities(const BoundBackend& source) noexcept : source_(&source) {}
 
     void number();
     /// For an entity with nothing that the schema knows: whether it has something else, if the
     /// backend can tell.
     [[nodiscard]] std::optional<bool> has_other(Entity entity) const;
 
-    const SchemaIndex* schema_;
-    const Reading* reading_;
-    void* backend_;
-    bool any_other_ = false; ///< Some entity has a component that the schema doesn't know.
+    const BoundBackend* source_;
+    bool may_have_other_ = false; ///< A component that the schema doesn't know.
     std::optional<HandlePlaces> places_;
     /// The first place of each block that is saved whole, and `no_index` for one that isn't at all.
     std::unordered_map<const Entity*, std::size_t> blocks_;

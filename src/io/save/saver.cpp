@@ -6,6 +6,7 @@
 #include "io/binary/flat_plan.hpp"
 #include "io/json/json.hpp"
 #include "object_table.hpp"
+#include "savable.hpp"
 #include "save_layout.hpp"
 #include "save_settings.hpp"
 #include "saved_entities.hpp"
@@ -19,12 +20,11 @@ namespace {
 
 class Saver {
 public:
-    Saver(const SchemaIndex& schema, const Reading& reading, void* backend,
-          SavedEntities& saved_entities, const SaveLimits& limits, SaveOutput& output)
-        : schema_(schema), reading_(reading), backend_(backend), saved_entities_(saved_entities),
-          limits_(limits), output_(output), out_(output.bytes),
-          ids_(saved_entities, reading, backend), objects_(reading.ids(backend)),
-          numbering_([this](Entity target) { return place_of(target); }) {}
+    Saver(const BoundBackend& source, SavedEntities& saved_entities, const SaveLimits& limits,
+          SaveOutput& output)
+        : schema_(*source.schema), source_(source), saved_entities_(saved_entities),
+          limits_(limits), output_(output), out_(output.bytes), ids_(saved_entities, source),
+          objects_(source.ids()), numbering_([this](Entity target) { return place_of(target); }) {}
     Saver(const Saver&) = delete;
     Saver& operator=(const Saver&) = delete;
     ~Saver() = default;
@@ -38,7 +38,7 @@ public:
         if (Result<void> written = objects_.write(encoder, nodes_); !written) return written;
         blame("an object behind a std::shared_ptr");
         const Result<std::vector<OwnerId>> scopes =
-            save_settings(schema_, reading_, backend_, saved_entities_, ids_, encoder, nodes_);
+            save_settings(source_, saved_entities_, ids_, encoder, nodes_);
         if (!scopes) return scopes.error();
         if (!missed.empty()) blame(setting_with(missed.front()));
         return output_.format == SaveFormat::json ? save_json(*scopes) : save_binary(*scopes);
@@ -51,32 +51,31 @@ public:
 private:
     /// Finds which objects the saved values share.
     void count_pointers() {
-        for (const SingleType& type : schema_.types.resources) {
-            if (const void* value = reading_.resource(backend_, *type.identity))
-                objects_.count(type.type(), value);
+        for (const SingleType& type : schema_.resources()) {
+            if (const void* value = source_.find(type)) objects_.count(type.type(), value);
         }
-        if (Context* context = reading_.context != nullptr ? reading_.context(backend_) : nullptr)
-            count_pointers(ContextAccess::shares(*context));
+        if (Context* context = source_.context()) count_pointers(ContextAccess::shares(*context));
         for (const EntityGroup& group : saved_entities_.groups) {
             for (const EntityGroup::Column& column : group.columns) {
                 const Type& type = type_of(column);
                 if (column.holding == Holding::none || !objects_.may_hold(type)) continue;
                 const ValueVisitor count = [&](const void* value) { objects_.count(type, value); };
                 group.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
-                    for (const Entity entity : run) read(column, entity, count);
+                    for (const Entity entity : run) source_.look(entity, column.component, count);
                 });
             }
         }
     }
 
     void count_pointers(const ValueSet& shares) {
-        for (const SingleType& type : schema_.types.shares) {
+        for (const SingleType& type : schema_.shares()) {
             for (const ValueSet::Node* node = nullptr;
                  (node = shares.next(*type.identity, every_scope, node)) != nullptr;) {
                 objects_.count(type.type(), node->value);
                 if (node->owner == OwnerId::world) continue;
                 // An empty pool is saved with its key.
-                for (const PlaceColumn& column : reading_.columns(backend_, node->owner)) {
+                for (const PlaceColumn& column :
+                     source_.functions->archetypes->columns(source_.backend, node->owner)) {
                     const std::size_t index = schema_.index_of(*column.type);
                     if (column.value != nullptr && index != no_index &&
                         schema_.components[index].kept())
@@ -89,7 +88,7 @@ private:
     /// Adds what follows the settings, and gives the root.
     Node finish_root(std::size_t entities, std::span<const OwnerId> scopes) {
         nodes_.add("entities", nodes_.list(entities));
-        save_layout(schema_, reading_, backend_, saved_entities_, scopes, nodes_);
+        save_layout(source_, saved_entities_, scopes, nodes_);
         return nodes_.object(0);
     }
 
@@ -172,7 +171,8 @@ private:
             const std::size_t mark = nodes.mark();
             for (; done && column != group.columns.end() && column->section == section; ++column) {
                 const std::size_t before = nodes.mark();
-                if (column->holding != Holding::none) read(*column, entity, add_value);
+                if (column->holding != Holding::none)
+                    source_.look(entity, column->component, add_value);
                 if (nodes.mark() == before && column->presence() == Presence::sparse)
                     nodes.add(Node{}, &column->name);
             }
@@ -201,16 +201,6 @@ private:
         return done;
     }
 
-    /// Visits the entity's value in this column, if it has one.
-    void read(const EntityGroup::Column& column, Entity entity, const ValueVisitor& visit) const {
-        const ComponentReading& component = reading_.components[column.component];
-        if (component.read != nullptr) {
-            component.read(backend_, entity, visit);
-        } else if (const void* value = component.find(backend_, entity)) {
-            visit(value);
-        }
-    }
-
     /// Names the column in a failure, and as the one that has missed an entity.
     Result<void> attribute(const EntityGroup& group, const EntityGroup::Column& column,
                            const Result<void>& outcome) {
@@ -223,9 +213,9 @@ private:
     }
 
     std::optional<std::uint64_t> place_of(Entity target) {
-        if (reading_.with_lap != nullptr) target = reading_.with_lap(backend_, target);
+        target = source_.with_lap(target);
         const std::optional<std::uint64_t> place = saved_entities_.place_of(target);
-        if (!place && !judged_.find(target.bits()) && reading_.alive(backend_, target)) {
+        if (!place && !judged_.find(target.bits()) && source_.alive(target)) {
             judged_.set(target.bits(), 0);
             if (!saved_entities_.excuses(target)) missed.push_back(target);
         }
@@ -242,7 +232,7 @@ private:
         Encoder encoder = encoder_into(scratch);
         bool found = false;
         encoder.naming = [&](Entity target) {
-            if (reading_.with_lap != nullptr) target = reading_.with_lap(backend_, target);
+            target = source_.with_lap(target);
             found = found || target == wanted;
             return Node{};
         };
@@ -250,12 +240,12 @@ private:
             scratch.clear();
             return value != nullptr && encoder.encode(type.type(), value).has_value() && found;
         };
-        for (const SingleType& type : schema_.types.resources) {
-            if (refers(type, reading_.resource(backend_, *type.identity)))
+        for (const SingleType& type : schema_.resources()) {
+            if (refers(type, source_.find(type)))
                 return joined({"the resource ", type.naming.name});
         }
-        const ValueSet& shares = ContextAccess::shares(*reading_.context(backend_));
-        for (const SingleType& type : schema_.types.shares) {
+        const ValueSet& shares = ContextAccess::shares(*source_.context());
+        for (const SingleType& type : schema_.shares()) {
             for (const ValueSet::Node* node = nullptr;
                  (node = shares.next(*type.identity, every_scope, node)) != nullptr;) {
                 if (refers(type, node->value)) return joined({"the share ", type.naming.name});
@@ -266,7 +256,7 @@ private:
 
     /// Outside a column of fixed size, a reference is an id and not a place.
     Encoder encoder_into(NodeBuilder& nodes) {
-        Encoder encoder{nodes, reading_.ids(backend_)};
+        Encoder encoder{nodes, source_.ids()};
         encoder.naming = [this](Entity target) {
             const std::optional<std::uint64_t> place = place_of(target);
             return place ? ids_.node(static_cast<std::size_t>(*place)) : Node{};
@@ -287,7 +277,7 @@ private:
         const auto known = plans_.find(&type);
         return known != plans_.end()
                    ? known->second
-                   : plans_[&type] = FlatPlan::of(type, Versions{}, reading_.ids(backend_), nodes_);
+                   : plans_[&type] = FlatPlan::of(type, Versions{}, source_.ids(), nodes_);
     }
 
     /// So that the columns of fixed size are never copied again.
@@ -397,7 +387,6 @@ private:
         // A reader marks an optional's value as present only in a sparse column.
         const bool wraps = column.optional && column.presence() == Presence::partial;
         const FlatPlan* plan = plan_of(column) && !wraps ? &*plan_of(column) : nullptr;
-        const ComponentReading& component = reading_.components[column.component];
         const std::size_t presence = has_bits ? add_presence(group.rows) : 0;
         NodeBuilder scratch;
         Encoder encoder = encoder_into(scratch);
@@ -413,9 +402,10 @@ private:
         };
         const auto write_run = [&](std::span<const Entity> run, bool is_block) {
             if (plan != nullptr && is_block && column.holding == Holding::cells && !has_bits)
-                return plan->write(component.find(backend_, run[0]), run.size(), out_, numbering_);
+                return plan->write(source_.find(run[0], column.component), run.size(), out_,
+                                   numbering_);
             for (std::size_t i = 0; i != run.size() && outcome; ++i, ++row)
-                read(column, run[i], write_value);
+                source_.look(run[i], column.component, write_value);
         };
         const bool has_bytes = has_bits || plan == nullptr || plan->size() != 0;
         if (column.holding != Holding::none && has_bytes) group.for_each_run(write_run);
@@ -426,8 +416,7 @@ private:
     }
 
     const SchemaIndex& schema_;
-    const Reading& reading_;
-    void* backend_;
+    const BoundBackend& source_;
     SavedEntities& saved_entities_;
     const SaveLimits& limits_;
     SaveOutput& output_;
@@ -442,18 +431,14 @@ private:
 
 } // namespace
 
-Result<void> write_save(const Reading& reading, void* backend, const SaveOptions& options,
+Result<void> write_save(const BoundBackend& source, const SaveOptions& options,
                         std::vector<Entity>& wanted, SaveOutput& output) {
-    const Result<std::shared_ptr<const SchemaIndex>> schema = SchemaIndex::of(reading.types());
-    if (!schema) return schema.error();
-    if (Result<void> savable = (*schema)->check_savable(reading.ids(backend)); !savable)
+    if (Result<void> savable = check_savable(*source.schema, source.ids()); !savable)
         return savable;
-    Result<SavedEntities> saved_entities =
-        SavedEntities::take(**schema, reading, backend, options, wanted);
+    Result<SavedEntities> saved_entities = SavedEntities::take(source, options, wanted);
     if (!saved_entities) return saved_entities.error();
-    if (Result<void> known = check_settings(**schema, reading, backend, options); !known)
-        return known;
-    Saver saver{**schema, reading, backend, *saved_entities, options.limits, output};
+    if (Result<void> known = check_settings(source, options); !known) return known;
+    Saver saver{source, *saved_entities, options.limits, output};
     if (Result<void> saved = saver.save(); !saved || saver.missed.empty()) return saved;
     if (!wanted.empty() && options.leave_out_unlisted) return {};
     if (wanted.empty()) wanted = saver.missed;

@@ -3,7 +3,6 @@
 #include "platform/files.hpp"
 
 #include <ontic/io/options.hpp>
-#include <ontic/query/detail/access.hpp>
 
 #include <cstddef>
 #include <vector>
@@ -20,7 +19,7 @@ struct SaveOutput {
 /// The backend must be held as by a query. Where it can't tell whether an entity is empty, that is
 /// saved if something refers to it, which is known only after a first try. That try fails and fills
 /// `wanted`, for a second.
-Result<void> write_save(const Reading& reading, void* backend, const SaveOptions& options,
+Result<void> write_save(const BoundBackend& source, const SaveOptions& options,
                         std::vector<Entity>& wanted, SaveOutput& output);
 
 } // namespace ontic::detail::io

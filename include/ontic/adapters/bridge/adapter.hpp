@@ -4,6 +4,7 @@
 #include <ontic/adapters/bridge/staging.hpp>
 #include <ontic/adapters/bridge/world.hpp>
 #include <ontic/backend/adapter.hpp>
+#include <ontic/query/detail/typed_functions.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -2,7 +2,7 @@
 
 #include <ontic/adapters/entt/storage.hpp>
 #include <ontic/backend/binding.hpp>
-#include <ontic/backend/detail/sparse_sets.hpp>
+#include <ontic/backend/functions.hpp>
 #include <ontic/ops/detail/tree.hpp>
 
 #include <cstddef>
@@ -13,12 +13,10 @@
 namespace ontic::detail {
 
 template <class Id, class Allocator>
-struct SparseSets<entt::basic_registry<Id, Allocator>> {
+struct EnttSets {
     using Registry = entt::basic_registry<Id, Allocator>;
     using Set = typename Registry::common_type;
     using Traits = entt::entt_traits<Id>;
-
-    static constexpr bool present = true;
 
     static Set* entities(Registry& registry) noexcept { return &registry.template storage<Id>(); }
     template <class C>
@@ -45,15 +43,6 @@ struct SparseSets<entt::basic_registry<Id, Allocator>> {
     }
 
     static bool empty(Registry& registry) noexcept { return entities(registry)->free_list() == 0; }
-
-    static bool has_any(Registry& registry, Entity entity) {
-        const Set* const links[] = {find<Parent>(registry), find<Children>(registry)};
-        for (const auto [name, set] : registry.storage()) {
-            if (&set != links[0] && &set != links[1] && set.contains(Ids<Registry>::to_id(entity)))
-                return true;
-        }
-        return false;
-    }
 
     template <class T>
     static bool keeps(Registry& registry) {

@@ -2,6 +2,7 @@
 
 #include <ontic/core/description.hpp>
 #include <ontic/core/detail/meta.hpp>
+#include <ontic/kind/roles.hpp>
 
 #include <algorithm>
 #include <string_view>
@@ -27,7 +28,8 @@ inline constexpr auto child_of_name = [] {
 /// any other backend it is an ordinary tag.
 template <class T>
 struct ChildOf {
-    static constexpr auto ontic_attributes = attributes(name<detail::child_of_name<T>>);
+    static constexpr auto ontic_attributes =
+        attributes(name<detail::child_of_name<T>>, detail::Flag<detail::KeepsOrderTag>{});
 };
 
 } // namespace ontic

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <ontic/adapters/flecs/tree.hpp>
-#include <ontic/backend/detail/engine_roots.hpp>
 #include <ontic/core/detail/type_name.hpp>
 
 #include <algorithm>
@@ -168,12 +167,10 @@ inline bool flecs_holds_imported(const ecs_world_t* world, ecs_entity_t parent) 
     return found;
 }
 
-template <>
-struct EngineRoots<flecs::world> {
-    static bool contains(const ecs_world_t* world, ecs_entity_t entity) noexcept {
-        return entity != 0 && flecs_role(world, entity) == FlecsRole::setup;
-    }
-};
+/// Whether it is one of the engine's own entities, such as a type's, that the game's may be under.
+inline bool flecs_is_setup(const ecs_world_t* world, ecs_entity_t entity) noexcept {
+    return entity != 0 && flecs_role(world, entity) == FlecsRole::setup;
+}
 
 /// The children of a type come in their order, which a save keeps.
 template <class F>
@@ -196,7 +193,7 @@ void flecs_for_each_entity(const ecs_world_t* world, F& visit) {
         if (role == FlecsRole::game) {
             const ecs_entity_t parent = ecs_get_parent(world, entity);
             if (std::exchange(last_parent, parent) != parent)
-                under_setup = EngineRoots<flecs::world>::contains(world, parent);
+                under_setup = flecs_is_setup(world, parent);
             if (!under_setup) visit(entity);
         } else if (role == FlecsRole::setup) {
             flecs_for_each_child(world, entity, [&](ecs_entity_t child) {

@@ -2,26 +2,23 @@
 
 #include <ontic/adapters/flecs/components.hpp>
 #include <ontic/adapters/flecs/entities.hpp>
-#include <ontic/backend/detail/engine_resources.hpp>
+#include <ontic/backend/functions.hpp>
 #include <ontic/type/detail/copyable.hpp>
 #include <ontic/type/detail/own_resources.hpp>
 
 #include <algorithm>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <vector>
 
 // Flecs's singletons, as resources. A singleton is a component of its own type's entity.
 
 namespace ontic::detail {
 
-template <>
-struct EngineResources<flecs::world> {
-    static constexpr bool present = true;
-
+struct FlecsSingletons {
     template <class T>
     static T* find(flecs::world& world) {
         const ecs_entity_t id = held_id<T>(world);
@@ -32,18 +29,18 @@ struct EngineResources<flecs::world> {
         }
     }
 
-    template <NewResource When, class T>
+    template <bool Declares, class T>
     static std::optional<Result<void>> set(flecs::world& world, [[maybe_unused]] T& value) {
         ecs_entity_t id = id_of<T>(world);
         if constexpr (!writable<T>) {
             if (held_id<T>(world) == 0) return std::nullopt;
             return Error{ErrorCode::unsupported, "it is a singleton that only Flecs can replace"};
         } else {
-            if constexpr (When == NewResource::if_possible && registrable<T>) {
+            if constexpr (Declares && registrable<T>) {
                 if (id == 0) id = register_new<T>(world);
             }
-            if (id == 0 || (When == NewResource::if_declared && !ecs_owns_id(world, id, id) &&
-                            !ecs_owns_id(world, id, EcsSingleton)))
+            if (id == 0 ||
+                (!Declares && !ecs_owns_id(world, id, id) && !ecs_owns_id(world, id, EcsSingleton)))
                 return std::nullopt;
             if (is_pair(world, id)) return as_pair(label_of<T>);
             flecs_set(world, id, FlecsType{id, ecs_get_type_info(world, id)}, value);
@@ -63,27 +60,6 @@ struct EngineResources<flecs::world> {
         if (const ecs_entity_t id = id_of<T>(world)) ecs_remove_id(world, id, id);
     }
 
-    template <class... Kept, class... Declared, class... C, class F>
-    static Result<void> check(flecs::world& world, List<Kept...> /*resources*/,
-                              List<Declared...> /*declared*/, List<C...> /*components*/,
-                              const F& left_out) {
-        Result<void> done;
-        static_cast<void>(((done = check_kept<Kept>(world)).has_value() && ...));
-        if (!done) return done;
-        const std::vector<ecs_id_t> components = {flecs_known_id<C>(world)...};
-        if (done = check_modules(world, components); !done) return done;
-        return check_types(world, {id_of<Declared>(world)...}, components, left_out);
-    }
-
-private:
-    template <class T>
-    static constexpr bool writable = flecs_supports<T> && Overwritable<T> && !std::is_pointer_v<T>;
-    /// Registering compiles a copy of whatever claims to be copyable.
-    template <class T>
-    static constexpr bool registrable =
-        !flecs_may_be_module<T> &&
-        (!std::is_copy_constructible_v<T> || copyable<T, Trust::unless_seen>);
-
     /// The type's entity, or 0. Unlike `id_if_registered`, it compiles for any resource.
     template <class T>
     static ecs_entity_t id_of([[maybe_unused]] const flecs::world& world) {
@@ -100,7 +76,36 @@ private:
         }
     }
 
-    /// The same, if there is a singleton.
+    template <class T>
+    static Result<void> check(flecs::world& world) {
+        if (is_pair(world, id_of<T>(world))) return as_pair(label_of<T>);
+        FlecsState* state = FlecsState::find(world);
+        if (held_id<T>(world) == 0 || state == nullptr ||
+            ContextAccess::resources(state->context).find<T>() == nullptr)
+            return {};
+        return Error::join(ErrorCode::type_conflict,
+                           {"the world has the resource ", label_of<T>,
+                            " twice, from set_resource and then as a singleton; use one of the "
+                            "two, or give the type the trait flecs::Singleton first"});
+    }
+
+    static Result<void> check_save(flecs::world& world, std::span<const std::uint64_t> declared,
+                                   std::span<const std::uint64_t> components,
+                                   const NameTest& left_out) {
+        if (Result<void> done = check_modules(world, components); !done) return done;
+        return check_types(world, declared, components, left_out);
+    }
+
+private:
+    template <class T>
+    static constexpr bool writable = flecs_supports<T> && Overwritable<T> && !std::is_pointer_v<T>;
+    /// Registering compiles a copy of whatever claims to be copyable.
+    template <class T>
+    static constexpr bool registrable =
+        !flecs_may_be_module<T> &&
+        (!std::is_copy_constructible_v<T> || copyable<T, Trust::unless_seen>);
+
+    /// The type's entity, if there is a singleton.
     template <class T>
     static ecs_entity_t held_id(const flecs::world& world) {
         const ecs_entity_t id = id_of<T>(world);
@@ -141,21 +146,8 @@ private:
                             "or list it as ontic::Transient<ontic::Resource<T>>"});
     }
 
-    template <class T>
-    static Result<void> check_kept(flecs::world& world) {
-        if (is_pair(world, id_of<T>(world))) return as_pair(label_of<T>);
-        FlecsState* state = FlecsState::find(world);
-        if (held_id<T>(world) == 0 || state == nullptr ||
-            ContextAccess::resources(state->context).find<T>() == nullptr)
-            return {};
-        return Error::join(ErrorCode::type_conflict,
-                           {"the world has the resource ", label_of<T>,
-                            " twice, from set_resource and then as a singleton; use one of the "
-                            "two, or give the type the trait flecs::Singleton first"});
-    }
-
     static Result<void> check_modules(const flecs::world& world,
-                                      const std::vector<ecs_id_t>& components) {
+                                      std::span<const std::uint64_t> components) {
         for (const ecs_id_t id : components) {
             if (!ECS_IS_PAIR(id) || ECS_PAIR_FIRST(id) != EcsChildOf) continue;
             const ecs_entity_t parent = ecs_pair_second(world, id);
@@ -174,9 +166,9 @@ private:
         return {};
     }
 
-    template <class F>
-    static Result<void> check_types(flecs::world& world, const std::vector<ecs_id_t>& declared,
-                                    const std::vector<ecs_id_t>& components, const F& left_out) {
+    static Result<void> check_types(flecs::world& world, std::span<const std::uint64_t> declared,
+                                    std::span<const std::uint64_t> components,
+                                    const NameTest& left_out) {
         const FlecsState* state = FlecsState::find(world);
         Result<void> done;
         std::set<std::string> unlisted;

@@ -1,24 +1,21 @@
 #pragma once
 
+#include <ontic/kind/detail/field_details.hpp>
 #include <ontic/kind/detail/parts.hpp>
 #include <ontic/kind/detail/schema_types.hpp>
-#include <ontic/kind/disabled.hpp>
-#include <ontic/kind/schema.hpp>
-#include <ontic/ops/detail/tree.hpp>
+#include <ontic/kind/detail/snapshot_types.hpp>
+#include <ontic/kind/roles.hpp>
 #include <ontic/type/detail/checks.hpp>
 
 #include <array>
 #include <type_traits>
 
-namespace ontic::detail::io {
+// Describes each entry of a schema once, whatever it is listed with and used on.
+
+namespace ontic::detail {
 
 template <class C>
-using ValueOf = typename ComponentTraits<C>::Value;
-
-template <class C>
-struct KindTagged : std::type_identity<void> {};
-template <class K>
-struct KindTagged<Kind<K>> : std::type_identity<K> {};
+using ComponentValue = typename ComponentTraits<C>::Value;
 
 /// So that a kind's field and the same member of its struct are described once.
 template <class F>
@@ -26,172 +23,177 @@ struct PathOf;
 template <class Path>
 struct PathOf<FieldInfo<Path>> : std::type_identity<Path> {};
 
-template <class... T>
-inline constexpr std::array<const TypeInfo*, sizeof...(T)> identity_list = {&type_info_of<T>...};
-template <class... T>
-constexpr TypeList identities(List<T...> /*types*/) noexcept {
-    return identity_list<T...>;
-}
-
 template <class C>
 constexpr Naming naming_of() noexcept {
-    if constexpr (std::is_same_v<C, ValueOf<C>>) {
+    if constexpr (std::is_same_v<C, ComponentValue<C>>) {
         return {saved_name<C>, former_names<OfType<C>>};
     } else {
         return {ComponentTraits<C>::saved};
     }
 }
 
-template <class K, class... F>
-Result<void> settle_fields(K& kind, [[maybe_unused]] const std::uint8_t* given,
-                           List<F...> /*ordered*/) {
-    [[maybe_unused]] const auto input = [&]<class G>(G) -> const auto& { return G::in(kind); };
-    ((given[position_of<F::name>(FieldsOf<K>{})] != 0 ? void() : compute_field<F>(kind, input)),
-     ...);
-    return check_optional_needs<K>(
-        "spawn", [&]<class G>(G) { return !G::lazy && given_value<G>(kind) != nullptr; });
+template <class C, bool Savable>
+constexpr ComponentType describe_component_type() noexcept {
+    using Role = ComponentType::Role;
+    using Value = ComponentValue<C>;
+    ComponentType type = {&type_info_of<C>, &component_info<C>};
+    if constexpr (is_link<C>) {
+        type.role = std::is_same_v<C, Parent> ? Role::parent : Role::children;
+        type.naming.name = std::is_same_v<C, Parent> ? "ontic::Parent" : "ontic::Children";
+    } else {
+        if constexpr (Savable) {
+            type.type = &static_type<Value>;
+        } else {
+            type.type = cautious_type<Value>();
+        }
+        type.naming = naming_of<C>();
+        type.role = std::is_same_v<C, Value> ? Role::value : Role::field;
+        type.savable = Savable;
+        type.transient = is_marked<TransientTag, C>;
+        type.overwritable = Overwritable<C>;
+        type.assignable = is_tag<C> || (std::is_move_assignable_v<C> && !is_share<C>);
+        type.keeps_order = type_has<KeepsOrderTag, Value>;
+        if constexpr (!is_plain<Value>)
+            type.own_lifetime =
+                &lifetime_of<Value, Wanted{.construct = true, .move = true, .assign = true}>;
+        if constexpr (!only_a_component<C>) type.is_field = &Roles<C>::field;
+    }
+    return type;
 }
 
-/// The types of a schema. Each list of components here and in the backend's functions has the order
-/// of `Components`, and each list of kinds that of the entries. `Ids` are the backend's own
-/// id types; see checks.hpp.
-template <class... Entry>
-struct Listing {
-    using Components = Unique<Concat<SchemaComponents<Entry...>, List<Disabled, Parent, Children>>>;
-    using Kept = Concat<KeptComponents<Entry...>, Lasting<List<Disabled>, Entry...>>;
-    using Resources = KeptResources<Entry...>;
-    using DeclaredResources = Concat<SchemaResources<Entry...>, SchemaTransients<Entry...>>;
-    using Shares = KeptShares<Entry...>;
+/// All Kind tags have the same value.
+const Type& kind_tag_type() noexcept;
 
-    template <class C>
-    static constexpr bool kept = Kept::template contains<C>;
+template <class C, bool Savable>
+inline constexpr ComponentType component_type = describe_component_type<C, Savable>();
+template <class K, bool Savable>
+inline constexpr ComponentType component_type<Kind<K>, Savable> = {
+    &type_info_of<Kind<K>>, &component_info<Kind<K>>,      &kind_tag_type,
+    naming_of<K>(),         ComponentType::Role::kind_tag, true};
 
-    template <class C>
-    static constexpr bool listed = List<Entry...>::template contains<C>;
+template <class K, bool Savable, class Fields = FieldsOf<K>, class Tags = TagsOf<K>,
+          class Ordered = OrderedFields<K>>
+struct KindDescription;
 
-    template <class C>
-    static constexpr bool in_lasting_entry =
-        ((!SchemaEntry<Entry>::transient && SchemaEntry<Entry>::Components::template contains<C>) ||
+template <class K, bool Savable, class... F, class... Tag, class... Ordered>
+struct KindDescription<K, Savable, List<F...>, List<Tag...>, List<Ordered...>> {
+    static constexpr Detail level = Savable ? Detail::full : Detail::outline;
+
+    static Result<void> settle(void* value, [[maybe_unused]] const std::uint8_t* given) {
+        K& kind = as<K>(value);
+        [[maybe_unused]] const auto input = [&]<class G>(G) -> const auto& { return G::in(kind); };
+        ((given[position_of<Ordered::name>(List<F...>{})] != 0
+              ? void()
+              : compute_field<Ordered>(kind, input)),
          ...);
+        return check_optional_needs<K>(
+            "spawn", [&]<class G>(G) { return !G::lazy && given_value<G>(kind) != nullptr; });
+    }
 
-    template <class C, class Ids>
-    static constexpr ComponentType component() noexcept {
-        using Role = ComponentType::Role;
-        using Tagged = typename KindTagged<C>::type;
-        ComponentType type;
-        type.identity = &type_info_of<C>;
-        type.listed = listed<C>;
-        type.share = is_share<C>;
-        if constexpr (is_link<C>) {
-            type.role = std::is_same_v<C, Parent> ? Role::parent : Role::children;
-            type.naming.name = std::is_same_v<C, Parent> ? "ontic::Parent" : "ontic::Children";
-            return type;
-        } else if constexpr (!std::is_void_v<Tagged>) {
-            type.role = Role::kind_tag;
-            type.naming = naming_of<Tagged>();
-            if constexpr (kept<C>) type.type = &static_type<C>;
-        } else {
-            type.role = std::is_same_v<C, ValueOf<C>> ? Role::value : Role::field;
-            type.naming = naming_of<C>();
-            type.needs = identities(NeedsOf<C>{});
-            if constexpr (kept<C> && listed<C>) {
-                type.type = saved_type<ValueOf<C>, Ids, true>();
-            } else if constexpr (kept<C>) {
-                type.type = saved_type<ValueOf<C>, Ids>();
-            }
-        }
-        if constexpr (!kept<C>) {
-            constexpr bool marked = in_lasting_entry<C> || Lasting<List<C>, Entry...>::size == 0 ||
-                                    !std::is_void_v<Tagged>;
-            type.standing =
-                marked ? ComponentType::Standing::transient : ComponentType::Standing::unlisted;
-        }
+    static constexpr std::array<KindField, sizeof...(F)> fields = {KindField{
+        &component_type < typename F::Component, Savable && !is_transient_path < F >>,
+        &member_at<K, typename PathOf<F>::type, level>, F::saved,
+        position_of<F::name>(List<Ordered...>{}), F::optional, F::lazy, F::computed, F::custom}...};
+    static constexpr const ComponentType* tags[] = {&component_type<Tag, true>...};
+
+    static constexpr KindType describe() noexcept {
+        KindType type = {naming_of<K>(), inner_type<K, level>(), fields, tags};
+        if constexpr (((F::computed || has_attribute<NeedsTag, typename F::Attributes>) || ...))
+            type.settle = &settle;
         return type;
-    }
-
-    template <class K, class F>
-    static constexpr FieldType field() noexcept {
-        FieldType type = {&type_info_of<typename F::Component>,
-                          {},
-                          [](void* kind) {
-                              auto* value = given_value<F>(as<K>(kind));
-                              return value != nullptr ? address_of(*value) : nullptr;
-                          },
-                          F::optional,
-                          F::lazy,
-                          F::computed,
-                          F::custom};
-        type.part.naming.name = attribute_or<NameTag>(F::own, F::name.view());
-        if constexpr (kept<typename F::Component> && !is_transient_path<F>)
-            type.part = member_at<K, typename PathOf<F>::type>;
-        return type;
-    }
-
-    template <class K>
-    static constexpr auto fields = []<class... F>(List<F...>) {
-        return std::array<FieldType, sizeof...(F)>{field<K, F>()...};
-    }(FieldsOf<K>{});
-
-    template <class Listed, class Ids>
-    static constexpr KindType kind() noexcept {
-        KindType type;
-        if constexpr (Listed::is_kind) {
-            using K = typename Listed::Type;
-            type.naming = naming_of<K>();
-            type.tags = identities(TagsOf<K>{});
-            if constexpr (!Listed::transient) {
-                check_flattened(PathsOf<K>{});
-                type.type = saved_type<K, Ids>();
-                type.fields = fields<K>;
-                if constexpr (settles(FieldsOf<K>{})) {
-                    type.settle = [](void* value, const std::uint8_t* given) {
-                        return settle_fields(as<K>(value), given, OrderedFields<K>{});
-                    };
-                }
-            }
-        }
-        return type;
-    }
-
-    template <class Ids, class... T>
-    static constexpr std::array<SingleType, sizeof...(T)> singles(List<T...> /*types*/) noexcept {
-        return {
-            SingleType{&type_info_of<T>, naming_of<T>(), saved_type<ValueOf<T>, Ids, true>()}...};
-    }
-
-    template <class Ids>
-    static const SchemaTypes& types() noexcept {
-        static constexpr auto components = []<class... C>(List<C...>) {
-            return std::array{component<C, Ids>()...};
-        }(Components{});
-        static constexpr std::array<KindType, sizeof...(Entry)> kinds = {
-            kind<SchemaEntry<Entry>, Ids>()...};
-        static constexpr auto resources = singles<Ids>(Resources{});
-        static constexpr auto shares = singles<Ids>(Shares{});
-        static constexpr SchemaTypes all = {
-            components,
-            kinds,
-            resources,
-            shares,
-            identities(DeclaredResources{}),
-            identities(Concat<SchemaShares<Entry...>, SchemaTransients<Entry...>>{})};
-        return all;
-    }
-
-private:
-    template <class... F>
-    static constexpr bool settles(List<F...> /*fields*/) noexcept {
-        return ((F::computed || has_attribute<NeedsTag, typename F::Attributes>) || ...);
-    }
-
-    template <class... Path>
-    static constexpr void check_flattened(List<Path...> /*paths*/) noexcept {
-        static_assert(!((Path::flattened && (type_has<UpgradeTag, typename Path::Type> ||
-                                             has_attribute<UpgradeTag, decltype(Path::own)>)) ||
-                        ...),
-                      "ontic: a flattened kind is saved as its fields, so it has no upgrade of its "
-                      "own; put that on its fields, or on the kind that it is flattened into");
     }
 };
 
-} // namespace ontic::detail::io
+template <class K, bool Savable>
+inline constexpr KindType kind_type = KindDescription<K, Savable>::describe();
+
+template <class Listed>
+constexpr EntryType describe_entry() noexcept {
+    using T = typename Listed::Type;
+    EntryType entry = {Listed::sort, Listed::transient, Listed::wrapped};
+    entry.single.identity = &type_info_of<T>;
+    if constexpr (Listed::sort == EntrySort::component) {
+        entry.component = &component_type<T, !Listed::transient>;
+        if constexpr (Listed::is_kind) entry.kind = &kind_type<T, !Listed::transient>;
+    } else if constexpr (!Listed::transient ||
+                         (Listed::sort == EntrySort::resource && std::is_trivially_copyable_v<T>)) {
+        entry.single = {&type_info_of<T>, naming_of<T>(),  &static_type<ComponentValue<T>>,
+                        &lifetime_of<T>,  Overwritable<T>, &Roles<T>::other};
+    }
+    return entry;
+}
+
+template <class Entry>
+inline constexpr EntryType entry_type = describe_entry<SchemaEntry<Entry>>();
+
+template <class... Entry>
+inline constexpr std::array<const EntryType*, sizeof...(Entry)> entry_types = {
+    &entry_type<Entry>...};
+
+template <class Ids, class... Path, class... F>
+constexpr void check_saved_fields(List<Path...> /*paths*/, List<F...> /*fields*/) noexcept {
+    static_assert(!((Path::flattened && (type_has<UpgradeTag, typename Path::Type> ||
+                                         has_attribute<UpgradeTag, decltype(Path::own)>)) ||
+                    ...),
+                  "ontic: a flattened kind is saved as its fields, so it has no upgrade of its "
+                  "own; put that on its fields, or on the kind that it is flattened into");
+    // A share may also stand above the entities, where no kind gives it a value.
+    check_all_saved<Ids, true>(
+        Concat<ListIf<is_share<typename F::Component> && !is_transient_path<F>,
+                      typename F::Value>...>{});
+}
+
+/// Refuses what that use can't hold. `Ids` are the backends' own id types; see checks.hpp.
+template <class Listed, SchemaUse Use, class Ids, bool Dropped>
+constexpr void check_entry_for() noexcept {
+    using T = typename Listed::Type;
+    if constexpr (Listed::transient || is_link<T>) {
+        return;
+    } else if constexpr (Use == SchemaUse::hash) {
+        if constexpr (!Dropped) static_cast<void>(hashed_type<ComponentValue<T>, Ids>());
+    } else {
+        if constexpr (!Dropped) static_cast<void>(saved_type<ComponentValue<T>, Ids, true>());
+        if constexpr (Listed::is_kind) {
+            static_cast<void>(saved_type<T, Ids>());
+            check_saved_fields<Ids>(PathsOf<T>{}, FieldsOf<T>{});
+        }
+    }
+}
+
+/// Typed code for a backend that needs some; see query/detail/typed_functions.hpp. It has `Ids` and
+/// a TypedFunctions `functions`.
+template <class B, SchemaUse Use, class... Entry>
+struct TypedSchema;
+
+template <class... Entry>
+inline constexpr std::array<std::span<const FieldDetails>, sizeof...(Entry)> entry_details = {
+    field_details<typename SchemaEntry<Entry>::Type, typename SchemaEntry<Entry>::Fields>...};
+
+template <SchemaUse Use, class Backends, class... Entry>
+struct SchemaDescription;
+
+template <SchemaUse Use, class... B, class... Entry>
+struct SchemaDescription<Use, List<B...>, Entry...> {
+    using Ids = Concat<typename TypedSchema<B, Use, Entry...>::Ids...>;
+    using Entries = List<Entry...>;
+    template <class One>
+    static constexpr const TypedFunctions* functions_for =
+        &TypedSchema<One, Use, Entry...>::functions;
+    static constexpr std::array<const TypedFunctions*, sizeof...(B)> typed = {functions_for<B>...};
+
+    static constexpr SchemaPart describe() noexcept {
+        (check_entry_for<
+             SchemaEntry<Entry>, Use, Ids,
+             Entries::template contains<Transient<typename SchemaEntry<Entry>::Type>>>(),
+         ...);
+        SchemaPart part = {entry_types<Entry...>, typed};
+        if constexpr (Use >= SchemaUse::edit) part.details = entry_details<Entry...>;
+        if constexpr (Use == SchemaUse::all) part.copies = snapshot_types<Entry...>;
+        return part;
+    }
+};
+
+template <SchemaUse Use, class Backends, class... Entry>
+inline constexpr SchemaPart schema_part = SchemaDescription<Use, Backends, Entry...>::describe();
+
+} // namespace ontic::detail

@@ -1,44 +1,30 @@
 #pragma once
 
-#include <ontic/core/detail/type_info.hpp>
-#include <ontic/type/type.hpp>
+#include <ontic/kind/component_type.hpp>
+#include <ontic/kind/schema.hpp>
+#include <ontic/kind/specs.hpp>
 
+#include <atomic>
 #include <cstdint>
 #include <span>
+#include <string_view>
 
-// All that saves know of a schema. describe_schema.hpp fills it in. A component's value is what a
-// `Named` holds, or else the component itself; both have one address.
+// A schema's entries, each described by itself and for no backend. describe_schema.hpp fills these
+// in at compile time, and src/kind/definitions.cpp at run time. src/kind/schema_index.hpp works out
+// what follows from them together.
 
-namespace ontic::detail::io {
+namespace ontic::detail {
 
-using TypeList = std::span<const TypeInfo* const>;
-
-struct ComponentType {
-    enum class Role : std::uint8_t { value, field, kind_tag, parent, children };
-    enum class Standing : std::uint8_t {
-        kept,
-        transient,
-        unlisted, ///< Only a transient kind has it as a field.
-    };
-
-    [[nodiscard]] constexpr bool is_link() const noexcept {
-        return role == Role::parent || role == Role::children;
+struct KindField {
+    /// Null for an empty optional.
+    [[nodiscard]] void* value(void* kind) const {
+        return KindPart{component, member, optional}.value(kind);
     }
 
-    const TypeInfo* identity = nullptr;
-    Naming naming = {};
-    Role role = Role::value;
-    Standing standing = Standing::kept;
-    bool listed = false; ///< It is an entry itself.
-    bool share = false;
-    TypeRef type = nullptr; ///< Of its value, if it is kept.
-    TypeList needs = {};
-};
-
-struct FieldType {
-    const TypeInfo* component = nullptr;
-    TypeMember part = {};                 ///< Without a type if the field is transient.
-    void* (*value)(void* kind) = nullptr; ///< Null for an empty optional.
+    const ComponentType* component = nullptr;
+    const TypeMember* member = nullptr;
+    std::string_view stable_name = {}; ///< Its component's, for `hash`.
+    std::size_t turn = 0;              ///< In the order of adding.
     bool optional = false;
     bool lazy = false;
     bool computed = false;
@@ -47,9 +33,9 @@ struct FieldType {
 
 struct KindType {
     Naming naming = {};
-    TypeRef type = nullptr; ///< Null for a transient kind.
-    std::span<const FieldType> fields = {};
-    TypeList tags = {}; ///< Its own is the last. Empty for an entry that is no kind.
+    TypeRef type = nullptr; ///< That of a transient kind may be an outline.
+    std::span<const KindField> fields = {};
+    std::span<const ComponentType* const> tags = {}; ///< Its own is the last.
     /// Computes the fields that weren't `given`, and checks needs. Null if there is nothing to do.
     Result<void> (*settle)(void* kind, const std::uint8_t* given) = nullptr;
 };
@@ -58,17 +44,51 @@ struct KindType {
 struct SingleType {
     const TypeInfo* identity = nullptr;
     Naming naming = {};
-    TypeRef type = nullptr;
+    TypeRef type = nullptr;           ///< Of its value. It may be null if it is transient.
+    const Lifetime* stored = nullptr; ///< For a ValueSet.
+    bool overwritable = true;
+    std::atomic<bool>* is_resource = nullptr; ///< Its `Roles::other`, or null.
 };
 
-struct SchemaTypes {
-    std::span<const ComponentType> components;
-    std::span<const KindType> kinds; ///< One for each entry.
-    std::span<const SingleType> resources;
-    std::span<const SingleType> shares;
-    // With the transient ones.
-    TypeList declared_resources;
-    TypeList declared_shares;
+struct EntryType {
+    EntrySort sort = EntrySort::component;
+    bool transient = false;
+    bool wrapped = false;                     ///< In `Transient<>`.
+    const ComponentType* component = nullptr; ///< Null for a kind that was defined at run time.
+    const KindType* kind = nullptr;
+    SingleType single = {};
 };
 
-} // namespace ontic::detail::io
+using NameList = std::span<const std::string_view>;
+
+/// What graphs and the inspector show of a field.
+struct FieldDetails {
+    const FieldSpec* spec;
+    NameList inputs = {}; ///< Those of its dependencies that it is computed from.
+    NameList events = {}; ///< Those that its handlers and its state machine take.
+    bool state_machine = false;
+    bool share = false;
+};
+
+/// What a snapshot is told of a schema.
+struct SnapshotTypes {
+    std::span<const Lifetime* const> values = {}; ///< Of components and shares.
+    std::span<const Lifetime* const> resources = {};
+    std::span<const TypeInfo* const> not_rewound = {};
+    std::span<const TypeRef> pointing = {}; ///< Those of the first two that hold a shared_ptr.
+};
+
+/// What a schema is described for. Each use but the first has all that the one before it has.
+enum class SchemaUse : std::uint8_t { hash, save, load, reload, edit, all };
+
+struct TypedFunctions;
+
+/// One `schema<...>()`, or one definition.
+struct SchemaPart {
+    std::span<const EntryType* const> entries = {};
+    std::span<const TypedFunctions* const> typed = {};           ///< For some backends.
+    std::span<const std::span<const FieldDetails>> details = {}; ///< By entry, or empty.
+    SnapshotTypes copies = {};
+};
+
+} // namespace ontic::detail

@@ -9,6 +9,8 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <forward_list>
+#include <memory>
 #include <memory_resource>
 #include <utility>
 
@@ -153,6 +155,10 @@ public:
     /// The same for a set of a component that the entity has, which is shown if it can be.
     Result<void> replace(const ChangeType& type, Entity entity, void* value);
 
+    /// Keeps what some change refers to, until the queue is empty. Throws what the allocator
+    /// throws.
+    void keep(std::shared_ptr<const void> owner) { kept_.push_front(std::move(owner)); }
+
     /// Applies each change, including those queued meanwhile, and gives the first error. An
     /// exception drops the rest. A call from inside a change does nothing.
     Result<void> apply(void* target, Run run = nullptr);
@@ -237,6 +243,7 @@ private:
     Change* last_indexed_ = nullptr;
     ChangeQueue* writes_ = nullptr;
     Reprieve* reprieve_ = nullptr;
+    std::forward_list<std::shared_ptr<const void>> kept_;
     SkippedCommands* log_;
     Report report_;
     std::pmr::memory_resource* memory_;

@@ -202,16 +202,4 @@ ONTIC_NOINLINE Result<void> enqueue(B& backend, const ChangeType& type, Entity e
     return queue->push(type, entity, value);
 }
 
-/// The same for a function that spawns a reserved entity.
-template <class B, class F>
-Result<void> enqueue(B& backend, Entity entity, F spawn, bool /*spawns*/) {
-    static constexpr ChangeType type = {
-        .apply = [](void*, Entity, void* held) { return (*static_cast<F*>(held))(); },
-        .action = {"spawn"},
-        .value = &queued_value<F>,
-        .effect = Effect::spawns,
-        .indexed = true};
-    return enqueue(backend, type, entity, &spawn);
-}
-
 } // namespace ontic::detail

@@ -3,9 +3,8 @@
 #include <ontic/backend/detail/raw.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
-#include <ontic/kind/parent.hpp>
+#include <ontic/kind/detail/children.hpp>
 #include <ontic/ops/detail/deferral.hpp>
-#include <ontic/ops/detail/ranked_list.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -24,15 +23,6 @@
 // An engine with a tree of its own stores neither, and is asked instead.
 
 namespace ontic::detail {
-
-/// Its values are the children's bits.
-struct Children : RankedList {
-    /// What `untold_departures` was when every entry last counted.
-    std::uint64_t checked = 0;
-};
-
-template <class C>
-inline constexpr bool is_link = std::is_same_v<C, Parent> || std::is_same_v<C, Children>;
 
 template <class B>
 inline constexpr bool holds_hierarchy =

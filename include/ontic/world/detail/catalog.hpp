@@ -99,6 +99,10 @@ public:
         }
         return find_type(type_info_of<C>);
     }
+    [[nodiscard]] ONTIC_INLINE StoredType* guess_type(const TypeInfo& type) const noexcept {
+        StoredType* guess = type_shortcuts_.guess(type.signature);
+        return guess != nullptr && guess->info.type == &type ? guess : nullptr;
+    }
     [[nodiscard]] StoredType* find_type(const TypeInfo& type) const noexcept {
         return static_cast<StoredType*>(type_index_.find_type(type));
     }

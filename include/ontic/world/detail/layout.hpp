@@ -10,6 +10,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <memory_resource>
 #include <vector>
 
@@ -85,6 +86,7 @@ struct StoredType {
     std::uint32_t position;
     std::uint64_t order; ///< Of columns: by cell size, then as the World meets the types.
     ComponentInfo info;
+    std::shared_ptr<const void> owner; ///< Of what `info` refers to, if that was made at run time.
     Observers* observers = nullptr;
     StoredType* stamps[2] = {}; ///< When it was added, and last written; see stamps.hpp.
     /// One spare cell. A value waits here until the row that it left is in order again, so that its

@@ -2,7 +2,7 @@
 
 #include <ontic/backend/change_reader.hpp>
 #include <ontic/backend/context.hpp>
-#include <ontic/backend/detail/blocks.hpp>
+#include <ontic/backend/functions.hpp>
 #include <ontic/core/detail/counted.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/ops/detail/change_queue.hpp>
@@ -176,7 +176,8 @@ public:
 
 private:
     friend class Restoration;
-    friend struct Blocks<World>;
+    friend struct WorldArchetypes;
+    friend class DescribedSpawn;
 
     /// Archetypes have changed places, or gone.
     void order_changed() noexcept;
@@ -221,6 +222,7 @@ private:
     std::uint64_t ranked_ = 0;       ///< The chunks' version.
     std::uint64_t notices_ = 0;
     bool notifying_ = false;
+    SpawnLayout described_ = {}; ///< Of the running DescribedSpawn.
     QueryCache queries_;
     StoredType* dying_ = nullptr; ///< The types whose spare cells hold a value.
     std::size_t reserved_ = 0;

@@ -1,5 +1,5 @@
 #include <ontic/core/detail/mix.hpp>
-#include <ontic/ops/detail/ranked_list.hpp>
+#include <ontic/core/detail/ranked_list.hpp>
 
 #include <utility>
 

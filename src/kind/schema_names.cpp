@@ -1,11 +1,12 @@
 #include "schema_index.hpp"
 
-#include "alternatives.hpp"
-#include "io/document/versions.hpp"
+#include "type/visit.hpp"
 
 #include <unordered_set>
 
-namespace ontic::detail::io {
+// The names that a schema's types have in a save, and their versions.
+
+namespace ontic::detail {
 
 namespace {
 
@@ -86,69 +87,6 @@ private:
 
 } // namespace
 
-std::size_t SchemaIndex::Kind::field_of(std::size_t component) const noexcept {
-    const auto found = std::ranges::find(components, component);
-    return found != components.end() ? static_cast<std::size_t>(found - components.begin())
-                                     : no_index;
-}
-
-Result<std::shared_ptr<const SchemaIndex>> SchemaIndex::of(const SchemaTypes& types) {
-    const auto schema = std::make_shared<SchemaIndex>(types);
-    schema->link_types();
-    Result<void> sound = schema->name_components();
-    if (sound) sound = schema->gather_versions();
-    if (!sound) return sound.error();
-    return std::shared_ptr<const SchemaIndex>{schema};
-}
-
-std::size_t SchemaIndex::index_of(const TypeInfo& type) const noexcept {
-    for (std::size_t i = 0; i != types.components.size(); ++i) {
-        if (same_type(*types.components[i].identity, type)) return i;
-    }
-    return no_index;
-}
-
-void SchemaIndex::link_types() {
-    for (const ComponentType& type : types.components) {
-        if (type.role == Role::parent) parent = components.size();
-        Component component = {.type = &type, .slot = {components.size()}};
-        for (const TypeInfo* need : type.needs) {
-            if (const std::size_t needed = index_of(*need); needed != no_index)
-                component.needs.push_back(needed);
-        }
-        components.push_back(std::move(component));
-    }
-    for (Component& component : components) component.rank = rank_of(component.slot.component, 0);
-
-    kinds.reserve(types.kinds.size()); // slots point into it
-    for (const KindType& type : types.kinds) {
-        const auto same = [&](const Kind& other) {
-            return other.type->tags.back() == type.tags.back();
-        };
-        if (type.tags.empty() || std::ranges::any_of(kinds, same)) continue;
-        Kind& kind = kinds.emplace_back(
-            Kind{&type, static_cast<std::size_t>(&type - types.kinds.data()), {}, {}});
-        for (const TypeInfo* tag : type.tags) kind.tags.push_back(index_of(*tag));
-        for (const FieldType& field : type.fields) {
-            Component& component =
-                components[kind.components.emplace_back(index_of(*field.component))];
-            if (field.part.type == nullptr) {
-                component.dropped_by.push_back(kind.tags.back());
-            } else if (component.slot.field == nullptr) {
-                component.slot = {kind.components.back(), &kind, &field};
-            }
-        }
-    }
-}
-
-std::size_t SchemaIndex::rank_of(std::size_t component, std::size_t depth) const noexcept {
-    std::size_t rank = 0;
-    for (const std::size_t needed : components[component].needs) {
-        if (depth < 8) rank = std::max(rank, 1 + rank_of(needed, depth + 1));
-    }
-    return rank;
-}
-
 Result<void> SchemaIndex::name_components() {
     // A name belongs to the one type that has it, or to the one of them that is listed itself.
     struct Claims {
@@ -159,19 +97,19 @@ Result<void> SchemaIndex::name_components() {
     for (const Component& component : components) {
         Claims& on_name = claims[spelt(*component.type, component.type->naming.name)];
         ++on_name.all;
-        on_name.listed += component.type->listed ? 1U : 0U;
+        on_name.listed += component.listed ? 1U : 0U;
     }
     for (Component& component : components) {
         const ComponentType& type = *component.type;
         std::string own = spelt(type, type.naming.name);
-        const bool owns = claims[own].all == 1 || (type.listed && claims[own].listed == 1);
+        const bool owns = claims[own].all == 1 || (component.listed && claims[own].listed == 1);
         if (owns) by_name_.emplace(own, component.slot.component);
-        if (owns && (type.role != Role::field || type.listed)) {
+        if (owns && (type.role != Role::field || component.listed)) {
             component.name = std::move(own);
         } else if (component.slot.field != nullptr) {
             component.name =
                 joined({component.slot.kind->name(), ".", component.slot.field->part.naming.name});
-        } else if (type.listed && component.kept()) {
+        } else if (component.listed && component.kept()) {
             return same_name(own);
         }
     }
@@ -189,7 +127,7 @@ Result<void> SchemaIndex::name_components() {
         for (const std::string_view former : kinds[i].type->naming.former)
             kinds_by_name_.emplace(former, i);
     }
-    for (const std::span<const SingleType> singles : {types.resources, types.shares}) {
+    for (const std::span<const SingleType> singles : {resources(), shares()}) {
         for (const SingleType& single : singles) {
             if (&singles[index_named(singles, single.naming.name, single_naming)] != &single)
                 return same_name(single.naming.name);
@@ -200,43 +138,18 @@ Result<void> SchemaIndex::name_components() {
 
 Result<void> SchemaIndex::gather_versions() {
     VersionSearch search;
-    for (const Kind& kind : kinds) search.add(kind.type->type);
-    for (const ComponentType& type : types.components) {
-        if (type.role != Role::kind_tag) search.add(type.type);
+    for (const Kind& kind : kinds) search.add(kind.transient() ? nullptr : kind.type->type);
+    for (const Component& component : components) {
+        if (component.kept() && component.type->role != Role::kind_tag)
+            search.add(component.type->type);
     }
-    for (const SingleType& single : types.resources) search.add(single.type);
-    for (const SingleType& single : types.shares) search.add(single.type);
+    for (const SingleType& single : resources()) search.add(single.type);
+    for (const SingleType& single : shares()) search.add(single.type);
     if (!search.conflict.empty()) return same_name(search.conflict);
     versions = std::move(search.versions);
     version_keys = std::move(search.keys);
-    value_types_ = std::move(search.types);
+    value_types = std::move(search.types);
     std::erase_if(versions, [](const auto& entry) { return entry.second == 1; });
-    return {};
-}
-
-Result<void> SchemaIndex::check_savable(const EngineIds& ids) const {
-    for (const Type* type : value_types_) {
-        if (ids.sort_of(*type) == TypeSort::enumeration && !type->plain_number &&
-            std::ranges::all_of(type->enumerators, &Enumerator::former)) {
-            return Error::join(ErrorCode::unsupported,
-                               {"no name of a value of the enum ", type->naming.name,
-                                " was found; give it the attribute ontic::enum_range<Low, High> to "
-                                "say where they are, or "
-                                "ontic::plain_number if its numbers keep their meaning"});
-        }
-        const std::size_t second =
-            type->sort == Type::Sort::variant ? confusable_alternative(*type) : 0;
-        if (second == 0) continue;
-        const std::string key = alternative_keys(*type)[second];
-        const bool own = !type->parts[second].type().naming.name.empty();
-        return Error::join(
-            ErrorCode::type_conflict,
-            {"two alternatives of a variant are both saved as ", key.substr(0, key.rfind('#')),
-             ", so they could swap; ",
-             own ? joined({R"(give the later one a name<"...">, and was<")",
-                           alternative_name(*type, second), "\"> if old saves have it"})
-                 : "wrap one in a struct"});
-    }
     return {};
 }
 
@@ -254,7 +167,7 @@ std::optional<SchemaIndex::Slot> SchemaIndex::find_component(std::string_view na
         const std::size_t field =
             kind != nullptr ? kind->find_field(name.substr(dot + 1)) : no_index;
         if (field == no_index) continue;
-        const FieldType& type = kind->type->fields[field];
+        const Field& type = kind->fields[field];
         return type.part.type != nullptr ? Slot{kind->components[field], kind, &type}
                                          : components[kind->components[field]].slot;
     }
@@ -271,16 +184,4 @@ std::string SchemaIndex::suggest_component(std::string_view name) const {
     });
 }
 
-const SchemaIndex::Kind* SchemaIndex::kind_for(std::span<const Holding> holdings) const noexcept {
-    const Kind* best = nullptr;
-    for (const Kind& kind : kinds) {
-        const auto held = [&](std::size_t tag) { return holdings[tag] != Holding::none; };
-        if (kind.transient() && held(kind.tags.back())) return &kind;
-        if (std::ranges::all_of(kind.tags, held) &&
-            (best == nullptr || kind.tags.size() > best->tags.size()))
-            best = &kind;
-    }
-    return best;
-}
-
-} // namespace ontic::detail::io
+} // namespace ontic::detail

@@ -1,0 +1,309 @@
+#include "schema_index.hpp"
+
+#include <ontic/core/detail/guard.hpp>
+
+// Components, kinds and resources that are defined at run time. Each is described just as the
+// compiler describes its C++ twin, so nothing else has to tell the two apart.
+
+namespace ontic {
+
+namespace detail {
+
+namespace {
+
+using ComponentRole = ComponentType::Role;
+
+/// A backend keeps this for as long as it knows the component.
+struct DefinedComponent {
+    /// `stored` is the value's type, or a struct around it that gives it an identity of its own.
+    static std::shared_ptr<DefinedComponent> make(const Type& stored, const Type& value,
+                                                  ComponentRole role) {
+        auto made = std::make_shared<DefinedComponent>();
+        made->self = made;
+        made->stored = keep_alive(stored);
+        ComponentInfo& info = made->info;
+        info.type = stored.identity;
+        info.label = stored.label;
+        info.lifetime = &stored;
+        info.owner = &made->self;
+        if (!stored.plain || !stored.empty) {
+            info.boxed = stored.relocate == nullptr;
+            info.size = info.boxed ? sizeof(void*) : stored.size();
+            info.alignment = info.boxed ? alignof(void*) : stored.alignment();
+            info.inert = stored.plain;
+            info.relocates = !stored.plain && !info.boxed;
+        }
+        made->type = {stored.identity, &info, &value, stored.naming, role, true, stored.transient};
+        made->type.own_lifetime = &stored;
+        return made;
+    }
+
+    std::weak_ptr<const void> self;
+    SharedType stored;
+    std::vector<const TypeInfo*> needs;
+    std::vector<std::shared_ptr<const void>> used; ///< The owners of what it refers to.
+    ComponentInfo info;
+    ComponentType type;
+};
+
+/// One definition, as a part of a schema.
+struct DefinedEntry {
+    DefinedEntry() noexcept { part.entries = {&listed, 1}; }
+
+    const ComponentType* use(const ComponentType& component) {
+        if (component.is_defined()) used.push_back(component.info->owner->lock());
+        return &component;
+    }
+
+    SchemaPart part;
+    EntryType entry;
+    const EntryType* listed = &entry;
+    std::vector<std::shared_ptr<const void>> used;
+    const Lifetime* rewound = nullptr;
+
+    KindType kind;
+    std::vector<KindField> fields;
+    const ComponentType* tag = nullptr;
+    std::vector<FieldSpec> specs;
+    std::vector<std::vector<std::string_view>> dependencies;
+    std::vector<FieldDetails> details;
+    std::span<const FieldDetails> all_details;
+};
+
+Error bad_entry(std::string_view name, std::string_view cause) noexcept {
+    return Error::join(ErrorCode::invalid_argument, {name, ": ", cause});
+}
+
+Result<void> check_built(const Type* type, std::string_view entry) noexcept {
+    if (type == nullptr) return Error{ErrorCode::invalid_argument, "the definition has no type"};
+    if (type->built != nullptr && !type->naming.name.empty()) return {};
+    return Error::join(
+        ErrorCode::invalid_argument,
+        {type->name(),
+         ": it is not from make_struct or make_enum; list a C++ type as ontic::schema<", entry,
+         ">(), and put any other in a struct"});
+}
+
+class KindBuilder {
+public:
+    KindBuilder(const SchemaIndex& schema, const KindDefinition& definition,
+                DefinedEntry& made) noexcept
+        : schema_(schema), definition_(definition), made_(made) {}
+
+    Result<void> build() {
+        StructDefinition whole = {definition_.name, {}, definition_.was, definition_.version};
+        for (const FieldDefinition& field : definition_.fields)
+            whole.members.push_back(field.member);
+        const Result<SharedType> type = make_struct(whole);
+        if (!type) return type.error();
+        const Result<SharedType> tag = make_struct({joined({"Kind<", definition_.name, ">"})});
+        if (!tag) return tag.error();
+
+        const auto own_tag =
+            DefinedComponent::make(**tag, kind_tag_type(), ComponentRole::kind_tag);
+        own_tag->type.naming = (*type)->naming;
+        own_tag->used.push_back(*type);
+        made_.tag = made_.use(own_tag->type);
+        for (const TypeMember& member : (*type)->members()) {
+            if (Result<void> added = add_field(member); !added) return added;
+        }
+        if (Result<void> ordered = order_fields(); !ordered) return ordered;
+        add_details();
+        made_.kind = {(*type)->naming, type->get(), made_.fields, {&made_.tag, 1}};
+        made_.entry.transient = definition_.transient;
+        made_.entry.kind = &made_.kind;
+        return {};
+    }
+
+private:
+    [[nodiscard]] Error refused(const TypeMember& member, std::string_view cause) const {
+        return bad_entry(joined({definition_.name, ".", member.name()}), cause);
+    }
+
+    Result<void> add_field(const TypeMember& member) {
+        const bool optional = member.type().sort == TypeSort::optional && !member.type().indirect;
+        const Type& value = optional ? member.type().element() : member.type();
+        const bool named =
+            value.naming.name.empty() || definition_.fields[made_.fields.size()].by_name;
+        const Result<const ComponentType*> component =
+            named ? named_component(member, value) : own_component(member, value);
+        if (!component) return component.error();
+        for (const KindField& other : made_.fields) {
+            if (same_type(*other.component->identity, *(*component)->identity))
+                return refused(member,
+                               joined({"it has the same component as ", other.member->name(),
+                                       "; store one of them by name"}));
+        }
+        made_.fields.push_back(
+            {*component, &member, named ? member.name() : value.name(), 0, optional});
+        return {};
+    }
+
+    Result<const ComponentType*> own_component(const TypeMember& member, const Type& value) {
+        if (const std::size_t known = schema_.index_of(*value.identity); known != no_index) {
+            const ComponentType& type = *schema_.components[known].type;
+            if (type.is_link()) return refused(member, "a parent is no field");
+            return made_.use(type);
+        }
+        if (value.built == nullptr)
+            return refused(
+                member,
+                joined(
+                    {value.name(),
+                     " is no component of the schema; add it first, or store the field by name"}));
+        return made_.use(DefinedComponent::make(value, value, ComponentRole::value)->type);
+    }
+
+    /// As in C++, the fields of one name and type are one component, in whichever kind.
+    Result<const ComponentType*> named_component(const TypeMember& member, const Type& value) {
+        for (const SchemaIndex::Component& known : schema_.components) {
+            const ComponentType& type = *known.type;
+            if (type.role == ComponentRole::field && type.naming.name == member.name() &&
+                (type.savable || member.transient) && is_alike(type.type(), value))
+                return made_.use(type);
+        }
+        MemberDefinition held = {.name = "value", .type = &value, .transient = member.transient};
+        if (!member.upgrades_held)
+            held.default_value = definition_.fields[made_.fields.size()].member.default_value;
+        const Result<SharedType> stored = make_struct({std::string{member.name()}, {held}});
+        if (!stored) return refused(member, stored.error().message());
+        const auto made = DefinedComponent::make(**stored, value, ComponentRole::field);
+        made->type.savable = !member.transient;
+        return made_.use(made->type);
+    }
+
+    /// Each `make_list` and `make_optional` makes a new Type.
+    static bool is_alike(const Type& a, const Type& b) noexcept {
+        if (same_type(*a.identity, *b.identity)) return true;
+        return a.built != nullptr && b.built != nullptr && a.sort == b.sort &&
+               a.element != nullptr && is_alike(a.element(), b.element());
+    }
+
+    /// The needed ones come first.
+    Result<void> order_fields() {
+        std::vector<KindField>& fields = made_.fields;
+        made_.dependencies.resize(fields.size());
+        for (std::size_t i = 0; i != fields.size(); ++i) {
+            for (const TypeInfo* need : fields[i].component->info->needs) {
+                const auto needed = std::ranges::find_if(fields, [&](const KindField& other) {
+                    return !other.optional && same_type(*other.component->identity, *need);
+                });
+                if (needed != fields.end()) {
+                    made_.dependencies[i].push_back(needed->member->identifier);
+                    continue;
+                }
+                const std::size_t known = schema_.index_of(*need);
+                const Error unmet =
+                    refused(*fields[i].member,
+                            joined({"it needs ",
+                                    known != no_index ? schema_.components[known].type->label()
+                                                      : "a component that the schema lacks",
+                                    "; make that a field too, and not an optional one"}));
+                return Error{ErrorCode::unmet_need, unmet.message()};
+            }
+        }
+        std::multimap<std::size_t, KindField*> ranked;
+        for (KindField& field : fields) {
+            const std::size_t known = schema_.index_of(*field.component->identity);
+            ranked.emplace(known != no_index ? schema_.components[known].rank : 0, &field);
+        }
+        for (std::size_t turn = 0; const auto& entry : ranked) entry.second->turn = turn++;
+        return {};
+    }
+
+    void add_details() {
+        made_.specs.resize(made_.fields.size());
+        for (std::size_t i = 0; i != made_.fields.size(); ++i) {
+            const KindField& field = made_.fields[i];
+            FieldSpec& spec = made_.specs[i];
+            spec.name = spec.identifier = field.member->name();
+            spec.component = field.stable_name;
+            spec.strategy = field.optional ? Strategy::optional : Strategy::required;
+            spec.dependencies = made_.dependencies[i];
+            made_.details.push_back({.spec = &spec, .share = field.component->info->share});
+        }
+        made_.all_details = made_.details;
+        made_.part.details = {&made_.all_details, 1};
+    }
+
+    const SchemaIndex& schema_;
+    const KindDefinition& definition_;
+    DefinedEntry& made_;
+};
+
+} // namespace
+
+} // namespace detail
+
+Result<void> DynamicSchema::add_component(const ComponentDefinition& definition) {
+    using namespace detail;
+    if (Result<void> built = check_built(definition.type, "T"); !built) return built;
+    return catch_bad_alloc([&]() -> Result<void> {
+        const Type& type = *definition.type;
+        const SchemaIndex& schema = *state_->index;
+        const auto component = DefinedComponent::make(type, type, ComponentRole::value);
+        for (const std::string& name : definition.needs) {
+            const std::optional<SchemaIndex::Slot> slot = schema.find_component(name);
+            if (!slot)
+                return bad_entry(type.name(), joined({"it needs ", in_quotes(name),
+                                                      ", which is no component of the schema",
+                                                      schema.suggest_component(name)}));
+            const ComponentType& needed = *schema.components[slot->component].type;
+            component->needs.push_back(needed.identity);
+            if (needed.is_defined()) component->used.push_back(needed.info->owner->lock());
+        }
+        component->info.needs = component->needs;
+        component->info.tracked = definition.tracked;
+        if (const std::size_t known = schema.index_of(*type.identity); known != no_index) {
+            const ComponentInfo& first = *schema.components[known].type->info;
+            if (first.tracked != definition.tracked ||
+                !std::ranges::equal(first.needs, component->needs))
+                return Error::join(
+                    ErrorCode::type_conflict,
+                    {type.name(),
+                     ": the schema has this component already, with other attributes"});
+        }
+        const auto made = std::make_shared<DefinedEntry>();
+        made->entry.transient = type.transient;
+        made->entry.component = made->use(component->type);
+        return add_part(made->part, made);
+    });
+}
+
+Result<void> DynamicSchema::add_kind(const KindDefinition& definition) {
+    using namespace detail;
+    return catch_bad_alloc([&]() -> Result<void> {
+        if (state_->index->find_kind(definition.name) != nullptr)
+            return name_is_taken(definition.name);
+        const auto made = std::make_shared<DefinedEntry>();
+        const Result<void> built = KindBuilder{*state_->index, definition, *made}.build();
+        return built ? add_part(made->part, made) : built;
+    });
+}
+
+Result<void> DynamicSchema::add_resource(const ResourceDefinition& definition) {
+    using namespace detail;
+    if (Result<void> built = check_built(definition.type, "ontic::Resource<T>"); !built)
+        return built;
+    return catch_bad_alloc([&]() -> Result<void> {
+        const Type& type = *definition.type;
+        const std::span<const SingleType> known = state_->index->all_resources;
+        const std::size_t namesake = index_named(known, type.name(), single_naming);
+        if (namesake != no_index && known[namesake].identity != type.identity)
+            return name_is_taken(type.name());
+        const auto made = std::make_shared<DefinedEntry>();
+        made->used.push_back(keep_alive(type));
+        made->entry.sort = EntrySort::resource;
+        made->entry.transient = type.transient;
+        made->entry.single = {type.identity, type.naming, &type, &type};
+        made->rewound = &type;
+        if (definition.rewound) {
+            made->part.copies.resources = {&made->rewound, 1};
+        } else {
+            made->part.copies.not_rewound = {&type.identity, 1};
+        }
+        return add_part(made->part, made);
+    });
+}
+
+} // namespace ontic

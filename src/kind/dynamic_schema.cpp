@@ -1,0 +1,95 @@
+#include "schema_index.hpp"
+
+#include <ontic/core/detail/guard.hpp>
+
+namespace ontic {
+
+namespace detail {
+
+Error name_is_taken(std::string_view name) noexcept {
+    return Error::join(ErrorCode::type_conflict,
+                       {"the schema has another type named ", name, " already; rename this one"});
+}
+
+namespace {
+
+/// A save that the earlier schema wrote has to mean the same with the later one.
+Result<void> check_names_kept(const SchemaIndex& earlier, const SchemaIndex& later) {
+    for (const SchemaIndex::Component& component : earlier.components) {
+        if (!component.kept() || component.name.empty()) continue;
+        const std::optional<SchemaIndex::Slot> slot = later.find_component(component.name);
+        if (!slot || slot->component != later.index_of(*component.type->identity))
+            return name_is_taken(component.name);
+    }
+    for (const SchemaIndex::Kind& kind : earlier.kinds) {
+        const auto tag_in = [&](const SchemaIndex& index) {
+            return index.components[index.find_kind(kind.name())->tags.back()].type->identity;
+        };
+        if (!same_type(*tag_in(earlier), *tag_in(later))) return name_is_taken(kind.name());
+    }
+    return {};
+}
+
+Result<void> extend(SchemaState& state, std::span<const SchemaIndex::Source> more) {
+    const SchemaIndex& earlier = *state.index;
+    if (!earlier.status) return earlier.status;
+    return catch_bad_alloc([&]() -> Result<void> {
+        std::vector<SchemaIndex::Source> all = earlier.sources;
+        for (const SchemaIndex::Source& source : more) {
+            if (std::ranges::count(all, source.part, &SchemaIndex::Source::part) == 0)
+                all.push_back(source);
+        }
+        auto later = std::make_shared<const SchemaIndex>(std::move(all), true);
+        Result<void> sound = later->status ? check_names_kept(earlier, *later) : later->status;
+        if (sound) state.index = std::move(later);
+        return sound;
+    });
+}
+
+} // namespace
+
+} // namespace detail
+
+DynamicSchema::DynamicSchema(const detail::SchemaPart& part)
+    : state_(std::make_shared<detail::SchemaState>()) {
+    state_->index = std::make_shared<const detail::SchemaIndex>(
+        std::vector{detail::SchemaIndex::Source{&part}}, true);
+}
+
+DynamicSchema::DynamicSchema(const DynamicSchema& other)
+    : state_(std::make_shared<detail::SchemaState>(*other.state_)) {}
+
+DynamicSchema& DynamicSchema::operator=(const DynamicSchema& other) noexcept {
+    if (this != &other) *state_ = *other.state_;
+    return *this;
+}
+
+DynamicSchema::~DynamicSchema() = default;
+
+Result<void> DynamicSchema::add_part(const detail::SchemaPart& part,
+                                     std::shared_ptr<const void> owner) {
+    const detail::SchemaIndex::Source source = {&part, std::move(owner)};
+    return detail::extend(*state_, {&source, 1});
+}
+
+Result<void> DynamicSchema::add(const DynamicSchema& other) {
+    const std::shared_ptr<const detail::SchemaIndex> more = other.state_->index;
+    return detail::extend(*state_, more->sources);
+}
+
+const Type* DynamicSchema::find_type(std::string_view name) const {
+    const detail::SchemaIndex& index = *state_->index;
+    if (const auto slot = index.find_component(name)) {
+        const ComponentType& component = *index.components[slot->component].type;
+        if (component.role == ComponentType::Role::value) return &component.type();
+    }
+    const std::size_t resource = index_named(index.all_resources, name, detail::single_naming);
+    if (resource != detail::no_index) return &index.all_resources[resource].type();
+    const std::size_t inner =
+        detail::index_named(index.value_types, name, [](const Type* type) { return type->naming; });
+    return inner != detail::no_index && !name.empty() ? index.value_types[inner] : nullptr;
+}
+
+Result<void> DynamicSchema::status() const { return state_->index->status; }
+
+} // namespace ontic

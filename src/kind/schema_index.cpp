@@ -1,0 +1,207 @@
+#include "schema_index.hpp"
+
+#include <ontic/kind/detail/describe_schema.hpp>
+
+// Which components a schema has, which of them are kept, and how they are linked.
+
+namespace ontic::detail {
+
+const Type& kind_tag_type() noexcept { return static_type<Kind<void>>(); }
+
+std::size_t SchemaIndex::Kind::field_of(std::size_t component) const noexcept {
+    const auto found = std::ranges::find(components, component);
+    return found != components.end() ? static_cast<std::size_t>(found - components.begin())
+                                     : no_index;
+}
+
+SchemaIndex::SchemaIndex(std::vector<Source> all, bool named) : sources(std::move(all)) {
+    std::vector<Mentions> mentions;
+    for (const Source& source : sources) {
+        for (const EntryType* entry : source.part->entries) add_entry(*entry, mentions);
+    }
+    mentions[mention(component_type<Disabled, true>, mentions)].wanted = true;
+    parent = mention(component_type<Parent, false>, mentions);
+    mention(component_type<Children, false>, mentions);
+    settle_standings(mentions);
+
+    std::size_t most_kinds = 0;
+    for (const Source& source : sources) most_kinds += source.part->entries.size();
+    kinds.reserve(most_kinds); // slots point into it
+    for (const Source& source : sources) {
+        const SchemaPart& part = *source.part;
+        for (std::size_t i = 0; i != part.entries.size(); ++i) {
+            if (part.entries[i]->kind == nullptr) continue;
+            add_kind(*part.entries[i],
+                     part.details.empty() ? std::span<const FieldDetails>{} : part.details[i]);
+        }
+        add_copies(part.copies);
+    }
+    std::erase_if(rewound_, [&](const Lifetime* resource) {
+        return is_among(not_rewound_, *resource->identity);
+    });
+    add_singles(mentions);
+    if (named) status = name_components();
+    if (named && status) status = gather_versions();
+}
+
+std::size_t SchemaIndex::index_of(const TypeInfo& type) const noexcept {
+    const auto [first, last] = by_signature_.equal_range(type.signature);
+    for (auto entry = first; entry != last; ++entry) {
+        if (same_type(*components[entry->second].type->identity, type)) return entry->second;
+    }
+    return no_index;
+}
+
+/// The first description counts, so that no later library's code is relied on.
+std::size_t SchemaIndex::mention(const ComponentType& type, std::vector<Mentions>& mentions) {
+    std::size_t index = index_of(*type.identity);
+    if (index == no_index) {
+        index = components.size();
+        components.push_back({.type = &type, .slot = {index}});
+        mentions.emplace_back();
+        by_signature_.emplace(type.identity->signature, index);
+    } else if (type.savable && !components[index].type->savable) {
+        components[index].type = &type;
+    }
+    return index;
+}
+
+void SchemaIndex::add_entry(const EntryType& entry, std::vector<Mentions>& mentions) {
+    const auto add = [&](const ComponentType& type, bool wanted, bool itself) {
+        const std::size_t index = mention(type, mentions);
+        Mentions& said = mentions[index];
+        said.lasting = said.lasting || !entry.transient;
+        said.wanted = said.wanted || (wanted && !entry.transient);
+        said.dropped = said.dropped || (itself && entry.transient);
+        components[index].covers = components[index].covers || (itself && !entry.transient);
+        return index;
+    };
+    if (entry.component != nullptr) {
+        Component& itself = components[add(*entry.component, true, true)];
+        itself.listed = itself.listed || !entry.wrapped;
+    }
+    if (entry.kind == nullptr) return;
+    for (const ComponentType* tag : entry.kind->tags)
+        add(*tag, true, tag == entry.kind->tags.back());
+    for (const KindField& field : entry.kind->fields) {
+        Component& component = components[add(*field.component, !field.member->transient, false)];
+        if (component.stable_name.empty()) component.stable_name = field.stable_name;
+    }
+}
+
+void SchemaIndex::settle_standings(std::span<const Mentions> mentions) {
+    for (Component& component : components) {
+        const ComponentType& type = *component.type;
+        const Mentions& said = mentions[component.slot.component];
+        const bool left_out = said.dropped || type.transient;
+        if (!type.is_link() && (left_out || !said.wanted || !type.savable)) {
+            component.standing =
+                left_out || said.lasting || type.role == ComponentType::Role::kind_tag
+                    ? Standing::transient
+                    : Standing::unlisted;
+        }
+        if (component.stable_name.empty()) component.stable_name = type.naming.name;
+        for (const TypeInfo* need : type.info->needs) {
+            if (const std::size_t needed = index_of(*need); needed != no_index)
+                component.needs.push_back(needed);
+        }
+    }
+    for (Component& component : components) component.rank = rank_of(component.slot.component, 0);
+}
+
+std::size_t SchemaIndex::rank_of(std::size_t component, std::size_t depth) const noexcept {
+    std::size_t rank = 0;
+    for (const std::size_t needed : components[component].needs) {
+        if (depth < 8) rank = std::max(rank, 1 + rank_of(needed, depth + 1));
+    }
+    return rank;
+}
+
+void SchemaIndex::add_kind(const EntryType& entry, std::span<const FieldDetails> details) {
+    const KindType& type = *entry.kind;
+    const std::size_t own_tag = index_of(*type.tags.back()->identity);
+    if (components[own_tag].kind != nullptr) return;
+    Kind& kind = kinds.emplace_back(Kind{&type, kinds.size(), entry.transient, details});
+    components[own_tag].kind = &kind;
+    kind.parts.resize(type.fields.size());
+    kind.part_components.resize(type.fields.size());
+    kind.fields.reserve(type.fields.size()); // slots point into it
+    for (const KindField& field : type.fields) {
+        const std::size_t index = index_of(*field.component->identity);
+        Component& component = components[index];
+        kind.parts[field.turn] = {component.type, field.lazy ? nullptr : field.member,
+                                  field.optional || field.lazy};
+        kind.part_components[field.turn] = index;
+        if (entry.transient) continue;
+        kind.components.push_back(index);
+        Field& added = kind.fields.emplace_back(Field{field, *field.member});
+        if (field.member->transient || !component.kept()) {
+            added.part = {};
+            added.part.naming.name = field.member->name();
+            component.dropped_by.push_back(own_tag);
+        } else if (component.slot.field == nullptr) {
+            component.slot = {index, &kind, &added};
+        }
+    }
+    for (const ComponentType* tag : type.tags) {
+        kind.tags.push_back(index_of(*tag->identity));
+        kind.parts.push_back({components[kind.tags.back()].type, nullptr, false});
+        kind.part_components.push_back(kind.tags.back());
+    }
+}
+
+void SchemaIndex::add_singles(std::span<const Mentions> mentions) {
+    for (const Component& component : components) {
+        const ComponentType& type = *component.type;
+        if (!type.info->share) continue;
+        declared_shares.push_back(type.identity);
+        if (component.kept())
+            shares_.push_back(
+                {type.identity, type.naming, type.type, type.info->lifetime, type.overwritable});
+    }
+    const auto add = [](std::vector<SingleType>& list, const SingleType& single) {
+        if (std::ranges::none_of(list, [&](const SingleType& other) {
+                return same_type(*other.identity, *single.identity);
+            }))
+            list.push_back(single);
+    };
+    std::vector<SingleType> transients;
+    for (const Source& source : sources) {
+        for (const EntryType* entry : source.part->entries) {
+            const SingleType& single = entry->single;
+            const bool resource = entry->sort == EntrySort::resource;
+            const bool share = entry->sort == EntrySort::share;
+            if (entry->sort == EntrySort::not_rewound) continue;
+            if (resource || entry->wrapped) declared_resources.push_back(single.identity);
+            if (share || entry->wrapped) declared_shares.push_back(single.identity);
+            if (single.type == nullptr) continue;
+            const std::size_t component = index_of(*single.identity);
+            if (!entry->transient && (component == no_index || !mentions[component].dropped)) {
+                add(resource ? all_resources : shares_, single);
+            } else if (resource) {
+                transients.push_back(single);
+            }
+        }
+    }
+    kept_resources_ = all_resources.size();
+    for (const SingleType& single : transients) add(all_resources, single);
+}
+
+void SchemaIndex::add_copies(const SnapshotTypes& copies) {
+    copied_.insert(copied_.end(), copies.values.begin(), copies.values.end());
+    not_rewound_.insert(not_rewound_.end(), copies.not_rewound.begin(), copies.not_rewound.end());
+    for (const TypeRef& type : copies.pointing) {
+        if (std::ranges::none_of(pointing_, [&](const TypeRef& other) {
+                return same_type(*other().identity, *type().identity);
+            }))
+            pointing_.push_back(type);
+    }
+    for (const Lifetime* resource : copies.resources) {
+        if (std::ranges::none_of(rewound_, [&](const Lifetime* other) {
+                return same_type(*other->identity, *resource->identity);
+            }))
+            rewound_.push_back(resource);
+    }
+}
+
+} // namespace ontic::detail
