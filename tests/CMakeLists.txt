@@ -43,6 +43,7 @@ endfunction()
 add_test_program(ontic_tests
   backend/adapter_test.cpp
   backend/attributes_test.cpp
+  backend/change_queue_test.cpp
   backend/commands_test.cpp
   backend/copies_test.cpp
   backend/hash_test.cpp

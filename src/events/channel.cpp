@@ -183,7 +183,7 @@ Listeners& ChannelState::listeners_for(Entity target) {
 
 bool ChannelState::deliver(const std::byte* held, std::uint64_t position) const {
     const Entity target = target_of(held);
-    const BusHost& host = exchange.host;
+    const BackendRef& host = exchange.host;
     if (target && (!host.is_alive(target) ||
                    (!exchange.doomed_.empty() && exchange.silenced(target, position))))
         return false;

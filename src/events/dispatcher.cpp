@@ -8,19 +8,18 @@
 
 namespace ontic::detail {
 
-OwnedExchange::OwnedExchange(const BusHost& host, const void* library,
+OwnedExchange::OwnedExchange(const BackendRef& host, const void* library,
                              std::pmr::memory_resource* memory) noexcept {
     static_assert(sizeof(Dispatcher) <= sizeof room_);
     const Exchange* made = ::new (room_) Dispatcher{host, library, memory};
     ONTIC_CHECK(static_cast<const void*>(made) == room_, "ontic: a bus isn't laid out as expected");
 }
 
-Dispatcher::Dispatcher(const BusHost& given, const void* library,
+Dispatcher::Dispatcher(const BackendRef& given, const void* library,
                        std::pmr::memory_resource* memory) noexcept
-    : Exchange(given, memory),
-      Audience({given.backend, given.list_children, given.destroy}, memory),
-      backlog_(back_, memory), channels_(memory), seen_(memory), library_(library),
-      targeted_(memory, &calling_), doomed_(memory), fates_(memory), memory_(memory) {}
+    : Exchange(given, memory), Audience(Undertaker{given}, memory), backlog_(back_, memory),
+      channels_(memory), seen_(memory), library_(library), targeted_(memory, &calling_),
+      doomed_(memory), fates_(memory), memory_(memory) {}
 
 Dispatcher::~Dispatcher() {
     ONTIC_CHECK(!dispatching_, "ontic: an EventBus was destroyed by one of its own subscribers");
@@ -34,7 +33,8 @@ Dispatcher::~Dispatcher() {
 }
 
 bool Dispatcher::admits(Channel* to, Entity target) {
-    if (target && (host.backend == nullptr || host.expected(host.backend, target))) return true;
+    if (target && (host.backend == nullptr || host.functions->expected(host.backend, target)))
+        return true;
     if (to != nullptr) state_of(*to).skip_for_readers();
     if (!target || (to != nullptr && to->has_subscribers())) ++skipped;
     return false;

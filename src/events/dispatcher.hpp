@@ -17,7 +17,7 @@ class Outbox;
 /// The compiled part of a bus.
 class Dispatcher final : public Exchange, public Audience {
 public:
-    Dispatcher(const BusHost& given, const void* library,
+    Dispatcher(const BackendRef& given, const void* library,
                std::pmr::memory_resource* memory) noexcept;
     Dispatcher(const Dispatcher&) = delete;
     Dispatcher& operator=(const Dispatcher&) = delete;

@@ -16,14 +16,16 @@
 namespace ontic::detail {
 
 Result<void> Dispatcher::join_query() {
-    ChangeQueue* const queue = host.queue(host.backend);
+    ChangeQueue* const queue = host.functions->queue(host.backend, true);
     if (queue == nullptr) return out_of_memory();
     return catch_bad_alloc([&] { queue->reprieve().join(*this); });
 }
 
 void Dispatcher::enlist(bool makes) {
     if (host.backend == nullptr || closing_) return;
-    Audiences* const buses = host.audiences(host.backend, makes);
+    const auto find = makes ? host.functions->make_context : host.functions->context;
+    Context* const context = find != nullptr ? find(host.backend) : nullptr;
+    Audiences* const buses = context != nullptr ? &ContextAccess::audiences(*context) : nullptr;
     if (buses == listed_in) return;
     if (listed_in != nullptr) listed_in->remove(*this); // that context went to another backend
     if (buses != nullptr) buses->add(*this);
@@ -35,11 +37,12 @@ Result<void> Dispatcher::address(Entity target, bool joins) {
     // The backend may have been given a new context.
     if (listed_in == nullptr || addressed.size() == 1) enlist(false);
     if (listed_in != nullptr && !dispatching_) return {};
-    return joins && host.in_query(host.backend) ? join_query() : Result<void>{};
+    return joins && host.functions->in_query(host.backend) ? join_query() : Result<void>{};
 }
 
 Result<void> Dispatcher::dispatch_soon() {
-    if (dispatching_ || host.backend == nullptr || !host.in_query(host.backend)) return dispatch();
+    if (dispatching_ || host.backend == nullptr || !host.functions->in_query(host.backend))
+        return dispatch();
     Result<void> joined = join_query();
     requested_ = requested_ || joined;
     return joined;
@@ -81,7 +84,7 @@ bool Dispatcher::silenced(Entity target, std::uint64_t position) {
 void Dispatcher::destroy_root(std::size_t place) {
     calling_ = nullptr;
     if (!std::exchange(fates_[place].root, false)) return;
-    if (Result<void> done = host.destroy(host.backend, doomed_[place]); !done)
+    if (Result<void> done = undertaker.destroy(doomed_[place]); !done)
         report(explain({"handle an event"}, done.error()));
 }
 

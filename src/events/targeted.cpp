@@ -1,9 +1,9 @@
 #include "targeted.hpp"
 
+#include <ontic/backend/detail/entity_functions.hpp>
 #include <ontic/core/detail/guard.hpp>
 #include <ontic/core/detail/mix.hpp>
 #include <ontic/events/channel.hpp>
-#include <ontic/events/detail/bus_host.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -45,11 +45,12 @@ struct TargetedLists::List : Listeners {
         return any;
     }
 
-    void follow_restore(const BusHost& host, LastRestore restore, std::uint64_t position) noexcept {
+    void follow_restore(const BackendRef& host, LastRestore restore,
+                        std::uint64_t position) noexcept {
         const bool alive = host.is_alive(target);
         std::erase_if(periods, [&](const Awake& awake) {
             if (alive && awake.period.contains(restore.to)) awake.listener->recalled = true;
-            const bool useless = !host.keeps(host.backend, target, awake.period);
+            const bool useless = !host.functions->keeps(host.backend, target, awake.period);
             if (useless) --awake.listener->earlier_periods;
             return useless;
         });
@@ -67,9 +68,9 @@ struct TargetedLists::List : Listeners {
         }
     }
 
-    void put_to_sleep(const BusHost& host, Listener& listener, Period awake) noexcept {
+    void put_to_sleep(const BackendRef& host, Listener& listener, Period awake) noexcept {
         listener.from = asleep;
-        if (host.keeps(host.backend, target, awake) &&
+        if (host.functions->keeps(host.backend, target, awake) &&
             catch_bad_alloc([&] { periods.push_back({&listener, awake}); }))
             ++listener.earlier_periods;
     }
@@ -117,14 +118,14 @@ void TargetedLists::remove(Listeners& list) noexcept {
     std::pmr::polymorphic_allocator<>{all.memory_}.delete_object(&gone);
 }
 
-void TargetedLists::sweep(const BusHost& host) {
+void TargetedLists::sweep(const BackendRef& host) {
     if (host.backend == nullptr) return;
     constexpr std::size_t patience = 4;
     for (std::size_t in_vain = 0; in_vain < std::min(patience, lists_.size());) {
         if (next_ >= lists_.size()) next_ = 0;
         List& list = *lists_[next_];
-        if (list.cancel_detached(!host.expected(host.backend, list.target) &&
-                                 !host.keeps(host.backend, list.target, {}))) {
+        if (list.cancel_detached(!host.functions->expected(host.backend, list.target) &&
+                                 !host.functions->keeps(host.backend, list.target, {}))) {
             in_vain = 0; // another may have taken its place
         } else {
             ++in_vain;
@@ -139,8 +140,8 @@ void TargetedLists::sweep(const BusHost& host) {
     }
 }
 
-void TargetedLists::follow_restore(const BusHost& host, std::uint64_t position) noexcept {
-    const LastRestore restore = host.last_restore(host.backend);
+void TargetedLists::follow_restore(const BackendRef& host, std::uint64_t position) noexcept {
+    const LastRestore restore = host.functions->last_restore(host.backend);
     for (List* list : lists_) list->follow_restore(host, restore, position);
 }
 

@@ -11,7 +11,7 @@
 
 namespace ontic::detail {
 
-struct BusHost;
+struct BackendRef;
 class Channel;
 
 /// A bus's subscribers to single entities: one list for each entity and type of event, which lasts
@@ -38,10 +38,10 @@ public:
     Listeners& find_or_add(Channel& channel, Entity target);
 
     /// Ends the detached subscriptions to some of the entities that are gone for good.
-    void sweep(const BusHost& host);
+    void sweep(const BackendRef& host);
 
     /// One that wakes hears the events from this position on.
-    void follow_restore(const BusHost& host, std::uint64_t position) noexcept;
+    void follow_restore(const BackendRef& host, std::uint64_t position) noexcept;
 
     void clear() noexcept;
 

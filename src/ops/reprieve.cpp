@@ -1,6 +1,7 @@
 #include "reprieve.hpp"
 
 #include <ontic/core/detail/guard.hpp>
+#include <ontic/ops/detail/tree.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -17,7 +18,7 @@ bool Undertaker::gather(Entity root, EntitySet& found) const {
     bool met = false;
     for (found.add(root); next != found.size(); ++next) {
         children.clear();
-        list_children(backend, found[next], children);
+        Tree{BackendRef{*this}}.list_children(found[next], children);
         for (const Entity child : children) {
             if (found.contains(child)) {
                 met = true;
@@ -139,8 +140,7 @@ void Reprieve::finish(Report report, void* context) noexcept {
         attempt({}, [&] { return audience->hear(holds_any()); });
     }
     condemned_.clear();
-    for (const Entity root : roots_)
-        attempt(root, [&] { return undertaker_.destroy(undertaker_.backend, root); });
+    for (const Entity root : roots_) attempt(root, [&] { return undertaker_.destroy(root); });
     roots_.clear();
 }
 

@@ -3,6 +3,7 @@
 #include "entity_set.hpp"
 
 #include <ontic/backend/detail/audiences.hpp>
+#include <ontic/backend/detail/entity_functions.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
 
@@ -19,16 +20,15 @@
 namespace ontic::detail {
 
 /// How to destroy a backend's entities, without knowing its type.
-struct Undertaker {
+struct Undertaker : BackendRef {
     /// Adds `root` and then its descendants to `found`, except those that it has and theirs, and
     /// tells whether there were any such. Throws what the allocator throws.
     bool gather(Entity root, EntitySet& found) const;
 
-    void* backend = nullptr;
-    void (*list_children)(void* backend, Entity parent,
-                          std::pmr::vector<Entity>& children) = nullptr;
     /// It succeeds if the entity is dead already.
-    Result<void> (*destroy)(void* backend, Entity entity) = nullptr;
+    Result<void> destroy(Entity entity) const {
+        return is_alive(entity) ? functions->remove(backend, entity) : Result<void>{};
+    }
 };
 
 /// The subscribers of one bus, as a Reprieve sees them.

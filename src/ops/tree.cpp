@@ -7,9 +7,9 @@
 namespace ontic::detail {
 
 Entity Tree::parent_of(Entity child) const {
-    if (ask_parent_ != nullptr) return ask_parent_(backend_, child);
-    const Parent* link = parent_(backend_, child);
-    const Children* list = link != nullptr ? children_(backend_, link->entity) : nullptr;
+    if (functions_->ask_parent != nullptr) return functions_->ask_parent(backend_, child);
+    const Parent* link = find_parent(child);
+    const Children* list = link != nullptr ? find_children(link->entity) : nullptr;
     return list != nullptr && list->holds(link->slot_) &&
                    list->slots[link->slot_].value == child.bits()
                ? link->entity
@@ -19,13 +19,13 @@ Entity Tree::parent_of(Entity child) const {
 Entity Tree::child_in(Entity parent, const Children& children, std::size_t slot) const {
     if (!children.holds(slot)) return {};
     const Entity child = Entity::from_bits(children.slots[slot].value);
-    const Parent* link = parent_(backend_, child);
+    const Parent* link = find_parent(child);
     return link != nullptr && link->entity == parent && link->slot_ == slot ? child : Entity{};
 }
 
 Entity Tree::child_from(Entity parent, std::size_t& cursor) const {
     // A cursor other than 0 is one more than the slot of the latest child.
-    const Children* list = children_(backend_, parent);
+    const Children* list = find_children(parent);
     if (list == nullptr || cursor > list->slots.size()) return {};
     for (cursor = cursor == 0 ? list->first() : list->slots[cursor - 1].next;
          cursor != RankedList::none; cursor = list->slots[cursor].next) {
@@ -35,7 +35,8 @@ Entity Tree::child_from(Entity parent, std::size_t& cursor) const {
 }
 
 void Tree::list_children(Entity parent, std::pmr::vector<Entity>& children) const {
-    if (ask_children_ != nullptr) return ask_children_(backend_, parent, children);
+    if (functions_->ask_children != nullptr)
+        return functions_->ask_children(backend_, parent, children);
     for (std::size_t cursor = 0; const Entity child = child_from(parent, cursor); ++cursor)
         children.push_back(child);
 }
@@ -44,7 +45,7 @@ Entity Tree::next(Entity root, Entity current) const {
     for (std::size_t cursor = 0;;) {
         if (const Entity child = child_from(current, cursor)) return child;
         if (current == root) return {};
-        const Parent& link = *parent_(backend_, current);
+        const Parent& link = *find_parent(current);
         current = link.entity;
         cursor = link.slot_ + 1;
     }
@@ -68,9 +69,9 @@ void Tree::Walk::start(Entity root) noexcept {
 
 Entity Tree::Walk::next(const Tree& tree) {
     if (!current_) return {};
-    if (tree.ask_children_ == nullptr) return current_ = tree.next(root_, current_);
+    if (tree.functions_->ask_children == nullptr) return current_ = tree.next(root_, current_);
     const auto earlier = static_cast<std::ptrdiff_t>(waiting_.size());
-    tree.ask_children_(tree.backend_, current_, waiting_);
+    tree.functions_->ask_children(tree.backend_, current_, waiting_);
     // An engine may allow a cycle, which can only lead back to the root.
     waiting_.erase(std::remove(waiting_.begin() + earlier, waiting_.end(), root_), waiting_.end());
     std::reverse(waiting_.begin() + earlier, waiting_.end());
@@ -113,7 +114,7 @@ void Tree::shrink(Entity parent, Children& children) const {
         for (RankedList::Index slot = children.first(); slot != RankedList::none;
              slot = children.slots[slot].next) {
             const std::uint64_t child = children.slots[slot].value;
-            parent_(backend_, Entity::from_bits(child))->slot_ = smaller.insert(at_end, child);
+            find_parent(Entity::from_bits(child))->slot_ = smaller.insert(at_end, child);
         }
         static_cast<RankedList&>(children) = std::move(smaller);
     }));
@@ -121,7 +122,7 @@ void Tree::shrink(Entity parent, Children& children) const {
 
 Parent Tree::enlist(Entity parent, Entity child, std::size_t position,
                     std::optional<std::uint64_t> untold) const {
-    Children& children = *children_(backend_, parent);
+    Children& children = *find_children(parent);
     const bool counts = position != 0 && position < children.size();
     if (children.full() || (counts && untold && *untold != children.checked)) {
         sweep(parent, children, at_end);
@@ -134,28 +135,28 @@ Parent Tree::enlist(Entity parent, Entity child, std::size_t position,
     }
     if (position < children.size() && parent_of(child) == parent) {
         // Its present entry stays until the new one counts.
-        const auto present = static_cast<RankedList::Index>(parent_(backend_, child)->slot_);
+        const auto present = static_cast<RankedList::Index>(find_parent(child)->slot_);
         if (children.position_of(present) < position) ++position;
     }
     return {parent, children.insert(position, child.bits())};
 }
 
 std::optional<Parent> Tree::link_of(Entity child) const {
-    const Parent* link = parent_ != nullptr ? parent_(backend_, child) : nullptr;
+    const Parent* link = functions_->find_parent != nullptr ? find_parent(child) : nullptr;
     return link != nullptr ? std::optional{*link} : std::nullopt;
 }
 
 void Tree::unlist(Entity child, bool walked) const {
     const Entity parent = parent_of(child);
     if (!parent) return;
-    Children& children = *children_(backend_, parent);
-    children.erase(static_cast<RankedList::Index>(parent_(backend_, child)->slot_));
+    Children& children = *find_children(parent);
+    children.erase(static_cast<RankedList::Index>(find_parent(child)->slot_));
     if (!walked) shrink(parent, children);
 }
 
 void Tree::forget(const std::optional<Parent>& link, const std::optional<Parent>& other) const {
     for (const std::optional<Parent>& one : {link, other}) {
-        Children* list = one ? children_(backend_, one->entity) : nullptr;
+        Children* list = one ? find_children(one->entity) : nullptr;
         if (list == nullptr) continue;
         if (list->holds(one->slot_) && !child_in(one->entity, *list, one->slot_))
             list->erase(static_cast<RankedList::Index>(one->slot_));

@@ -42,23 +42,23 @@ Tick Lineage::given_out(Entity entity) noexcept {
     return latest;
 }
 
-std::optional<bool> Rewinding<World>::includes(World& world, Tick moment) noexcept {
+std::optional<bool> WorldRewinding::includes(World& world, Tick moment) noexcept {
     const Counted<Lineage>& lineage = storage_of(world).lineage;
     return lineage ? lineage->timeline.includes(moment) : true;
 }
 
-LastRestore Rewinding<World>::last_restore(World& world) noexcept {
+LastRestore WorldRewinding::last_restore(World& world) noexcept {
     const Counted<Lineage>& lineage = storage_of(world).lineage;
     if (!lineage) return {};
     return {lineage->timeline.last_branch(), lineage->timeline.last_fork()};
 }
 
-bool Rewinding<World>::keeps(World& world, Entity entity, Period taken) noexcept {
+bool WorldRewinding::keeps(World& world, Entity entity, Period taken) noexcept {
     const Counted<Lineage>& lineage = storage_of(world).lineage;
     return lineage && lineage->keeps(entity, taken);
 }
 
-Tick Rewinding<World>::given_out(World& world, Entity entity) noexcept {
+Tick WorldRewinding::given_out(World& world, Entity entity) noexcept {
     const Counted<Lineage>& lineage = storage_of(world).lineage;
     return lineage ? lineage->given_out(entity) : 0;
 }

@@ -39,7 +39,7 @@ public:
         Member* newer_ = nullptr;
     };
 
-    /// See `Rewinding`.
+    /// See `NoRewinding`.
     [[nodiscard]] bool keeps(Entity entity, Period taken) noexcept;
     [[nodiscard]] Tick given_out(Entity entity) noexcept;
 

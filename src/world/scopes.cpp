@@ -13,27 +13,27 @@ const Pool* pool_holding(const Storage& storage, Entity entity) noexcept {
 
 } // namespace
 
-PoolId Pools<World>::pool_of(World& world, Entity entity) noexcept {
+PoolId WorldPools::pool_of(World& world, Entity entity) noexcept {
     const Pool* pool = pool_holding(storage_of(world), entity);
     return pool != nullptr ? pool->id : PoolId{};
 }
 
-ArchetypeId Pools<World>::archetype_of(World& world, Entity entity) noexcept {
+ArchetypeId WorldPools::archetype_of(World& world, Entity entity) noexcept {
     const Pool* pool = pool_holding(storage_of(world), entity);
     return pool != nullptr ? pool->archetype->id : ArchetypeId{};
 }
 
-bool Pools<World>::exists(World& world, OwnerId owner) noexcept {
+bool WorldPools::exists(World& world, OwnerId owner) noexcept {
     const Storage& storage = storage_of(world);
     return sort_of(owner) == OwnerSort::archetype ? storage.catalog.find_archetype(owner) != nullptr
                                                   : storage.find_pool(owner) != nullptr;
 }
 
-void Pools<World>::pin(World& world, OwnerId owner) noexcept {
+void WorldPools::pin(World& world, OwnerId owner) noexcept {
     if (Pool* pool = storage_of(world).find_pool(owner)) ++pool->pins;
 }
 
-void Pools<World>::unpin(World& world, OwnerId owner) noexcept {
+void WorldPools::unpin(World& world, OwnerId owner) noexcept {
     if (Pool* pool = storage_of(world).find_pool(owner)) {
         --pool->pins;
         storage_of(world).reclaim(*pool);

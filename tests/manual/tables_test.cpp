@@ -109,7 +109,7 @@ void expect_traits(std::string_view column) {
     expect("aligned to 64", Raw::template supports<Wide>);
     expect("another form", !Raw::template addressable<Place>);
     expect("Resources", Raw::has_context);
-    expect("stored once", detail::Pools<B>::present);
+    expect("stored once", detail::HasPools<B>);
     expect("`Changed`", detail::TracksChanges<B>);
     expect("observers", requires(B& backend) { backend.disable(ontic::Entity{}); });
     expect("Snapshots", requires(B& backend) { backend.snapshot(); });

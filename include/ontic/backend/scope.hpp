@@ -51,18 +51,6 @@ private:
     OwnerId owner_ = OwnerId::none;
 };
 
-/// What a backend with pools and archetypes specialises, as World does:
-///
-///     pool_of(backend, id), archetype_of(backend, id)   null for a dead entity
-///     exists(backend, owner)
-///     pin(backend, owner), unpin(backend, owner)        a share was added there, or erased
-///
-/// Its sources are given terms with scopes, and resolve them.
-template <class B>
-struct Pools {
-    static constexpr bool present = false;
-};
-
 } // namespace detail
 
 /// Handles that mean something only in the World that they came from, and are null by default. That

@@ -74,7 +74,7 @@ public:
     template <std::same_as<B> Backend>
     explicit EventBus(Backend& backend,
                       std::pmr::memory_resource* memory = std::pmr::get_default_resource()) noexcept
-        : exchange_(detail::host_for(backend), &detail::this_library, memory),
+        : exchange_(detail::erased(backend), &detail::this_library, memory),
           backend_(std::addressof(backend)) {}
 
     /// Queues a broadcast. It fails only without memory, or if too many await `dispatch`.

@@ -102,11 +102,13 @@ ONTIC_INLINE Result<void> set(B& backend, detail::Handle<B> entity, C value) {
     } else {
         if (detail::Deferral<B>::active(backend)) [[unlikely]] {
             if (!detail::sets_at_once<C>(backend, entity))
-                return detail::set_slowly(backend, entity.entity(backend), std::move(value), true);
+                return detail::passed_on(
+                    detail::set_slowly(backend, entity.entity(backend), std::move(value), true));
         }
         constexpr bool adapter_checks = detail::Raw<B>::checks_new_types;
         if (!adapter_checks && detail::role_in_doubt<C>(backend)) [[unlikely]] {
-            return detail::set_slowly(backend, entity.entity(backend), std::move(value), false);
+            return detail::passed_on(
+                detail::set_slowly(backend, entity.entity(backend), std::move(value), false));
         }
         constexpr bool checks_role = adapter_checks && !detail::surely_component<B, C>;
         return detail::set_now<checks_role>(backend, entity, value);
@@ -124,8 +126,8 @@ ONTIC_INLINE Result<void> erase(B& backend, detail::Handle<B> entity) {
             detail::must_wait(backend, entity,
                               detail::is_share<Stored> || ontic::has<Stored>(backend, entity)))
             [[unlikely]] {
-            return detail::enqueue(backend, detail::erase_change<B, Stored>,
-                                   entity.entity(backend));
+            return detail::passed_on(
+                detail::enqueue(backend, detail::erase_change<B, Stored>, entity.entity(backend)));
         }
         return detail::erase_now<Stored>(backend, entity);
     } else {
@@ -145,5 +147,71 @@ ONTIC_INLINE Result<void> remove_from(B& backend, detail::Handle<B> entity) {
         return detail::ill_formed();
     }
 }
+
+namespace detail {
+
+template <class B, class C>
+C* find_tree_part(void* held, Entity entity) {
+    const Handle<B> handle{entity};
+    return Raw<B>::searchable(as<B>(held), handle)
+               ? Raw<B>::template find<C>(as<B>(held), handle.id())
+               : nullptr;
+}
+
+template <class B>
+constexpr EntityFunctions make_entity_functions() noexcept {
+    EntityFunctions to;
+    to.alive = [](void* held, Entity entity) { return exists(as<B>(held), entity); };
+    to.spawned = [](void* held, Entity entity) { return ontic::alive(as<B>(held), entity); };
+    to.expected = to.alive; // An outside engine has the entity before its spawn's turn.
+    if constexpr (Raw<B>::own_queue) {
+        to.expected = [](void* held, Entity entity) {
+            ChangeQueue& queue = Raw<B>::A::change_queue(as<B>(held));
+            return exists(as<B>(held), entity) ||
+                   (queue.has_changes(entity) && queue.awaits_spawn(entity));
+        };
+    }
+    to.remove = [](void* held, Entity entity) { return ontic::remove_from(as<B>(held), entity); };
+    to.in_query = [](void* held) { return Deferral<B>::active(as<B>(held)); };
+    to.queue = [](void* held, bool make) {
+        return make && Deferral<B>::active(as<B>(held)) ? Deferral<B>::queue(as<B>(held))
+                                                        : Deferral<B>::existing_queue(as<B>(held));
+    };
+    if constexpr (Raw<B>::has_context) {
+        to.context = [](void* held) { return Raw<B>::find_context(as<B>(held)); };
+        to.make_context = [](void* held) { return &Raw<B>::context(as<B>(held)); };
+    }
+    if constexpr (Raw<B>::own_tree) {
+        to.ask_parent = [](void* held, Entity child) {
+            return exists(as<B>(held), child) ? Raw<B>::parent(as<B>(held), Ids<B>::to_id(child))
+                                              : Entity{};
+        };
+        to.ask_children = [](void* held, Entity parent, std::pmr::vector<Entity>& found) {
+            if (!exists(as<B>(held), parent)) return;
+            Raw<B>::for_each_child(as<B>(held), Ids<B>::to_id(parent), [&](IdOf<B> id) {
+                found.push_back(Ids<B>::to_entity(as<B>(held), id));
+            });
+        };
+    } else {
+        to.find_parent = &find_tree_part<B, Parent>;
+        to.find_children = &find_tree_part<B, Children>;
+    }
+    to.last_restore = [](void* held) noexcept { return Rewinding<B>::last_restore(as<B>(held)); };
+    to.keeps = [](void* held, Entity entity, Period taken) noexcept {
+        return Rewinding<B>::keeps(as<B>(held), entity, taken);
+    };
+    to.given_out = [](void* held, Entity entity) noexcept {
+        return Rewinding<B>::given_out(as<B>(held), entity);
+    };
+    return to;
+}
+
+template <class B>
+BackendRef erased(B& backend) noexcept {
+    static constexpr EntityFunctions functions = make_entity_functions<B>();
+    return {std::addressof(backend), &functions};
+}
+
+} // namespace detail
 
 } // namespace ontic

@@ -20,10 +20,9 @@ ONTIC_COLD Error immovable_share_is_busy(const Action& action) noexcept;
 
 template <class B>
 constexpr bool check_pools() noexcept {
-    static_assert(Pools<B>::present,
-                  "ontic: only a World has pools and archetypes; on this backend "
-                  "keep the share on the entity or at world scope");
-    return Pools<B>::present;
+    static_assert(HasPools<B>, "ontic: only a World has pools and archetypes; on this backend "
+                               "keep the share on the entity or at world scope");
+    return HasPools<B>;
 }
 
 template <class T>
@@ -61,8 +60,7 @@ const T* share_at(B& backend, OwnerId owner) {
 
 template <class B>
 bool owner_exists([[maybe_unused]] B& backend, [[maybe_unused]] OwnerId owner) {
-    if constexpr (Pools<B>::present)
-        return owner == OwnerId::world || Pools<B>::exists(backend, owner);
+    if constexpr (HasPools<B>) return owner == OwnerId::world || Pools<B>::exists(backend, owner);
     return true;
 }
 
@@ -79,7 +77,7 @@ Result<void> store_share(B& backend, OwnerId owner, Store&& store) {
     ValueSet& shares = ContextAccess::shares(Raw<B>::context(backend));
     [[maybe_unused]] const bool adds = shares.find<T>(owner) == nullptr;
     const Result<void> stored = store(shares);
-    if constexpr (Pools<B>::present) {
+    if constexpr (HasPools<B>) {
         if (stored && adds) Pools<B>::pin(backend, owner);
     }
     return explained(set_share_action<T>, stored);
@@ -107,7 +105,7 @@ Result<void> apply_erase_share(void* held, Entity /*none*/, void* place) {
     if (auto* node = shares != nullptr ? shares->find(type_info_of<T>, owner) : nullptr) {
         const typename Deferral<B>::Scope running{backend};
         shares->erase(*node);
-        if constexpr (Pools<B>::present) Pools<B>::unpin(backend, owner);
+        if constexpr (HasPools<B>) Pools<B>::unpin(backend, owner);
     }
     return {};
 }
@@ -240,7 +238,7 @@ template <class T, class B>
         if constexpr (detail::is_share<Stored>) {
             if (const T* own = ontic::find<const Stored>(backend, entity)) return own;
         }
-        if constexpr (detail::Pools<B>::present) {
+        if constexpr (detail::HasPools<B>) {
             if (const T* found = ontic::find_share<T>(backend, ontic::pool_of(backend, entity)))
                 return found;
             if (const T* found =

@@ -430,8 +430,10 @@ ONTIC_INLINE Result<void> update_in(B& backend, detail::Handle<B> entity, Given&
         if (detail::Deferral<B>::active(backend)) [[unlikely]] {
             const bool structural = detail::exists(backend, entity) &&
                                     detail::Updater<B, K>{backend, entity.id(), kind}.structural();
-            if (detail::must_wait(backend, entity, structural))
-                return detail::update_in_query<B, K>(backend, entity.id(), std::move(kind));
+            if (detail::must_wait(backend, entity, structural)) {
+                return detail::passed_on(
+                    detail::update_in_query<B, K>(backend, entity.id(), std::move(kind)));
+            }
         }
         return detail::update_now(backend, entity, kind);
     } else {

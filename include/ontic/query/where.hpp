@@ -45,7 +45,7 @@ struct Where {
                 WantedShare* next = wanted;
                 ((*next++ = {std::addressof(value), &same_share<S>, nullptr}), ...);
             });
-            if constexpr (Pools<B>::present && is_share<First>) wanted->hash = &hash_share<First>;
+            if constexpr (HasPools<B> && is_share<First>) wanted->hash = &hash_share<First>;
         };
     }
 

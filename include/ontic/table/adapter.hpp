@@ -2,7 +2,7 @@
 
 #include <ontic/backend/adapter.hpp>
 #include <ontic/ops/detail/deferral.hpp>
-#include <ontic/ops/detail/tree.hpp>
+#include <ontic/ops/operations.hpp>
 #include <ontic/table/detail/components.hpp>
 #include <ontic/table/detail/footprint.hpp>
 #include <ontic/table/tables.hpp>

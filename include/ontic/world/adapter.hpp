@@ -26,6 +26,8 @@ class World;
 namespace detail {
 Storage& storage_of(World& world) noexcept;
 List<World> known_backend(BackendSlot<0>*, const void*);
+struct WorldPools;
+struct WorldRewinding;
 } // namespace detail
 
 template <>
@@ -34,6 +36,8 @@ struct Adapter<World> {
     static constexpr bool finds_dead_ids = true;
     static constexpr bool checks_new_types = true;
     static constexpr bool all_by_type = true;
+    using PoolShares = detail::WorldPools;
+    using Rewinding = detail::WorldRewinding;
 
     ONTIC_INLINE static std::uint64_t to_bits(Entity entity) noexcept { return entity.bits(); }
     ONTIC_INLINE static Entity from_bits(std::uint64_t bits) noexcept {
@@ -220,10 +224,7 @@ private:
     }
 };
 
-template <>
-struct detail::Pools<World> {
-    static constexpr bool present = true;
-
+struct detail::WorldPools {
     static PoolId pool_of(World& world, Entity entity) noexcept;
     static ArchetypeId archetype_of(World& world, Entity entity) noexcept;
     static bool exists(World& world, OwnerId owner) noexcept;
@@ -231,8 +232,7 @@ struct detail::Pools<World> {
     static void unpin(World& world, OwnerId owner) noexcept;
 };
 
-template <>
-struct detail::Rewinding<World> {
+struct detail::WorldRewinding {
     static Tick now(World& world) noexcept { return storage_of(world).now(); }
     static std::optional<bool> includes(World& world, Tick moment) noexcept;
     static LastRestore last_restore(World& world) noexcept;

@@ -32,6 +32,25 @@ ONTIC_INLINE bool entt_is_heard(Storage& storage) noexcept {
     }
 }
 
+/// Reserves only what doubling would not reach at once, so that many small batches stay cheap.
+template <class Storage>
+void entt_make_room(Storage& storage, std::size_t count) {
+    if (count > storage.size()) storage.reserve(storage.size() + count);
+}
+
+template <class Registry>
+ONTIC_COLD void entt_abandon(Registry& registry, typename Registry::entity_type id) {
+    if (registry.valid(id)) registry.destroy(id);
+}
+
+/// Adds a component unless `value` is null. If it is `Heard`, the entity may have one.
+template <bool Heard, class Storage, class C>
+ONTIC_INLINE void entt_put(Storage* storage, typename Storage::entity_type id, C* value) {
+    if (value == nullptr) return;
+    const EnttWriter<Storage> writer{storage};
+    Heard ? writer.set(id, std::move(*value)) : writer.add(id, *value);
+}
+
 /// Spawns entities from `Part...`: each a component, or a `std::optional` of one.
 ///
 /// A listener may give the new entity one of its later parts. Looking for that costs
@@ -48,9 +67,11 @@ public:
         Storages storages{{given_if(parts) != nullptr
                                ? entt_storage<WithoutOptional<Part>>(registry)
                                : nullptr}...};
-        if (((conflicts<Part>(at<I>(storages)) && given_if(parts) != nullptr) || ...))
-            [[unlikely]] {
-            return conflict(registry);
+        if constexpr (may_conflict) {
+            if (((conflicts<Part>(at<I>(storages)) && given_if(parts) != nullptr) || ...))
+                [[unlikely]] {
+                return conflict(registry);
+            }
         }
         if (entt_ids_left(registry) == 0) [[unlikely]] {
             return entt_out_of_ids();
@@ -66,17 +87,21 @@ public:
     template <class Give>
     static Result<void> spawn_n(Registry& registry, std::size_t count, Id* out, Give& give) {
         Storages storages{{entt_storage<WithoutOptional<Part>>(registry)}...};
-        if ((conflicts<Part>(at<I>(storages)) || ...)) return conflict(registry);
+        if constexpr (may_conflict) {
+            if ((conflicts<Part>(at<I>(storages)) || ...)) return conflict(registry);
+        }
         if (count > entt_ids_left(registry)) return entt_out_of_ids();
         std::vector<Id> own_ids(out == nullptr ? count : 0);
         Id* const ids = out != nullptr ? out : own_ids.data();
-        make_room(registry.template storage<Id>(), count);
-        (make_room(*at<I>(storages), is_optional<Part> ? 0 : count), ...);
+        entt_make_room(registry.template storage<Id>(), count);
+        (entt_make_room(*at<I>(storages), is_optional<Part> ? 0 : count), ...);
 
         const bool heard = entt_is_heard(registry.template storage<Id>()) ||
                            (entt_is_heard(*at<I>(storages)) || ...);
         std::size_t made = 0;
-        Guard take_back{[&]() ONTIC_INLINE_LAMBDA { destroy(registry, ids, made); }};
+        Guard take_back{[&]() ONTIC_INLINE_LAMBDA {
+            while (made != 0) entt_abandon(registry, ids[--made]);
+        }};
         const auto sink = [&](Part&&... parts) ONTIC_INLINE_LAMBDA -> Result<void> {
             if (entt_ids_left(registry) == 0) [[unlikely]] {
                 return entt_out_of_ids();
@@ -97,6 +122,7 @@ public:
 private:
     using Storages = Pack<EnttStorage<Registry, WithoutOptional<Part>>*...>;
 
+    static constexpr bool may_conflict = (file_local<WithoutOptional<Part>> || ...);
     template <class P>
     ONTIC_INLINE static bool conflicts(const void* storage) noexcept {
         return file_local<WithoutOptional<P>> && storage == nullptr;
@@ -111,38 +137,18 @@ private:
             .error();
     }
 
-    /// Reserves only what doubling would not reach at once, so that many small batches stay cheap.
-    template <class Storage>
-    static void make_room(Storage& storage, std::size_t count) {
-        if (count > storage.size()) storage.reserve(storage.size() + count);
-    }
-
-    ONTIC_COLD static void destroy(Registry& registry, const Id* ids, std::size_t count) {
-        while (count != 0) abandon(registry, ids[--count]);
-    }
-    ONTIC_COLD static void abandon(Registry& registry, Id id) {
-        if (registry.valid(id)) registry.destroy(id);
-    }
-
     template <bool Heard>
     ONTIC_INLINE static Id build(Registry& registry, [[maybe_unused]] Storages& storages,
                                  Part&... parts) {
         const Id id = registry.create();
-        Guard unfinished{[&registry, id]() ONTIC_INLINE_LAMBDA { abandon(registry, id); }};
-        (put<Heard>(at<I>(storages), id, given_if(parts)), ...);
+        Guard unfinished{[&registry, id]() ONTIC_INLINE_LAMBDA { entt_abandon(registry, id); }};
+        (entt_put<Heard>(at<I>(storages), id, given_if(parts)), ...);
         unfinished.dismiss();
         return id;
     }
 
     ONTIC_NOINLINE static Id build_heard(Registry& registry, Storages storages, Part... parts) {
         return build<true>(registry, storages, parts...);
-    }
-
-    template <bool Heard, class Storage, class C>
-    ONTIC_INLINE static void put(Storage* storage, Id id, C* value) {
-        if (value == nullptr) return;
-        const EnttWriter<Storage> writer{storage};
-        Heard ? writer.set(id, std::move(*value)) : writer.add(id, *value);
     }
 };
 

@@ -38,9 +38,18 @@ inline Result<ecs_entity_t> flecs_create(ecs_world_t* world) {
     return ecs_entity_init(world, &plain);
 }
 
-/// Finds the table of these components; null ones are passed over.
-ONTIC_COLD inline void flecs_locate(ecs_world_t* world, std::span<const FlecsType* const> types,
-                                    FlecsSite& site) {
+/// Finds the table of these components, and lists it under `parts`. Null ones are passed over.
+ONTIC_COLD inline const FlecsSite& flecs_add_site(const ecs_world_t* stage, FlecsState& state,
+                                                  const TypeInfo& parts, std::uint64_t optionals,
+                                                  std::span<const FlecsType* const> types) {
+    if (std::exchange(state.tables_deleted, state.counters->table_delete_total) !=
+        state.tables_deleted) {
+        state.sites.reset();
+        state.own_sites.clear();
+    }
+    auto* const world = const_cast<ecs_world_t*>(ecs_get_world(stage));
+    FlecsSite& site = state.own_sites.emplace_back();
+    site.optionals = optionals;
     for (const FlecsType* type : types) {
         if (type != nullptr) site.table = ecs_table_add_id(world, site.table, type->id);
     }
@@ -54,6 +63,23 @@ ONTIC_COLD inline void flecs_locate(ecs_world_t* world, std::span<const FlecsTyp
                           ? site.columns.back() >= 0 && type->info->hooks.on_replace == nullptr
                           : ecs_table_has_id(world, site.table, type->id);
     }
+    if (auto* first = static_cast<FlecsSite*>(state.sites.find_type(parts))) {
+        site.next = std::exchange(first->next, &site);
+    } else {
+        state.sites.insert(parts.signature, &parts, &site);
+    }
+    return site;
+}
+
+/// Writes a part to its column, unless `value` is null.
+template <class C>
+ONTIC_INLINE void flecs_put(ecs_world_t* world, const FlecsSite& site, std::size_t part,
+                            std::int32_t row, ecs_entity_t entity, const FlecsType& type,
+                            C* value) {
+    if (is_tag<C> || value == nullptr) return;
+    detail::overwrite(*static_cast<C*>(ecs_table_get_column(site.table, site.columns[part], row)),
+                      *value);
+    ecs_modified_id(world, entity, type.id);
 }
 
 /// Spawns entities from `Part...`: each a component, or a `std::optional` of one.
@@ -157,26 +183,9 @@ private:
                 if (known->optionals == optionals) return *known;
             }
         }
-        return add_site(optionals);
-    }
-
-    ONTIC_COLD const FlecsSite& add_site(std::uint64_t optionals) {
-        if (std::exchange(state_->tables_deleted, state_->counters->table_delete_total) !=
-            state_->tables_deleted) {
-            state_->sites.reset();
-            state_->own_sites.clear();
-        }
-        FlecsSite& added = state_->own_sites.emplace_back();
-        added.optionals = optionals;
         const FlecsType* const present[] = {
             (!is_optional<Part> || (optionals >> I) % 2 != 0 ? types_[I] : nullptr)...};
-        flecs_locate(const_cast<ecs_world_t*>(ecs_get_world(world_)), present, added);
-        if (auto* first = static_cast<FlecsSite*>(state_->sites.find_type<List<Part...>>())) {
-            added.next = std::exchange(first->next, &added);
-        } else {
-            state_->sites.insert(signature_of<List<Part...>>, &type_info_of<List<Part...>>, &added);
-        }
-        return added;
+        return flecs_add_site(world_, *state_, type_info_of<List<Part...>>, optionals, present);
     }
 
     /// Observers of OnSet, and whatever any observer changes, wait until the entity is whole.
@@ -185,21 +194,9 @@ private:
         const std::int32_t row = ecs_table_count(place.table);
         const ecs_entity_t entity = ecs_new_w_table(world_, place.table);
         Guard unfinished{[&]() ONTIC_INLINE_LAMBDA { ecs_delete(world_, entity); }};
-        (put<I>(place, row, entity, given_if(parts)), ...);
+        (flecs_put(world_, place, I, row, entity, *types_[I], given_if(parts)), ...);
         unfinished.dismiss();
         return entity;
-    }
-
-    template <std::size_t Position, class C>
-    ONTIC_INLINE void put([[maybe_unused]] const FlecsSite& place,
-                          [[maybe_unused]] std::int32_t row, [[maybe_unused]] ecs_entity_t entity,
-                          [[maybe_unused]] C* value) {
-        if constexpr (!is_tag<C>) {
-            if (value == nullptr) return;
-            *static_cast<C*>(ecs_table_get_column(place.table, place.columns[Position], row)) =
-                std::move(*value);
-            ecs_modified_id(world_, entity, types_[Position]->id);
-        }
     }
 
     template <class Give>

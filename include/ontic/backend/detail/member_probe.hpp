@@ -133,12 +133,4 @@ template <class P, class A, class Types, class Argument>
 concept CheckArity = !(Takes<P, A, Types> || TakesSeveral<P, A, Types>) ||
                      ReportIf<P, A, !Takes<P, A, Types, Argument>>;
 
-template <class P, class A, class... T>
-struct MemberOf {
-    template <class... Argument>
-    static constexpr bool check() noexcept {
-        return CheckMember<P, A, List<T...>, Argument...>;
-    }
-};
-
 } // namespace ontic::detail

@@ -3,6 +3,7 @@
 #include <ontic/backend/binding.hpp>
 #include <ontic/backend/detail/adapter_check.hpp>
 #include <ontic/backend/detail/open_copy.hpp>
+#include <ontic/backend/detail/rewinding.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/kind/component.hpp>
 #include <ontic/kind/detail/diagnosis.hpp>
@@ -309,6 +310,19 @@ struct Raw {
         }
     }
 };
+
+template <class B>
+concept HasPools = requires { typename BindingOf<B>::Type::PoolShares; };
+template <class B>
+using Pools = typename BindingOf<B>::Type::PoolShares;
+
+template <class B>
+struct RewindingOf : std::type_identity<NoRewinding<B>> {};
+template <class B>
+    requires requires { typename Raw<B>::A::Rewinding; }
+struct RewindingOf<B> : std::type_identity<typename Raw<B>::A::Rewinding> {};
+template <class B>
+using Rewinding = typename RewindingOf<B>::type;
 
 /// Whether `B` may be changed. If not, this also says so to the programmer; likewise below.
 template <class B>

@@ -24,9 +24,9 @@ struct LastRestore {
 };
 
 /// Lets whatever keeps handles outside a backend tell when a restore has undone the moment at which
-/// it got them. A backend that has snapshots specialises this.
+/// it got them. This stands in for the `Rewinding` of an adapter that has none.
 template <class B>
-struct Rewinding {
+struct NoRewinding {
     static std::uint64_t now(B& /*backend*/) noexcept { return 0; }
     /// Whether the present state comes from that moment. Nothing if that was many restores ago.
     static std::optional<bool> includes(B& /*backend*/, std::uint64_t /*moment*/) noexcept {

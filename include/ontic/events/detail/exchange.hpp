@@ -1,9 +1,9 @@
 #pragma once
 
+#include <ontic/backend/detail/entity_functions.hpp>
 #include <ontic/core/detail/hash_table.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/events/channel.hpp>
-#include <ontic/events/detail/bus_host.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -50,7 +50,7 @@ struct Stretch {
 struct Delivery {
     Stretch stretch;
     std::byte* next;
-    const BusHost& host;
+    const BackendRef& host;
     std::uint64_t& skipped;
 };
 
@@ -125,7 +125,8 @@ public:
 
     /// Likewise, for a subscriber to one entity.
     [[nodiscard]] std::uint64_t given_out(Entity target) const noexcept {
-        return target && host.backend != nullptr ? host.given_out(host.backend, target) : 0;
+        return target && host.backend != nullptr ? host.functions->given_out(host.backend, target)
+                                                 : 0;
     }
 
     /// A null `target` broadcasts.
@@ -179,13 +180,13 @@ public:
     /// True the first time that it is given this type. Throws what the allocator throws.
     virtual bool first_time(const TypeInfo& type) = 0;
 
-    const BusHost host;
+    const BackendRef host;
     std::uint64_t skipped = 0;
     std::size_t chain_limit = 1000;
     std::size_t byte_limit = std::size_t{256} << 20U;
 
 protected:
-    Exchange(const BusHost& given, std::pmr::memory_resource* memory) noexcept
+    Exchange(const BackendRef& given, std::pmr::memory_resource* memory) noexcept
         : host(given), index_(memory) {}
 
     /// Makes room for an event, in its channel if it is to be `kept` there.
@@ -214,7 +215,7 @@ private:
 class OwnedExchange {
 public:
     /// `library` is that of the bus.
-    OwnedExchange(const BusHost& host, const void* library,
+    OwnedExchange(const BackendRef& host, const void* library,
                   std::pmr::memory_resource* memory) noexcept;
     OwnedExchange(const OwnedExchange&) = delete;
     OwnedExchange& operator=(const OwnedExchange&) = delete;

@@ -129,19 +129,33 @@ constexpr auto diagnose_structure() noexcept {
 }
 
 template <class K, class F, class... All>
-constexpr auto diagnose_component(List<All...> fields) noexcept {
+constexpr auto diagnose_twins(List<All...> fields) noexcept {
     using C = typename F::Component;
     using Namesake = TypeAt<position_of<F::name>(fields), List<All...>>;
     using Twin = TypeAt<first_true<std::is_same_v<C, typename All::Component>...>, List<All...>>;
     return FaultIf<!std::is_same_v<F, Namesake>, KindFault::same_name, K, Names<F::name>>{} |
            FaultIf<!std::is_same_v<F, Twin>, KindFault::same_component, K,
-                   Names<Twin::name, F::name>, C>{} |
-           FaultIf<has_attribute<GlobalShareTag, typename F::Attributes>, KindFault::global_share,
-                   K, Names<F::name>>{} |
-           FaultIf<!F::named && (F::template adds<ShareTag> || F::template adds<TrackedTag>),
-                   KindFault::marks_a_type, K, Names<F::name>>{} |
-           FaultIf<std::is_same_v<C, Parent>, KindFault::parent_field, K, Names<F::name>>{} |
-           FaultIf<!Movable<C>, KindFault::immovable, K, Names<F::name>>{};
+                   Names<Twin::name, F::name>, C>{};
+}
+
+template <class K, class F, class... All>
+constexpr auto diagnose_component([[maybe_unused]] List<All...> fields) noexcept {
+    using C = typename F::Component;
+    if constexpr (has_attribute<GlobalShareTag, typename F::Attributes>) {
+        return Diagnosis<KindFault::global_share, K, Names<F::name>>{};
+    } else if constexpr (!F::named &&
+                         (F::template adds<ShareTag> || F::template adds<TrackedTag>)) {
+        return Diagnosis<KindFault::marks_a_type, K, Names<F::name>>{};
+    } else if constexpr (std::is_same_v<C, Parent>) {
+        return Diagnosis<KindFault::parent_field, K, Names<F::name>>{};
+    } else if constexpr (!Movable<C>) {
+        return Diagnosis<KindFault::immovable, K, Names<F::name>>{};
+    } else if constexpr (TagsOf<K>::size != 1 ||
+                         (0 + ... + int{std::is_same_v<C, typename All::Component>}) != 1) {
+        return diagnose_twins<K, F>(fields); // only flattening can repeat a name
+    } else {
+        return Healthy{};
+    }
 }
 
 template <class K, class F, class... Needed, FixedString... Category, class... All>
@@ -224,7 +238,7 @@ constexpr auto diagnose_fields([[maybe_unused]] List<F...> fields) noexcept {
     constexpr auto components = (Healthy{} | ... | diagnose_component<K, F>(List<F...>{}));
     if constexpr (!components.healthy) {
         return components;
-    } else if constexpr (graph_of<K>.cycle != sizeof...(F)) {
+    } else if constexpr (Cyclic<K>) {
         return Diagnosis<KindFault::cycle, K, Names<TypeAt<graph_of<K>.cycle, List<F...>>::name>>{};
     } else {
         return (Healthy{} | ... | diagnose_attributes<K, F>(fields));

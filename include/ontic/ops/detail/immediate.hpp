@@ -40,6 +40,13 @@ ONTIC_INLINE Result<void> explained(const Action& action, const Result<void>& re
     return explain(action, result.error());
 }
 
+/// The result of a rare call, rebuilt. Returning it as it is would give that call the address of
+/// the operation's own result, which the usual way would then have to write to memory too.
+ONTIC_INLINE Result<void> passed_on(Result<void>&& result) {
+    if (result) return {};
+    return std::move(result).error();
+}
+
 template <class C>
 inline constexpr Action set_action = {"set", component_label<C>};
 template <class C>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/detail/entity_functions.hpp>
 #include <ontic/backend/detail/raw.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
@@ -28,21 +29,19 @@ template <class B>
 inline constexpr bool holds_hierarchy =
     Raw<B>::own_tree || (Raw<B>::template supports<Parent> && Raw<B>::template supports<Children>);
 
+template <class B>
+BackendRef erased(B& backend) noexcept;
+
 class Tree {
 public:
     static constexpr std::size_t at_end = ~std::size_t{0};
 
+    explicit Tree(BackendRef in) noexcept : backend_(in.backend), functions_(in.functions) {}
+    /// Needs operations.hpp.
     template <class B>
-        requires(!std::is_same_v<std::remove_const_t<B>, Tree>)
-    explicit Tree(B& backend) noexcept : backend_(std::addressof(backend)) {
-        if constexpr (Raw<B>::own_tree) {
-            ask_parent_ = &ask_parent<B>;
-            ask_children_ = &ask_children<B>;
-        } else {
-            parent_ = &find<B, Parent>;
-            children_ = &find<B, Children>;
-        }
-    }
+        requires(!std::is_same_v<std::remove_const_t<B>, Tree> &&
+                 !std::is_same_v<std::remove_const_t<B>, BackendRef>)
+    explicit Tree(B& backend) noexcept : Tree(erased(backend)) {}
 
     /// Null for a root.
     [[nodiscard]] Entity parent_of(Entity child) const;
@@ -99,29 +98,11 @@ public:
     Result<void> destroy(Entity root, Result<void> (*one)(void* backend, Entity entity)) const;
 
 private:
-    template <class B, class C>
-    static C* find(void* held, Entity entity) {
-        B& backend = *static_cast<B*>(held);
-        const Handle<B> handle{entity};
-        return Raw<B>::searchable(backend, handle) ? Raw<B>::template find<C>(backend, handle.id())
-                                                   : nullptr;
+    [[nodiscard]] Parent* find_parent(Entity child) const {
+        return functions_->find_parent(backend_, child);
     }
-
-    template <class B>
-    static Entity ask_parent(void* held, Entity child) {
-        B& backend = *static_cast<B*>(held);
-        const Handle<B> handle{child};
-        return exists(backend, handle) ? Raw<B>::parent(backend, handle.id()) : Entity{};
-    }
-
-    template <class B>
-    static void ask_children(void* held, Entity parent, std::pmr::vector<Entity>& found) {
-        B& backend = *static_cast<B*>(held);
-        const Handle<B> handle{parent};
-        if (!exists(backend, handle)) return;
-        Raw<B>::for_each_child(backend, handle.id(), [&](IdOf<B> id) {
-            found.push_back(Ids<B>::to_entity(backend, id));
-        });
+    [[nodiscard]] Children* find_children(Entity parent) const {
+        return functions_->find_children(backend_, parent);
     }
 
     /// The descendant of `root` that follows `current` in depth-first order, or null.
@@ -137,10 +118,7 @@ private:
     void shrink(Entity parent, Children& children) const;
 
     void* backend_;
-    Parent* (*parent_)(void*, Entity) = nullptr;
-    Children* (*children_)(void*, Entity) = nullptr;
-    Entity (*ask_parent_)(void*, Entity) = nullptr;
-    void (*ask_children_)(void*, Entity, std::pmr::vector<Entity>&) = nullptr;
+    const EntityFunctions* functions_;
 };
 
 template <class B>

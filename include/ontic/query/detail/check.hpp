@@ -54,7 +54,7 @@ constexpr QueryFault term_fault() noexcept {
     constexpr bool global = is_global_share<C>;
     constexpr Scopes everywhere = only(Scope::entity) | only(Scope::world);
     if constexpr (T::scopes == pool_identity) {
-        return Pools<Backend>::present ? none : no_pools;
+        return HasPools<Backend> ? none : no_pools;
     } else if constexpr (only_for_systems<C>) {
         return no_system;
     } else if constexpr (T::uniform && !global && !is_share<C>) {
@@ -62,8 +62,7 @@ constexpr QueryFault term_fault() noexcept {
     } else if constexpr (!global && !Component<C>) {
         return no_component;
     } else {
-        if (T::uniform && (T::scopes & everywhere) == 0 && !Pools<Backend>::present)
-            return no_pools;
+        if (T::uniform && (T::scopes & everywhere) == 0 && !HasPools<Backend>) return no_pools;
         if (global && T::scopes == only(Scope::entity)) return global_on_entity;
         if (T::uniform && !LooksAtEntity<T> && !Raw<Backend>::has_context) return no_context;
         if constexpr (!global) {
