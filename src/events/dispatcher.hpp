@@ -68,7 +68,7 @@ private:
         bool taken_over = false;
     };
 
-    Result<void> prepare(Channel& to, bool kept) override;
+    Result<void> prepare(Channel& channel, bool kept) override;
     void await_next(Channel& from) noexcept override;
     /// Takes the turns that are waiting now, and unless `drops`, delivers them.
     void run_round(bool drops);

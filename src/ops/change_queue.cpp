@@ -121,7 +121,7 @@ Result<void> ChangeQueue::check_not_condemned(Entity entity) {
     return reprieve_ != nullptr ? reprieve_->check_not_condemned(entity) : Result<void>{};
 }
 
-void ChangeQueue::report(Entity entity, const Error& error) const noexcept {
+void ChangeQueue::log_failure(Entity entity, const Error& error) const noexcept {
     if (log_ != nullptr) log_->add(entity, error);
     if (report_ != nullptr) report_(backend, entity, error);
 }
@@ -135,7 +135,7 @@ Result<void> ChangeQueue::run_all(Run run, bool catches) {
     }};
     Result<void> outcome;
     const auto fail = [&](Entity entity, const Error& error) {
-        report(entity, error);
+        log_failure(entity, error);
         if (outcome) outcome = error;
     };
     const auto take = [&](Change& change) {
@@ -166,7 +166,7 @@ Result<void> ChangeQueue::run_all(Run run, bool catches) {
         if (writes_ != nullptr) writes_->flush();
         if (reprieve_ != nullptr && change->next == nullptr && turn <= most + 1) {
             const auto log = [](void* queue, Entity entity, const Error& error) noexcept {
-                static_cast<ChangeQueue*>(queue)->report(entity, error);
+                static_cast<ChangeQueue*>(queue)->log_failure(entity, error);
             };
             reprieve_->finish(log, this);
         }

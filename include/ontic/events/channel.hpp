@@ -159,7 +159,8 @@ public:
     std::size_t targeted = 0;           ///< How many entities have subscribers of their own.
     std::atomic<std::uint32_t> uses{0}; ///< Readers' iterators that refer to an event.
 
-protected:
+private:
+    friend class ChannelState;
     friend struct ReadPosition;
 
     Channel(std::pmr::memory_resource* memory, Listener* const* calling) noexcept

@@ -185,7 +185,9 @@ public:
     std::size_t chain_limit = 1000;
     std::size_t byte_limit = std::size_t{256} << 20U;
 
-protected:
+private:
+    friend class Dispatcher;
+
     Exchange(const BackendRef& given, std::pmr::memory_resource* memory) noexcept
         : host(given), index_(memory) {}
 
@@ -194,10 +196,6 @@ protected:
     /// Gives the subscribers a turn for the event that the channel is about to commit.
     virtual void await_next(Channel& from) noexcept = 0;
 
-    HashTable index_;
-    BacklogEnd back_;
-
-private:
     template <class E>
     ONTIC_NOINLINE Result<void> keep(Channel& to, Entity target, E event) {
         if (!to.has_subscribers() && !to.has_readers()) return {};
@@ -209,6 +207,9 @@ private:
         to.commit(sizeof(Envelope<E>));
         return {};
     }
+
+    HashTable index_;
+    BacklogEnd back_;
 };
 
 /// An Exchange in place, so that making a bus allocates nothing.

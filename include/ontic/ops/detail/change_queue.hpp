@@ -218,7 +218,7 @@ private:
     void* allocate(std::size_t size, std::size_t alignment);
     void next_block(std::size_t bytes);
     Result<void> run_all(Run run, bool catches);
-    void report(Entity entity, const Error& error) const noexcept;
+    void log_failure(Entity entity, const Error& error) const noexcept;
 
     // In change_index.cpp.
     void update_index();
