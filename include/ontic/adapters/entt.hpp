@@ -11,8 +11,8 @@
 #include <ontic/core/detail/type_name.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/kind/component.hpp>
-#include <ontic/query/detail/typed_functions.hpp>
 #include <ontic/ops/operations.hpp>
+#include <ontic/query/detail/typed_functions.hpp>
 
 #include <algorithm>
 #include <bit>

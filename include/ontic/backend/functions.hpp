@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/backend/context.hpp>
+#include <ontic/backend/detail/entity_functions.hpp>
 #include <ontic/backend/scope.hpp>
 #include <ontic/kind/component_type.hpp>
 #include <ontic/type/detail/engine_ids.hpp>
@@ -32,8 +33,6 @@ struct KindValues {
 };
 
 namespace detail {
-
-class ChangeQueue;
 
 using Task = std::function<Result<void>()>;
 using ValueVisitor = std::function<void(const void*)>;
@@ -187,7 +186,7 @@ struct ArchetypeFunctions {
 };
 
 /// One sort of backend.
-struct BackendFunctions {
+struct BackendFunctions : EntityFunctions {
     const TypeInfo* identity = nullptr;
     std::string_view name = {};
     std::span<const IdConversion> id_conversions = {};
@@ -196,16 +195,10 @@ struct BackendFunctions {
     bool lists_all = false;        ///< It has no components but those that it can list.
     bool finds_any_handle = false; ///< `by_type.find` takes one that is dead or another's.
 
-    // These two take any handle. The second completes a reference, and is null if none needs it.
-    bool (*alive)(void*, Entity) = nullptr;
+    /// Completes a reference, which may be any handle. It is null if none needs that.
     Entity (*with_lap)(void*, Entity) = nullptr;
     void (*list)(void*, std::vector<Entity>& all) = nullptr;
     Result<void> (*as_query)(void*, const Task&) = nullptr;
-    /// Null unless a query runs. Without `make`, it may be null if nothing is queued.
-    ChangeQueue* (*queue)(void*, bool make) = nullptr;
-    bool (*in_query)(void*) = nullptr;
-    Context* (*context)(void*) = nullptr;
-    Context* (*make_context)(void*) = nullptr; ///< The same, made if there is none yet.
     Entity (*parent_of)(void*, Entity) = nullptr;
     std::vector<Entity> (*children)(void*, Entity, std::size_t most) = nullptr;
 
@@ -214,9 +207,7 @@ struct BackendFunctions {
     /// A handle for a spawn, and what makes an entity without components of it.
     Result<Entity> (*reserve)(void*) = nullptr;
     Result<void> (*place)(void*, Entity) = nullptr;
-    // These two take any handle. The second is `remove_from`, so it does queue.
-    void (*abandon)(void*, Entity) = nullptr;
-    Result<void> (*remove)(void*, Entity) = nullptr;
+    void (*abandon)(void*, Entity) = nullptr; ///< It takes any handle.
     Result<void> (*set_parent)(void*, Entity child, Entity parent, std::size_t position) = nullptr;
 
     // The adapter's members of the same names.

@@ -60,7 +60,6 @@ struct ErasedBackend {
     }
 
     static constexpr void add_reading(BackendFunctions& to) noexcept {
-        to.alive = [](void* held, Entity entity) { return exists(as<B>(held), Handle<B>{entity}); };
         if constexpr (Ids<B>::any_lap != 0) {
             to.with_lap = [](void* held, Entity entity) {
                 return Ids<B>::with_lap(as<B>(held), entity);
@@ -71,16 +70,6 @@ struct ErasedBackend {
             const typename Deferral<B>::Scope running{as<B>(held)};
             return task();
         };
-        to.in_query = [](void* held) { return Deferral<B>::active(as<B>(held)); };
-        to.queue = [](void* held, bool make) {
-            return make && Deferral<B>::active(as<B>(held))
-                       ? Deferral<B>::queue(as<B>(held))
-                       : Deferral<B>::existing_queue(as<B>(held));
-        };
-        if constexpr (Raw<B>::has_context) {
-            to.context = [](void* held) { return Raw<B>::find_context(as<B>(held)); };
-            to.make_context = [](void* held) { return &Raw<B>::context(as<B>(held)); };
-        }
         if constexpr (holds_hierarchy<B>) {
             to.parent_of = &parent_of;
             to.children = &children;
@@ -134,9 +123,6 @@ struct ErasedBackend {
         }
         to.abandon = [](void* held, Entity entity) {
             if (entity) Deferral<B>::abandon(as<B>(held), Ids<B>::to_id(entity));
-        };
-        to.remove = [](void* held, Entity entity) {
-            return ontic::remove_from(as<B>(held), entity);
         };
         if constexpr (holds_hierarchy<B>) {
             to.set_parent = [](void* held, Entity child, Entity parent, std::size_t position) {
@@ -198,8 +184,9 @@ struct ErasedBackend {
 
     template <bool Writes>
     static constexpr BackendFunctions make() noexcept {
-        BackendFunctions made = {&type_info_of<B>, type_name<B>.substr(0, type_name<B>.find('<')),
-                                 id_conversions<B>, Raw<B>::fixed_kinds};
+        BackendFunctions made = {make_entity_functions<B>(), &type_info_of<B>,
+                                 type_name<B>.substr(0, type_name<B>.find('<')), id_conversions<B>,
+                                 Raw<B>::fixed_kinds};
         made.lists_all = !requires { requires A::hides_components; };
         add_reading(made);
         if constexpr (Writes) add_writing(made);
