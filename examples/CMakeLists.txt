@@ -36,6 +36,13 @@ if(TARGET ontic::assets)
   endif()
 endif()
 
+if(TARGET ontic::io)
+  add_executable(mod mod/main.cpp)
+  target_compile_definitions(mod PRIVATE MOD_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/mod")
+  target_link_libraries(mod PRIVATE ontic::io)
+  ontic_own_target(mod)
+endif()
+
 add_subdirectory(shooter)
 
 find_package(OpenSceneGraph QUIET)

@@ -189,7 +189,7 @@ add_subdirectory(inspect)
 
 add_test(NAME example.custom_ecs COMMAND custom_ecs)
 add_test(NAME example.particles COMMAND particles)
-foreach(example duel osg_scene sprites transforms)
+foreach(example duel mod osg_scene sprites transforms)
   if(NOT TARGET ${example})
     continue()
   endif()

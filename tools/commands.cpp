@@ -4,6 +4,7 @@
 #include "io/binary/row_reader.hpp"
 #include "io/document/wording.hpp"
 #include "io/json/json.hpp"
+#include "io/types/load_types.hpp"
 #include "platform/files.hpp"
 
 namespace ontic::tool {
@@ -26,8 +27,14 @@ Result<Save> Save::open(const std::filesystem::path& path, const SaveLimits& lim
     return Save{std::move(*document), std::move(*outline)};
 }
 
-Result<Answer> check(const std::filesystem::path& path, const SaveLimits& limits) {
-    const Result<Save> save = Save::open(path, limits, false);
+Result<Answer> check(const std::filesystem::path& path, const std::vector<std::string>& types,
+                     const SaveLimits& limits) {
+    ExportedTypes game;
+    for (const std::string& file : types) {
+        if (const Result<void> read = game.add(detail::path_from_text(file)); !read)
+            return read.error();
+    }
+    Result<Save> save = Save::open(path, limits, false);
     if (!save) return save.error();
     // An instance's ids are checked by expanding it, so a prefab without any is expanded here.
     Prefabs prefabs{*save->document};
@@ -45,7 +52,8 @@ Result<Answer> check(const std::filesystem::path& path, const SaveLimits& limits
                           std::to_string(save->outline.size),
                           save->outline.size == 1 ? " entity\n" : " entities\n"});
     answer.json = json_line(nodes.object(0));
-    return answer;
+    if (types.empty()) return answer;
+    return game.check(std::move(save->document), limits).transform([&] { return answer; });
 }
 
 Result<Answer> convert(const std::filesystem::path& from, const std::filesystem::path& to,

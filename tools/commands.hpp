@@ -7,8 +7,10 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
-// The commands of the ontic tool. They know a save's structure, and none of the game's types.
+// The commands of the ontic tool. They know a save's structure, and only `check` can be told of the
+// game's types.
 
 namespace ontic::tool {
 
@@ -35,7 +37,8 @@ struct Save {
 
 Result<Answer> inspect(const std::filesystem::path& path, const std::optional<std::string>& id,
                        const SaveLimits& limits);
-Result<Answer> check(const std::filesystem::path& path, const SaveLimits& limits);
+Result<Answer> check(const std::filesystem::path& path, const std::vector<std::string>& types,
+                     const SaveLimits& limits);
 Result<Answer> diff(const std::filesystem::path& before, const std::filesystem::path& after,
                     const SaveLimits& limits);
 Result<Answer> convert(const std::filesystem::path& from, const std::filesystem::path& to,

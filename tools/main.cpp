@@ -19,6 +19,7 @@ struct Request {
     std::string second;
     std::optional<std::string> id;
     std::string format;
+    std::vector<std::string> types;
     bool json = false;
     ontic::SaveLimits limits;
 };
@@ -54,6 +55,11 @@ void describe(CLI::App& app, Request& request) {
     command = add_command(app, "check", "Check a save's syntax, checksum, ids, parents and prefabs",
                           request);
     command->add_option("file", request.first, "A save of either format")->required();
+    command
+        ->add_option("--types", request.types,
+                     "Check its names and values against a types file. Give the game's export, and "
+                     "then each mod's")
+        ->allow_extra_args(false);
     command->add_flag("--strict")->description("Adds nothing: an unknown key always fails");
 
     command =
@@ -73,7 +79,7 @@ ontic::Result<Answer> run(const std::string& command, const Request& request) {
     const std::filesystem::path first = ontic::detail::path_from_text(request.first);
     const std::filesystem::path second = ontic::detail::path_from_text(request.second);
     if (command == "inspect") return inspect(first, request.id, request.limits);
-    if (command == "check") return check(first, request.limits);
+    if (command == "check") return check(first, request.types, request.limits);
     if (command == "diff") return diff(first, second, request.limits);
     std::optional<ontic::SaveFormat> format;
     if (!request.format.empty())
@@ -99,7 +105,7 @@ int answer_with(const ontic::Result<Answer>& outcome, bool json) {
 
 /// The arguments are UTF-8.
 int run_tool(int count, char** arguments) {
-    CLI::App app{"Works on Ontic's saves, without the game's types.", "ontic"};
+    CLI::App app{"Works on Ontic's saves, without the game.", "ontic"};
     Request request;
     describe(app, request);
     const auto misuse = [&](std::string_view cause) {

@@ -1,7 +1,8 @@
 #pragma once
 
-// Saves, prefabs and hot reload, on any backend. Link ontic::io.
+// Saves, prefabs, hot reload and types files, on any backend. Link ontic::io.
 
 #include <ontic/io/load.hpp>
 #include <ontic/io/save.hpp>
+#include <ontic/io/types.hpp>
 #include <ontic/io/watch.hpp>

@@ -32,6 +32,7 @@
 #include <ontic/query/recompute.hpp>
 #include <ontic/query/since.hpp>
 #include <ontic/query/where.hpp>
+#include <ontic/schedule/any_system.hpp>
 #include <ontic/schedule/game_loop.hpp>
 #include <ontic/schedule/generated.hpp>
 #include <ontic/schedule/schedule.hpp>

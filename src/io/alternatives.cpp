@@ -166,7 +166,10 @@ private:
 std::vector<std::string> spellings(const Type& variant) {
     std::vector<std::string> all;
     all.reserve(variant.parts.size());
-    for (const TypeMember& part : variant.parts) all.push_back(Spelling{part.type(), true}.text());
+    for (const TypeMember& part : variant.parts) { // a placeholder's have their keys as names
+        all.push_back(part.name().empty() ? Spelling{part.type(), true}.text()
+                                          : std::string{part.name()});
+    }
     return all;
 }
 

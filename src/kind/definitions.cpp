@@ -1,4 +1,4 @@
-#include "schema_index.hpp"
+#include "definitions.hpp"
 
 #include <ontic/core/detail/guard.hpp>
 
@@ -87,11 +87,14 @@ Result<void> check_built(const Type* type, std::string_view entry) noexcept {
 class KindBuilder {
 public:
     KindBuilder(const SchemaIndex& schema, const KindDefinition& definition,
+                const ExportedTraits& traits, DefinitionBatch::ComponentsByName& named_fields,
                 DefinedEntry& made) noexcept
-        : schema_(schema), definition_(definition), made_(made) {}
+        : schema_(schema), definition_(definition), traits_(traits), named_fields_(named_fields),
+          made_(made) {}
 
     Result<void> build() {
-        StructDefinition whole = {definition_.name, {}, definition_.was, definition_.version};
+        StructDefinition whole = {definition_.name,    {},    definition_.was,
+                                  definition_.version, false, definition_.upgrades};
         for (const FieldDefinition& field : definition_.fields)
             whole.members.push_back(field.member);
         const Result<SharedType> type = make_struct(whole);
@@ -134,8 +137,9 @@ private:
                                joined({"it has the same component as ", other.member->name(),
                                        "; store one of them by name"}));
         }
-        made_.fields.push_back(
-            {*component, &member, named ? member.name() : value.name(), 0, optional});
+        made_.fields.push_back({*component, &member, named ? member.name() : value.name(), 0,
+                                optional,
+                                std::ranges::count(traits_.lazy, made_.fields.size()) != 0});
         return {};
     }
 
@@ -156,10 +160,9 @@ private:
 
     /// As in C++, the fields of one name and type are one component, in whichever kind.
     Result<const ComponentType*> named_component(const TypeMember& member, const Type& value) {
-        for (const SchemaIndex::Component& known : schema_.components) {
-            const ComponentType& type = *known.type;
-            if (type.role == ComponentRole::field && type.naming.name == member.name() &&
-                (type.savable || member.transient) && is_alike(type.type(), value))
+        for (auto [known, end] = named_fields_.equal_range(member.name()); known != end; ++known) {
+            const ComponentType& type = *known->second;
+            if ((type.savable || member.transient) && is_alike(type.type(), value))
                 return made_.use(type);
         }
         MemberDefinition held = {.name = "value", .type = &value, .transient = member.transient};
@@ -169,13 +172,16 @@ private:
         if (!stored) return refused(member, stored.error().message());
         const auto made = DefinedComponent::make(**stored, value, ComponentRole::field);
         made->type.savable = !member.transient;
+        made->info.share = std::ranges::count(traits_.shares, made_.fields.size()) != 0;
+        named_fields_.emplace(made->type.naming.name, &made->type);
         return made_.use(made->type);
     }
 
-    /// Each `make_list` and `make_optional` makes a new Type.
+    /// Each `make_list`, `make_array` and `make_optional` makes a new Type.
     static bool is_alike(const Type& a, const Type& b) noexcept {
         if (same_type(*a.identity, *b.identity)) return true;
         return a.built != nullptr && b.built != nullptr && a.sort == b.sort &&
+               a.length == b.length && a.naming.name.empty() && a.key == nullptr &&
                a.element != nullptr && is_alike(a.element(), b.element());
     }
 
@@ -192,6 +198,7 @@ private:
                     made_.dependencies[i].push_back(needed->member->identifier);
                     continue;
                 }
+                if (traits_.exported) continue;
                 const std::size_t known = schema_.index_of(*need);
                 const Error unmet =
                     refused(*fields[i].member,
@@ -228,82 +235,135 @@ private:
 
     const SchemaIndex& schema_;
     const KindDefinition& definition_;
+    const ExportedTraits& traits_;
+    DefinitionBatch::ComponentsByName& named_fields_;
     DefinedEntry& made_;
 };
+
+} // namespace
+
+Result<void> DefinitionBatch::add_component(const ComponentDefinition& definition,
+                                            const ExportedTraits& traits) {
+    if (Result<void> built = check_built(definition.type, "T"); !built) return built;
+    const Type& type = *definition.type;
+    const SchemaIndex& schema = *state_.index;
+    const auto component = DefinedComponent::make(type, type, ComponentRole::value);
+    for (const std::string& name : definition.needs) {
+        const auto own = components_.find(name);
+        const std::optional<SchemaIndex::Slot> slot = schema.find_component(name);
+        if (own == components_.end() && !slot)
+            return bad_entry(type.name(), joined({"it needs ", in_quotes(name),
+                                                  ", which is no component of the schema",
+                                                  schema.suggest_component(name)}));
+        const ComponentType& needed =
+            own != components_.end() ? *own->second : *schema.components[slot->component].type;
+        component->needs.push_back(needed.identity);
+        if (needed.is_defined()) component->used.push_back(needed.info->owner->lock());
+    }
+    component->info.needs = component->needs;
+    component->info.tracked = definition.tracked;
+    component->info.share = traits.share;
+    static const std::atomic<bool> never_a_field = false;
+    if (traits.kind) component->type.is_field = &never_a_field;
+    if (const std::size_t known = schema.index_of(*type.identity); known != no_index) {
+        const ComponentInfo& first = *schema.components[known].type->info;
+        if (first.tracked != definition.tracked ||
+            !std::ranges::equal(first.needs, component->needs))
+            return Error::join(
+                ErrorCode::type_conflict,
+                {type.name(), ": the schema has this component already, with other attributes"});
+    }
+    const auto made = std::make_shared<DefinedEntry>();
+    made->entry.transient = type.transient;
+    made->entry.component = made->use(component->type);
+    sources_.push_back({&made->part, made});
+    components_.emplace(type.name(), &component->type);
+    return {};
+}
+
+Result<void> DefinitionBatch::add_kind(const KindDefinition& definition,
+                                       const ExportedTraits& traits) {
+    const SchemaIndex& schema = *state_.index;
+    if (schema.find_kind(definition.name) != nullptr) return name_is_taken(definition.name);
+    if (!has_kinds_) {
+        for (const SchemaIndex::Component& known : schema.components) {
+            if (known.type->role == ComponentRole::field)
+                named_fields_.emplace(known.type->naming.name, known.type);
+        }
+    }
+    has_kinds_ = true;
+    const auto made = std::make_shared<DefinedEntry>();
+    sources_.push_back({&made->part, made});
+    return KindBuilder{schema, definition, traits, named_fields_, *made}.build();
+}
+
+Result<void> DefinitionBatch::add_resource(const ResourceDefinition& definition,
+                                           const ExportedTraits& traits) {
+    if (Result<void> built = check_built(definition.type, "ontic::Resource<T>"); !built)
+        return built;
+    const Type& type = *definition.type;
+    const std::span<const SingleType> known = state_.index->all_resources;
+    const std::size_t namesake = index_named(known, type.name(), single_naming);
+    if (!traits.share && namesake != no_index && known[namesake].identity != type.identity)
+        return name_is_taken(type.name());
+    const auto made = std::make_shared<DefinedEntry>();
+    made->used.push_back(keep_alive(type));
+    made->entry.sort = traits.share ? EntrySort::share : EntrySort::resource;
+    made->entry.transient = type.transient;
+    made->entry.single = {type.identity, type.naming, &type, &type};
+    made->rewound = &type;
+    if (definition.rewound) {
+        made->part.copies.resources = {&made->rewound, 1};
+    } else {
+        made->part.copies.not_rewound = {&type.identity, 1};
+    }
+    sources_.push_back({&made->part, made});
+    return {};
+}
+
+Result<void> DefinitionBatch::commit(std::size_t* culprit) {
+    const std::vector<SchemaIndex::Source> all = std::exchange(sources_, {});
+    components_.clear();
+    named_fields_.clear();
+    has_kinds_ = false;
+    Result<void> done = extend(state_, all);
+    if (done || culprit == nullptr) return done;
+    // The schema takes the first `*culprit` of them, and refuses the first `refused`.
+    *culprit = 0;
+    for (std::size_t refused = all.size(); *culprit + 1 < refused;) {
+        const std::size_t tried = (*culprit + refused) / 2;
+        SchemaState trial = state_;
+        const Result<void> taken = extend(trial, std::span{all}.first(tried));
+        (taken ? *culprit : refused) = tried;
+        if (!taken) done = taken;
+    }
+    return done;
+}
+
+namespace {
+
+template <class Add, class Definition>
+Result<void> add_definition(DynamicSchema& schema, Add add, const Definition& definition) {
+    return catch_bad_alloc([&] {
+        DefinitionBatch batch{schema};
+        return (batch.*add)(definition, {}).and_then([&] { return batch.commit(); });
+    });
+}
 
 } // namespace
 
 } // namespace detail
 
 Result<void> DynamicSchema::add_component(const ComponentDefinition& definition) {
-    using namespace detail;
-    if (Result<void> built = check_built(definition.type, "T"); !built) return built;
-    return catch_bad_alloc([&]() -> Result<void> {
-        const Type& type = *definition.type;
-        const SchemaIndex& schema = *state_->index;
-        const auto component = DefinedComponent::make(type, type, ComponentRole::value);
-        for (const std::string& name : definition.needs) {
-            const std::optional<SchemaIndex::Slot> slot = schema.find_component(name);
-            if (!slot)
-                return bad_entry(type.name(), joined({"it needs ", in_quotes(name),
-                                                      ", which is no component of the schema",
-                                                      schema.suggest_component(name)}));
-            const ComponentType& needed = *schema.components[slot->component].type;
-            component->needs.push_back(needed.identity);
-            if (needed.is_defined()) component->used.push_back(needed.info->owner->lock());
-        }
-        component->info.needs = component->needs;
-        component->info.tracked = definition.tracked;
-        if (const std::size_t known = schema.index_of(*type.identity); known != no_index) {
-            const ComponentInfo& first = *schema.components[known].type->info;
-            if (first.tracked != definition.tracked ||
-                !std::ranges::equal(first.needs, component->needs))
-                return Error::join(
-                    ErrorCode::type_conflict,
-                    {type.name(),
-                     ": the schema has this component already, with other attributes"});
-        }
-        const auto made = std::make_shared<DefinedEntry>();
-        made->entry.transient = type.transient;
-        made->entry.component = made->use(component->type);
-        return add_part(made->part, made);
-    });
+    return detail::add_definition(*this, &detail::DefinitionBatch::add_component, definition);
 }
 
 Result<void> DynamicSchema::add_kind(const KindDefinition& definition) {
-    using namespace detail;
-    return catch_bad_alloc([&]() -> Result<void> {
-        if (state_->index->find_kind(definition.name) != nullptr)
-            return name_is_taken(definition.name);
-        const auto made = std::make_shared<DefinedEntry>();
-        const Result<void> built = KindBuilder{*state_->index, definition, *made}.build();
-        return built ? add_part(made->part, made) : built;
-    });
+    return detail::add_definition(*this, &detail::DefinitionBatch::add_kind, definition);
 }
 
 Result<void> DynamicSchema::add_resource(const ResourceDefinition& definition) {
-    using namespace detail;
-    if (Result<void> built = check_built(definition.type, "ontic::Resource<T>"); !built)
-        return built;
-    return catch_bad_alloc([&]() -> Result<void> {
-        const Type& type = *definition.type;
-        const std::span<const SingleType> known = state_->index->all_resources;
-        const std::size_t namesake = index_named(known, type.name(), single_naming);
-        if (namesake != no_index && known[namesake].identity != type.identity)
-            return name_is_taken(type.name());
-        const auto made = std::make_shared<DefinedEntry>();
-        made->used.push_back(keep_alive(type));
-        made->entry.sort = EntrySort::resource;
-        made->entry.transient = type.transient;
-        made->entry.single = {type.identity, type.naming, &type, &type};
-        made->rewound = &type;
-        if (definition.rewound) {
-            made->part.copies.resources = {&made->rewound, 1};
-        } else {
-            made->part.copies.not_rewound = {&type.identity, 1};
-        }
-        return add_part(made->part, made);
-    });
+    return detail::add_definition(*this, &detail::DefinitionBatch::add_resource, definition);
 }
 
 } // namespace ontic

@@ -30,14 +30,17 @@ Result<void> check_names_kept(const SchemaIndex& earlier, const SchemaIndex& lat
     return {};
 }
 
+} // namespace
+
 Result<void> extend(SchemaState& state, std::span<const SchemaIndex::Source> more) {
     const SchemaIndex& earlier = *state.index;
     if (!earlier.status) return earlier.status;
     return catch_bad_alloc([&]() -> Result<void> {
         std::vector<SchemaIndex::Source> all = earlier.sources;
+        std::set<const SchemaPart*> known;
+        for (const SchemaIndex::Source& source : all) known.insert(source.part);
         for (const SchemaIndex::Source& source : more) {
-            if (std::ranges::count(all, source.part, &SchemaIndex::Source::part) == 0)
-                all.push_back(source);
+            if (known.insert(source.part).second) all.push_back(source);
         }
         auto later = std::make_shared<const SchemaIndex>(std::move(all), true);
         Result<void> sound = later->status ? check_names_kept(earlier, *later) : later->status;
@@ -45,8 +48,6 @@ Result<void> extend(SchemaState& state, std::span<const SchemaIndex::Source> mor
         return sound;
     });
 }
-
-} // namespace
 
 } // namespace detail
 
@@ -66,9 +67,8 @@ DynamicSchema& DynamicSchema::operator=(const DynamicSchema& other) noexcept {
 
 DynamicSchema::~DynamicSchema() = default;
 
-Result<void> DynamicSchema::add_part(const detail::SchemaPart& part,
-                                     std::shared_ptr<const void> owner) {
-    const detail::SchemaIndex::Source source = {&part, std::move(owner)};
+Result<void> DynamicSchema::add_part(const detail::SchemaPart& part) {
+    const detail::SchemaIndex::Source source = {&part};
     return detail::extend(*state_, {&source, 1});
 }
 

@@ -106,14 +106,16 @@ void SchemaIndex::settle_standings(std::span<const Mentions> mentions) {
                 component.needs.push_back(needed);
         }
     }
-    for (Component& component : components) component.rank = rank_of(component.slot.component, 0);
+    std::vector<bool> settled(components.size());
+    for (std::size_t i = 0; i != components.size(); ++i) settle_rank(i, settled);
 }
 
-std::size_t SchemaIndex::rank_of(std::size_t component, std::size_t depth) const noexcept {
-    std::size_t rank = 0;
-    for (const std::size_t needed : components[component].needs) {
-        if (depth < 8) rank = std::max(rank, 1 + rank_of(needed, depth + 1));
-    }
+std::size_t SchemaIndex::settle_rank(std::size_t component, std::vector<bool>& settled) noexcept {
+    std::size_t& rank = components[component].rank;
+    if (settled[component]) return rank;
+    settled[component] = true;
+    for (const std::size_t needed : components[component].needs)
+        rank = std::max(rank, 1 + settle_rank(needed, settled));
     return rank;
 }
 

@@ -180,7 +180,7 @@ private:
     void add_copies(const SnapshotTypes& copies);
     Result<void> name_components();
     Result<void> gather_versions();
-    std::size_t rank_of(std::size_t component, std::size_t depth) const noexcept;
+    std::size_t settle_rank(std::size_t component, std::vector<bool>& settled) noexcept;
 
     std::size_t kept_resources_ = 0;
     std::vector<SingleType> shares_;
@@ -199,6 +199,9 @@ inline const Naming& field_naming(const SchemaIndex::Field& field) noexcept {
 inline const Naming& single_naming(const SingleType& single) noexcept { return single.naming; }
 
 ONTIC_COLD Error name_is_taken(std::string_view name) noexcept;
+
+/// Adds those parts, or else changes nothing.
+Result<void> extend(SchemaState& state, std::span<const SchemaIndex::Source> more);
 
 struct SchemaAccess {
     static const std::shared_ptr<SchemaState>& state(const DynamicSchema& schema) noexcept {

@@ -13,24 +13,12 @@ namespace detail {
 
 namespace {
 
-struct NamedTerm {
-    std::size_t component;
-    Match match;
-    bool written;
-    const SingleType* fallback = nullptr; ///< For a share that is only read.
-
-    [[nodiscard]] bool fetched() const noexcept {
-        return match == Match::fetch || match == Match::maybe;
-    }
-    [[nodiscard]] bool accepts(bool held) const noexcept {
-        return match == Match::maybe || held == (match != Match::without);
-    }
-};
-
 std::string_view trimmed(std::string_view text) noexcept {
     const std::size_t first = std::min(text.find_first_not_of(' '), text.size());
     return text.substr(first, text.find_last_not_of(' ') + 1 - first);
 }
+
+} // namespace
 
 Result<NamedTerm> parse_term(const BoundBackend& bound, std::string_view text) {
     text = trimmed(text);
@@ -63,6 +51,8 @@ Result<NamedTerm> parse_term(const BoundBackend& bound, std::string_view text) {
     }
     return term;
 }
+
+namespace {
 
 class BlockWalk {
 public:
@@ -192,6 +182,15 @@ private:
 
 } // namespace
 
+Result<void> walk_blocks(const BoundBackend& bound, std::vector<NamedTerm> terms,
+                         const std::function<void(const AnyBlock&)>& visit) {
+    BlockWalk walk{bound, std::move(terms), visit};
+    return bound.functions->as_query(bound.backend, [&] {
+        bound.for_each_block([&](std::span<const Entity> rows) { walk.visit(rows); });
+        return Result<void>{};
+    });
+}
+
 } // namespace detail
 
 Result<void> AnyBackend::each_block(std::span<const std::string_view> terms,
@@ -214,11 +213,7 @@ Result<void> AnyBackend::each_block(std::span<const std::string_view> terms,
                             {in_quotes(text), " names the component of an earlier term"}));
         parsed.push_back(*term);
     }
-    BlockWalk walk{*bound, std::move(parsed), visit};
-    return bound->functions->as_query(bound->backend, [&] {
-        bound->for_each_block([&](std::span<const Entity> rows) { walk.visit(rows); });
-        return Result<void>{};
-    });
+    return walk_blocks(*bound, std::move(parsed), visit);
 }
 
 } // namespace ontic

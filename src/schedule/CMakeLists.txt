@@ -1,5 +1,6 @@
 target_sources(ontic PRIVATE
   access.cpp
+  any_system.cpp
   game_loop.cpp
   order.cpp
   parameters.cpp

@@ -36,6 +36,10 @@ public:
 
     /// Notes what a query of this system's touches; `own` if that is the one that it runs for.
     void add_accesses(std::span<const QueryTerm> terms, bool own);
+    /// Gives it the state of a `supplied` term that has no ParameterInfo.
+    void supply(std::size_t term, OwnedState state) {
+        supplied_.push_back({term, std::move(state)});
+    }
     /// See the functions of the same names in system_info.hpp.
     void allow_splitting(Loop loop, OpenSource opener) noexcept;
     void visit_parents_first(Loop loop, const QueryInfo& query, Tree (*tree)(void*));

@@ -8,15 +8,14 @@
 #include <cstring>
 #include <set>
 
-// Structs and enums. built_containers.cpp has lists and optionals.
+// Structs and enums. built_containers.cpp has lists, arrays and optionals.
 
 namespace ontic::detail {
 
 namespace {
 
-// These bound the recursion over a value, and keep every size far from overflowing.
+// This bounds the recursion over a value.
 constexpr std::size_t deepest_built_type = 64;
-constexpr std::size_t largest_built_type = std::size_t{1} << 24U;
 
 template <class From>
 void copy_built_bytes(void* to, From* from, const Type* built) noexcept {
@@ -151,6 +150,28 @@ Naming BuiltType::keep(const std::string& today, const std::vector<std::string>&
     return {keep(today), list};
 }
 
+Result<History> BuiltType::keep(std::uint32_t version,
+                                const std::vector<UpgradeDefinition>& upgrades, const Type& made) {
+    const auto refused = [](std::string_view cause) { return bad_definition({}, {}, cause); };
+    if (version == 0) return refused("versions start at 1");
+    if (upgrades.empty()) return History{version};
+    if (made.construct == nullptr) return refused("an upgrade needs a default value to start from");
+    std::vector<UpgradeStep>& steps = step_lists.emplace_back();
+    for (const UpgradeDefinition& given : upgrades) {
+        if (given.old == nullptr || !given.convert)
+            return refused("an upgrade needs an old type and a function");
+        if (given.from == 0 || given.from >= version ||
+            std::ranges::count(steps, given.from, &UpgradeStep::from) != 0)
+            return refused("each upgrade is from another version, which is lower than today's");
+        if (const std::string_view cause = why_not_held(*given.old, true, false); !cause.empty())
+            return Error::join(ErrorCode::invalid_argument, {"an upgrade's old value: ", cause});
+        steps.push_back(
+            {given.from, use(*given.old), nullptr, &own_upgrades.emplace_back(given).convert});
+    }
+    std::ranges::sort(steps, {}, &UpgradeStep::from);
+    return History{version, steps};
+}
+
 TypeRef BuiltType::use(const Type& inner) {
     if (inner.built == nullptr) return &inner;
     depth = std::max(depth, of(inner.built).depth + 1);
@@ -214,7 +235,6 @@ Result<SharedType> make_struct(const StructDefinition& definition) {
     using namespace detail;
     if (Result<void> named = check_names(definition.name, definition.members); !named)
         return named.error();
-    if (definition.version == 0) return bad_definition(definition.name, {}, "versions start at 1");
 
     const auto type = std::make_shared<BuiltType>();
     std::size_t end = 0;
@@ -231,6 +251,10 @@ Result<SharedType> make_struct(const StructDefinition& definition) {
         member.naming = type->keep(given.name, given.was);
         member.identifier = member.name();
         member.upgrades_held = inner.sort == TypeSort::optional && !inner.indirect;
+        const Result<History> history = type->keep(given.version, given.upgrades,
+                                                   member.upgrades_held ? inner.element() : inner);
+        if (!history) return bad_definition(definition.name, given.name, history.error().message());
+        member.history = *history;
         member.type = type->use(inner);
         member.offset = aligned_up(end, inner.alignment());
         member.transient = is_transient(given);
@@ -245,13 +269,15 @@ Result<SharedType> make_struct(const StructDefinition& definition) {
     }
     type->sort = TypeSort::record;
     type->naming = type->keep(definition.name, definition.was);
-    type->history.version = definition.version;
     type->transient = definition.transient;
     type->empty = definition.members.empty();
     type->declared = type->own_members;
     type->parts = type->own_parts;
     type->has_transients = type->parts.size() != type->declared.size();
     BuiltStruct::give_functions(*type);
+    const Result<History> history = type->keep(definition.version, definition.upgrades, *type);
+    if (!history) return bad_definition(definition.name, {}, history.error().message());
+    type->history = *history;
     return type->complete(definition.name, std::max<std::size_t>(aligned_up(end, alignment), 1),
                           alignment);
 }
@@ -262,18 +288,18 @@ Result<SharedType> make_enum(const EnumDefinition& definition) {
         return named.error();
     const Type& integer =
         definition.underlying != nullptr ? *definition.underlying : type_of<int>();
-    if (integer.sort != TypeSort::number ||
-        (integer.number != Number::integer && integer.number != Number::natural))
+    if (integer.sort != TypeSort::number || integer.number == Number::real)
         return bad_definition(definition.name, {}, "an enum's underlying type is an integer");
     if (definition.values.empty())
         return bad_definition(definition.name, {}, "an enum needs a value; or else use an integer");
 
     const auto type = std::make_shared<BuiltType>();
-    const std::uint64_t all = ~std::uint64_t{0} >> (64 - 8 * integer.size());
+    const std::uint64_t all =
+        integer.number == Number::boolean ? 1 : ~std::uint64_t{0} >> (64 - 8 * integer.size());
     std::set<std::uint64_t> named;
     for (const EnumeratorDefinition& given : definition.values) {
         const auto bits = static_cast<std::uint64_t>(given.value);
-        const bool fits = integer.number == Number::natural
+        const bool fits = integer.number != Number::integer
                               ? bits <= all
                               : (given.value < 0 ? ~bits : bits) <= all >> 1U;
         if (!fits)
@@ -293,7 +319,11 @@ Result<SharedType> make_enum(const EnumDefinition& definition) {
     type->naming = type->keep(definition.name, definition.was);
     type->enumerators = type->own_enumerators;
     type->all_names_known = type->plain = true;
+    type->plain_number = definition.plain_number;
     type->construct = {&zero_built_bytes, type.get()};
+    const Result<History> history = type->keep(definition.version, definition.upgrades, *type);
+    if (!history) return bad_definition(definition.name, {}, history.error().message());
+    type->history = *history;
     return type->complete(definition.name, integer.size(), integer.alignment());
 }
 

@@ -135,6 +135,34 @@ struct BuiltOptional {
     }
 };
 
+/// An array's functions do the same to each element.
+struct BuiltArray {
+    static void construct(void* place, std::size_t count, const Type* built) {
+        built->element().construct(place, count * built->length);
+    }
+    static void destroy_first(void* value, const Type& element, std::size_t count) noexcept {
+        while (element.destroy != nullptr && count != 0)
+            element.destroy(static_cast<std::byte*>(value) + --count * element.size());
+    }
+    static void destroy(void* value, const Type* built) noexcept {
+        destroy_first(value, built->element(), built->length);
+    }
+    /// If it `Builds` and one throws, it takes the earlier ones back.
+    template <auto Function, class From, bool Builds>
+    static void each(void* to, From* from, const Type* built) {
+        const Type& element = built->element();
+        std::size_t done = 0;
+        Guard unfinished{[&] { destroy_first(to, element, Builds ? done : 0); }};
+        for (; done != built->length; ++done) {
+            // Sound: `Function` is given the same constness back.
+            auto* const source = static_cast<std::byte*>(const_cast<void*>(from));
+            (element.*Function)(static_cast<std::byte*>(to) + done * element.size(),
+                                source + done * element.size());
+        }
+        unfinished.dismiss();
+    }
+};
+
 Result<std::shared_ptr<BuiltType>> container_of(const Type& element, std::string_view what) {
     if (const std::string_view cause = why_not_held(element, true, false); !cause.empty())
         return Error::join(ErrorCode::invalid_argument,
@@ -170,6 +198,33 @@ Result<SharedType> make_list(const Type& element) {
     const std::size_t size = of_bools ? sizeof(std::vector<bool>) : sizeof(std::vector<int>);
     return type.complete(std::string{"list<"}.append(element.name()) + ">",
                          std::max(size, sizeof(BuiltList)), alignof(BuiltList));
+}
+
+Result<SharedType> make_array(const Type& element, std::uint64_t length) {
+    using detail::BuiltArray;
+    const auto made = detail::container_of(element, "an array");
+    if (!made) return made.error();
+    if (length > detail::largest_built_type / element.size())
+        return Error{ErrorCode::invalid_argument,
+                     "an array's length is a whole number, and its size at most 16 MiB"};
+    detail::BuiltType& type = **made;
+    type.sort = Type::Sort::array;
+    type.length = static_cast<std::size_t>(length);
+    type.plain = element.plain;
+    type.nothrow_assign = element.nothrow_assign;
+    type.construct = {&BuiltArray::construct, &type};
+    if (!type.plain) {
+        if (element.copy != nullptr)
+            type.copy = {&BuiltArray::each<&Type::copy, const void, true>, &type};
+        if (element.relocate != nullptr)
+            type.relocate = {&BuiltArray::each<&Type::relocate, void, true>, &type};
+        type.move = {&BuiltArray::each<&Type::move, void, true>, &type};
+        type.assign = {&BuiltArray::each<&Type::assign, void, false>, &type};
+        type.destroy = {&BuiltArray::destroy, &type};
+    }
+    return type.complete(
+        std::string{"array<"}.append(element.name()) + "," + std::to_string(length) + ">",
+        std::max<std::size_t>(type.length, 1) * element.size(), element.alignment());
 }
 
 Result<SharedType> make_optional(const Type& element) {

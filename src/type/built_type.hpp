@@ -19,9 +19,12 @@ struct BuiltType : Type, std::enable_shared_from_this<BuiltType> {
         return *static_cast<const BuiltType*>(built);
     }
 
-    /// These two give copies that live as long as this does.
+    /// These three give copies that live as long as this does.
     std::string_view keep(std::string_view characters);
     Naming keep(const std::string& today, const std::vector<std::string>& earlier);
+    /// Fails for upgrades that couldn't give a value of the type `made`.
+    Result<History> keep(std::uint32_t version, const std::vector<UpgradeDefinition>& upgrades,
+                         const Type& made);
     TypeRef use(const Type& inner);
 
     /// Call last. A plain type gets the functions that copy and move its bytes.
@@ -32,11 +35,15 @@ struct BuiltType : Type, std::enable_shared_from_this<BuiltType> {
     std::deque<std::string> texts;
     std::deque<std::vector<std::string_view>> name_lists;
     std::vector<SharedType> used;
+    std::deque<UpgradeDefinition> own_upgrades;
+    std::deque<std::vector<UpgradeStep>> step_lists;
     std::vector<Enumerator> own_enumerators;
     std::vector<TypeMember> own_members;
     std::vector<TypeMember> own_parts;
     std::vector<ValueBuffer> defaults; ///< For each member; empty where it has none.
 };
+
+inline constexpr std::size_t largest_built_type = std::size_t{1} << 24U;
 
 constexpr std::size_t aligned_up(std::size_t size, std::size_t alignment) noexcept {
     return (size + alignment - 1) / alignment * alignment;

@@ -5,7 +5,7 @@ endif()
 # The preset "threads" runs the tests that have this label under ThreadSanitizer.
 set(threaded LABELS ontic_thread_tests)
 
-add_test_program(diagnostics_tests diagnostics_test.cpp)
+add_test_program(diagnostics_tests defined_types_test.cpp diagnostics_test.cpp)
 target_link_libraries(diagnostics_tests PRIVATE ontic::diagnostics)
 target_include_directories(diagnostics_tests SYSTEM PRIVATE ${ONTIC_JSON_INCLUDE})
 target_include_directories(diagnostics_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)

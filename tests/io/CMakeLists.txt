@@ -10,7 +10,7 @@ add_adapter_tests(io_tests
   quickload_test.cpp reload_adapters_test.cpp reload_matching_test.cpp reload_test.cpp
   reload_transients_test.cpp reports_test.cpp scopes_test.cpp undeclared_test.cpp values_test.cpp
   variants_test.cpp)
-target_sources(io_tests PRIVATE built_types_test.cpp sharing_test.cpp)
+target_sources(io_tests PRIVATE built_types_test.cpp exported_types_test.cpp sharing_test.cpp types_file_test.cpp)
 target_link_libraries(io_tests PRIVATE ontic::io ontic::platform save_fuzz_target)
 set_source_files_properties(values_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # see tidy.sh
 
@@ -29,6 +29,14 @@ if(TARGET ontic_tool AND UNIX)
   target_sources(io_tests PRIVATE tool_test.cpp)
   set_source_files_properties(tool_test.cpp PROPERTIES COMPILE_DEFINITIONS "TEST_TOOL=\"$<TARGET_FILE:ontic_tool>\"")
   add_dependencies(io_tests ontic_tool)
+endif()
+
+find_program(ONTIC_PYTHON python3 HINTS /usr/bin)
+execute_process(COMMAND ${ONTIC_PYTHON} -c "import jsonschema" RESULT_VARIABLE lacks_validator ERROR_QUIET)
+if(lacks_validator)
+  ontic_skip("the tests that validate levels" "Python's jsonschema (python3-jsonschema)")
+elseif(UNIX AND NOT CMAKE_CROSSCOMPILING)
+  target_compile_definitions(io_tests PRIVATE TEST_PYTHON="${ONTIC_PYTHON}")
 endif()
 
 add_fuzzer(save fuzz.cpp ontic::io ontic::platform)

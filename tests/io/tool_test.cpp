@@ -57,6 +57,23 @@ TEST_F(Tool, ExplainsItselfAndWrongUsage) {
     EXPECT_TRUE(out.starts_with(R"({"ok": false, "error": )"));
 }
 
+TEST_F(Tool, ChecksAgainstTheGamesTypesAndAMods) {
+    write_all(folder / "game.types.json", ontic::export_types(saves::schema).value());
+    write_all(folder / "mod.types.json",
+              R"({"ontic_types": 1, "components": {"Home": {"at": "Place"}}})");
+    EXPECT_EQ(run("check --types game.types.json level.json"), 0) << err;
+    edit("wrong.json", "health", "helth");
+    EXPECT_EQ(run("check wrong.json --types game.types.json"), 3);
+    EXPECT_EQ(err, "ontic: wrong.json:4: Player.helth: there is no such field; did you mean "
+                   "\"health\"?\n");
+    edit("modded.json", R"("Frozen": {})", R"("Home": {"at": {"x": 1}})");
+    EXPECT_EQ(run("check --types game.types.json modded.json"), 3);
+    EXPECT_EQ(run("check --types game.types.json --types mod.types.json modded.json"), 0) << err;
+    EXPECT_EQ(run("check --types mod.types.json modded.json"), 3);
+    EXPECT_TRUE(err.starts_with("ontic: mod.types.json:1: components.Home.at: there is no type"));
+    EXPECT_EQ(run("check --types absent.json level.json"), 4);
+}
+
 TEST_F(Tool, Inspects) {
     EXPECT_EQ(run("inspect level.json"), 0);
     EXPECT_NE(out.find("entities    5\n"), std::string::npos) << out;

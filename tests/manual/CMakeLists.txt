@@ -68,7 +68,7 @@ endfunction()
 # Fragments, which are only compiled. They leave values unused, and reuse names.
 add_library(manual_fragments OBJECT)
 fill_scaffolds(manual_fragments adapters.cpp assets.cpp changes.cpp compatibility.cpp events.cpp
-  hierarchy.cpp kinds.cpp objects.cpp operations.cpp profiling.cpp queries.cpp rollback.cpp rust.cpp
+  hierarchy.cpp kinds.cpp mods.cpp objects.cpp operations.cpp profiling.cpp queries.cpp rollback.cpp rust.cpp
   saves.cpp shares.cpp systems.cpp tables.cpp types.cpp world.cpp)
 target_link_libraries(manual_fragments PRIVATE ontic::ontic)
 ontic_own_target(manual_fragments)

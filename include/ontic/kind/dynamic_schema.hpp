@@ -30,6 +30,7 @@ struct KindDefinition {
     std::vector<std::string> was = {};
     std::uint32_t version = 1;
     bool transient = false;
+    std::vector<UpgradeDefinition> upgrades = {}; ///< They give a struct of all its fields.
 };
 
 struct ResourceDefinition {
@@ -106,7 +107,7 @@ private:
     friend struct detail::SchemaAccess;
 
     explicit DynamicSchema(const detail::SchemaPart& part);
-    Result<void> add_part(const detail::SchemaPart& part, std::shared_ptr<const void> owner = {});
+    Result<void> add_part(const detail::SchemaPart& part);
 
     std::shared_ptr<detail::SchemaState> state_;
 };

@@ -3,6 +3,7 @@
 #include <ontic/type/type.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -16,6 +17,14 @@ namespace ontic {
 
 using SharedType = std::shared_ptr<const Type>;
 
+/// How a save of the version `from` is loaded, and of later ones up to the next upgrade. Its value
+/// is read as an `old`. `convert` then makes today's out of that and a default value.
+struct UpgradeDefinition {
+    std::uint32_t from = 1;
+    const Type* old = nullptr;
+    std::function<Result<void>(const void* old, void* value)> convert = {};
+};
+
 struct MemberDefinition {
     std::string name;
     const Type* type = nullptr;
@@ -23,6 +32,8 @@ struct MemberDefinition {
     const void* default_value = nullptr;
     std::vector<std::string> was = {};
     bool transient = false;
+    std::uint32_t version = 1;
+    std::vector<UpgradeDefinition> upgrades = {}; ///< Those of an optional give what it holds.
 };
 
 struct StructDefinition {
@@ -31,6 +42,7 @@ struct StructDefinition {
     std::vector<std::string> was = {};
     std::uint32_t version = 1;
     bool transient = false;
+    std::vector<UpgradeDefinition> upgrades = {};
 };
 
 struct EnumeratorDefinition {
@@ -44,6 +56,9 @@ struct EnumDefinition {
     std::vector<EnumeratorDefinition> values = {};
     const Type* underlying = nullptr; ///< An integer; `int` if it is null.
     std::vector<std::string> was = {};
+    std::uint32_t version = 1;
+    std::vector<UpgradeDefinition> upgrades = {};
+    bool plain_number = false; ///< A save has its numbers, and not its names.
 };
 
 /// "bool", "i8" to "i64", "u8" to "u64", "f32", "f64", "string" or "entity"; null for any other.
@@ -55,6 +70,8 @@ struct EnumDefinition {
 [[nodiscard]] Result<SharedType> make_enum(const EnumDefinition& definition);
 /// Like a std::vector.
 [[nodiscard]] Result<SharedType> make_list(const Type& element);
+/// Like a std::array.
+[[nodiscard]] Result<SharedType> make_array(const Type& element, std::uint64_t length);
 /// Like a std::optional.
 [[nodiscard]] Result<SharedType> make_optional(const Type& element);
 

@@ -120,11 +120,14 @@ bool Decoder::upgrade(const UpgradeStep& step, const Type& type, bool of_type, V
                                                 ", by the file's \"versions\")"});
         return false;
     }
-    box = ValueBuffer{type};
-    if (const Result<void> made = step.run(old.get(), box.end()); !made)
+    const bool builds = step.run != nullptr;
+    box = builds ? ValueBuffer{type} : ValueBuffer::with_default(type);
+    if (const Result<void> made =
+            builds ? step.run(old.get(), box.end()) : (*step.convert)(old.get(), box.get());
+        !made)
         return fail(at, joined({"the upgrade from ", from, " failed: ", made.error().message()}),
                     made.error().code());
-    box.built();
+    if (builds) box.built();
     note(Notes::Cause::upgraded, at, [&] { return "upgraded from " + from; });
     return true;
 }

@@ -48,6 +48,8 @@ struct UpgradeStep {
     TypeRef old;
     /// Runs this upgrade and those that follow it.
     Result<void> (*run)(void* old, void* place);
+    /// In its place, for a type that was built at run time; see UpgradeDefinition.
+    const std::function<Result<void>(const void* old, void* value)>* convert = nullptr;
 };
 
 struct History {

@@ -1,0 +1,6 @@
+target_sources(ontic_io PRIVATE
+  export_types.cpp
+  json_schema.cpp
+  load_types.cpp
+  placeholders.cpp
+)
