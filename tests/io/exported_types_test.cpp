@@ -148,8 +148,9 @@ TEST(ExportedTypes, KnowEarlierNamesVersionsAndNeeds) {
                             "fields": {"logs": [1, 1], "label": "hot"}})"}),
          with_entities({R"({"components": {"Heat": {"celcius": 1}}})"}, first),
          with_entities({R"({"kind": "Stove", "fields": {"cache": 1}})"}), with_entities({old_heat}),
-         with_entities({old_heat}, R"("versions": {"Heat": 3},)")},
-        3, 2);
+         with_entities({old_heat}, R"("versions": {"Heat": 3},)"),
+         with_entities({R"({"components": {"Smoke": {}}})"})},
+        3, 3);
 }
 
 TEST(ExportedTypes, HaveTheDefaults) {

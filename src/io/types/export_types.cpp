@@ -71,13 +71,19 @@ public:
     }
 
     std::string write() {
+        component_keys_.resize(schema_.components.size());
         // The entries have the first claim to their names.
         for (const SchemaIndex::Kind& kind : schema_.kinds) {
             if (kind.transient() && schema_.find_kind(kind.name()) != &kind) continue;
             kinds_.emplace_back(&kind, unique_.take(kind.name()));
-            if (!kind.transient()) keys_[kind.type->type().identity] = kinds_.back().second;
+            if (kind.transient()) continue;
+            const TypeInfo* const identity = kind.type->type().identity;
+            keys_[identity] = kinds_.back().second;
+            if (const std::size_t itself = schema_.index_of(*identity);
+                itself != no_index && schema_.components[itself].kept())
+                component_keys_[itself] = kinds_.back().second;
         }
-        component_keys_.resize(schema_.components.size());
+
         for (const SchemaIndex::Component& component : schema_.components) claim(component);
         for (const SchemaIndex::Component& component : schema_.components) add(component);
         for (const SingleType& single : schema_.resources()) add(single, resources_);
@@ -105,6 +111,7 @@ public:
 
 private:
     using Role = ComponentType::Role;
+    using KeyedKind = std::pair<const SchemaIndex::Kind*, std::string>;
 
     /// Each library may have its own Type of one type.
     struct ByIdentity {
@@ -314,11 +321,17 @@ private:
     void add(const SchemaIndex::Component& component) {
         const ComponentType& type = *component.type;
         const std::string& key = component_keys_[component.slot.component];
-        if (key.empty()) return;
+        if (key.empty() || std::ranges::count(kinds_, key, &KeyedKind::second) != 0) return;
         const bool stored = component.kept() && type.role != Role::kind_tag;
         ObjectText made =
             stored ? entry(key, type.type(), type.naming) : heading(key, {component.name});
         if (!component.kept()) made.add("$transient", "true");
+        add_attributes(made, component);
+        components_.add(key, made.text());
+    }
+
+    void add_attributes(ObjectText& made, const SchemaIndex::Component& component) {
+        const ComponentType& type = *component.type;
         if (type.info->tracked) made.add("$tracked", "true");
         if (type.info->share) made.add("$share", "true");
         std::string needs;
@@ -327,7 +340,6 @@ private:
                 append_item(needs, json_string(component_keys_[need]));
         }
         if (!needs.empty()) made.add("$needs", joined({"[", needs, "]"}));
-        components_.add(key, made.text());
     }
 
     void add(const SingleType& single, ObjectText& section) {
@@ -351,6 +363,7 @@ private:
             const bool always =
                 component.slot.field != nullptr || component.type->is_field == nullptr;
             made.add("$component", always ? R"("always")" : R"("unless spawned")");
+            add_attributes(made, component);
         }
         const ValueBuffer whole = default_of(type);
         for (std::size_t i = 0; i != kind.fields.size(); ++i)
@@ -383,8 +396,8 @@ private:
     const SchemaIndex& schema_;
     UniqueKeys unique_;
     std::map<const TypeInfo*, std::string, ByIdentity> keys_;
-    std::vector<std::string> component_keys_; ///< Empty for one that isn't in "components".
-    std::vector<std::pair<const SchemaIndex::Kind*, std::string>> kinds_;
+    std::vector<std::string> component_keys_; ///< Empty for one that has no entry of its own.
+    std::vector<KeyedKind> kinds_;
     std::deque<const Type*> waiting_; ///< They have a key, and no definition yet.
     ObjectText enums_;
     ObjectText structs_;

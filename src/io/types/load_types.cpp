@@ -49,7 +49,7 @@ constexpr FileSection file_sections[] = {
     {"structs", {"$was $version $transient ", "$name $upgrades $saved_as $variant "}},
     {"components",
      {"$was $version $transient $tracked $needs ", "$name $upgrades $saved_as $share $type "}},
-    {"kinds", {"$was $version $transient ", "$name $upgrades $component "}},
+    {"kinds", {"$was $version $transient ", "$name $upgrades $component $tracked $needs $share "}},
     {"resources", {"$was $version $transient $rewound ", "$name $upgrades $saved_as $type "}},
     {"shares", {"$was $version ", "$name $upgrades $saved_as $type "}}};
 
@@ -254,7 +254,8 @@ private:
         for (const Node& node : all->items()) {
             Definition& definition = definitions_.emplace_back(Definition{&node, &section});
             const std::string_view name = *node.key;
-            if (definition.is("components")) components_.emplace(name, &definition);
+            if (definition.is("components") || node.find("$component") != nullptr)
+                components_.emplace(name, &definition);
             const bool lists = definition.is("components") || definition.is("resources");
             if (lists && node.text() == name) continue;
             if (!node.is(Node::Sort::object) &&
