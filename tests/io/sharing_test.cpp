@@ -135,6 +135,37 @@ TEST(Sharing, AFailedLoadLeaksNoRingAndNamesTheCause) {
     }
 }
 
+template <class T>
+struct Weak {
+    std::weak_ptr<T> pointer = {};
+
+    static std::shared_ptr<T> lock(const Weak& weak) { return weak.pointer.lock(); }
+    static Weak watch(const std::shared_ptr<T>& shared) { return {shared}; }
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::saved_as(&lock, &watch));
+};
+struct Limb {
+    int length = 0;
+    std::shared_ptr<Limb> child = {};
+    Weak<Limb> parent = {};
+};
+struct Skeleton {
+    std::shared_ptr<Limb> root = {};
+};
+
+TEST(Sharing, AnObjectThatAWeakPointerLeadsBackToKeepsItsValue) {
+    constexpr auto skeletons = ontic::schema<Skeleton>();
+    const auto arm = std::make_shared<Limb>(Limb{3});
+    arm->child = std::make_shared<Limb>(Limb{2, nullptr, {arm}});
+    World from;
+    from.spawn(Skeleton{arm});
+    World to;
+    const auto report = load_text(to, skeletons, saved(from, skeletons));
+    ASSERT_TRUE(ok(report));
+    const std::shared_ptr<Limb> root = ontic::extract<Skeleton>(to, report->find(0)).value().root;
+    ASSERT_EQ(root->length, 3);
+    EXPECT_EQ(root->child->parent.pointer.lock(), root);
+}
+
 struct Shaded {
     int shade = 0;
     static constexpr auto ontic_attributes = ontic::attributes(ontic::field<"shade">(

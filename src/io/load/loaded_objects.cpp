@@ -9,8 +9,20 @@ namespace ontic::detail::io {
 
 namespace {
 
-/// Resets the first `made` objects, except those that an owner outside the list leads to.
-void reset_unreachable(SharedObjects& objects, std::size_t made) {
+/// Calls `visit` for each pointer in the value that only a stand-in shows.
+void for_each_stand_in_pointer(SharedObjects& objects, const Type& type, const void* value,
+                               const PartVisitor& visit) {
+    if (type.owner != nullptr || !objects.may_hold(type)) return;
+    if (type.sort == TypeSort::stand_in) return objects.for_each_pointer(type, value, visit);
+    visit_parts(type, value, [&](const Type& part, const void* inner) {
+        for_each_stand_in_pointer(objects, part, inner, visit);
+    });
+}
+
+/// Resets the listed objects, except those that an owner outside the list leads to. `given` says of
+/// each whether the game has been given it.
+void reset_unreachable(SharedObjects& objects, const std::vector<bool>& given) {
+    const std::size_t made = given.size();
     for (std::size_t i = 0; i != made; ++i) objects.count(*objects[i].type, objects[i].owner.get());
     std::vector<bool> reached(objects.size());
     std::vector<std::size_t> next;
@@ -18,9 +30,15 @@ void reset_unreachable(SharedObjects& objects, std::size_t made) {
         if (!reached[number]) next.push_back(number);
         reached[number] = true;
     };
+    // A stand-in's pointer may be a weak_ptr's, and then hides an owner outside from the count.
+    const PartVisitor spare = [&](const Type& pointer, const void* value) {
+        const std::optional<std::size_t> number = objects.find(pointer, value);
+        if (number && *number < made && given[*number]) reach(*number);
+    };
     for (std::size_t i = 0; i != objects.size(); ++i) {
         if (static_cast<std::size_t>(objects[i].owner.use_count()) > objects[i].pointers + 1)
             reach(i);
+        for_each_stand_in_pointer(objects, *objects[i].type, objects[i].owner.get(), spare);
     }
     while (!next.empty()) {
         const SharedObjects::Object& object = objects[next.back()];
@@ -98,14 +116,16 @@ void LoadedObjects::discard_made() noexcept {
     waiting.clear();
     std::erase_if(by_address_, [](const auto& entry) { return entry.second->made; });
     SharedObjects made;
+    std::vector<bool> given;
     const Result<void> listed = catch_all([&] {
         for (const auto& [key, object] : objects_) {
-            if (object.made) made.add(object.owner, *object.type);
+            if (object.made && made.add(object.owner, *object.type) == given.size())
+                given.push_back(live && live->find(key) == object.owner);
         }
     });
     std::erase_if(objects_, [](const auto& entry) { return entry.second.made; });
     // Without memory for the search, a ring is leaked.
-    if (listed) static_cast<void>(catch_all([&] { reset_unreachable(made, made.size()); }));
+    if (listed) static_cast<void>(catch_all([&] { reset_unreachable(made, given); }));
 }
 
 void LoadedObjects::discard() noexcept {
