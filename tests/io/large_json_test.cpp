@@ -114,6 +114,7 @@ TEST(LargeJson, AnEditInARunIsJudgedAsInATree) {
         {R"("kind": "Monster")", R"("kind": "Monster", "parent": null, "order": null)"},
         {R"("kind": "Monster")", R"("kind": "Monster", "parent": 12345)"},
         {R"("kind": "Player")", R"("kind": "Gone")"},
+        {"},\n    {", R"(}], "entities": [{)"},
         {"},\n    {", "}, [],\n    {"},
         {"},\n    {", "}\n    {"},
         {"\n", "\r\n"},

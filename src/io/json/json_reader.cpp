@@ -149,8 +149,9 @@ private:
         for (std::size_t i = 0; i != mark; ++i)
             nodes_.add(nodes_.since(0)[i], nodes_.since(0)[i].key);
         const Node& start = document_.root = nodes_.object(mark);
-        return start.find("versions") != nullptr && start.find("next_id") != nullptr &&
-               check_grammar(document_);
+        // Each repeat of "entities" would copy the start again.
+        return start.find("entities") == nullptr && start.find("versions") != nullptr &&
+               start.find("next_id") != nullptr && check_grammar(document_);
     }
 
     bool add(Node node) { return add(node, window_.token_line); }

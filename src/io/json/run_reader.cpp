@@ -123,9 +123,12 @@ bool RunReader::read_row() {
     if (!in.key(link_keys[0]) || !read_cell(*cell++)) return false;
     for (const Node& common : common_) {
         if (!in.take(',') || !in.key(*common.key)) return false;
-        if (common.is(Node::Sort::text) ? in.text() != common.text()
-                                        : !identical(any_value().value_or(Node{}), common))
+        if (common.is(Node::Sort::text)) {
+            if (in.text() != common.text()) return false;
+        } else if (const std::optional<Node> value = any_value();
+                   !value || !identical(*value, common)) {
             return false;
+        }
     }
     // Each further key is read once, and then compared with those that may come next.
     const auto next_key = [&] { return in.take(',') ? in.text().value_or("") : no_key; };
