@@ -4,8 +4,10 @@
 
 #include <ontic/adapters/godot/codec.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
+#include <optional>
 #include <utility>
 
 namespace ontic::detail::tscn {
@@ -108,8 +110,9 @@ public:
     explicit VariantDecoder(const References& references) noexcept : references_(references) {}
 
     bool decode(const Variant& from, const Type& type, void* value) {
-        if (type.sort == TypeSort::stand_in && stand_in(from, type, value)) return true;
-        // A person may write a type that has a stand-in as what it is.
+        if (type.sort == TypeSort::stand_in) {
+            if (const std::optional<bool> read = stand_in(from, type, value)) return *read;
+        }
         if (type.numeric && type.size() <= 8) return number(from, type, value);
         if (type.sort == TypeSort::record || !type.members().empty())
             return record(from, type, value);
@@ -117,8 +120,7 @@ public:
         case TypeSort::reference:
             return type.engine_id ? unreadable(type) : reference(from, as<Entity>(value));
         case TypeSort::text:
-            if (std::string text; from.to(text)) return type.set_text(value, text), true;
-            return expected("a string");
+            return text(from, type, value);
         case TypeSort::optional:
             return optional(from, type, value);
         case TypeSort::stand_in:
@@ -146,16 +148,47 @@ private:
         return false;
     }
 
-    bool stand_in(const Variant& from, const Type& type, void* value) {
-        if (type.from_stand_in == nullptr || type.assign == nullptr) return unreadable(type);
+    /// A person may write a type that has a stand-in as what it is. This gives nothing where that
+    /// may be so.
+    std::optional<bool> stand_in(const Variant& from, const Type& type, void* value) {
+        if (type.from_stand_in == nullptr || type.assign == nullptr)
+            return unreadable(type), std::nullopt;
+        const auto names_member_of = [&](const Type& owner) {
+            return std::ranges::any_of(owner.members(), [&](const TypeMember& member) {
+                return from.find(member.identifier) != nullptr;
+            });
+        };
+        const bool names_own = names_member_of(type);
+        if (names_own && type.element().sort == TypeSort::record &&
+            !names_member_of(type.element()))
+            return std::nullopt;
         const ValueBuffer saved = ValueBuffer::stand_in_for(type, value);
-        if (!decode(from, type.element(), saved.get())) return false;
+        if (!decode(from, type.element(), saved.get())) {
+            if (from.sort == Variant::Sort::dictionary && !from.items.empty() && !names_own)
+                return false;
+            return std::nullopt;
+        }
         ValueBuffer made{type};
         if (const Result<void> built = type.from_stand_in(saved.get(), made.end()); !built)
             return fault = " is refused: " + built.error().message(), false;
         made.built();
         type.assign(value, made.get());
         return true;
+    }
+
+    /// A scene may have any string but a std::string as an array of its bytes.
+    bool text(const Variant& from, const Type& type, void* value) {
+        std::string characters;
+        if (!from.to(characters)) {
+            if (from.sort != Variant::Sort::array ||
+                same_type(*type.identity, type_info_of<std::string>))
+                return expected("a string");
+            characters.resize(from.items.size());
+            for (std::size_t i = 0; i != characters.size(); ++i) {
+                if (!item(from, i, static_type<char>(), &characters[i])) return false;
+            }
+        }
+        return type.set_text(value, characters), true;
     }
 
     template <class T>

@@ -116,6 +116,49 @@ TEST(GodotMetadata, WhatAContainerCannotHoldIsAnError) {
            "well-formed PackedVector3Array");
 }
 
+struct Percent {
+    int part = 0;
+};
+struct WrittenPercent {
+    int percent = 0;
+};
+
+} // namespace godot_metadata_test
+
+template <>
+inline constexpr auto ontic::attributes_of<godot_metadata_test::Percent> =
+    ontic::attributes(ontic::saved_as(
+        [](const godot_metadata_test::Percent& value) {
+            return godot_metadata_test::WrittenPercent{value.part};
+        },
+        [](godot_metadata_test::WrittenPercent written)
+            -> ontic::Result<godot_metadata_test::Percent> {
+            if (written.percent > 100)
+                return ontic::Error{ontic::ErrorCode::bad_format, "over 100"};
+            return godot_metadata_test::Percent{written.percent};
+        }));
+
+namespace godot_metadata_test {
+
+struct Label {
+    Percent opacity;
+    std::u8string caption;
+};
+
+TEST(GodotMetadata, AStandInsFaultIsReportedAndBytesAreReadAsText) {
+    const auto read = [](const std::string& members) -> ontic::Result<Label> {
+        Scene scene = Scene::parse(root + "metadata/Label = {" + members + "}").value();
+        return scene.read_components<Label>().transform(
+            [&] { return *ontic::find<Label>(scene, scene.find_node(".")); });
+    };
+    EXPECT_EQ(read(R"("opacity": {"percent": 40})").value().opacity.part, 40);
+    EXPECT_EQ(read(R"("opacity": {"part": 30})").value().opacity.part, 30);
+    EXPECT_TRUE(fails(read(R"("opacity": {"percent": 140})"), ErrorCode::bad_format, "over 100"));
+    EXPECT_TRUE(fails(read(R"("opacity": {"percent": "x"})"), ErrorCode::bad_format,
+                      "opacity.percent should be a whole number"));
+    EXPECT_TRUE(read(R"("caption": [104, 195, 169])").value().caption == u8"h\u00e9");
+}
+
 struct Ball {
     ObjectName name = {"Round"};
     int bounce = 1;
