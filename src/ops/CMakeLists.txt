@@ -4,6 +4,7 @@ target_sources(ontic PRIVATE
   commands.cpp
   deferral.cpp
   entity_set.cpp
+  errors.cpp
   reprieve.cpp
   tree.cpp
 )

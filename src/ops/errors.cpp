@@ -1,4 +1,3 @@
-#include <ontic/backend/detail/raw.hpp>
 #include <ontic/ops/commands.hpp>
 #include <ontic/ops/hierarchy.hpp>
 #include <ontic/ops/roles.hpp>
@@ -8,8 +7,6 @@
 // The errors that the portable operations' templates share.
 
 namespace ontic::detail {
-
-Error ill_formed() noexcept { return {ErrorCode::invalid_argument, "the call is ill-formed"}; }
 
 Error too_few_ids() noexcept {
     return {ErrorCode::invalid_argument, "spawn_n: the span of ids is shorter than the count"};
