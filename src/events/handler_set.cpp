@@ -64,7 +64,8 @@ void HandlerSet::handle(Entity entity, const void* envelope) {
     for (std::size_t i = 0, count = fields_.size(); i != count; ++i) {
         const FieldHandler field = fields_[i];
         const auto same = [&](const auto& earlier) {
-            return earlier.first.component == field.component;
+            const TypeInfo* other = earlier.first.component;
+            return other != nullptr && same_type(*other, *field.component);
         };
         if (!field.kind->is(backend_, entity) ||
             (field.component != nullptr && std::ranges::any_of(offered_, same)))

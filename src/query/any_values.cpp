@@ -87,15 +87,17 @@ Result<SharedPath> as_field(const PreparedPath& path, const BoundBackend& bound)
         PreparedPath{bound, slot->component, *std::move(members), path.text, rest.empty()})};
 }
 
-/// The path as it is meant for this backend and entity.
-Result<SharedPath> resolve(const SharedPath& given, const BoundBackend& bound, Entity entity) {
+/// The path as it is meant for this backend and entity. Only one that `writes` looks for a queued
+/// component, since that may build the queue's index, and several threads may read at once.
+Result<SharedPath> resolve(const SharedPath& given, const BoundBackend& bound, Entity entity,
+                           bool writes) {
     const bool fits =
         given->bound.schema == bound.schema && given->bound.functions == bound.functions;
     Result<SharedPath> path = fits ? given : prepare_path(bound, given->text);
     if (!path) return path;
     const std::size_t component = (*path)->component;
     const bool alive = bound.alive(entity);
-    if ((alive && bound.has(entity, component)) || has_queued(bound, entity, component))
+    if ((alive && bound.has(entity, component)) || (writes && has_queued(bound, entity, component)))
         return path;
     Result<SharedPath> field = as_field(**path, bound);
     if (!field || *field == nullptr) return path;
@@ -317,12 +319,14 @@ Result<void> AnyBackend::get_value(Entity entity, const AnyPath& path, const Typ
         const Result<BoundBackend> bound = BoundBackend::of(*this);
         if (!bound) return explain(action, bound.error());
         if (!alive(entity)) return dead_entity(action, entity);
-        const Result<SharedPath> meant = resolve(path.prepared_, *bound, entity);
+        const Result<SharedPath> meant = resolve(path.prepared_, *bound, entity, false);
         if (!meant) return explain(action, meant.error());
         const ComponentType& component = bound->type_of((*meant)->component);
-        // A value that can't be overwritten waits in the queue.
-        const ChangeQueue* queue =
-            component.overwritable ? nullptr : bound->functions->queue(bound->backend, false);
+        // A value that can't be overwritten waits in the queue. A share's isn't seen before its
+        // turn.
+        const ChangeQueue* queue = component.overwritable || component.info->share
+                                       ? nullptr
+                                       : bound->functions->queue(bound->backend, false);
         const ComponentPlan* plan =
             queue != nullptr ? queue->plan(entity, *component.identity) : nullptr;
         std::optional<Result<void>> read;
@@ -342,7 +346,7 @@ Result<void> AnyBackend::set_value(Entity entity, const AnyPath& path, const Typ
     return catch_bad_alloc([&]() -> Result<void> {
         const Result<BoundBackend> bound = BoundBackend::for_writing(*this);
         const Result<SharedPath> meant =
-            bound ? resolve(path.prepared_, *bound, entity) : bound.error();
+            bound ? resolve(path.prepared_, *bound, entity, true) : bound.error();
         if (!meant) return explain({"set", path.prepared_->text}, meant.error());
         return PathWrite{*bound, *meant, entity}.run(type, from);
     });
