@@ -3,10 +3,10 @@
 # Runs clang-tidy on every source file. A file that passed is passed over until its preprocessed
 # text, its flags, the checks or the tool change.
 #
-# Three things take most of the time, and are left to --deep: the path-sensitive analyser, taking each
-# file of a batch by itself, and checking Ontic's templates anew for each program's types. Without it,
-# the public headers are checked all together once, and as the library and the tests in `instantiating`
-# use them. Those tests are in no batch.
+# Four things take most of the time, and are left to --deep: the path-sensitive analyser, the check
+# modernize-use-using, taking each file of a batch by itself, and checking Ontic's templates anew for
+# each program's types. Without it, the public headers are checked all together once, and as the library
+# and the tests in `instantiating` use them. Those tests are in no batch.
 set -euo pipefail
 
 build=$1
@@ -18,7 +18,7 @@ passed=${XDG_CACHE_HOME:-$HOME/.cache}/ontic/tidy
 check_file() {
     local file=$1 tidy=(clang-tidy-22) command key
     if [[ -z $TIDY_DEEP ]]; then
-        tidy+=('--checks=-clang-analyzer-*,-bugprone-suspicious-include')
+        tidy+=('--checks=-clang-analyzer-*,-bugprone-suspicious-include,-modernize-use-using')
         if [[ ${file#"$build"/} =~ ^(tests|examples|bench)/ && $file != */after_windows.cpp && ! $file =~ $instantiating ]]; then
             tidy+=(--extra-arg=--system-header-prefix=ontic/)
         fi

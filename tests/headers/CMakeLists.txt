@@ -1,4 +1,4 @@
-# Each public header, alone in a source file of its own. The sanitizers would add nothing.
+# Each header, alone in a source file of its own. The sanitizers would add nothing.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   return()
 endif()
@@ -6,14 +6,22 @@ endif()
 set(root ${PROJECT_SOURCE_DIR}/include)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.hpp)
 
-add_library(headers_alone OBJECT)
-target_link_libraries(headers_alone PRIVATE ontic::ontic)
-ontic_own_target(headers_alone)
-ontic_check_syntax_only(headers_alone)
+set(targets headers_alone details_alone)
+foreach(target IN LISTS targets)
+  add_library(${target} OBJECT)
+  target_link_libraries(${target} PRIVATE ontic::ontic)
+  ontic_own_target(${target})
+  ontic_check_syntax_only(${target})
+endforeach()
+# No user includes a header in detail/, so those may count on the commonest standard headers.
+ontic_precompile(details_alone <array> <atomic> <memory> <memory_resource> <optional> <span> <string>
+                 <vector>)
 
 foreach(part eigen entt flecs glm tbb)
   if(TARGET ontic::${part})
-    target_link_libraries(headers_alone PRIVATE ontic::${part})
+    foreach(target IN LISTS targets)
+      target_link_libraries(${target} PRIVATE ontic::${part})
+    endforeach()
   else()
     list(FILTER headers EXCLUDE REGEX "/${part}[./]")
   endif()
@@ -22,7 +30,11 @@ endforeach()
 foreach(header IN LISTS headers)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
   file(CONFIGURE OUTPUT ${source} CONTENT "#include <${header}>\n")
-  target_sources(headers_alone PRIVATE ${source})
+  if(header MATCHES "/detail/")
+    target_sources(details_alone PRIVATE ${source})
+  else()
+    target_sources(headers_alone PRIVATE ${source})
+  endif()
 endforeach()
 
 # All of them together, after the macros that <windows.h> leaves behind. Other libraries' headers come
@@ -39,6 +51,9 @@ list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n" OUTPUT_VARIABLE ours)
 list(JOIN ours "" ours)
 configure_file(after_windows.cpp.in after_windows.cpp @ONLY)
 target_sources(headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/after_windows.cpp)
+
+add_test(NAME headers.layers COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}
+         -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   add_test(NAME headers.old_standard

@@ -42,7 +42,9 @@ endif()
 set(scripts api server)
 find_program(ONTIC_CHROMEDRIVER chromedriver)
 execute_process(COMMAND ${ONTIC_PYTHON} -c "import selenium" RESULT_VARIABLE no_selenium ERROR_QUIET)
-if(ONTIC_CHROMEDRIVER AND NOT no_selenium)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  # The other two scripts test the page, in which a sanitizer sees nothing.
+elseif(ONTIC_CHROMEDRIVER AND NOT no_selenium)
   list(APPEND scripts page intent)
 else()
   ontic_skip("the test of the inspector's page"
