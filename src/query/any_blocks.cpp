@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-// AnyBackend::each_block. Where the backend has archetypes, a block is the longest run of rows
+// AnyBackend::each_block. Where the backend stores columns, a block is the longest run of rows
 // whose columns are plain arrays. Anywhere else, and for a value that is boxed, shared or without
 // an address, it is one entity.
 
@@ -67,6 +67,14 @@ public:
             hidden_ = &type_info_of<Disabled>;
     }
 
+    void run() {
+        std::vector<SoughtComponent> wanted;
+        for (const NamedTerm& term : terms_)
+            wanted.push_back({term.component, term.match, term.written});
+        bound_.for_each_candidate(wanted, [&](std::span<const Entity> rows) { visit(rows); });
+    }
+
+private:
     void visit(std::span<const Entity> rows) {
         const ArchetypeFunctions* archetypes = bound_.functions->archetypes;
         bool alike = true;
@@ -92,7 +100,6 @@ public:
         }
     }
 
-private:
     [[nodiscard]] bool have_the_same(Entity one, Entity other) const {
         return std::ranges::all_of(terms_, [&](const NamedTerm& term) {
             return bound_.has(one, term.component) == bound_.has(other, term.component);
@@ -186,7 +193,7 @@ Result<void> walk_blocks(const BoundBackend& bound, std::vector<NamedTerm> terms
                          const std::function<void(const AnyBlock&)>& visit) {
     BlockWalk walk{bound, std::move(terms), visit};
     return bound.functions->as_query(bound.backend, [&] {
-        bound.for_each_block([&](std::span<const Entity> rows) { walk.visit(rows); });
+        walk.run();
         return Result<void>{};
     });
 }

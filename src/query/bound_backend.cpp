@@ -193,6 +193,21 @@ std::optional<std::set<std::string, std::less<>>> BoundBackend::unknown_componen
         });
         return unknown;
     }
+    if (functions->for_each_other_id != nullptr) {
+        std::vector<std::uint64_t> known;
+        for (std::size_t i = 0; i != schema->components.size(); ++i) {
+            const auto id = functions_for(i).type_id;
+            if (id != nullptr) {
+                known.push_back(id(backend, type_of(i)));
+            } else if (type_of(i).is_link() && functions->by_type.type_id != nullptr) {
+                known.push_back(functions->by_type.type_id(backend, type_of(i)));
+            }
+        }
+        unknown.emplace();
+        functions->for_each_other_id(backend, known,
+                                     [&](std::string_view name) { unknown->emplace(name); });
+        return unknown;
+    }
     // Each part of the schema tells what it doesn't know, and none knows what was defined later.
     for (const TypedFunctions* typed : choices_->typed) {
         if (typed->for_each_other_component == nullptr) continue;

@@ -22,6 +22,12 @@ auto without_bad_alloc(F&& step) -> decltype(step()) {
     return *std::move(outcome);
 }
 
+struct SoughtComponent {
+    std::size_t component;
+    Match match;
+    bool written;
+};
+
 /// The inside of an AnyBackend, which saves, `hash` and the inspector work with. It goes by the
 /// numbers that the schema gives its types, and for each it has picked typed functions if there are
 /// any, or else the adapter's by type.
@@ -54,6 +60,10 @@ public:
     [[nodiscard]] std::vector<Entity> children(Entity entity, std::size_t most = no_index) const;
     /// Without archetypes, each block is one entity, and good only during its visit.
     void for_each_block(const EntityVisitor& visit) const;
+    /// The same for a query, which has to test each block. Without archetypes, one that has several
+    /// entities has each component in all of them or in none, and side by side.
+    void for_each_candidate(std::span<const SoughtComponent> wanted,
+                            const EntityVisitor& visit) const;
 
     [[nodiscard]] EngineIds ids() const noexcept { return {functions->id_conversions, backend}; }
     [[nodiscard]] bool in_query() const { return functions->in_query(backend); }

@@ -318,7 +318,7 @@ Result<SharedType> make_enum(const EnumDefinition& definition) {
     type->number = integer.number;
     type->naming = type->keep(definition.name, definition.was);
     type->enumerators = type->own_enumerators;
-    type->all_names_known = type->plain = true;
+    type->numeric = type->all_names_known = type->plain = true;
     type->plain_number = definition.plain_number;
     type->construct = {&zero_built_bytes, type.get()};
     const Result<History> history = type->keep(definition.version, definition.upgrades, *type);

@@ -11,12 +11,13 @@ add_adapter_tests(io_tests
   reload_transients_test.cpp reports_test.cpp scopes_test.cpp undeclared_test.cpp values_test.cpp
   variants_test.cpp)
 target_sources(io_tests PRIVATE built_types_test.cpp exported_types_test.cpp sharing_test.cpp types_file_test.cpp)
+target_sources(io_tests PRIVATE ../adapters/runtime_types.cpp ../adapters/runtime_types_test.cpp)
 target_link_libraries(io_tests PRIVATE ontic::io ontic::platform save_fuzz_target)
 set_source_files_properties(values_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # see tidy.sh
 
 if(TARGET ontic::entt)
   target_sources(io_tests PRIVATE entt_order_test.cpp entt_test.cpp frozen_entt_test.cpp
-                 ../adapters/entt_handles_test.cpp)
+                 ../adapters/entt_handles_test.cpp ../adapters/entt_runtime_types_test.cpp)
   target_link_libraries(io_tests PRIVATE ontic::entt)
 endif()
 if(TARGET ontic::glm AND TARGET ontic::eigen)

@@ -113,6 +113,7 @@ void expect_traits(std::string_view column) {
     expect("`Changed`", detail::TracksChanges<B>);
     expect("observers", requires(B& backend) { backend.disable(ontic::Entity{}); });
     expect("Snapshots", requires(B& backend) { backend.snapshot(); });
+    expect("defined at run time", requires { &Adapter::stores_by_type; });
     expect("own tree", Raw::own_tree);
     expect("without testing", detail::OpensBlocks<B> || detail::HasCursor<B, Term>);
     expect("side by side", !Raw::queries_on_one_thread);
@@ -120,8 +121,10 @@ void expect_traits(std::string_view column) {
         "refuses to lose",
         requires(B& backend, void (*visit)(std::string_view)) {
             Adapter::template for_each_other_component<>(backend, visit);
-        } || requires(B& backend,
-                      detail::TypeVisitor visit) { Adapter::for_each_type(backend, visit); });
+        } ||
+            requires(B& backend, detail::TypeVisitor visit) {
+                Adapter::for_each_type(backend, visit);
+            } || requires { &Adapter::for_each_other_id; });
 }
 
 template <class B>

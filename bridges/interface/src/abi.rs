@@ -152,8 +152,14 @@ pub struct Api {
     pub declare: unsafe extern "C" fn(World, &Description, &mut Stored, &mut Failure) -> bool,
     pub alive: unsafe extern "C" fn(World, u64) -> bool,
     pub find: unsafe extern "C" fn(World, u64, u32, bool) -> *mut u8,
-    pub next_table:
-        unsafe extern "C" fn(World, Slice<Term>, bool, &mut u64, &mut TableView, *mut *mut u8) -> bool,
+    pub next_table: unsafe extern "C" fn(
+        World,
+        Slice<Term>,
+        bool,
+        &mut u64,
+        &mut TableView,
+        *mut *mut u8,
+    ) -> bool,
     pub spawn: unsafe extern "C" fn(World, &mut Spawn, &mut Failure) -> bool,
     pub insert: unsafe extern "C" fn(World, u64, u32, *mut u8, &mut bool, &mut Failure) -> bool,
     pub remove: unsafe extern "C" fn(World, u64, u32, &mut Failure) -> bool,

@@ -10,8 +10,8 @@ use std::sync::PoisonError;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::abi::{
-    self, Api, Description, Failure, Form, Handle, NO_ENTITY, Part, TableView, Slice, Spawn, Stored,
-    Term,
+    self, Api, Description, Failure, Form, Handle, NO_ENTITY, Part, Slice, Spawn, Stored,
+    TableView, Term,
 };
 use crate::engine::{Batch, Engine};
 use crate::error::{Error, ErrorKind, contain};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/adapters/entt/runtime_storage.hpp>
 #include <ontic/adapters/entt/sets.hpp>
 #include <ontic/adapters/entt/spawner.hpp>
 #include <ontic/adapters/entt/storage.hpp>
@@ -18,6 +19,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -137,16 +139,54 @@ struct Adapter<entt::basic_registry<Identifier, Allocator>> {
         return count;
     }
 
-    template <class... Known, class F>
-    static void for_each_other_component(Registry& registry, F visit) {
-        for (const auto [name, storage] : registry.storage()) {
-            // A second storage of a known type, under a name of the game's, is another component.
-            const bool known = ((&storage == detail::entt_find_storage<Known>(registry)) || ...);
-            if (!known && !storage.empty() &&
-                std::any_of(storage.begin(), storage.end(),
-                            [](Id id) { return id != entt::tombstone; }))
-                visit(detail::entt_info(storage).name());
+    /// A storage's address: a second one of a type, under a name of the game's, is another
+    /// component.
+    template <class C>
+    static std::uint64_t type_id(Registry& registry) noexcept {
+        return id_of(detail::entt_find_storage<C>(registry));
+    }
+    static void for_each_other_id(Registry& registry, std::span<const std::uint64_t> known,
+                                  const detail::NameVisitor& visit) {
+        for (const auto [name, set] : registry.storage()) {
+            if (std::ranges::find(known, id_of(&set)) != known.end() ||
+                std::all_of(set.begin(), set.end(), [](Id id) { return id == entt::tombstone; }))
+                continue;
+            const auto* const defined = Runtime::from(set);
+            visit(defined != nullptr ? defined->component()->label()
+                                     : detail::entt_info(set).name());
         }
+    }
+
+    /// Only typed code can make the storage of a C++ type.
+    static bool stores_by_type(const ComponentType& type) noexcept { return type.is_defined(); }
+    static void* find_by_type(Registry& registry, Id id, const ComponentType& type) noexcept {
+        auto* const storage = Runtime::find(registry, type);
+        return storage != nullptr && storage->contains(id) ? storage->value(id) : nullptr;
+    }
+    static Result<void> set_by_type(Registry& registry, Id id, const ComponentType& type,
+                                    void* from) {
+        auto& storage = Runtime::find_or_make(registry, type);
+        if (storage.contains(id)) {
+            storage.patch(id, [&] { type.lifetime().assign(storage.value(id), from); });
+        } else {
+            storage.emplace(id, from);
+        }
+        return {};
+    }
+    static Result<void> erase_by_type(Registry& registry, Id id, const ComponentType& type) {
+        if (auto* const storage = Runtime::find(registry, type)) storage->remove(id);
+        return {};
+    }
+    static void written_by_type(Registry& registry, std::span<const Entity> run,
+                                const ComponentType& type) {
+        auto* const storage = type.info->tracked ? Runtime::find(registry, type) : nullptr;
+        for (const Entity entity : run) {
+            const Id id = detail::Ids<Registry>::to_id(entity);
+            if (storage != nullptr && storage->contains(id)) storage->patch(id);
+        }
+    }
+    static std::uint64_t id_by_type(Registry& registry, const ComponentType& type) noexcept {
+        return id_of(Runtime::find(registry, type));
     }
 
     template <class... Terms>
@@ -191,7 +231,11 @@ private:
                                       detail::Deferral<Registry>::active(registry));
     }
     static void nothing() noexcept {}
+    static std::uint64_t id_of(const typename Registry::common_type* set) noexcept {
+        return reinterpret_cast<std::uintptr_t>(set);
+    }
 
+    using Runtime = detail::EnttRuntimeStorages<Registry>;
     using Traits = entt::entt_traits<Id>;
     static constexpr Id null_id = entt::null;
 

@@ -3,6 +3,7 @@
 #include <ontic/adapters/flecs/child_of.hpp>
 #include <ontic/adapters/flecs/components.hpp>
 #include <ontic/adapters/flecs/entities.hpp>
+#include <ontic/adapters/flecs/runtime_components.hpp>
 #include <ontic/adapters/flecs/singletons.hpp>
 #include <ontic/adapters/flecs/source.hpp>
 #include <ontic/adapters/flecs/spawner.hpp>
@@ -16,6 +17,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <utility>
 
 // Makes flecs::world a backend. Components live in Flecs's own tables under their own types, so its
@@ -117,9 +119,7 @@ struct Adapter<flecs::world> {
     template <class C>
         requires detail::is_tracked<C>
     static void written(World& world, Id id) {
-        // Only a stage may be told of anything while Flecs runs on several threads.
-        if (detail::flecs_is_threaded(world) && !world.is_stage()) return;
-        looked_up<C>(world, id);
+        if (may_be_told(world)) looked_up<C>(world, id);
     }
     template <class C>
     static void looked_up(World& world, Id id) {
@@ -127,13 +127,55 @@ struct Adapter<flecs::world> {
             ecs_modified_id(world, id, detail::flecs_known_id<C>(world));
     }
 
+    /// Only typed code can register a C++ type so that Flecs's own API finds it.
+    static bool stores_by_type(const ComponentType& type) noexcept {
+        return type.is_defined() && type.lifetime().alignment() <= detail::flecs_alignment;
+    }
+    static std::uint64_t id_by_type(World& world, const ComponentType& type) noexcept {
+        const detail::FlecsType* known = flecs_known_type(detail::FlecsState::find(world), type);
+        return known != nullptr ? known->id : 0;
+    }
+    static void* find_by_type(World& world, Id id, const ComponentType& type) noexcept {
+        const Id stored = id_by_type(world, type);
+        if (stored == 0) return nullptr;
+        if (type.is_tag()) return ecs_owns_id(world, id, stored) ? world.c_ptr() : nullptr;
+        return detail::flecs_own_value(world, id, stored);
+    }
+    static Result<void> set_by_type(World& world, Id id, const ComponentType& type, void* from) {
+        const auto stored = detail::flecs_type(world, detail::FlecsState::of(world), type);
+        if (!stored) return stored.error();
+        // So that a new value is built aside, and is whole before any observer runs.
+        const detail::FlecsDeferred aside{world};
+        if (type.is_tag()) {
+            ecs_add_id(world, id, (*stored)->id);
+        } else {
+            const detail::Lifetime& lifetime = type.lifetime();
+            lifetime.assign(ecs_ensure_id(world, id, (*stored)->id, lifetime.size()), from);
+            ecs_modified_id(world, id, (*stored)->id);
+        }
+        return {};
+    }
+    static Result<void> erase_by_type(World& world, Id id, const ComponentType& type) {
+        if (const Id stored = id_by_type(world, type)) ecs_remove_id(world, id, stored);
+        return {};
+    }
+    static void written_by_type(World& world, std::span<const Entity> run,
+                                const ComponentType& type) {
+        if (!type.info->tracked || type.is_tag() || !may_be_told(world)) return;
+        for (const Entity entity : run) {
+            const Id id = from_bits(entity.bits());
+            if (alive(world, id) && find_by_type(world, id, type) != nullptr)
+                ecs_modified_id(world, id, id_by_type(world, type));
+        }
+    }
+
     template <class F>
     static void for_each_id(World& world, F visit) {
         detail::flecs_for_each_entity(world, visit);
     }
-    template <class... Known, class F>
-    static void for_each_other_component(World& world, F visit) {
-        detail::flecs_for_each_other_id(world, {detail::flecs_known_id<Known>(world)...}, visit);
+    static void for_each_other_id(World& world, std::span<const std::uint64_t> known,
+                                  const detail::NameVisitor& visit) {
+        detail::flecs_for_each_other_id(world, known, visit);
     }
     template <class C>
         requires(!std::is_same_v<C, Parent>)
@@ -173,6 +215,11 @@ struct Adapter<flecs::world> {
     }
 
 private:
+    /// Only a stage may be told of anything while Flecs runs on several threads.
+    static bool may_be_told(const World& world) noexcept {
+        return !detail::flecs_is_threaded(world) || world.is_stage();
+    }
+
     /// Null until Ontic has stored or queried a `C`.
     template <class C>
     static const detail::FlecsType* used_type(World& world) noexcept {

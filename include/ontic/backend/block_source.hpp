@@ -19,6 +19,7 @@
 namespace ontic {
 
 class ChangeReader;
+struct ComponentType;
 
 namespace detail {
 class RowLoan;
@@ -53,6 +54,8 @@ struct QueryTerm {
     Match match = Match::any;
     bool written = false;
     const void* native = nullptr; ///< The adapter's `native_type`.
+    /// In place of that, for a component that the adapter stores by type.
+    const ComponentType* component = nullptr;
 
     // The rest is for Ontic's cursor.
 

@@ -34,6 +34,8 @@ struct KindValues {
 
 namespace detail {
 
+struct QueryHost;
+
 using Task = std::function<Result<void>()>;
 using ValueVisitor = std::function<void(const void*)>;
 using NameTest = std::function<bool(std::string_view)>;
@@ -118,6 +120,7 @@ struct ComponentFunctions {
     void (*written)(void*, std::span<const Entity>, const ComponentType&) = nullptr;
     bool (*knows)(void*, const ComponentType&) = nullptr;
     std::uint64_t (*type_id)(void*, const ComponentType&) = nullptr;
+    const void* native = nullptr; ///< The adapter's `native_type`.
     // For an adapter with `SparseSets`. A component has at most one of the last two.
     SetContents (*set)(void*, const ComponentType&) = nullptr;
     void (*arrange)(void*, const ComponentType&, std::span<const Entity>) = nullptr;
@@ -198,6 +201,7 @@ struct BackendFunctions : EntityFunctions {
     /// Completes a reference, which may be any handle. It is null if none needs that.
     Entity (*with_lap)(void*, Entity) = nullptr;
     void (*list)(void*, std::vector<Entity>& all) = nullptr;
+    const QueryHost* host = nullptr; ///< Null unless the adapter has `open_blocks`.
     Result<void> (*as_query)(void*, const Task&) = nullptr;
     Entity (*parent_of)(void*, Entity) = nullptr;
     std::vector<Entity> (*children)(void*, Entity, std::size_t most) = nullptr;
@@ -216,6 +220,8 @@ struct BackendFunctions : EntityFunctions {
     Result<void> (*spawn_by_type)(void*, std::span<const KindPart>, KindValues&,
                                   std::span<Entity>) = nullptr;
     void (*for_each_type)(void*, const TypeVisitor&) = nullptr;
+    void (*for_each_other_id)(void*, std::span<const std::uint64_t> known,
+                              const NameVisitor&) = nullptr;
     std::size_t (*component_count)(void*, Entity) = nullptr;
     std::vector<ArchetypeFootprint> (*footprint)(void*) = nullptr;
     Result<void> (*check_save)(void*, std::span<const std::uint64_t> resources,

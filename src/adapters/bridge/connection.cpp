@@ -1,6 +1,7 @@
 #include <ontic/adapters/bridge/box.hpp>
 #include <ontic/adapters/bridge/connection.hpp>
 
+#include <algorithm>
 #include <cstring>
 #include <deque>
 #include <mutex>
@@ -113,6 +114,8 @@ struct Connection::Known {
 
     std::mutex mutex;
     std::deque<ForeignColumn> columns;
+    /// Of those without typed code, each with its owner if it was defined at run time.
+    std::deque<std::pair<ForeignType, std::shared_ptr<const void>>> types;
     Result<void> first_fault;
     /// Stands for any type that is first met while there is no world to ask.
     ForeignColumn unreachable;
@@ -144,16 +147,35 @@ Result<void> Connection::check(const bridge::Handle* handle, std::string_view en
                        {"ontic: Rust gave a world of ", given, ", not of ", engine});
 }
 
-ForeignColumn& Connection::search(const ForeignType& type) {
-    const auto find_known = [&] {
-        ForeignColumn* column = bucket(type).load(std::memory_order_acquire);
-        while (column != nullptr && !same_type(*column->type->type, *type.type))
-            column = column->next;
-        return column;
-    };
-    if (ForeignColumn* found = find_known()) return *found;
+ForeignColumn* Connection::find_column(const TypeInfo& type, abi::Form form) noexcept {
+    ForeignColumn* column = bucket(type).load(std::memory_order_acquire);
+    while (column != nullptr &&
+           !(same_type(*column->type->type, type) && column->type->form == form))
+        column = column->next;
+    return column;
+}
+
+const ForeignType& Connection::foreign(const ComponentType& type) {
+    const abi::Form form = type.lifetime().plain ? abi::Form::plain : abi::Form::boxed;
+    if (const ForeignColumn* found = find_column(*type.identity, form)) return *found->type;
     const std::scoped_lock lock{known_->mutex};
-    if (ForeignColumn* found = find_known()) return *found;
+    for (const auto& [known, owner] : known_->types) {
+        if (known.type == type.identity) return known;
+    }
+    const bool named = type.role == ComponentType::Role::field;
+    const auto origin = type.role == ComponentType::Role::kind_tag ? ForeignType::Origin::kind
+                        : named                                    ? ForeignType::Origin::field
+                                                                   : ForeignType::Origin::type;
+    const ForeignType made = {type.identity, type.naming.name, origin, form,
+                              type.is_tag(), type.type,        named};
+    return known_->types.emplace_back(made, type.is_defined() ? type.info->owner->lock() : nullptr)
+        .first;
+}
+
+ForeignColumn& Connection::search(const ForeignType& type) {
+    if (ForeignColumn* found = find_column(*type.type, type.form)) return *found;
+    const std::scoped_lock lock{known_->mutex};
+    if (ForeignColumn* found = find_column(*type.type, type.form)) return *found;
 
     const Described described{type};
     std::vector<std::size_t> offsets(described.leaves.size());
@@ -162,7 +184,15 @@ ForeignColumn& Connection::search(const ForeignType& type) {
     ForeignColumn column;
     column.type = &type;
     column.backend = &lent_backend;
-    if (api_->look_up(handle_, &described.description, offsets.data(), &stored, &failure)) {
+    if (std::ranges::any_of(known_->columns, [&](const ForeignColumn& other) {
+            return same_type(*other.type->type, *type.type);
+        })) {
+        column.fault =
+            Error::join(ErrorCode::type_conflict,
+                        {"a DynamicSchema doesn't know how this engine stores ", type.name(),
+                         "; add the type where the adapter and its Conversion have been "
+                         "included"});
+    } else if (api_->look_up(handle_, &described.description, offsets.data(), &stored, &failure)) {
         known_->bind(column, stored, described, offsets);
     } else if (failure.kind == abi::Failure::busy) {
         return known_->unreachable;
@@ -170,9 +200,9 @@ ForeignColumn& Connection::search(const ForeignType& type) {
         column.fault = error_of(failure);
     }
     if (known_->first_fault) known_->first_fault = column.fault;
-    column.next = bucket(type).load(std::memory_order_relaxed);
+    column.next = bucket(*type.type).load(std::memory_order_relaxed);
     ForeignColumn& added = known_->columns.emplace_back(std::move(column));
-    bucket(type).store(&added, std::memory_order_release);
+    bucket(*type.type).store(&added, std::memory_order_release);
     return added;
 }
 
@@ -206,19 +236,19 @@ Result<void> Connection::set_parent(Entity child, Entity parent, std::size_t pos
     return change(api_->set_parent, handle_, child.bits(), parent.bits(), position);
 }
 
-std::vector<std::string>
-Connection::other_components(std::initializer_list<std::uint32_t> known) const {
-    const abi::Slice<std::uint32_t> tokens{known.begin(), known.size()};
+void Connection::for_each_other(std::span<const std::uint64_t> known,
+                                const NameVisitor& visit) const {
+    std::vector<std::uint32_t> tokens;
+    for (const std::uint64_t token : known) tokens.push_back(static_cast<std::uint32_t>(token));
     std::string text;
     const auto ask = [&] {
-        return api_->other_components(handle_, tokens, text.data(), text.size());
+        return api_->other_components(handle_, {tokens.data(), tokens.size()}, text.data(),
+                                      text.size());
     };
     text.resize(ask());
     if (!text.empty()) ask();
-    std::vector<std::string> names;
-    for (std::size_t at = 0; at < text.size(); at += names.back().size() + 1)
-        names.emplace_back(text.c_str() + at);
-    return names;
+    for (std::size_t at = 0; at < text.size(); at = text.find('\0', at) + 1)
+        visit(text.c_str() + at);
 }
 
 } // namespace ontic::detail

@@ -91,7 +91,7 @@ std::string ForeignType::name() const {
 
 RustLayout ForeignType::layout() const {
     RustLayout own = rust_layout_of(described());
-    if (own.sort != RustLayout::Sort::record) {
+    if (named || own.sort != RustLayout::Sort::record) {
         RustLayout whole = own;
         whole.sort = RustLayout::Sort::record;
         whole.type = nullptr; // as a member of another, it has no struct of its own

@@ -22,7 +22,9 @@ public:
             const Match match = term.stored();
             if (match == Match::any) continue;
             // Sound: it is the adapter's `native_type`.
-            in_world_[i] = &connection.column(*static_cast<const ForeignType*>(term.native));
+            const auto* const native = static_cast<const ForeignType*>(term.native);
+            in_world_[i] = &connection.column(
+                native != nullptr ? *native : connection.foreign(*term.component));
             terms_[i] = {in_world_[i]->stored.token,
                          match == Match::maybe     ? abi::Presence::optional
                          : match == Match::without ? abi::Presence::excluded

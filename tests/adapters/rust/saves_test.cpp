@@ -50,8 +50,10 @@ constexpr auto divers = ontic::schema<Diver>();
 template <class... Known, class World>
 Names others(World& world) {
     Names names;
-    ontic::Adapter<World>::template for_each_other_component<Known...>(
-        world, [&](std::string_view name) { names.emplace_back(name); });
+    const std::vector<std::uint64_t> known = {
+        ontic::Adapter<World>::template type_id<Known>(world)...};
+    ontic::Adapter<World>::for_each_other_id(
+        world, known, [&](std::string_view name) { names.emplace_back(name); });
     std::ranges::sort(names);
     return names;
 }

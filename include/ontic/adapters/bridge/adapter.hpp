@@ -10,8 +10,6 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string>
-#include <string_view>
 #include <utility>
 
 // The one adapter for every engine behind the C interface.
@@ -115,12 +113,40 @@ struct ontic::Adapter<ontic::bridge::World<Engine>> {
         }
     }
 
-    /// Also those that only Rust knows. One of `Known` that is converted counts as its Rust type.
-    template <class... Known, class F>
-    static void for_each_other_component(Backend& world, F visit) {
-        for (const std::string& name :
-             world.connection_.other_components({column_of<Known>(world).stored.token...}))
-            visit(std::string_view{name});
+    /// A converted component counts as its Rust type.
+    template <class C>
+    static std::uint64_t type_id(Backend& world) {
+        return column_of<C>(world).stored.token;
+    }
+    /// Also those that only Rust knows.
+    static void for_each_other_id(Backend& world, std::span<const std::uint64_t> known,
+                                  const detail::NameVisitor& visit) {
+        world.connection_.for_each_other(known, visit);
+    }
+
+    /// A C++ type gets the column that typed code would give it, unless that converts it.
+    static bool stores_by_type(const ComponentType& type) noexcept {
+        return type.lifetime().move != nullptr;
+    }
+    static void* find_by_type(Backend& world, Entity entity, const ComponentType& type) {
+        return world.connection_.find_value(entity, type);
+    }
+    static Result<void> set_by_type(Backend& world, Entity entity, const ComponentType& type,
+                                    void* from) {
+        std::optional<typename detail::Deferral<Backend>::Scope> running; // as in `set`
+        if (!type.lifetime().plain) running.emplace(world);
+        if (world.connection_.replace_value(entity, type, from)) return {};
+        running.reset();
+        return world.connection_.insert_value(entity, type, from);
+    }
+    static Result<void> erase_by_type(Backend& world, Entity entity, const ComponentType& type) {
+        detail::Connection& to = world.connection_;
+        return to.remove(entity, to.column(to.foreign(type)));
+    }
+    static std::uint64_t id_by_type(Backend& world, const ComponentType& type) {
+        if (type.role == ComponentType::Role::parent) return type_id<Parent>(world);
+        if (type.role == ComponentType::Role::children) return type_id<detail::Children>(world);
+        return world.connection_.column(world.connection_.foreign(type)).stored.token;
     }
 
     template <class C>

@@ -3,15 +3,15 @@
 #include <ontic/adapters/bridge/abi.hpp>
 #include <ontic/adapters/bridge/foreign_type.hpp>
 #include <ontic/backend/context.hpp>
+#include <ontic/backend/functions.hpp>
 #include <ontic/core/result.hpp>
 
 #include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <memory>
-#include <string>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -19,7 +19,7 @@
 
 namespace ontic::detail {
 
-/// What one C++ type is in one world.
+/// What one component is in one world.
 struct ForeignColumn {
     /// One leaf of a conversion's Native, and where it lies in a cell.
     struct Move {
@@ -53,7 +53,7 @@ public:
 
     /// Safe on several threads at once. The first use of a type compares it with its binding.
     [[nodiscard]] ONTIC_INLINE ForeignColumn& column(const ForeignType& type) {
-        ForeignColumn* first = bucket(type).load(std::memory_order_acquire);
+        ForeignColumn* first = bucket(*type.type).load(std::memory_order_acquire);
         return first != nullptr && first->type == &type ? *first : search(type);
     }
 
@@ -66,6 +66,9 @@ public:
         }
         return &found;
     }
+
+    /// Describes a component that has no typed code. Safe on several threads at once.
+    [[nodiscard]] const ForeignType& foreign(const ComponentType& type);
 
     /// The first binding that hasn't matched.
     [[nodiscard]] Result<void> status() const;
@@ -81,8 +84,14 @@ public:
     Result<void> remove(Entity entity, const ForeignColumn& of);
     Result<void> despawn(Entity entity);
     Result<void> set_parent(Entity child, Entity parent, std::size_t position);
-    [[nodiscard]] std::vector<std::string>
-    other_components(std::initializer_list<std::uint32_t> known) const;
+    /// Calls `other_components`.
+    void for_each_other(std::span<const std::uint64_t> known, const NameVisitor& visit) const;
+
+    // For a component that has no typed code. The last two move from the value.
+    void* find_value(Entity entity, const ComponentType& type);
+    /// False if the entity has none.
+    bool replace_value(Entity entity, const ComponentType& type, void* from);
+    Result<void> insert_value(Entity entity, const ComponentType& type, void* from);
 
     [[nodiscard]] const abi::Api& api() const noexcept { return *api_; }
     [[nodiscard]] bridge::Handle* handle() const noexcept { return handle_; }
@@ -94,9 +103,10 @@ public:
 private:
     struct Known;
 
-    ONTIC_INLINE std::atomic<ForeignColumn*>& bucket(const ForeignType& type) noexcept {
-        return buckets_[type.type->signature % buckets_.size()];
+    ONTIC_INLINE std::atomic<ForeignColumn*>& bucket(const TypeInfo& type) noexcept {
+        return buckets_[type.signature % buckets_.size()];
     }
+    ForeignColumn* find_column(const TypeInfo& type, abi::Form form) noexcept;
     ForeignColumn& search(const ForeignType& type);
     Result<void> declare(ForeignColumn& column);
 

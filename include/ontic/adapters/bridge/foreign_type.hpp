@@ -22,7 +22,8 @@ struct ForeignType {
     Origin origin;
     abi::Form form;
     bool empty;
-    TypeRef described; ///< Of what a cell holds.
+    TypeRef described;  ///< Of what a cell holds.
+    bool named = false; ///< That is the Type of the `value` in a `Named`.
 
     /// The name that Rust binds a type to.
     [[nodiscard]] std::string name() const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/adapters/entt/runtime_storage.hpp>
 #include <ontic/adapters/entt/storage.hpp>
 #include <ontic/backend/binding.hpp>
 #include <ontic/backend/functions.hpp>
@@ -22,6 +23,9 @@ struct EnttSets {
     template <class C>
     static Set* find(Registry& registry) noexcept {
         return entt_find_storage<C>(registry);
+    }
+    static Set* find_by_type(Registry& registry, const ComponentType& type) noexcept {
+        return EnttRuntimeStorages<Registry>::find(registry, type);
     }
 
     static SetContents contents(Registry& registry, const Set& set) {

@@ -21,11 +21,13 @@ template <class C>
 inline constexpr bool flecs_constructs =
     is_tag<C> || (std::is_default_constructible_v<C> && std::is_move_assignable_v<C>);
 
-/// Flecs aligns to 16 bytes, stores nothing of an empty type, compiles a copy of whatever claims to
+inline constexpr std::size_t flecs_alignment = 16;
+
+/// Flecs aligns no further, stores nothing of an empty type, compiles a copy of whatever claims to
 /// be copyable, and can't take back the room for a value whose constructor throws.
 template <class C>
 inline constexpr bool flecs_supports =
-    alignof(C) <= 16 && (is_tag<C> || !std::is_empty_v<C>) &&
+    alignof(C) <= flecs_alignment && (is_tag<C> || !std::is_empty_v<C>) &&
     !falsely_copyable<typename ComponentTraits<C>::Value>() &&
     (flecs_constructs<C> || std::is_nothrow_move_constructible_v<C>);
 

@@ -246,11 +246,15 @@ inline bool flecs_is_singleton_id(ecs_entity_t holder, ecs_id_t id) noexcept {
 
 /// Calls `visit(name)` for each component, tag and pair of the game's that isn't `known`.
 template <class F>
-void flecs_for_each_other_id(const ecs_world_t* world, const std::vector<ecs_id_t>& known,
-                             F& visit) {
+void flecs_for_each_other_id(ecs_world_t* world, std::span<const ecs_id_t> known, F& visit) {
     std::unordered_set<ecs_id_t> seen(known.begin(), known.end());
     const auto note = [&](ecs_id_t id) {
         if (!seen.insert(id).second) return;
+        if (const FlecsState* state = FlecsState::find(world)) {
+            const auto type = std::ranges::find(state->own_types, id, &FlecsType::id);
+            if (type != state->own_types.end() && type->defined != nullptr)
+                return visit(type->defined->label());
+        }
         const flecs::string name{ecs_id_str(world, id)};
         visit(std::string_view{name.c_str()});
     };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/adapters/flecs/components.hpp>
+#include <ontic/adapters/flecs/runtime_components.hpp>
 #include <ontic/backend/block_source.hpp>
 #include <ontic/core/detail/guard.hpp>
 #include <ontic/kind/parent.hpp>
@@ -22,19 +23,26 @@ namespace ontic::detail {
 
 /// The adapter's `native_type`. A Parent has none.
 struct FlecsTerm {
-    Result<const FlecsType*> (*type)(const FlecsTerm& self, ecs_world_t* world, FlecsState* state);
+    Result<const FlecsType*> (*type)(const QueryTerm& term, ecs_world_t* world, FlecsState* state);
     /// Whether it is a kind's field or is marked as a component, and so stands for no singleton.
     bool (*on_entities)() noexcept;
 };
 
 template <class C>
 inline constexpr FlecsTerm flecs_term = {
-    [](const FlecsTerm&, ecs_world_t* world, FlecsState* state) {
+    [](const QueryTerm&, ecs_world_t* world, FlecsState* state) {
         return flecs_type<C>(world, state, true);
     },
     []() noexcept {
         return is_marked<ComponentTag, C> || Roles<C>::field.load(std::memory_order_relaxed);
     }};
+
+/// For each term that has a `component`.
+inline constexpr FlecsTerm flecs_runtime_term = {
+    [](const QueryTerm& term, ecs_world_t* world, FlecsState* state) {
+        return flecs_type(world, state, *term.component);
+    },
+    []() noexcept { return true; }};
 
 class FlecsSource final : public BlockSource {
 public:
@@ -109,10 +117,11 @@ private:
 
     /// Null for a term that Flecs isn't given.
     static const FlecsTerm* native(const QueryTerm& term) noexcept {
+        if (term.native == nullptr && term.component != nullptr) return &flecs_runtime_term;
         return static_cast<const FlecsTerm*>(term.native); // Sound: it is this adapter's.
     }
     static bool is_parent(const QueryTerm& term) noexcept {
-        return term.native == nullptr && term.stored() != Match::any;
+        return native(term) == nullptr && term.stored() != Match::any;
     }
     static bool is_required(const QueryTerm& term) noexcept {
         return term.stored() == Match::fetch || term.stored() == Match::with;
@@ -125,7 +134,7 @@ private:
         std::uint64_t hash = 0;
         for (const QueryTerm& term : terms) {
             if (native(term) == nullptr) continue;
-            const Result<const FlecsType*> type = native(term)->type(*native(term), world, state);
+            const Result<const FlecsType*> type = native(term)->type(term, world, state);
             FlecsQuery::Key& key = keys[count++];
             key.id = type ? (*type)->id : 0;
             key.oper = static_cast<std::int16_t>(is_required(term)              ? EcsAnd

@@ -6,11 +6,13 @@
 #include <ontic/core/detail/guard.hpp>
 #include <ontic/core/detail/hash_table.hpp>
 #include <ontic/core/result.hpp>
+#include <ontic/kind/component_type.hpp>
 
 #include <flecs.h>
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <memory_resource>
 #include <vector>
 
@@ -80,6 +82,7 @@ struct FlecsType {
     const ecs_type_info_t* info;   ///< Null for a tag.
     bool only_queried = false;     ///< Flecs has it because one of Ontic's queries named it.
     ecs_query_t* marker = nullptr; ///< Of a tracked one; see `flecs_mark_written`.
+    std::shared_ptr<const ComponentType> defined = {}; ///< Null for a C++ type.
 };
 
 /// A table that a list of parts is spawned into, and each part's column there.

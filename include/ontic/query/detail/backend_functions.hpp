@@ -5,6 +5,7 @@
 #include <ontic/ops/hierarchy.hpp>
 #include <ontic/ops/operations.hpp>
 #include <ontic/ops/tracking.hpp>
+#include <ontic/query/detail/typed_query.hpp>
 
 #include <vector>
 
@@ -66,6 +67,7 @@ struct ErasedBackend {
             };
         }
         to.list = &list;
+        if constexpr (OpensBlocks<B>) to.host = &query_host<B>;
         to.as_query = [](void* held, const Task& task) {
             const typename Deferral<B>::Scope running{as<B>(held)};
             return task();
@@ -84,6 +86,12 @@ struct ErasedBackend {
                       }) {
             to.for_each_type = [](void* held, const TypeVisitor& visit) {
                 adapter(held).for_each_type(engine(held), visit);
+            };
+        }
+        if constexpr (requires { &A::for_each_other_id; }) {
+            to.for_each_other_id = [](void* held, std::span<const std::uint64_t> known,
+                                      const NameVisitor& visit) {
+                adapter(held).for_each_other_id(engine(held), known, visit);
             };
         }
         if constexpr (requires { &A::Resources::check_save; }) {
@@ -172,6 +180,17 @@ struct ErasedBackend {
         if constexpr (requires { &A::id_by_type; }) {
             to.by_type.type_id = [](void* held, Described type) -> std::uint64_t {
                 return adapter(held).id_by_type(engine(held), type);
+            };
+        }
+        if constexpr (HasSparseSets<B>) {
+            using Sets = typename A::SparseSets;
+            to.by_type.set = [](void* held, Described type) {
+                const auto* found = Sets::find_by_type(as<B>(held), type);
+                return found != nullptr ? Sets::contents(as<B>(held), *found) : SetContents{};
+            };
+            to.by_type.arrange = [](void* held, Described type, std::span<const Entity> order) {
+                if (auto* found = Sets::find_by_type(as<B>(held), type))
+                    Sets::arrange(*found, order);
             };
         }
         if constexpr (requires { &A::spawn_by_type; }) {

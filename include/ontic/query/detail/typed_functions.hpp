@@ -82,6 +82,15 @@ struct TypedComponent {
     }
 
     /// Storing a type that only a transient entry has may not compile, unless it is harmless.
+    template <bool Lasting>
+    static constexpr bool puts() noexcept {
+        if constexpr (Lasting) {
+            return true;
+        } else {
+            return holds_throughout<IsHarmless, ComponentValue<C>>();
+        }
+    }
+
     template <bool Writes, bool Lasting>
     static constexpr ComponentFunctions make() noexcept {
         ComponentFunctions made = {&type_info_of<C>};
@@ -102,10 +111,10 @@ struct TypedComponent {
             made.erase = &erase;
             if constexpr (HearsOfWrites<B, C>) made.written = &written;
             if constexpr (!named && !Raw<B>::fixed_kinds) made.knows = &knows;
-            if constexpr (Lasting) {
+            if constexpr (puts<Lasting>()) {
                 made.put = &put;
-            } else if constexpr (holds_throughout<IsHarmless, ComponentValue<C>>()) {
-                made.put = &put;
+                if constexpr (requires { A::template native_type<C>; })
+                    made.native = A::template native_type<C>;
             }
         }
         if constexpr (Writes && HasSparseSets<B>) {
