@@ -1,3 +1,4 @@
+#include "listed_rows.hpp"
 #include "sources.hpp"
 
 #include <ontic/backend/change_reader.hpp>
@@ -12,9 +13,7 @@ namespace ontic::detail {
 
 namespace {
 
-constexpr std::size_t word_rows = 64;
 constexpr std::size_t no_row = ~std::size_t{0};
-constexpr std::uint64_t all_rows = ~std::uint64_t{0};
 
 /// The first row from `row` whose bit is set in `bits(row)`, or `end`.
 template <class Bits>
@@ -84,19 +83,20 @@ void* CursorMemory::do_allocate(std::size_t bytes, std::size_t alignment) {
 
 Cursor::Cursor(void* backend, const QueryInfo& query, const CursorOptions& options,
                std::uint64_t tick)
-    : backend_(backend), query_(query), options_(options), tick_(tick), memory_(options.memory),
-      columns_(array_in<BlockColumn>(memory_, query.count)) {
-    if (options.wanted == 0) return;
-    wanted_ = array_in<WantedShare>(memory_, options.wanted);
-    options.list_wanted(options.values, wanted_);
-}
+    : backend_(backend), query_(query), options_(options), tick_(tick), memory_(options.memory) {}
 
 Cursor::Cursor(void* backend, const QueryInfo& query, const CursorOptions& options)
     : Cursor(backend, query, options, 0) {
-    source_ = open();
-    // Dated to the query's start, its writes are no news to its own reader.
-    if (options.reader != nullptr) tick_ = ReaderAccess::seen(*options.reader);
-    prepare(*source_);
+    const auto cached = query.host->cached;
+    if (cached == nullptr || !query.ordinary || query.open != nullptr || options.splits ||
+        options.reader != nullptr || options.wanted != 0 || options.tree != nullptr) {
+        start();
+        return;
+    }
+    lists_rows_ = options.lists_rows;
+    const std::span<const CachedTable> tables = cached(backend, query.terms(), query.hash);
+    cached_ = tables.data();
+    cached_end_ = cached_ + tables.size();
 }
 
 Cursor::Cursor(const Cursor& whole, const QueryBlock& table)
@@ -109,9 +109,15 @@ Cursor::Cursor(const Cursor& whole, const QueryBlock& table)
 
 Cursor::Cursor(const Cursor& other)
     : Cursor(other.backend_, other.query_, other.options_, other.tick_) {
-    source_ = other.source_->copy(memory_);
-    prepare(*source_);
-    std::copy_n(other.columns_, query_.count, columns_);
+    if (other.source_ != nullptr) {
+        make_room();
+        source_ = other.source_->copy(memory_);
+        prepare(*source_);
+        std::copy_n(other.columns_, query_.count, columns_);
+    }
+    cached_ = other.cached_;
+    cached_end_ = other.cached_end_;
+    lists_rows_ = other.lists_rows_;
     table_ = other.table_;
     if (other.table_.columns == other.columns_) table_.columns = columns_;
     if (resolved_ != nullptr && other.table_.columns == other.resolved_) {
@@ -124,11 +130,31 @@ Cursor::Cursor(const Cursor& other)
 }
 
 Cursor::~Cursor() {
+    if (source_ != nullptr || always_cuts_ || loans_ != nullptr) close();
+}
+
+ONTIC_NOINLINE void Cursor::close() noexcept {
     end_block();
     for (std::size_t i = 0; loans_ != nullptr && i != 2 * query_.count; ++i) {
         if (loans_[i] != nullptr) loans_[i]->~RowLoan();
     }
     if (source_ != nullptr) source_->~BlockSource();
+}
+
+/// Makes what a source is given.
+void Cursor::make_room() {
+    columns_ = array_in<BlockColumn>(memory_, query_.count);
+    if (options_.wanted == 0) return;
+    wanted_ = array_in<WantedShare>(memory_, options_.wanted);
+    options_.list_wanted(options_.values, wanted_);
+}
+
+ONTIC_NOINLINE void Cursor::start() {
+    make_room();
+    source_ = open();
+    // Dated to the query's start, its writes are no news to its own reader.
+    if (options_.reader != nullptr) tick_ = ReaderAccess::seen(*options_.reader);
+    prepare(*source_);
 }
 
 BlockSource* Cursor::open() {
@@ -178,7 +204,22 @@ void Cursor::prepare(const BlockSource& source) {
         loans_ != nullptr || announces_ || fallbacks_ != nullptr || wanted_ != nullptr;
 }
 
-const RowBlock* Cursor::first_cut() {
+bool Cursor::take_cached() noexcept {
+    while (cached_ != cached_end_) {
+        const CachedTable& table = *cached_++;
+        if (*table.rows == 0) continue;
+        static_cast<QueryBlock&>(table_) = {table.ids, table.columns, 0, *table.rows, table.plain};
+        return true;
+    }
+    return false;
+}
+
+const RowBlock* Cursor::next_cached() {
+    if (!take_cached()) return nullptr;
+    return table_.plain ? &table_ : first_cut();
+}
+
+ONTIC_NOINLINE const RowBlock* Cursor::first_cut() {
     cutting_ = true;
     begin_table();
     return search_cut();
@@ -205,7 +246,7 @@ ONTIC_NOINLINE const RowBlock* Cursor::search_cut() {
             if ((cut_.listed ? cut_listed() : cut_run()) && (!always_cuts_ || lend()))
                 return &block_;
         }
-        if (source_ == nullptr || !source_->next(table_, columns_)) return nullptr;
+        if (source_ != nullptr ? !source_->next(table_, columns_) : !take_cached()) return nullptr;
         if (table_.plain && !always_cuts_) {
             cutting_ = false;
             return &table_;
@@ -227,8 +268,8 @@ void Cursor::begin_table() {
             const BlockColumn& column = table_.columns[i];
             if (column.presence != nullptr)
                 (term.match == Match::maybe ? cut_.varied : cut_.masked) = true;
-            if (!term.fetched() || column.data == nullptr) continue;
-            cut_.apart = cut_.apart || column.boxed || (term.scopes != 0 && column.stride != 0);
+            if (!lies_apart(term, column)) continue;
+            cut_.apart = true;
             stray_box = stray_box || (column.boxed && term.trivial);
         }
     }
@@ -265,36 +306,13 @@ std::uint64_t Cursor::matching(std::size_t row) noexcept {
     return cut_.word = word;
 }
 
-/// Takes the rows up to the end of a span. False if none of them matches.
+/// See `take_listed`.
 bool Cursor::cut_listed() {
-    const std::size_t start = cut_.row / RowBlock::span * RowBlock::span;
-    const std::size_t stop = std::min(start + RowBlock::span, cut_.last);
-    std::uint64_t wanted[RowBlock::span / word_rows] = {all_rows, all_rows, all_rows, all_rows};
-    if (cut_.row != start || stop != start + RowBlock::span) {
-        for (std::size_t word = 0, row = start; word != std::size(wanted);
-             ++word, row += word_rows) {
-            if (row >= stop || row + word_rows <= cut_.row) {
-                wanted[word] = 0;
-                continue;
-            }
-            if (row < cut_.row) wanted[word] &= all_rows << (cut_.row - row);
-            if (row + word_rows > stop) wanted[word] &= all_rows >> (row + word_rows - stop);
-        }
-    }
-    std::memcpy(block_.matches, wanted, sizeof wanted);
-    for (std::size_t i = 0; cut_.masked && i != query_.count; ++i) {
-        const BlockColumn& column = table_.columns[i];
-        if (column.presence == nullptr || query_.first[i].match == Match::maybe) continue;
-        const std::uint64_t flip = query_.first[i].match == Match::without ? all_rows : 0;
-        for (std::size_t word = 0, row = start; row < stop; ++word, row += word_rows)
-            block_.matches[word] &= column.word(row) ^ flip;
-    }
-    // Where all match, the plain loop serves for as far as that goes on.
-    if (!cut_.varied && !cut_.apart && std::memcmp(block_.matches, wanted, sizeof wanted) == 0)
-        return cut_run();
-    static_cast<QueryBlock&>(block_) = {table_.ids, table_.columns, cut_.row, stop, false};
-    cut_.row = stop;
-    return std::ranges::any_of(block_.matches, [](std::uint64_t word) { return word != 0; });
+    block_.ids = table_.ids;
+    block_.columns = table_.columns;
+    const bool any = take_listed(query_.terms(), cut_.row, cut_.last, cut_.apart, block_);
+    cut_.row = block_.last;
+    return any;
 }
 
 /// Takes the next rows that match and lie side by side. False if there are none.
@@ -320,8 +338,7 @@ bool Cursor::cut_run() {
     cut_.row = last;
     static_cast<QueryBlock&>(block_) = {table_.ids, table_.columns, first, last};
     if (!cut_.varied && !cut_.apart && loans_ == nullptr) {
-        cut_.quick =
-            cut_.masked && !cut_.listed && !always_cuts_ && cut_.word_row == last / word_rows;
+        cut_.quick = cut_.masked && !always_cuts_ && cut_.word_row == last / word_rows;
         return true;
     }
 

@@ -1,5 +1,7 @@
 #include "system.hpp"
 
+#include "query/listed_rows.hpp"
+
 #include <ontic/core/detail/guard.hpp>
 
 #include <algorithm>
@@ -158,7 +160,8 @@ Result<void> System::run() {
 
 void System::open(std::vector<QuerySegment>& segments) {
     CursorOptions options = cursor_options();
-    if (query_.host->has_segments)
+    options.splits = query_.host->has_segments;
+    if (options.splits)
         return segments_.emplace(backend, query_, options).source().list_segments(segments);
     options.lists_rows = false;
     runs_.gather(backend, query_, options, false);
@@ -166,28 +169,58 @@ void System::open(std::vector<QuerySegment>& segments) {
     for (std::size_t i = 0; i != runs.count; ++i) segments.push_back({i, runs.first[i].size});
 }
 
+namespace {
+
+/// Rows of a list that has been gathered.
+ONTIC_NOINLINE void run_gathered(Loop loop, const LoopCall& call, const RowRun& run,
+                                 std::size_t parameters, std::size_t first, std::size_t last) {
+    constexpr std::size_t few = 8;
+    BlockColumn room[few];
+    std::vector<BlockColumn> more(parameters > few ? parameters : 0);
+    BlockColumn* const columns = more.empty() ? room : more.data();
+    for (std::size_t i = 0; i != parameters; ++i) columns[i].data = run.values[i];
+    RowBlock block;
+    static_cast<QueryBlock&>(block) = {run.ids, columns, first, last};
+    loop(call, block);
+}
+
+/// A table that has presence bits. False if it needs more than a list of its rows.
+ONTIC_NOINLINE bool run_listed(Loop loop, const LoopCall& call, std::span<const QueryTerm> terms,
+                               RowBlock& block) {
+    const BlockColumn* column = block.columns;
+    for (const QueryTerm& term : terms) {
+        if (lies_apart(term, *column++)) return false;
+    }
+    for (std::size_t row = block.first, last = block.last; row != last; row = block.last) {
+        if (take_listed(terms, row, last, false, block)) loop(call, block);
+    }
+    return true;
+}
+
+ONTIC_NOINLINE void run_cut(Loop loop, const LoopCall& call, const Cursor& whole,
+                            const QueryBlock& table) {
+    Cursor cursor{whole, table};
+    while (const RowBlock* block = cursor.next()) loop(call, *block);
+}
+
+} // namespace
+
 void System::run_rows(std::size_t piece, std::size_t segment, std::size_t first,
                       std::size_t last) const {
     LoopCall call = call_for(piece);
-    RowBlock block;
-    if (!segments_) {
-        const RowRun& run = runs_.runs().first[segment];
-        constexpr std::size_t few = 8;
-        BlockColumn room[few];
-        std::vector<BlockColumn> more(parameters_ > few ? parameters_ : 0);
-        BlockColumn* const columns = more.empty() ? room : more.data();
-        for (std::size_t i = 0; i != parameters_; ++i) columns[i].data = run.values[i];
-        static_cast<QueryBlock&>(block) = {run.ids, columns, first, last};
-        return loop_(call, block);
-    }
+    if (!segments_)
+        return run_gathered(loop_, call, runs_.runs().first[segment], parameters_, first, last);
     call.independent = independent_;
+    RowBlock block;
     while (first != last && segments_->source().next_in(segment, first, last, block)) {
-        if (block.plain && segments_->passes_plain_blocks()) {
-            loop_(call, block);
-            continue;
+        if (segments_->passes_plain_blocks()) {
+            if (block.plain) {
+                loop_(call, block);
+                continue;
+            }
+            if (!plain_blocks_ && run_listed(loop_, call, query_.terms(), block)) continue;
         }
-        Cursor cursor{*segments_, block};
-        while (const RowBlock* part = cursor.next()) loop_(call, *part);
+        run_cut(loop_, call, *segments_, block);
     }
 }
 

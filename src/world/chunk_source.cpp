@@ -31,12 +31,9 @@ protected:
     }
 
     /// Describes the first block from `row` up to `last`, and moves `row` past it.
-    bool block_in(const MatchedChunk& matched, const BlockColumn* columns, std::size_t& row,
-                  std::size_t last, QueryBlock& block) const noexcept {
-        if (recent != 0) narrow_to_news(columns, row, last);
-        if (row >= last) return false;
-        block = {matched.chunk->entities, columns, std::exchange(row, last), last, matched.plain};
-        return true;
+    bool block_in(const CachedTable& table, std::size_t& row, std::size_t last,
+                  QueryBlock& block) const noexcept {
+        return recent != 0 ? news_in(table, row, last, block) : rows_in(table, row, last, block);
     }
 
     Storage* world_storage;
@@ -44,12 +41,19 @@ protected:
     std::size_t recent = 0; ///< How many are `Changed` or `Added`.
 
 private:
-    ONTIC_NOINLINE void narrow_to_news(const BlockColumn* columns, std::size_t& row,
-                                       std::size_t& last) const noexcept {
+    static bool rows_in(const CachedTable& table, std::size_t& row, std::size_t last,
+                        QueryBlock& block) noexcept {
+        if (row >= last) return false;
+        block = {table.ids, table.columns, std::exchange(row, last), last, table.plain};
+        return true;
+    }
+
+    ONTIC_NOINLINE bool news_in(const CachedTable& table, std::size_t& row, std::size_t last,
+                                QueryBlock& block) const noexcept {
         auto first = static_cast<std::uint32_t>(row);
         auto end = static_cast<std::uint32_t>(last);
         const auto stamps = [&](std::size_t place) {
-            return Stamps{{static_cast<std::byte*>(columns[place].data), false}};
+            return Stamps{{static_cast<std::byte*>(table.columns[place].data), false}};
         };
         // Each term moves the start on, until all have agreed on one row.
         std::size_t term = first_recent_;
@@ -60,7 +64,7 @@ private:
         for (std::size_t i = 0; i != recent; ++i, term = next_recent(term))
             end = horizon_.end_of_news(stamps(term), first, end);
         row = first;
-        last = end;
+        return rows_in(table, row, end, block);
     }
 
     /// Goes round.
@@ -83,11 +87,10 @@ public:
 
     bool next(QueryBlock& block, BlockColumn* /*room*/) override {
         if (recent != 0) return next_news(block);
-        while (position_ != matches_.count) {
-            const std::size_t i = position_++;
-            const auto [chunk, plain] = matches_.chunks[i];
-            if (chunk->size == 0) continue;
-            block = {chunk->entities, columns_of(i), 0, chunk->size, plain};
+        while (position_ != matches_.tables.size()) {
+            const CachedTable& table = matches_.tables[position_++];
+            if (*table.rows == 0) continue;
+            block = {table.ids, table.columns, 0, *table.rows, table.plain};
             return true;
         }
         return false;
@@ -98,23 +101,18 @@ public:
 
     void list_segments(std::vector<QuerySegment>& segments) override {
         world_storage->rank_chunks();
-        for (const MatchedChunk& matched : std::span{matches_.chunks, matches_.count})
-            segments.push_back({matched.chunk->rank, matched.chunk->size});
+        for (const Chunk* chunk : std::span{matches_.chunks, matches_.tables.size()})
+            segments.push_back({chunk->rank, chunk->size});
     }
     bool next_in(std::size_t segment, std::size_t& row, std::size_t last,
                  QueryBlock& block) const override {
-        return block_in(matches_.chunks[segment], columns_of(segment), row, last, block);
+        return block_in(matches_.tables[segment], row, last, block);
     }
 
 private:
-    [[nodiscard]] const BlockColumn* columns_of(std::size_t i) const noexcept {
-        return matches_.columns + i * terms.size();
-    }
-
     ONTIC_NOINLINE bool next_news(QueryBlock& block) {
-        for (; position_ != matches_.count; ++position_, row_ = 0) {
-            if (next_in(position_, row_, matches_.chunks[position_].chunk->size, block))
-                return true;
+        for (; position_ != matches_.tables.size(); ++position_, row_ = 0) {
+            if (next_in(position_, row_, *matches_.tables[position_].rows, block)) return true;
         }
         return false;
     }
@@ -133,12 +131,12 @@ public:
     bool next(QueryBlock& block, BlockColumn* room) override {
         const Matcher matcher{terms, world_storage->catalog,
                               ContextAccess::shares(world_storage->context)};
-        while (matched_.chunk == nullptr ||
-               !block_in(matched_, room, row_, matched_.chunk->size, block)) {
+        while (chunk_ == nullptr || !block_in({chunk_->entities, room, &chunk_->size, plain_}, row_,
+                                              chunk_->size, block)) {
             row_ = 0;
-            matched_.chunk = search_.next(matcher, room);
-            if (matched_.chunk == nullptr) return false;
-            matched_.plain = matcher.plain(room);
+            chunk_ = search_.next(matcher, room);
+            if (chunk_ == nullptr) return false;
+            plain_ = matcher.plain(room);
         }
         return true;
     }
@@ -148,7 +146,8 @@ public:
 
 private:
     ChunkSearch search_;
-    MatchedChunk matched_ = {};
+    const Chunk* chunk_ = nullptr;
+    bool plain_ = true;
     std::size_t row_ = 0;
 };
 

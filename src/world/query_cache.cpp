@@ -3,6 +3,7 @@
 #include <ontic/core/detail/guard.hpp>
 #include <ontic/core/detail/mix.hpp>
 #include <ontic/world/detail/query_cache.hpp>
+#include <ontic/world/world.hpp>
 
 #include <algorithm>
 #include <thread>
@@ -19,7 +20,8 @@ struct QueryCache::Entry {
     };
 
     explicit Entry(std::pmr::memory_resource* memory) noexcept
-        : keys(memory), types(memory), archetypes(memory), chunks(memory), columns(memory) {}
+        : keys(memory), types(memory), archetypes(memory), chunks(memory), tables(memory),
+          columns(memory) {}
 
     void refresh(std::span<const QueryTerm> terms, const Catalog& catalog, const ValueSet& shares);
 
@@ -27,8 +29,9 @@ struct QueryCache::Entry {
     std::pmr::vector<Key> keys;
     std::pmr::vector<const StoredType*> types; ///< By term; null until the World meets the type.
     std::pmr::vector<const Archetype*> archetypes;
-    std::pmr::vector<MatchedChunk> chunks;
-    std::pmr::vector<BlockColumn> columns;
+    std::pmr::vector<const Chunk*> chunks;
+    std::pmr::vector<CachedTable> tables;
+    std::pmr::vector<BlockColumn> columns; ///< For each chunk, one for each term.
     std::size_t archetypes_seen = 0;
     Entry* older = nullptr;
 };
@@ -52,10 +55,17 @@ void QueryCache::Entry::refresh(std::span<const QueryTerm> terms, const Catalog&
                 BlockColumn* found = columns.data() + chunks.size() * count;
                 if (chunk != pool->first) std::copy_n(found - count, count, found);
                 if (!matcher.find_columns(*chunk, found, chunk != pool->first)) break;
-                chunks.push_back({chunk, matcher.plain(found)});
+                chunks.push_back(chunk);
                 columns.resize(columns.size() + count);
             }
         }
+    }
+
+    // The columns have stopped moving.
+    tables.resize(chunks.size());
+    for (std::size_t i = 0; i != chunks.size(); ++i) {
+        const BlockColumn* found = columns.data() + i * count;
+        tables[i] = {chunks[i]->entities, found, &chunks[i]->size, matcher.plain(found)};
     }
 }
 
@@ -104,9 +114,10 @@ QueryCache::Entry& QueryCache::entry(std::span<const QueryTerm> terms) {
     return *entry;
 }
 
-Matches QueryCache::matches(std::span<const QueryTerm> terms, std::uint64_t hash,
-                            const Catalog& catalog, const ValueSet& shares, std::uint64_t version) {
-    // Once a query has run, this is a lookup and a comparison: too short to be worth a mutex.
+/// Takes the lock, which is held for too short a time to be worth a mutex.
+ONTIC_NOINLINE QueryCache::Entry& QueryCache::renew(std::span<const QueryTerm> terms,
+                                                    std::uint64_t hash, const Catalog& catalog,
+                                                    const ValueSet& shares, std::uint64_t version) {
     while (busy_.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
     const Guard unlock{[this] { busy_.store(false, std::memory_order_release); }};
     void* known = hash != 0 ? constants_.find_address(hash, terms.data()) : nullptr;
@@ -119,7 +130,33 @@ Matches QueryCache::matches(std::span<const QueryTerm> terms, std::uint64_t hash
         cached.refresh(terms, catalog, shares);
         cached.version = version;
     }
-    return {cached.chunks.data(), cached.columns.data(), cached.chunks.size()};
+    return cached;
+}
+
+Matches QueryCache::matches(std::span<const QueryTerm> terms, std::uint64_t hash,
+                            const Catalog& catalog, const ValueSet& shares, std::uint64_t version) {
+    // Once a constant list has run, it takes a lookup and a comparison.
+    if (hash != 0 && !busy_.exchange(true, std::memory_order_acquire)) [[likely]] {
+        const HashTable::Entry* known = constants_.find(
+            hash, [&](const HashTable::Entry& other) { return other.key == terms.data(); });
+        const auto* cached = known != nullptr ? static_cast<const Entry*>(known->value) : nullptr;
+        const bool current = cached != nullptr && cached->version == version;
+        busy_.store(false, std::memory_order_release);
+        if (current) return {cached->tables, cached->chunks.data()};
+    }
+    const Entry& cached = renew(terms, hash, catalog, shares, version);
+    return {cached.tables, cached.chunks.data()};
+}
+
+Matches Storage::matches(std::span<const QueryTerm> terms, std::uint64_t hash) {
+    const ValueSet& shares = ContextAccess::shares(context);
+    return queries_.matches(terms, hash, catalog, shares, chunks.version() + shares.version());
 }
 
 } // namespace ontic::detail
+
+ONTIC_FLATTEN std::span<const ontic::detail::CachedTable>
+ontic::Adapter<ontic::World>::cached_tables(World& world, std::span<const QueryTerm> terms,
+                                            std::uint64_t hash) {
+    return detail::storage_of(world).matches(terms, hash).tables;
+}

@@ -45,7 +45,9 @@ void Stamps::raise(std::uint32_t first, std::uint32_t end, Tick tick) const noex
         const std::uint32_t stop = std::min(end, (row / rows_a_word + 1) * rows_a_word);
         // Several rows are a query's, and then no other thread has any business with them.
         if (raise_tick(latest(row), tick) <= tick && stop - row > 1) {
-            std::fill(&at(row), &at(row) + (stop - row), tick);
+            constexpr std::uint32_t step = 16; // A constant count is unrolled.
+            for (; stop - row >= step; row += step) std::fill_n(&at(row), step, tick);
+            if (row != stop) std::fill_n(&at(row), stop - row, tick);
             row = stop;
         }
         for (; row != stop; ++row) {

@@ -98,11 +98,6 @@ void Storage::abandon(Entity entity) noexcept {
     }
 }
 
-Matches Storage::matches(std::span<const QueryTerm> terms, std::uint64_t hash) {
-    const ValueSet& shares = ContextAccess::shares(context);
-    return queries_.matches(terms, hash, catalog, shares, chunks.version() + shares.version());
-}
-
 void Storage::rank_chunks() noexcept {
     if (std::exchange(ranked_, chunks.version()) == chunks.version()) return;
     std::uint32_t next = 0;

@@ -130,6 +130,13 @@ struct ontic::Adapter<adapters::Ecs> {
     static adapters::Cursor<Terms...> cursor(Ecs&);
 #endif
 
+#ifdef FAULT_open_blocks_without_memory // this open_blocks has a signature
+    static ontic::BlockSource& open_blocks(Ecs&, const ontic::QueryRequest&);
+#endif
+#ifdef FAULT_open_blocks_gives_no_source // this open_blocks has a signature
+    static bool open_blocks(Ecs&, const ontic::QueryRequest&, std::pmr::memory_resource&);
+#endif
+
 #ifdef FAULT_parent_gives_an_id // this parent has a signature
     static Id parent(Ecs&, Id);
 #else

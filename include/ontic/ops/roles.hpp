@@ -5,7 +5,6 @@
 #include <ontic/kind/roles.hpp>
 #include <ontic/ops/detail/tree.hpp>
 
-#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <string_view>
@@ -74,7 +73,9 @@ bool knows(B& backend) {
         std::pmr::vector<std::uint64_t>* known = nullptr;
         if constexpr (Raw<B>::has_context) {
             known = &ContextAccess::components(Raw<B>::context(backend));
-            if (std::ranges::find(*known, signature_of<C>) != known->end()) return true;
+            for (const std::uint64_t signature : *known) {
+                if (signature == signature_of<C>) return true;
+            }
         }
         bool found = false;
         Raw<B>::for_each_id(

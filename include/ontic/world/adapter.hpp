@@ -135,6 +135,8 @@ struct Adapter<World> {
     static constexpr bool has_segments = true;
     static BlockSource& open_blocks(World& world, const QueryRequest& request,
                                     std::pmr::memory_resource& memory);
+    static std::span<const detail::CachedTable>
+    cached_tables(World& world, std::span<const QueryTerm> terms, std::uint64_t hash);
     static void mark_written(World& world, const detail::TypeInfo& type,
                              std::span<const Entity> entities, std::uint64_t tick) noexcept;
     static bool observed(World& world, const detail::TypeInfo& type) noexcept;

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <ontic/backend/adapter.hpp>
+#include <ontic/backend/block_source.hpp>
 #include <ontic/backend/detail/member_probe.hpp>
 #include <ontic/core/result.hpp>
 
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <memory_resource>
 #include <optional>
 #include <type_traits>
 
@@ -44,6 +46,8 @@ ONTIC_MEMBER_PROBE(Children, for_each_child, "template <class F> void for_each_c
 ONTIC_MEMBER_PROBE(HasChildren, has_children, "bool has_children(B&, Id)");
 ONTIC_MEMBER_PROBE(Cursor, cursor, "template <class... Terms> auto cursor(B&)");
 ONTIC_MEMBER_PROBE(Visit, visit, "template <class... Terms, class Take> void visit(B&, Take&)");
+ONTIC_MEMBER_PROBE(OpenBlocks, open_blocks,
+                   "BlockSource& open_blocks(B&, const QueryRequest&, std::pmr::memory_resource&)");
 
 /// Stands for any component.
 struct Sample {
@@ -129,13 +133,27 @@ constexpr bool check_tree() noexcept {
     }
 }
 
+template <class A, class Engine, class Memory = std::pmr::memory_resource>
+constexpr bool check_blocks() noexcept {
+    if constexpr (Takes<OpenBlocks, A, List<>, Engine&, const QueryRequest&, Memory&>) {
+        // A source that was given by value would be gone before its first block.
+        using Given = CallResult<OpenBlocks, A, List<>, Engine&, const QueryRequest&, Memory&>;
+        constexpr bool lasts = std::is_convertible_v<Given, BlockSource&> ||
+                               std::is_convertible_v<Given, BlockSource*>;
+        return ReportIf<OpenBlocks, A, !lasts>;
+    } else {
+        return ReportIf<OpenBlocks, A, HasMember<OpenBlocks, A>>;
+    }
+}
+
 /// The members that don't depend on a component's type, and those that take any. Always true.
 template <class A, class Engine, class Id = typename A::Id>
 constexpr bool check_adapter() noexcept {
     using One = List<Sample>;
     using Terms = List<Term<const Sample, Match::fetch>>;
     return check_constants<A>() && check_conversions<A, Id>() && check_tree<A, Engine, Id>() &&
-           CheckMember<Create, A, List<>, Engine&> && CheckMember<GetContext, A, List<>, Engine&> &&
+           check_blocks<A, Engine>() && CheckMember<Create, A, List<>, Engine&> &&
+           CheckMember<GetContext, A, List<>, Engine&> &&
            CheckMember<FindContext, A, List<>, Engine&> &&
            CheckMember<Others, A, One, Engine&, Callback&> &&
            CheckVariadic<Spawn, A, One, Engine&, Sample> &&

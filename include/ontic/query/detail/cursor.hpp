@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/backend/block_source.hpp>
+#include <ontic/backend/detail/cached_table.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -14,6 +15,8 @@
 // A BlockSource gives it the engine's tables, and a plain one goes straight on to the caller. Any
 // other is cut into blocks. On the way, the cursor supplies the shares that an entity lacks, tests
 // `where`, lends copies of what can't be given in place, and announces what has been written.
+//
+// An ordinary query on a backend with `cached_tables` needs no source: the cursor walks that list.
 
 namespace ontic::detail {
 
@@ -44,6 +47,9 @@ using OpenSource = BlockSource* (*)(const QueryRequest& request, std::pmr::memor
 struct QueryHost {
     OpenSource open; ///< The adapter's `open_blocks`. It may be null, or give null.
     OpenSource scan; ///< Then this tests each entity with the terms' `find`.
+    /// The adapter's `cached_tables`, or null.
+    std::span<const CachedTable> (*cached)(void* backend, std::span<const QueryTerm> terms,
+                                           std::uint64_t hash);
     std::size_t id_size;
     /// An id as the terms' functions take it. This and the next are null if it is an Entity.
     Entity (*bits_of)(const void* id);
@@ -77,7 +83,7 @@ struct QueryInfo {
     OpenSource open = nullptr; ///< Takes the host's place, for an adapter with a typed cursor.
     // These two only save time.
     std::uint64_t hash = 0; ///< See QueryRequest.
-    bool ordinary = false;  ///< No term is a share, or has a loan or `announce`.
+    bool ordinary = false;  ///< No term is a share or recent, or has a loan or `announce`.
 };
 
 struct CursorOptions {
@@ -85,6 +91,7 @@ struct CursorOptions {
     bool stepwise = false;   ///< It may stop at any row, so announced ones come one at a time.
     bool copyable = false;   ///< The cursor may be copied.
     bool bare = false;       ///< The caller sees to loans and announcements.
+    bool splits = false;     ///< The caller asks for the cursor's `source`.
     ChangeReader* reader = nullptr;
     /// For `where`: `list_wanted(values, wanted)` describes so many values.
     std::size_t wanted = 0;
@@ -146,10 +153,12 @@ public:
     /// announced.
     ONTIC_INLINE const RowBlock* next() {
         if (cutting_) return next_cut();
+        if (source_ == nullptr) return next_cached();
         if (!source_->next(table_, columns_)) return nullptr;
         return table_.plain ? &table_ : first_cut();
     }
 
+    /// Precondition: it `splits`.
     [[nodiscard]] BlockSource& source() const noexcept { return *source_; }
     /// Whether a plain block of the source needs nothing more.
     [[nodiscard]] bool passes_plain_blocks() const noexcept { return !always_cuts_; }
@@ -174,8 +183,13 @@ private:
     };
 
     Cursor(void* backend, const QueryInfo& query, const CursorOptions& options, std::uint64_t tick);
+    void make_room();
+    void start();
     BlockSource* open();
     void prepare(const BlockSource& source);
+    void close() noexcept;
+    bool take_cached() noexcept;
+    const RowBlock* next_cached();
     const RowBlock* first_cut();
     const RowBlock* next_cut();
     const RowBlock* search_cut();
@@ -204,14 +218,16 @@ private:
     CursorOptions options_;
     std::uint64_t tick_;
     CursorMemory memory_;
-    BlockColumn* columns_; ///< The source's room.
+    BlockColumn* columns_ = nullptr; ///< The source's room.
     /// Made when first needed: the table's columns with shares supplied, and the block's own.
     BlockColumn* resolved_ = nullptr;
     BlockColumn* own_ = nullptr;
     WantedShare* wanted_ = nullptr;
     void** fallbacks_ = nullptr; ///< By term, the world's share; null if none is needed.
     RowLoan** loans_ = nullptr;  ///< The terms' copies, then their shares; null if there are none.
-    BlockSource* source_ = nullptr; ///< Null if `table_` is all that there is.
+    BlockSource* source_ = nullptr; ///< If it is null, these are the tables to come.
+    const CachedTable* cached_ = nullptr;
+    const CachedTable* cached_end_ = nullptr;
 };
 
 class QueryGuard;

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -40,6 +41,11 @@ concept OpensAllBlocks =
     OpensBlocks<B> && requires(const QueryRequest& request, std::pmr::memory_resource& memory) {
         requires std::is_reference_v<decltype(open_blocks<B>(request, memory))>;
     };
+
+template <class B>
+concept CachesTables = requires(typename Raw<B>::Engine& engine, std::span<const QueryTerm> terms) {
+    Raw<B>::A::cached_tables(engine, terms, std::uint64_t{});
+};
 
 /// Copies all ids, and tests each in its turn.
 template <class B>
@@ -87,6 +93,12 @@ inline constexpr QueryHost query_host = [] {
         }
         host.scan = [](const QueryRequest& request, std::pmr::memory_resource& memory) {
             return static_cast<BlockSource*>(ontic::make_in<ScanSource<B>>(memory, request));
+        };
+    }
+    if constexpr (CachesTables<B>) {
+        host.cached = [](void* held, std::span<const QueryTerm> terms, std::uint64_t hash) {
+            return Raw<B>::A::cached_tables(BindingOf<B>::engine(*static_cast<B*>(held)), terms,
+                                            hash);
         };
     }
     host.id_size = sizeof(IdOf<B>);
@@ -137,6 +149,10 @@ concept MayBeQueued = T::fetched && !T::uniform && read_from_queue<typename T::C
 /// Whether the cursor has anything to do for each row of such a term.
 template <class B, class T>
 concept Attended = Announced<B, T> || MayBeQueued<T> || WritesShare<T>;
+
+/// See QueryInfo.
+template <class B, class T>
+concept OrdinaryTerm = !T::uniform && !T::recent && !Attended<B, T> && !Copied<B, T>;
 
 /// Whether a parallel system's rows may be independent, as far as this term goes.
 template <class B, class T>
@@ -294,7 +310,7 @@ struct TypedQuery {
                                        sizeof...(T),
                                        nullptr,
                                        hash_terms({term_hash<T>...}),
-                                       !((T::uniform || Attended<B, T> || Copied<B, T>) || ...)};
+                                       (OrdinaryTerm<B, T> && ...)};
 };
 
 template <class B, class... T>
@@ -333,9 +349,8 @@ public:
     static constexpr bool visits = unattended && HasVisit<B, Stored<T>...>;
 
     static constexpr QueryTerm terms[] = {query_term<B, T, !GivesRuns<B, Stored<T>...>>..., {}};
-    static constexpr QueryInfo info = {
-        &query_host<B>, terms, sizeof...(T),
-        &open,          0,     !((T::uniform || Attended<B, T> || Copied<B, T>) || ...)};
+    static constexpr QueryInfo info = {&query_host<B>, terms, sizeof...(T),
+                                       &open,          0,     (OrdinaryTerm<B, T> && ...)};
 
     /// Calls `take(id, values)` for each matching row, with a value for each term.
     template <class Take, std::size_t... I>

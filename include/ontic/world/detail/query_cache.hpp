@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/backend/block_source.hpp>
+#include <ontic/backend/detail/cached_table.hpp>
 #include <ontic/backend/detail/value_set.hpp>
 #include <ontic/core/detail/hash_table.hpp>
 #include <ontic/world/detail/catalog.hpp>
@@ -14,16 +15,10 @@
 
 namespace ontic::detail {
 
-struct MatchedChunk {
-    const Chunk* chunk;
-    bool plain; ///< See QueryBlock.
-};
-
 /// The chunks that may hold a query's rows, in storage order; some may be empty.
 struct Matches {
-    const MatchedChunk* chunks = nullptr;
-    const BlockColumn* columns = nullptr; ///< For each chunk, one for each term.
-    std::size_t count = 0;
+    std::span<const CachedTable> tables;
+    const Chunk* const* chunks = nullptr; ///< One for each table.
 };
 
 /// Remembers each query's matches. An archetype is tested against a query once, and the flat list
@@ -47,6 +42,8 @@ private:
     struct Entry;
 
     Entry& entry(std::span<const QueryTerm> terms);
+    Entry& renew(std::span<const QueryTerm> terms, std::uint64_t hash, const Catalog& catalog,
+                 const ValueSet& shares, std::uint64_t version);
 
     HashTable index_;     ///< By the terms' contents.
     HashTable constants_; ///< The same entries, by the terms' address.
