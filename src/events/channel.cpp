@@ -42,27 +42,27 @@ ReadPosition::~ReadPosition() {
 }
 
 const void* ReadPosition::peek(std::uint64_t end) noexcept {
-    next = past_gaps(next);
+    next = past_undone(next);
     return next < end ? state_of(*channel).envelope(next) : nullptr;
 }
 
 void ReadPosition::end_frame() noexcept {
-    lagged = idle() || (next == next_at_frame && past_gaps(next) < end_at_frame);
+    lagged = idle() || (next == next_at_frame && past_undone(next) < end_at_frame);
     next_at_frame = next;
     end_at_frame = channel->end();
 }
 
-std::uint64_t ReadPosition::past_gaps(std::uint64_t number) const noexcept {
-    for (const Gap& gap : gaps) {
-        if (gap.first <= number && number < gap.end) number = gap.end;
+std::uint64_t ReadPosition::past_undone(std::uint64_t number) const noexcept {
+    for (const UndoneEvents& range : undone) {
+        if (range.first <= number && number < range.end) number = range.end;
     }
     return number;
 }
 
 std::uint64_t ReadPosition::unread_before(std::uint64_t end) const noexcept {
     std::uint64_t count = end - next;
-    for (const Gap& gap : gaps)
-        count -= std::clamp(gap.end, next, end) - std::clamp(gap.first, next, end);
+    for (const UndoneEvents& range : undone)
+        count -= std::clamp(range.end, next, end) - std::clamp(range.first, next, end);
     return count;
 }
 

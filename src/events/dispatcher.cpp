@@ -74,7 +74,7 @@ Result<void> Dispatcher::prepare(Channel& channel, bool kept) {
 void Dispatcher::await_next(Channel& from) noexcept {
     const std::uint64_t number = from.end();
     std::byte* const place = back_.next;
-    ::new (place) Turn{&from, sizeof(Turn) + sizeof number, Held::numbered};
+    ::new (place) Turn{&from, sizeof(Turn) + sizeof number, Payload::numbered};
     std::memcpy(place + sizeof(Turn), &number, sizeof number);
     back_.next = place + sizeof(Turn) + sizeof number;
     state_of(from).await(number);
@@ -87,7 +87,7 @@ void Dispatcher::report(const Result<void>& done) noexcept {
 ONTIC_NOINLINE void Dispatcher::take(Turn& turn, std::uint64_t position, bool drops) {
     ChannelState& channel = state_of(*turn.channel);
     auto* const payload = reinterpret_cast<std::byte*>(&turn + 1);
-    const bool numbered = turn.held == Held::numbered;
+    const bool numbered = turn.payload == Payload::numbered;
     std::uint64_t number = 0;
     if (numbered) std::memcpy(&number, payload, sizeof number);
     const std::size_t doomed_before = fates_.size();
@@ -96,12 +96,12 @@ ONTIC_NOINLINE void Dispatcher::take(Turn& turn, std::uint64_t position, bool dr
         const Guard finish{[&] {
             if (fates_.size() != doomed_before) close_fates(doomed_before);
             if (numbered) channel.release(number);
-            if (turn.held != Held::owned) return;
-            turn.held = Held::spent;
+            if (turn.payload != Payload::owned) return;
+            turn.payload = Payload::spent;
             channel.info.destroy(payload);
         }};
         channel.begin_delivery(delivering_, position);
-        if (drops || turn.held == Held::spent || (numbered && !channel.holds(number))) return;
+        if (drops || turn.payload == Payload::spent || (numbered && !channel.holds(number))) return;
         turn_began_ = backlog_.back_position();
         if (!channel.deliver(numbered ? channel.envelope(number) : payload, position)) ++skipped;
     }
@@ -117,7 +117,7 @@ void Dispatcher::run_stretch(Stretch stretch, bool drops) {
     for (std::byte* next = stretch.begin; next != stretch.end;) {
         Turn& turn = turn_at(next);
         Listener* sole = state_of(*turn.channel).sole_subscriber();
-        if (sole == nullptr || turn.held > Held::targeted || careful ||
+        if (sole == nullptr || turn.payload > Payload::targeted || careful ||
             sole->from == Listener::cancelled) [[unlikely]] {
             const std::uint64_t position =
                 backlog_.front_position() + static_cast<std::uint64_t>(next - stretch.begin);

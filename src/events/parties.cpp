@@ -58,8 +58,8 @@ void Dispatcher::leave(ChannelState& channel, const EventInfo& info) noexcept {
         backlog_.for_each_stretch([&](Stretch stretch) {
             for (std::byte* next = stretch.begin; next != stretch.end; next += turn_at(next).size) {
                 Turn& turn = turn_at(next);
-                if (turn.channel != &channel || turn.held != Held::owned) continue;
-                turn.held = Held::spent;
+                if (turn.channel != &channel || turn.payload != Payload::owned) continue;
+                turn.payload = Payload::spent;
                 info.destroy(next + sizeof(Turn));
             }
         });

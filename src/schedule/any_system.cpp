@@ -14,9 +14,9 @@ namespace ontic::detail {
 namespace {
 
 /// The function of such a system. Its terms are the user's, and then one for this itself.
-class NamedSystem final : public ParameterState {
+class RuntimeSystem final : public ParameterState {
 public:
-    NamedSystem(BoundBackend bound, SystemFunction function)
+    RuntimeSystem(BoundBackend bound, SystemFunction function)
         : bound_(std::move(bound)), function_(std::move(function)) {}
 
     Result<void> add_terms(std::span<const std::string_view> texts) {
@@ -160,7 +160,7 @@ private:
 } // namespace
 
 void run_any_system(const LoopCall& call, const RowBlock& block) {
-    as<const NamedSystem*>(call.function)->run(call, block);
+    as<const RuntimeSystem*>(call.function)->run(call, block);
 }
 
 Result<System*> add_any_system(Scheduler& scheduler, const AnyBackend& backend,
@@ -169,12 +169,12 @@ Result<System*> add_any_system(Scheduler& scheduler, const AnyBackend& backend,
     Result<BoundBackend> bound = BoundBackend::for_writing(backend);
     if (!bound) return in_system(name, bound.error());
     if (!function) return in_system(name, {ErrorCode::invalid_argument, "it has no function"});
-    auto named = std::make_unique<NamedSystem>(std::move(*bound), std::move(function));
+    auto named = std::make_unique<RuntimeSystem>(std::move(*bound), std::move(function));
     if (const Result<void> added = named->add_terms(terms); !added)
         return in_system(name, added.error());
 
     const std::vector<QueryTerm> query = named->query_terms(false);
-    NamedSystem* address = named.get();
+    RuntimeSystem* address = named.get();
     System& system = scheduler.add(name,
                                    {.query = {&host, query.data(), query.size()},
                                     .loop = &run_any_system,

@@ -152,7 +152,7 @@ Result<void> System::run() {
         Cursor cursor{backend, query_, cursor_options()};
         while (const RowBlock* block = cursor.next()) loop_(call, *block);
     }
-    for (const Supplied& parameter : supplied_) {
+    for (const StatefulTerm& parameter : supplied_) {
         if (has_rows_) parameter.state->catch_up();
     }
     return outcome;
@@ -227,7 +227,7 @@ void System::run_rows(std::size_t piece, std::size_t segment, std::size_t first,
 void System::finish() noexcept {
     segments_.reset();
     runs_.finish();
-    for (const Supplied& parameter : supplied_) parameter.state->finish();
+    for (const StatefulTerm& parameter : supplied_) parameter.state->finish();
 }
 
 Result<bool> System::holds(const Time& now) {
@@ -240,11 +240,11 @@ Result<bool> System::holds(const Time& now) {
 }
 
 void System::apply_commands(Settlement& settlement) {
-    for (const Supplied& parameter : supplied_) parameter.state->apply(settlement);
+    for (const StatefulTerm& parameter : supplied_) parameter.state->apply(settlement);
 }
 
 void System::drop_commands() noexcept {
-    for (const Supplied& parameter : supplied_) parameter.state->drop();
+    for (const StatefulTerm& parameter : supplied_) parameter.state->drop();
 }
 
 namespace {

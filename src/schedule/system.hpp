@@ -110,7 +110,7 @@ private:
         void (*destroy_)(void*) noexcept;
     };
 
-    struct Supplied {
+    struct StatefulTerm {
         std::size_t term;
         std::unique_ptr<ParameterState> state;
     };
@@ -123,7 +123,7 @@ private:
     std::vector<QueryTerm> terms_;
     QueryInfo query_; ///< Of `terms_`.
     std::size_t parameters_;
-    std::vector<Supplied> supplied_;
+    std::vector<StatefulTerm> supplied_;
     std::vector<void*> arguments_;           ///< By piece, then by parameter.
     std::vector<const TypeInfo*> announced_; ///< In any of its queries and lookups.
     bool sets_ = false;                      ///< One of those writes a share or a copy.

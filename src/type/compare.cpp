@@ -163,7 +163,7 @@ private:
     std::optional<ValueHasher> hasher_;
 };
 
-const OwnComparison* own_for(const Comparison& comparison, const Type& type) noexcept {
+const OwnComparison* own_for(const TypeComparison& comparison, const Type& type) noexcept {
     for (const OwnComparison& own : comparison.own) {
         if (same_type(*own.type, *type.identity)) return &own;
     }
@@ -176,7 +176,7 @@ bool goes_by_members(const Type& type, const OwnComparison* own) noexcept {
            (!type.counted || own == nullptr || own->equal == nullptr);
 }
 
-void add_identity(IdentityHash& hash, const Comparison& comparison, const Type& given,
+void add_identity(IdentityHash& hash, const TypeComparison& comparison, const Type& given,
                   const void* value) {
     const OwnComparison* const own = own_for(comparison, given);
     const Type& type = own != nullptr && own->whole != nullptr ? own->whole() : given;
@@ -217,7 +217,8 @@ void add_identity(IdentityHash& hash, const Comparison& comparison, const Type& 
 /// See equality.hpp.
 class IdentityComparer final : Comparer {
 public:
-    explicit IdentityComparer(const Comparison& comparison) noexcept : comparison_(comparison) {}
+    explicit IdentityComparer(const TypeComparison& comparison) noexcept
+        : comparison_(comparison) {}
 
     bool same(const Type& given, const void* a, const void* b) override {
         const OwnComparison* const own = own_for(comparison_, given);
@@ -243,7 +244,7 @@ private:
     }
     [[nodiscard]] bool may_miss() const noexcept override { return guessed_; }
 
-    const Comparison& comparison_;
+    const TypeComparison& comparison_;
     bool guessed_ = false;
 };
 
@@ -251,11 +252,11 @@ private:
 
 bool never_equal(const void* /*a*/, const void* /*b*/) noexcept { return false; }
 
-bool same_value(const Comparison& comparison, const void* a, const void* b) {
+bool same_value(const TypeComparison& comparison, const void* a, const void* b) {
     return IdentityComparer{comparison}.same(comparison.type(), a, b);
 }
 
-void IdentityHash::add(const Comparison& comparison, const void* value) {
+void IdentityHash::add(const TypeComparison& comparison, const void* value) {
     add_identity(*this, comparison, comparison.type(), value);
 }
 

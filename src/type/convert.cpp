@@ -118,7 +118,7 @@ Result<void> name_from_enum(const Type& text, void* to, const Type& type, const 
 
 Result<void> assign_same(const Type& to_type, void* to, const Type& from_type, void* from,
                          bool moves) {
-    // One of the two may be only an outline.
+    // One of the two may be read-only.
     const Type& type = to_type.assign != nullptr ? to_type : from_type;
     if (type.assign == nullptr) return not_convertible({type.name(), " can't be assigned to"});
     if (moves) return type.assign(to, from), Result<void>{};

@@ -10,7 +10,6 @@ target_sources(ontic PRIVATE
   entity_index.cpp
   footprint.cpp
   horizon.cpp
-  lineage.cpp
   matching.cpp
   observers.cpp
   pool_store.cpp
@@ -22,9 +21,10 @@ target_sources(ontic PRIVATE
   saved_values.cpp
   scopes.cpp
   snapshot.cpp
+  snapshot_list.cpp
   stamps.cpp
   storage.cpp
-  timeline.cpp
+  tick_history.cpp
   validate.cpp
   world.cpp
   writing.cpp

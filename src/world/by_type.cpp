@@ -37,7 +37,7 @@ public:
         while (!handles.empty()) {
             if (Result<void> more = values.top_up(); !more) return more;
             const auto ready = static_cast<std::size_t>(values.end - values.next) / values.stride;
-            const Result<Rows> rows =
+            const Result<NewRows> rows =
                 add_rows(*(*site)->pool, handles.first(std::min(ready, handles.size())));
             if (!rows) return rows.error();
             for (std::size_t part = 0; part != parts_.size(); ++part)
@@ -54,7 +54,7 @@ public:
         if (!site) return site.error();
         if ((*site)->pool->archetype->watched) return false;
         for (std::size_t done = 0; done != made.size();) {
-            const Result<Rows> rows = add_rows(*(*site)->pool, made.subspan(done));
+            const Result<NewRows> rows = add_rows(*(*site)->pool, made.subspan(done));
             if (!rows) return rows.error();
             for (const RawColumn& column : columns) {
                 const StoredType& type = *storage_.catalog.find_type(*column.type);
@@ -69,7 +69,7 @@ public:
     }
 
 private:
-    struct Rows {
+    struct NewRows {
         Chunk* chunk;
         std::uint32_t first;
         std::uint32_t count;
@@ -81,12 +81,12 @@ private:
     }
 
     /// Gives as many of the handles a row as fit in one chunk, whose size is yet to grow.
-    Result<Rows> add_rows(Pool& pool, std::span<Entity> handles) {
+    Result<NewRows> add_rows(Pool& pool, std::span<Entity> handles) {
         if (!pool.has_room()) pool.tail = pool.tail->next;
         Chunk& chunk = *pool.tail;
-        const Rows rows = {&chunk, chunk.size,
-                           static_cast<std::uint32_t>(
-                               std::min<std::size_t>(chunk.capacity - chunk.size, handles.size()))};
+        const NewRows rows = {&chunk, chunk.size,
+                              static_cast<std::uint32_t>(std::min<std::size_t>(
+                                  chunk.capacity - chunk.size, handles.size()))};
         const std::span<Entity> entities{chunk.entities + rows.first, rows.count};
         if (!handles[0]) {
             // The user's code may have reserved handles meanwhile.
@@ -110,7 +110,7 @@ private:
         for (; count != 0; --count, to += Size, from += stride) std::memcpy(to, from, Size);
     }
 
-    void fill(const SpawnSite& site, std::size_t number, const Rows& rows,
+    void fill(const SpawnSite& site, std::size_t number, const NewRows& rows,
               const KindValues& values) const noexcept {
         const KindPart& part = parts_[number];
         const ComponentInfo& info = *part.component->info;

@@ -1,5 +1,5 @@
 #include "horizon.hpp"
-#include "lineage.hpp"
+#include "snapshot_list.hpp"
 
 #include <ontic/core/detail/guard.hpp>
 #include <ontic/world/detail/storage.hpp>
@@ -155,8 +155,8 @@ Horizon Storage::news_since(std::span<const QueryTerm> terms, ChangeReader& read
     ChangeMark& mark = reader.mark_;
     const bool sees_all = sees_disabled(terms);
     const bool any_enabled = last_enabled_ > mark.seen;
-    const bool astray = lineage && mark.seen < lineage->timeline.last_branch() &&
-                        !(reader.copied_ && lineage->timeline.includes(mark.seen).value_or(true));
+    const bool astray = snapshots && mark.seen < snapshots->history.last_branch() &&
+                        !(reader.copied_ && snapshots->history.includes(mark.seen).value_or(true));
     Owed owed;
     if (any_enabled) list_enabled(*this, mark, owed);
     for_each_stamps(terms, catalog, [&](const StoredType& stamps) {

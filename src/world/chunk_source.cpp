@@ -129,8 +129,8 @@ public:
         : WorldSource(storage, request), search_(search) {}
 
     bool next(QueryBlock& block, BlockColumn* room) override {
-        const Matcher matcher{terms, world_storage->catalog,
-                              ContextAccess::shares(world_storage->context)};
+        const ArchetypeMatcher matcher{terms, world_storage->catalog,
+                                       ContextAccess::shares(world_storage->context)};
         while (chunk_ == nullptr || !block_in({chunk_->entities, room, &chunk_->size, plain_}, row_,
                                               chunk_->size, block)) {
             row_ = 0;

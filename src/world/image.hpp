@@ -3,9 +3,9 @@
 #include "backend/id_record.hpp"
 #include "cell_stack.hpp"
 #include "cells.hpp"
-#include "lineage.hpp"
 #include "saved_pointees.hpp"
 #include "saved_values.hpp"
+#include "snapshot_list.hpp"
 
 #include <ontic/kind/detail/schema_types.hpp>
 #include <ontic/world/detail/storage.hpp>
@@ -97,7 +97,7 @@ struct WorldImage {
 
     EntityIndex index;
     Tick tick = 0; ///< The last before it was taken.
-    Lineage::Member lineage{index, tick};
+    SnapshotList::Member membership{index, tick};
     ClearMark cleared;
     std::uint64_t archetypes_made = 0;
     std::uint64_t pools_made = 0;

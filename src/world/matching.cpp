@@ -20,13 +20,14 @@ ColumnRef find_fallback(const QueryTerm& term, Pool& pool, const ValueSet& share
 
 } // namespace
 
-const StoredType* Matcher::find_type(const QueryTerm& term, const Catalog& catalog) noexcept {
+const StoredType* ArchetypeMatcher::find_type(const QueryTerm& term,
+                                              const Catalog& catalog) noexcept {
     const StoredType* type = term.match != Match::any ? catalog.find_type(*term.type) : nullptr;
     return type != nullptr && term.recent() ? type->stamps[term.match == Match::changed ? 1 : 0]
                                             : type;
 }
 
-bool Matcher::accepts(const Archetype& archetype) const noexcept {
+bool ArchetypeMatcher::accepts(const Archetype& archetype) const noexcept {
     bool hidden = archetype.disabled;
     for (std::size_t i = 0; i != terms.size(); ++i) {
         const QueryTerm& term = terms[i];
@@ -40,8 +41,8 @@ bool Matcher::accepts(const Archetype& archetype) const noexcept {
     return !hidden;
 }
 
-bool Matcher::find_columns(const Chunk& chunk, BlockColumn* columns,
-                           bool same_pool) const noexcept {
+bool ArchetypeMatcher::find_columns(const Chunk& chunk, BlockColumn* columns,
+                                    bool same_pool) const noexcept {
     for (std::size_t i = 0; i != terms.size(); ++i) {
         const QueryTerm& term = terms[i];
         if (term.scopes != 0 && same_pool) continue;
@@ -60,7 +61,7 @@ bool Matcher::find_columns(const Chunk& chunk, BlockColumn* columns,
     return true;
 }
 
-bool Matcher::plain(const BlockColumn* columns) const noexcept {
+bool ArchetypeMatcher::plain(const BlockColumn* columns) const noexcept {
     return std::none_of(columns, columns + terms.size(), [](const BlockColumn& column) {
         return column.presence != nullptr || column.boxed;
     });
@@ -76,7 +77,7 @@ const Pool* ChunkSearch::next_pool() noexcept {
     return std::exchange(pool_, pool_->next);
 }
 
-const Chunk* ChunkSearch::next(const Matcher& matcher, BlockColumn* columns) noexcept {
+const Chunk* ChunkSearch::next(const ArchetypeMatcher& matcher, BlockColumn* columns) noexcept {
     if (chunk_ != nullptr && chunk_->next != nullptr) {
         chunk_ = chunk_->next;
         matcher.find_columns(*chunk_, columns, true);

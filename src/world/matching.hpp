@@ -11,7 +11,7 @@
 
 namespace ontic::detail {
 
-struct Matcher {
+struct ArchetypeMatcher {
     /// Null until the World meets it. That of `Added` or `Changed` is the column of ticks.
     [[nodiscard]] static const StoredType* find_type(const QueryTerm& term,
                                                      const Catalog& catalog) noexcept;
@@ -48,7 +48,7 @@ public:
     explicit ChunkSearch(const Catalog& catalog) noexcept : archetypes_(catalog.archetypes()) {}
 
     /// Null at the end. `columns` must keep what the previous call wrote.
-    const Chunk* next(const Matcher& matcher, BlockColumn* columns) noexcept;
+    const Chunk* next(const ArchetypeMatcher& matcher, BlockColumn* columns) noexcept;
 
 private:
     const Pool* next_pool() noexcept;

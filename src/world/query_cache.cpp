@@ -40,8 +40,8 @@ void QueryCache::Entry::refresh(std::span<const QueryTerm> terms, const Catalog&
                                 const ValueSet& shares) {
     const std::size_t count = terms.size();
     types.clear();
-    for (const QueryTerm& term : terms) types.push_back(Matcher::find_type(term, catalog));
-    const Matcher matcher{terms, catalog, shares, types.data()};
+    for (const QueryTerm& term : terms) types.push_back(ArchetypeMatcher::find_type(term, catalog));
+    const ArchetypeMatcher matcher{terms, catalog, shares, types.data()};
 
     for (const auto all = catalog.archetypes(); archetypes_seen != all.size(); ++archetypes_seen) {
         if (matcher.accepts(*all[archetypes_seen])) archetypes.push_back(all[archetypes_seen]);

@@ -254,7 +254,7 @@ private:
         rewind_saves();
         // The clock runs on. Later writes are then later than any reader, rewound or not.
         storage_.last_enabled_ = storage_.advance();
-        storage_.lineage->timeline.branch(storage_.now(), image_.tick);
+        storage_.snapshots->history.branch(storage_.now(), image_.tick);
         std::swap(storage_.cleared, scratch_.cleared);
     }
 
@@ -417,7 +417,7 @@ namespace ontic {
 Result<void> World::restore(const Snapshot& snapshot) {
     const auto put_back = [&]() -> Result<void> {
         if (snapshot.empty()) return Error{ErrorCode::invalid_argument, "the snapshot is empty"};
-        if (!snapshot.image_->lineage.is_of(storage_.lineage))
+        if (!snapshot.image_->membership.is_of(storage_.snapshots))
             return Error{ErrorCode::invalid_argument, "the snapshot is of another World"};
         if (Result<void> idle = detail::check_at_rest(storage_); !idle) return idle;
         if (Result<void> own = detail::check_own_resources(snapshot.image_->listed, storage_); !own)

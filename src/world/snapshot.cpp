@@ -88,10 +88,10 @@ public:
     /// Throws what a copy or the allocator throws.
     Result<void> fill(WorldImage& image) const {
         image.complete = false;
-        if (!storage_.lineage) storage_.lineage = Counted<Lineage>::make();
-        if (!image.lineage.is_of(storage_.lineage)) {
+        if (!storage_.snapshots) storage_.snapshots = Counted<SnapshotList>::make();
+        if (!image.membership.is_of(storage_.snapshots)) {
             image.types.clear();
-            image.lineage.join(storage_.lineage);
+            image.membership.join(storage_.snapshots);
         }
         image.listed = listed_;
         // First, since the user's code may reserve handles for the spawns that it queues.

@@ -1,4 +1,4 @@
-#include "lineage.hpp"
+#include "snapshot_list.hpp"
 
 #include <ontic/core/check.hpp>
 #include <ontic/core/detail/guard.hpp>
@@ -35,7 +35,7 @@ Storage::Storage(Storage&& other) noexcept
       pools(std::move(other.pools)), chunks(std::move(other.chunks)),
       context(std::move(other.context)),
       lock(std::move(other.lock), &ContextAccess::skipped(context)),
-      cleared(std::move(other.cleared)), lineage(std::move(other.lineage)),
+      cleared(std::move(other.cleared)), snapshots(std::move(other.snapshots)),
       restore_scratch(std::move(other.restore_scratch)), clock_(other.now()),
       last_enabled_(other.last_enabled_),
       has_readers_(other.has_readers_.load(std::memory_order_relaxed)), notices_(other.notices_),

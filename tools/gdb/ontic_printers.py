@@ -99,7 +99,7 @@ def cell(cells: gdb.Value, row: int) -> gdb.Value:
 
 
 def row_of(node: gdb.Value, row: int) -> gdb.Value:
-    """A row's part of a Leaf or Group of columns.
+    """A row's part of a LeafColumn or Group of columns.
 
     No struct in memory holds a Group's row, and a printer's children must be values. So the Group
     stands for it, as an array of one whose only index is the row's number; RowPrinter prints that.

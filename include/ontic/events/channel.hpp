@@ -83,7 +83,7 @@ private:
 /// bus's. Only an idle reader is held to the channel's limit.
 struct ReadPosition {
     /// Events that are not for this reader, because it was rewound to before they were sent.
-    struct Gap {
+    struct UndoneEvents {
         std::uint64_t first;
         std::uint64_t end;
     };
@@ -99,8 +99,8 @@ struct ReadPosition {
     /// The next event before `end`, which is then number `next`; or null.
     const void* peek(std::uint64_t end) noexcept;
 
-    /// `number`, or the first after it that is in no gap.
-    [[nodiscard]] std::uint64_t past_gaps(std::uint64_t number) const noexcept;
+    /// `number`, or the first after it that has not been undone.
+    [[nodiscard]] std::uint64_t past_undone(std::uint64_t number) const noexcept;
     [[nodiscard]] std::uint64_t unread_before(std::uint64_t end) const noexcept;
 
     [[nodiscard]] bool idle() const noexcept { return lagged && next == next_at_frame; }
@@ -113,8 +113,8 @@ struct ReadPosition {
     std::uint64_t end_at_frame = next;
     std::uint64_t missed = 0;
     std::uint64_t skipped = 0;
-    std::uint64_t spared = 0; ///< How many it may fall behind beyond the limit.
-    std::vector<Gap> gaps;    ///< Oldest first.
+    std::uint64_t spared = 0;         ///< How many it may fall behind beyond the limit.
+    std::vector<UndoneEvents> undone; ///< Oldest first.
     Owner owner;
     bool lagged = false;
     bool in_frame = false; ///< Its schedule is running.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/core/detail/supplied.hpp>
+#include <ontic/core/detail/only_for_systems.hpp>
 #include <ontic/events/detail/exchange.hpp>
 #include <ontic/ops/detail/change_queue.hpp>
 

@@ -32,7 +32,7 @@ struct ComponentType {
     /// Compare two by `same_type`.
     const detail::TypeInfo* identity = nullptr;
     const detail::ComponentInfo* info = nullptr;
-    /// `type()` is that of its value. Null for a link, and perhaps an outline unless it is
+    /// `type()` is that of its value. Null for a link, and perhaps read-only unless it is
     /// `savable`.
     detail::TypeRef type = nullptr;
     detail::Naming naming = {};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ontic/backend/skipped.hpp>
-#include <ontic/core/detail/supplied.hpp>
+#include <ontic/core/detail/only_for_systems.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/ops/detail/change_queue.hpp>
 #include <ontic/ops/hierarchy.hpp>

@@ -2,7 +2,7 @@
 
 #include <ontic/backend/context.hpp>
 #include <ontic/backend/detail/raw.hpp>
-#include <ontic/core/detail/supplied.hpp>
+#include <ontic/core/detail/only_for_systems.hpp>
 #include <ontic/ops/operations.hpp>
 
 #include <memory>

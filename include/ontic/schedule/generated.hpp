@@ -60,7 +60,8 @@ struct NamedSystem {
 template <class B, class Argument>
 struct TermsIn : std::type_identity<List<TermOfArgument<B, Argument>>> {};
 template <class B, class Argument>
-    requires Supplied<B, Argument> && requires { typename std::remove_cvref_t<Argument>::Terms; }
+    requires FromSchedule<B, Argument> &&
+             requires { typename std::remove_cvref_t<Argument>::Terms; }
 struct TermsIn<B, Argument> : std::type_identity<typename std::remove_cvref_t<Argument>::Terms> {};
 
 template <class K, FixedString System, class F, class... T>

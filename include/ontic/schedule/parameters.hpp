@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ontic/backend/detail/directory.hpp>
-#include <ontic/core/detail/supplied.hpp>
+#include <ontic/core/detail/only_for_systems.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/query/batch.hpp>
 

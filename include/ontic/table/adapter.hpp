@@ -26,7 +26,8 @@ struct Adapter<Tables<K...>> {
     static constexpr bool fixed_kinds = true;
 
     template <class C>
-    static constexpr bool supports = detail::is_link<C> || (detail::Place<K, C>::declared || ...);
+    static constexpr bool supports =
+        detail::is_link<C> || (detail::TableComponent<K, C>::declared || ...);
 
     ONTIC_INLINE static std::uint64_t to_bits(Entity id) noexcept { return id.bits(); }
     ONTIC_INLINE static Entity from_bits(std::uint64_t bits) noexcept {
@@ -70,10 +71,10 @@ struct Adapter<Tables<K...>> {
         return backend.state_.with_row(
             id, Result<void>{},
             [&]<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) -> Result<void> {
-                if (!detail::Place<Kind, C>::declared)
+                if (!detail::TableComponent<Kind, C>::declared)
                     return detail::not_in_kind(detail::label_of<Kind>, true);
                 const detail::ChangeQueue::Hold hold{backend.state_.lock};
-                detail::Place<Kind, C>::set(store, row, value);
+                detail::TableComponent<Kind, C>::set(store, row, value);
                 return {};
             });
     }
@@ -83,11 +84,11 @@ struct Adapter<Tables<K...>> {
         return backend.state_.with_row(
             id, Result<void>{},
             [&]<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) -> Result<void> {
-                using Place = detail::Place<Kind, C>;
-                if constexpr (Place::varies) {
+                using InTable = detail::TableComponent<Kind, C>;
+                if constexpr (InTable::varies) {
                     const detail::ChangeQueue::Hold hold{backend.state_.lock};
-                    Place::erase(store, row);
-                } else if constexpr (Place::declared) {
+                    InTable::erase(store, row);
+                } else if constexpr (InTable::declared) {
                     return detail::not_in_kind(detail::label_of<Kind>, false);
                 }
                 return {};
@@ -98,16 +99,16 @@ struct Adapter<Tables<K...>> {
     ONTIC_INLINE static bool has(Backend& backend, Entity id) noexcept {
         return backend.state_.with_row(
             id, false, []<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) {
-                return detail::Place<Kind, C>::has(store, row);
+                return detail::TableComponent<Kind, C>::has(store, row);
             });
     }
 
     template <class C>
-        requires(!detail::is_link<C> && (!detail::Place<K, C>::split && ...))
+        requires(!detail::is_link<C> && (!detail::TableComponent<K, C>::split && ...))
     ONTIC_INLINE static C* find(Backend& backend, Entity id) noexcept {
         return backend.state_.template with_row<C*>(
             id, nullptr, []<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) {
-                return detail::Place<Kind, C>::find(store, row);
+                return detail::TableComponent<Kind, C>::find(store, row);
             });
     }
 
@@ -116,7 +117,7 @@ struct Adapter<Tables<K...>> {
         return backend.state_.with_row(
             id, std::optional<C>{},
             []<class Kind>(detail::List<Kind>, auto& store, std::uint32_t row) {
-                return detail::Place<Kind, C>::read(store, row);
+                return detail::TableComponent<Kind, C>::read(store, row);
             });
     }
 
@@ -204,7 +205,7 @@ struct Adapter<Tables<K...>> {
 
     template <class T>
     static constexpr bool gathered =
-        T::fetched && (detail::Place<K, typename T::Component>::split || ...);
+        T::fetched && (detail::TableComponent<K, typename T::Component>::split || ...);
 
     /// A range has to keep a gathered component between calls, which the portable cursor does.
     template <class... Terms>
@@ -253,13 +254,13 @@ private:
     static void hand_back([[maybe_unused]] Kind& kind, [[maybe_unused]] Store& store,
                           [[maybe_unused]] std::size_t row, detail::List<F...> /*flagged*/) {
         [[maybe_unused]] const auto one = [&]<class G>(G) {
-            using Place = detail::Place<Kind, typename G::Component>;
-            if constexpr (G::custom && Place::split) {
-                G::in(kind) = Place::node(store).template build<true>(row);
+            using InTable = detail::TableComponent<Kind, typename G::Component>;
+            if constexpr (G::custom && InTable::split) {
+                G::in(kind) = InTable::node(store).template build<true>(row);
             } else if constexpr (G::custom) {
-                detail::assign(G::in(kind), std::move(Place::node(store).value(row)));
+                detail::assign(G::in(kind), std::move(InTable::node(store).value(row)));
             }
-            Place::mark(store, row, false);
+            InTable::mark(store, row, false);
         };
         (one(F{}), ...);
     }

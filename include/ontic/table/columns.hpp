@@ -11,8 +11,8 @@
 #include <type_traits>
 #include <utility>
 
-// A struct as a tree of columns: a Leaf for each field, or a Group again where the field is split
-// or flattened.
+// A struct as a tree of columns: a LeafColumn for each field, or a Group again where the field is
+// split or flattened.
 
 namespace ontic {
 
@@ -27,7 +27,7 @@ inline constexpr detail::Flag<detail::SplitTag> split{};
 namespace detail {
 
 template <class T, class Memory>
-struct Leaf {
+struct LeafColumn {
     using Value = T;
     static constexpr bool is_leaf = true;
     static constexpr bool boxed =
@@ -110,7 +110,7 @@ constexpr auto node_for() noexcept {
     constexpr bool splits = split_by<Path::name>(Said{} + List<K>{}) || type_has<SplitTag, T> ||
                             has_attribute<SplitTag, decltype(Path::own)>;
     if constexpr (!splits && !Path::flattened) {
-        return std::type_identity<Leaf<T, Memory>>{};
+        return std::type_identity<LeafColumn<T, Memory>>{};
     } else if constexpr (Splittable<T>) {
         check_members<T>();
         using Outer = std::conditional_t<Path::flattened, Concat<Said, List<K>>, List<>>;
@@ -121,7 +121,7 @@ constexpr auto node_for() noexcept {
             "ontic: split needs a field that is a plain struct, or a class with a default "
             "constructor whose members are all reflected, and no optional; remove split "
             "from this one");
-        return std::type_identity<Leaf<T, Memory>>{};
+        return std::type_identity<LeafColumn<T, Memory>>{};
     }
 }
 

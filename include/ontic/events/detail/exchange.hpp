@@ -15,12 +15,12 @@ namespace ontic::detail {
 
 /// What follows a Turn: a plain envelope without or with a target, one that needs destroying, an
 /// event's number, or an envelope that has been destroyed.
-enum class Held : std::uint32_t { broadcast, targeted, owned, numbered, spent };
+enum class Payload : std::uint32_t { broadcast, targeted, owned, numbered, spent };
 
 struct Turn {
     Channel* channel;
     std::uint32_t size; ///< With what follows.
-    Held held;
+    Payload payload;
 };
 
 ONTIC_INLINE Turn& turn_at(std::byte* record) noexcept {
@@ -71,31 +71,32 @@ struct Subscriber {
     /// inlined, and gives the run's end.
     std::byte* drain(const Listener& self, std::byte* next, void* work) {
         Delivery& delivery = *static_cast<Delivery*>(work);
-        if (turn_at(next).held != Held::broadcast) [[unlikely]] {
+        if (turn_at(next).payload != Payload::broadcast) [[unlikely]] {
             return drain_targeted(self, next, delivery);
         }
-        return drain_run<Held::broadcast>(self, next, delivery);
+        return drain_run<Payload::broadcast>(self, next, delivery);
     }
 
     /// Apart, because its call of `is_alive` would make the other save registers.
     ONTIC_NOINLINE std::byte* drain_targeted(const Listener& self, std::byte* next,
                                              Delivery& delivery) {
-        return drain_run<Held::targeted>(self, next, delivery);
+        return drain_run<Payload::targeted>(self, next, delivery);
     }
 
-    template <Held Sort>
+    template <Payload Sort>
     ONTIC_INLINE std::byte* drain_run(const Listener& self, std::byte* next, Delivery& delivery) {
         const Channel* const channel = turn_at(next).channel;
         const std::byte* const end = delivery.stretch.end;
         do {
             const auto* envelope = reinterpret_cast<const Envelope<E>*>(next + sizeof(Turn));
             delivery.next = next += sizeof(Turn) + sizeof(Envelope<E>);
-            if (Sort == Held::targeted && !delivery.host.is_alive(envelope->target)) [[unlikely]] {
+            if (Sort == Payload::targeted && !delivery.host.is_alive(envelope->target))
+                [[unlikely]] {
                 ++delivery.skipped;
             } else if (self.from != Listener::cancelled) [[likely]] {
                 (*this)(envelope->target, envelope);
             }
-        } while (next != end && turn_at(next).channel == channel && turn_at(next).held == Sort);
+        } while (next != end && turn_at(next).channel == channel && turn_at(next).payload == Sort);
         return next;
     }
 
@@ -144,9 +145,9 @@ public:
                 std::byte* const place = back_.next;
                 ::new (static_cast<void*>(place + sizeof(Turn)))
                     Envelope<E>{target, std::move(event)};
-                const Held plain = target ? Held::targeted : Held::broadcast;
+                const Payload plain = target ? Payload::targeted : Payload::broadcast;
                 ::new (place)
-                    Turn{to, size, std::is_trivially_destructible_v<E> ? plain : Held::owned};
+                    Turn{to, size, std::is_trivially_destructible_v<E> ? plain : Payload::owned};
                 back_.next = place + size;
                 return {};
             }

@@ -28,7 +28,7 @@ private:
     static constexpr std::uint64_t nothing_unread = ~std::uint64_t{0};
 
     std::unique_ptr<ReadPosition> keeper_;
-    std::vector<ReadPosition::Gap> gaps_;
+    std::vector<ReadPosition::UndoneEvents> undone_;
     std::uint64_t next_ = nothing_unread;
     std::uint64_t end_ = 0;
     std::uint64_t missed_ = 0;

@@ -77,7 +77,7 @@ struct KindDescription;
 
 template <class K, bool Savable, class... F, class... Tag, class... Ordered>
 struct KindDescription<K, Savable, List<F...>, List<Tag...>, List<Ordered...>> {
-    static constexpr Detail level = Savable ? Detail::full : Detail::outline;
+    static constexpr Detail level = Savable ? Detail::full : Detail::read_only;
 
     static Result<void> settle(void* value, [[maybe_unused]] const std::uint8_t* given) {
         K& kind = as<K>(value);

@@ -33,7 +33,7 @@ struct KindField {
 
 struct KindType {
     Naming naming = {};
-    TypeRef type = nullptr; ///< That of a transient kind may be an outline.
+    TypeRef type = nullptr; ///< That of a transient kind may be read-only.
     std::span<const KindField> fields = {};
     std::span<const ComponentType* const> tags = {}; ///< Its own is the last.
     /// Computes the fields that weren't `given`, and checks needs. Null if there is nothing to do.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ontic/core/detail/meta.hpp>
-#include <ontic/core/detail/supplied.hpp>
+#include <ontic/core/detail/only_for_systems.hpp>
 #include <ontic/ops/shares.hpp>
 #include <ontic/query/detail/typed_query.hpp>
 

@@ -31,7 +31,7 @@ consteval bool check_argument() noexcept {
         return std::is_lvalue_reference_v<Argument>;
     } else if constexpr (requires {
                              requires std::is_pointer_v<Plain> &&
-                                          Supplied<B, std::remove_pointer_t<Plain>>;
+                                          FromSchedule<B, std::remove_pointer_t<Plain>>;
                          }) {
         static_assert(never<Argument>, "ontic: only a component can be optional; take this "
                                        "parameter by value or by reference");
@@ -68,7 +68,7 @@ consteval bool check_system(List<A...> /*arguments*/, List<Filter...> /*filters*
     } else if constexpr (requires {
                              requires OnlyGlobalShares<TermOfArgument<B, A>..., TermOf<Filter>...>;
                              requires(TermOfArgument<B, A>::written || ...);
-                             requires((Supplied<B, A> &&
+                             requires((FromSchedule<B, A> &&
                                        !std::is_same_v<std::remove_cvref_t<A>, Time>) ||
                                       ...);
                          }) {
@@ -79,7 +79,7 @@ consteval bool check_system(List<A...> /*arguments*/, List<Filter...> /*filters*
                                 "component as C&, const C& or a pointer, one for each listed type");
         return false;
     } else {
-        static_assert(((sizeof...(Filter) == 0) && ... && Supplied<B, A>) ||
+        static_assert(((sizeof...(Filter) == 0) && ... && FromSchedule<B, A>) ||
                           !requires(F& function, A&... arguments) {
                               requires is_result<decltype(function(arguments...))>;
                           },
@@ -106,7 +106,7 @@ struct TypedSystem<B, F, Outcome, std::index_sequence<I...>, List<Filter...>, A.
     using Terms = TypedQuery<B, TermOfArgument<B, A>..., TermOf<Filter>...>;
     using Body = RowLoop<F, (Announced<B, TermOfArgument<B, A>> || ...), std::index_sequence<I...>,
                          ArgumentOf<B, A>...>;
-    static constexpr bool has_rows = ((sizeof...(Filter) != 0) || ... || !Supplied<B, A>);
+    static constexpr bool has_rows = ((sizeof...(Filter) != 0) || ... || !FromSchedule<B, A>);
     static constexpr bool visits = has_rows && Terms::visits;
 
     static void run_once([[maybe_unused]] const LoopCall& call, const RowBlock& /*none*/) {
@@ -215,7 +215,8 @@ consteval auto system_with(List<A...> /*arguments*/, List<Filter...> /*filters*/
 }
 
 template <class B, class Listed>
-concept ListedFilter = !Supplied<B, Listed> && Parameter<std::remove_reference_t<Listed>>::filter;
+concept ListedFilter =
+    !FromSchedule<B, Listed> && Parameter<std::remove_reference_t<Listed>>::filter;
 
 /// With listed types, the function may leave out the filters.
 template <class B, class F, class... Listed>

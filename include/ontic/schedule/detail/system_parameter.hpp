@@ -70,7 +70,7 @@ template <class B, class A>
 struct SystemParameter {};
 
 template <class B, class Argument>
-concept Supplied = requires { &SystemParameter<B, std::remove_cvref_t<Argument>>::supply; };
+concept FromSchedule = requires { &SystemParameter<B, std::remove_cvref_t<Argument>>::supply; };
 
 template <class B>
 struct SystemParameter<B, B> {
@@ -278,7 +278,7 @@ struct SystemArgument {
 };
 
 template <class B, class Argument>
-    requires Supplied<B, Argument>
+    requires FromSchedule<B, Argument>
 struct SystemArgument<B, Argument> {
     using Traits = SystemParameter<B, std::remove_cvref_t<Argument>>;
 

@@ -39,7 +39,7 @@ constexpr std::size_t field_giving(List<F...> /*fields*/) noexcept {
 /// The component `C` in a table of `K`s, where it is no field: a tag that every row has, or
 /// nothing.
 template <class K, class C>
-struct Place {
+struct TableComponent {
     static constexpr bool declared = TagsOf<K>::template contains<C>;
     static constexpr bool varies = false; ///< Some rows may have it and others not.
     static constexpr bool split = false;
@@ -64,7 +64,7 @@ struct Place {
 
 template <class K, class C>
     requires(field_giving<C>(FieldsOf<K>{}) != FieldsOf<K>::size)
-struct Place<K, C> {
+struct TableComponent<K, C> {
     using F = TypeAt<field_giving<C>(FieldsOf<K>{}), FieldsOf<K>>;
     using Columns = typename ColumnsOf<F>::template From<>;
     using Node =
@@ -154,7 +154,7 @@ private:
 template <class K, class... Terms>
 struct TableMatch {
     template <class T>
-    using At = Place<K, typename T::Component>;
+    using At = TableComponent<K, typename T::Component>;
 
     /// Decided at compile time: whether any row can match.
     static constexpr bool possible =
@@ -231,7 +231,7 @@ private:
 
         Whole(const auto& store, std::size_t row) : loan(Ref{At<T>::node(store), row}) {}
         [[nodiscard]] typename T::Pointer get() noexcept {
-            // Sound: as in Place::find.
+            // Sound: as in TableComponent::find.
             return reinterpret_cast<typename T::Pointer>(std::addressof(loan.get()));
         }
 

@@ -17,7 +17,7 @@
 //
 // A type may claim a move or a copy that doesn't compile, or point to a class that is only
 // declared. Marking such a member transient has to be enough, so where a transient member's type
-// isn't `harmless`, the member gets only an outline: a Type that reads values and can't make any.
+// isn't `harmless`, the member gets a read-only Type, which reads values and can't make any.
 // It stops at owning pointers. With `Detail::pointees` it goes on through them, and has the copies
 // that are sure to compile.
 
@@ -39,7 +39,7 @@ struct IsHarmless {
 };
 
 /// The Type of a value that nobody has asked to save: the full one only if that is harmless.
-template <class T, Detail Level = Detail::outline>
+template <class T, Detail Level = Detail::read_only>
 constexpr TypeRef cautious_type() noexcept {
     return &static_type<T, (holds_throughout<IsHarmless, T>() ? Detail::full : Level)>;
 }
@@ -55,7 +55,7 @@ constexpr TypeRef inner_type() noexcept {
 
 /// For the members that aren't saved.
 template <Detail Level>
-inline constexpr Detail cautious = Level == Detail::full ? Detail::outline : Level;
+inline constexpr Detail cautious = Level == Detail::full ? Detail::read_only : Level;
 
 template <class Owner, class Path>
 void* locate_member(void* whole) {
@@ -357,7 +357,7 @@ inline constexpr std::array<std::string_view, sizeof...(Argument)>
 
 template <class T, Detail Level>
 constexpr Wanted wanted_for() noexcept {
-    if constexpr (Level == Detail::outline || BlindPointer<T> || std::is_abstract_v<T>) {
+    if constexpr (Level == Detail::read_only || BlindPointer<T> || std::is_abstract_v<T>) {
         return {.destroy = false};
     } else if constexpr (Level == Detail::pointees) {
         // The object may be of a derived class.
@@ -400,7 +400,7 @@ constexpr Type describe_type() noexcept {
         type.sort = TypeSort::opaque;
     } else if constexpr (!is_owning_pointer<T>) {
         describe_sort<T, Level>(type);
-    } else if constexpr (Level != Detail::outline) {
+    } else if constexpr (Level != Detail::read_only) {
         if constexpr (!BlindPointer<T>) describe_sort<T, Level>(type);
     }
     return type;

@@ -35,10 +35,10 @@ struct OwnComparison {
     bool (*equal)(const void* a, const void* b) = nullptr;
     std::uint64_t (*hash)(const void* value) = nullptr;
     Guess guess = Guess::none;
-    TypeRef whole = nullptr; ///< Its full Type, if an outline wouldn't show its members.
+    TypeRef whole = nullptr; ///< Its full Type, if a read-only one wouldn't show its members.
 };
 
-struct Comparison {
+struct TypeComparison {
     TypeRef type;
     std::span<const OwnComparison> own;
 };
@@ -46,7 +46,7 @@ struct Comparison {
 /// For a type that can't be compared.
 bool never_equal(const void* a, const void* b) noexcept;
 
-[[nodiscard]] bool same_value(const Comparison& comparison, const void* a, const void* b);
+[[nodiscard]] bool same_value(const TypeComparison& comparison, const void* a, const void* b);
 
 /// An `==` that compares what a class converts to is not its own.
 template <class T>
@@ -164,7 +164,7 @@ inline constexpr auto own_comparisons = []<class... Own>(List<Own...>) {
 }(select_types<HasOwnComparison<Hashed>, T>());
 
 template <class T, bool Hashed>
-inline constexpr Comparison comparison_of = {cautious_type<T>(), own_comparisons<T, Hashed>};
+inline constexpr TypeComparison comparison_of = {cautious_type<T>(), own_comparisons<T, Hashed>};
 
 /// It is named and never called, as those in checks.hpp are.
 template <class T, bool Hashed>
@@ -250,7 +250,7 @@ struct IdentityHash {
         return misled || count <= checked_values ? count : neighbours;
     }
 
-    void add(const Comparison& comparison, const void* value);
+    void add(const TypeComparison& comparison, const void* value);
 
     template <class T>
     void add(const T& value) {

@@ -18,7 +18,7 @@
 namespace ontic::detail {
 
 /// How much of a type is described; see describe.hpp.
-enum class Detail : std::uint8_t { outline, pointees, full };
+enum class Detail : std::uint8_t { read_only, pointees, full };
 
 template <class T, Detail Level = Detail::full>
 const Type& static_type() noexcept;

@@ -32,7 +32,7 @@ namespace ontic::detail {
 ONTIC_COLD Error died_meanwhile(Entity entity) noexcept;
 
 class Horizon;
-class Lineage;
+class SnapshotList;
 class Restoration;
 struct RestoreScratch;
 struct FreeRestoreScratch {
@@ -170,8 +170,8 @@ public:
     ChunkStore chunks;
     Context context;
     ChangeQueue lock;
-    ClearMark cleared;        ///< Where `clear_changes` last was.
-    Counted<Lineage> lineage; ///< Made by the first snapshot.
+    ClearMark cleared;               ///< Where `clear_changes` last was.
+    Counted<SnapshotList> snapshots; ///< Made by the first snapshot.
     std::unique_ptr<RestoreScratch, FreeRestoreScratch> restore_scratch;
 
 private:

@@ -1,16 +1,16 @@
-#include "timeline.hpp"
+#include "tick_history.hpp"
 
 #include <algorithm>
 
 namespace ontic::detail {
 
-void Timeline::branch(Tick first, Tick from) noexcept {
+void TickHistory::branch(Tick first, Tick from) noexcept {
     known_from_ = branches_.back().first;
     std::ranges::rotate(branches_, branches_.end() - 1);
     branches_.front() = {first, from};
 }
 
-Tick Timeline::resumption_of(Tick tick) const noexcept {
+Tick TickHistory::resumption_of(Tick tick) const noexcept {
     Tick last = ~Tick{0};
     for (const Branch& branch : branches_) {
         if (branch.first > last) continue;
@@ -20,7 +20,7 @@ Tick Timeline::resumption_of(Tick tick) const noexcept {
     return 0;
 }
 
-std::optional<bool> Timeline::includes(Tick tick) const noexcept {
+std::optional<bool> TickHistory::includes(Tick tick) const noexcept {
     Tick last = ~Tick{0}; // Of the stretch that is being followed back.
     for (const Branch& branch : branches_) {
         if (branch.first > last) continue;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "timeline.hpp"
+#include "tick_history.hpp"
 
 #include <ontic/backend/detail/rewinding.hpp>
 #include <ontic/backend/detail/value_set.hpp>
@@ -11,7 +11,7 @@ namespace ontic::detail {
 
 /// The living snapshots of one World, and its restores. Each holds this too, so no other World's
 /// can have its address.
-class Lineage {
+class SnapshotList {
 public:
     /// A snapshot's place in the list. It may be destroyed on any thread.
     class Member {
@@ -22,17 +22,17 @@ public:
         Member& operator=(const Member&) = delete;
         ~Member() { leave(); }
 
-        [[nodiscard]] bool is_of(const Counted<Lineage>& lineage) const noexcept {
-            return lineage_ == lineage;
+        [[nodiscard]] bool is_of(const Counted<SnapshotList>& snapshots) const noexcept {
+            return list_ == snapshots;
         }
-        void join(const Counted<Lineage>& lineage) noexcept;
+        void join(const Counted<SnapshotList>& snapshots) noexcept;
 
     private:
-        friend class Lineage;
+        friend class SnapshotList;
 
         void leave() noexcept;
 
-        Counted<Lineage> lineage_;
+        Counted<SnapshotList> list_;
         const EntityIndex* index_;
         const Tick* taken_;
         Member* older_ = nullptr;
@@ -43,7 +43,7 @@ public:
     [[nodiscard]] bool keeps(Entity entity, Period taken) noexcept;
     [[nodiscard]] Tick given_out(Entity entity) noexcept;
 
-    Timeline timeline;
+    TickHistory history;
 
 private:
     WriterLock lock_;

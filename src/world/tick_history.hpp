@@ -9,7 +9,7 @@ namespace ontic::detail {
 
 /// Which ticks led to a World's present state. The clock is never put back, so a restore leaves a
 /// stretch of ticks behind whose writes have been undone.
-class Timeline {
+class TickHistory {
 public:
     /// The ticks from `first` on follow the tick `from`.
     void branch(Tick first, Tick from) noexcept;
