@@ -48,7 +48,7 @@ void list_missed(Storage& storage, const StoredType& type, ChangeMark& mark) {
     if (storage.catalog.find_type<Disabled>() == nullptr) return;
     const QueryTerm term = {&type_info_of<Disabled>, {}, Match::with};
     const Matches disabled = storage.matches({&term, 1});
-    for (const auto& [chunk, plain] : std::span{disabled.chunks, disabled.count}) {
+    for (const Chunk* chunk : std::span{disabled.chunks, disabled.tables.size()}) {
         const ColumnRef column = type.column(chunk->id);
         if (!column) continue;
         const Stamps stamps{column};
