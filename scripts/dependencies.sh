@@ -45,6 +45,7 @@ is_present() {
         xvfb) have xvfb-run && have xauth ;;
         graphviz) have dot ;;
         browser) have chromium && have chromedriver && /usr/bin/python3 -c 'import selenium' 2>/dev/null ;;
+        jsonschema) /usr/bin/python3 -c 'import jsonschema' 2>/dev/null ;;
         linters | matplotlib) build/linters/bin/python -c 'import matplotlib, mypy' 2>/dev/null ;;
         godot) have godot3-server ;;
         gcc16) have g++-16 || [[ -x build/gcc16/bin/g++ ]] ;;
@@ -82,6 +83,7 @@ debian_packages() {
         sdl2) echo libsdl2-dev ;;
         xvfb) echo xvfb xauth ;;
         browser) echo chromium chromium-driver python3-selenium fonts-dejavu-core ;;
+        jsonschema) echo python3-jsonschema ;;
         gtest-source) echo googletest ;;
         libcxx) echo clang-19 libc++-19-dev libc++abi-19-dev ;;
         mingw) echo g++-mingw-w64-x86-64-posix wine wine64 wine64-preloader ;;
