@@ -3,7 +3,6 @@
 
 ontic_add_part(bridge
   src/adapters/bridge/box.cpp
-  src/adapters/bridge/by_type.cpp
   src/adapters/bridge/connection.cpp
   src/adapters/bridge/mirrors.cpp
   src/adapters/bridge/rust_layout.cpp

@@ -1,6 +1,8 @@
+#include "box.hpp"
+
 #include "core/headed_block.hpp"
 
-#include <ontic/adapters/bridge/box.hpp>
+#include <ontic/adapters/bridge/cell.hpp>
 #include <ontic/core/detail/guard.hpp>
 
 #include <new>
@@ -23,12 +25,14 @@ struct BoxHead {
 };
 
 BoxHead& head_of(const void* value) noexcept {
-    // Sound: `build_box` has put one there, and it is no part of the value.
+    // Sound: `make_box` has put one there, and it is no part of the value.
     return *std::launder(static_cast<BoxHead*>(const_cast<void*>(value)) - 1);
 }
 
+/// The box keeps `backend` alive: Rust may drop its bridge before its world, and the value may
+/// refer to a resource.
 template <class Build>
-void* build_box(const Lifetime& lifetime, const std::shared_ptr<void>& backend, Build build) {
+void* make_box(const Lifetime& lifetime, const std::shared_ptr<void>& backend, Build build) {
     const HeadedBlock<BoxHead> block{lifetime};
     const std::align_val_t alignment{block.alignment};
     auto* bytes = static_cast<std::byte*>(::operator new(block.bytes, alignment));
@@ -51,8 +55,27 @@ void free_box(void* value) noexcept {
 
 } // namespace
 
-void* make_box(const Lifetime& lifetime, void* from, const std::shared_ptr<void>& backend) {
-    return build_box(lifetime, backend, [&](void* place) { lifetime.move(place, from); });
+CellWriter CellWriter::of(const ComponentType& type) noexcept {
+    // A box may outlive the world and the schema, so it can't borrow a name from either.
+    constexpr abi::Slice<char> name = abi::slice_of("a component of a DynamicSchema");
+    static constexpr abi::BoxType copied = {name, &drop_box, &share_box, &copy_box};
+    static constexpr abi::BoxType moved = {name, &drop_box, &share_box, nullptr};
+    const bool copies = type.type().copy != nullptr && type.type().move != nullptr;
+    const Lifetime& lifetime = copies ? type.type() : type.lifetime();
+    return {&lifetime, copies ? &copied : &moved, type.overwritable && lifetime.assign != nullptr};
+}
+
+void CellWriter::build_box(const ForeignColumn& column, std::byte* cell, void* from) const {
+    void* const value =
+        make_box(*lifetime, *column.backend, [&](void* place) { lifetime->move(place, from); });
+    ::new (static_cast<void*>(cell)) abi::BoxCell{value, box};
+}
+
+void CellWriter::rebuild(const ForeignColumn& column, std::byte* cell, void* from) const {
+    if (!column.stored.boxed) return build(column, cell, from);
+    const abi::BoxCell old = box_at(cell);
+    build_box(column, cell, from);
+    old.type->destroy(old.value);
 }
 
 void drop_box(void* value) noexcept {
@@ -68,8 +91,8 @@ void* copy_box(const void* value) noexcept {
     const BoxHead& head = head_of(value);
     void* made = nullptr;
     static_cast<void>(catch_all([&] {
-        made = build_box(*head.lifetime, head.backend,
-                         [&](void* place) { head.lifetime->copy(place, value); });
+        made = make_box(*head.lifetime, head.backend,
+                        [&](void* place) { head.lifetime->copy(place, value); });
     }));
     return made;
 }

@@ -1,4 +1,6 @@
-#include <ontic/adapters/bridge/box.hpp>
+#include "box.hpp"
+#include "rust_layout.hpp"
+
 #include <ontic/adapters/bridge/connection.hpp>
 
 #include <algorithm>
@@ -29,7 +31,8 @@ Result<void> change(Function function, Argument... arguments) {
 /// A type in the form that Rust takes.
 class Described {
 public:
-    explicit Described(const ForeignType& type) : name_(type.name()), shape_(type.layout()) {
+    explicit Described(const ForeignType& type)
+        : name_(bound_name(type)), shape_(cell_layout(type)) {
         add(shape_, {}, 0);
         for (const Leaf& leaf : leaves)
             flat_.push_back({abi::slice_of(leaf.path), abi::slice_of(leaf.type_name), leaf.offset});
@@ -94,7 +97,7 @@ struct Connection::Known {
                 other.type->form == abi::Form::converted)
                 continue;
             column.fault = Error::join(ErrorCode::type_conflict,
-                                       {"two C++ components are named ", column.type->name(),
+                                       {"two C++ components are named ", bound_name(*column.type),
                                         ", which is bound to a Rust type; give one a name<>"});
             return;
         }
@@ -189,7 +192,7 @@ ForeignColumn& Connection::search(const ForeignType& type) {
         })) {
         column.fault =
             Error::join(ErrorCode::type_conflict,
-                        {"a DynamicSchema doesn't know how this engine stores ", type.name(),
+                        {"a DynamicSchema doesn't know how this engine stores ", bound_name(type),
                          "; add the type where the adapter and its Conversion have been "
                          "included"});
     } else if (api_->look_up(handle_, &described.description, offsets.data(), &stored, &failure)) {

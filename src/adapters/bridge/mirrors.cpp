@@ -1,3 +1,5 @@
+#include "rust_layout.hpp"
+
 #include <ontic/adapters/bridge/mirrors.hpp>
 #include <ontic/core/detail/guard.hpp>
 
@@ -79,7 +81,7 @@ public:
         : crate_("::" + std::string{dialect.crate} + "::"), derives_(dialect.derives_component) {}
 
     void add(const ForeignType& type) {
-        const std::string name = type.name();
+        const std::string name = bound_name(type);
         const auto known = std::ranges::find(bound_, name, &Bound::name);
         if (known != bound_.end()) {
             if (!same_type(*known->type->type, *type.type) && type.form != abi::Form::converted)
@@ -88,7 +90,7 @@ public:
         }
         if (name.starts_with("bevy::")) return; // The crate binds these itself.
 
-        const RustLayout layout = type.layout();
+        const RustLayout layout = cell_layout(type);
         for (const RustLayout& member : layout.members) type_of(member);
         std::string identifier = type_identifier(type.label);
         if (type.origin == ForeignType::Origin::kind) identifier += "Kind";

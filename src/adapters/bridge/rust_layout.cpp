@@ -1,4 +1,4 @@
-#include <ontic/adapters/bridge/foreign_type.hpp>
+#include "rust_layout.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -85,13 +85,14 @@ std::string RustLayout::leaf_name() const {
     return std::string{"["}.append(element) + "; " + std::to_string(size / members[0].size) + "]";
 }
 
-std::string ForeignType::name() const {
-    return origin == Origin::kind ? "Kind<" + std::string{label} + ">" : std::string{label};
+std::string bound_name(const ForeignType& type) {
+    const std::string label{type.label};
+    return type.origin == ForeignType::Origin::kind ? "Kind<" + label + ">" : label;
 }
 
-RustLayout ForeignType::layout() const {
-    RustLayout own = rust_layout_of(described());
-    if (named || own.sort != RustLayout::Sort::record) {
+RustLayout cell_layout(const ForeignType& type) {
+    RustLayout own = rust_layout_of(type.described());
+    if (type.named || own.sort != RustLayout::Sort::record) {
         RustLayout whole = own;
         whole.sort = RustLayout::Sort::record;
         whole.type = nullptr; // as a member of another, it has no struct of its own
@@ -99,7 +100,7 @@ RustLayout ForeignType::layout() const {
         whole.members = {own};
         own = std::move(whole);
     }
-    if (empty) own.size = 0;
+    if (type.empty) own.size = 0;
     return own;
 }
 

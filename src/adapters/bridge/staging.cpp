@@ -1,3 +1,5 @@
+#include "box.hpp"
+
 #include <ontic/adapters/bridge/staging.hpp>
 #include <ontic/core/detail/guard.hpp>
 
@@ -60,10 +62,15 @@ Result<void> StagedColumns::hand_over(Entity* ids, bool reserved) {
     return done;
 }
 
-Result<void> StagedColumns::insert(Entity entity) {
+Result<void> StagedColumns::insert(Connection& connection, Entity entity, const ForeignType& type,
+                                   const CellWriter& writer, void* from) {
+    Column one = {&type, false};
+    StagedColumns staged{connection, {&one, 1}};
+    if (Result<void> ready = staged.reserve(1); !ready) return ready;
+    one.put(0, writer, from);
     bool taken = false;
-    Result<void> done = connection_.insert(entity, *parts_, taken);
-    taken_ = taken ? 1 : 0;
+    Result<void> done = connection.insert(entity, *staged.parts_, taken);
+    staged.taken_ = taken ? 1 : 0;
     return done;
 }
 

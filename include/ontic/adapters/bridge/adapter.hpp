@@ -62,38 +62,33 @@ struct ontic::Adapter<ontic::bridge::World<Engine>> {
 
     template <class C>
     static Result<void> set(Backend& world, Entity entity, C value) {
-        const detail::ForeignColumn& column = column_of<C>(world);
-        if (std::byte* cell = world.connection_.find(entity, column, true)) {
-            // What the old value releases may use the backend.
-            std::optional<typename detail::Deferral<Backend>::Scope> running;
-            if (!std::is_trivially_copyable_v<C>) running.emplace(world);
-            Cell<C>::replace(column, cell, value);
-            return {};
-        }
-        detail::Staging<Engine, C> staging{world.connection_};
-        return staging.put_only(value).and_then([&] { return staging.staged.insert(entity); });
+        return store(world, entity, detail::foreign_type<Engine, C>,
+                     detail::cell_writer<Engine, C, detail::Overwritable<C>>,
+                     std::addressof(value));
     }
 
     template <class C>
     static bool has(Backend& world, Entity entity) {
         return world.connection_.find(entity, column_of<C>(world), false) != nullptr;
     }
+    // Sound, twice: the column is C's, and Rust has its cells aligned. No tag is looked for.
     template <class C>
         requires(!detail::Converted<Engine, C>)
     static C* find(Backend& world, Entity entity) {
-        return address<C>(world, entity, false);
+        return static_cast<C*>(value_in(world, entity, column_of<C>(world), false));
     }
     template <class C>
         requires(!detail::Converted<Engine, C>)
     static C* edit(Backend& world, Entity entity) {
-        return address<C>(world, entity, true);
+        return static_cast<C*>(value_in(world, entity, column_of<C>(world), true));
     }
     template <class C>
         requires detail::Converted<Engine, C>
     static std::optional<C> read(Backend& world, Entity entity) {
         const detail::ForeignColumn& column = column_of<C>(world);
         const std::byte* cell = world.connection_.find(entity, column, false);
-        return cell != nullptr ? std::optional<C>{Cell<C>::read(column, cell)} : std::nullopt;
+        if (cell == nullptr) return std::nullopt;
+        return detail::ConvertedCell<Engine, C>::read(column, cell);
     }
 
     template <class C>
@@ -129,24 +124,20 @@ struct ontic::Adapter<ontic::bridge::World<Engine>> {
         return type.lifetime().move != nullptr;
     }
     static void* find_by_type(Backend& world, Entity entity, const ComponentType& type) {
-        return world.connection_.find_value(entity, type);
+        return value_in(world, entity, column_of(world, type), false);
     }
     static Result<void> set_by_type(Backend& world, Entity entity, const ComponentType& type,
                                     void* from) {
-        std::optional<typename detail::Deferral<Backend>::Scope> running; // as in `set`
-        if (!type.lifetime().plain) running.emplace(world);
-        if (world.connection_.replace_value(entity, type, from)) return {};
-        running.reset();
-        return world.connection_.insert_value(entity, type, from);
+        return store(world, entity, world.connection_.foreign(type), detail::CellWriter::of(type),
+                     from);
     }
     static Result<void> erase_by_type(Backend& world, Entity entity, const ComponentType& type) {
-        detail::Connection& to = world.connection_;
-        return to.remove(entity, to.column(to.foreign(type)));
+        return world.connection_.remove(entity, column_of(world, type));
     }
     static std::uint64_t id_by_type(Backend& world, const ComponentType& type) {
         if (type.role == ComponentType::Role::parent) return type_id<Parent>(world);
         if (type.role == ComponentType::Role::children) return type_id<detail::Children>(world);
-        return world.connection_.column(world.connection_.foreign(type)).stored.token;
+        return column_of(world, type).stored.token;
     }
 
     template <class C>
@@ -189,18 +180,31 @@ private:
     friend class detail::ConvertedLoan;
 
     template <class C>
-    using Cell = detail::ForeignCell<Engine, C>;
-
-    template <class C>
     ONTIC_INLINE static const detail::ForeignColumn& column_of(Backend& world) {
         return world.connection_.column(detail::foreign_type<Engine, C>);
     }
+    static const detail::ForeignColumn& column_of(Backend& world, const ComponentType& type) {
+        return world.connection_.column(world.connection_.foreign(type));
+    }
 
-    template <class C>
-    ONTIC_INLINE static C* address(Backend& world, Entity entity, bool writes) {
-        const detail::ForeignColumn& column = column_of<C>(world);
-        std::byte* cell = world.connection_.find(entity, column, writes);
-        return cell != nullptr ? Cell<C>::address(column, cell) : nullptr;
+    ONTIC_INLINE static void* value_in(Backend& world, Entity entity,
+                                       const detail::ForeignColumn& column, bool writes) noexcept {
+        std::byte* const cell = world.connection_.find(entity, column, writes);
+        return cell != nullptr ? column.value(cell) : nullptr;
+    }
+
+    ONTIC_INLINE static Result<void> store(Backend& world, Entity entity,
+                                           const detail::ForeignType& type,
+                                           const detail::CellWriter& writer, void* from) {
+        const detail::ForeignColumn& column = world.connection_.column(type);
+        std::byte* const cell = world.connection_.find(entity, column, true);
+        if (cell == nullptr)
+            return detail::StagedColumns::insert(world.connection_, entity, type, writer, from);
+        // What the old value releases may use the backend.
+        std::optional<typename detail::Deferral<Backend>::Scope> running;
+        if (!writer.lifetime->plain) running.emplace(world);
+        writer.replace(column, cell, from);
+        return {};
     }
 
     static std::span<const std::uint64_t> children(Backend& world, Entity entity) noexcept {

@@ -29,6 +29,10 @@ struct ForeignColumn {
     };
 
     [[nodiscard]] bool known() const noexcept { return stored.token != abi::no_component; }
+    /// Unless it is converted. The engine has no room for every plain type, so any may be boxed.
+    [[nodiscard]] ONTIC_INLINE void* value(std::byte* cell) const noexcept {
+        return stored.boxed ? as<abi::BoxCell>(cell).value : cell;
+    }
     void read(const std::byte* cell, void* native) const noexcept;
     void write(const void* native, std::byte* cell) const noexcept;
 
@@ -86,12 +90,6 @@ public:
     Result<void> set_parent(Entity child, Entity parent, std::size_t position);
     /// Calls `other_components`.
     void for_each_other(std::span<const std::uint64_t> known, const NameVisitor& visit) const;
-
-    // For a component that has no typed code. The last two move from the value.
-    void* find_value(Entity entity, const ComponentType& type);
-    /// False if the entity has none.
-    bool replace_value(Entity entity, const ComponentType& type, void* from);
-    Result<void> insert_value(Entity entity, const ComponentType& type, void* from);
 
     [[nodiscard]] const abi::Api& api() const noexcept { return *api_; }
     [[nodiscard]] bridge::Handle* handle() const noexcept { return handle_; }

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <ontic/adapters/bridge/abi.hpp>
-#include <ontic/adapters/bridge/rust_layout.hpp>
 #include <ontic/kind/component.hpp>
 #include <ontic/ops/detail/tree.hpp>
 #include <ontic/type/detail/describe.hpp>
 
-#include <string>
 #include <string_view>
 #include <type_traits>
 
@@ -24,11 +22,6 @@ struct ForeignType {
     bool empty;
     TypeRef described;  ///< Of what a cell holds.
     bool named = false; ///< That is the Type of the `value` in a `Named`.
-
-    /// The name that Rust binds a type to.
-    [[nodiscard]] std::string name() const;
-    /// Always a record. Any other value is its one member, `value`.
-    [[nodiscard]] RustLayout layout() const;
 };
 
 template <class Engine, class C>

@@ -18,7 +18,7 @@ class ConvertedValue {
 
 public:
     ConvertedValue(const ForeignColumn& column, std::byte* cell)
-        : value_(ForeignCell<Engine, C>::read(column, cell)), column_(column), cell_(cell) {
+        : value_(ConvertedCell<Engine, C>::read(column, cell)), column_(column), cell_(cell) {
         if constexpr (compares) std::memcpy(before_, std::addressof(value_), sizeof(C));
     }
     ConvertedValue(const ConvertedValue&) = delete;
@@ -28,7 +28,7 @@ public:
             // A conversion may round, so what was only looked at is left alone.
             const void* now = std::addressof(value_);
             if (compares && std::memcmp(before_, now, sizeof(C)) == 0) return;
-            ForeignCell<Engine, C>::replace(column_, cell_, value_);
+            ConvertedCell<Engine, C>::write(column_, cell_, now, false);
         }
     }
 

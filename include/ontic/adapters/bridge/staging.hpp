@@ -17,6 +17,13 @@ namespace ontic::detail {
 class StagedColumns {
 public:
     struct Column {
+        /// Moves from the value, which is null for an absent one. The rows must come in order.
+        ONTIC_INLINE void put(std::size_t row, const CellWriter& writer, void* from) {
+            if (optional) present[row] = from != nullptr;
+            if (from != nullptr) writer.build(*in_world, cells + row * in_world->stored.size, from);
+            if (in_world->stored.boxed) boxes = row + 1;
+        }
+
         const ForeignType* type;
         bool optional;
         const ForeignColumn* in_world = nullptr;
@@ -38,8 +45,9 @@ public:
     Result<void> spawn(Entity* ids);
     /// Gives the one row to an entity without components.
     Result<void> fill(Entity entity);
-    /// Gives the one cell to an entity that lacks it.
-    Result<void> insert(Entity entity);
+    /// Moves a value to an entity that lacks it.
+    static Result<void> insert(Connection& connection, Entity entity, const ForeignType& type,
+                               const CellWriter& writer, void* from);
 
 private:
     Result<void> hand_over(Entity* ids, bool reserved);
@@ -65,7 +73,7 @@ public:
     /// The rows must come in order.
     ONTIC_INLINE void put([[maybe_unused]] std::size_t row, Part&... parts) {
         [[maybe_unused]] StagedColumns::Column* column = columns_.data();
-        (put_part(*column++, row, parts), ...);
+        (column++->put(row, cell_writer<Engine, WithoutOptional<Part>>, given_if(parts)), ...);
     }
 
     /// Reserves one row and puts these in it.
@@ -76,19 +84,6 @@ public:
     }
 
     StagedColumns staged;
-
-private:
-    template <class P>
-    ONTIC_INLINE static void put_part(StagedColumns::Column& column, std::size_t row, P& part) {
-        const ForeignColumn& in_world = *column.in_world;
-        auto* value = given_if(part);
-        if constexpr (is_optional<P>) column.present[row] = value != nullptr;
-        if (value != nullptr) {
-            ForeignCell<Engine, WithoutOptional<P>>::build(
-                in_world, column.cells + row * in_world.stored.size, *value);
-        }
-        if (in_world.stored.boxed) column.boxes = row + 1;
-    }
 };
 
 } // namespace ontic::detail

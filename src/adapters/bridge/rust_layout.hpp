@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/type/type.hpp>
+#include <ontic/adapters/bridge/foreign_type.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -28,5 +28,10 @@ struct RustLayout {
     /// For a type that is compared as a whole, its name in Rust; otherwise empty.
     [[nodiscard]] std::string leaf_name() const;
 };
+
+/// The name that Rust binds a type to.
+std::string bound_name(const ForeignType& type);
+/// Always a record. Any other value is its one member, `value`.
+RustLayout cell_layout(const ForeignType& type);
 
 } // namespace ontic::detail
