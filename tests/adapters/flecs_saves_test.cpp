@@ -22,8 +22,9 @@ TEST(Saves, AFlecsEntityIsAReference) {
     from.entity().set(Guards{from.entity().set(Guards{{}, 1}), 2});
     for (const ontic::SaveFormat format : both_formats) {
         flecs::world to;
-        to.entity();
+        const flecs::entity shifts_the_ids = to.entity();
         ASSERT_TRUE(ok(load_text(to, guards, saved(from, guards, format))));
+        shifts_the_ids.destruct();
         EXPECT_EQ(ontic::hash(to, guards), ontic::hash(from, guards));
         int ranks = 0;
         to.each(
@@ -69,6 +70,22 @@ TEST(Saves, FlecsNamesWhatItKeepsOutsideTables) {
     ASSERT_TRUE(ok(ontic::save(world, guards, bytes, {.leave_out = {"(Identifier,Name)"}})));
     flecs::world to;
     EXPECT_EQ(ontic::load(to, guards, bytes).value().entities().size(), 3U);
+}
+
+TEST(Saves, FlecsKeepsAnEmptyEntityBesideThoseThatAreLeftOut) {
+    const flecs::world world;
+    world.component<Likes>().add(flecs::DontFragment);
+    world.entity().set(Secret{7});
+    world.entity().add<Likes>();
+    const std::uint64_t before = ontic::hash(world, guards);
+    world.entity().child_of(world.entity());
+    EXPECT_NE(ontic::hash(world, guards), before);
+
+    std::vector<std::byte> bytes;
+    ASSERT_TRUE(ok(ontic::save(world, guards, bytes, {.leave_out_unlisted = true})));
+    flecs::world to;
+    EXPECT_EQ(ontic::load(to, guards, bytes).value().entities().size(), 2U);
+    EXPECT_EQ(ontic::hash(to, guards), ontic::hash(world, guards));
 }
 
 TEST(Saves, FlecsNamesTheNameOfAParentThatHasNothingElse) {

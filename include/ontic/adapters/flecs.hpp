@@ -173,6 +173,9 @@ struct Adapter<flecs::world> {
     static void for_each_id(World& world, F visit) {
         detail::flecs_for_each_entity(world, visit);
     }
+    static std::size_t component_count(World& world, Id id) {
+        return detail::flecs_component_count(world, id);
+    }
     static void for_each_other_id(World& world, std::span<const std::uint64_t> known,
                                   const detail::NameVisitor& visit) {
         detail::flecs_for_each_other_id(world, known, visit);

@@ -172,6 +172,15 @@ inline bool flecs_is_setup(const ecs_world_t* world, ecs_entity_t entity) noexce
     return entity != 0 && flecs_role(world, entity) == FlecsRole::setup;
 }
 
+/// Its links don't count, except one to a type's entity, which is a `ChildOf<T>`.
+inline std::size_t flecs_component_count(const ecs_world_t* world, ecs_entity_t entity) {
+    std::size_t count = flecs_is_setup(world, ecs_get_parent(world, entity)) ? 1 : 0;
+    const auto note = [&](ecs_id_t id) { count += flecs_is_link(id) ? 0U : 1U; };
+    std::ranges::for_each(flecs_ids_in(ecs_get_table(world, entity)), note);
+    flecs_for_each_loose_id(world, entity, note);
+    return count;
+}
+
 /// The children of a type come in their order, which a save keeps.
 template <class F>
 void flecs_for_each_entity(const ecs_world_t* world, F& visit) {
