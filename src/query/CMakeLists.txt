@@ -1,9 +1,7 @@
 target_sources(ontic PRIVATE
   any_backend.cpp
-  any_blocks.cpp
   any_values.cpp
   bound_backend.cpp
-  candidates.cpp
   cursor.cpp
   each_batch.cpp
   global_shares.cpp
@@ -12,4 +10,5 @@ target_sources(ontic PRIVATE
   parent_first.cpp
   row_block.cpp
   run_list.cpp
+  runtime_query.cpp
 )

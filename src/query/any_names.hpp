@@ -17,25 +17,4 @@ bool has_queued(const BoundBackend& bound, Entity entity, std::size_t component 
 Result<void> add_component(const BoundBackend& bound, Entity entity, std::size_t component,
                            void* from);
 
-struct NamedTerm {
-    std::size_t component;
-    Match match;
-    bool written;
-    const SingleType* fallback = nullptr; ///< For a share that is only read.
-
-    [[nodiscard]] bool fetched() const noexcept {
-        return match == Match::fetch || match == Match::maybe;
-    }
-    [[nodiscard]] bool accepts(bool held) const noexcept {
-        return match == Match::maybe || held == (match != Match::without);
-    }
-};
-
-/// One of the terms of `AnyBackend::each_block`.
-Result<NamedTerm> parse_term(const BoundBackend& bound, std::string_view text);
-
-/// The rest of that function. No two terms may have one component.
-Result<void> walk_blocks(const BoundBackend& bound, std::vector<NamedTerm> terms,
-                         const std::function<void(const AnyBlock&)>& visit);
-
 } // namespace ontic::detail

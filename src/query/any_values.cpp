@@ -322,17 +322,10 @@ Result<void> AnyBackend::get_value(Entity entity, const AnyPath& path, const Typ
         const Result<SharedPath> meant = resolve(path.prepared_, *bound, entity, false);
         if (!meant) return explain(action, meant.error());
         const ComponentType& component = bound->type_of((*meant)->component);
-        // A value that can't be overwritten waits in the queue. A share's isn't seen before its
-        // turn.
-        const ChangeQueue* queue = component.overwritable || component.info->share
-                                       ? nullptr
-                                       : bound->functions->queue(bound->backend, false);
-        const ComponentPlan* plan =
-            queue != nullptr ? queue->plan(entity, *component.identity) : nullptr;
+        const void* const waiting = bound->waiting_value(entity, (*meant)->component);
         std::optional<Result<void>> read;
         bound->look(entity, (*meant)->component, [&](const void* stored) {
-            const void* newest =
-                plan != nullptr && plan->value() != nullptr ? plan->value() : stored;
+            const void* newest = waiting != nullptr ? waiting : stored;
             read = read_at((*meant)->members, newest, type, value, *bound);
         });
         return read ? explained(action, *read)

@@ -153,6 +153,15 @@ Result<void> BoundBackend::later(Entity entity, Effect effect, std::size_t compo
     });
 }
 
+void* BoundBackend::waiting_value(Entity entity, std::size_t component) const {
+    const ComponentType& type = type_of(component);
+    // A share's isn't seen before its turn.
+    const ChangeQueue* queue =
+        type.overwritable || type.info->share ? nullptr : functions->queue(backend, false);
+    const ComponentPlan* plan = queue != nullptr ? queue->plan(entity, *type.identity) : nullptr;
+    return plan != nullptr ? plan->value() : nullptr;
+}
+
 Result<void> BoundBackend::put(Entity entity, std::size_t component, void* from) const {
     const ComponentType& type = type_of(component);
     const Action action = {"set", type.label()};

@@ -22,12 +22,6 @@ auto without_bad_alloc(F&& step) -> decltype(step()) {
     return *std::move(outcome);
 }
 
-struct SoughtComponent {
-    std::size_t component;
-    Match match;
-    bool written;
-};
-
 /// The inside of an AnyBackend, which saves, `hash` and the inspector work with. It goes by the
 /// numbers that the schema gives its types, and for each it has picked typed functions if there are
 /// any, or else the adapter's by type.
@@ -48,11 +42,15 @@ public:
                                      std::shared_ptr<const SchemaIndex> schema,
                                      const TypedFunctions* own);
 
-    // The first three take any handle.
+    // The first four take any handle.
     [[nodiscard]] bool alive(Entity entity) const { return functions->alive(backend, entity); }
     /// Completes a reference's target.
     [[nodiscard]] Entity with_lap(Entity entity) const {
         return functions->with_lap != nullptr ? functions->with_lap(backend, entity) : entity;
+    }
+    /// The handle of an entity as a cursor names it, which may be without its lap.
+    [[nodiscard]] Entity handle_of(Entity entity) const {
+        return with_lap(Entity::from_bits(entity.bits() | functions->any_lap));
     }
     [[nodiscard]] Entity parent_of(Entity entity) const {
         return functions->parent_of != nullptr ? functions->parent_of(backend, entity) : Entity{};
@@ -60,10 +58,6 @@ public:
     [[nodiscard]] std::vector<Entity> children(Entity entity, std::size_t most = no_index) const;
     /// Without archetypes, each block is one entity, and good only during its visit.
     void for_each_block(const EntityVisitor& visit) const;
-    /// The same for a query, which has to test each block. Without archetypes, one that has several
-    /// entities has each component in all of them or in none, and side by side.
-    void for_each_candidate(std::span<const SoughtComponent> wanted,
-                            const EntityVisitor& visit) const;
 
     [[nodiscard]] EngineIds ids() const noexcept { return {functions->id_conversions, backend}; }
     [[nodiscard]] bool in_query() const { return functions->in_query(backend); }
@@ -106,6 +100,8 @@ public:
             visit(value);
         }
     }
+    /// In a query: the newest value of one that can't be overwritten, if that waits in the queue.
+    [[nodiscard]] void* waiting_value(Entity entity, std::size_t component) const;
     [[nodiscard]] bool can_put(std::size_t component) const noexcept {
         return functions_for(component).put != nullptr;
     }

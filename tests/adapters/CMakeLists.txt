@@ -28,7 +28,7 @@ if(TARGET ontic::bevy AND TARGET ontic::legion)
   if(TARGET ontic::io)
     target_sources(rust_tests PRIVATE runtime_types.cpp rust/runtime_types_test.cpp
                    rust/saves_test.cpp)
-    target_link_libraries(rust_tests PRIVATE ontic::io)
+    target_link_libraries(rust_tests PRIVATE ontic::diagnostics)
   endif()
 endif()
 
@@ -71,7 +71,7 @@ if(TARGET ontic::flecs)
     target_sources(flecs_tests PRIVATE flecs_handles_test.cpp flecs_saves_test.cpp
                    flecs_scopes_test.cpp flecs_singletons_test.cpp flecs_runtime_types_test.cpp
                    runtime_types.cpp)
-    target_link_libraries(flecs_tests PRIVATE ontic::io)
+    target_link_libraries(flecs_tests PRIVATE ontic::diagnostics)
   endif()
 else()
   message(NOTICE "Ontic: skipping the Flecs adapter's tests, and the Flecs code in the manual and in "

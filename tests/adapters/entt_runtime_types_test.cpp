@@ -66,4 +66,15 @@ TEST(EnttRuntimeTypes, AreStoragesOfTheRegistry) {
     EXPECT_EQ(registry.storage(id)->data()[1], entt_id(report.entities()[0]));
 }
 
+TEST(EnttRuntimeTypes, TheirSystemsRunSideBySide) {
+    entt::registry registry;
+    ontic::DynamicSchema types = on_entt().types;
+    define(types);
+    ontic::Schedule schedule{registry, {.threads = 2}};
+    const auto idle = [](const ontic::SystemBlock&) {};
+    ontic::add_system(schedule, types, "drain", {"Mana", "const Spot"}, idle)->parallel();
+    ontic::add_system(schedule, types, "carve", {"Rune", "const Spot"}, idle)->parallel();
+    EXPECT_EQ(schedule.stages()->size(), 1U);
+}
+
 } // namespace runtime_types

@@ -67,4 +67,31 @@ TEST(FlecsRuntimeTypes, AreComponentsOfTheWorld) {
     EXPECT_EQ(token.use_count(), 4);
 }
 
+namespace {
+
+struct Handle {
+    std::unique_ptr<int> value;
+};
+
+} // namespace
+
+TEST(FlecsRuntimeTypes, AreQueriedBesideATransientType) {
+    flecs::world world;
+    ontic::DynamicSchema types = on_flecs().types;
+    define(types);
+    types.add(ontic::schema<ontic::Transient<Handle>>()).value();
+    ontic::AnyBackend any{world, types};
+    for (int i = 0; i != 3; ++i) {
+        const flecs::entity imp = flecs_entity(world, any.spawn("Imp").value());
+        if (i != 0) imp.set(Handle{std::make_unique<int>(i)});
+        if (i == 1) imp.disable();
+    }
+    int sum = 0;
+    const auto add = [&](const ontic::AnyBlock& block) {
+        for (const Handle& handle : block.column<const Handle>(1)) sum += *handle.value;
+    };
+    any.each_block({"const Mana", "const Handle"}, add).value();
+    EXPECT_EQ(sum, 2);
+}
+
 } // namespace runtime_types

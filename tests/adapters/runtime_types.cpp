@@ -2,6 +2,8 @@
 
 #include "io/support.hpp"
 
+#include <ontic/inspect/text.hpp>
+
 namespace runtime_types {
 
 using ontic::AnyBackend;
@@ -100,6 +102,72 @@ TEST_P(RuntimeTypes, QueriesAndSystemsFindThemBesideCompiledOnes) {
     EXPECT_EQ(any.get<int>(all[0], "Hero.health").value(), 103);
     EXPECT_EQ(any.get<int>(all[5], "Imp.health").value(), 4);
     EXPECT_EQ(any.get<int>(all[1], "Imp.health").value(), 3);
+}
+
+TEST_P(RuntimeTypes, ASplitSystemGivesEachEntityItsOwnValues) {
+    std::vector<Entity> imps;
+    for (int i = 0; i != 300; ++i) {
+        imps.push_back(any.spawn("Imp").value());
+        any.set(imps.back(), "Imp.master", imps.back()).value();
+    }
+    const auto count_own = [](const AnyBlock& block) {
+        const std::span masters = block.column<const Entity>(0);
+        for (std::size_t i = 0; i != block.size(); ++i)
+            block.column<int>(1)[i] += masters[i] == block.entities()[i] ? 1 : 100;
+    };
+    engine.run_system(engine.types, {"const Imp.master", "Imp.health"}, count_own);
+    for (const Entity imp : imps) ASSERT_EQ(any.get<int>(imp, "Imp.health").value(), 4);
+}
+
+TEST_P(RuntimeTypes, AQueryTakesTheNearestShareAndWritesTheEntitysOwn) {
+    const std::vector<Entity> all = populate(any, 6);
+    ASSERT_TRUE(ok(any.set(all[1], "Side", Side{1})));
+    EXPECT_EQ(count(any, {"const Mana", "const Side"}), 1U);
+    engine.set_world_share({10});
+    const auto total = [&] {
+        int sum = 0;
+        const auto add = [&](const AnyBlock& block) {
+            for (const Side& side : block.column<const Side>(1)) sum += side.number;
+        };
+        any.each_block({"const Mana", "const Side"}, add).value();
+        return sum;
+    };
+    EXPECT_EQ(total(), 31);
+    engine.run_system(engine.types, {"Side", "with Mana", "without Cursed"},
+                      [](const AnyBlock& block) { ++block.column<Side>(0)[0].number; });
+    EXPECT_EQ(total(), 33);
+    EXPECT_EQ(count(any, {"with Side"}), 2U);
+}
+
+TEST_P(RuntimeTypes, AQueryThatRequiresNothingVisitsEveryEntity) {
+    populate(any, 4);
+    any.create().value();
+    EXPECT_EQ(count(any, {}), 5U);
+    EXPECT_EQ(count(any, {"optional Mana", "without Cursed"}), 3U);
+}
+
+TEST_P(RuntimeTypes, AWatchedFileMakesAndChangesThem) {
+    const test::TemporaryFolder folder;
+    const std::filesystem::path path = folder.path / "level.json";
+    const auto level = [](const std::string& points) {
+        return test::with_entities({R"({"kind": "Imp", "fields": {"mana": {"points": )" + points +
+                                    R"(}}, "components": {"Rune": "fire"}})"});
+    };
+    test::write_all(path, level("1"));
+    auto watched = ontic::watch(any, path).value();
+    const Entity imp = watched.report().entities()[0];
+    ASSERT_TRUE(ok(any.set(imp, "Mana.school", long_text(0))));
+    test::write_all(path, level("25"));
+    ASSERT_TRUE(ok(watched.apply()));
+    EXPECT_EQ(any.get<float>(imp, "Mana.points").value(), 25);
+    EXPECT_EQ(any.get<std::string>(imp, "Mana.school").value(), long_text(0));
+    EXPECT_EQ(any.get<int>(imp, "Rune").value(), 5);
+}
+
+TEST_P(RuntimeTypes, TheInspectorsTextShowsThem) {
+    const std::string text = ontic::to_text(any, populate(any, 6)[5]).value();
+    for (const std::string& part : {std::string{"Imp"}, std::string{"fire"}, long_text(10)})
+        EXPECT_NE(text.find(part), std::string::npos) << part << " is not in " << text;
 }
 
 TEST_P(RuntimeTypes, InAQueryStructureWaitsAndValuesDoNot) {

@@ -11,10 +11,15 @@
 
 namespace runtime_types {
 
+struct Side {
+    int number = 0;
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::share);
+};
+
 /// A new, empty backend.
 struct Engine {
     std::shared_ptr<void> backend;
-    /// `test::mod::game`, with code for this backend.
+    /// `test::mod::game`, and Side if it stores by type, with code for this backend.
     ontic::DynamicSchema types;
     std::function<ontic::AnyBackend(const ontic::DynamicSchema&)> open;
     /// By the engine's own call.
@@ -23,6 +28,7 @@ struct Engine {
     std::function<void(const ontic::DynamicSchema&, std::initializer_list<std::string_view>,
                        ontic::SystemFunction)>
         run_system = {};
+    std::function<void(Side)> set_world_share = {};
 };
 
 template <class B, class Destroy>
@@ -36,10 +42,12 @@ Engine engine_of(std::shared_ptr<B> backend, Destroy destroy) {
         [&held, destroy](ontic::Entity entity) { destroy(held, entity); }};
     if constexpr (requires { &ontic::Adapter<B>::stores_by_type; }) {
         made.run_system = [&held](const auto& all, auto terms, ontic::SystemFunction function) {
-            ontic::Schedule schedule{held};
-            ontic::add_system(schedule, all, "system", terms, std::move(function))->parallel();
+            ontic::Schedule schedule{held, {.threads = 2}};
+            ontic::add_system(schedule, all, "system", terms, std::move(function))->parallel(2);
             schedule.run(1).value();
         };
+        made.types.template add<B>(ontic::schema<Side>()).value();
+        made.set_world_share = [&held](Side side) { ontic::set_share(held, side).value(); };
     }
     return made;
 }

@@ -233,6 +233,40 @@ TEST(AnyBackend, OtherBackendsServeTheCompiledTypes) {
     check_compiled_types_only(ecs, types);
 }
 
+struct Mote {
+    Spot spot;
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::field<"spot">(ontic::split));
+};
+
+TEST(AnyBackend, ABlocksCopyAndASetAreOneValue) {
+    ontic::Tables<Mote> tables;
+    AnyBackend any{tables, ontic::schema<Mote>()};
+    const Entity mote = any.spawn("Mote").value();
+    ASSERT_TRUE(ok(any.each_block({"Spot"}, [&](const AnyBlock& block) {
+        block.column<Spot>(0)[0].x = 7;
+        EXPECT_TRUE(ok(any.set(mote, "Spot.y", 8)));
+    })));
+    EXPECT_EQ(ontic::read<Spot>(tables, mote)->x, 7);
+    EXPECT_EQ(ontic::read<Spot>(tables, mote)->y, 8);
+}
+
+/// It can't be overwritten, so in a query its new value waits in the queue.
+struct Oath {
+    const std::string words;
+};
+
+TEST_F(AnyOnWorld, ABlockHasAValueThatIsStillQueued) {
+    ASSERT_TRUE(ok(types.add(ontic::schema<ontic::Transient<Oath>>())));
+    world.set(hero, Oath{"old"});
+    std::string seen;
+    ontic::each(world, [&](const Spot&) {
+        world.set(hero, Oath{"new"});
+        const auto note = [&](const AnyBlock& block) { seen = block.column<Oath>(0)[0].words; };
+        EXPECT_TRUE(ok(any.each_block({"const Oath"}, note)));
+    });
+    EXPECT_EQ(seen, "new");
+}
+
 #ifdef TEST_HAS_ENTT
 void count_call(int& count) { ++count; }
 

@@ -179,7 +179,7 @@ struct Adapter<entt::basic_registry<Identifier, Allocator>> {
     }
     static void written_by_type(Registry& registry, std::span<const Entity> run,
                                 const ComponentType& type) {
-        auto* const storage = type.info->tracked ? Runtime::find(registry, type) : nullptr;
+        auto* const storage = Runtime::find(registry, type);
         for (const Entity entity : run) {
             const Id id = detail::Ids<Registry>::to_id(entity);
             if (storage != nullptr && storage->contains(id)) storage->patch(id);

@@ -161,7 +161,7 @@ struct Adapter<flecs::world> {
     }
     static void written_by_type(World& world, std::span<const Entity> run,
                                 const ComponentType& type) {
-        if (!type.info->tracked || type.is_tag() || !may_be_told(world)) return;
+        if (!may_be_told(world)) return;
         for (const Entity entity : run) {
             const Id id = from_bits(entity.bits());
             if (alive(world, id) && find_by_type(world, id, type) != nullptr)

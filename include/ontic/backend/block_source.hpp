@@ -54,7 +54,7 @@ struct QueryTerm {
     Match match = Match::any;
     bool written = false;
     const void* native = nullptr; ///< The adapter's `native_type`.
-    /// In place of that, for a component that the adapter stores by type.
+    /// In place of that, for a term that was given by name.
     const ComponentType* component = nullptr;
 
     // The rest is for Ontic's cursor.
@@ -67,6 +67,7 @@ struct QueryTerm {
     bool copied = false;       ///< It has no address.
     bool supplied = false;     ///< It keeps the place of a system's `Time`, `Commands` or the like.
 
+    const void* context = nullptr; ///< For the functions below, unless they are made for its type.
     /// For testing each entity: its component or null. Where the term is `copied` or isn't
     /// `fetched`, any address stands for "present".
     void* (*find)(const QueryTerm& term, void* backend, Entity entity) = nullptr;

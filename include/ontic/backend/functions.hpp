@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/backend/block_source.hpp>
 #include <ontic/backend/context.hpp>
 #include <ontic/backend/detail/entity_functions.hpp>
 #include <ontic/backend/scope.hpp>
@@ -113,10 +114,13 @@ struct ComponentFunctions {
     Find find = nullptr;
     /// For a value without an address: calls `visit` with a copy, if there is one.
     void (*read)(void*, Entity, const ValueVisitor& visit) = nullptr;
+    /// What a query is given in place of such a value.
+    QueryTerm::Lend lend_to_read = nullptr;
+    QueryTerm::Lend lend_to_write = nullptr;
     /// Adds or replaces.
     Result<void> (*put)(void*, Entity, const ComponentType&, void* from) = nullptr;
     Result<void> (*erase)(void*, Entity, const ComponentType&) = nullptr;
-    /// Tells of a query's writes to neighbouring rows.
+    /// Tells of a query's writes to neighbouring rows. By type, it is only for a tracked one.
     void (*written)(void*, std::span<const Entity>, const ComponentType&) = nullptr;
     bool (*knows)(void*, const ComponentType&) = nullptr;
     std::uint64_t (*type_id)(void*, const ComponentType&) = nullptr;
@@ -198,10 +202,11 @@ struct BackendFunctions : EntityFunctions {
     bool lists_all = false;        ///< It has no components but those that it can list.
     bool finds_any_handle = false; ///< `by_type.find` takes one that is dead or another's.
 
+    std::uint64_t any_lap = 0; ///< See `Ids`.
     /// Completes a reference, which may be any handle. It is null if none needs that.
     Entity (*with_lap)(void*, Entity) = nullptr;
     void (*list)(void*, std::vector<Entity>& all) = nullptr;
-    const QueryHost* host = nullptr; ///< Null unless the adapter has `open_blocks`.
+    const QueryHost* host = nullptr;
     Result<void> (*as_query)(void*, const Task&) = nullptr;
     Entity (*parent_of)(void*, Entity) = nullptr;
     std::vector<Entity> (*children)(void*, Entity, std::size_t most) = nullptr;

@@ -42,8 +42,8 @@ using SystemFunction = std::function<void(const SystemBlock&)>;
 namespace detail {
 
 Result<System*> add_any_system(Scheduler& scheduler, const AnyBackend& backend,
-                               const QueryHost& host, std::string_view name,
-                               std::span<const std::string_view> terms, SystemFunction function);
+                               std::string_view name, std::span<const std::string_view> terms,
+                               SystemFunction function);
 void run_any_system(const LoopCall& call, const RowBlock& block);
 
 /// Takes the place of a TypedSystem in a SystemHandle.
@@ -65,9 +65,8 @@ struct AnySystem {
 /// those of `AnyBackend::each_block`, and "resource Name" or "resource const Name". `function` is
 /// called for each block; or once a frame, with an empty one, if all the terms are resources.
 ///
-/// The schedule knows what it reads and writes from the terms. On a World, a `parallel` one is
-/// split and runs beside others as a typed one does. On another backend, or if a term is a share,
-/// it runs alone.
+/// The schedule knows what it reads and writes from the terms, so a `parallel` one is split and
+/// runs beside others as a typed one does.
 template <class B>
 Result<detail::SystemHandle<detail::AnySystem<B>>>
 add_system(Schedule<B>& schedule, const DynamicSchema& types, std::string_view name,
@@ -75,7 +74,7 @@ add_system(Schedule<B>& schedule, const DynamicSchema& types, std::string_view n
     const Result<detail::System*> added =
         detail::add_any_system(detail::SchedulerAccess::of(schedule),
                                AnyBackend{detail::BusAccess::backend(schedule.events()), types},
-                               detail::query_host<B>, name, terms, std::move(function));
+                               name, terms, std::move(function));
     if (!added) return added.error();
     return detail::SystemHandle<detail::AnySystem<B>>{{**added}};
 }

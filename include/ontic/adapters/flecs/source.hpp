@@ -16,8 +16,8 @@
 #include <vector>
 
 // Queries on a Flecs world. Each list of terms is one cached query, and Flecs defers while it runs.
-// A table is one block, unless a term is a Parent or lies in a sparse set: those are found by
-// entity.
+// A table is one block, unless a term lies in a sparse set or is one that Flecs isn't given, such
+// as a Parent: those are found by entity.
 
 namespace ontic::detail {
 
@@ -37,7 +37,7 @@ inline constexpr FlecsTerm flecs_term = {
         return is_marked<ComponentTag, C> || Roles<C>::field.load(std::memory_order_relaxed);
     }};
 
-/// For each term that has a `component`.
+/// For each term whose `component` was defined at run time.
 inline constexpr FlecsTerm flecs_runtime_term = {
     [](const QueryTerm& term, ecs_world_t* world, FlecsState* state) {
         return flecs_type(world, state, *term.component);
@@ -57,7 +57,7 @@ public:
             requires_one = requires_one || is_required(term);
         }
         if (!requires_one || given > FLECS_TERM_COUNT_MAX) return nullptr;
-        auto* source = make_in<FlecsSource>(memory, world, request.terms, memory);
+        auto* source = make_in<FlecsSource>(memory, world, request.backend, request.terms, memory);
         Guard unused{[&] { source->~FlecsSource(); }};
         source->it_ = ecs_query_iter(world, find_query(world, request.terms));
         source->iterating_ = true;
@@ -67,9 +67,9 @@ public:
     }
 
     // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): `open` sets the iterator
-    FlecsSource(ecs_world_t* world, std::span<const QueryTerm> terms,
+    FlecsSource(ecs_world_t* world, void* backend, std::span<const QueryTerm> terms,
                 std::pmr::memory_resource& memory)
-        : world_(world), running_(world), terms_(terms),
+        : world_(world), backend_(backend), running_(world), terms_(terms),
           fields_(array_in<Field>(memory, terms.size())) {}
     FlecsSource(const FlecsSource&) = delete;
     FlecsSource& operator=(const FlecsSource&) = delete;
@@ -89,7 +89,7 @@ public:
     }
 
     BlockSource* copy(std::pmr::memory_resource& memory) const override {
-        auto* made = make_in<FlecsSource>(memory, world_, terms_, memory);
+        auto* made = make_in<FlecsSource>(memory, world_, backend_, terms_, memory);
         std::copy_n(fields_, terms_.size(), made->fields_);
         made->listed_ = listed_;
         made->position_ = position_;
@@ -117,10 +117,10 @@ private:
 
     /// Null for a term that Flecs isn't given.
     static const FlecsTerm* native(const QueryTerm& term) noexcept {
-        if (term.native == nullptr && term.component != nullptr) return &flecs_runtime_term;
+        if (term.component != nullptr && term.component->is_defined()) return &flecs_runtime_term;
         return static_cast<const FlecsTerm*>(term.native); // Sound: it is this adapter's.
     }
-    static bool is_parent(const QueryTerm& term) noexcept {
+    static bool found_by_entity(const QueryTerm& term) noexcept {
         return native(term) == nullptr && term.stored() != Match::any;
     }
     static bool is_required(const QueryTerm& term) noexcept {
@@ -213,7 +213,7 @@ private:
         std::int8_t next = 0;
         for (std::size_t i = 0; i != terms_.size(); ++i) {
             const QueryTerm& term = terms_[i];
-            table.by_entity = table.by_entity || is_parent(term);
+            table.by_entity = table.by_entity || found_by_entity(term);
             if (native(term) == nullptr) continue;
             const std::int8_t number = next++;
             if (it_.count == 1 && is_required(term) && it_.entities[0] == it_.ids[number] &&
@@ -236,15 +236,16 @@ private:
         return true;
     }
 
-    /// For the block that starts at `row`. False if its parent doesn't match.
+    /// For the block that starts at `row`. False if it doesn't match after all.
     bool find_columns(std::size_t row, BlockColumn* columns) const {
         for (std::size_t i = 0; i != terms_.size(); ++i) {
             const Field& field = fields_[i];
             void* first = field.column;
-            if (is_parent(terms_[i])) {
-                const bool held = ecs_get_parent(world_, table_.entities[row]) != 0;
-                if (held ? terms_[i].match == Match::without : is_required(terms_[i])) return false;
-                first = held ? world_ : nullptr; // The cursor lends a copy of it.
+            if (found_by_entity(terms_[i])) {
+                const QueryTerm& term = terms_[i];
+                first = term.find(term, backend_, Entity::from_bits(table_.entities[row]));
+                if (first != nullptr ? term.match == Match::without : is_required(term))
+                    return false;
             } else if (field.sparse != 0) {
                 first = flecs_own_value(world_, table_.entities[row], field.sparse);
             } else if (first != nullptr) {
@@ -256,6 +257,7 @@ private:
     }
 
     ecs_world_t* world_;
+    void* backend_;
     FlecsDeferred running_;
     std::span<const QueryTerm> terms_;
     Field* fields_; ///< By term.

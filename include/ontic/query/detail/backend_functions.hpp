@@ -62,12 +62,13 @@ struct ErasedBackend {
 
     static constexpr void add_reading(BackendFunctions& to) noexcept {
         if constexpr (Ids<B>::any_lap != 0) {
+            to.any_lap = Ids<B>::any_lap;
             to.with_lap = [](void* held, Entity entity) {
                 return Ids<B>::with_lap(as<B>(held), entity);
             };
         }
         to.list = &list;
-        if constexpr (OpensBlocks<B>) to.host = &query_host<B>;
+        to.host = &query_host<B>;
         to.as_query = [](void* held, const Task& task) {
             const typename Deferral<B>::Scope running{as<B>(held)};
             return task();
@@ -164,8 +165,7 @@ struct ErasedBackend {
         };
         if constexpr (TracksChanges<B>) {
             to.by_type.written = [](void* held, std::span<const Entity> run, Described type) {
-                if (type.info->tracked)
-                    adapter(held).mark_written(engine(held), *type.identity, run, 0);
+                adapter(held).mark_written(engine(held), *type.identity, run, 0);
             };
         } else if constexpr (requires { &A::written_by_type; }) {
             to.by_type.written = [](void* held, std::span<const Entity> run, Described type) {

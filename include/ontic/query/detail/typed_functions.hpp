@@ -115,6 +115,11 @@ struct TypedComponent {
                 made.put = &put;
                 if constexpr (requires { A::template native_type<C>; })
                     made.native = A::template native_type<C>;
+                if constexpr (Copied<B, Term<C, Match::fetch>>) {
+                    made.lend_to_read = query_term<B, Term<const C, Match::fetch>, false>.lend_copy;
+                    if constexpr (!is_share<C>)
+                        made.lend_to_write = query_term<B, Term<C, Match::fetch>, false>.lend_copy;
+                }
             }
         }
         if constexpr (Writes && HasSparseSets<B>) {
