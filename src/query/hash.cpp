@@ -12,9 +12,10 @@
 //
 // Each entity first gets a hash of its own values, in which every reference counts alike. Then the
 // hashes are refined a fixed number of times: a reference counts as its target's last hash, and a
-// target takes in those of the entities that refer to it. The hierarchy is taken in whole each
-// time, upwards and then downwards. Only the values that hold references are read again, so the
-// time is linear. Sums make the order of components and of entities irrelevant.
+// target takes in those of the entities that refer to it. So does an object that pointers share.
+// The hierarchy is taken in whole each time, upwards and then downwards. Only the values that hold
+// references are read again, and a share once for all of its entities, so the time is linear. Sums
+// make the order of components and of entities irrelevant.
 
 namespace ontic {
 
@@ -40,12 +41,24 @@ public:
     std::uint64_t run() {
         bound_.for_each_block([&](std::span<const Entity> block) { gather(block); });
         gather_singles();
-        // These are hashed last, once it is known how many pointers share each object.
+        // These are hashed last, once it is known who has each, and how many pointers share each
+        // object.
+        for (const Value& value : postponed_) {
+            look(value, [&](const void* address) {
+                values_.count_sharing(*value.type, address, holders_of(value).size());
+            });
+        }
         for (const Value& value : std::exchange(postponed_, {})) add_value(value);
         if (!referring_.empty() && !doubtful_.empty()) adopt_referred();
         link_hierarchy();
 
         hash_nodes();
+        values_.count_references_as([&](Entity target, std::uint64_t referrer) -> std::uint64_t {
+            const std::uint32_t node = node_of(target);
+            if (node == context) return 0;
+            nodes_[node].referrers += referrer;
+            return nodes_[node].hash;
+        });
         for (int round = 0; round != reference_depth && !referring_.empty(); ++round) refine();
         std::uint64_t entities = 0;
         for (std::size_t node = first_entity; node != nodes_.size(); ++node)
@@ -72,6 +85,7 @@ private:
         std::uint64_t seed;
         const Type* type;
         const void* address = nullptr;
+        std::size_t sharers = no_index; ///< For a share, the list of all the nodes that have it.
     };
 
     struct Link {
@@ -86,19 +100,34 @@ private:
         bound_.look(nodes_[value.node].entity, value.component, visit);
     }
 
+    [[nodiscard]] std::span<const std::uint32_t> holders_of(const Value& value) const noexcept {
+        if (value.sharers != no_index) return sharers_[value.sharers];
+        return {&value.node, 1};
+    }
+
     void add_value(const Value& value) {
         look(value, [&](const void* address) {
             const std::uint64_t hash = mix(values_.hash(*value.type, address, value.seed));
-            (values_.saw_reference() ? nodes_[value.node].references : nodes_[value.node].values) +=
-                hash;
+            for (const std::uint32_t node : holders_of(value))
+                (values_.saw_reference() ? nodes_[node].references : nodes_[node].values) += hash;
             if (values_.saw_reference()) referring_.push_back(value);
         });
     }
 
-    void offer(const Value& value, bool shares_objects) {
-        if (!shares_objects) return add_value(value);
-        look(value, [&](const void* address) { values_.count_sharing(*value.type, address); });
+    /// For a value that has one address for all of its entities.
+    void offer_share(Value value) {
+        const std::uint64_t key =
+            combine(value.seed, reinterpret_cast<std::uintptr_t>(value.address));
+        if (const auto known = share_numbers_.find(key))
+            return sharers_[*known].push_back(value.node);
+        value.sharers = sharers_.size();
+        share_numbers_.set(key, static_cast<std::uint32_t>(value.sharers));
+        sharers_.push_back({value.node});
         postponed_.push_back(value);
+    }
+
+    void offer(const Value& value, bool shares_objects) {
+        shares_objects ? postponed_.push_back(value) : add_value(value);
     }
     void offer(std::uint32_t node, std::uint64_t seed, const Type& type, const void* address) {
         if (address != nullptr)
@@ -125,10 +154,12 @@ private:
             const std::uint32_t node = add_node(entity);
             if (is_child) children_.push_back(node);
             for (const std::size_t component : held_) {
-                if (is_kept(component))
-                    offer({node, component, seeds_[component], &bound_.type_of(component).type(),
-                           bound_.find(entity, component)},
-                          shares_objects_[component]);
+                if (!is_kept(component)) continue;
+                const ComponentType& type = bound_.type_of(component);
+                const Value value = {node, component, seeds_[component], &type.type(),
+                                     bound_.find(entity, component)};
+                archetypes != nullptr&& type.info->share ? offer_share(value)
+                                                         : offer(value, shares_objects_[component]);
             }
             if (archetypes != nullptr && !schema_.shares().empty()) gather_shares(node);
         }
@@ -188,7 +219,7 @@ private:
             for (const SingleType& share : schema_.shares()) {
                 const void* value = bound_.find(share, owner);
                 if (value == nullptr) continue;
-                offer(node, seed_of(share, scope), share.type(), value);
+                offer_share({node, no_index, seed_of(share, scope), &share.type(), value});
                 peopled_.insert(owner);
             }
         }
@@ -257,7 +288,7 @@ private:
     void adopt_referred() {
         NumberMap doubtful;
         for (const Entity entity : doubtful_) doubtful.set(entity.bits(), 0);
-        values_.count_references_as([&](Entity target) {
+        values_.count_references_as([&](Entity target, std::uint64_t /*referrer*/) {
             const Entity entity = bound_.with_lap(target);
             if (doubtful.find(entity.bits()) && node_of(entity) == context)
                 children_.push_back(add_node(entity));
@@ -313,23 +344,17 @@ private:
 
     void refine() {
         for (Node& node : nodes_) node.references = node.referrers = 0;
-        std::uint64_t referrer = 0;
-        values_.count_references_as([&](Entity target) -> std::uint64_t {
-            const std::uint32_t node = node_of(target);
-            if (node == context) return 0;
-            nodes_[node].referrers += referrer;
-            return nodes_[node].hash;
-        });
         for (const Value& value : referring_) {
-            // An object behind shared pointers is read once, for whichever owner comes first.
-            referrer = values_.has_shared_pointers(*value.type)
-                           ? mix(1)
-                           : combine(value.seed, nodes_[value.node].hash);
+            std::uint64_t holder = 0;
+            for (const std::uint32_t node : holders_of(value))
+                holder += combine(value.seed, nodes_[node].hash);
             look(value, [&](const void* address) {
-                const std::uint64_t hash = mix(values_.hash(*value.type, address, value.seed));
-                nodes_[value.node].references += hash;
+                const std::uint64_t hash =
+                    mix(values_.hash(*value.type, address, value.seed, holder));
+                for (const std::uint32_t node : holders_of(value)) nodes_[node].references += hash;
             });
         }
+        values_.next_round();
         hash_nodes();
     }
 
@@ -345,6 +370,8 @@ private:
     std::vector<Node> nodes_{1};
     std::vector<Value> postponed_;
     std::vector<Value> referring_;
+    std::vector<std::vector<std::uint32_t>> sharers_;
+    NumberMap share_numbers_;             ///< Into that, by a share's seed and address.
     std::vector<std::uint32_t> children_; ///< The nodes that may have a parent.
     std::vector<Entity> doubtful_;        ///< They have nothing that the schema knows.
     std::vector<Link> links_;

@@ -152,7 +152,10 @@ private:
     }
 
     std::uint64_t hash(const Type& type, const void* value) override {
-        if (!hasher_) hasher_.emplace(ids_).count_references_as(&Entity::bits);
+        if (!hasher_) {
+            hasher_.emplace(ids_).count_references_as(
+                [](Entity target, std::uint64_t) { return target.bits(); });
+        }
         return hasher_->hash(type, value, 0);
     }
 

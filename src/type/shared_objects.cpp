@@ -78,16 +78,16 @@ std::size_t SharedObjects::add(std::shared_ptr<void> owner, const Type& type) {
     return entry->second;
 }
 
-void SharedObjects::count(const Type& type, const void* value) {
+void SharedObjects::count(const Type& type, const void* value, std::size_t times) {
     if (!may_hold(type)) return;
-    const PartVisitor note = [this](const Type& pointer, const void* at) {
+    const PartVisitor note = [this, &times](const Type& pointer, const void* at) {
         const std::size_t number = number_of(pointer, at);
-        ++objects_[number].pointers;
+        objects_[number].pointers += times;
         objects_[number].writable = objects_[number].writable || !pointer.constant;
     };
     std::size_t next = size();
     for_each_pointer(type, value, note);
-    for (; next != size(); ++next)
+    for (times = 1; next != size(); ++next)
         for_each_pointer(*objects_[next].type, objects_[next].owner.get(), note);
 }
 

@@ -49,7 +49,8 @@ public:
     [[nodiscard]] std::optional<std::size_t> find(const Type& pointer, const void* value) const;
 
     /// Adds all that the value leads to, and counts its pointers and those in the new objects.
-    void count(const Type& type, const void* value);
+    /// The value stands for `times` that are alike.
+    void count(const Type& type, const void* value, std::size_t times = 1);
 
     [[nodiscard]] std::size_t size() const noexcept { return objects_.size(); }
     /// Good until the next is added.

@@ -10,6 +10,25 @@
 
 namespace ontic::detail {
 
+/// The running hash of one value.
+struct ValueHasher::Stream {
+    Stream(std::uint64_t seed, std::uint64_t owner) noexcept
+        : state(seed), start(seed), holder(owner) {}
+
+    void append(std::uint64_t number) noexcept { state = combine(state, number); }
+    /// What a reference or a pointer at this place tells its target.
+    [[nodiscard]] std::uint64_t referrer() const noexcept {
+        return holder * ((state ^ start) | 1U);
+    }
+
+    std::uint64_t state;
+    std::uint64_t start;
+    std::uint64_t holder;
+    /// A list or a text has begun. Its length follows it, so it can be told from what comes next
+    /// only if all that could be read backwards.
+    bool after_list = false;
+};
+
 /// The hashes of the objects behind std::shared_ptrs.
 ///
 /// Each is worked out after those that it points to, by Tarjan's search for strongly connected
@@ -19,20 +38,30 @@ class ValueHasher::Graph {
 public:
     explicit Graph(ValueHasher& hasher) noexcept : hasher_(hasher) {}
 
-    std::uint64_t add_pointee(const Type& pointer, const void* value, std::uint64_t state) {
+    void add_pointee(const Type& pointer, const void* value, Stream& stream) {
         const std::size_t number = objects.number_of(pointer, value);
         const Type& type = *objects[number].type;
+        const bool shared = objects[number].pointers > 1;
         // By itself, it counts as it does behind any other pointer.
-        if (objects[number].pointers <= 1 && !objects.may_hold(type))
-            return hasher_.add(type, objects[number].owner.get(), state);
+        if (!shared && !objects.may_hold(type))
+            return hasher_.add(type, objects[number].owner.get(), stream);
         list_targets();
         if (!nodes_[number].hashed) search_from(number);
-        hasher_.saw_reference_ = hasher_.saw_reference_ || nodes_[number].has_reference;
-        return combine(state, nodes_[number].hash);
+        Node& node = nodes_[number];
+        node.next_holders += stream.referrer();
+        hasher_.saw_reference_ = hasher_.saw_reference_ || node.has_reference || shared;
+        stream.append(node.hash + (shared ? node.holders : 0));
     }
 
-    void forget_hashes() noexcept {
-        for (Node& node : nodes_) node = {node.first_target, node.end_target};
+    /// An object whose hash can't change isn't read again.
+    void begin_round(bool learns) noexcept {
+        for (Node& node : nodes_) {
+            if (learns) node.holders = node.next_holders;
+            node.next_holders = 0;
+            if (!node.has_reference) continue;
+            node.hash = node.met = 0;
+            node.hashed = node.has_reference = false;
+        }
     }
 
     SharedObjects objects;
@@ -46,6 +75,8 @@ private:
         std::size_t met = 0;    ///< When the search came to it, from 1.
         std::size_t lowest = 0; ///< The earliest such of what it leads to.
         std::uint64_t hash = 0;
+        std::uint64_t holders = 0;      ///< The sum over its pointers, in the last round
+        std::uint64_t next_holders = 0; ///< and in this one.
         bool hashed = false;
         bool has_reference = false;
     };
@@ -111,8 +142,10 @@ private:
         for (int round = is_ring ? ring_rounds : 1; round != 0; --round) {
             for (std::size_t i = 0; i != members.size(); ++i) {
                 const SharedObjects::Object& object = objects[members[i]];
-                hashes[i] = hasher_.add(*object.type, object.owner.get(),
-                                        std::max<std::size_t>(object.pointers, 1));
+                Stream stream{std::max<std::size_t>(object.pointers, 1),
+                              combine(nodes_[members[i]].holders, 1)};
+                hasher_.add(*object.type, object.owner.get(), stream);
+                hashes[i] = stream.state;
             }
             for (std::size_t i = 0; i != members.size(); ++i) nodes_[members[i]].hash = hashes[i];
         }
@@ -146,74 +179,98 @@ ValueHasher::ValueHasher(EngineIds ids) : ids_(ids), graph_(std::make_unique<Gra
 
 ValueHasher::~ValueHasher() = default;
 
-void ValueHasher::count_sharing(const Type& type, const void* value) {
-    graph_->objects.count(type, value);
+void ValueHasher::count_sharing(const Type& type, const void* value, std::size_t times) {
+    graph_->objects.count(type, value, times);
 }
 
 bool ValueHasher::has_shared_pointers(const Type& type) { return graph_->objects.may_hold(type); }
 
-void ValueHasher::count_references_as(std::function<std::uint64_t(Entity)> hash_of) {
+void ValueHasher::count_references_as(ReferenceHash hash_of) {
     references_ = std::move(hash_of);
-    graph_->forget_hashes();
+    graph_->begin_round(false);
 }
 
-std::uint64_t ValueHasher::hash(const Type& type, const void* value, std::uint64_t state) {
+void ValueHasher::next_round() noexcept { graph_->begin_round(true); }
+
+std::uint64_t ValueHasher::hash(const Type& type, const void* value, std::uint64_t state,
+                                std::uint64_t holder) {
     saw_reference_ = false;
-    return add(type, value, state);
+    Stream stream{state, holder};
+    add(type, value, stream);
+    return stream.state;
 }
 
-std::uint64_t ValueHasher::add(const Type& type, const void* value, std::uint64_t state) {
+void ValueHasher::add(const Type& type, const void* value, Stream& stream) {
     switch (ids_.sort_of(type)) {
     case TypeSort::number:
     case TypeSort::enumeration:
-        return combine(state, portable_bits(type, value));
+        return stream.append(portable_bits(type, value));
     case TypeSort::reference:
         saw_reference_ = true;
-        if (!references_) return combine(state, 0);
-        return combine(state,
-                       references_(ids_.is_foreign(type) ? Entity{} : ids_.target(type, value)));
+        if (!references_) return stream.append(0);
+        return stream.append(references_(
+            ids_.is_foreign(type) ? Entity{} : ids_.target(type, value), stream.referrer()));
     case TypeSort::text:
-        for (const char c : type.text(value)) state = combine(state, static_cast<unsigned char>(c));
-        return combine(state, type.text(value).size());
+        stream.after_list = true;
+        for (const char c : type.text(value)) stream.append(static_cast<unsigned char>(c));
+        return stream.append(type.text(value).size());
     case TypeSort::record:
     case TypeSort::tuple:
-        for (const TypeMember& part : type.parts) state = add(part.type(), part.in(value), state);
-        return state;
+        for (const TypeMember& part : type.parts) add(part.type(), part.in(value), stream);
+        return;
     case TypeSort::optional:
         // Sound: it only finds an address.
-        if (type.held(const_cast<void*>(value)) == nullptr) return combine(state, 0);
-        if (type.owner != nullptr) return graph_->add_pointee(type, value, combine(state, 1));
-        return add_parts(type, value, combine(state, 1));
+        if (type.held(const_cast<void*>(value)) == nullptr) return stream.append(0);
+        return add_choice(type, value, 1, stream);
     case TypeSort::variant:
-        return add_parts(type, value, combine(state, type.chosen(value)));
+        return add_choice(type, value, type.chosen(value), stream);
     case TypeSort::stand_in:
-        if (!type.unordered) return add_parts(type, value, state);
-        return add_keyed(type.element(), ValueBuffer::stand_in_for(type, value).get(), state);
+        if (!type.unordered) return void(add_parts(type, value, stream));
+        return add_keyed(type.element(), ValueBuffer::stand_in_for(type, value).get(), stream);
+    case TypeSort::array:
+    case TypeSort::collection:
+    case TypeSort::map:
+        if (type.keyed) return add_keyed(type, value, stream);
+        stream.after_list = stream.after_list || type.sort != TypeSort::array;
+        return stream.append(add_parts(type, value, stream));
     default:
-        return type.keyed ? add_keyed(type, value, state) : add_parts(type, value, state);
+        return;
     }
 }
 
 /// A sum, for which the order doesn't count. An ordered set of references has that of the handles.
-std::uint64_t ValueHasher::add_keyed(const Type& type, const void* value, std::uint64_t state) {
+void ValueHasher::add_keyed(const Type& type, const void* value, Stream& stream) {
     std::uint64_t sum = 0;
     type.for_each(value, [&](const void* item, const void* mapped) {
-        sum += mapped != nullptr ? add(type.element(), mapped, add(type.key(), item, 1))
-                                 : add(type.element(), item, 1);
+        Stream own{1, stream.referrer()};
+        if (mapped != nullptr) add(type.key(), item, own);
+        add(type.element(), mapped != nullptr ? mapped : item, own);
+        sum += own.state;
     });
-    return combine(state, sum);
+    stream.append(sum);
 }
 
-std::uint64_t ValueHasher::add_parts(const Type& type, const void* value, std::uint64_t state) {
+/// An optional that has a value, or a variant.
+void ValueHasher::add_choice(const Type& type, const void* value, std::uint64_t choice,
+                             Stream& stream) {
+    const bool closes = stream.after_list;
+    stream.append(choice);
+    type.owner != nullptr ? graph_->add_pointee(type, value, stream)
+                          : void(add_parts(type, value, stream));
+    if (closes) stream.append(choice);
+}
+
+/// Gives their number.
+std::uint64_t ValueHasher::add_parts(const Type& type, const void* value, Stream& stream) {
     struct {
-        std::uint64_t state;
+        Stream& stream;
         std::uint64_t count;
-    } seen = {state, 0};
-    visit_parts(type, value, [&](const Type& part, const void* inner) {
-        seen = {add(part, inner, seen.state), seen.count + 1};
+    } seen = {stream, 0};
+    visit_parts(type, value, [this, &seen](const Type& part, const void* inner) {
+        add(part, inner, seen.stream);
+        ++seen.count;
     });
-    const bool is_sequence = type.sort == TypeSort::array || type.sort == TypeSort::collection;
-    return is_sequence ? combine(seen.state, seen.count) : seen.state;
+    return seen.count;
 }
 
 } // namespace ontic::detail

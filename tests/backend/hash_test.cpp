@@ -1,3 +1,4 @@
+#include "support/minimal_ecs.hpp"
 #include "support/results.hpp"
 #include "support/types.hpp"
 
@@ -50,6 +51,16 @@ TEST(Hash, SeesInsideStandardTypes) {
     expect_distinct<std::pair<std::bitset<3>, std::chrono::seconds>>({1, {}}, {2, {}});
     expect_distinct<std::filesystem::path>("a/b", "a/c");
     expect_distinct(std::make_shared<int>(1), std::make_shared<int>(2));
+}
+
+TEST(Hash, TellsWhereAListEndsAndWhatFollowsBegins) {
+    using List = std::vector<int>;
+    expect_distinct<std::pair<List, std::optional<int>>>({{}, 0}, {{0}, std::nullopt});
+    expect_distinct<std::pair<List, std::optional<std::string>>>({{}, ""}, {{0}, std::nullopt});
+    expect_distinct<std::pair<List, std::shared_ptr<int>>>({{}, std::make_shared<int>()},
+                                                           {{0}, nullptr});
+    expect_distinct<std::pair<std::string, std::variant<std::monostate, int>>>(
+        {"", 0}, {std::string(1, '\0'), {}});
 }
 
 TEST(Hash, IgnoresBucketOrderPaddingAndTheBitsOfANaN) {
@@ -182,6 +193,30 @@ TEST(Hash, TellsOneTargetFromTwoThatAreAlike) {
     EXPECT_NE(of(0), of(1));
 }
 
+/// Two roads between two towns that are alike. `make` gives a road its two ends.
+template <class Road, class Make>
+void expect_direction_to_count(Make make) {
+    const auto of = [&](std::size_t first, std::size_t second) {
+        World world;
+        const std::array towns = {world.spawn(Hunter{}), world.spawn(Hunter{})};
+        for (const std::size_t from : {first, second})
+            world.spawn(Holder<Road>{make(towns.at(from), towns.at(1 - from))});
+        return ontic::hash(world, ontic::schema<Hunter, Holder<Road>>());
+    };
+    EXPECT_EQ(of(0, 0), of(1, 1)) << ontic::detail::type_name<Road>;
+    EXPECT_EQ(of(0, 1), of(1, 0)) << ontic::detail::type_name<Road>;
+    EXPECT_NE(of(0, 0), of(0, 1)) << ontic::detail::type_name<Road>;
+}
+
+TEST(Hash, ATargetCountsWhichMemberRefersToIt) {
+    using Ends = std::vector<Entity>;
+    using Sets = std::pair<std::set<Entity>, std::set<Entity>>;
+    expect_direction_to_count<Ends>([](Entity a, Entity b) { return Ends{a, b}; });
+    expect_direction_to_count<Sets>([](Entity a, Entity b) { return Sets{{a}, {b}}; });
+    expect_direction_to_count<std::shared_ptr<Ends>>(
+        [](Entity a, Entity b) { return std::make_shared<Ends>(Ends{a, b}); });
+}
+
 TEST(Hash, CountsTheHierarchyAndTheOrderOfSiblings) {
     // Two bags that are alike, or bare, and four items. `order` lists each bag's two.
     const auto of = [](std::array<std::size_t, 4> order, bool bare) {
@@ -243,6 +278,84 @@ TEST(Hash, CountsWhichPointersShareAnObject) {
         return ontic::hash(world, ontic::schema<Holder<std::shared_ptr<Ring>>>());
     };
     EXPECT_NE(of(true), of(false));
+}
+
+struct Member {
+    int number = 0;
+    std::shared_ptr<Ring> purse;
+};
+
+TEST(Hash, CountsWhoSharesEachOfTwoObjectsThatAreAlike) {
+    // Each of four members has one of two purses, directly or through a link of its own.
+    const auto of = [](std::array<std::size_t, 4> purse_of, bool linked, bool backwards = false) {
+        World world;
+        const std::array purses = {std::make_shared<Ring>(), std::make_shared<Ring>()};
+        for (std::size_t turn = 0; turn != 4; ++turn) {
+            const std::size_t i = backwards ? 3 - turn : turn;
+            const std::shared_ptr<Ring>& purse = purses.at(purse_of.at(i));
+            world.spawn(Member{static_cast<int>(i),
+                               linked ? std::make_shared<Ring>(Ring{0, purse}) : purse});
+        }
+        return ontic::hash(world, ontic::schema<Member>());
+    };
+    for (const bool linked : {false, true}) {
+        EXPECT_EQ(of({0, 0, 1, 1}, linked), of({1, 1, 0, 0}, linked, true));
+        EXPECT_NE(of({0, 0, 1, 1}, linked), of({0, 1, 0, 1}, linked));
+    }
+}
+
+/// Counts how often it is read.
+struct Terrain {
+    static inline int reads = 0;
+
+    Entity ruler;
+    std::shared_ptr<int> treasure;
+    bool operator==(const Terrain&) const = default;
+
+    using Saved = std::pair<Entity, std::shared_ptr<int>>;
+    static constexpr auto ontic_attributes() {
+        return ontic::attributes(
+            ontic::share,
+            ontic::saved_as(
+                [](const Terrain& terrain) {
+                    ++reads;
+                    return Saved{terrain.ruler, terrain.treasure};
+                },
+                [](Saved saved) { return Terrain{saved.first, std::move(saved.second)}; }));
+    }
+};
+
+TEST(Hash, ReadsAShareOnceForAllOfItsEntities) {
+    const auto reads_for = [](int entities) {
+        World world;
+        const Terrain terrain = {world.spawn(Hunter{}), std::make_shared<int>()};
+        Entity last;
+        for (int i = 0; i != entities; ++i) world.set(last = world.create(), terrain).value();
+        world.set_share(world.archetype_of(last), terrain).value();
+        Terrain::reads = 0;
+        static_cast<void>(ontic::hash(world, ontic::schema<Hunter, Terrain>()));
+        return Terrain::reads;
+    };
+    EXPECT_GT(reads_for(2), 0);
+    EXPECT_EQ(reads_for(100), reads_for(2));
+}
+
+TEST(Hash, OfAShareIsTheSameWhereEachEntityHasItsOwnCopy) {
+    const auto of = [](auto& backend) {
+        const std::array rulers = {ontic::spawn_into(backend, Hunter{}).value(),
+                                   ontic::spawn_into(backend, Hunter{}).value()};
+        const auto treasure = std::make_shared<int>();
+        for (std::size_t i = 0; i != 5; ++i) {
+            const auto entity = ontic::spawn_into(backend, Hunter{static_cast<int>(i), {}}).value();
+            ontic::set(backend, entity,
+                       Terrain{ontic::entity_of(backend, rulers.at(i % 2)), treasure})
+                .value();
+        }
+        return ontic::hash(backend, ontic::schema<Hunter, Terrain>());
+    };
+    World world;
+    MinimalEcs other;
+    EXPECT_EQ(of(world), of(other));
 }
 
 template <int>
