@@ -265,14 +265,6 @@ Result<void> DefinitionBatch::add_component(const ComponentDefinition& definitio
     component->info.share = traits.share;
     static const std::atomic<bool> never_a_field = false;
     if (traits.kind) component->type.is_field = &never_a_field;
-    if (const std::size_t known = schema.index_of(*type.identity); known != no_index) {
-        const ComponentInfo& first = *schema.components[known].type->info;
-        if (first.tracked != definition.tracked ||
-            !std::ranges::equal(first.needs, component->needs))
-            return Error::join(
-                ErrorCode::type_conflict,
-                {type.name(), ": the schema has this component already, with other attributes"});
-    }
     const auto made = std::make_shared<DefinedEntry>();
     made->entry.transient = type.transient;
     made->entry.component = made->use(component->type);

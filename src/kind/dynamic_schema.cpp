@@ -30,6 +30,26 @@ Result<void> check_names_kept(const SchemaIndex& earlier, const SchemaIndex& lat
     return {};
 }
 
+/// One built Type may have been made a component twice, and only the first counts.
+Result<void> check_defined_alike(const SchemaIndex& index,
+                                 std::span<const SchemaIndex::Source> added) {
+    for (const SchemaIndex::Source& source : added) {
+        for (const EntryType* entry : source.part->entries) {
+            const ComponentType* const type = entry->component;
+            if (type == nullptr || !type->is_defined()) continue;
+            const ComponentInfo& first =
+                *index.components[index.index_of(*type->identity)].type->info;
+            if (first.tracked != type->info->tracked ||
+                !std::ranges::equal(first.needs, type->info->needs))
+                return Error::join(
+                    ErrorCode::type_conflict,
+                    {type->naming.name,
+                     ": the schema has this component already, with other attributes"});
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 Result<void> extend(SchemaState& state, std::span<const SchemaIndex::Source> more) {
@@ -44,6 +64,7 @@ Result<void> extend(SchemaState& state, std::span<const SchemaIndex::Source> mor
         }
         auto later = std::make_shared<const SchemaIndex>(std::move(all), true);
         Result<void> sound = later->status ? check_names_kept(earlier, *later) : later->status;
+        if (sound) sound = check_defined_alike(*later, more);
         if (sound) state.index = std::move(later);
         return sound;
     });
