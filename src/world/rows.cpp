@@ -1,6 +1,7 @@
 #include "cells.hpp"
 
 #include <ontic/core/detail/guard.hpp>
+#include <ontic/world/detail/stamps.hpp>
 #include <ontic/world/detail/storage.hpp>
 
 #include <utility>
@@ -160,6 +161,10 @@ Result<void> Storage::move_slowly(Entity entity, StoredType& type, SharedValue* 
         if (erases) announce_removal(type, entity);
         const Location moved =
             move_row<Cells::any>(entity, chunks.at(location), location.row(), *to->tail);
+        if (type.tracked() && from.archetype->find(&type) == nullptr) { // its ticks are raw memory
+            for (const StoredType* ticks : type.stamps)
+                Stamps{ticks->column(moved.chunk())}.at(moved.row()) = 0;
+        }
         for (const Location filled : {location, moved}) restamp(chunks.at(filled), filled.row());
         destroy_retired();
     }

@@ -1,6 +1,9 @@
 #include "support/results.hpp"
 #include "support/shares.hpp"
 
+#include <ontic/world/detail/stamps.hpp>
+
+#include <memory_resource>
 #include <random>
 #include <set>
 #include <vector>
@@ -161,6 +164,22 @@ TEST_F(Changes, RandomOperationsOnManyBlocksMatchAModel) {
         ASSERT_EQ((found<Changed<Heat>, ontic::Without<Fuel>>()), without_fuel);
         std::erase_if(heated, [&](Entity entity) { return !fuelled.contains(entity); });
         ASSERT_EQ((found<Changed<Heat>, Added<Fuel>>()), heated);
+    }
+}
+
+TEST(AddedComponent, TakesNoTickFromRawMemory) {
+    std::vector<std::byte> dirty(std::size_t{1} << 20U, std::byte{0xff});
+    std::pmr::monotonic_buffer_resource memory{dirty.data(), dirty.size()};
+    ontic::World world{&memory};
+    const Entity entity = world.create();
+    ASSERT_TRUE(ok(world.set(entity, Heat{})));
+
+    const ontic::detail::Storage& storage = ontic::detail::storage_of(world);
+    const ontic::detail::Location place = storage.index.locate(entity);
+    for (const auto* ticks : storage.catalog.find_type<Heat>()->stamps) {
+        // With a later one, every search for changes would have to read this block's rows.
+        EXPECT_EQ(ontic::detail::Stamps{ticks->column(place.chunk())}.latest(place.row()),
+                  storage.now());
     }
 }
 
