@@ -102,4 +102,35 @@ TEST_F(RunTimeTerms, ManyCopiesOfAnIteratorEachGoOnFromTheirOwnRow) {
     }
 }
 
+struct Climate {
+    int rain = 0;
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::share);
+};
+
+TEST_F(RunTimeTerms, NothingThatAQueryAllowsRenewsTheTablesThatItWalks) {
+    const auto rows = ontic::query<Entity, const Number, ontic::Without<Frozen>>(world);
+    const auto tables = [&] {
+        const auto all = ontic::Adapter<World>::cached_tables(world, terms, 0);
+        return std::pair{all.data(), all.size()};
+    };
+    ontic::AnyBackend any{world, ontic::schema<Perhaps, Velocity, Climate>()};
+    std::vector<Entity> seen;
+    const auto before = tables();
+    for (const auto [entity, number] : rows) {
+        seen.push_back(entity);
+        if (number.value % 100 != 2) continue;
+        ASSERT_TRUE(ok(ontic::spawn_n(world, 3000, [](std::size_t) { return Numbered{}; })));
+        ASSERT_TRUE(ok(world.set(entity, Climate{number.value})));
+        ASSERT_TRUE(ok(world.set_share(world.pool_of(entity), Climate{})));
+        ASSERT_TRUE(ok(any.add(any.spawn("Perhaps").value(), "Velocity")));
+        ASSERT_TRUE(ok(world.disable(entity)));
+        EXPECT_TRUE(fails(world.shrink_to_fit(), ontic::ErrorCode::busy));
+        EXPECT_EQ(std::ranges::distance(rows), std::ssize(thawed));
+        EXPECT_EQ(tables(), before);
+    }
+    EXPECT_EQ(seen, thawed);
+    EXPECT_GT(tables().second, before.second);
+    EXPECT_TRUE(sound(world));
+}
+
 } // namespace cursor_test
