@@ -77,7 +77,8 @@ void visit_parts(const Type& type, const void* value, const PartVisitor& visit, 
     }
 }
 
-bool reaches(const Type& type, const std::function<bool(const Type&)>& test, Parts parts) {
+bool reaches(const Type& type, const std::function<bool(const Type&)>& test, Parts parts,
+             SharedPointers pointers) {
     std::unordered_set<const Type*> seen = {&type};
     std::vector<const Type*> waiting = {&type};
     const auto add = [&](TypeRef inner) {
@@ -87,6 +88,7 @@ bool reaches(const Type& type, const std::function<bool(const Type&)>& test, Par
         const Type& next = *waiting.back();
         waiting.pop_back();
         if (test(next)) return true;
+        if (next.owner != nullptr && pointers == SharedPointers::not_followed) continue;
         const bool members = shows_members(next, parts);
         for (const TypeMember& part : members ? next.members() : next.parts) add(part.type);
         add(next.key);

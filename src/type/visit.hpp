@@ -26,9 +26,13 @@ using PartVisitor = std::function<void(const Type& type, const void* value)>;
 void visit_parts(const Type& type, const void* value, const PartVisitor& visit,
                  Parts parts = Parts::saved);
 
+/// Whether a search goes on through a std::shared_ptr.
+enum class SharedPointers : std::uint8_t { followed, not_followed };
+
 /// Whether `test` accepts this type, or any that those parts can have, at any depth.
 [[nodiscard]] bool reaches(const Type& type, const std::function<bool(const Type&)>& test,
-                           Parts parts = Parts::saved);
+                           Parts parts = Parts::saved,
+                           SharedPointers pointers = SharedPointers::followed);
 
 /// Today's name, and then the earlier ones.
 [[nodiscard]] std::vector<std::string_view> all_names(const Naming& naming);

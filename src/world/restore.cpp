@@ -97,7 +97,7 @@ public:
         if (Result<void> staged = stage(); !staged) return staged;
         undo.dismiss();
         commit();
-        const Result<void> pointed = image_.pointees.commit(pointees_);
+        const Result<void> pointed = SavedPointees::commit(pointees_);
         pointees_.clear();
         clean_up();
         return pointed;
@@ -109,7 +109,7 @@ private:
         stage_entity_shares();
         scratch_.shares.stage(image_.shares, shares_);
         scratch_.resources.stage(image_.resources, resources_);
-        pointees_ = image_.pointees.stage();
+        if (Result<void> alike = image_.pointees.stage(pointees_); !alike) return alike;
         stage_archetypes();
         if (Result<void> room = stage_pools(); !room) return room;
         if (!storage_.lock.empty())
@@ -407,7 +407,7 @@ private:
     std::uint64_t numbers_before_;
     std::uint64_t pools_before_;
     ImageCursor cursor_;
-    std::vector<ValueBuffer> pointees_;
+    std::vector<SavedPointees::Staged> pointees_;
 };
 
 } // namespace ontic::detail

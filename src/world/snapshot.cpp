@@ -37,6 +37,20 @@ Error unlisted_resource(std::string_view type) noexcept {
                         "> in the schema, or ontic::NotRewound<", type, "> to leave it alone"});
 }
 
+/// A built type is copied by the Types of its parts, whatever the schema lists.
+Error uncopied_part(const Type& built) {
+    std::string_view part;
+    const auto is_cause = [&](const Type& inner) {
+        if (inner.copy == nullptr && inner.built == nullptr) part = inner.name();
+        return !part.empty();
+    };
+    static_cast<void>(reaches(built, is_cause, Parts::stored));
+    return Error::join(ErrorCode::unsupported,
+                       {built.name(), " holds a ", part,
+                        ", which isn't known to be copyable; make that an aggregate of copyable "
+                        "members, or a component of its own that the schema lists"});
+}
+
 class Capture {
 public:
     Capture(Storage& storage, SnapshotTypes listed) noexcept
@@ -70,6 +84,7 @@ public:
             if (resources_.find(*lifetime->identity, OwnerId::world) != nullptr) ask(*lifetime);
         }
         if (refused == nullptr) return {};
+        if (refused->built != nullptr) return uncopied_part(*refused->built);
         if (std::ranges::count(listed_.resources, refused) != 0 &&
             resources_.find(*refused->identity, OwnerId::world) != nullptr) {
             return Error::join(ErrorCode::unsupported,
@@ -233,15 +248,14 @@ private:
         image.resources.destroy_leftovers();
     }
 
-    /// The Type in which the pointers of such a value can be seen, or null if it has none.
+    /// The Type in which the pointers of such a value can be seen, or null if none matters.
     [[nodiscard]] const Type* pointing(const Lifetime& lifetime, SavedPointees& pointees) const {
         if (lifetime.plain) return nullptr;
-        if (lifetime.built != nullptr)
-            return pointees.may_hold(*lifetime.built) ? lifetime.built : nullptr;
+        const Type* found = lifetime.built;
         for (const TypeRef type : listed_.pointing) {
-            if (same_type(*type().identity, *lifetime.identity)) return &type();
+            if (same_type(*type().identity, *lifetime.identity)) found = &type();
         }
-        return nullptr;
+        return found != nullptr && pointees.is_needed_for(*found) ? found : nullptr;
     }
 
     /// By the pointers in the copies, which are those that a restore will bring back.

@@ -45,6 +45,36 @@ TEST(DynamicSchema, AConflictChangesNothing) {
     EXPECT_EQ(types.find_type("Dragon"), nullptr);
 }
 
+TEST(DynamicSchema, OneBuiltTypeIsNotTwoDifferentComponents) {
+    const ontic::SharedType halo = ontic::make_struct({"Halo"}).value();
+    ontic::DynamicSchema plain;
+    ontic::DynamicSchema tracked;
+    ASSERT_TRUE(ok(plain.add_component({halo.get()})));
+    ASSERT_TRUE(ok(tracked.add_component({.type = halo.get(), .tracked = true})));
+    for (const ontic::Result<void>& added :
+         {plain.add(tracked), tracked.add_component({halo.get()})})
+        EXPECT_TRUE(test::fails(added, ErrorCode::type_conflict, "with other attributes"));
+    EXPECT_TRUE(ok(plain.add_component({halo.get()})));
+}
+
+struct Title {
+    Title() : text("untitled") {}
+    std::string text;
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::member_count<1>);
+};
+
+TEST(DynamicSchema, ASnapshotNamesTheMemberOfABuiltTypeThatItCannotCopy) {
+    const ontic::SharedType titles = ontic::make_list(ontic::type_of<Title>()).value();
+    const ontic::SharedType noble =
+        ontic::make_struct({"Noble", {{"titles", titles.get()}}}).value();
+    ontic::DynamicSchema types;
+    ASSERT_TRUE(ok(types.add_component({noble.get()})));
+    ontic::World world;
+    ontic::AnyBackend any{world, types};
+    ASSERT_TRUE(ok(any.add(any.create().value(), "Noble")));
+    EXPECT_TRUE(test::fails(world.snapshot(types), ErrorCode::unsupported, "Noble holds a Title,"));
+}
+
 TEST(DynamicSchema, ADefinitionIsCheckedAsTheCompilerWould) {
     ontic::DynamicSchema types{game};
     const ontic::Type* spot = types.find_type("Spot");

@@ -39,6 +39,9 @@ struct Material {
 struct Spark {
     int life = 0;
 };
+struct Skin {
+    std::shared_ptr<const int> texture = std::make_shared<int>();
+};
 struct Tile {
     Place place;
     Material material;
@@ -49,6 +52,7 @@ std::size_t count_allocations(std::size_t threads, bool rolls_back = false) {
     ontic::World world;
     ontic::set_resource(world, Spark{}).value();
     const Entity root = world.spawn(Tile{});
+    world.set(root, Skin{}).value();
     for (int i = 0; i != 3000; ++i)
         ontic::set_parent(world, world.spawn(Tile{{}, {i % 2}}), root).value();
 
@@ -91,7 +95,7 @@ std::size_t count_allocations(std::size_t threads, bool rolls_back = false) {
     for (int frame = 0; frame != 30; ++frame) {
         if (frame == 15) before = allocations;
         if (rolls_back) {
-            world.snapshot_into(snapshot, ontic::schema<ontic::Resource<Spark>>()).value();
+            world.snapshot_into(snapshot, ontic::schema<Skin, ontic::Resource<Spark>>()).value();
             schedule.checkpoint_into(checkpoint).value();
             schedule.run(1).value();
             schedule.restore(checkpoint).value();
