@@ -1,4 +1,5 @@
 #include "id_record.hpp"
+#include "unknown_data.hpp"
 
 #include <ontic/backend/detail/lasting_ids.hpp>
 
@@ -13,6 +14,7 @@ SharedIds::~SharedIds() = default;
 
 SharedIds& SharedIds::operator=(SharedIds other) noexcept {
     record = std::move(other.record);
+    unknown = std::move(other.unknown);
     return *this;
 }
 
@@ -24,10 +26,13 @@ SharedIds LastingIds::get() const noexcept {
 void LastingIds::rewind(const SharedIds& earlier, const void* backend,
                         bool (*alive)(const void*, Entity)) noexcept {
     const std::lock_guard held{lock};
+    ids.unknown = earlier.unknown;
     if (ids.record == earlier.record) return;
     const Counted<IdRecord> later = std::exchange(ids.record, earlier.record);
     if (!later) return;
-    const auto lives = [&](Entity entity) { return alive(backend, entity); };
+    const auto lives = [&](Entity entity) {
+        return (ids.unknown && ids.unknown->holds(entity)) || alive(backend, entity);
+    };
     // Without memory, the entities that got their ids since will get fresh ones.
     static_cast<void>(catch_all([&] {
         later->for_each([&](Entity entity, SavedId id) {

@@ -2,6 +2,6 @@ target_sources(ontic_io PRIVATE
   alternatives.cpp
   enum_names.cpp
 )
-foreach(folder document json binary save load prefab types)
+foreach(folder document json binary save load unknown prefab types)
   add_subdirectory(${folder})
 endforeach()

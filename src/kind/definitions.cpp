@@ -60,6 +60,7 @@ struct DefinedEntry {
     const EntryType* listed = &entry;
     std::vector<std::shared_ptr<const void>> used;
     const Lifetime* rewound = nullptr;
+    std::string retired;
 
     KindType kind;
     std::vector<KindField> fields;
@@ -95,6 +96,7 @@ public:
     Result<void> build() {
         StructDefinition whole = {definition_.name,    {},    definition_.was,
                                   definition_.version, false, definition_.upgrades};
+        whole.retired = definition_.retired;
         for (const FieldDefinition& field : definition_.fields)
             whole.members.push_back(field.member);
         const Result<SharedType> type = make_struct(whole);
@@ -313,6 +315,13 @@ Result<void> DefinitionBatch::add_resource(const ResourceDefinition& definition,
     return {};
 }
 
+void DefinitionBatch::retire(std::string_view name) {
+    const auto made = std::make_shared<DefinedEntry>();
+    made->entry = {EntrySort::retired, true};
+    made->entry.single.naming.name = made->retired = name;
+    sources_.push_back({&made->part, made});
+}
+
 Result<void> DefinitionBatch::commit(std::size_t* culprit) {
     const std::vector<SchemaIndex::Source> all = std::exchange(sources_, {});
     components_.clear();
@@ -356,6 +365,14 @@ Result<void> DynamicSchema::add_kind(const KindDefinition& definition) {
 
 Result<void> DynamicSchema::add_resource(const ResourceDefinition& definition) {
     return detail::add_definition(*this, &detail::DefinitionBatch::add_resource, definition);
+}
+
+Result<void> DynamicSchema::retire(std::string_view name) {
+    return detail::catch_bad_alloc([&] {
+        detail::DefinitionBatch batch{*this};
+        batch.retire(name);
+        return batch.commit();
+    });
 }
 
 } // namespace ontic

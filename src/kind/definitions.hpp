@@ -32,6 +32,7 @@ public:
     Result<void> add_kind(const KindDefinition& definition, const ExportedTraits& traits = {});
     Result<void> add_resource(const ResourceDefinition& definition,
                               const ExportedTraits& traits = {});
+    void retire(std::string_view name);
 
     /// Adds all or none, and empties the batch. After a failure, `culprit` is the place of the
     /// first definition that the schema refuses.

@@ -173,6 +173,7 @@ void SchemaIndex::add_singles(std::span<const Mentions> mentions) {
             const SingleType& single = entry->single;
             const bool resource = entry->sort == EntrySort::resource;
             const bool share = entry->sort == EntrySort::share;
+            if (entry->sort == EntrySort::retired) retired.insert(single.naming.name);
             if (entry->sort == EntrySort::not_rewound) continue;
             if (resource || entry->wrapped) declared_resources.push_back(single.identity);
             if (share || entry->wrapped) declared_shares.push_back(single.identity);

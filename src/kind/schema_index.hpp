@@ -124,6 +124,8 @@ public:
     [[nodiscard]] std::size_t index_of(const TypeInfo& type) const noexcept;
     [[nodiscard]] const Kind* find_kind(std::string_view name) const;
     [[nodiscard]] std::optional<Slot> find_component(std::string_view name) const;
+    /// Of a type or a kind, as a save spells it. Ask only of a name that the schema doesn't have.
+    [[nodiscard]] bool is_retired(std::string_view name) const;
     [[nodiscard]] std::string suggest_kind(std::string_view name) const;
     [[nodiscard]] std::string suggest_component(std::string_view name) const;
 
@@ -163,6 +165,7 @@ public:
     std::vector<const Type*> value_types;            ///< All that a save can hold.
     std::map<std::string, std::uint32_t> versions;   ///< Those that aren't 1.
     std::set<std::string, std::less<>> version_keys; ///< All that mean something, by any name.
+    std::set<std::string_view> retired; ///< The names of types and kinds that are gone.
 
 private:
     /// What the entries say of one component.

@@ -69,6 +69,8 @@ private:
     void add_keys(const Type& type, const Naming& naming) {
         for (const std::string_view owner : all_names(naming)) {
             keys.emplace(owner);
+            for (const std::string_view member : type.retired)
+                keys.insert(joined({owner, ".", member}));
             for (const TypeMember& part : type.parts) {
                 for (const std::string_view member : all_names(part.naming))
                     keys.insert(joined({owner, ".", member}));
@@ -172,6 +174,15 @@ std::optional<SchemaIndex::Slot> SchemaIndex::find_component(std::string_view na
                                          : components[kind->components[field]].slot;
     }
     return std::nullopt;
+}
+
+bool SchemaIndex::is_retired(std::string_view name) const {
+    if (name.starts_with("Kind<") && name.ends_with('>')) name = name.substr(5, name.size() - 6);
+    const std::size_t dot = name.rfind('.');
+    if (retired.contains(name) || retired.contains(name.substr(0, dot))) return true;
+    const Kind* kind = dot != std::string_view::npos ? find_kind(name.substr(0, dot)) : nullptr;
+    return kind != nullptr && !kind->transient() &&
+           why_absent(kind->type->type(), name.substr(dot + 1)) == Absence::retired;
 }
 
 std::string SchemaIndex::suggest_kind(std::string_view name) const {

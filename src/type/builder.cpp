@@ -269,6 +269,7 @@ Result<SharedType> make_struct(const StructDefinition& definition) {
     }
     type->sort = TypeSort::record;
     type->naming = type->keep(definition.name, definition.was);
+    type->retired = type->keep({}, definition.retired).former;
     type->transient = definition.transient;
     type->empty = definition.members.empty();
     type->declared = type->own_members;
@@ -317,6 +318,7 @@ Result<SharedType> make_enum(const EnumDefinition& definition) {
     type->sort = TypeSort::enumeration;
     type->number = integer.number;
     type->naming = type->keep(definition.name, definition.was);
+    type->retired = type->keep({}, definition.retired).former;
     type->enumerators = type->own_enumerators;
     type->numeric = type->all_names_known = type->plain = true;
     type->plain_number = definition.plain_number;

@@ -58,8 +58,11 @@ void SharedObjects::clear() noexcept {
 
 std::optional<std::size_t> SharedObjects::find(const Type& pointer, const void* value) const {
     // Sound: it only finds an address.
-    const auto found = numbers_.find(
-        {pointer.held(const_cast<void*>(value)), pointer.element().identity->signature});
+    return find(pointer.held(const_cast<void*>(value)), pointer.element().identity->signature);
+}
+
+std::optional<std::size_t> SharedObjects::find(const void* object, std::uint64_t signature) const {
+    const auto found = numbers_.find({object, signature});
     return found != numbers_.end() ? std::optional{found->second} : std::nullopt;
 }
 

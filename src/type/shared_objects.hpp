@@ -47,6 +47,8 @@ public:
     std::size_t add(std::shared_ptr<void> owner, const Type& type);
     /// Nothing if it hasn't been added.
     [[nodiscard]] std::optional<std::size_t> find(const Type& pointer, const void* value) const;
+    [[nodiscard]] std::optional<std::size_t> find(const void* object,
+                                                  std::uint64_t signature) const;
 
     /// Adds all that the value leads to, and counts its pointers and those in the new objects.
     /// The value stands for `times` that are alike.

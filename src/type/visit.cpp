@@ -97,6 +97,35 @@ bool reaches(const Type& type, const std::function<bool(const Type&)>& test, Par
     return false;
 }
 
+namespace {
+
+bool is_flattened(const Type& record, const TypeMember& member) {
+    return !member.transient &&
+           std::ranges::count(record.parts, member.name(), &TypeMember::name) == 0;
+}
+
+} // namespace
+
+Absence why_absent(const Type& type, std::string_view name) {
+    if (std::ranges::count(type.retired, name) != 0) return Absence::retired;
+    for (const TypeMember& member : type.members()) {
+        if (member.transient && member.name() == name) return Absence::transient;
+        const Absence inside =
+            is_flattened(type, member) ? why_absent(member.type(), name) : Absence::unknown;
+        if (inside != Absence::unknown) return inside;
+    }
+    return Absence::unknown;
+}
+
+std::vector<std::string_view> retired_names(const Type& type) {
+    std::vector<std::string_view> names(type.retired.begin(), type.retired.end());
+    for (const TypeMember& member : type.members()) {
+        if (is_flattened(type, member))
+            std::ranges::copy(retired_names(member.type()), std::back_inserter(names));
+    }
+    return names;
+}
+
 std::vector<std::string_view> all_names(const Naming& naming) {
     std::vector<std::string_view> names = {naming.name};
     names.insert(names.end(), naming.former.begin(), naming.former.end());

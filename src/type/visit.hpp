@@ -37,6 +37,13 @@ enum class SharedPointers : std::uint8_t { followed, not_followed };
 /// Today's name, and then the earlier ones.
 [[nodiscard]] std::vector<std::string_view> all_names(const Naming& naming);
 
+enum class Absence : std::uint8_t { unknown, retired, transient };
+
+/// Why a record saves no member of this name, or an enum has no such value.
+[[nodiscard]] Absence why_absent(const Type& type, std::string_view name);
+/// Its own, and those of its flattened members.
+[[nodiscard]] std::vector<std::string_view> retired_names(const Type& type);
+
 /// A number's or an enum's value as 64 bits: an integer with its sign extended, a float as a
 /// double.
 [[nodiscard]] std::uint64_t widened_bits(const Type& type, const void* value) noexcept;

@@ -118,6 +118,15 @@ struct Password : Code {
 #endif
 };
 
+struct Retiring {
+    int kept = 0;
+#ifdef FAULT_retired_on_a_field // retired<"..."> can't stand on a field
+    static constexpr auto ontic_attributes = attributes(field<"kept">(ontic::retired<"old">));
+#else
+    static constexpr auto ontic_attributes = attributes(ontic::retired<"old">);
+#endif
+};
+
 enum class Item { first = 70'001 };
 enum class Other { first };
 
@@ -136,8 +145,8 @@ inline constexpr auto ontic::attributes_of<saves::Item> = ontic::attributes(
 namespace saves {
 
 void use(ontic::World& world) {
-    load<Pointing, Making, Aged, Renamed, Route, Ring<int>, Order, Archer, Cached, Password, Item>(
-        world);
+    load<Pointing, Making, Aged, Renamed, Route, Ring<int>, Order, Archer, Cached, Password,
+         Retiring, Item>(world);
 }
 
 } // namespace saves

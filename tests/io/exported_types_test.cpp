@@ -153,6 +153,58 @@ TEST(ExportedTypes, KnowEarlierNamesVersionsAndNeeds) {
         3, 3);
 }
 
+enum class Draught { low, high };
+struct Flue {
+    int width = 0;
+    static constexpr auto ontic_attributes() {
+        return ontic::attributes(ontic::retired<"soot">, ontic::version<2>,
+                                 ontic::upgrade<1>([](Cold old) { return Flue{old.celsius}; }));
+    }
+};
+struct Hearth {
+    int size = 0;
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::retired<"ash">);
+};
+struct Oven {
+    Hearth hearth;
+    Flue flue;
+    Draught draught = {};
+    std::variant<int, float> timer;
+    static constexpr auto ontic_attributes = ontic::attributes(
+        ontic::field<"hearth">(ontic::flatten), ontic::retired<"door">, ontic::retired<"tray">);
+};
+
+} // namespace exported_types_test
+
+template <>
+inline constexpr auto ontic::attributes_of<exported_types_test::Draught> =
+    attributes(retired<"gale">);
+
+namespace exported_types_test {
+
+TEST(ExportedTypes, KnowRetiredNames) {
+    const auto oven = [](std::string_view fields,
+                         std::string_view more = R"("versions": {"Flue": 2},)") {
+        return with_entities({R"({"kind": "Oven", "fields": {)" + std::string{fields} + "}}"},
+                             more);
+    };
+    expect_verdicts(
+        ontic::schema<Oven>(ontic::retired<"Kiln">, ontic::retired<"Clock">),
+        {oven(R"("door": 1, "tray": {}, "ash": [], "flue": {"soot": 1}, "draught": "gale")"),
+         oven(R"("flue": {"celsius": 1, "soot": 1})", R"("versions": {},)"),
+         oven(R"("timer": {"Clock": {"hands": 2}})",
+              R"("resources": {"Clock": {}}, "shares": {"Clock": 1},)"),
+         with_entities(
+             {R"({"kind": "Kiln", "fields": {"bricks": 9}})",
+              R"({"kind": "Oven", "without": ["door", "Clock", "Kiln.bricks"]})",
+              R"({"components": {"Clock": {}, "Kind<Kiln>": {}, "Kiln.bricks": 1, "Oven.door": 1}})"}),
+         oven(R"("soot": 1)"), oven(R"("flue": {"door": 1})"), oven(R"("draught": "gales")"),
+         oven(R"("timer": {"Clocks": {}})"), with_entities({R"({"kind": "Kilns"})"}),
+         with_entities({R"({"components": {"Clocks": {}}})"}),
+         with_entities({R"({"kind": "Oven", "without": ["doors"]})"})},
+        4);
+}
+
 TEST(ExportedTypes, HaveTheDefaults) {
     constexpr auto game = ontic::schema<saves::Player, ontic::Resource<saves::Score>>();
     const std::string text = ontic::export_types(game).value();

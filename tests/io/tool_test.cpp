@@ -181,6 +181,26 @@ TEST_F(Tool, ConvertsATypedFileBothWaysWithoutLoss) {
     EXPECT_EQ(run("convert level.json no/such/folder.ontic"), 4);
 }
 
+TEST_F(Tool, ConvertsASaveWhoseValuesHaveOrigins) {
+    write_all(folder / "kept.json", R"({"ontic": 2, "versions": {"Monster": 1}, "next_id": 9,
+        "origins": [{"ontic": 1, "versions": {}, "ids": {"0": 7}}],
+        "resources": {"Score": {"$from": 0, "$value": {"leader": 0}}},
+        "entities": [{"id": 7, "kind": "Player"},
+                     {"id": 0, "from": 0, "kind": "Monster", "fields": {"target": 0}},
+                     {"id": 1, "kind": "Monster", "fields": {"target": 0}}]})");
+    write_all(folder / "game.types.json", ontic::export_types(saves::schema).value());
+    ASSERT_EQ(run("convert kept.json kept.ontic"), 0) << err;
+    EXPECT_EQ(run("diff kept.json kept.ontic"), 0) << out;
+    EXPECT_EQ(run("inspect kept.ontic"), 0) << err;
+    EXPECT_EQ(run("check --types game.types.json kept.ontic"), 0) << err;
+    ontic::World world;
+    const ontic::LoadReport report =
+        ontic::load(world, saves::schema, folder / "kept.ontic").value();
+    EXPECT_EQ(ontic::resource<saves::Score>(world)->leader, report.find(7));
+    EXPECT_EQ(world.find<saves::Target>(report.find(0))->value, report.find(7));
+    EXPECT_EQ(world.find<saves::Target>(report.find(1))->value, report.find(0));
+}
+
 TEST_F(Tool, ConvertsEverySortOfValue) {
     const std::string fixtures = "'" TEST_SOURCE_DIR "/fixtures/format_1";
     EXPECT_EQ(run("diff " + fixtures + ".json' " + fixtures + ".ontic'"), 0) << out;

@@ -64,6 +64,46 @@ void check_travel() {
     }
 }
 
+/// A program that knows only Players hands the rest on, also after a quickload and a death.
+template <class B>
+void check_unknown() {
+    constexpr auto lesser = ontic::schema<Player, ontic::Parent>();
+    const auto replace_squire = [](auto& backend) {
+        ontic::Entity squire;
+        ontic::each(backend, [&](ontic::Entity entity, const Health& health) {
+            if (health.value == 20) squire = entity;
+        });
+        ontic::remove_from(backend, squire).value();
+        ontic::spawn_into(backend, Player{}).value(); // it may take the squire's slot
+    };
+    for (const ontic::SaveFormat format : test::both_formats) {
+        ontic::World home;
+        populate(home);
+        home.set(ontic::resource<Score>(home)->leader, Frozen{});
+        B there;
+        const auto first = test::load_text(there, lesser, test::saved(home, schema, format));
+        ASSERT_TRUE(test::ok(first));
+        const auto at_home = [&] {
+            ontic::World back;
+            EXPECT_TRUE(test::ok(test::load_text(back, schema, test::saved(there, lesser, format),
+                                                 {.strict = true})));
+            return ontic::hash(back, schema);
+        };
+        EXPECT_EQ(at_home(), ontic::hash(home, schema));
+
+        const std::string quicksave = test::saved(there, lesser, format);
+        for (const ontic::Entity entity : first->entities()) {
+            if (ontic::alive(there, entity)) ontic::remove_from(there, entity).value();
+        }
+        ASSERT_TRUE(test::ok(test::load_text(there, lesser, quicksave)));
+        EXPECT_EQ(at_home(), ontic::hash(home, schema));
+
+        replace_squire(there);
+        replace_squire(home);
+        EXPECT_EQ(at_home(), ontic::hash(home, schema));
+    }
+}
+
 /// Without references a binary save is spawned in bulk.
 template <class B>
 void check_bulk() {
@@ -150,6 +190,7 @@ void check_reload_and_prefabs() {
 template <class B>
 void check_saves() {
     check_travel<B>();
+    check_unknown<B>();
     check_bulk<B>();
     check_reload_and_prefabs<B>();
 }

@@ -115,6 +115,9 @@ TEST_F(TypesFile, ABadDefinitionHasItsLineAndChangesNothing) {
         {R"("structs": {"A": {"x": {"type": "entity", "default": 1}}})", "no entity has the id"},
         {R"("structs": {"A": {"x": "i8", "y": {"type": "i8", "was": "x"}}})", "given twice"},
         {R"("structs": {"A": {"b": "list<B>"}, "B": {"a": "A"}})", "would contain itself"},
+        {R"("structs": {"A": {"$retired": [1]}})", "expected a name"},
+        {R"("retired": {})", "expected a name"},
+        {R"("$retired": "A")", R"(did you mean "retired"?)"},
         {R"("structs": {"A": {"$version": 0}})", "expected a version"},
         {R"("components": {"A": {"tracked": true}})", R"(is written "$tracked")"},
         {R"("components": {"A": {"$traked": true}})", R"(did you mean "$tracked"?)"},
@@ -184,6 +187,45 @@ TEST_F(TypesFile, ALaterModOpensTheSavesOfAnEarlier) {
         EXPECT_EQ(now.get<int>(fiend, "Power.most").value(), 9);
         EXPECT_EQ(now.get<std::string>(fiend, "Power.spells[0].school").value(), "cold");
     }
+}
+
+TEST_F(TypesFile, ItsValuesOutlastARunWithoutIt) {
+    const Entity imp = any.spawn("Imp").value();
+    ASSERT_TRUE(ok(any.set(imp, "Mana.points", 7)));
+    ASSERT_TRUE(ok(any.add(any.create().value(), "Mana")));
+    ASSERT_TRUE(ok(any.add_resource("Moon")));
+    for (const ontic::SaveFormat format : both_formats) {
+        ontic::DynamicSchema growing{mod::game};
+        ontic::World plain;
+        ASSERT_TRUE(ok(load_text(plain, growing, saved(world, types, format))));
+        const std::string without_mod = saved(plain, growing, format);
+        ASSERT_TRUE(ok(define(growing, mod_text)));
+        for (const std::string& bytes : {without_mod, saved(plain, growing, format)}) {
+            ontic::World back;
+            ASSERT_TRUE(ok(load_text(back, types, bytes, {.strict = true})));
+            EXPECT_EQ(ontic::hash(back, types), ontic::hash(world, types));
+        }
+    }
+}
+
+TEST_F(TypesFile, ALaterModRetiresNames) {
+    ASSERT_TRUE(ok(any.add(any.spawn("Imp").value(), "Aura")));
+    ASSERT_TRUE(ok(any.add_resource("Moon")));
+    ontic::DynamicSchema later{mod::game};
+    ASSERT_TRUE(ok(define_only(later, R"(
+        "retired": ["Moon", "Aura"],
+        "enums": {"School": {"$retired": "frost", "fire": 0}},
+        "structs": {"Spell": {"$retired": ["words", "at"], "school": "School"}},
+        "components": {"Mana": {"$retired": ["points", "mood"], "spells": "list<Spell>"}},
+        "kinds": {"Imp": {"$retired": ["aura", "health"], "spot": "Spot", "mana": "Mana"}})")));
+    ontic::World loaded;
+    const auto report = load_text(loaded, later, saved(world, types), {.strict = true});
+    ASSERT_TRUE(ok(report));
+    EXPECT_TRUE(report->notes().empty());
+    const std::string text = saved(loaded, later);
+    EXPECT_NE(text.find(R"("school": "fire")"), std::string::npos) << text;
+    for (const char* name : {"Moon", "aura", "words", "points"})
+        EXPECT_EQ(text.find(name), std::string::npos) << text;
 }
 
 TEST(DefinedTypes, AnUpgradeFromCodeConvertsAnOlderVersion) {

@@ -24,7 +24,8 @@ struct SaveOptions {
     std::optional<SaveFormat> format = {};
     /// Leaves out the components, resources and shares that the schema doesn't know.
     bool leave_out_unlisted = false;
-    /// The same for only these, by the names that the error gives.
+    /// The same for only these, by the names that the error gives. It also takes the components,
+    /// kinds, resources and shares that a load has kept aside.
     std::vector<std::string> leave_out = {};
     SaveLimits limits = {};
 };

@@ -22,7 +22,7 @@ struct ReportAccess;
 struct LoadNote {
     enum class Cause : std::uint8_t {
         defaulted,      ///< The save lacks it, so it has its default.
-        not_understood, ///< The save has it, and it was left out.
+        not_understood, ///< The save has it, and the game doesn't get it.
         upgraded,       ///< An upgrade function has converted it.
         numbered,       ///< An enum's value was saved as a number, whose meaning may have changed.
     };

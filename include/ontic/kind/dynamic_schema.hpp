@@ -31,6 +31,7 @@ struct KindDefinition {
     std::uint32_t version = 1;
     bool transient = false;
     std::vector<UpgradeDefinition> upgrades = {}; ///< They give a struct of all its fields.
+    std::vector<std::string> retired = {};
 };
 
 struct ResourceDefinition {
@@ -96,6 +97,9 @@ public:
     Result<void> add_component(const ComponentDefinition& definition);
     Result<void> add_kind(const KindDefinition& definition);
     Result<void> add_resource(const ResourceDefinition& definition);
+
+    /// The same as `add(schema<>(retired<"name">))`.
+    Result<void> retire(std::string_view name);
 
     /// The component, resource, or struct or enum inside one, that has this name; or null.
     [[nodiscard]] const Type* find_type(std::string_view name) const;

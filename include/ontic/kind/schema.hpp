@@ -31,7 +31,7 @@ struct NotRewound {};
 
 namespace detail {
 
-enum class EntrySort : std::uint8_t { component, resource, share, not_rewound };
+enum class EntrySort : std::uint8_t { component, resource, share, not_rewound, retired };
 
 /// Whether this is a `field<>` with an attribute that only a kind's field can have.
 template <class A>
@@ -118,6 +118,13 @@ struct SchemaEntry<NotRewound<T>> : Unattached<T, EntrySort::not_rewound, true> 
 template <class T>
 struct SchemaEntry<NotRewound<Resource<T>>> : SchemaEntry<NotRewound<T>> {};
 
+template <FixedString Name>
+struct SchemaEntry<TextAttribute<RetiredTag, Name>>
+    : Unattached<TextAttribute<RetiredTag, Name>, EntrySort::retired, false> {
+    static constexpr bool transient = true;
+    static constexpr bool portable = true;
+};
+
 template <class T>
 constexpr void check_schema_entry() noexcept {
     static_cast<void>(SchemaEntry<T>::check());
@@ -133,9 +140,11 @@ template <class... Entry>
 struct Schema {};
 
 /// Lists kinds, other components, shares, and resources as `Resource<T>`, in any order. A kind
-/// brings its fields' components with it.
-template <class... Entry>
-[[nodiscard]] constexpr Schema<Entry...> schema() noexcept {
+/// brings its fields' components with it. Each argument is a `retired<"Name">`, for one that is
+/// gone.
+template <class... Entry, detail::FixedString... Name>
+[[nodiscard]] constexpr Schema<Entry..., detail::TextAttribute<detail::RetiredTag, Name>...>
+schema(detail::TextAttribute<detail::RetiredTag, Name>... /*retired*/) noexcept {
     (detail::check_schema_entry<Entry>(), ...);
     return {};
 }

@@ -18,6 +18,7 @@ struct FlattenTag;
 struct FieldTag;
 struct TransientTag;
 struct WasTag;
+struct RetiredTag;
 struct UpgradeTag;
 struct EnumeratorTag;
 struct EnumRangeTag;
@@ -65,9 +66,9 @@ struct FieldAttributes {
 };
 
 template <class A, class... All>
-inline constexpr bool repeated =
-    !List<NeedsTag, HandlerTag, UsedInTag, WasTag, UpgradeTag>::contains<typename A::Tag> &&
-    (0 + ... + std::is_same_v<typename A::Tag, typename All::Tag>) > 1;
+inline constexpr bool repeated = !List<NeedsTag, HandlerTag, UsedInTag, WasTag, RetiredTag,
+                                       UpgradeTag>::contains<typename A::Tag> &&
+                                 (0 + ... + std::is_same_v<typename A::Tag, typename All::Tag>) > 1;
 
 } // namespace detail
 
@@ -81,6 +82,9 @@ constexpr auto field(A... list) {
         static_assert(!(std::is_same_v<typename A::Tag, detail::FieldTag> || ...),
                       "ontic: field<\"...\"> can't stand on a field; put it on the struct, also "
                       "for a field of a flattened kind");
+        static_assert(!(std::is_same_v<typename A::Tag, detail::RetiredTag> || ...),
+                      "ontic: retired<\"...\"> can't stand on a field; put it on the struct, the "
+                      "kind or the enum that had the name");
     }
     return detail::FieldAttributes<Name, decltype(attributes(list...))>{attributes(list...)};
 }
@@ -102,6 +106,11 @@ constexpr detail::Upgrade<N, F> upgrade(F function) {
 /// An earlier name of a field, a type or a kind, by which old saves know it. There may be several.
 template <detail::FixedString Text>
 inline constexpr detail::TextAttribute<detail::WasTag, Text> was{};
+
+/// A name that is gone for good, so a load drops what a save has under it. On a type or a kind, it
+/// is a member's, a field's or an enumerator's. Given to `schema`, it is a type's or a kind's.
+template <detail::FixedString Text>
+inline constexpr detail::TextAttribute<detail::RetiredTag, Text> retired{};
 
 /// On an enum: one of its values, with any second or earlier names by which a save may know it.
 template <auto Value, detail::FixedString... Other>

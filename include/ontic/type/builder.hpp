@@ -43,6 +43,7 @@ struct StructDefinition {
     std::uint32_t version = 1;
     bool transient = false;
     std::vector<UpgradeDefinition> upgrades = {};
+    std::vector<std::string> retired = {};
 };
 
 struct EnumeratorDefinition {
@@ -59,6 +60,7 @@ struct EnumDefinition {
     std::uint32_t version = 1;
     std::vector<UpgradeDefinition> upgrades = {};
     bool plain_number = false; ///< A save has its numbers, and not its names.
+    std::vector<std::string> retired = {};
 };
 
 /// "bool", "i8" to "i64", "u8" to "u64", "f32", "f64", "string" or "entity"; null for any other.

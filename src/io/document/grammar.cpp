@@ -47,12 +47,15 @@ struct Rule {
     Expectation items = anything;
 };
 
-constexpr Rule file_rules[] = {{"ontic", a_version},          {"versions", an_object, a_version},
-                               {"resources", an_object},      {"shares", an_object},
-                               {"scopes", a_list, an_object}, {"prefabs", an_object, an_object},
-                               {"entities", a_list},          {"next_id", a_count},
-                               {"objects", an_object},        {"layout", an_object},
-                               {"$schema", anything}};
+constexpr Rule file_rules[] = {{"ontic", a_version},           {"versions", an_object, a_version},
+                               {"resources", an_object},       {"shares", an_object},
+                               {"scopes", a_list, an_object},  {"prefabs", an_object, an_object},
+                               {"entities", a_list},           {"next_id", a_count},
+                               {"objects", an_object},         {"layout", an_object},
+                               {"origins", a_list, an_object}, {"$schema", anything}};
+
+constexpr Rule origin_rules[] = {
+    {"ontic", a_version}, {"versions", an_object, a_version}, {"ids", an_object, an_id_or_null}};
 
 constexpr Rule entity_rules[] = {{"id", an_id},
                                  {"kind", a_name},
@@ -60,6 +63,7 @@ constexpr Rule entity_rules[] = {{"id", an_id},
                                  {"components", an_object},
                                  {"parent", an_id_or_null},
                                  {"order", a_count},
+                                 {"from", a_count},
                                  {"prefab", a_name},
                                  {"children", a_list, an_object},
                                  {"without", a_list, a_name}};
@@ -96,10 +100,14 @@ public:
 
     Result<void> entity(const Node& node, bool top) const {
         if (Result<void> met = follows(node, entity_rules, "an entity"); !met) return met;
-        for (const std::string_view key : {"parent", "order"}) {
+        for (const std::string_view key : {"parent", "order", "from"}) {
             if (const Node* link = top ? nullptr : node.find(key))
                 return document_.fault(*link, R"(only an item of "entities" can have this key)");
         }
+        if (const Node* from = node.find("from");
+            from != nullptr &&
+            from->whole()->bits >= items_of(document_.root.find("origins")).size())
+            return document_.fault(*from, R"(the file's "origins" have no such item)");
         for (const Node& child : items_of(node.find("children"))) {
             if (Result<void> met = entity(child, false); !met) return met;
         }
@@ -122,8 +130,9 @@ private:
     const Document& document_;
 };
 
-Result<void> check_format(const Document& document, const Checker& checker) {
-    const Node* version = document.root.find("ontic");
+/// Of the file's root, or of one of its origins.
+Result<void> check_format(const Document& document, const Node& holder, const Checker& checker) {
+    const Node* version = holder.find("ontic");
     if (version == nullptr) {
         for (const Node& member :
              document.root.is(NodeSort::object) ? document.root.items() : std::span<const Node>{}) {
@@ -146,8 +155,14 @@ Result<void> check_format(const Document& document, const Checker& checker) {
 Result<void> check_grammar(const Document& document) {
     const Checker checker{document};
     const Node& root = document.root;
-    Result<void> met = check_format(document, checker);
+    Result<void> met = check_format(document, root, checker);
     if (met) met = checker.follows(root, file_rules, "a save");
+    for (const Node& origin : items_of(root.find("origins"))) {
+        if (met) met = checker.follows(origin, origin_rules, "an origin");
+        if (met && (origin.find("versions") == nullptr || origin.find("ontic") == nullptr))
+            met = document.fault(origin, R"(it needs "ontic" and "versions")");
+        if (met) met = check_format(document, origin, checker);
+    }
     for (const Node& prefab : items_of(root.find("prefabs"))) {
         if (met) met = checker.entity(prefab, false);
     }

@@ -57,6 +57,10 @@ struct Outline {
     std::optional<Layout> layout;
 };
 
+[[nodiscard]] inline std::size_t size_of(const Outline::Stretch& stretch) noexcept {
+    return stretch.group != nullptr ? stretch.group->rows : 1;
+}
+
 /// Checks the document's grammar first. The outline refers to the document.
 Result<Outline> outline_of(const Document& document, const SaveLimits& limits);
 

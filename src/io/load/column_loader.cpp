@@ -75,14 +75,18 @@ bool ColumnLoader::bind(const Column& column) {
     Binding binding = {&column, {}, {}};
     if (column.section == Section::fields) {
         const std::size_t index = kind_ != nullptr ? kind_->find_field(*column.name) : no_index;
-        if (index == no_index) return false;
+        if (index == no_index || given_[index] != 0) return false;
         const SchemaIndex::Field& field = kind_->fields[index];
         if (field.part.type == nullptr || field.lazy || field.optional != sparse) return false;
         binding.slot = {kind_->components[index], kind_, &field};
         given_[index] = 1;
     } else {
         binding.slot = schema.find_component(*column.name).value_or(SchemaIndex::Slot{});
-        if (binding.slot.component == no_index || sparse) return false;
+        const auto is_same = [&](const Binding& other) {
+            return other.slot.component == binding.slot.component;
+        };
+        if (binding.slot.component == no_index || sparse || std::ranges::any_of(extras_, is_same))
+            return false;
         const SchemaIndex::Component& component = schema.components[binding.slot.component];
         const auto field_of = [&](std::size_t other) {
             return kind_ != nullptr ? kind_->field_of(other) : no_index;

@@ -4,6 +4,7 @@
 #include "query/bound_backend.hpp"
 
 #include <ontic/core/detail/guard.hpp>
+#include <ontic/core/detail/mix.hpp>
 
 #include <cstring>
 
@@ -38,11 +39,25 @@ std::vector<Layer> Decoder::present_layers(Layers layers, bool unwraps) {
     return present;
 }
 
+bool Decoder::is_retired(const Type& type, const Node& node) {
+    if (type.sort == TypeSort::variant) {
+        return node.is(NodeSort::object) && node.size == 1 && retired(*node.children[0].key) &&
+               alternative_named(type, *node.children[0].key, versions.format() == 1).index >=
+                   type.parts.size();
+    }
+    // Of flags, only that one is dropped.
+    return !type.retired.empty() && type.sort == TypeSort::enumeration &&
+           why_absent(type, node.text()) == Absence::retired &&
+           enumerator_named(type, node.text()) == nullptr &&
+           !enums_.try_emplace(&type, type).first->second.surely_flags();
+}
+
 bool Decoder::optional(const Type& type, void* value, Layers layers) {
     std::vector<Layer> present = present_layers(layers, type.owner == nullptr);
     if (present.size() != layers.size() || (type.indirect && !overriding)) type.clear(value);
     if (type.owner != nullptr && !shared_pointer(type, value, present)) return false;
     if (present.empty()) return true;
+    if (is_retired(type.element(), *present.back().node)) return type.clear(value), true;
     // What a shared_ptr holds may be another's too.
     if (type.owner != nullptr && type.owner(value).use_count() > 2) {
         const Type& element = type.element();
@@ -96,12 +111,28 @@ bool Decoder::variant(const Type& type, void* value, Layers layers) {
     }
     const TypeMember& part = type.parts[index];
     const Inside inside{*this, alternative_name(type, index)};
-    if (merges) return read(part.type(), part.in(value), held);
+    const std::size_t since = mark();
     ValueBuffer box;
-    return make(part.type(), box, held) && (part.choose(value, box.get()), true);
+    if (merges ? !read(part.type(), part.in(value), held) : !make(part.type(), box, held))
+        return false;
+    if (!merges) part.choose(value, box.get());
+    return nest(since, index), true;
 }
 
-bool Decoder::record(const Type& type, const Naming& owner, void* value, Layers layers) {
+void Decoder::no_such_member(const Type& type, const Type& owner, const Node& member) {
+    const std::string_view name = *member.key;
+    const Absence absence = std::max(why_absent(type, name), why_absent(owner, name));
+    if (absence == Absence::retired) return;
+    const Inside inside{*this, name, true};
+    if (absence == Absence::transient)
+        return note(Notes::Cause::not_understood, member, [] { return "it is transient"; });
+    note_unknown(member, [&] {
+        return "there is no such field" + suggest_among(type.parts, name, part_naming);
+    });
+    keep(UnknownPart::Sort::member, name, member);
+}
+
+bool Decoder::record(const Type& type, const Type& owner, void* value, Layers layers) {
     Merge members{type.parts.size(), layers.size()};
     for (std::size_t i = 0; i != layers.size(); ++i) {
         const Node& object = *layers[i].node;
@@ -113,25 +144,29 @@ bool Decoder::record(const Type& type, const Naming& owner, void* value, Layers 
         for (const Node& member : object.items()) {
             const std::size_t part = index_named(type.parts, *member.key, part_naming);
             if (part == no_index) {
-                const Inside inside{*this, *member.key, true};
-                note(Notes::Cause::not_understood, member, [&] {
-                    return "there is no such field" +
-                           suggest_among(type.parts, *member.key, part_naming);
-                });
-            } else if (!members.put(part, i, {&member, layers[i].scope})) {
-                return fail(member, "this is given twice, by an earlier name too");
+                no_such_member(type, owner, member);
+                continue;
             }
+            const TypeMember& own = type.parts[part];
+            const Node* const first = members.given(part, i);
+            const Node* const given =
+                first != nullptr ? one_of(own.type(), own.in(value), *first, member) : &member;
+            if (given == nullptr)
+                return fail(member, "this is given twice, by an earlier name too");
+            members.put(part, i, {given, layers[i].scope});
         }
     }
     for (std::size_t i = 0; i != type.parts.size(); ++i) {
         const TypeMember& part = type.parts[i];
         const Layers given = members.take(i);
+        const std::size_t since = mark();
         if (given.empty()) {
             note_default(part.naming.name, *layers.back().node);
         } else if (const Inside inside{*this, part.naming.name};
-                   !read(owner, part, part.in(value), given)) {
+                   !read(owner.naming, part, part.in(value), given)) {
             return false;
         }
+        if (collector != nullptr) nest(since, hash_text(part.naming.name));
     }
     return true;
 }
@@ -150,20 +185,26 @@ bool Decoder::fixed_list(const Type& type, void* value, Layer layer) {
     }
     if (!list.is(NodeSort::list)) return expected("a list", list);
     const Inside inside{*this, "[]"};
+    const std::size_t start = mark();
     for (std::size_t i = 0; i != std::min<std::size_t>(length, list.size); ++i) {
         const Type& element = is_array ? type.element() : type.parts[i].type();
         void* place = is_array ? static_cast<std::byte*>(value) + i * element.size()
                                : type.parts[i].in(value);
         const Layer item = {&list.children[i], layer.scope};
+        const std::size_t since = mark();
         if (!read(element, place, {&item, 1})) return false;
+        if (collector != nullptr)
+            is_array ? collector->nest_element(since, type, place) : nest(since, i);
     }
-    if (list.size > length || (list.size < length && notes_defaults)) {
-        note(list.size > length ? Notes::Cause::not_understood : Notes::Cause::defaulted, list,
-             [&] {
-                 return joined({"it has ", std::to_string(length), " elements, and the save gives ",
-                                std::to_string(list.size)});
-             });
-    }
+    if (collector != nullptr && is_array) collector->close_elements(start);
+    const auto explain = [&] {
+        return joined({"it has ", std::to_string(length), " elements, and the save gives ",
+                       std::to_string(list.size)});
+    };
+    if (list.size < length && notes_defaults) note(Notes::Cause::defaulted, list, explain);
+    if (list.size > length) note_unknown(list, explain);
+    for (std::size_t i = length; i < list.size; ++i)
+        keep(UnknownPart::Sort::element, {}, list.children[i]);
     return true;
 }
 
@@ -174,10 +215,18 @@ bool Decoder::collection(const Type& type, void* value, Layer layer) {
         return expected(is_map ? "an object, or a list of pairs" : "a list", items);
     type.clear(value);
     const Inside inside{*this, "[]"};
+    const std::size_t start = mark();
+    std::size_t wanted = 0;
+    const auto add = [&](const Node& item, const Node* mapped) {
+        if (is_retired(is_map ? type.key() : type.element(), item) ||
+            (is_map && is_retired(type.element(), *mapped)))
+            return true;
+        return ++wanted, insert(type, value, {&item, layer.scope}, mapped);
+    };
     for (const Node& item : items.items()) {
         bool inserted = false;
         if (!is_map) {
-            inserted = insert(type, value, {&item, layer.scope}, nullptr);
+            inserted = add(item, nullptr);
         } else if (items.is(NodeSort::object)) {
             // People write a map's integer keys in quotes.
             const bool numeric = ids.sort_of(type.key()) == TypeSort::number ||
@@ -185,23 +234,24 @@ bool Decoder::collection(const Type& type, void* value, Layer layer) {
             Node key =
                 (numeric ? integer_in(*item.key) : std::nullopt).value_or(Node::view_of(*item.key));
             key.line = item.line;
-            inserted = insert(type, value, {&key, layer.scope}, &item);
+            inserted = add(key, &item);
         } else if (item.is(NodeSort::list) && item.size == 2) {
-            inserted = insert(type, value, {&item.children[0], layer.scope}, &item.children[1]);
+            inserted = add(item.children[0], &item.children[1]);
         } else {
             return expected("a pair, [key, value]", item);
         }
         if (!inserted) return false;
     }
+    if (collector != nullptr) collector->close_elements(start);
     if (type.finish != nullptr) type.finish(value);
     if (type.keyed || type.naming.name.empty()) return true;
     // One of the program's own may have a capacity.
     std::size_t held = 0;
     type.for_each(value, [&](const void*, const void*) { ++held; });
-    return held == items.size || fail(items,
-                                      joined({"its container has kept ", std::to_string(held),
-                                              " of ", std::to_string(items.size), " elements"}),
-                                      ErrorCode::unsupported);
+    return held == wanted || fail(items,
+                                  joined({"its container has kept ", std::to_string(held), " of ",
+                                          std::to_string(wanted), " elements"}),
+                                  ErrorCode::unsupported);
 }
 
 bool Decoder::insert(const Type& type, void* value, Layer item, const Node* mapped) {
@@ -211,16 +261,26 @@ bool Decoder::insert(const Type& type, void* value, Layer item, const Node* mapp
     ValueBuffer second;
     const std::size_t nulls_before = nulls_;
     const std::size_t waiting = objects.waiting.size();
+    const std::size_t since = mark();
     if (!make(first_type, first, {&item, 1})) return false;
+    if (mapped != nullptr) nest(since, 0);
+    const std::size_t after_key = mark();
     const bool has_null = nulls_ != nulls_before;
     // The order of keys may depend on what they point to.
     if (type.keyed && !read_waiting(waiting)) return false;
     if (mapped != nullptr && !make(type.element(), second, {&second_layer, 1})) return false;
+    if (collector != nullptr) {
+        nest(after_key, 1);
+        collector->nest_element(since, type, first.get(), second.get());
+    }
     if (type.insert(value, first.get(), second.get())) return true;
     if (!has_null) return fail(mapped != nullptr ? *mapped : *item.node, "this key is repeated");
 
     // Keys that referred to different dead entities stay different, as handles that never live.
-    const Guard restore{[this, before = for_null_] { for_null_ = before; }};
+    const Guard restore{[this, before = for_null_, gatherer = std::exchange(collector, nullptr)] {
+        for_null_ = before;
+        collector = gatherer;
+    }};
     for_null_ = Entity::from_bits(~(++dead_keys_ << 40U));
     if (!make(first_type, first, {&item, 1})) return false;
     if (!type.insert(value, first.get(), second.get()))

@@ -25,7 +25,8 @@ std::string no_such_value(const Type& type, std::string_view name) {
     if (type.naming.name.empty()) return cause;
     return joined({cause, near.empty() ? "; if" : " If",
                    " it is a second or an earlier name of one, give the enum the attribute ",
-                   "ontic::enumerator<", type.naming.name, "::value, ", in_quotes(name), ">",
+                   "ontic::enumerator<", type.naming.name, "::value, ", in_quotes(name),
+                   ">; if it is gone for good, ontic::retired<", in_quotes(name), ">",
                    type.all_names_known
                        ? ""
                        : "; if saves don't find it by themselves, ontic::enum_range<Low, High>"});
@@ -66,12 +67,17 @@ bool Decoder::enumerator(const Type& type, void* value, const Node& node) {
     std::uint64_t named = 0;
     std::uint64_t rest = 0;
     bool single = true;
+    bool whole = true;
     for (std::size_t at = 0, end = 0; end != text.size() || at == 0; at = end + 1) {
         end = std::min(text.find('|', at), text.size());
         const std::string_view word = trimmed(text.substr(at, end - at));
         if (const Enumerator* known = enumerator_named(type, word)) {
             named |= known->bits;
             single = single && std::has_single_bit(known->bits);
+            continue;
+        }
+        if (why_absent(type, word) == Absence::retired) {
+            whole = false;
             continue;
         }
         // A number in quotes stands only among flags.
@@ -81,7 +87,8 @@ bool Decoder::enumerator(const Type& type, void* value, const Node& node) {
         if (!number(type, value, *bits)) return false;
         rest |= load_bits(value, type.size());
     }
-    if (text.find('|') != std::string_view::npos && !check_joined(type, named | rest, single, node))
+    if (whole && text.find('|') != std::string_view::npos &&
+        !check_joined(type, named | rest, single, node))
         return false;
     store_bits(value, named | rest, type.size());
     if (rest != 0) note_number(type, named | rest, rest, node);

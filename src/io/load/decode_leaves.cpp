@@ -89,6 +89,8 @@ bool Decoder::reference(const Type& type, void* value, Layer layer) {
                                         ? references.ids->suggest(layer.scope, id.text())
                                         : ""}));
         met_reference = true;
+        if (collector != nullptr && is_unknown(*target))
+            collector->add_target(std::exchange(*target, Entity{}));
     }
     if (!*target) ++nulls_;
     ids.refer(type, value, *target ? *target : for_null_);

@@ -92,6 +92,8 @@ bool Decoder::point_to(const Type& type, void* value, const Node& name) {
 
 bool Decoder::read_object(const Type& type, const Node& node, void* value, ValueBuffer& box) {
     // It belongs to the file, and not to the entity or the prefab that has led to it.
+    const From file{*this, std::size_t{0}};
+    UnknownCollector* gatherer = open_ == 0 ? collector : nullptr;
     std::string subject{type.name()};
     References scope = references.outer != nullptr ? *references.outer : references;
     Notes* said = notes != nullptr ? notes : object_notes;
@@ -101,6 +103,7 @@ bool Decoder::read_object(const Type& type, const Node& node, void* value, Value
         subject_.swap(subject);
         std::swap(references, scope);
         std::swap(notes, said);
+        std::swap(collector, gatherer);
     };
     exchange();
     const Guard back{exchange};

@@ -1,6 +1,9 @@
 #include "decoder.hpp"
 
 #include "io/document/wording.hpp"
+#include "io/save/encoder.hpp"
+#include "io/unknown/origins.hpp"
+#include "kind/schema_index.hpp"
 
 #include <algorithm>
 
@@ -70,6 +73,60 @@ void Decoder::note_default(std::string_view name, const Node& at) {
     note(Notes::Cause::defaulted, at, [] { return "not given, so it has its default"; });
 }
 
+void Decoder::note_unknown(const Node& at, const std::function<std::string()>& explain) {
+    ++unknowns;
+    note(Notes::Cause::not_understood, at, [&] {
+        notes->unknown.push_back(notes->list.size());
+        return explain();
+    });
+}
+
+bool Decoder::retired(std::string_view name) const {
+    return schema != nullptr && schema->is_retired(name);
+}
+
+bool Decoder::is_default(const Type& type, const void* fresh, const Node& node) const {
+    if (fresh == nullptr)
+        return type.construct != nullptr &&
+               is_default(type, ValueBuffer::with_default(type).get(), node);
+    NodeBuilder nodes;
+    std::size_t unused = 0;
+    const Node* const inner = unwrap_origin(node, origins_.size(), unused);
+    const Result<Node> standard = Encoder{nodes, ids}.encode(type, fresh);
+    return standard && equivalent(*standard, inner != nullptr ? *inner : node);
+}
+
+// A program that had the new name and no `was` gave it the default, and saved it ahead of the old.
+// So the old value counts, unless the game has given the new one a value of its own.
+const Node* Decoder::one_of(const Type& type, const void* fresh, const Node& first,
+                            const Node& later) {
+    if (!resaved) return nullptr;
+    if (is_default(type, fresh, first)) return &later;
+    if (!is_default(type, fresh, later) && !equivalent(first, later)) {
+        const Inside inside{*this, *later.key, true};
+        note(Notes::Cause::not_understood, later, [&] {
+            return joined({"it is left out, since the game has saved a newer value as ",
+                           in_quotes(*first.key)});
+        });
+    }
+    return &first;
+}
+
+void Decoder::read_origins() {
+    const Node* const listed = document_.root.find("origins");
+    if (listed != nullptr) origins_.push_back({{}, MemberIndex{nullptr}});
+    for (const Node& origin : items_of(listed))
+        origins_.push_back({Versions{origin}, MemberIndex{origin.find("ids")}});
+}
+
+void Decoder::From::unwrap(Layers& layers) noexcept {
+    std::size_t origin = 0;
+    inner_.node = unwrap_origin(*layers.back().node, decoder_.origins_.size(), origin);
+    if (inner_.node == nullptr) return;
+    layers = {&inner_, 1};
+    decoder_.enter(origin);
+}
+
 bool Decoder::choose_upgrade(const Type& type, Layers layers, const Node& at,
                              const UpgradeStep*& step) {
     return choose_upgrade(type.naming, nullptr, type.history, versions.of(type), layers, at, step);
@@ -106,7 +163,7 @@ bool Decoder::upgrade(const UpgradeStep& step, const Type& type, bool of_type, V
     // The save's version of a type is that of its old layout, whatever that is called.
     if (of_type && old_type.construct != nullptr) {
         old = ValueBuffer::with_default(old_type);
-        read = old_type.sort == TypeSort::record ? record(old_type, type.naming, old.get(), layers)
+        read = old_type.sort == TypeSort::record ? record(old_type, type, old.get(), layers)
                                                  : read_as_is(old_type, old.get(), layers);
     } else if (of_type && old_type.sort == TypeSort::stand_in) {
         ValueBuffer stand_in;
@@ -151,6 +208,7 @@ bool Decoder::replace(const Type& type, void* value, ValueBuffer& box, const Nod
 }
 
 bool Decoder::read(const Type& type, void* value, Layers layers) {
+    const From from{*this, layers};
     const Node& at = *layers.back().node;
     const UpgradeStep* step = nullptr;
     if (!choose_upgrade(type, layers, at, step)) return false;
@@ -160,6 +218,7 @@ bool Decoder::read(const Type& type, void* value, Layers layers) {
 }
 
 bool Decoder::make(const Type& type, ValueBuffer& box, Layers layers) {
+    const From from{*this, layers};
     const Node& at = *layers.back().node;
     const UpgradeStep* step = nullptr;
     if (!choose_upgrade(type, layers, at, step)) return false;
@@ -178,6 +237,7 @@ bool Decoder::make(const Type& type, ValueBuffer& box, Layers layers) {
 }
 
 bool Decoder::read(const Naming& owner, const TypeMember& part, void* value, Layers layers) {
+    const From from{*this, layers};
     const Node& at = *layers.back().node;
     const Type& type = part.type();
     const UpgradeStep* step = nullptr;
@@ -194,6 +254,7 @@ bool Decoder::read(const Naming& owner, const TypeMember& part, void* value, Lay
 
 bool Decoder::make(const Naming& owner, const TypeMember& part, const Type& type, ValueBuffer& box,
                    Layers layers) {
+    const From from{*this, layers};
     const UpgradeStep* step = nullptr;
     if (!choose_upgrade(owner, &part, part.history, versions.of(owner, part), layers,
                         *layers.back().node, step))
@@ -209,6 +270,7 @@ bool Decoder::read_as_is(const Type& type, void* value, Layers layers) {
 
 bool Decoder::read_sort(const Type& type, void* value, Layers layers) {
     const Layer& last = layers.back();
+    if (is_retired(type, *last.node)) return true;
     switch (ids.sort_of(type)) {
     case TypeSort::number:
         return number(type, value, *last.node);
@@ -229,7 +291,7 @@ bool Decoder::read_sort(const Type& type, void* value, Layers layers) {
     case TypeSort::map:
         return collection(type, value, last);
     case TypeSort::record:
-        return record(type, type.naming, value, layers);
+        return record(type, type, value, layers);
     case TypeSort::opaque:
         return fail(*last.node, "a load can't see inside its type", ErrorCode::unsupported);
     case TypeSort::stand_in:

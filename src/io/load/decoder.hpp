@@ -4,6 +4,7 @@
 #include "io/document/outline.hpp"
 #include "io/document/versions.hpp"
 #include "io/enum_names.hpp"
+#include "io/unknown/collector.hpp"
 #include "loaded_objects.hpp"
 #include "notes.hpp"
 #include "references.hpp"
@@ -27,6 +28,10 @@
 // Each function takes one layer or more. Records merge theirs member by member, into the value that
 // is there already; a list, a map or a leaf takes the last. A function that gives false has set
 // `error`, and has left the value sound but unspecified.
+
+namespace ontic::detail {
+class SchemaIndex;
+} // namespace ontic::detail
 
 namespace ontic::detail::io {
 
@@ -60,6 +65,55 @@ public:
     void note_default(std::string_view name, const Node& at);
     [[nodiscard]] Error error() const { return outcome_.error(); }
 
+    /// Notes something that the types don't have, and that a load of a save keeps aside.
+    void note_unknown(const Node& at, const std::function<std::string()>& explain);
+    // These three are the collector's, if there is one.
+    void keep(UnknownPart::Sort sort, std::string_view name, const Node& value) const {
+        if (collector != nullptr) collector->add(sort, name, value);
+    }
+    [[nodiscard]] std::size_t mark() const noexcept {
+        return collector != nullptr ? collector->mark() : 0;
+    }
+    void nest(std::size_t since, std::uint64_t key) const {
+        if (collector != nullptr) collector->nest(since, key);
+    }
+
+    /// Whether the schema has retired this name of a type.
+    [[nodiscard]] bool retired(std::string_view name) const;
+
+    /// Which counts, where a value is given under two names. That is a fault, and gives null,
+    /// unless a save has written the later one back. `fresh` is the default value, or null.
+    const Node* one_of(const Type& type, const void* fresh, const Node& first, const Node& later);
+    [[nodiscard]] bool is_default(const Type& type, const void* fresh, const Node& node) const;
+
+    /// Call once, for a document whose grammar has been checked.
+    void read_origins();
+    [[nodiscard]] std::size_t origin() const noexcept { return origin_; }
+
+    /// Reads by the versions and ids of an origin, for as long as it lives; see origins.hpp.
+    class From {
+    public:
+        From(Decoder& decoder, std::size_t origin) noexcept
+            : decoder_(decoder), before_(decoder.origin_) {
+            decoder.enter(origin);
+        }
+        /// That of a value which names one. The layers are then those of the value inside.
+        From(Decoder& decoder, Layers& layers) noexcept
+            : decoder_(decoder), before_(decoder.origin_) {
+            if (!decoder.origins_.empty()) unwrap(layers);
+        }
+        From(const From&) = delete;
+        From& operator=(const From&) = delete;
+        ~From() { decoder_.enter(before_); }
+
+    private:
+        void unwrap(Layers& layers) noexcept;
+
+        Decoder& decoder_;
+        std::size_t before_;
+        Layer inner_ = {};
+    };
+
     /// Adds a name to what messages are about, for as long as it lives.
     class Inside {
     public:
@@ -84,6 +138,11 @@ public:
     bool met_reference = false;
     std::size_t entity = no_entity; ///< For messages about a row of a group, which has no path.
 
+    const SchemaIndex* schema = nullptr;
+    bool resaved = false;     ///< The file is a save, which may have unknown data written back.
+    std::size_t unknowns = 0; ///< How often `note_unknown` has been called.
+    UnknownCollector* collector = nullptr;
+
     LoadedObjects objects;
     Notes* object_notes = nullptr; ///< For an object, which is read once, while `notes` is null.
     ObjectUses* object_uses = nullptr; ///< If given, it is told of each pointer to an object.
@@ -100,6 +159,21 @@ private:
 
         std::size_t& count;
     };
+
+    struct Origin {
+        Versions versions; ///< While it is the present one, those are in the decoder.
+        MemberIndex ids;
+    };
+
+    void enter(std::size_t origin) noexcept {
+        if (origin == origin_) return;
+        origins_[origin_].versions = std::exchange(versions, std::move(origins_[origin].versions));
+        references.renamed = origin != 0 ? &origins_[origin].ids : nullptr;
+        origin_ = origin;
+    }
+
+    /// Whether it is an enumerator or an alternative that is gone.
+    bool is_retired(const Type& type, const Node& node);
 
     bool choose_upgrade(const Naming& owner, const TypeMember* part, const History& history,
                         std::uint32_t version, Layers layers, const Node& at,
@@ -138,12 +212,15 @@ private:
     bool alternative(const Type& type, const Node& member, std::size_t& index);
     bool variant(const Type& type, void* value, Layers layers);
     /// Its members' versions are listed under the name of `owner`.
-    bool record(const Type& type, const Naming& owner, void* value, Layers layers);
+    bool record(const Type& type, const Type& owner, void* value, Layers layers);
+    void no_such_member(const Type& type, const Type& owner, const Node& member);
     bool fixed_list(const Type& type, void* value, Layer layer);
     bool collection(const Type& type, void* value, Layer layer);
     bool insert(const Type& type, void* value, Layer item, const Node* mapped);
 
     const Document& document_;
+    std::vector<Origin> origins_; ///< Empty unless the file lists some.
+    std::size_t origin_ = 0;
     std::string subject_;
     Result<void> outcome_;
     std::size_t nulls_ = 0; ///< The null references that have been read.

@@ -63,6 +63,7 @@ public:
     [[nodiscard]] FileObject* find(const ObjectKey& key, const Type& type);
     [[nodiscard]] const FileObject* at(const void* address, const Type& type) const noexcept;
     FileObject& add(FileObject object);
+    [[nodiscard]] const std::map<ObjectKey, FileObject>& all() const noexcept { return objects_; }
 
     /// Tells `live` of those that were made. Without memory, it forgets them.
     void publish() noexcept;

@@ -9,19 +9,14 @@
 
 namespace ontic::detail::io {
 
-namespace {
-
-std::size_t size_of(const Outline::Stretch& stretch) noexcept {
-    return stretch.group != nullptr ? stretch.group->rows : 1;
-}
-
-} // namespace
-
 Loader::Loader(BoundBackend into, const Document& source, const Outline& entities,
                Versions versions, const References* outer)
     : target(std::move(into)), document(source), outline(entities),
       decoder(source, std::move(versions), {&entities.ids, {}, outer}, target.ids()) {
     decoder.versions.today = &target.schema->versions;
+    decoder.schema = target.schema.get();
+    decoder.resaved = source.root.find("next_id") != nullptr;
+    decoder.read_origins();
 }
 
 template <class F>
@@ -48,6 +43,11 @@ Result<void> Loader::for_each_staged(const Outline::Stretch& stretch, std::size_
     return {};
 }
 
+Result<void> Loader::read_again(const Outline::Stretch& stretch,
+                                const std::function<void(std::size_t, const StagedEntity&)>& use) {
+    return for_each_staged(stretch, size_of(stretch), false, use);
+}
+
 Result<void> Loader::check(Notes& notes, bool partial) {
     if (!outline.links.empty() && target.functions->set_parent == nullptr)
         return document.fault(0, {}, "this backend can't hold a hierarchy", ErrorCode::unsupported);
@@ -58,15 +58,18 @@ Result<void> Loader::check(Notes& notes, bool partial) {
     for (const Outline::Stretch& stretch : outline.stretches) {
         Plan& plan = plans.emplace_back();
         const auto note_kind = [&](std::size_t, const StagedEntity& staged) {
-            plan = {staged.kind, staged.dropped};
+            plan = {staged.kind, staged.dropped, staged.unknown_kind};
             return check_disabled(stretch, staged);
         };
+        const std::size_t unknowns = decoder.unknowns;
         Result<void> checked = stretch.group != nullptr
                                    ? check_group(stretch, plan)
                                    : for_each_staged(stretch, 1, partial, note_kind);
         if (!checked) return checked;
+        plan.has_unknown = decoder.unknowns != unknowns;
+        plan.has_references = std::exchange(decoder.met_reference, false);
+        has_references_ = has_references_ || plan.has_references;
     }
-    has_references_ = decoder.met_reference;
     return {};
 }
 
@@ -92,7 +95,7 @@ Result<void> Loader::check_group(const Outline::Stretch& stretch, Plan& plan) {
     Notes* const notes = std::exchange(decoder.notes, nullptr);
     Result<void> sampled =
         for_each_staged(stretch, 1, false, [&](std::size_t, const StagedEntity& sample) {
-            plan = {sample.kind, sample.dropped,
+            plan = {sample.kind, sample.dropped, sample.unknown_kind,
                     ColumnLoader::of(target, document, *stretch.group, sample, decoder)};
             return check_disabled(stretch, sample);
         });

@@ -34,10 +34,17 @@ public:
     Result<void> spawn(Undo& undo, bool reserved = false);
     Result<void> link();
 
+    /// Reads a stretch's entities once more, and spawns nothing.
+    Result<void> read_again(const Outline::Stretch& stretch,
+                            const std::function<void(std::size_t, const StagedEntity&)>& use);
+
     struct Plan {
         const SchemaIndex::Kind* kind = nullptr;
         bool dropped = false;
+        bool unknown_kind = false;
         std::unique_ptr<ColumnLoader> columns = {};
+        bool has_unknown = false;
+        bool has_references = false;
     };
 
     const BoundBackend target;

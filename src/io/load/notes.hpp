@@ -26,6 +26,7 @@ public:
     [[nodiscard]] const LoadNote* first_loss() const noexcept;
 
     std::vector<LoadNote> list;
+    std::vector<std::size_t> unknown; ///< Those of the list about what can be kept aside.
 
 private:
     std::string file_;

@@ -1,6 +1,7 @@
 #include "pending_load.hpp"
 #include "io/prefab/matching.hpp"
 #include "io/save/entity_ids.hpp"
+#include "io/unknown/keep.hpp"
 #include "load_layout.hpp"
 #include "roles.hpp"
 #include "settings.hpp"
@@ -74,7 +75,7 @@ bool PendingLoad::is_saved() const {
 void PendingLoad::check_versions() {
     const SchemaIndex& schema = *loader.target.schema;
     for (const Node& version : items_of(document->root.find("versions"))) {
-        if (schema.version_keys.contains(*version.key)) continue;
+        if (schema.version_keys.contains(*version.key) || schema.is_retired(*version.key)) continue;
         Suggestion suggestion{*version.key, 2};
         for (const auto& known : schema.versions) {
             if (!loader.decoder.versions.lists(known.first)) suggestion.consider(known.first);
@@ -98,7 +99,7 @@ Result<void> PendingLoad::check_upgrades(const Versions& excused) const {
     }
     for (const Node& version : items_of(document->root.find("versions"))) {
         if (unlisted.empty() || version.whole()->bits == 1 || excused.lists(*version.key) ||
-            schema.version_keys.contains(*version.key))
+            schema.version_keys.contains(*version.key) || schema.is_retired(*version.key))
             continue;
         return document->fault(version, joined({"nothing has this name, and ", upgraded->subject,
                                                 " would be upgraded; remove it, or write the one "
@@ -159,12 +160,37 @@ std::shared_ptr<Loaded> PendingLoad::start_report() const {
     return loaded;
 }
 
+Result<void> PendingLoad::keep(const Settings& settings, Undo& undo, const PendingLoad* earlier) {
+    Result<Keeping> keeping = keep_unknown(loader, settings, is_saved(),
+                                           earlier != nullptr ? &earlier->unknown_files : nullptr);
+    if (!keeping || !keeping->data) return keeping.transform([](const Keeping&) {});
+    const BoundBackend& target = loader.target;
+    const auto give = [context = target.functions->make_context(target.backend)](
+                          const Counted<const UnknownData>& data) {
+        const std::lock_guard held{ContextAccess::ids(*context).lock};
+        ContextAccess::ids(*context).ids.unknown = data;
+    };
+    undo.add([give, before = unknown_data_of(target)] { give(before); });
+    give(keeping->data);
+    with_unknown_ = std::move(keeping->handles);
+    unknown_files = {keeping->serial};
+    return {};
+}
+
 LoadReport PendingLoad::finish(std::shared_ptr<Loaded> loaded, bool for_good) {
     loaded->notes = notes.list;
+    if (!notes.unknown.empty() && is_saved()) {
+        for (const std::size_t note : notes.unknown) {
+            loaded->notes[note].message +=
+                loader.target.functions->make_context != nullptr
+                    ? " (kept for the next save)"
+                    : " (lost, since this backend has no Context to keep it in)";
+        }
+    }
     if (std::ranges::any_of(loader.plans, &Loader::Plan::dropped))
         std::ranges::remove_copy(loader.handles, std::back_inserter(loaded->living.emplace()),
                                  Entity{});
-    record_ids(loader);
+    record_ids(loader, with_unknown_.empty() ? loader.handles : with_unknown_);
     // These come last: a failure before them still needs the handles.
     loaded->ids = for_good ? std::move(outline.ids) : outline.ids;
     loaded->handles = for_good ? std::move(loader.handles) : loader.handles;
@@ -193,6 +219,7 @@ Result<LoadReport> PendingLoad::build(bool for_good) {
         for (auto setting = settings.list.rbegin(); done && setting != settings.list.rend();
              ++setting)
             done = settings.store(*setting, loader.decoder, undo);
+        if (done) done = keep(settings, undo);
         if (!done) return done;
         report = finish(std::move(loaded), for_good);
         undo.commit();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "loader.hpp"
+#include "settings.hpp"
 
 #include <ontic/io/report.hpp>
 
@@ -60,6 +61,9 @@ public:
     [[nodiscard]] Result<void> check_losses() const;
     /// Fails if the document, as an edit of an earlier one, has more that isn't understood.
     [[nodiscard]] Result<void> check_edit_of(const PendingLoad& earlier) const;
+    /// Sets aside what the schema doesn't know, once all else is in the backend. For a hot reload,
+    /// this takes the place of what the `earlier` document had.
+    Result<void> keep(const Settings& settings, Undo& undo, const PendingLoad* earlier = nullptr);
     LoadReport finish(std::shared_ptr<Loaded> loaded, bool for_good);
 
     DocumentPointer document;
@@ -68,6 +72,7 @@ public:
     LoadOptions options;
     Loader loader;
     ObjectUses object_uses;
+    std::vector<std::uint32_t> unknown_files; ///< The serials of those that stand for it.
 
 private:
     /// Whether `save` wrote the document, as far as that can be told once it is checked.
@@ -77,6 +82,8 @@ private:
     /// Fails if "versions" has a key that names nothing and isn't in `excused`, and a value has
     /// been upgraded that it may have been meant for.
     [[nodiscard]] Result<void> check_upgrades(const Versions& excused) const;
+
+    std::vector<Entity> with_unknown_; ///< The handles, with those of unknown kinds; or empty.
 };
 
 /// Fails in a query.

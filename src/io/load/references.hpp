@@ -22,7 +22,11 @@ struct References {
         if (ids == nullptr)
             return id.is(Node::Sort::natural) ? std::optional{Entity::from_bits(id.bits)}
                                               : std::nullopt;
-        if (const std::optional<std::size_t> entity = ids->find(scope, id)) {
+        const Node* const now =
+            renamed != nullptr ? renamed->find(id_text(id).value_or("")) : nullptr;
+        if (now != nullptr && now->is(Node::Sort::null)) return Entity{};
+        if (const std::optional<std::size_t> entity =
+                ids->find(scope, now != nullptr ? *now : id)) {
             if (found != nullptr) found->push_back(*entity);
             return handle(*entity);
         }
@@ -33,6 +37,7 @@ struct References {
     std::span<const Entity> handles = {};
     const References* outer = nullptr; ///< The file's, for a prefab that is spawned by itself.
     std::vector<std::size_t>* found = nullptr; ///< If given, it gets each entity that is found.
+    const MemberIndex* renamed = nullptr;      ///< The "ids" of the origin of what is being read.
 };
 
 } // namespace ontic::detail::io

@@ -13,10 +13,6 @@ namespace {
 
 using Inside = Decoder::Inside;
 
-Scope scope_in(const Node& entry) noexcept {
-    return entry.find("scope")->text() == "pool" ? Scope::pool : Scope::archetype;
-}
-
 /// The columns of a pool or archetype that a save names by its components.
 class PlaceReader {
 public:
@@ -39,6 +35,7 @@ public:
                     columns_.erase(kind->components[field]);
                     continue;
                 }
+                if (why_absent(kind->type->type(), absent.text()) == Absence::retired) continue;
                 const Inside inside{decoder_, absent.text(), true};
                 decoder_.note(Notes::Cause::not_understood, absent, [&] {
                     return "there is no such field" +
@@ -97,8 +94,9 @@ private:
     }
 
     bool unknown(std::string_view name, const Node& at, const std::string& near = {}) {
+        if (decoder_.retired(name)) return false;
         const Inside inside{decoder_, name, true};
-        decoder_.note(Notes::Cause::not_understood, at, [&] {
+        decoder_.note_unknown(at, [&] {
             return "an empty pool or archetype is named by this, which doesn't fit the schema, so "
                    "its shares are left out" +
                    near;
@@ -148,26 +146,44 @@ bool Settings::gather_values(const Node* values, bool is_resource,
                              const std::vector<OwnerId>& owners, Decoder& decoder) {
     const std::span<const SingleType> singles =
         is_resource ? target_.schema->resources() : target_.schema->shares();
-    std::vector<bool> seen(singles.size());
+    std::vector<const Node*> seen(singles.size());
     for (const Node& value : items_of(values)) {
         const Inside inside{decoder, *value.key, true};
         const std::size_t index = index_named(singles, *value.key, single_naming);
         if (index == no_index) {
-            decoder.note(Notes::Cause::not_understood, value, [&] {
+            const auto explain = [&] {
                 return joined({"the schema has no such ", is_resource ? "resource" : "share",
                                suggest_among(singles, *value.key, single_naming)});
-            });
+            };
+            if (is_unknown(*value.key, is_resource)) {
+                decoder.note_unknown(value, explain);
+            } else if (!decoder.retired(*value.key)) {
+                decoder.note(Notes::Cause::not_understood, value, explain);
+            }
             continue;
         }
         if (target_.functions->make_context == nullptr)
             return decoder.fail(value, "this backend has nowhere to keep resources or shares",
                                 ErrorCode::unsupported);
-        if (seen[index]) return decoder.fail(value, "this is given twice, by an earlier name too");
-        seen[index] = true;
+        const Node* const first = std::exchange(seen[index], &value);
+        if (first != nullptr) {
+            seen[index] = decoder.one_of(singles[index].type(), nullptr, *first, value);
+            if (seen[index] == nullptr)
+                return decoder.fail(value, "this is given twice, by an earlier name too");
+            std::erase_if(list, [&](const Setting& setting) { return setting.node == first; });
+        }
         for (const OwnerId owner : owners)
-            list.push_back({&singles[index], is_resource, owner, &value});
+            list.push_back({&singles[index], is_resource, owner, seen[index]});
     }
     return true;
+}
+
+bool Settings::is_unknown(std::string_view name, bool is_resource) const {
+    const SchemaIndex& schema = *target_.schema;
+    if (schema.is_retired(name)) return false;
+    if (is_resource) return index_named(schema.all_resources, name, single_naming) == no_index;
+    return index_named(schema.shares(), name, single_naming) == no_index &&
+           !schema.find_component(name);
 }
 
 bool Settings::find_owners(const Node& scope, Decoder& decoder, bool locate,
@@ -212,7 +228,7 @@ void Settings::note_mergers(const Document& document, const References& referenc
     std::unordered_map<OwnerId, const Node*> placed;
     for (const Setting& setting : list) placed.emplace(setting.owner, setting.node);
     for (const Scope sort : {Scope::pool, Scope::archetype}) {
-        std::unordered_map<Entity, const Node*> saved;
+        std::unordered_multimap<Entity, const Node*> saved;
         for (const Node& scope : items_of(document.root.find("scopes"))) {
             for (const Node& id : scope_in(scope) == sort ? items_of(scope.find("entities"))
                                                           : std::span<const Node>{})
@@ -222,9 +238,11 @@ void Settings::note_mergers(const Document& document, const References& referenc
             const auto now =
                 target_.alive(entity) ? placed.find(target_.owner_at(sort, entity)) : placed.end();
             if (now == placed.end()) continue;
-            const auto own = saved.find(entity);
-            if (own != saved.end() && own->second != nullptr &&
-                own->second->find(*now->second->key) == now->second)
+            const auto has_it = [&](const auto& own) {
+                return own.second != nullptr && own.second->find(*now->second->key) == now->second;
+            };
+            if (const auto [first, end] = saved.equal_range(entity);
+                std::any_of(first, end, has_it))
                 continue;
             notes.add(Notes::Cause::not_understood, std::string{*now->second->key},
                       now->second->line, [] {

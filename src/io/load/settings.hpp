@@ -16,6 +16,11 @@ struct Setting {
     const Node* node;
 };
 
+/// That of an item of "scopes".
+[[nodiscard]] inline Scope scope_in(const Node& entry) noexcept {
+    return entry.find("scope")->text() == "pool" ? Scope::pool : Scope::archetype;
+}
+
 class Settings {
 public:
     explicit Settings(const BoundBackend& target) noexcept : target_(target) {}
@@ -32,6 +37,9 @@ public:
 
     /// Notes where loaded entities have come to share a place that they didn't share when saved.
     void note_mergers(const Document& document, const References& references, Notes& notes) const;
+
+    /// Whether the schema says nothing of this resource or share, not even that it isn't saved.
+    [[nodiscard]] bool is_unknown(std::string_view name, bool is_resource) const;
 
     bool read(const Setting& setting, Decoder& decoder, ValueBuffer& box) const;
     /// The backend's value, or null.

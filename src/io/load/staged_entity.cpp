@@ -52,20 +52,42 @@ private:
         std::size_t last_layer = no_index;
     };
 
-    void unknown(std::string_view name, const Node& at,
+    void unknown(UnknownPart::Sort sort, std::string_view name, const Node& at,
                  const std::function<std::string()>& explain) {
         const Inside inside{decoder_, name, true};
-        decoder_.note(Cause::not_understood, at, explain);
+        decoder_.note_unknown(at, explain);
+        decoder_.keep(sort, name, at);
+    }
+
+    void not_saved(std::string_view name, const Node& at, const char* cause) {
+        const Inside inside{decoder_, name, true};
+        decoder_.note(Cause::not_understood, at, [&] { return cause; });
+    }
+
+    [[nodiscard]] bool is_retired_field(std::string_view name) const {
+        return staged_.kind != nullptr &&
+               why_absent(staged_.kind->type->type(), name) == Absence::retired;
+    }
+
+    [[nodiscard]] ValueBuffer default_kind() const {
+        return ValueBuffer::with_default(staged_.kind->type->type());
+    }
+
+    [[nodiscard]] std::uint64_t signature_of(std::size_t component) const noexcept {
+        return target_.type_of(component).identity->signature;
     }
 
     bool give_field(std::size_t field, std::size_t layer, const Node& value) {
-        if (fields_[field].part.type == nullptr) {
-            unknown(fields_[field].part.naming.name, value, [] { return "it is transient"; });
-            return true;
-        }
+        const TypeMember& part = fields_[field].part;
+        if (part.type == nullptr)
+            return not_saved(part.naming.name, value, "it is transient"), true;
         removed_[field] = false;
-        return merge_.put(field, layer, {&value, layers_[layer].scope}) ||
-               decoder_.fail(value, "this is given twice, by another name too");
+        const Node* given = &value;
+        if (const Node* first = merge_.given(field, layer))
+            given = decoder_.one_of(part.type(), part.in(default_kind().get()), *first, value);
+        if (given == nullptr)
+            return decoder_.fail(value, "this is given twice, by another name too");
+        return merge_.put(field, layer, {given, layers_[layer].scope}), true;
     }
 
     bool sort_fields(std::size_t layer) {
@@ -77,7 +99,8 @@ private:
         return std::ranges::all_of(fields->items(), [&](const Node& value) {
             const std::size_t field = staged_.kind->find_field(*value.key);
             if (field != no_index) return give_field(field, layer, value);
-            unknown(*value.key, value, [&] {
+            if (is_retired_field(*value.key)) return true;
+            unknown(UnknownPart::Sort::member, *value.key, value, [&] {
                 return "there is no such field" + suggest_among(fields_, *value.key, field_naming);
             });
             return true;
@@ -95,8 +118,14 @@ private:
     bool sort_components(std::size_t layer) {
         for (const Node& value : items_of(layers_[layer].node->find("components"))) {
             const std::optional<SchemaIndex::Slot> slot = schema_.find_component(*value.key);
+            if (!slot && decoder_.retired(*value.key)) continue;
+            if (slot &&
+                schema_.components[slot->component].standing == SchemaIndex::Standing::transient) {
+                not_saved(*value.key, value, "it isn't saved");
+                continue;
+            }
             if (!slot || !schema_.components[slot->component].kept()) {
-                unknown(*value.key, value,
+                unknown(UnknownPart::Sort::component, *value.key, value,
                         [&] { return slot ? "it isn't saved" : no_such_component(*value.key); });
                 continue;
             }
@@ -112,9 +141,15 @@ private:
             auto known = std::ranges::find(loose_, slot->component,
                                            [](const Loose& loose) { return loose.slot.component; });
             if (known == loose_.end()) known = loose_.insert(known, {*slot, {}});
-            if (std::exchange(known->last_layer, layer) == layer)
+            if (std::exchange(known->last_layer, layer) != layer) {
+                known->layers.push_back({&value, layers_[layer].scope});
+                continue;
+            }
+            const Node*& given = known->layers.back().node;
+            given =
+                decoder_.one_of(target_.type_of(slot->component).type(), nullptr, *given, value);
+            if (given == nullptr)
                 return decoder_.fail(value, "this is given twice, by another name too");
-            known->layers.push_back({&value, layers_[layer].scope});
         }
         return true;
     }
@@ -128,6 +163,14 @@ private:
         const Node* given = nullptr;
         if (field != no_index) {
             given = merge_.given(field, layer);
+            // A save may have written one of the two back, under an earlier name.
+            if (given != nullptr && decoder_.resaved && *given->key != name.text()) {
+                const TypeMember& part = fields_[field].part;
+                if (name.text() != part.naming.name &&
+                    !decoder_.is_default(part.type(), part.in(default_kind().get()), *given))
+                    return true;
+                given = nullptr;
+            }
             // The fields of a kind that is upgraded whole aren't sorted.
             const Node* fields = layers_[layer].node->find("fields");
             if (given == nullptr && fields != nullptr) given = fields->find(name.text());
@@ -139,8 +182,8 @@ private:
                 if (named && loose.last_layer == layer) given = loose.layers.back().node;
                 return named;
             });
-        } else {
-            unknown(name.text(), name, [&] {
+        } else if (!is_retired_field(name.text()) && !decoder_.retired(name.text())) {
+            unknown(UnknownPart::Sort::without, name.text(), name, [&] {
                 const std::string near = suggest_among(fields_, name.text(), field_naming);
                 return "there is no such field or component" +
                        (near.empty() ? schema_.suggest_component(name.text()) : near);
@@ -198,7 +241,7 @@ private:
     /// Calls `step` for the file's layers, and then for the game's overrides, which have today's
     /// versions.
     template <class F>
-    bool by_origin(Layers layers, F step) {
+    bool by_author(Layers layers, F step) {
         const auto own =
             std::ranges::find_if(layers, [&](const Layer& layer) { return is_override(layer); });
         if (own != layers.begin() && !step(Layers{layers.begin(), own})) return false;
@@ -235,7 +278,9 @@ private:
                 return decoder_.read(staged_.kind->type->naming, field.part,
                                      field.part.in(staged_.value.get()), some);
             };
-            if (!by_origin(given, read_part)) return false;
+            const std::size_t since = decoder_.mark();
+            if (!by_author(given, read_part)) return false;
+            decoder_.nest(since, signature_of(component));
             staged_.given[index] = 1;
         } else if (field.part.type != nullptr && !field.lazy && !field.computed && !field.custom &&
                    upgrade_ == nullptr) {
@@ -262,7 +307,9 @@ private:
                 return read_component(schema_, decoder_, loose.slot, some,
                                       staged_.extras.back().value);
             };
-            if (!by_origin(loose.layers, read_some)) return false;
+            const std::size_t since = decoder_.mark();
+            if (!by_author(loose.layers, read_some)) return false;
+            decoder_.nest(since, signature_of(loose.slot.component));
         }
         // Kind tags go last, as in a spawn.
         stable_sort_by(staged_.extras, [&](const StagedEntity::Extra& extra) {
@@ -315,18 +362,23 @@ private:
 bool choose_kind(const BoundBackend& target, Decoder& decoder, const Node& name,
                  StagedEntity& staged) {
     const SchemaIndex::Kind* kind = target.schema->find_kind(name.text());
+    if (kind == nullptr && decoder.retired(name.text())) return staged.dropped = true;
     if (kind == nullptr && !decoder.versions.lists(name.text()))
         return decoder.fail(name, joined({"the schema has no kind ", described(name),
                                           target.schema->suggest_kind(name.text())}));
     if (kind == nullptr || kind->transient()) {
         const Inside inside{decoder, name.text(), true};
-        decoder.note(Cause::not_understood, name, [&] {
-            return kind != nullptr
-                       ? "this kind is transient, so its entities are left out"
-                       : "the schema no longer has this kind, so its entities are left out" +
-                             target.schema->suggest_kind(name.text());
-        });
+        if (kind != nullptr) {
+            decoder.note(Cause::not_understood, name,
+                         [] { return "this kind is transient, so its entities are left out"; });
+        } else {
+            decoder.note_unknown(name, [&] {
+                return "the schema no longer has this kind, so its entities are left out" +
+                       target.schema->suggest_kind(name.text());
+            });
+        }
         staged.dropped = true;
+        staged.unknown_kind = kind == nullptr;
         return true;
     }
     if (!target.holds(kind))
@@ -352,6 +404,11 @@ bool read_staged(const BoundBackend& target, Decoder& decoder, Layers layers, St
         return decoder.fail(*layers.back().node, "this backend can't hold an entity without a kind",
                             ErrorCode::unsupported);
     }
+    const Node& own = *layers.back().node;
+    const Node* const origin = own.find("from");
+    const Decoder::From from{
+        decoder, origin != nullptr ? static_cast<std::size_t>(origin->whole()->bits) + 1 : 0};
+    if (staged.unknown_kind && decoder.collector != nullptr) decoder.collector->add_entity(own);
     return staged.dropped || EntityStager{target, decoder, layers, staged, partial}.read();
 }
 

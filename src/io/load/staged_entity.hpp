@@ -16,7 +16,8 @@ struct StagedEntity {
         ValueBuffer value;
     };
 
-    bool dropped = false; ///< Its kind is gone, or transient now.
+    bool dropped = false;      ///< Its kind is gone, or transient now.
+    bool unknown_kind = false; ///< It is dropped, and can be kept aside.
     const SchemaIndex::Kind* kind = nullptr;
     ValueBuffer value;
     std::vector<std::uint8_t> given;  ///< For each field.

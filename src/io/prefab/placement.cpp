@@ -170,6 +170,13 @@ Placement::own_save(std::uint64_t digest) const {
     return entities;
 }
 
+std::shared_ptr<LiveObjects> Placement::objects_of(std::uint64_t digest) const {
+    if (!history_) return nullptr;
+    const std::lock_guard held{history_->lock};
+    const Save* const save = find_save(digest);
+    return save != nullptr ? save->objects : nullptr;
+}
+
 std::optional<std::string> Placement::take_written() const {
     if (!history_) return std::nullopt;
     const std::lock_guard held{history_->lock};
@@ -190,7 +197,8 @@ void Placement::note_ids(Context& context, const Stage& stage) {
     }
 }
 
-void Placement::note_save(const BoundBackend& source, std::uint64_t digest) {
+void Placement::note_save(const BoundBackend& source, std::uint64_t digest,
+                          const std::shared_ptr<LiveObjects>& objects) {
     Context* const context = context_of(source);
     if (context == nullptr || !ContextAccess::loads(*context)) return;
     LoadHistory& history = *ContextAccess::loads(*context);
@@ -210,6 +218,7 @@ void Placement::note_save(const BoundBackend& source, std::uint64_t digest) {
             if (stage->claim(entity) == Claim::lost || source.alive(stage->handles[entity]))
                 save.claims[entity] = stage->claim(entity);
         }
+        if (follower->source_.watched) save.objects = objects;
         std::erase_if(saves, [&](const Save& known) { return known.digest == digest; });
         if (saves.size() == most_saves) saves.erase(saves.begin());
         saves.push_back(std::move(save));

@@ -88,7 +88,8 @@ public:
     }
 
     /// Call for each save, once its entities have their ids. Several threads may at once.
-    static void note_save(const BoundBackend& source, std::uint64_t digest);
+    static void note_save(const BoundBackend& source, std::uint64_t digest,
+                          const std::shared_ptr<LiveObjects>& objects);
 
     /// Call once a save is in its file.
     static void note_written(const BoundBackend& source,
@@ -111,6 +112,8 @@ public:
     /// there.
     [[nodiscard]] std::optional<std::unordered_map<std::string, std::size_t>>
     own_save(std::uint64_t digest) const;
+    /// That save's `SaveOutput::objects`, or null.
+    [[nodiscard]] std::shared_ptr<LiveObjects> objects_of(std::uint64_t digest) const;
     /// What the backend has last saved to the watched file, once.
     [[nodiscard]] std::optional<std::string> take_written() const;
     [[nodiscard]] LoadHistory::Load load() const noexcept { return first_->load; }
@@ -136,6 +139,7 @@ private:
         LoadHistory::Load after;
         std::vector<std::optional<Claim>> claims; ///< Empty for an entity that was dead.
         std::shared_ptr<const Ids> ids;
+        std::shared_ptr<LiveObjects> objects = {};
     };
     struct Succession {
         LoadHistory::Load load = 0;

@@ -5,6 +5,7 @@
 #include "io/load/roles.hpp"
 #include "io/load/settings.hpp"
 #include "io/save/entity_ids.hpp"
+#include "io/unknown/keep.hpp"
 #include "matching.hpp"
 #include "placement.hpp"
 #include "relink.hpp"
@@ -54,6 +55,7 @@ public:
         return matching.renumbered ? check_references() : Result<void>{};
     }
 
+    [[nodiscard]] const Settings& settings() const noexcept { return settings_; }
     [[nodiscard]] std::span<const std::size_t> matches() const noexcept { return matches_; }
 
     Result<void> apply(Undo& undo) {
@@ -217,10 +219,12 @@ private:
     }
 
     void compare_meanings() {
-        const Node* was = before_.document.root.find("versions");
-        const Node* is = after_.document.root.find("versions");
-        means_the_same_ = was == nullptr || is == nullptr ? was == is : equivalent(*was, *is);
-        means_the_same_ = means_the_same_ && patcher_.same_by_name;
+        const auto stays = [&](std::string_view key) {
+            const Node* was = before_.document.root.find(key);
+            const Node* is = after_.document.root.find(key);
+            return was == nullptr || is == nullptr ? was == is : equivalent(*was, *is);
+        };
+        means_the_same_ = stays("versions") && stays("origins") && patcher_.same_by_name;
         const auto id_in = [&](const Loader& loader, std::size_t entity) {
             const Node* id =
                 entity != no_entity ? loader.outline.stretches[entity].id.node : nullptr;
@@ -381,6 +385,12 @@ bool adopt(Edition& before, Edition& after) {
     const bool loaded = stage->version.loaded && stage->version.digest == after.digest;
     if (!own && !loaded) return false;
     loader.prepare();
+    // What the backend has saved holds all its unknown data.
+    if (const Counted<const UnknownData> data = own ? unknown_data_of(loader.target) : nullptr) {
+        for (const auto& load : data->loads) after.pending->unknown_files.push_back(load.first);
+        if (auto objects = earlier.objects_of(after.digest))
+            loader.decoder.objects.live = std::move(objects);
+    }
     const std::vector<std::size_t> olds =
         loaded ? find_loaded(before.pending->loader, loader, *stage->version.loaded)
                : find_saved(loader, *stage, *own);
@@ -409,7 +419,9 @@ Result<Reload> reload(Edition& before, Edition& after) {
         std::shared_ptr<Placement> placement =
             Placement::succeed(earlier, target, after.digest, reloader.matches(), false);
         Undo undo;
-        if (Result<void> applied = reloader.apply(undo); !applied) return applied;
+        Result<void> applied = reloader.apply(undo);
+        if (applied) applied = after.pending->keep(reloader.settings(), undo, before.pending.get());
+        if (!applied) return applied;
         after.report = after.pending->finish(after.pending->start_report(), false);
         Placement::attach(std::move(placement), target, after.report);
         undo.commit();
@@ -419,7 +431,8 @@ Result<Reload> reload(Edition& before, Edition& after) {
         // A new entity may have the id of one that has gone only now. Without memory, it gets a
         // fresh one.
         if (outcome.spawned != 0 && outcome.destroyed != 0)
-            static_cast<void>(catch_bad_alloc([&] { record_ids(after.pending->loader); }));
+            static_cast<void>(catch_bad_alloc(
+                [&] { record_ids(after.pending->loader, after.pending->loader.handles); }));
         return {};
     });
     if (!done) return done.error();

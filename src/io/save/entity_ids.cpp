@@ -1,5 +1,6 @@
 #include "entity_ids.hpp"
 
+#include "backend/unknown_data.hpp"
 #include "core/pages.hpp"
 #include "io/load/loader.hpp"
 
@@ -17,6 +18,11 @@ void make_writable(Counted<IdRecord>& record, std::size_t entities,
     if (record.use_count() != 1 || record->pairs.size() > 2 * record->surveyed + 64 ||
         record->pairs.size() <= 4 * entities)
         record = IdRecord::filtered(record.get(), alive);
+}
+
+/// An entity of an unknown kind keeps its id too.
+bool claims_id(const BoundBackend& backend, const LastingIds& lasting, Entity entity) {
+    return (lasting.ids.unknown && lasting.ids.unknown->holds(entity)) || backend.alive(entity);
 }
 
 /// Each entity's is another, since the record has an id once.
@@ -67,7 +73,7 @@ EntityIds::EntityIds(SavedEntities& saved_entities, const BoundBackend& source)
     LastingIds& lasting = ContextAccess::ids(*source.functions->make_context(source.backend));
     const std::lock_guard held{lasting.lock};
     Counted<IdRecord>& record = lasting.ids.record;
-    const Alive alive = [&](Entity entity) { return source.alive(entity); };
+    const Alive alive = [&](Entity entity) { return claims_id(source, lasting, entity); };
 
     grant_wishes(record, alive);
     const bool scattered = record && 256 * record->pairs.runs().size() > size_;
@@ -107,10 +113,8 @@ std::vector<EntityIds::Stretch> EntityIds::look_up(const SavedEntities& saved_en
             place += taken;
         }
     };
-    for (const EntityGroup& group : saved_entities.groups) {
-        group.for_each_run(
-            [&](std::span<const Entity> run, bool /*is_block*/) { for_each_stretch(run, find); });
-    }
+    saved_entities.for_each_run(
+        [&](std::span<const Entity> run, bool /*is_block*/) { for_each_stretch(run, find); });
     return fresh;
 }
 
@@ -137,14 +141,12 @@ std::vector<EntityIds::Stretch> EntityIds::sift(SavedEntities& saved_entities,
 
     std::vector<Stretch> fresh;
     std::uint32_t place = 0;
-    for (const EntityGroup& group : saved_entities.groups) {
-        group.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
-            for (const Entity entity : run) {
-                if (numbers_[place] == none) extend(fresh, {entity.bits(), place, 1});
-                ++place;
-            }
-        });
-    }
+    saved_entities.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
+        for (const Entity entity : run) {
+            if (numbers_[place] == none) extend(fresh, {entity.bits(), place, 1});
+            ++place;
+        }
+    });
     return fresh;
 }
 
@@ -180,15 +182,14 @@ Node EntityIds::node(std::size_t place) const noexcept {
     return id.name.empty() ? Node::of(id.number) : Node::view_of(id.name);
 }
 
-void record_ids(const Loader& loader) {
+void record_ids(const Loader& loader, std::span<const Entity> handles) {
     const BoundBackend& target = loader.target;
     if (target.functions->make_context == nullptr) return;
     LastingIds& lasting = ContextAccess::ids(*target.functions->make_context(target.backend));
     const std::lock_guard held{lasting.lock};
     Counted<IdRecord>& record = lasting.ids.record;
-    const std::span<const Entity> handles = loader.handles;
     const IdTable& ids = loader.outline.ids;
-    const auto alive = [&](Entity entity) { return target.alive(entity); };
+    const auto alive = [&](Entity entity) { return claims_id(target, lasting, entity); };
 
     make_writable(record, handles.size(), alive);
     // An engine whose ids come round again may have given a dead entity's to a new one.

@@ -60,8 +60,9 @@ private:
 /// first save gives it that name if it is free by then.
 [[nodiscard]] inline bool is_wish(SavedId id) noexcept { return id.name.starts_with('\xff'); }
 
-/// Gives the loader's entities the ids that they have in its file, but for those that a living
-/// entity has. One that the loader didn't spawn keeps the id that it may have.
-void record_ids(const Loader& loader);
+/// Gives the entities, by their numbers in the loader's file, the ids that they have in its file,
+/// but for those that a living entity has. One that the loader didn't spawn keeps the id that it
+/// may have.
+void record_ids(const Loader& loader, std::span<const Entity> handles);
 
 } // namespace ontic::detail::io

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "encoder.hpp"
+#include "io/load/loaded_objects.hpp"
 #include "type/shared_objects.hpp"
 
 #include <ontic/type/detail/value_hash.hpp>
@@ -22,9 +23,20 @@ public:
     /// Call for each value that will be saved, in an order that doesn't change from run to run.
     void count(const Type& type, const void* value) { objects_.count(type, value); }
 
-    /// Call once, after the last `count`. Adds the key "objects", if there are any. `encoder` makes
-    /// its nodes in `nodes`.
+    /// The number of an object that has been counted.
+    [[nodiscard]] std::optional<std::size_t> find(const void* object,
+                                                  std::uint64_t signature) const {
+        return objects_.find(object, signature);
+    }
+    /// Before `write`, this has the object listed. From then on it gives its name.
+    std::uint64_t list(std::size_t number);
+
+    /// Call once, after the last `count`. Adds the objects to what is open in `nodes`, where
+    /// `encoder` makes its nodes too.
     Result<void> write(Encoder& encoder, NodeBuilder& nodes);
+
+    /// Those that `write` has listed.
+    [[nodiscard]] std::shared_ptr<LiveObjects> listed() const;
 
     /// For `Encoder::sharing`, from `write` on.
     [[nodiscard]] std::optional<std::uint64_t> name_of(const Type& pointer,

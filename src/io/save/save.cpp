@@ -29,7 +29,7 @@ Result<void> save_as(const AnyBackend& backend, const SaveOptions& options, Save
         SaveOutput output = {format, bytes, file};
         return source.functions
             ->as_query(source.backend, [&] { return write_save(source, options, wanted, output); })
-            .transform([&] { Placement::note_save(source, output.digest); });
+            .transform([&] { Placement::note_save(source, output.digest, output.objects); });
     };
     return explained({"save"}, catch_bad_alloc([&] {
                          const Result<void> first = deliver(source, produce);

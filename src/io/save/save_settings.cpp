@@ -20,16 +20,17 @@ struct Owner {
 
 class SettingsSaver {
 public:
-    SettingsSaver(const BoundBackend& source, const EntityIds& ids, Encoder& encoder,
-                  NodeBuilder& nodes) noexcept
-        : schema_(*source.schema), source_(source), ids_(ids), encoder_(encoder), nodes_(nodes) {}
+    SettingsSaver(const BoundBackend& source, const EntityIds& ids, UnknownWriter& unknown,
+                  Encoder& encoder, NodeBuilder& nodes) noexcept
+        : schema_(*source.schema), source_(source), ids_(ids), unknown_(unknown), encoder_(encoder),
+          nodes_(nodes) {}
 
     void add(Context& context, const SavedEntities& saved_entities) {
         std::vector<Held> resources;
         for (const SingleType& type : schema_.resources()) {
             if (const void* value = source_.find(type)) resources.push_back({&type, value});
         }
-        add_values("resources", resources);
+        add_values("resources", OwnerId::none, resources);
 
         std::map<OwnerId, Owner> owners;
         const ValueSet& shares = ContextAccess::shares(context);
@@ -38,13 +39,13 @@ public:
                  (node = shares.next(*type.identity, every_scope, node)) != nullptr;)
                 owners[node->owner].shares.push_back({&type, node->value});
         }
-        add_values("shares", owners[OwnerId::world].shares);
+        add_values("shares", OwnerId::world, owners[OwnerId::world].shares);
         owners.erase(OwnerId::world);
-        if (owners.empty()) return;
 
-        find_members(saved_entities, owners);
+        if (!owners.empty()) find_members(saved_entities, owners);
         const std::size_t mark = nodes_.mark();
         for (const auto& [id, owner] : owners) add_scope(id, owner);
+        unknown_.add_scopes(nodes_);
         if (nodes_.mark() != mark) nodes_.add("scopes", nodes_.list(mark));
     }
 
@@ -52,17 +53,22 @@ public:
     std::vector<OwnerId> scopes;
 
 private:
-    void add_value(std::string_view name, const Type& type, const void* value) {
-        const Result<Node> node = encoder_.encode(type, value);
+    void add_value(std::string_view name, const Type& type, const void* value,
+                   const UnknownPart* unknown = nullptr) {
+        const Result<Node> node = encoder_.encode(type, value, unknown);
         if (node) return nodes_.add(name, *node);
         if (outcome)
             outcome = Error::join(node.error().code(), {name, ": ", node.error().message()});
     }
 
-    void add_values(std::string_view key, const std::vector<Held>& values) {
+    void add_values(std::string_view key, OwnerId owner, const std::vector<Held>& values) {
         const std::size_t mark = nodes_.mark();
-        for (const Held& held : values)
-            add_value(held.type->naming.name, held.type->type(), held.value);
+        for (const Held& held : values) {
+            const std::string_view name = held.type->naming.name;
+            add_value(name, held.type->type(), held.value, unknown_.inside(owner, name));
+        }
+        if (owner == OwnerId::none || owner == OwnerId::world)
+            unknown_.add_settings(owner, mark, nodes_);
         if (nodes_.mark() != mark) nodes_.add(key, nodes_.object(mark));
     }
 
@@ -83,7 +89,7 @@ private:
     void add_scope(OwnerId id, const Owner& owner) {
         const std::size_t mark = nodes_.mark();
         nodes_.add("scope", Node::view_of(scope_of(id) == Scope::pool ? "pool" : "archetype"));
-        add_values("shares", owner.shares);
+        add_values("shares", id, owner.shares);
         if (!owner.members.empty()) {
             const std::size_t members = nodes_.mark();
             for (const std::size_t member : owner.members) nodes_.add(ids_.node(member));
@@ -138,6 +144,7 @@ private:
     const SchemaIndex& schema_;
     const BoundBackend& source_;
     const EntityIds& ids_;
+    UnknownWriter& unknown_;
     Encoder& encoder_;
     NodeBuilder& nodes_;
 };
@@ -226,11 +233,11 @@ Result<void> check_settings(const BoundBackend& source, const SaveOptions& optio
 
 Result<std::vector<OwnerId>> save_settings(const BoundBackend& source,
                                            const SavedEntities& saved_entities,
-                                           const EntityIds& ids, Encoder& encoder,
-                                           NodeBuilder& nodes) {
+                                           const EntityIds& ids, UnknownWriter& unknown,
+                                           Encoder& encoder, NodeBuilder& nodes) {
     Context* context = source.context();
     if (context == nullptr) return std::vector<OwnerId>{};
-    SettingsSaver saver{source, ids, encoder, nodes};
+    SettingsSaver saver{source, ids, unknown, encoder, nodes};
     saver.add(*context, saved_entities);
     if (!saver.outcome) return saver.outcome.error();
     return std::move(saver.scopes);

@@ -2,6 +2,7 @@
 
 #include "encoder.hpp"
 #include "entity_ids.hpp"
+#include "io/unknown/unknown_writer.hpp"
 #include "saved_entities.hpp"
 
 namespace ontic::detail::io {
@@ -13,7 +14,7 @@ Result<void> check_settings(const BoundBackend& source, const SaveOptions& optio
 /// Gives the owners of the scopes, which ascend.
 Result<std::vector<OwnerId>> save_settings(const BoundBackend& source,
                                            const SavedEntities& saved_entities,
-                                           const EntityIds& ids, Encoder& encoder,
-                                           NodeBuilder& nodes);
+                                           const EntityIds& ids, UnknownWriter& unknown,
+                                           Encoder& encoder, NodeBuilder& nodes);
 
 } // namespace ontic::detail::io

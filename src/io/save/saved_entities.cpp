@@ -11,6 +11,15 @@ namespace ontic::detail::io {
 
 using Standing = SchemaIndex::Standing;
 
+namespace {
+
+Result<void> check_count(std::size_t entities, const SaveLimits& limits) {
+    const std::size_t most = std::min<std::size_t>(limits.entities, null_reference);
+    return entities > most ? too_many("the backend", "entities", most) : Result<void>{};
+}
+
+} // namespace
+
 class SavedEntities::Taker {
 public:
     Taker(const BoundBackend& source, std::span<const Entity> wanted)
@@ -114,19 +123,26 @@ public:
         }
     }
 
-    /// Adds the ancestors that have nothing of their own to save, and then the links.
-    Result<void> link() {
-        if (links_.empty()) return {};
+    /// Adds the needed entities and the ancestors that have nothing to save, and then the links.
+    Result<void> link(std::span<const Entity> needed) {
+        if (links_.empty() && needed.empty()) return {};
         saved_entities.number();
         EntityGroup bare;
+        const auto add_bare = [&](Entity entity) {
+            saved_entities.places_->add(entity, static_cast<std::uint32_t>(saved_entities.size++));
+            bare.singles.push_back(entity);
+            note_parent(entity);
+        };
+        for (const Entity entity : needed) {
+            if (!source_.functions->fixed_kinds && !saved_entities.place_of(entity))
+                add_bare(entity);
+        }
         // NOLINTNEXTLINE(modernize-loop-convert): it grows
         for (std::size_t i = 0; i != links_.size(); ++i) {
             const auto [child, parent] = links_[i];
             if (saved_entities.place_of(parent)) continue;
             if (source_.functions->fixed_kinds) return unsaved_parent(child, parent);
-            saved_entities.places_->add(parent, static_cast<std::uint32_t>(saved_entities.size++));
-            bare.singles.push_back(parent);
-            note_parent(parent);
+            add_bare(parent);
         }
         bare.rows = bare.singles.size();
         if (bare.rows != 0) saved_entities.groups.push_back(std::move(bare));
@@ -331,7 +347,8 @@ bool is_left_out(const SaveOptions& options, std::string_view name) {
 }
 
 Result<SavedEntities> SavedEntities::take(const BoundBackend& source, const SaveOptions& options,
-                                          std::span<const Entity> wanted) {
+                                          std::span<const Entity> wanted,
+                                          std::span<const Entity> needed) {
     const Result<void> whole =
         source.check_engine([&](std::string_view name) { return is_left_out(options, name); });
     if (!whole) return whole.error();
@@ -340,27 +357,31 @@ Result<SavedEntities> SavedEntities::take(const BoundBackend& source, const Save
     if (Result<void> listed = taker.check_unlisted(options); !listed) return listed.error();
     taker.add_children_of_types();
     taker.tidy();
-    if (Result<void> linked = taker.link(); !linked) return linked.error();
-    const std::size_t most = std::min<std::size_t>(options.limits.entities, null_reference);
-    if (taker.saved_entities.size > most) return too_many("the backend", "entities", most);
+    if (Result<void> linked = taker.link(needed); !linked) return linked.error();
+    if (Result<void> within = check_count(taker.saved_entities.size, options.limits); !within)
+        return within.error();
     return std::move(taker.saved_entities);
+}
+
+Result<void> SavedEntities::add_unknown(std::span<const Entity> entities,
+                                        const SaveLimits& limits) {
+    if (!places_) number();
+    for (const Entity entity : entities) places_->add(entity, static_cast<std::uint32_t>(size++));
+    unknown = entities;
+    return check_count(size, limits);
 }
 
 void SavedEntities::number() {
     std::uint32_t top = 0;
-    for (const EntityGroup& group : groups) {
-        group.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
-            for (const Entity entity : run)
-                top = std::max(top, static_cast<std::uint32_t>(entity.bits()));
-        });
-    }
+    for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
+        for (const Entity entity : run)
+            top = std::max(top, static_cast<std::uint32_t>(entity.bits()));
+    });
     places_.emplace(size, top);
     std::uint32_t place = 0;
-    for (const EntityGroup& group : groups) {
-        group.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
-            for (const Entity entity : run) places_->add(entity, place++);
-        });
-    }
+    for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
+        for (const Entity entity : run) places_->add(entity, place++);
+    });
 }
 
 void SavedEntities::for_each_place(std::span<const Entity> block,

@@ -56,9 +56,22 @@ struct EntityGroup {
 class SavedEntities {
 public:
     /// The backend must be held as by a query for as long as the result is used. `wanted` are
-    /// entities that a save refers to, and that are to be in it if there is any doubt.
+    /// entities that a save refers to, and that are to be in it if there is any doubt. The
+    /// `needed` ones are in it even if they have nothing to save.
     static Result<SavedEntities> take(const BoundBackend& source, const SaveOptions& options,
-                                      std::span<const Entity> wanted);
+                                      std::span<const Entity> wanted,
+                                      std::span<const Entity> needed);
+
+    /// Gives the places after all others to entities of unknown kinds, which are in no group.
+    Result<void> add_unknown(std::span<const Entity> entities, const SaveLimits& limits);
+    [[nodiscard]] std::size_t known() const noexcept { return size - unknown.size(); }
+
+    /// As a group's, for all in the order of their places.
+    template <class F>
+    void for_each_run(F&& visit) const {
+        for (const EntityGroup& group : groups) group.for_each_run(visit);
+        if (!unknown.empty()) visit(unknown, false);
+    }
 
     /// Nothing for an entity that isn't saved.
     [[nodiscard]] std::optional<std::uint64_t> place_of(Entity entity) {
@@ -74,6 +87,7 @@ public:
     [[nodiscard]] bool excuses(Entity entity) const;
 
     std::vector<EntityGroup> groups;
+    std::span<const Entity> unknown;
     std::size_t size = 0;
     // By place, or empty if there is nothing to say. `null_reference` stands for none.
     std::vector<std::uint32_t> parents;

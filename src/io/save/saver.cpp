@@ -5,6 +5,7 @@
 #include "io/binary/binary.hpp"
 #include "io/binary/flat_plan.hpp"
 #include "io/json/json.hpp"
+#include "io/unknown/unknown_writer.hpp"
 #include "object_table.hpp"
 #include "savable.hpp"
 #include "save_layout.hpp"
@@ -13,32 +14,43 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 namespace ontic::detail::io {
 
 namespace {
 
+constexpr std::string_view own_keys[] = {"id", "parent", "order"};
+
 class Saver {
 public:
-    Saver(const BoundBackend& source, SavedEntities& saved_entities, const SaveLimits& limits,
-          SaveOutput& output)
+    Saver(const BoundBackend& source, SavedEntities& saved_entities, const UnknownEntities& unknown,
+          const SaveLimits& limits, SaveOutput& output)
         : schema_(*source.schema), source_(source), saved_entities_(saved_entities),
           limits_(limits), output_(output), out_(output.bytes), ids_(saved_entities, source),
-          objects_(source.ids()), numbering_([this](Entity target) { return place_of(target); }) {}
+          objects_(source.ids()), unknown_(unknown),
+          unknown_writer_(source, unknown, saved_entities, ids_, objects_),
+          numbering_([this](Entity target) { return place_of(target); }) {}
     Saver(const Saver&) = delete;
     Saver& operator=(const Saver&) = delete;
     ~Saver() = default;
 
     Result<void> save() {
+        count_pointers();
+        unknown_writer_.survey();
         nodes_.add("ontic", Node::of(std::uint64_t{format_version}));
         add_versions();
         if (ids_.next) nodes_.add("next_id", Node::of(*ids_.next));
+        unknown_writer_.add_origins(nodes_);
         Encoder encoder = encoder_into(nodes_);
-        count_pointers();
+        const std::size_t objects = nodes_.mark();
         if (Result<void> written = objects_.write(encoder, nodes_); !written) return written;
+        unknown_writer_.add_objects(nodes_);
+        if (unknown_.data) output_.objects = objects_.listed();
+        if (nodes_.mark() != objects) nodes_.add("objects", nodes_.object(objects));
         blame("an object behind a std::shared_ptr");
         const Result<std::vector<OwnerId>> scopes =
-            save_settings(source_, saved_entities_, ids_, encoder, nodes_);
+            save_settings(source_, saved_entities_, ids_, unknown_writer_, encoder, nodes_);
         if (!scopes) return scopes.error();
         if (!missed.empty()) blame(setting_with(missed.front()));
         return output_.format == SaveFormat::json ? save_json(*scopes) : save_binary(*scopes);
@@ -110,6 +122,7 @@ private:
             expansion += expansion_of(*item);
             nodes_.add(*item);
         }
+        for (; first != saved_entities_.size; ++first) nodes_.add(unknown_entity_at(first, nodes_));
         if (expansion > limits_.expansion)
             return too_many("the backend", "values in expansion", limits_.expansion);
         writer.finish(finish_root(entities, scopes));
@@ -127,6 +140,8 @@ private:
             for (const EntityGroup& group : saved_entities_.groups) {
                 if (done) done = visit_rows(group, place, visit);
             }
+            for (NodeBuilder nodes; done && place != saved_entities_.size; nodes.clear())
+                done = visit(unknown_entity_at(place++, nodes));
             return done;
         };
         const auto write_block = [&](std::string_view block) -> Result<void> {
@@ -151,17 +166,37 @@ private:
             std::max<std::uint64_t>(guess, size + size / 4), most_bytes(limits_)));
     }
 
+    void add_links(std::size_t place, NodeBuilder& nodes) const {
+        const auto link = [&](const std::vector<std::uint32_t>& all) {
+            return all.empty() ? null_reference : all[place];
+        };
+        if (const std::uint32_t parent = link(saved_entities_.parents); parent != null_reference)
+            nodes.add(ids_.node(parent), &own_keys[1]);
+        if (const std::uint64_t order = link(saved_entities_.orders); order != null_reference)
+            nodes.add(Node::of(order), &own_keys[2]);
+    }
+
+    Node unknown_entity_at(std::size_t place, NodeBuilder& nodes) {
+        const std::size_t mark = nodes.mark();
+        nodes.add(ids_.node(place), &own_keys[0]);
+        unknown_writer_.add_entity(saved_entities_.unknown[place - saved_entities_.known()], nodes);
+        add_links(place, nodes);
+        return nodes.object(mark);
+    }
+
     /// Makes the nodes that a RowCursor would make of the group's columns.
     Result<void> visit_rows(const EntityGroup& group, std::size_t& place,
                             const NodeVisitor& visit) {
-        static constexpr std::string_view keys[] = {"id", "parent", "order"};
         const Node common = common_of(group);
         NodeBuilder nodes;
         Encoder encoder = encoder_into(nodes);
         Result<void> done;
         auto column = group.columns.begin();
+        const UnknownPart* unknown = nullptr;
+        const auto add_unknown = [&](const Node& value) { nodes.add(value, value.key); };
         const ValueVisitor add_value = [&](const void* value) {
-            const Result<Node> node = encoder.encode(type_of(*column), value);
+            const Result<Node> node =
+                encoder.encode(type_of(*column), value, unknown_.inside(unknown, *column));
             if (node)
                 nodes.add(column->optional ? wrap_present(nodes, *node) : *node, &column->name);
             if (!node || !missed.empty())
@@ -176,22 +211,17 @@ private:
                 if (nodes.mark() == before && column->presence() == Presence::sparse)
                     nodes.add(Node{}, &column->name);
             }
+            if (unknown != nullptr)
+                unknown_writer_.for_each_value(unknown, group, section, nodes, add_unknown);
             if (nodes.mark() != mark) nodes.add(nodes.object(mark), &section_key(section));
-        };
-        const auto link = [&](const std::vector<std::uint32_t>& all) {
-            return all.empty() ? null_reference : all[place];
         };
         group.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
             for (auto entity = run.begin(); done && entity != run.end(); ++entity, ++place) {
                 nodes.clear();
-                nodes.add(ids_.node(place), &keys[0]);
+                nodes.add(ids_.node(place), &own_keys[0]);
                 for (const Node& value : common.items()) nodes.add(value, value.key);
-                if (const std::uint32_t parent = link(saved_entities_.parents);
-                    parent != null_reference)
-                    nodes.add(ids_.node(parent), &keys[1]);
-                if (const std::uint64_t order = link(saved_entities_.orders);
-                    order != null_reference)
-                    nodes.add(Node::of(order), &keys[2]);
+                add_links(place, nodes);
+                unknown = unknown_.of(*entity);
                 column = group.columns.begin();
                 add_section(*entity, Section::fields);
                 add_section(*entity, Section::components);
@@ -213,6 +243,7 @@ private:
     }
 
     std::optional<std::uint64_t> place_of(Entity target) {
+        if (unknown_.data && unknown_.data->holds(target)) return saved_entities_.place_of(target);
         target = source_.with_lap(target);
         const std::optional<std::uint64_t> place = saved_entities_.place_of(target);
         if (!place && !judged_.find(target.bits()) && source_.alive(target)) {
@@ -265,6 +296,7 @@ private:
             return objects_.name_of(pointer, value);
         };
         encoder.refuses_repeats = false;
+        unknown_writer_.equip(encoder);
         return encoder;
     }
 
@@ -306,6 +338,7 @@ private:
         for (const EntityGroup& group : saved_entities_.groups) {
             if (group.kind != nullptr) versions.try_emplace(std::string{group.kind->name()}, 1);
         }
+        for (const std::string& kind : unknown_writer_.kinds) versions.try_emplace(kind, 1);
         const std::size_t mark = nodes_.mark();
         for (const auto& [name, version] : versions)
             nodes_.add(name, Node::of(std::uint64_t{version}));
@@ -328,13 +361,47 @@ private:
         write_links("parent", reference_name, saved_entities_.parents, first, group.rows, writer);
         write_links("order", number_name(Number::natural, 4), saved_entities_.orders, first,
                     group.rows, writer);
+        const std::vector<const UnknownPart*> unknown = unknown_.of(group);
         for (const EntityGroup::Column& column : group.columns) {
-            Result<void> written = attribute(group, column, write(group, column, writer));
+            Result<void> written = attribute(group, column, write(group, column, unknown, writer));
             if (written) written = check_size(out_.size());
             if (!written) return written.error();
         }
+        for (const Section section : {Section::fields, Section::components}) {
+            if (Result<void> written = write_unknown(group, section, unknown, writer); !written)
+                return written.error();
+        }
         const Node columns = nodes_.list(mark);
         return writer.group(group.rows, ids_.numbered(), common_of(group), columns);
+    }
+
+    /// Adds a column for each name that some of the rows have an unknown value for.
+    Result<void> write_unknown(const EntityGroup& group, Section section,
+                               std::span<const UnknownPart* const> unknown, BinaryWriter& writer) {
+        using Cells = std::vector<std::pair<std::size_t, Node>>;
+        std::vector<Cells> columns;
+        std::unordered_map<std::string_view, std::size_t> by_name;
+        NodeBuilder nodes;
+        for (std::size_t row = 0; row != unknown.size(); ++row) {
+            unknown_writer_.for_each_value(
+                unknown[row], group, section, nodes, [&](const Node& value) {
+                    const auto [column, added] = by_name.emplace(*value.key, columns.size());
+                    (added ? columns.emplace_back() : columns[column->second])
+                        .emplace_back(row, value);
+                });
+        }
+        for (const Cells& cells : columns) {
+            const bool all = cells.size() == group.rows;
+            const std::size_t presence = all ? 0 : add_presence(group.rows);
+            for (const auto& [row, value] : cells) {
+                if (!all) mark_present(presence, row);
+                writer.packer.pack(value);
+            }
+            writer.end_column(section, *cells[0].second.key, Node::view_of(any_name),
+                              all ? Presence::all : Presence::partial);
+            if (Result<void> within = check_size(out_.size()); !within) return within;
+        }
+        return {};
     }
 
     void write_ids(std::size_t first, std::size_t rows, BinaryWriter& writer) {
@@ -372,21 +439,30 @@ private:
         if (all.empty()) return;
         const std::span<const std::uint32_t> values = all.subspan(first, rows);
         if (std::ranges::count(values, null_reference) == std::ssize(values)) return;
+        // An entity of an unknown kind is in no group, so a column can't name it by its place.
+        const bool by_id = format == reference_name && !saved_entities_.unknown.empty();
         const std::size_t presence = add_presence(rows);
         for (std::size_t row = 0; row != rows; ++row) {
             if (values[row] == null_reference) continue;
             mark_present(presence, row);
-            writer.packer.append(&values[row], sizeof values[row]);
+            by_id ? writer.packer.pack(ids_.node(values[row]))
+                  : writer.packer.append(&values[row], sizeof values[row]);
         }
-        writer.end_column(Section::entity, key, Node::view_of(format), Presence::sparse);
+        writer.end_column(Section::entity, key, Node::view_of(by_id ? any_name : format),
+                          Presence::sparse);
     }
 
     Result<void> write(const EntityGroup& group, const EntityGroup::Column& column,
-                       BinaryWriter& writer) {
+                       std::span<const UnknownPart* const> unknown, BinaryWriter& writer) {
+        const auto inside = [&](const UnknownPart* entity) {
+            return unknown_.inside(entity, column);
+        };
         const bool has_bits = column.presence() != Presence::all;
         // A reader marks an optional's value as present only in a sparse column.
         const bool wraps = column.optional && column.presence() == Presence::partial;
-        const FlatPlan* plan = plan_of(column) && !wraps ? &*plan_of(column) : nullptr;
+        const FlatPlan* plan = plan_of(column) && !wraps && std::ranges::none_of(unknown, inside)
+                                   ? &*plan_of(column)
+                                   : nullptr;
         const std::size_t presence = has_bits ? add_presence(group.rows) : 0;
         NodeBuilder scratch;
         Encoder encoder = encoder_into(scratch);
@@ -396,7 +472,8 @@ private:
             if (has_bits) mark_present(presence, row);
             if (plan != nullptr) return plan->write(value, 1, out_, numbering_);
             scratch.clear();
-            outcome = encoder.encode(type_of(column), value).transform([&](const Node& node) {
+            const UnknownPart* const own = unknown.empty() ? nullptr : inside(unknown[row]);
+            outcome = encoder.encode(type_of(column), value, own).transform([&](const Node& node) {
                 writer.packer.pack(wraps ? wrap_present(scratch, node) : node);
             });
         };
@@ -423,6 +500,8 @@ private:
     std::vector<std::byte>& out_;
     EntityIds ids_;
     ObjectTable objects_;
+    const UnknownEntities& unknown_;
+    UnknownWriter unknown_writer_;
     NumberMap judged_;
     Encoder::Numbering numbering_;
     NodeBuilder nodes_;
@@ -435,10 +514,13 @@ Result<void> write_save(const BoundBackend& source, const SaveOptions& options,
                         std::vector<Entity>& wanted, SaveOutput& output) {
     if (Result<void> savable = check_savable(*source.schema, source.ids()); !savable)
         return savable;
-    Result<SavedEntities> saved_entities = SavedEntities::take(source, options, wanted);
+    UnknownEntities unknown{source, options};
+    Result<SavedEntities> saved_entities =
+        SavedEntities::take(source, options, wanted, unknown.needed);
     if (!saved_entities) return saved_entities.error();
+    if (Result<void> added = unknown.join(*saved_entities); !added) return added;
     if (Result<void> known = check_settings(source, options); !known) return known;
-    Saver saver{source, *saved_entities, options.limits, output};
+    Saver saver{source, *saved_entities, unknown, options.limits, output};
     if (Result<void> saved = saver.save(); !saved || saver.missed.empty()) return saved;
     if (!wanted.empty() && options.leave_out_unlisted) return {};
     if (wanted.empty()) wanted = saver.missed;

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "io/load/loaded_objects.hpp"
 #include "platform/files.hpp"
 
 #include <ontic/io/options.hpp>
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 namespace ontic::detail::io {
@@ -14,6 +16,9 @@ struct SaveOutput {
     std::vector<std::byte>& bytes; ///< It is empty, and gets the save unless there is a file.
     const WriteBlock& file;        ///< It may be empty.
     std::uint64_t digest = 0;
+    /// Its "objects", if the backend has unknown data. A hot reload of the save needs them, to keep
+    /// that data with the objects that the game has.
+    std::shared_ptr<LiveObjects> objects = {};
 };
 
 /// The backend must be held as by a query. Where it can't tell whether an entity is empty, that is

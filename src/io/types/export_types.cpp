@@ -58,6 +58,14 @@ std::string member_key(std::string_view name) {
     return joined({name.starts_with('$') ? "$" : "", name});
 }
 
+/// Adds nothing if there are no names.
+template <class Names>
+void add_names(ObjectText& into, std::string_view key, const Names& names) {
+    std::string items;
+    for (const std::string_view name : names) append_item(items, json_string(name));
+    if (!items.empty()) into.add(key, joined({"[", items, "]"}));
+}
+
 class TypesWriter {
 public:
     explicit TypesWriter(const SchemaIndex& schema) : schema_(schema) {
@@ -106,6 +114,7 @@ public:
         for (const auto& [name, section] : sections) {
             if (section->size() != 0) file.add(name, section->text());
         }
+        add_names(file, "retired", schema_.retired);
         return file.text();
     }
 
@@ -178,9 +187,7 @@ private:
     /// `mark` is "$" for a type's, and empty for a member's.
     void add_history(ObjectText& into, std::string_view mark,
                      std::span<const std::string_view> former, const History& history) {
-        std::string names;
-        for (const std::string_view name : former) append_item(names, json_string(name));
-        if (!names.empty()) into.add(joined({mark, "was"}), joined({"[", names, "]"}));
+        add_names(into, joined({mark, "was"}), former);
         if (history.version != 1)
             into.add(joined({mark, "version"}), std::to_string(history.version));
         ObjectText upgrades;
@@ -198,6 +205,7 @@ private:
 
     ObjectText definition(const Type& type) {
         ObjectText made = heading(keys_[type.identity], type.naming, type.history);
+        add_names(made, "$retired", retired_names(type));
         if (type.sort == TypeSort::record) {
             const ValueBuffer whole = default_of(type);
             for (const TypeMember& part : type.parts)
@@ -334,12 +342,11 @@ private:
         const ComponentType& type = *component.type;
         if (type.info->tracked) made.add("$tracked", "true");
         if (type.info->share) made.add("$share", "true");
-        std::string needs;
+        std::vector<std::string_view> needs;
         for (const std::size_t need : component.needs) {
-            if (!component_keys_[need].empty())
-                append_item(needs, json_string(component_keys_[need]));
+            if (!component_keys_[need].empty()) needs.emplace_back(component_keys_[need]);
         }
-        if (!needs.empty()) made.add("$needs", joined({"[", needs, "]"}));
+        add_names(made, "$needs", needs);
     }
 
     void add(const SingleType& single, ObjectText& section) {
@@ -357,6 +364,7 @@ private:
         }
         const Type& type = kind.type->type();
         ObjectText made = heading(key, kind.type->naming, type.history);
+        add_names(made, "$retired", retired_names(type));
         const std::size_t itself = schema_.index_of(*type.identity);
         if (itself != no_index && schema_.components[itself].kept()) {
             const SchemaIndex::Component& component = schema_.components[itself];

@@ -9,7 +9,8 @@
 #include <deque>
 
 // Writes the JSON Schema of a schema's files. It follows document/grammar.cpp and the Decoder, and
-// takes all that a strict load does: earlier names, and the old layouts that upgrades read.
+// takes all that a strict load does of a level: earlier and retired names, and the old layouts that
+// upgrades read.
 
 namespace ontic {
 
@@ -93,19 +94,26 @@ std::string number_schema(const Type& type) {
                    R"(, "maximum": )", std::to_string(most), "}"});
 }
 
-std::string enum_schema(const Type& type) {
-    std::vector<std::string_view> names;
-    std::string word = " *(-?[0-9]+";
-    for (const Enumerator& known : type.enumerators) {
-        names.push_back(known.name);
-        word += '|';
-        for (const char c : known.name) {
+/// The inside of a pattern's group that matches any of them.
+template <class Names>
+std::string pattern_of(const Names& names) {
+    std::string pattern;
+    for (const std::string_view name : names) {
+        if (!pattern.empty()) pattern += '|';
+        for (const char c : name) {
             if (std::string_view{R"(\^$.|?*+()[]{})"}.find(c) != std::string_view::npos)
-                word += '\\';
-            word += c;
+                pattern += '\\';
+            pattern += c;
         }
     }
-    word += ") *";
+    return pattern;
+}
+
+std::string enum_schema(const Type& type) {
+    std::vector<std::string_view> names = retired_names(type);
+    for (const Enumerator& known : type.enumerators) names.push_back(known.name);
+    const std::string word =
+        joined({" *(-?[0-9]+", names.empty() ? "" : "|", pattern_of(names), ") *"});
     return any_of(joined({one_of_names(names), ",", number_schema(type),
                           R"(, {"type": "string", "pattern": )",
                           json_string(joined({"^", word, R"((\|)", word, ")+$"})), "}"}));
@@ -124,13 +132,16 @@ public:
     std::string write() {
         add_components();
         add_kinds();
-        definitions_.add("names",
-                         joined({R"({"type": "array", "items": )", one_of_names(names_), "}"}));
+        std::string name = one_of_names(names_);
+        if (!schema_.retired.empty())
+            name = any_of(
+                joined({name, R"(, {"type": "string", "pattern": )", retired_pattern(), "}"}));
+        definitions_.add("names", joined({R"({"type": "array", "items": )", name, "}"}));
         definitions_.add("resources", singles(schema_.resources()));
         definitions_.add("shares", singles(schema_.shares()));
         for (; !waiting_.empty(); waiting_.pop_front()) {
             const Type& type = *waiting_.front();
-            definitions_.add(keys_[&type], or_older(todays(type), type.history));
+            definitions_.add(keys_[&type], or_older(todays(type), type.history, &type));
         }
         return joined({R"({"$schema": "http://json-schema.org/draft-07/schema#",)",
                        R"("allowComments": true, "allowTrailingCommas": true,)",
@@ -151,16 +162,38 @@ private:
         return reference_to(known->second);
     }
 
-    std::string or_older(std::string choices, const History& history) {
-        for (const UpgradeStep& step : history.upgrades) append_item(choices, of(step.old()));
+    /// A type's old layouts may have the members that it has retired, and a member's may not.
+    std::string or_older(std::string choices, const History& history, const Type* owner = nullptr) {
+        for (const UpgradeStep& step : history.upgrades) {
+            const Type& old = step.old();
+            const bool gains =
+                owner != nullptr && old.sort == TypeSort::record && !retired_names(*owner).empty();
+            append_item(choices,
+                        gains ? record(old.parts, std::identity{}, {owner, &old}) : of(old));
+        }
         return history.upgrades.empty() ? choices : any_of(choices);
+    }
+
+    /// Matches a retired type or kind, the tag of such a kind, and its fields.
+    [[nodiscard]] std::string retired_pattern() const {
+        const std::string any = pattern_of(schema_.retired);
+        return json_string(joined({"^(Kind<(", any, ")>|(", any, R"()(\.[^.]*)?)$)"}));
+    }
+
+    /// Of values by their types' names. A retired name takes any value.
+    [[nodiscard]] std::string values_by_name(const ObjectText& values) const {
+        if (schema_.retired.empty()) return object_with(values);
+        return object_with(values,
+                           joined({R"("patternProperties": {)", retired_pattern(), ": {}}, "}));
     }
 
     std::string of(const TypeMember& part) { return or_older(of(part.type()), part.history); }
 
-    /// Today's names come first, since one of them may have been another member's.
+    /// Today's names come first, since one of them may have been another member's. The names that
+    /// the `owners` have retired take any value.
     template <class Parts, class PartOf>
-    std::string record(const Parts& parts, PartOf part_of) {
+    std::string record(const Parts& parts, PartOf part_of,
+                       std::initializer_list<const Type*> owners) {
         ObjectText members;
         for (const bool former : {false, true}) {
             for (const auto& item : parts) {
@@ -171,11 +204,14 @@ private:
                 }
             }
         }
+        for (const Type* owner : owners) {
+            for (const std::string_view name : retired_names(*owner)) members.add(name, "{}");
+        }
         return object_with(members);
     }
 
     std::string todays(const Type& type) {
-        const std::string element = type.element != nullptr ? of(type.element()) : "";
+        std::string element = type.element != nullptr ? of(type.element()) : "";
         std::string items;
         switch (type.sort) {
         case TypeSort::number:
@@ -208,7 +244,7 @@ private:
             return joined({R"({"type": "array", "maxItems": )", std::to_string(type.parts.size()),
                            R"(, "items": [)", items.empty() ? "{}" : items, "]}"});
         case TypeSort::record:
-            return record(type.parts, std::identity{});
+            return record(type.parts, std::identity{}, {&type});
         case TypeSort::stand_in:
             return element;
         case TypeSort::opaque:
@@ -239,6 +275,7 @@ private:
                                       ? held
                                       : any_of(joined({held, ",", of(type.parts[then].type())})));
         }
+        for (const std::string_view name : schema_.retired) alternatives.add(name, "{}");
         return object_with(alternatives, R"("minProperties": 1, "maxProperties": 1, )");
     }
 
@@ -253,31 +290,36 @@ private:
             }
         }
         for (const SchemaIndex::Kind& kind : schema_.kinds) {
+            std::vector<std::string_view> fields;
+            if (!kind.transient()) fields = retired_names(kind.type->type());
             for (std::size_t i = 0; i != kind.fields.size(); ++i) {
                 if (kind.fields[i].optional) optional[kind.components[i]] = true;
-                for (const std::string_view field : all_names(kind.fields[i].part.naming)) {
-                    names_.emplace_back(field);
-                    for (const std::string_view owner : all_names(kind.type->naming))
-                        names_.push_back(joined({owner, ".", field}));
-                }
+                std::ranges::copy(all_names(kind.fields[i].part.naming),
+                                  std::back_inserter(fields));
+            }
+            for (const std::string_view field : fields) {
+                names_.emplace_back(field);
+                for (const std::string_view owner : all_names(kind.type->naming))
+                    names_.push_back(joined({owner, ".", field}));
             }
         }
         std::erase(names_, "");
         ObjectText components;
         for (const std::string& name : names_) {
             const std::optional<SchemaIndex::Slot> slot = schema_.find_component(name);
+            if (!slot && schema_.is_retired(name)) components.add(name, "{}");
             if (!slot || !schema_.components[slot->component].kept()) continue;
             std::string value = of(schema_.components[slot->component].type->type());
             if (slot->field != nullptr) value = or_older(value, slot->field->part.history);
             // Where the entity's kind has it, it is read as that field.
-            if (optional[slot->component]) value = any_of(value + R"(, {"type": "null"})");
+            if (optional[slot->component]) value = any_of(joined({value, R"(, {"type": "null"})"}));
             components.add(name, value);
         }
-        definitions_.add("components", object_with(components));
+        definitions_.add("components", values_by_name(components));
     }
 
     void add_kinds() {
-        std::vector<std::string_view> all;
+        std::vector<std::string_view> all(schema_.retired.begin(), schema_.retired.end());
         std::string rules;
         std::string any_fields = R"({"maxProperties": 0})";
         for (const SchemaIndex::Kind& kind : schema_.kinds) {
@@ -286,9 +328,10 @@ private:
             if (kind.transient()) continue;
             all.insert(all.end(), names.begin(), names.end());
             const std::string key = unique_.take(joined({kind.name(), "_fields"}));
-            definitions_.add(key,
-                             or_older(record(kind.fields, std::mem_fn(&SchemaIndex::Field::part)),
-                                      kind.type->type().history));
+            const Type& type = kind.type->type();
+            const std::string fields =
+                record(kind.fields, std::mem_fn(&SchemaIndex::Field::part), {&type});
+            definitions_.add(key, or_older(fields, type.history, &type));
             append_item(any_fields, reference_to(key));
             append_item(rules,
                         joined({R"({"if": {"required": ["kind"], "properties": {"kind": )",
@@ -310,7 +353,7 @@ private:
             for (const std::string_view name : all_names(single.naming))
                 values.add(name, of(all[index_named(all, name, single_naming)].type()));
         }
-        return object_with(values);
+        return values_by_name(values);
     }
 
     const SchemaIndex& schema_;

@@ -34,7 +34,7 @@ struct Keys {
     std::string_view exported = {};
 };
 
-constexpr Keys file_keys = {"ontic_types enums structs components kinds resources $schema ",
+constexpr Keys file_keys = {"ontic_types enums structs components kinds resources retired $schema ",
                             "shares "};
 constexpr Keys member_keys = {"type default was transient version ", "upgrades "};
 constexpr Keys field_keys = {"type default was transient version by_name ", "upgrades lazy share "};
@@ -45,13 +45,16 @@ struct FileSection {
     Keys attributes;
 };
 constexpr FileSection file_sections[] = {
-    {"enums", {"$type $was $version $plain_number ", "$name $upgrades "}},
-    {"structs", {"$was $version $transient ", "$name $upgrades $saved_as $variant "}},
+    {"enums", {"$type $was $retired $version $plain_number ", "$name $upgrades "}},
+    {"structs", {"$was $retired $version $transient ", "$name $upgrades $saved_as $variant "}},
     {"components",
-     {"$was $version $transient $tracked $needs ", "$name $upgrades $saved_as $share $type "}},
-    {"kinds", {"$was $version $transient ", "$name $upgrades $component $tracked $needs $share "}},
-    {"resources", {"$was $version $transient $rewound ", "$name $upgrades $saved_as $type "}},
-    {"shares", {"$was $version ", "$name $upgrades $saved_as $type "}}};
+     {"$was $retired $version $transient $tracked $needs ",
+      "$name $upgrades $saved_as $share $type "}},
+    {"kinds",
+     {"$was $retired $version $transient ", "$name $upgrades $component $tracked $needs $share "}},
+    {"resources",
+     {"$was $retired $version $transient $rewound ", "$name $upgrades $saved_as $type "}},
+    {"shares", {"$was $retired $version ", "$name $upgrades $saved_as $type "}}};
 
 bool lists_word(std::string_view words, std::string_view word) {
     return word.find(' ') == std::string_view::npos &&
@@ -118,6 +121,8 @@ public:
             if (outcome_ && definition.is("kinds"))
                 note_added(batch_.add_kind(definition.kind, definition.traits), definition);
         }
+        for (const Node& name : names(document_.root, "retired", most_definitions))
+            batch_.retire(name.text());
         commit();
         return outcome_;
     }
@@ -190,20 +195,22 @@ private:
         return node != nullptr && node->is(Node::Sort::boolean) ? node->bits != 0 : otherwise;
     }
     /// One name, or a list of them.
-    std::span<const Node> names(const Node& object, std::string_view key) {
+    std::span<const Node> names(const Node& object, std::string_view key,
+                                std::size_t most = most_names) {
         const Node* node = object.find(key);
         if (node == nullptr) return {};
         const std::span<const Node> all =
             node->is(Node::Sort::list) ? node->items() : std::span{node, 1};
-        if (all.size() > most_names) beyond(*node, most_names, " names");
+        if (all.size() > most) beyond(*node, most, " names");
         for (const Node& name : all) {
             if (name.text().empty()) expected("a name in quotes", name);
         }
         return outcome_ ? all : std::span<const Node>{};
     }
-    std::vector<std::string> former_names(const Node& object, std::string_view key) {
+    std::vector<std::string> former_names(const Node& object, std::string_view key,
+                                          std::size_t most = most_names) {
         std::vector<std::string> former;
-        for (const Node& name : names(object, key)) former.emplace_back(name.text());
+        for (const Node& name : names(object, key, most)) former.emplace_back(name.text());
         return former;
     }
     std::uint32_t version_in(const Node& node) {
@@ -413,6 +420,7 @@ private:
             if (made.underlying == nullptr) return expected(R"("i8" to "u64")", *underlying);
         }
         made.plain_number = flag(node, "$plain_number");
+        made.retired = former_names(node, "$retired", most_members);
         read_history(node, "$", made);
         for (const Node& item : node.items()) {
             if (node.is(Node::Sort::list)) {
@@ -466,7 +474,9 @@ private:
         StructDefinition made = {std::string{*node.key}};
         read_history(node, "$", made);
         made.transient = flag(node, "$transient");
-        definition.kind = {made.name, {}, made.was, made.version, made.transient, made.upgrades};
+        made.retired = former_names(node, "$retired", most_members);
+        definition.kind = {made.name,     {},          made.was, made.version, made.transient,
+                           made.upgrades, made.retired};
         std::uint64_t bytes = 0;
         for (const Node& item : node.items()) {
             if (is_attribute(item)) continue;

@@ -10,6 +10,7 @@
 namespace ontic::detail {
 
 class IdRecord;
+struct UnknownData;
 
 /// Owns a record where its type is incomplete. A record doesn't change while it is shared.
 struct SharedIds {
@@ -19,7 +20,8 @@ struct SharedIds {
     SharedIds& operator=(SharedIds other) noexcept;
     ~SharedIds();
 
-    Counted<IdRecord> record; ///< Null before the first save or load.
+    Counted<IdRecord> record;           ///< Null before the first save or load.
+    Counted<const UnknownData> unknown; ///< Null until a load has something to keep aside.
 };
 
 /// The ids that a backend's entities have in saves. Only saves and loads write them down, so

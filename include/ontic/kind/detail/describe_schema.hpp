@@ -115,6 +115,8 @@ constexpr EntryType describe_entry() noexcept {
     if constexpr (Listed::sort == EntrySort::component) {
         entry.component = &component_type<T, !Listed::transient>;
         if constexpr (Listed::is_kind) entry.kind = &kind_type<T, !Listed::transient>;
+    } else if constexpr (Listed::sort == EntrySort::retired) {
+        entry.single.naming.name = T::value;
     } else if constexpr (!Listed::transient ||
                          (Listed::sort == EntrySort::resource && std::is_trivially_copyable_v<T>)) {
         entry.single = {&type_info_of<T>, naming_of<T>(),  &static_type<ComponentValue<T>>,

@@ -380,6 +380,7 @@ constexpr Type describe_type() noexcept {
     type.spelling = type_name<T>;
     if constexpr (is_own_type<T> || type_has<NameTag, T>) {
         type.naming = {saved_name<T>, former_names<OfType<T>>};
+        if constexpr (type_has<RetiredTag, T>) type.retired = former_names<OfType<T>, RetiredTag>;
         if constexpr (Level == Detail::full) type.history = history_of<OfType<T>, T>();
         if constexpr (!has_portable_name<T>) {
             type.family = saved_name<T>;

@@ -12,7 +12,7 @@
 #include <type_traits>
 #include <utility>
 
-// What `was`, `version` and `upgrade` say about a type or a field. `Source::list` is its
+// What `was`, `retired`, `version` and `upgrade` say about a type or a field. `Source::list` is its
 // attributes.
 
 namespace ontic::detail {
@@ -37,12 +37,12 @@ constexpr std::size_t count_of(const IndexedPack<Indices, A...>& /*list*/) noexc
     return (std::size_t{0} + ... + std::size_t{std::is_same_v<Tag, typename A::Tag>});
 }
 
-template <class Source>
+template <class Source, class Tag = WasTag>
 inline constexpr auto former_names = [] {
-    std::array<std::string_view, count_of<WasTag>(Source::list)> names = {};
+    std::array<std::string_view, count_of<Tag>(Source::list)> names = {};
     std::size_t count = 0;
     [[maybe_unused]] const auto add = [&]<class A>(const A& /*attribute*/) {
-        if constexpr (std::is_same_v<typename A::Tag, WasTag>) names[count++] = A::value;
+        if constexpr (std::is_same_v<typename A::Tag, Tag>) names[count++] = A::value;
     };
     Source::list.apply([&](const auto&... given) { (add(given), ...); });
     return names;

@@ -132,8 +132,9 @@ struct TypeData : Lifetime {
     std::string_view family = {};
     std::span<const std::string_view> arguments = {}; ///< A template's; empty unless they are own.
     History history = {};
-    std::span<const Enumerator> enumerators = {}; ///< They ascend by their bits.
-    std::span<const TypeMember> declared = {};    ///< See `Type::members`.
+    std::span<const std::string_view> retired = {}; ///< Members or enumerators that are gone.
+    std::span<const Enumerator> enumerators = {};   ///< They ascend by their bits.
+    std::span<const TypeMember> declared = {};      ///< See `Type::members`.
     /// A tuple's elements, a variant's alternatives, or what a record saves: its members less the
     /// transient ones, with a flattened one replaced by its own.
     std::span<const TypeMember> parts = {};
