@@ -7,6 +7,8 @@
 #include "io/types/load_types.hpp"
 #include "platform/files.hpp"
 
+#include <ontic/world/world.hpp>
+
 namespace ontic::tool {
 
 Result<Save> Save::open(const std::filesystem::path& path, const SaveLimits& limits, bool expand) {
@@ -53,7 +55,10 @@ Result<Answer> check(const std::filesystem::path& path, const std::vector<std::s
                           save->outline.size == 1 ? " entity\n" : " entities\n"});
     answer.json = json_line(nodes.object(0));
     if (types.empty()) return answer;
-    return game.check(std::move(save->document), limits).transform([&] { return answer; });
+    World world;
+    return check_strictly({world, game.schema()}, std::move(save->document), limits).transform([&] {
+        return answer;
+    });
 }
 
 Result<Answer> convert(const std::filesystem::path& from, const std::filesystem::path& to,

@@ -41,7 +41,9 @@ void expect_verdicts(const ontic::DynamicSchema& types, const std::vector<std::s
             expected += i < valid ? "valid\n" : "invalid\n";
         }
         // A load may add advice about the C++.
-        const std::string checked = verdict_of(exported.check(std::move(document), {}));
+        ontic::World empty;
+        const std::string checked =
+            verdict_of(io::check_strictly({empty, exported.schema()}, std::move(document), {}));
         EXPECT_EQ(checked, checked.empty() ? loaded : loaded.substr(0, checked.size())) << i;
     }
 #ifdef TEST_PYTHON

@@ -7,7 +7,6 @@
 #include "placeholders.hpp"
 
 #include <ontic/io/types.hpp>
-#include <ontic/world/world.hpp>
 
 #include <deque>
 
@@ -656,9 +655,9 @@ Result<void> ExportedTypes::add(const std::filesystem::path& path) {
     return read_types(schema_, path_text(path), read_file(path, most_types_bytes), &kept_);
 }
 
-Result<void> ExportedTypes::check(DocumentPointer save, const SaveLimits& limits) const {
-    World world;
-    Result<BoundBackend> target = target_of(AnyBackend{world, schema_});
+Result<void> check_strictly(const AnyBackend& backend, DocumentPointer save,
+                            const SaveLimits& limits) {
+    Result<BoundBackend> target = target_of(backend);
     if (!target) return target.error();
     const auto pending =
         PendingLoad::check(std::move(*target), std::move(save), {.strict = true, .limits = limits});

@@ -3,6 +3,7 @@
 #include "io/document/document.hpp"
 
 #include <ontic/kind/dynamic_schema.hpp>
+#include <ontic/query/any_backend.hpp>
 
 #include <filesystem>
 #include <vector>
@@ -16,12 +17,15 @@ public:
     /// A file may name the types of the earlier ones.
     Result<void> add(const std::filesystem::path& path);
 
-    /// Fails where a strict load into a World would, short of running the game's functions.
-    [[nodiscard]] Result<void> check(DocumentPointer save, const SaveLimits& limits) const;
+    [[nodiscard]] const DynamicSchema& schema() const noexcept { return schema_; }
 
 private:
     std::vector<SharedType> kept_; ///< A placeholder doesn't own what is inside it.
     DynamicSchema schema_;
 };
+
+/// Fails where a strict load would, and changes nothing.
+[[nodiscard]] Result<void> check_strictly(const AnyBackend& backend, DocumentPointer save,
+                                          const SaveLimits& limits);
 
 } // namespace ontic::detail::io
