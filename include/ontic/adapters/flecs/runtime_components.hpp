@@ -53,7 +53,7 @@ private:
         const Type& type = type_of(info);
         const std::size_t end = static_cast<std::size_t>(count) * type.size();
         // Sound: a step that is given a const value only reads it.
-        auto* const source = static_cast<std::byte*>(const_cast<void*>(from));
+        auto* const source = const_cast<std::byte*>(static_cast<const std::byte*>(from));
         for (std::size_t at = 0; at != end; at += type.size())
             Step(type, static_cast<std::byte*>(to) + at, source + at);
     }

@@ -157,10 +157,10 @@ private:
             const std::string type = flecs_type_name(world, parent);
             return Error::join(ErrorCode::unlisted_component,
                                {"the module ", unqualified(type),
-                                " has entities, which its import would make again beside the "
+                                " has entities, which its import would make again beside the ",
                                 "loaded ones; list ontic::Transient<ontic::ChildOf<",
                                 unqualified(type),
-                                ">> to leave them to the import, or spawn those that are to be "
+                                ">> to leave them to the import, or spawn those that are to be ",
                                 "saved outside the module"});
         }
         return {};
@@ -186,9 +186,8 @@ private:
             done = Error::join(ErrorCode::unlisted_component,
                                {"the entity of the type ", name, " has ",
                                 unqualified(flecs_type_name(world, id)),
-                                ", which no load would put back; give that to an ordinary entity, "
-                                "or name ",
-                                name, " in SaveOptions::leave_out"});
+                                ", which no load would put back; give that to an ordinary entity, ",
+                                "or name ", name, " in SaveOptions::leave_out"});
         });
         if (unlisted.empty()) return done;
         std::string names;

@@ -146,8 +146,9 @@ private:
         // it.
         auto* const first = const_cast<ecs_entity_t*>(listed.ids);
         const std::span order{first, static_cast<std::size_t>(listed.count)};
-        const auto found = std::find(order.rbegin(), order.rend(), child); // a new one is last
-        if (found == order.rend()) return; // an observer has taken it away
+        const auto found =
+            std::ranges::find(order.rbegin(), order.rend(), child); // a new one is last
+        if (found == order.rend()) return;                          // an observer has taken it away
         ecs_entity_t* const from = &*found;
         ecs_entity_t* const to = first + (std::min)(position, order.size() - 1);
         if (to < from) {

@@ -297,6 +297,13 @@ struct TypedComponents<B, Writes, List<Lasting...>, List<Fleeting...>> {
 };
 
 template <class B, SchemaUse Use, class... Entry>
+inline constexpr std::array<KindFunctions, sizeof...(Entry)> typed_kinds = {
+    kind_functions<B, SchemaEntry<Entry>, Use>()...};
+template <class B, SchemaUse Use, class... Entry>
+inline constexpr std::array<ResourceFunctions, sizeof...(Entry)> typed_resources = {
+    resource_functions<B, SchemaEntry<Entry>, Use>()...};
+
+template <class B, SchemaUse Use, class... Entry>
 struct TypedSchema {
     using Ids = typename OwnIds<B>::Types;
 
@@ -304,17 +311,12 @@ struct TypedSchema {
     using Components =
         Concat<std::conditional_t<SchemaEntry<Entry>::transient == Fleeting,
                                   typename SchemaEntry<Entry>::Components, List<>>...>;
-    template <class = void>
-    static constexpr std::array<KindFunctions, sizeof...(Entry)> kinds = {
-        kind_functions<B, SchemaEntry<Entry>, Use>()...};
-    template <class = void>
-    static constexpr std::array<ResourceFunctions, sizeof...(Entry)> resources = {
-        resource_functions<B, SchemaEntry<Entry>, Use>()...};
 
     static constexpr TypedFunctions functions = [] {
         TypedFunctions made = {&type_info_of<B>};
-        if constexpr (Use >= SchemaUse::load) made.kinds = kinds<>;
-        if constexpr (HasSparseSets<B> || HasOwnResources<B>) made.resources = resources<>;
+        if constexpr (Use >= SchemaUse::load) made.kinds = typed_kinds<B, Use, Entry...>;
+        if constexpr (HasSparseSets<B> || HasOwnResources<B>)
+            made.resources = typed_resources<B, Use, Entry...>;
         if constexpr (!AllByType<B>) {
             using Each =
                 TypedComponents<B, (Use >= SchemaUse::load),
