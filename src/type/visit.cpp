@@ -2,8 +2,10 @@
 
 #include "value_buffer.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
+#include <iterator>
 #include <unordered_set>
 #include <vector>
 

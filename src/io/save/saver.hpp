@@ -2,6 +2,7 @@
 
 #include "io/load/loaded_objects.hpp"
 #include "platform/files.hpp"
+#include "query/bound_backend.hpp"
 
 #include <ontic/io/options.hpp>
 
