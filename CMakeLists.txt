@@ -68,7 +68,6 @@ if(NOT ontic_lacks_fast_float)
     src/adapters/godot/components.cpp
     src/adapters/godot/containers.cpp
     src/adapters/godot/document.cpp
-    src/adapters/godot/kinds.cpp
     src/adapters/godot/lookup.cpp
     src/adapters/godot/merge.cpp
     src/adapters/godot/node_writer.cpp
@@ -78,6 +77,7 @@ if(NOT ontic_lacks_fast_float)
     src/adapters/godot/parser.cpp
     src/adapters/godot/paths.cpp
     src/adapters/godot/project.cpp
+    src/adapters/godot/reader.cpp
     src/adapters/godot/relink.cpp
     src/adapters/godot/resources.cpp
     src/adapters/godot/scene.cpp

@@ -1,8 +1,7 @@
 #include "containers.hpp"
+#include "state.hpp"
 #include "type/value_buffer.hpp"
 #include "type/visit.hpp"
-
-#include <ontic/adapters/godot/codec.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -335,19 +334,20 @@ private:
 
 } // namespace
 
-Variant Codec::encode(const void* component, const References& references,
-                      std::string_view& fault) const {
-    if (is_tag) return Variant::boolean(true);
+Variant encode(const Codec& codec, const void* component, const References& references,
+               std::string_view& fault) {
+    if (codec.is_tag) return Variant::boolean(true);
     VariantEncoder encoder{references};
-    Variant made = encoder.encode(value(), component);
+    Variant made = encoder.encode(codec.value(), component);
     fault = encoder.fault;
     return made;
 }
 
-std::string Codec::decode(const Variant& from, void* component,
-                          const References& references) const {
+std::string decode(const Codec& codec, const Variant& from, void* component,
+                   const References& references) {
     VariantDecoder decoder{references};
-    return decoder.decode(from, value(), component) ? std::string{} : std::move(decoder.fault);
+    return decoder.decode(from, codec.value(), component) ? std::string{}
+                                                          : std::move(decoder.fault);
 }
 
 } // namespace ontic::detail::tscn

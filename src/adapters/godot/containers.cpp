@@ -1,7 +1,5 @@
 #include "containers.hpp"
 
-#include <ontic/adapters/godot/codec.hpp>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ontic/adapters/godot/variant.hpp>
+#include "variant.hpp"
 
 #include <optional>
 

@@ -2,8 +2,6 @@
 
 #include "containers.hpp"
 
-#include <ontic/adapters/godot/codec.hpp>
-
 #include <algorithm>
 #include <unordered_map>
 

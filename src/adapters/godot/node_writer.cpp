@@ -1,6 +1,5 @@
 #include "node_writer.hpp"
 
-#include "kinds.hpp"
 #include "merge.hpp"
 #include "transforms.hpp"
 
@@ -304,7 +303,7 @@ private:
                 continue;
             }
             std::string_view fault;
-            Variant encoded = codec.encode(value.held.get(), *this, fault);
+            Variant encoded = encode(codec, value.held.get(), *this, fault);
             if (!fault.empty())
                 refuse(std::string{codec.name}.append(" holds ").append(fault) +
                        "; give that members(...), or erase the component");

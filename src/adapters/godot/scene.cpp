@@ -1,9 +1,6 @@
-#include "kinds.hpp"
 #include "node_plan.hpp"
-#include "paths.hpp"
 #include "platform/files.hpp"
 #include "state.hpp"
-#include "transforms.hpp"
 
 #include <ontic/adapters/godot.hpp>
 
@@ -15,98 +12,11 @@ namespace detail::tscn {
 
 namespace {
 
-/// Whether the node may have a transform of this type, which couldn't be read.
-bool is_unknown_transform(const State& state, const Node& node, const TypeInfo& type) {
-    const Space space = space_of(type);
-    const SceneObject* object = state.objects.object(node.entity);
-    return !node.transform_fault.empty() && space != Space::none && object != nullptr &&
-           (node.appearance.space == Space::none || node.appearance.space == space) &&
-           !NodeClasses::has_transform(object->data, space);
-}
-
 /// A node without a name takes its kind's, and a part its class's.
 bool may_name_nodes(const Codec& codec) noexcept {
     return codec.is_kind_tag || NodeClasses::is_role(*codec.type) ||
            space_of(*codec.type) != Space::none;
 }
-
-class FileNode final : public NodeReader {
-public:
-    FileNode(const State& state, Node& node)
-        : state_(state), node_(node), lineage_(state.lineage(node.path)) {
-        entity = node.entity;
-        is_spatial = node.appearance.space != Space::none;
-    }
-
-    [[nodiscard]] std::optional<Variant> metadata(const Codec& codec) const override {
-        const std::string key = key_of(codec);
-        if (node_.metadata.contains(key) || NodeClasses::is_role(*codec.type)) return std::nullopt;
-        const Space space = space_of(*codec.type);
-        if (space != Space::none && space == node_.appearance.space &&
-            (!node_.transform_in_metadata || node_.transform))
-            return std::nullopt;
-        return lineage_.metadata(key);
-    }
-
-    [[nodiscard]] std::optional<bool> lists(const Codec& kind_tag) const override {
-        if (node_.metadata.contains(key_of(kind_tag))) return false; // it has been read, or erased
-        const auto kinds = kinds_of(lineage_);
-        return kinds ? std::optional{std::ranges::count(*kinds, kind_tag.name) != 0} : std::nullopt;
-    }
-
-    [[nodiscard]] Error fault(const Codec& codec, std::string_view cause) const override {
-        const std::string property = lineage_.metadata_property(key_of(codec));
-        const Lineage::Layer& layer = *lineage_.layer_of(property);
-        return fault_at(layer.file->file, lineage_.find(property)->line,
-                        "in the node " + layer.node->name + ", " + key_of(codec).append(cause));
-    }
-
-    [[nodiscard]] bool is_unknown(const TypeInfo& type) const override {
-        return is_unknown_transform(state_, node_, type);
-    }
-
-    [[nodiscard]] std::string path_to(Entity target) const override {
-        const Node* found = state_.node_of(target);
-        return found != nullptr ? relative_path(node_.path, found->path) : "";
-    }
-
-    [[nodiscard]] Entity entity_at(std::string_view path) const override {
-        const std::optional<Route> route = trace(state_, node_.path, path);
-        if (!route || !route->beyond.empty()) return {};
-        const auto found = state_.by_path.find(route->target);
-        return found != state_.by_path.end() ? found->second->entity : Entity{};
-    }
-
-    /// Notes how the object's values from this one on would be written, so that they count as read.
-    void note_values(SceneObject& object, std::size_t first, bool was_named) {
-        const std::vector<ObjectAccess::Value>& values = ObjectAccess::values(object.data);
-        node_.named = node_.named || (!was_named && ObjectAccess::named(object.data));
-        for (std::size_t i = first; i < values.size(); ++i) {
-            if (NodeClasses::is_role(*values[i].type) ||
-                note_transform(object.data, *values[i].type))
-                continue;
-            const Codec& codec = state_.codec(*values[i].type);
-            std::string_view unwritten;
-            node_.metadata.emplace(
-                key_of(codec), codec.is_kind_tag ? "read"
-                                                 : state_.document.style.print(codec.encode(
-                                                       values[i].held.get(), *this, unwritten)));
-        }
-    }
-
-private:
-    bool note_transform(const ObjectData& data, const TypeInfo& type) {
-        if (!node_.transform_in_metadata || node_.transform ||
-            space_of(type) != node_.appearance.space)
-            return false;
-        node_.transform = transform_of(data, node_.appearance.space);
-        return true;
-    }
-
-    const State& state_;
-    Node& node_;
-    Lineage lineage_;
-};
 
 Document empty_document(godot::Format format) {
     Document document{{{"gd_scene", "[gd_scene"}}, "\n", {static_cast<int>(format)}};
@@ -116,6 +26,14 @@ Document empty_document(godot::Format format) {
 }
 
 } // namespace
+
+bool is_unknown_transform(const State& state, const Node& node, const TypeInfo& type) {
+    const Space space = space_of(type);
+    const SceneObject* object = state.objects.object(node.entity);
+    return !node.transform_fault.empty() && space != Space::none && object != nullptr &&
+           (node.appearance.space == Space::none || node.appearance.space == space) &&
+           !NodeClasses::has_transform(object->data, space);
+}
 
 GameObjects<Objects>& SceneAccess::objects(const godot::Scene& scene) noexcept {
     ONTIC_CHECK(scene.state_ != nullptr,
@@ -233,56 +151,6 @@ Result<Scene> Scene::open(std::string_view text, std::string_view file_name,
     if (Result<void> done = scene.read_components<Transform2D, Transform3D>(); !done)
         return done.error();
     return scene;
-}
-
-Result<void> Scene::read(std::initializer_list<Read> readers) {
-    if (detail::Deferral<Scene>::active(*this))
-        return Error{ErrorCode::busy, "a scene can't be read while a query runs on it"};
-    for (const bool trial : {true, false}) {
-        for (Node& node : state_->nodes) {
-            SceneObject* object = state_->objects.object(node.entity);
-            if (object == nullptr) continue;
-            FileNode reader{*state_, node};
-            reader.scene = this;
-            reader.trial = trial;
-            for (const Read one : readers) {
-                const std::size_t before = detail::ObjectAccess::values(object->data).size();
-                const bool was_named = detail::ObjectAccess::named(object->data);
-                const Result<void> done = one(reader);
-                reader.note_values(*object, before, was_named);
-                if (!done) return done;
-            }
-        }
-    }
-    return {};
-}
-
-Result<void> Scene::check_kinds(const std::vector<KnownKind>& known) const {
-    for (const Node& node : state_->nodes) {
-        if (state_->objects.object(node.entity) == nullptr) continue;
-        Result<void> spelt = detail::tscn::check_kinds(state_->lineage(node.path), known);
-        if (!spelt) return spelt;
-    }
-    return {};
-}
-
-std::vector<Unread> Scene::unread() const {
-    std::vector<Unread> all;
-    for (const Node& node : state_->nodes) {
-        const SceneObject* object = state_->objects.object(node.entity);
-        if (object == nullptr) continue;
-        if (!node.transform_fault.empty() && object->data.find<Transform2D>() == nullptr &&
-            object->data.find<Transform3D>() == nullptr)
-            all.push_back({node.entity, unknown_transform(*state_, node)});
-        const auto kinds = kinds_of(state_->lineage(node.path));
-        for (const std::string& kind : kinds.value_or(std::vector<std::string>{})) {
-            if (!node.metadata.contains("<" + kind))
-                all.push_back({node.entity, fault_at(state_->file, node.section->line,
-                                                     "the node " + node.name + " is a \"" + kind +
-                                                         "\", which hasn't been read")});
-        }
-    }
-    return all;
 }
 
 Result<void> Scene::save(const std::filesystem::path& path) const {

@@ -52,12 +52,36 @@ struct State : SceneFile {
     GameObjects<Objects> objects;
 };
 
+/// Turns references into paths and back, as seen from one node.
+class References {
+public:
+    [[nodiscard]] virtual std::string path_to(Entity entity) const = 0;
+    [[nodiscard]] virtual Entity entity_at(std::string_view path) const = 0;
+
+protected:
+    ~References() = default;
+};
+
+/// Sets `fault` to what it has met and can't write, if anything.
+Variant encode(const Codec& codec, const void* component, const References& references,
+               std::string_view& fault);
+/// Reads onto a value, whose members keep what the Variant doesn't mention. Gives nothing, or a
+/// fault such as ".at.x should be a number".
+[[nodiscard]] std::string decode(const Codec& codec, const Variant& from, void* component,
+                                 const References& references);
+
 /// A component's key in a node's metadata, which Godot 4 wants to be an identifier; or a kind's in
 /// `Node::metadata`.
 std::string key_of(const Codec& codec);
 
+/// The kinds that a node names, if it has the key.
+std::optional<std::vector<std::string>> kinds_of(const Lineage& node);
+
 /// `none` unless the type is one of the two transforms.
 Space space_of(const TypeInfo& type) noexcept;
+
+/// Whether the node may have a transform of this type, which couldn't be read.
+bool is_unknown_transform(const State& state, const Node& node, const TypeInfo& type);
 
 /// Precondition: the node has a `transform_fault`.
 Error unknown_transform(const State& state, const Node& node);

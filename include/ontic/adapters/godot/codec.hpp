@@ -1,36 +1,14 @@
 #pragma once
 
-#include <ontic/adapters/godot/variant.hpp>
 #include <ontic/kind/component.hpp>
 #include <ontic/type/detail/describe.hpp>
 
-#include <string>
 #include <string_view>
-
-// Any component as a Variant, for a node's metadata.
 
 namespace ontic::detail::tscn {
 
-/// Turns references into paths and back, as seen from one node.
-class References {
-public:
-    [[nodiscard]] virtual std::string path_to(Entity entity) const = 0;
-    [[nodiscard]] virtual Entity entity_at(std::string_view path) const = 0;
-
-protected:
-    ~References() = default;
-};
-
-/// What a scene needs to write and read one type of component.
+/// What a scene needs to write and read one type of component in a node's metadata.
 struct Codec {
-    /// Sets `fault` to what it has met and can't write, if anything.
-    Variant encode(const void* component, const References& references,
-                   std::string_view& fault) const;
-    /// Reads onto a value, whose members keep what the Variant doesn't mention. Gives nothing, or a
-    /// fault such as ".at.x should be a number".
-    [[nodiscard]] std::string decode(const Variant& from, void* component,
-                                     const References& references) const;
-
     const TypeInfo* type;
     std::string_view name;
     bool is_kind_tag; ///< The name is then the kind's.

@@ -1,79 +1,44 @@
 #pragma once
 
 #include <ontic/adapters/godot/adapter.hpp>
-#include <ontic/ops/derived.hpp>
+#include <ontic/query/detail/typed_functions.hpp>
 
-#include <optional>
+#include <array>
+#include <span>
 #include <string_view>
 #include <utility>
-#include <vector>
 
-// From a node's metadata to components and kinds. Every node is tried before any is changed.
+// What src/adapters/godot/reader.cpp is told of the components and kinds that it reads.
 
 namespace ontic {
 
 namespace detail::tscn {
 
-class NodeReader : public References {
-public:
-    /// The metadata for a component, unless that has been read or erased already.
-    [[nodiscard]] virtual std::optional<Variant> metadata(const Codec& codec) const = 0;
-    /// Whether the node says that it is of this kind; nothing if it names none.
-    [[nodiscard]] virtual std::optional<bool> lists(const Codec& kind_tag) const = 0;
-    [[nodiscard]] virtual Error fault(const Codec& codec, std::string_view cause) const = 0;
-    /// Whether this is the type of a transform that the node may have, and that is unknown.
-    [[nodiscard]] virtual bool is_unknown(const TypeInfo& type) const = 0;
-
-    godot::Scene* scene = nullptr;
-    Entity entity;
-    bool is_spatial = false; ///< The file shows that the node has a transform.
-    bool trial = true;       ///< Nothing is to be changed yet.
-    bool partial = false;    ///< The kind that is being read goes without its transform.
-
-protected:
-    ~NodeReader() = default;
+struct ReadComponent {
+    const Codec* codec;
+    const ComponentType* type;
+    const TypeInfo* stored; ///< Its own type, or the one that it converts to.
+    decltype(ComponentFunctions::has) has;
+    decltype(ComponentFunctions::put) put;
 };
 
-/// Gives the entity `value`, with the node's metadata read onto it; without any, only if `needed`.
 template <class C>
-Result<void> read_component(NodeReader& node, C value, bool needed) {
-    if (ontic::has<C>(*node.scene, node.entity)) return {};
-    const std::optional<Variant> found = node.metadata(codec_of<C>);
-    if ((!found || converted<C>) && node.is_unknown(type_info_of<typename Stored<C>::type>)) {
-        node.partial = node.partial || needed;
-        return {};
-    }
-    // Every node has a name, so one that is missing was saved empty.
-    if constexpr (std::is_same_v<C, ObjectName>) value = {};
-    if (found) {
-        bool present = true;
-        if (is_tag<C> && found->to(present) && !present) return {};
-        const std::string fault = codec_of<C>.decode(*found, std::addressof(value), node);
-        if (!fault.empty()) return node.fault(codec_of<C>, fault);
-    }
-    if (node.trial || !(found || needed)) return {};
-    return Raw<godot::Scene>::set<C>(*node.scene, node.entity, std::move(value));
-}
+inline constexpr ReadComponent read_component = {
+    &codec_of<C>, &component_type<C, true>, &type_info_of<typename Stored<C>::type>,
+    &TypedComponent<godot::Scene, C>::has, &TypedComponent<godot::Scene, C>::put};
 
-template <class C>
-Result<void> read_alone(NodeReader& node) {
-    return read_component(node, C{}, false);
-}
+struct ReadKind {
+    const KindType* type;
+    const Codec* tag;
+    std::span<const ReadComponent* const> components; ///< By field.
+    Result<void> (*adopt)(godot::Scene& scene, Entity entity, bool partly);
+};
 
-template <class F, class K>
-Result<void> read_field(NodeReader& node, K& defaults) {
-    using C = typename F::Component;
-    auto* given = given_value<F>(defaults);
-    if constexpr (F::optional) {
-        if (given == nullptr) return read_alone<C>(node);
-    }
-    return read_component<C>(node, to_component<F>(*given), F::strategy == Strategy::required);
-}
-
-/// Like `adopt`, but it leaves out the fields that are computed from what the entity lacks.
+/// `adopt`, which `partly` leaves out the fields that are computed from what the entity lacks.
 template <class K>
-Result<void> adopt_partly(godot::Scene& scene, Entity entity) {
+Result<void> adopt_node(godot::Scene& scene, Entity entity, bool partly) {
     using B = godot::Scene;
+    if (!partly) return ontic::adopt<K>(scene, entity);
     note_kind<B, K>();
     Rollback<B, ComponentsOf<ComputedFields<K>>> rollback{scene, entity};
     Result<void> done = try_each(ComputedFields<K>{}, [&]<class F>(F) -> Result<void> {
@@ -91,36 +56,9 @@ Result<void> adopt_partly(godot::Scene& scene, Entity entity) {
     });
 }
 
-template <class... Tag, class... F>
-void add_known(List<Tag...> /*tags*/, List<F...> /*fields*/, std::vector<KnownKind>& known) {
-    const std::vector<const Codec*> fields = {&codec_of<typename F::Component>...};
-    (known.push_back({codec_of<Tag>.name, fields}), ...);
-}
-
-template <class K>
-Result<void> read_kind(NodeReader& node) {
-    const auto has_required = [&]<class... F>(List<F...>) {
-        // A transform that is unknown counts if the node surely has one, or has a field's metadata.
-        [[maybe_unused]] const auto has_unknown = [&](const TypeInfo& type) {
-            return node.is_unknown(type) &&
-                   (node.is_spatial || ... || node.metadata(codec_of<typename F::Component>));
-        };
-        return sizeof...(F) != 0 &&
-               ((ontic::has<typename F::Component>(*node.scene, node.entity) ||
-                 node.metadata(codec_of<typename F::Component>) ||
-                 has_unknown(type_info_of<typename Stored<typename F::Component>::type>)) &&
-                ...);
-    };
-    const std::optional<bool> listed = node.lists(codec_of<Kind<K>>);
-    if (listed ? !*listed : !has_required(RequiredFields<K>{})) return {};
-    K defaults{};
-    node.partial = false;
-    Result<void> done =
-        try_each(FieldsOf<K>{}, [&]<class F>(F) { return read_field<F>(node, defaults); });
-    if (!done || node.trial) return done;
-    return node.partial ? adopt_partly<K>(*node.scene, node.entity)
-                        : ontic::adopt<K>(*node.scene, node.entity);
-}
+template <class... F>
+inline constexpr std::array<const ReadComponent*, sizeof...(F)> read_fields = {
+    &read_component<typename F::Component>...};
 
 template <class T>
 constexpr bool check_readable() noexcept {
@@ -129,16 +67,18 @@ constexpr bool check_readable() noexcept {
     return std::is_default_constructible_v<T>;
 }
 
+template <class K>
+inline constexpr ReadKind read_kind = []<class... F>(List<F...>) {
+    (check_readable<std::conditional_t<F::optional, typename F::Component, K>>(), ...);
+    return ReadKind{&kind_type<K, true>, &codec_of<Kind<K>>, read_fields<F...>, &adopt_node<K>};
+}(FieldsOf<K>{});
+
 } // namespace detail::tscn
 
 template <class... K>
 Result<void> godot::Scene::read_kinds(std::initializer_list<std::string_view> other_kinds) {
     if constexpr (((detail::check_kind<K>() && detail::tscn::check_readable<K>()) && ...)) {
-        std::vector<detail::tscn::KnownKind> known;
-        for (const std::string_view name : other_kinds) known.push_back({name, {}});
-        (detail::tscn::add_known(detail::TagsOf<K>{}, detail::FieldsOf<K>{}, known), ...);
-        if (Result<void> spelt = check_kinds(known); !spelt) return spelt;
-        return read({&detail::tscn::read_kind<K>...});
+        return read({}, {&detail::tscn::read_kind<K>...}, other_kinds);
     } else {
         return detail::ill_formed();
     }
@@ -147,7 +87,7 @@ Result<void> godot::Scene::read_kinds(std::initializer_list<std::string_view> ot
 template <class... C>
 Result<void> godot::Scene::read_components() {
     if constexpr (((detail::check_component<C>() && detail::tscn::check_readable<C>()) && ...)) {
-        return read({&detail::tscn::read_alone<C>...});
+        return read({&detail::tscn::read_component<C>...}, {}, {});
     } else {
         return detail::ill_formed();
     }

@@ -19,7 +19,8 @@ namespace ontic {
 namespace detail::tscn {
 
 struct State;
-class NodeReader;
+struct ReadComponent;
+struct ReadKind;
 struct SceneAccess;
 
 /// A type of its own, so that a game's mappings for `ontic::Scene` don't apply. It also keeps
@@ -56,15 +57,6 @@ private:
     std::unordered_map<std::uint64_t, Namesakes> namesakes_; ///< By parent and name.
     std::unordered_set<const SceneObject*> unique_;
 };
-
-/// A kind that is about to be read.
-struct KnownKind {
-    std::string_view name;
-    std::vector<const Codec*> fields;
-};
-
-/// Reads some components of one node.
-using Read = Result<void> (*)(NodeReader& node);
 
 } // namespace detail::tscn
 
@@ -135,8 +127,10 @@ private:
                               const std::filesystem::path& path);
     /// Destroys the components and resources while their destructors can still use the scene.
     void clear() noexcept;
-    Result<void> read(std::initializer_list<detail::tscn::Read> readers);
-    Result<void> check_kinds(const std::vector<detail::tscn::KnownKind>& known) const;
+    /// It is given components or kinds, not both.
+    Result<void> read(std::initializer_list<const detail::tscn::ReadComponent*> components,
+                      std::initializer_list<const detail::tscn::ReadKind*> kinds,
+                      std::initializer_list<std::string_view> other_kinds);
 
     std::unique_ptr<detail::tscn::State> state_;
 };
