@@ -153,8 +153,9 @@ TEST(GodotMetadata, AStandInsFaultIsReportedAndBytesAreReadAsText) {
     };
     EXPECT_EQ(read(R"("opacity": {"percent": 40})").value().opacity.part, 40);
     EXPECT_EQ(read(R"("opacity": {"part": 30})").value().opacity.part, 30);
-    EXPECT_TRUE(fails(read(R"("opacity": {"percent": 140})"), ErrorCode::bad_format, "over 100"));
-    EXPECT_TRUE(fails(read(R"("opacity": {"percent": "x"})"), ErrorCode::bad_format,
+    EXPECT_TRUE(
+        fails(read(R"("opacity": {"percent": 140})"), ErrorCode::invalid_argument, "over 100"));
+    EXPECT_TRUE(fails(read(R"("opacity": {"percent": "x"})"), ErrorCode::invalid_argument,
                       "opacity.percent should be a whole number"));
     EXPECT_TRUE(read(R"("caption": [104, 195, 169])").value().caption == u8"h\u00e9");
 }
