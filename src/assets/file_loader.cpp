@@ -1,24 +1,14 @@
 #include "cache.hpp"
+#include "platform/files.hpp"
 
 #include <ontic/assets/file_loader.hpp>
 
-#include <system_error>
-
 namespace ontic {
 
-namespace {
-
-/// The root stays where it is if the working directory changes.
-std::filesystem::path pinned(const std::filesystem::path& root) {
-    std::error_code fault;
-    std::filesystem::path whole = std::filesystem::absolute(root.empty() ? "." : root, fault);
-    return fault ? root : whole;
-}
-
-} // namespace
-
+// The root stays where it is if the working directory changes.
 FileLoader::FileLoader(const std::filesystem::path& root, const FileLoaderOptions& options)
-    : cache_(std::make_unique<detail::AssetCache>(pinned(root), options)) {}
+    : cache_(std::make_unique<detail::AssetCache>(detail::full_path(root.empty() ? "." : root),
+                                                  options)) {}
 
 FileLoader::~FileLoader() { cache_->close(); }
 

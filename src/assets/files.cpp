@@ -39,7 +39,7 @@ Result<std::string> read_under(const fs::path& root, const fs::path& path, std::
 
 Result<std::string> AssetSources::read(const fs::path& root, const std::string& path,
                                        Budget& budget) {
-    const fs::path native = std::u8string{path.begin(), path.end()};
+    const fs::path native = path_from_text(path);
     Source& source = sources_.emplace_back();
     source.path = native;
     // Taken first, so that a write during the read shows as a change.
