@@ -6,7 +6,9 @@ target_sources(ontic PRIVATE
   src/assets/path.cpp
   src/assets/signal.cpp
   src/assets/slot.cpp
-  src/assets/ticket.cpp)
+  src/assets/stored.cpp
+  src/assets/ticket.cpp
+  src/assets/walk.cpp)
 
 include(cmake/assets_config.cmake)
 if(ONTIC_INSTALL)

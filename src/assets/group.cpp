@@ -1,5 +1,4 @@
 #include <ontic/assets/group.hpp>
-#include <ontic/assets/stored.hpp>
 
 #include <algorithm>
 
@@ -9,20 +8,7 @@ namespace {
 
 bool is_loading(const AssetUse& use) noexcept { return use.slot->state() == AssetState::loading; }
 
-void append_place(std::string& text, const AssetPlace& place) {
-    if (place.outer != nullptr) {
-        append_place(text, *place.outer);
-        text += '.';
-    }
-    text += place.name;
-}
-
 } // namespace
-
-LoadProgress progress_of(const AssetUses& uses) noexcept {
-    const auto loading = std::ranges::count_if(uses, is_loading);
-    return {uses.size() - static_cast<std::size_t>(loading), uses.size()};
-}
 
 Result<void> outcome_of(const AssetUses& uses) {
     std::string message;
@@ -38,26 +24,9 @@ Result<void> outcome_of(const AssetUses& uses) {
     return Error{code, message};
 }
 
-void AssetStarter::start(AssetRef& handle, const TypeInfo& type, AssetTicket::Ask ask,
-                         const AssetPlace& place, std::string_view named) {
-    const std::string_view path = handle.path().empty() ? named : handle.path();
-    if (path.empty()) return;
-    if (const AssetState state = handle.state();
-        state == AssetState::unloaded || state == AssetState::failed) {
-        AssetRef& asked = asked_[{&type, std::string{path}}];
-        if (asked.slot() == nullptr) asked = AssetTicket::start(path, loader_, ask);
-        handle = asked;
-        ++started_;
-    }
-    AssetUse use{{}, handle.shared()};
-    append_place(use.place, place);
-    uses_.push_back(std::move(use));
-}
-
-void DistinctUses::add(AssetUses uses) {
-    for (AssetUse& use : uses) {
-        if (seen_.emplace(use.slot.get(), use.place).second) uses_.push_back(std::move(use));
-    }
+LoadProgress AssetGroup::progress() const noexcept {
+    const auto loading = std::ranges::count_if(uses_, is_loading);
+    return {uses_.size() - static_cast<std::size_t>(loading), uses_.size()};
 }
 
 bool AssetGroup::ready() const noexcept {

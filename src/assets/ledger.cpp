@@ -13,6 +13,17 @@ Error given_up(const AssetUse& use) noexcept {
                         "\": the handle was replaced or erased before it was ready"});
 }
 
+bool awaits_its_turn(const BackendRef& host, Entity entity) {
+    ChangeQueue* const queue = host.functions->queue(host.backend, false);
+    return queue != nullptr && queue->has_changes(entity);
+}
+
+Result<void> send_outcome(Exchange& bus, Entity entity, const Result<void>& outcome) {
+    if (AssetsReady ready{entity}; outcome) return bus.send_to(entity, ready);
+    AssetsFailed failed{entity, outcome.error()};
+    return bus.send_to(entity, failed);
+}
+
 } // namespace
 
 void AssetLedger::add(Entity entity, AssetUses uses, std::uint64_t moment) {
@@ -23,7 +34,8 @@ void AssetLedger::add(Entity entity, AssetUses uses, std::uint64_t moment) {
     signal_->raise();
 }
 
-Result<void> AssetLedger::settle(const Recipient& recipient) {
+Result<void> AssetLedger::settle(Exchange& bus) {
+    if (!signal_->lower()) return {};
     Guard retry{[this] { signal_->raise(); }};
     for (auto next = accounts_.begin(); next != accounts_.end();) {
         const auto current = next++;
@@ -32,13 +44,11 @@ Result<void> AssetLedger::settle(const Recipient& recipient) {
             return std::ranges::any_of(
                 uses, [&](const AssetUse& use) { return use.slot->state() == state; });
         };
-        const Presence presence =
-            account.undone ? Presence::dead : recipient.presence(recipient.bus, entity);
-        if (presence == Presence::queued) {
+        bool closed = account.undone || !bus.host.is_alive(entity);
+        if (closed && !account.undone && awaits_its_turn(bus.host, entity)) {
             signal_->raise();
             continue;
         }
-        bool closed = presence == Presence::dead;
         if (!closed) {
             if (any(AssetState::loading) || (account.reported && any(AssetState::failed))) continue;
             Result<void> outcome = outcome_of(account.uses);
@@ -47,8 +57,7 @@ Result<void> AssetLedger::settle(const Recipient& recipient) {
             closed = outcome || lost != account.uses.end();
             if (outcome && lost != account.uses.end()) outcome = given_up(*lost);
             if (outcome || !account.reported) {
-                if (Result<void> sent = recipient.send(recipient.bus, entity, outcome); !sent)
-                    return sent;
+                if (Result<void> sent = send_outcome(bus, entity, outcome); !sent) return sent;
             }
         }
         if (!std::exchange(account.reported, true)) --pending_;

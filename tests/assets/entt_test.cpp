@@ -65,6 +65,22 @@ TEST_F(EnttAssets, ARepairedFileLoadsIntoARegistry) {
     EXPECT_TRUE((registry.get<ontic::Field<Hero, "lines">>(hero).value.ready()));
 }
 
+TEST_F(EnttAssets, ADynamicSchemaSetsEachHandleSoThatListenersHear) {
+    using Speech = ontic::Field<Hero, "lines">;
+    entt::registry registry;
+    const entt::entity hero = ontic::spawn_into(registry, Hero{}).value();
+    std::vector<entt::entity> updated;
+    constexpr auto note = +[](std::vector<entt::entity>& all, entt::registry&, entt::entity one) {
+        all.push_back(one);
+    };
+    registry.on_update<Speech>().connect<note>(updated);
+
+    const ontic::DynamicSchema types{ontic::schema<Hero>()};
+    ASSERT_TRUE(ok(ontic::load_assets<Dialogue>(registry, types, loader).wait()));
+    EXPECT_TRUE(registry.get<Speech>(hero).value.ready());
+    EXPECT_EQ(updated, std::vector{hero});
+}
+
 TEST_F(EnttAssets, TwoPathsWithOneIdAreNotConfused) {
     static_assert("costarring"_hs == "liquid"_hs);
     EXPECT_TRUE(ontic::load_asset<Dialogue>(loader, "costarring").ready());

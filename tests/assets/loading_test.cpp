@@ -2,6 +2,7 @@
 #include "support/results.hpp"
 #include "task.hpp"
 
+#include <array>
 #include <map>
 #include <stdexcept>
 #include <tuple>
@@ -202,6 +203,35 @@ TEST(Loading, FindsHandlesInVariantsTuplesAndBehindPointers) {
     EXPECT_EQ(play.lead->lines->text, "Hello");
     EXPECT_EQ(play.first->next->lines->text, "Exit");
     scene->next.reset();
+}
+
+struct Plaque {
+    const Asset<Dialogue> text{"member"};
+    std::tuple<const Asset<Dialogue>, Asset<Dialogue>> sides{"front", "back"};
+    std::array<const Asset<Dialogue>, 1> copies{Asset<Dialogue>{"element"}};
+    std::map<int, const Asset<Dialogue>> notes{{1, Asset<Dialogue>{"value"}}};
+};
+struct Museum {
+    std::unique_ptr<Plaque> plaque = std::make_unique<Plaque>();
+};
+
+TEST(Loading, LeavesWhatIsConstAlone) {
+    CallbackLoader loader;
+    const auto loading = ontic::load_with<Museum>(loader);
+    ASSERT_EQ(loader.engine.queue.size(), 1U);
+    EXPECT_EQ(loader.engine.queue[0].first, "back");
+}
+
+TEST(Loading, FollowsAChainOfAnyLength) {
+    Play play;
+    for (int i = 0; i != 50'000; ++i)
+        play.first = std::make_shared<Scene>(Scene{Asset<Dialogue>{"lines/hero.txt"}, play.first});
+    CallbackLoader loader;
+    auto loading = ontic::load_with(loader, std::move(play));
+    EXPECT_EQ(loading.progress().total, 50'000U);
+    loader.engine.update();
+    for (auto scene = loading.wait().value().first; scene; scene = std::move(scene->next))
+        ASSERT_TRUE(scene->lines.ready());
 }
 
 TEST(Loading, ACoroutineResumesWithTheLastAnswer) {

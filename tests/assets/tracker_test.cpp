@@ -213,4 +213,78 @@ TEST_F(Tracker, AStoredHandleWithNoPathTakesItsKinds) {
     EXPECT_EQ(loading.wait().error().message(), "load Hero.model: \"hero.glb\": no such mesh");
 }
 
+struct Cursor {
+    const char* hint = nullptr; // No save can hold this.
+    std::unique_ptr<Theme> theme;
+    static constexpr auto ontic_attributes =
+        ontic::attributes(ontic::field<"theme">(ontic::transient));
+};
+struct Music {
+    Asset<Dialogue> text;
+    static constexpr auto ontic_attributes = ontic::attributes(ontic::transient);
+};
+
+TEST_F(Tracker, LoadsWhatNoSaveKeeps) {
+    const Asset<Dialogue> hello{"lines/hero.txt"};
+    const Entity tree = world.spawn(Tree{});
+    ASSERT_TRUE(ok(ontic::set(world, tree, Cursor{"", std::make_unique<Theme>(Theme{hello})})) &&
+                ok(ontic::set_resource(world, Music{hello})));
+    auto loading = ontic::load_assets(
+        world, ontic::schema<ontic::Transient<Tree>, Cursor, ontic::Resource<Music>>(), loader);
+    loader.engine.update();
+    ASSERT_TRUE(ok(loading.wait()));
+    EXPECT_TRUE((world.find<ontic::Field<Tree, "shape">>(tree)->value.ready()));
+    EXPECT_TRUE(world.find<Cursor>(tree)->theme->text.ready());
+    EXPECT_TRUE(ontic::resource<Music>(world)->text.ready());
+}
+
+TEST_F(Tracker, InAQueryAShareIsReplacedWhenThatEnds) {
+    using Shape = ontic::Field<Tree, "shape">;
+    const Entity hero = world.spawn(Hero{});
+    const Entity tree = world.spawn(Tree{});
+    ontic::each(world, [&](const Mesh& mesh) {
+        EXPECT_TRUE(ok(tracker.load(ontic::schema<Hero, Tree>(), loader)));
+        EXPECT_EQ(mesh.value.path(), "hero.glb");
+        EXPECT_EQ(world.find<Shape>(tree)->value.path(), "");
+    });
+    frame();
+    EXPECT_TRUE(world.find<Shape>(tree)->value.ready());
+    EXPECT_EQ(ready, (std::vector{hero, tree}));
+}
+
+TEST_F(Tracker, LoadsWhatTablesHold) {
+    ontic::Tables<Hero> tables;
+    const Entity hero = ontic::spawn_into(tables, Hero{}).value();
+    auto loading = ontic::load_assets(tables, ontic::schema<Hero>(), loader);
+    loader.engine.update();
+    ASSERT_TRUE(ok(loading.wait()));
+    EXPECT_EQ(ontic::read<Lines>(tables, hero)->value->text, "Hello");
+}
+
+TEST_F(Tracker, LoadsWhatADynamicSchemaLists) {
+    ontic::DynamicSchema types{ontic::schema<Hero, Tree, ontic::Resource<Theme>>()};
+    const ontic::SharedType hat =
+        ontic::make_struct({"Hat", {{"shape", &ontic::type_of<Asset<ontic::Model>>()}}}).value();
+    ASSERT_TRUE(ok(types.add_component({hat.get()})));
+    ontic::AnyBackend any{world, types};
+    const Entity hero = world.spawn(Hero{});
+    const Entity tree = world.spawn(Tree{});
+    ASSERT_TRUE(ok(any.add(hero, "Hat")) &&
+                ok(any.set(hero, "Hat.shape", Asset<ontic::Model>{"orc.glb"})) &&
+                ok(ontic::set_resource(world, Theme{Asset<Dialogue>{"lines/hero.txt"}})));
+
+    auto loading = ontic::load_assets(world, types, loader);
+    loader.engine.update();
+    EXPECT_TRUE(fails(loading.wait(), ontic::ErrorCode::unsupported, "load_assets<T>"));
+    EXPECT_TRUE(world.find<Mesh>(hero)->value.ready());
+    EXPECT_TRUE((world.find<ontic::Field<Tree, "shape">>(tree)->value.ready()));
+    EXPECT_TRUE(any.get<Asset<ontic::Model>>(hero, "Hat.shape").value().ready());
+
+    ASSERT_TRUE(ok(tracker.load<Dialogue>(types, loader)));
+    frame();
+    EXPECT_EQ(ready, std::vector{hero});
+    EXPECT_EQ(world.find<Lines>(hero)->value->text, "Hello");
+    EXPECT_EQ(ontic::resource<Theme>(world)->text->text, "Hello");
+}
+
 } // namespace

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <ontic/assets/loader.hpp>
 #include <ontic/assets/slot.hpp>
 
 #include <atomic>
@@ -8,7 +7,6 @@
 #include <coroutine>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -16,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-// Starting several loads and waiting for them all, whatever their types.
+// Waiting for several loads, whatever their types.
 
 namespace ontic {
 
@@ -71,44 +69,15 @@ struct AssetUse {
 };
 using AssetUses = std::vector<AssetUse>;
 
-[[nodiscard]] LoadProgress progress_of(const AssetUses& uses) noexcept;
 /// Lists every failure, under the code of the first.
 Result<void> outcome_of(const AssetUses& uses);
-
-/// A member's name, after those of what it is inside.
-struct AssetPlace {
-    std::string_view name;
-    const AssetPlace* outer = nullptr;
-};
-
-/// Starts the loads of the handles that it is shown, each path once.
-class AssetStarter {
-public:
-    /// `loader` is what each `ask` will be given.
-    explicit AssetStarter(void* loader) noexcept : loader_(loader) {}
-
-    /// Loads `handle`, unless it is loading or ready, from its own path or else from `named`.
-    void start(AssetRef& handle, const TypeInfo& type, AssetTicket::Ask ask,
-               const AssetPlace& place, std::string_view named);
-
-    /// How many handles it has replaced.
-    [[nodiscard]] std::size_t started() const noexcept { return started_; }
-    /// The handles with a path that it was shown since the last call.
-    [[nodiscard]] AssetUses take_uses() noexcept { return std::exchange(uses_, {}); }
-
-private:
-    void* loader_;
-    std::size_t started_ = 0;
-    AssetUses uses_;
-    std::map<std::pair<const TypeInfo*, std::string>, AssetRef> asked_;
-};
 
 /// The part of a `Loading` that doesn't depend on the kind.
 class AssetGroup {
 public:
     explicit AssetGroup(AssetUses uses) : uses_(std::move(uses)) {}
 
-    [[nodiscard]] LoadProgress progress() const noexcept { return progress_of(uses_); }
+    [[nodiscard]] LoadProgress progress() const noexcept;
     [[nodiscard]] bool ready() const noexcept;
     /// `take` has been called, with or without success.
     [[nodiscard]] bool taken() const noexcept { return asked_; }

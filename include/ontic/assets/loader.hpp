@@ -3,6 +3,7 @@
 #include <ontic/assets/asset.hpp>
 #include <ontic/assets/slot.hpp>
 #include <ontic/core/detail/guard.hpp>
+#include <ontic/type/detail/lifetime.hpp>
 
 #include <memory>
 #include <mutex>
@@ -173,12 +174,12 @@ constexpr bool check_loads() noexcept {
     return loads;
 }
 
-/// An `AssetTicket::Ask`, whose `loader` is the address of an `L*`.
+/// An `AssetTicket::Ask`, whose `loader` is an `L`.
 template <class L, class T>
 Result<void> ask_loader(void* loader, const std::shared_ptr<AssetTicket>& ticket) {
     return catch_all([&] {
         using Request = AssetRequest<T, AssetHandle<L, T>>;
-        return (*static_cast<L**>(loader))->load(RequestAccess::make<Request>(ticket));
+        return static_cast<L*>(loader)->load(RequestAccess::make<Request>(ticket));
     });
 }
 
@@ -190,9 +191,8 @@ template <class T, class L>
                                   [[maybe_unused]] std::string_view path) {
     Asset<T> handle;
     if constexpr (detail::check_loads<L, T>()) {
-        L* address = std::addressof(loader);
         detail::AssetAccess::reference(handle) =
-            detail::AssetTicket::start(path, &address, &detail::ask_loader<L, T>);
+            detail::AssetTicket::start(path, detail::address_of(loader), &detail::ask_loader<L, T>);
     }
     return handle;
 }

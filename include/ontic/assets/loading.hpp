@@ -124,7 +124,7 @@ private:
 template <class K, class L>
 Loading<K> load_with([[maybe_unused]] L& loader, [[maybe_unused]] K kind = {}) {
     if constexpr (detail::check_loads_kind<L, K>()) {
-        detail::AssetUses uses = detail::start_assets(loader, kind);
+        detail::AssetUses uses = detail::start_assets(loader, kind, detail::FieldsOf<K>{});
         return Loading<K>{
             std::make_shared<detail::KindInWaiting<K>>(std::move(uses), std::move(kind))};
     } else {

@@ -1,20 +1,13 @@
 #pragma once
 
-#include <ontic/assets/detail/fields.hpp>
 #include <ontic/assets/loading.hpp>
-#include <ontic/kind/schema.hpp>
-#include <ontic/ops/operations.hpp>
-#include <ontic/ops/resources.hpp>
-#include <ontic/ops/shares.hpp>
-#include <ontic/ops/tracking.hpp>
+#include <ontic/assets/model.hpp>
+#include <ontic/query/any_backend.hpp>
 
+#include <array>
+#include <functional>
 #include <memory>
-#include <optional>
-#include <set>
-#include <string>
-#include <string_view>
 #include <utility>
-#include <vector>
 
 // Loads the handles that are already in a backend, as after loading a save.
 
@@ -22,177 +15,132 @@ namespace ontic {
 
 namespace detail {
 
-/// Gathers the uses of many entities, each once.
-class DistinctUses {
-public:
-    void add(AssetUses uses);
-    [[nodiscard]] AssetUses take() noexcept { return std::move(uses_); }
+// A `schema<...>()` is described here by only the types that hold handles. Unlike an AnyBackend's
+// description, this has the transient ones in full, and takes types that a save can't hold.
 
-private:
-    AssetUses uses_;
-    std::set<std::pair<const AssetSlot*, std::string>> seen_;
-};
+template <class C>
+inline constexpr ComponentType holder_type = [] {
+    ComponentType type = component_type<C, false>;
+    type.type = &static_type<ComponentValue<C>, Detail::pointees>;
+    type.savable = true;
+    type.transient = false;
+    if constexpr (is_share<C>)
+        type.own_lifetime = &lifetime_of<ComponentValue<C>, Wanted{.copy = true, .move = true}>;
+    return type;
+}();
 
-template <class... Entry>
-using ListedComponents = Unique<Concat<typename SchemaEntry<Entry>::Components...>>;
-template <EntrySort Sort, class... Entry>
-using ListedAs =
-    Unique<Concat<ListIf<SchemaEntry<Entry>::sort == Sort && !SchemaEntry<Entry>::wrapped,
-                         typename SchemaEntry<Entry>::Type>...>>;
-
-template <class L, class B, class... Entry>
-class StoredAssets {
-public:
-    StoredAssets(B& backend, L& loader) noexcept : backend_(backend), walk_(loader, false) {}
-
-    /// Calls `visit(entity, uses, started)` for each entity that has handles, and last with null
-    /// for the resources and the shares above entity scope. `started` is whether any of them was
-    /// replaced.
-    template <class Visit>
-    Result<void> start(Visit&& visit) {
-        std::vector<IdOf<B>> ids;
-        Raw<B>::for_each_id(backend_, [&](IdOf<B> id) { ids.push_back(id); });
-        Result<void> outcome;
-        for (const IdOf<B>& id : ids) {
-            const std::size_t before = walk_.starter().started();
-            Result<void> stored = try_each(Components{}, [&]<class C>(List<C>) {
-                return this->template start_component<C>(id);
-            });
-            if (outcome) outcome = std::move(stored);
-            if (AssetUses uses = walk_.starter().take_uses(); !uses.empty())
-                visit(Ids<B>::to_entity(backend_, id), std::move(uses),
-                      walk_.starter().started() != before);
-        }
-        const std::size_t before = walk_.starter().started();
-        [this]<class... R>(List<List<R>...>) {
-            (this->template start_resource<R>(), ...);
-        }(Resources{});
-        [this]<class... S>(List<List<S>...>) { (this->template start_shares<S>(), ...); }(Shares{});
-        if (AssetUses uses = walk_.starter().take_uses(); !uses.empty())
-            visit(Entity{}, std::move(uses), walk_.starter().started() != before);
-        return outcome;
-    }
-
-private:
-    template <class... T>
-    static auto with_assets(List<T...>) -> Concat<ListIf<holds_assets<T>, List<T>>...>;
-    using Components = decltype(with_assets(ListedComponents<Entry...>{}));
-    using Resources = decltype(with_assets(ListedAs<EntrySort::resource, Entry...>{}));
-    template <class... T>
-    static auto shares_among(List<T...>) -> Concat<ListIf<is_share<T>, T>...>;
-    using Shares = decltype(with_assets(shares_among(ListedComponents<Entry...>{}) +
-                                        ListedAs<EntrySort::share, Entry...>{}));
-
-    /// How errors name a component, and the path that its kind gives it.
-    struct Origin {
-        std::string_view kind;
-        std::string_view field;
-        std::string_view named;
-    };
-
-    template <class C, class K, class... F>
-    void find_origin([[maybe_unused]] IdOf<B> id, [[maybe_unused]] Origin& origin,
-                     [[maybe_unused]] List<F...> fields) {
-        constexpr std::size_t position = first_true<std::is_same_v<C, typename F::Component>...>;
-        if constexpr (position != sizeof...(F)) {
-            using G = TypeAt<position, List<F...>>;
-            if (origin.named.empty() && ontic::has<Kind<K>>(backend_, id))
-                origin = {label_of<K>, G::name.view(), named_path<K, G>()};
+template <class B, class C>
+inline constexpr ComponentFunctions holder_functions = [] {
+    using Typed = TypedComponent<B, C>;
+    ComponentFunctions made = Typed::template make<false, true>();
+    if constexpr (Raw<B>::template supports<C>) {
+        if constexpr (is_asset<ComponentValue<C>> || is_share<C> ||
+                      !Raw<B>::template addressable<C>) {
+            made.put = &Typed::put;
+        } else if constexpr (is_tracked<C> && HearsOfWrites<B, C>) {
+            made.written = &Typed::written;
         }
     }
+    return made;
+}();
 
-    template <class C>
-    void visit_component(IdOf<B> id, C& component) {
-        Origin origin{{}, component_label<C>, {}};
-        (find_origin<C, Entry>(id, origin, typename SchemaEntry<Entry>::Fields{}), ...);
-        const AssetPlace owner{origin.kind};
-        const AssetPlace place{origin.field, origin.kind.empty() ? nullptr : &owner};
-        if constexpr (std::is_same_v<C, typename ComponentTraits<C>::Value>) {
-            walk_.visit(component, place);
-        } else {
-            walk_.visit(component.value, place, origin.named);
-        }
-    }
+template <class B, class R>
+void* find_holder(void* backend) {
+    return ontic::resource<R>(as<B>(backend));
+}
 
-    /// A bare handle goes through `set`, so that observers and the engine hear of it. So does what
-    /// can't be written in place; anything else might not be copyable.
-    template <class C>
-    Result<void> start_component(IdOf<B> id) {
-        const std::size_t before = walk_.starter().started();
-        if constexpr (!Raw<B>::template supports<C>) {
-            return {};
-        } else if constexpr (is_asset<typename ComponentTraits<C>::Value> || is_share<C> ||
-                             !Raw<B>::template addressable<C>) {
-            std::optional<C> copy = ontic::read<C>(backend_, id);
-            if (copy) visit_component(id, *copy);
-            if (walk_.starter().started() != before)
-                return ontic::set(backend_, id, std::move(*copy));
-        } else {
-            // Sound: the backend is not const. Finding it as mutable would count as a change.
-            if (const C* stored = ontic::find<const C>(backend_, id))
-                visit_component(id, *const_cast<C*>(stored));
-            if constexpr (is_tracked<C>) {
-                if (walk_.starter().started() != before)
-                    return ontic::mark_changed<C>(backend_, id);
-            }
-        }
+template <class C>
+inline constexpr EntryType holder_entry = {.component = &holder_type<C>};
+template <class K>
+inline constexpr EntryType holder_entry<Kind<K>> = {.kind = &kind_type<K, false>};
+template <EntrySort Sort, class T>
+inline constexpr EntryType single_holder_entry = {
+    .sort = Sort,
+    .single = {
+        &type_info_of<T>, {}, &static_type<ComponentValue<T>, Detail::pointees>, &lifetime_of<T>}};
+
+template <class... T>
+auto holders_among(List<T...>) -> Unique<Concat<ListIf<holds_assets<T>, T>...>>;
+
+template <EntrySort Sort, class... Listed>
+using SingleHolders = decltype(holders_among(
+    Concat<ListIf<Listed::sort == Sort && !Listed::wrapped, typename Listed::Type>...>{}));
+
+template <class B, class... C, class... K, class... R, class... S>
+const SchemaPart& holder_schema(List<C...> /*components*/, List<K...> /*kinds*/,
+                                List<R...> /*resources*/, List<S...> /*shares*/) noexcept {
+    static constexpr std::array<const ComponentFunctions*, sizeof...(C) + sizeof...(K)> components =
+        {&holder_functions<B, C>..., &component_functions<B, Kind<K>, false, true>...};
+    static constexpr std::array<ResourceFunctions, sizeof...(R)> resources = {
+        ResourceFunctions{.identity = &type_info_of<R>, .find = &find_holder<B, R>}...};
+    static constexpr TypedFunctions functions = {&type_info_of<B>, components, {}, resources};
+    static constexpr const TypedFunctions* typed[] = {&functions};
+    static constexpr std::array<const EntryType*, components.size() + sizeof...(R) + sizeof...(S)>
+        entries = {&holder_entry<C>..., &holder_entry<Kind<K>>...,
+                   &single_holder_entry<EntrySort::resource, R>...,
+                   &single_holder_entry<EntrySort::share, S>...};
+    static constexpr SchemaPart part = {entries, typed};
+    return part;
+}
+
+/// It is given each entity of which a load was started, with all its handles.
+using StartVisitor = std::function<void(Entity, AssetUses)>;
+
+/// Unless there is a `visit`, the result waits for every handle that was found.
+using StoredLoads = std::shared_ptr<KindInWaiting<void>>;
+StoredLoads start_stored(const AnyBackend& backend, const AnyLoader& loader,
+                         const StartVisitor& visit);
+StoredLoads start_stored(void* backend, const BackendFunctions& functions,
+                         const SchemaPart& holders, const AnyLoader& loader,
+                         const StartVisitor& visit);
+
+template <class... U, class B, class... Entry, class L>
+StoredLoads start_schema([[maybe_unused]] B& backend, Schema<Entry...> /*schema*/,
+                         [[maybe_unused]] L& loader, [[maybe_unused]] const StartVisitor& visit) {
+    using Components =
+        decltype(holders_among(Concat<typename SchemaEntry<Entry>::Components...>{}));
+    using Kinds = decltype(holders_among(
+        Concat<ListIf<SchemaEntry<Entry>::is_kind, typename SchemaEntry<Entry>::Type>...>{}));
+    using Resources = SingleHolders<EntrySort::resource, SchemaEntry<Entry>...>;
+    using Shares = SingleHolders<EntrySort::share, SchemaEntry<Entry>...>;
+    constexpr auto types = []<class... T>(List<T...>) {
+        return AssetTypes<T...>{};
+    }(Concat<Components, Resources, Shares>{});
+    if constexpr (check_mutable<B>() && check_loads_all<L, Entry...>(types)) {
+        return start_stored(std::addressof(backend), functions_of<B, false>(),
+                            holder_schema<B>(Components{}, Kinds{}, Resources{}, Shares{}),
+                            any_loader(loader, types), visit);
+    } else {
         return {};
     }
+}
 
-    template <class R>
-    void start_resource() {
-        if (R* value = ontic::resource<R>(backend_)) walk_.visit(*value, {label_of<R>});
+template <class L, class... U>
+using LoadedAmong = Concat<ListIf<Loads<L, U>, U>...>;
+
+template <class... U, class B, class L>
+StoredLoads start_schema([[maybe_unused]] B& backend, [[maybe_unused]] const DynamicSchema& schema,
+                         [[maybe_unused]] L& loader, [[maybe_unused]] const StartVisitor& visit) {
+    if constexpr (check_mutable<B>() && check_loads_all<L>(List<U...>{})) {
+        using Types = Concat<List<U...>, LoadedAmong<L, Model, Animation, Audio, ontic::Image>>;
+        return start_stored(AnyBackend{backend, schema, For<SchemaUse::load>{}},
+                            any_loader(loader, Types{}), visit);
+    } else {
+        return {};
     }
-
-    template <class S>
-    void start_shares() {
-        const ValueSet* shares = existing_shares(backend_);
-        if (shares == nullptr) return;
-        for (const ValueSet::Node* node = nullptr;
-             (node = shares->next(type_info_of<S>, every_scope, node)) != nullptr;) {
-            S& share = *static_cast<S*>(node->value); // sound: it was listed under S
-            if constexpr (std::is_same_v<S, typename ComponentTraits<S>::Value>) {
-                walk_.visit(share, {component_label<S>});
-            } else {
-                walk_.visit(share.value, {component_label<S>});
-            }
-        }
-    }
-
-    B& backend_;
-    AssetWalk<L> walk_;
-};
-
-/// Whether `L` loads all that the schema holds. If not, this also says so to the programmer.
-template <class L, class... Entry>
-constexpr bool check_loads_schema() noexcept {
-    return []<class... T>(List<T...>) {
-        return []<class... U>(List<U...>) {
-            return (true && ... && check_loads<L, U, Entry...>());
-        }(Unique<Concat<decltype(asset_types<T>())...>>{});
-    }(ListedComponents<Entry...>{} + ListedAs<EntrySort::resource, Entry...>{} +
-           ListedAs<EntrySort::share, Entry...>{});
 }
 
 } // namespace detail
 
 /// Starts loading each handle in the schema's components, resources and shares that knows only its
 /// path, as after loading a save, or that has failed. An empty one takes its field's `asset<>`.
+/// With a DynamicSchema, `T...` names the asset types other than Ontic's own four.
 ///
 /// The handles are replaced at once, and the backend isn't touched again. They are the backend's,
 /// so their loads go on if the `Loading` is cancelled or dropped.
-template <class B, class L, class... Entry>
-Loading<void> load_assets([[maybe_unused]] B& backend, Schema<Entry...> /*schema*/,
-                          [[maybe_unused]] L& loader) {
-    if constexpr (detail::check_mutable<B>() && detail::check_loads_schema<L, Entry...>()) {
-        detail::DistinctUses all;
-        Result<void> stored = detail::StoredAssets<L, B, Entry...>{backend, loader}.start(
-            [&](Entity, detail::AssetUses uses, bool) { all.add(std::move(uses)); });
-        return Loading<void>{
-            std::make_shared<detail::KindInWaiting<void>>(all.take(), std::move(stored))};
-    } else {
-        detail::bad_result_access(detail::ill_formed());
-    }
+template <class... T, class B, detail::AnySchema S, class L>
+Loading<void> load_assets(B& backend, const S& schema, L& loader) {
+    return Loading<void>{detail::start_schema<T...>(backend, schema, loader, {})};
 }
 
 } // namespace ontic

@@ -33,14 +33,6 @@ namespace detail {
 /// The entities that are owed an event.
 class AssetLedger {
 public:
-    enum class Presence : std::uint8_t { dead, queued, alive };
-
-    struct Recipient {
-        void* bus;
-        Presence (*presence)(void* bus, Entity entity);
-        Result<void> (*send)(void* bus, Entity entity, const Result<void>& outcome);
-    };
-
     /// Replaces what the entity was owed.
     void add(Entity entity, AssetUses uses, std::uint64_t moment);
 
@@ -52,8 +44,8 @@ public:
             account.undone = !includes(account.moment).value_or(!account.undone);
     }
 
-    [[nodiscard]] bool stirred() noexcept { return signal_->lower(); }
-    Result<void> settle(const Recipient& recipient);
+    /// Sends the events that are due.
+    Result<void> settle(Exchange& bus);
     [[nodiscard]] std::size_t pending() const noexcept { return pending_; }
 
 private:
@@ -86,7 +78,7 @@ public:
     template <class K, class L>
     Result<IdOf<B>> spawn([[maybe_unused]] L& loader, [[maybe_unused]] K kind = {}) {
         if constexpr (detail::check_loads_kind<L, K>()) {
-            detail::AssetUses uses = detail::start_assets(loader, kind);
+            detail::AssetUses uses = detail::start_assets(loader, kind, detail::FieldsOf<K>{});
             Result<IdOf<B>> id = ontic::spawn_into(backend(), std::move(kind));
             if (id) {
                 detail::Guard undo{[&] { detail::take_back_spawn(backend(), *id); }};
@@ -100,16 +92,12 @@ public:
     }
 
     /// `load_assets`, with an event for each entity of which it starts a load.
-    template <class L, class... Entry>
-    Result<void> load(Schema<Entry...> /*schema*/, [[maybe_unused]] L& loader) {
-        if constexpr (detail::check_loads_schema<L, Entry...>()) {
-            return detail::StoredAssets<L, B, Entry...>{backend(), loader}.start(
-                [&](Entity entity, detail::AssetUses uses, bool started) {
-                    if (entity && started) ledger_.add(entity, std::move(uses), now());
-                });
-        } else {
-            return detail::ill_formed();
-        }
+    template <class... T, detail::AnySchema S, class L>
+    Result<void> load(const S& schema, L& loader) {
+        const auto owe = [&](Entity entity, detail::AssetUses uses) {
+            ledger_.add(entity, std::move(uses), now());
+        };
+        return detail::start_schema<T...>(backend(), schema, loader, owe)->started;
     }
 
     /// Sends the events that are due, in the order of their entities' handles; `dispatch` delivers
@@ -121,33 +109,17 @@ public:
             ledger_.review(
                 [&](std::uint64_t moment) { return Rewinding::includes(backend(), moment); });
         }
-        if (!ledger_.stirred()) return {};
-        return ledger_.settle({bus_, &presence, &send});
+        return ledger_.settle(detail::BusAccess::exchange(*bus_));
     }
 
     /// How many entities have had no event yet.
     [[nodiscard]] std::size_t pending() const noexcept { return ledger_.pending(); }
 
 private:
-    using Presence = detail::AssetLedger::Presence;
     using Rewinding = detail::Rewinding<B>;
 
     B& backend() noexcept { return detail::BusAccess::backend(*bus_); }
     std::uint64_t now() noexcept { return Rewinding::now(backend()); }
-
-    // Sound, in both: `poll` passes the bus.
-    static Presence presence(void* bus, Entity entity) {
-        B& holder = detail::BusAccess::backend(*static_cast<EventBus<B>*>(bus));
-        if (ontic::alive(holder, entity)) return Presence::alive;
-        const bool queued =
-            detail::Deferral<B>::active(holder) && detail::has_queued_changes(holder, entity);
-        return queued ? Presence::queued : Presence::dead;
-    }
-    static Result<void> send(void* bus, Entity entity, const Result<void>& outcome) {
-        EventBus<B>& events = *static_cast<EventBus<B>*>(bus);
-        return outcome ? events.send(entity, AssetsReady{entity})
-                       : events.send(entity, AssetsFailed{entity, outcome.error()});
-    }
 
     EventBus<B>* bus_;
     detail::AssetLedger ledger_;

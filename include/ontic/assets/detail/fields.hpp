@@ -3,23 +3,21 @@
 #include <ontic/assets/asset.hpp>
 #include <ontic/assets/group.hpp>
 #include <ontic/assets/loader.hpp>
-#include <ontic/core/detail/guard.hpp>
 #include <ontic/kind/detail/diagnosis.hpp>
 #include <ontic/kind/detail/fields.hpp>
+#include <ontic/type/detail/describe.hpp>
 #include <ontic/type/detail/equality.hpp>
-#include <ontic/type/detail/sorts.hpp>
 
+#include <array>
 #include <concepts>
 #include <iterator>
-#include <memory>
-#include <set>
+#include <optional>
+#include <span>
 #include <string_view>
 #include <type_traits>
-#include <utility>
 
-// Finds the handles in a kind: its fields, and those inside structs, optionals, variants, tuples,
-// owning pointers, arrays and containers at any depth. Only the members that can hold one are ever
-// visited.
+// The asset types that a value can hold, so that a loader is checked and compiled for each.
+// src/assets/walk.cpp finds the handles themselves.
 
 namespace ontic::detail {
 
@@ -31,35 +29,35 @@ concept AssetRange = std::is_array_v<T> || (from_std<T> && !Span<T> && requires(
 
 template <template <class...> class Template, class... A>
 List<A...> type_arguments(const Template<A...>*);
-template <class T>
-using TypeArguments = decltype(detail::type_arguments(static_cast<T*>(nullptr)));
 
-/// A variant, a tuple or a pair.
-template <class T>
-concept HoldsItsArguments =
-    from_std<T> && (type_sort<T> == TypeSort::variant || type_sort<T> == TypeSort::tuple);
+/// `F` is a field of `Owner`, which is there for the compiler's message.
+template <class Owner, class F>
+constexpr void check_asset_attribute() noexcept {
+    static_assert(!has_attribute<AssetTag, decltype(F::own)> ||
+                      (is_asset<WithoutOptional<typename F::Declared>> &&
+                       !has_attribute<SourceTag, decltype(F::own)>),
+                  "ontic: asset<\"...\"> stands on an ontic::Asset<T> field that isn't const, lazy "
+                  "or computed; change the field or remove the attribute");
+}
 
 /// The types directly inside a `T`.
 template <class T>
 constexpr auto inner_types() noexcept {
-    if constexpr (std::is_const_v<T> || std::is_reference_v<T>) {
+    if constexpr (std::is_const_v<T> || std::is_reference_v<T> || BlindPointer<T>) {
         return List<>{};
     } else if constexpr (std::is_trivially_copyable_v<T>) {
         return List<>{};
     } else if constexpr (is_owning_pointer<T>) {
-        using Pointee = typename T::element_type;
-        if constexpr (std::is_class_v<Pointee> && requires { sizeof(Pointee); }) {
-            return List<Pointee>{};
-        } else {
-            return List<>{};
-        }
+        return List<typename T::element_type>{};
     } else if constexpr (is_optional<T>) {
         return List<typename T::value_type>{};
     } else if constexpr (AssetRange<T>) {
         return List<std::remove_reference_t<decltype(*std::begin(std::declval<T&>()))>>{};
-    } else if constexpr (HoldsItsArguments<T>) {
-        return TypeArguments<T>{};
+    } else if constexpr (from_std<T> &&
+                         (type_sort<T> == TypeSort::variant || type_sort<T> == TypeSort::tuple)) {
+        return decltype(detail::type_arguments(static_cast<T*>(nullptr))){};
     } else if constexpr (type_has<MembersTag, T> || (OwnRecord<T> && !CompilerCounted<T>)) {
+        []<class... F>(List<F...>) { (check_asset_attribute<T, F>(), ...); }(member_paths<T>());
         return FieldTypes<T>{};
     } else {
         return List<>{};
@@ -76,110 +74,41 @@ struct IsAssetHandle {
     }
 };
 
-/// The `U` of each `Asset<U>` in a `T`.
-template <class T>
-constexpr auto asset_types() noexcept {
-    return []<class... Handle>(List<Handle...>) {
-        return List<typename Handle::element_type...>{};
-    }(select_types<IsAssetHandle, T>());
-}
+template <class... Handle>
+List<typename Handle::element_type...> element_types(List<Handle...>);
+
+/// The `U` of each `Asset<U>` in these types.
+template <class... T>
+using AssetTypes = Unique<Concat<decltype(element_types(select_types<IsAssetHandle, T>()))...>>;
 
 template <class T>
-inline constexpr bool holds_assets = decltype(asset_types<T>())::size != 0;
+inline constexpr bool holds_assets = AssetTypes<T>::size != 0;
 
-/// Whether `L` loads every asset in a `T`. If not, this also says so to the programmer.
-template <class L, class T, class... Concerning>
-constexpr bool check_loads_all() noexcept {
-    return []<class... U>(List<U...>) {
-        return (true && ... && check_loads<L, U, Concerning...>());
-    }(asset_types<T>());
+/// Whether `L` loads each of these. If not, this also says so to the programmer.
+template <class L, class... Concerning, class... U>
+constexpr bool check_loads_all(List<U...> /*types*/) noexcept {
+    return (true && ... && check_loads<L, U, Concerning...>());
 }
 
-/// The path that `asset<>` gives the field `F` of `Owner`, if any.
-template <class Owner, class F>
-constexpr std::string_view named_path() noexcept {
-    static_assert(!has_attribute<AssetTag, decltype(F::own)> ||
-                      (is_asset<WithoutOptional<typename F::Declared>> &&
-                       !has_attribute<SourceTag, decltype(F::own)>),
-                  "ontic: asset<\"...\"> stands on an ontic::Asset<T> field that isn't const, lazy "
-                  "or computed; change the field or remove the attribute");
-    return attribute_or<AssetTag>(F::own, std::string_view{});
-}
+/// A loader without its type.
+struct AnyLoader {
+    struct Entry {
+        const TypeInfo* handle; ///< An `Asset<U>`.
+        AssetTicket::Ask ask;
+        TypeFunction<void*(void* optional)> engage; ///< Gives a std::optional an empty one.
+    };
 
-/// Shows an `AssetStarter` the handles in values, with a loader `L`.
-template <class L>
-class AssetWalk {
-public:
-    /// With `fills`, an empty optional that has an `asset<>` gets its handle.
-    AssetWalk(L& loader, bool fills) noexcept : loader_(std::addressof(loader)), fills_(fills) {}
-    AssetWalk(const AssetWalk&) = delete;
-    AssetWalk& operator=(const AssetWalk&) = delete;
-    ~AssetWalk() = default;
-
-    [[nodiscard]] AssetStarter& starter() noexcept { return starter_; }
-
-    template <class T>
-    void visit([[maybe_unused]] T& value, [[maybe_unused]] const AssetPlace& place,
-               [[maybe_unused]] std::string_view named = {}) {
-        if constexpr (is_asset<T>) {
-            using U = typename T::element_type;
-            starter_.start(AssetAccess::reference(value), type_info_of<T>, &ask_loader<L, U>, place,
-                           named);
-        } else if constexpr (holds_assets<T>) {
-            visit_inside(value, place, named);
-        }
-    }
-
-private:
-    template <class T>
-    void visit_inside(T& value, const AssetPlace& place, [[maybe_unused]] std::string_view named) {
-        if constexpr (is_optional<T>) {
-            if constexpr (is_asset<typename T::value_type>) {
-                if (fills_ && !value && !named.empty()) value.emplace();
-            }
-            if (value) visit(*value, place, named);
-        } else if constexpr (AssetRange<T>) {
-            for (auto& element : value) visit(element, place);
-        } else if constexpr (is_owning_pointer<T>) {
-            if (value) visit_pointee(*value, place);
-        } else if constexpr (HoldsItsArguments<T>) {
-            [&]<std::size_t... I>(std::index_sequence<I...>) {
-                (this->template visit_element<I>(value, place), ...);
-            }(Indices<TypeArguments<T>::size>{});
-        } else {
-            [&]<std::size_t... I>(std::index_sequence<I...>) {
-                (this->visit(field_at<I>(value), {field_name<T, I>.view(), &place},
-                             named_path<T, DirectPath<T, I>>()),
-                 ...);
-            }(Indices<field_count<T>>{});
-        }
-    }
-
-    template <std::size_t I, class T>
-    void visit_element([[maybe_unused]] T& whole, [[maybe_unused]] const AssetPlace& place) {
-        if constexpr (holds_assets<TypeAt<I, TypeArguments<T>>>) {
-            if constexpr (type_sort<T> == TypeSort::variant) {
-                if (whole.index() != I) return;
-            }
-            visit(get<I>(whole), place);
-        }
-    }
-
-    /// Shared pointers may form a cycle, so each object under the outermost is visited once.
-    template <class T>
-    void visit_pointee(T& pointee, const AssetPlace& place) {
-        const Guard forget{[this, outermost = reached_.empty()] {
-            if (outermost) reached_.clear();
-        }};
-        if (reached_.emplace(std::addressof(pointee), &type_info_of<T>).second)
-            visit(pointee, place);
-    }
-
-    L* loader_;
-    bool fills_;
-    std::set<std::pair<const void*, const TypeInfo*>> reached_;
-    AssetStarter starter_{&loader_};
+    void* loader;
+    std::span<const Entry> entries;
 };
+
+template <class L, class... U>
+AnyLoader any_loader(L& loader, List<U...> /*types*/) noexcept {
+    static constexpr std::array<AnyLoader::Entry, sizeof...(U)> entries = {
+        AnyLoader::Entry{&type_info_of<Asset<U>>, &ask_loader<L, U>,
+                         &OptionalFunctions<std::optional<Asset<U>>>::engage}...};
+    return {address_of(loader), entries};
+}
 
 /// A spawn overwrites a lazy or computed field, so there is nothing to load into it.
 template <class F>
@@ -190,25 +119,24 @@ template <class L, class K>
 constexpr bool check_loads_kind() noexcept {
     if constexpr (check_kind<K>()) {
         return []<class... F>(List<F...>) {
-            (static_cast<void>(named_path<K, F>()), ...);
-            return (true && ... && check_loads_all<L, LoadedType<F>, K, Names<F::name>>());
+            (check_asset_attribute<K, F>(), ...);
+            return (true && ... &&
+                    check_loads_all<L, K, Names<F::name>>(AssetTypes<LoadedType<F>>{}));
         }(FieldsOf<K>{});
     } else {
         return false;
     }
 }
 
-/// Starts every load of `kind`.
-template <class L, class K>
-AssetUses start_assets(L& loader, K& kind) {
-    AssetWalk<L> walk{loader, true};
-    const AssetPlace owner{label_of<K>};
-    [[maybe_unused]] const auto one = [&]<class F>(F) {
-        if constexpr (holds_assets<LoadedType<F>>)
-            walk.visit(F::in(kind), {F::name.view(), &owner}, named_path<K, F>());
-    };
-    [&]<class... F>(List<F...>) { (one(F{}), ...); }(FieldsOf<K>{});
-    return walk.starter().take_uses();
+AssetUses start_fields(const AnyLoader& loader, std::string_view label,
+                       std::span<const TypeMember> fields, void* kind);
+
+/// Starts every load of `kind`. Only the fields that can hold a handle are described.
+template <class L, class K, class... F>
+AssetUses start_assets(L& loader, K& kind, List<F...> /*fields*/) {
+    using Holders = Concat<ListIf<holds_assets<LoadedType<F>>, F>...>;
+    return start_fields(any_loader(loader, AssetTypes<LoadedType<F>...>{}), label_of<K>,
+                        member_list<K, Detail::pointees, Holders>, address_of(kind));
 }
 
 } // namespace ontic::detail

@@ -23,6 +23,8 @@
 
 namespace ontic::detail {
 
+struct AssetTag;
+
 struct IsHarmless {
     template <class T>
     static constexpr Verdict of() noexcept {
@@ -69,6 +71,8 @@ constexpr TypeMember describe_member() noexcept {
     TypeMember member;
     member.identifier = Path::name.view();
     member.naming.name = attribute_or<NameTag>(Path::own, member.identifier);
+    member.asset = attribute_or<AssetTag>(Path::own, std::string_view{});
+    member.constant = std::is_const_v<typename Path::Declared>;
     member.type = inner_type<Value, (saved ? Level : cautious<Level>)>();
     member.offset = Offset;
     member.transient = is_transient_path<Path>;
@@ -105,7 +109,9 @@ void choose_alternative(void* variant, void* from) {
 
 template <class T, std::size_t I, class Element, Detail Level>
 constexpr TypeMember describe_element() noexcept {
+    using std::get;
     TypeMember element;
+    element.constant = !std::is_same_v<decltype(get<I>(std::declval<T>())), Element&&>;
     element.type = inner_type<Element, Level>();
     element.locate = &locate_element<T, I>;
     if constexpr (Level == Detail::full && type_sort<T> == TypeSort::variant) {
@@ -272,6 +278,7 @@ constexpr void describe_container(Type& type) noexcept {
     type.unordered = Functions::keyed && !requires { typename T::key_compare; };
     if constexpr (Functions::is_map) {
         type.key = inner_type<typename T::key_type, Level>();
+        type.constant = std::is_const_v<typename T::mapped_type>;
         type.repeats_keys = !requires(T& map, const typename T::key_type& key) { map.at(key); };
     }
     if constexpr (side_by_side) {
@@ -328,6 +335,7 @@ constexpr void describe_sort(Type& type) noexcept {
             type.length = std::extent_v<T>;
         } else {
             type.length = std::tuple_size<T>::value;
+            type.constant = std::is_const_v<typename T::value_type>;
         }
     } else if constexpr (sort == TypeSort::optional) {
         describe_optional<T, Level>(type);

@@ -82,7 +82,9 @@ struct MemberData {
     Naming naming = {};
     std::string_view identifier = {};       ///< Its name in C++.
     void* (*locate)(void* whole) = nullptr; ///< For one that has no offset.
+    std::string_view asset = {};            ///< The path that its attribute `asset` gives.
     History history = {};
+    bool constant = false;      ///< It is const, or a tuple's reference.
     bool upgrades_held = false; ///< It is an optional, and upgrades give what that holds.
     void (*choose)(void* variant, void* from) = nullptr; ///< Of an alternative.
 };
@@ -116,7 +118,7 @@ struct TypeData : Lifetime {
     bool indexed = false;      ///< A collection whose elements can be written where they are.
     bool engine_id = false;    ///< A reference that is no Entity; see engine_ids.hpp.
     bool indirect = false;     ///< An optional that is a pointer.
-    bool constant = false;     ///< An optional whose value is const.
+    bool constant = false;     ///< An optional, an array or a map whose values are const.
     bool character = false;
     bool plain_number = false;    ///< An enum whose numbers keep their meaning.
     bool all_names_known = false; ///< An enum that can have no name beyond its `enumerators`.
