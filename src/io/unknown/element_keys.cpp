@@ -57,7 +57,7 @@ void key_by_place(std::span<ElementToPair> elements) noexcept {
 } // namespace
 
 ElementKeys::ElementKeys(EngineIds ids) : hasher_(ids) {
-    hasher_.count_references_as([this](Entity target, std::uint64_t /*state*/) {
+    hasher_.count_references_as([this](Entity target, std::uint64_t /*referrer*/) {
         const bool null = !target || is_dead_key(target);
         saw_null_ = saw_null_ || null;
         return null ? ~std::uint64_t{0} : target.bits();
