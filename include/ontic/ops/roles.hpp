@@ -16,9 +16,7 @@
 // What makes a type a component mustn't depend on how a game is played. So the fields of every kind
 // that the program can spawn are noted before `main`, whether or not one is ever spawned.
 
-namespace ontic {
-
-namespace detail {
+namespace ontic::detail {
 
 /// Tables refuse a mistake by themselves.
 template <class B, class C>
@@ -115,6 +113,4 @@ Result<void> check_role([[maybe_unused]] B& backend) {
     return {};
 }
 
-} // namespace detail
-
-} // namespace ontic
+} // namespace ontic::detail

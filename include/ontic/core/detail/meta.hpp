@@ -22,7 +22,7 @@ struct FixedString {
 
     constexpr FixedString(const char (&literal)[N]) noexcept : FixedString(literal, N - 1) {}
     constexpr explicit FixedString(std::string_view view) noexcept
-        : FixedString(view.data(), N - 1) {}
+        : FixedString(view.data(), view.size()) {}
     constexpr FixedString(const char* first, std::size_t size) noexcept {
         // Clang prints the array as text only if the last element, too, has been assigned.
         for (std::size_t i = 0; i != N; ++i) text[i] = i < size ? first[i] : '\0';

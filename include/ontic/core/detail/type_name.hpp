@@ -18,12 +18,6 @@ constexpr auto type_signature() noexcept {
     return std::string_view{ONTIC_SIGNATURE, sizeof(ONTIC_SIGNATURE) - 1};
 }
 
-/// Precondition: `text` is terminated, or no shorter than `prefix`.
-constexpr bool begins(const char* text, const char* prefix) noexcept {
-    while (*prefix != '\0' && *text == *prefix) ++text, ++prefix;
-    return *prefix == '\0';
-}
-
 constexpr bool contains(std::string_view text, std::string_view part) noexcept {
     const char first = part.front();
     for (const char c : text) {
@@ -85,6 +79,6 @@ template <class T>
 inline constexpr bool file_local = is_file_local(type_name<T>);
 
 template <class T>
-inline constexpr bool from_std = begins(type_name<T>.data(), "std::");
+inline constexpr bool from_std = type_name<T>.starts_with("std::");
 
 } // namespace ontic::detail
