@@ -3,4 +3,6 @@ target_sources(ontic_io PRIVATE
   json_schema.cpp
   load_types.cpp
   placeholders.cpp
+  type_reader.cpp
+  types_document.cpp
 )

@@ -11,7 +11,7 @@
 #include <deque>
 
 // Writes a schema as a types file. A type that a definition can build is written as a person would
-// write it. Any other is described as far as a load can tell it from another; see load_types.cpp.
+// write it. Any other is described as far as a load can tell it from another; see type_reader.cpp.
 
 namespace ontic {
 
