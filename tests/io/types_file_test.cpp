@@ -101,6 +101,8 @@ TEST_F(TypesFile, ABadDefinitionHasItsLineAndChangesNothing) {
         {R"("components": {"Spot": {}})", "another type named Spot"},
         {R"("kinds": {"Imp": {}})", "another type named Imp"},
         {R"("structs": {"A<B>": {}})", "a type's name"},
+        {R"("components": {"": {}})", "a type's name"},
+        {R"("components": {"": [1]})", "expected an object of members"},
         {R"("structs": {"A": {"x": "Spto"}})", R"(did you mean "Spot"?)"},
         {R"("structs": {"A": {"x": "float"}})", "f32, f64"},
         {R"("structs": {"A": {"x": "list<i32"}})", "there is no type"},

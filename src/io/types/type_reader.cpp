@@ -62,7 +62,7 @@ void TypeReader::declare(const FileSection& section) {
         if (definition.is("components") || node.find("$component") != nullptr)
             components.emplace(name, &definition);
         const bool lists = definition.is("components") || definition.is("resources");
-        if (lists && node.text() == name) continue;
+        if (lists && node.is(Node::Sort::text) && node.text() == name) continue;
         if (!node.is(Node::Sort::object) &&
             !(definition.is("enums") && node.is(Node::Sort::list))) {
             file_.expected(definition.is("enums") ? "a list of names, or an object"

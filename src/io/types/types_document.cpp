@@ -53,7 +53,8 @@ std::nullptr_t TypesDocument::refused(const Node& at, const Error& error) {
     const ErrorCode code =
         error.code() == ErrorCode::invalid_argument ? ErrorCode::bad_format : error.code();
     const std::string_view message = error.message();
-    for (const Node& item : at.is(Node::Sort::object) ? at.items() : std::span<const Node>{}) {
+    const bool has_members = at.is(Node::Sort::object) && at.key != nullptr;
+    for (const Node& item : items_of(has_members ? &at : nullptr)) {
         const std::string start = joined({*at.key, ".", *item.key, ": "});
         if (message.starts_with(start))
             return fail(item, printable(message.substr(start.size())), code);
