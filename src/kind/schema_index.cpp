@@ -6,6 +6,28 @@
 
 namespace ontic::detail {
 
+namespace {
+
+class IdentitySet {
+public:
+    [[nodiscard]] bool contains(const TypeInfo& type) const {
+        const auto [first, last] = by_signature_.equal_range(type.signature);
+        return std::any_of(first, last,
+                           [&](const auto& entry) { return same_type(*entry.second, type); });
+    }
+    /// False if it is there already.
+    bool insert(const TypeInfo& type) {
+        if (contains(type)) return false;
+        by_signature_.emplace(type.signature, &type);
+        return true;
+    }
+
+private:
+    std::unordered_multimap<std::uint64_t, const TypeInfo*> by_signature_;
+};
+
+} // namespace
+
 const Type& kind_tag_type() noexcept { return static_type<Kind<void>>(); }
 
 std::size_t SchemaIndex::Kind::field_of(std::size_t component) const noexcept {
@@ -34,11 +56,8 @@ SchemaIndex::SchemaIndex(std::vector<Source> all, bool named) : sources(std::mov
             add_kind(*part.entries[i],
                      part.details.empty() ? std::span<const FieldDetails>{} : part.details[i]);
         }
-        add_copies(part.copies);
     }
-    std::erase_if(rewound_, [&](const Lifetime* resource) {
-        return is_among(not_rewound_, *resource->identity);
-    });
+    add_copies();
     add_singles(mentions);
     if (named) status = name_components();
     if (named && status) status = gather_versions();
@@ -161,11 +180,12 @@ void SchemaIndex::add_singles(std::span<const Mentions> mentions) {
             shares_.push_back(
                 {type.identity, type.naming, type.type, type.info->lifetime, type.overwritable});
     }
-    const auto add = [](std::vector<SingleType>& list, const SingleType& single) {
-        if (std::ranges::none_of(list, [&](const SingleType& other) {
-                return same_type(*other.identity, *single.identity);
-            }))
-            list.push_back(single);
+    IdentitySet seen_resources;
+    IdentitySet seen_shares;
+    for (const SingleType& share : shares_) seen_shares.insert(*share.identity);
+    const auto add = [&](const SingleType& single, bool resource) {
+        if ((resource ? seen_resources : seen_shares).insert(*single.identity))
+            (resource ? all_resources : shares_).push_back(single);
     };
     std::vector<SingleType> transients;
     for (const Source& source : sources) {
@@ -180,30 +200,33 @@ void SchemaIndex::add_singles(std::span<const Mentions> mentions) {
             if (single.type == nullptr) continue;
             const std::size_t component = index_of(*single.identity);
             if (!entry->transient && (component == no_index || !mentions[component].dropped)) {
-                add(resource ? all_resources : shares_, single);
+                add(single, resource);
             } else if (resource) {
                 transients.push_back(single);
             }
         }
     }
     kept_resources_ = all_resources.size();
-    for (const SingleType& single : transients) add(all_resources, single);
+    for (const SingleType& single : transients) add(single, true);
 }
 
-void SchemaIndex::add_copies(const SnapshotTypes& copies) {
-    copied_.insert(copied_.end(), copies.values.begin(), copies.values.end());
-    not_rewound_.insert(not_rewound_.end(), copies.not_rewound.begin(), copies.not_rewound.end());
-    for (const TypeRef& type : copies.pointing) {
-        if (std::ranges::none_of(pointing_, [&](const TypeRef& other) {
-                return same_type(*other().identity, *type().identity);
-            }))
-            pointing_.push_back(type);
+void SchemaIndex::add_copies() {
+    IdentitySet resources;
+    for (const Source& source : sources) {
+        for (const TypeInfo* resource : source.part->copies.not_rewound) {
+            if (resources.insert(*resource)) not_rewound_.push_back(resource);
+        }
     }
-    for (const Lifetime* resource : copies.resources) {
-        if (std::ranges::none_of(rewound_, [&](const Lifetime* other) {
-                return same_type(*other->identity, *resource->identity);
-            }))
-            rewound_.push_back(resource);
+    IdentitySet pointing;
+    for (const Source& source : sources) {
+        const SnapshotTypes& copies = source.part->copies;
+        copied_.insert(copied_.end(), copies.values.begin(), copies.values.end());
+        for (const TypeRef& type : copies.pointing) {
+            if (pointing.insert(*type().identity)) pointing_.push_back(type);
+        }
+        for (const Lifetime* resource : copies.resources) {
+            if (resources.insert(*resource->identity)) rewound_.push_back(resource);
+        }
     }
 }
 

@@ -180,7 +180,7 @@ private:
     void settle_standings(std::span<const Mentions> mentions);
     void add_kind(const EntryType& entry, std::span<const FieldDetails> details);
     void add_singles(std::span<const Mentions> mentions);
-    void add_copies(const SnapshotTypes& copies);
+    void add_copies();
     Result<void> name_components();
     Result<void> gather_versions();
     std::size_t settle_rank(std::size_t component, std::vector<bool>& settled) noexcept;

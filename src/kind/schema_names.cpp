@@ -130,9 +130,9 @@ Result<void> SchemaIndex::name_components() {
             kinds_by_name_.emplace(former, i);
     }
     for (const std::span<const SingleType> singles : {resources(), shares()}) {
+        std::unordered_set<std::string_view> names;
         for (const SingleType& single : singles) {
-            if (&singles[index_named(singles, single.naming.name, single_naming)] != &single)
-                return same_name(single.naming.name);
+            if (!names.insert(single.naming.name).second) return same_name(single.naming.name);
         }
     }
     return {};

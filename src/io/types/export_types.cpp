@@ -84,6 +84,7 @@ public:
         for (const SchemaIndex::Kind& kind : schema_.kinds) {
             if (kind.transient() && schema_.find_kind(kind.name()) != &kind) continue;
             kinds_.emplace_back(&kind, unique_.take(kind.name()));
+            kind_keys_.insert(kinds_.back().second);
             if (kind.transient()) continue;
             const TypeInfo* const identity = kind.type->type().identity;
             keys_[identity] = kinds_.back().second;
@@ -329,7 +330,7 @@ private:
     void add(const SchemaIndex::Component& component) {
         const ComponentType& type = *component.type;
         const std::string& key = component_keys_[component.slot.component];
-        if (key.empty() || std::ranges::count(kinds_, key, &KeyedKind::second) != 0) return;
+        if (key.empty() || kind_keys_.contains(key)) return;
         const bool stored = component.kept() && type.role != Role::kind_tag;
         ObjectText made =
             stored ? entry(key, type.type(), type.naming) : heading(key, {component.name});
@@ -406,6 +407,7 @@ private:
     std::map<const TypeInfo*, std::string, ByIdentity> keys_;
     std::vector<std::string> component_keys_; ///< Empty for one that has no entry of its own.
     std::vector<KeyedKind> kinds_;
+    std::set<std::string> kind_keys_;
     std::deque<const Type*> waiting_; ///< They have a key, and no definition yet.
     ObjectText enums_;
     ObjectText structs_;

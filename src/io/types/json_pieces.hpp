@@ -3,6 +3,7 @@
 #include "io/document/wording.hpp"
 #include "io/json/json.hpp"
 
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -43,13 +44,14 @@ public:
             if ((lower(c) < 'a' || lower(c) > 'z') && (c < '0' || c > '9')) c = '_';
         }
         std::string key = stem;
-        for (int count = 2; !taken_.insert(key).second; ++count)
-            key = joined({stem, "_", std::to_string(count)});
+        for (std::size_t& repeats = repeats_[stem]; !taken_.insert(key).second; ++repeats)
+            key = joined({stem, "_", std::to_string(repeats + 2)});
         return key;
     }
 
 private:
     std::set<std::string> taken_;
+    std::map<std::string, std::size_t> repeats_; ///< By stem, the numbers that have been tried.
 };
 
 inline Result<std::string> laid_out(std::string json) {
