@@ -107,10 +107,7 @@ AnyBackend::AnyBackend(Erased target, const detail::SchemaPart& part, bool named
 AnyBackend::AnyBackend(Erased target, const DynamicSchema& schema,
                        const detail::TypedFunctions* own) noexcept
     : target_(target), own_(own), source_(detail::SchemaAccess::state(schema)) {
-    fault_ = detail::catch_bad_alloc([&] {
-        return BoundBackend::of(*this).transform(
-            [&](const BoundBackend& bound) { bound_ = std::make_shared<BoundBackend>(bound); });
-    });
+    fault_ = detail::catch_bad_alloc([&] { BoundBackend::follow_schema(*this); });
 }
 
 AnyBackend::AnyBackend(const AnyBackend& other) noexcept = default;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <mutex>
 
 namespace ontic::detail {
 
@@ -20,17 +21,36 @@ void offer(const ComponentFunctions*& chosen, const ComponentFunctions& offered)
         chosen = &offered;
 }
 
+/// The binding of an AnyBackend whose schema can grow. Its copies share it. The base is the first
+/// binding, which needs no lock; it has no schema if that failed.
+struct GrowingBinding : BoundBackend {
+    explicit GrowingBinding(BoundBackend first) noexcept : BoundBackend(std::move(first)) {}
+
+    mutable std::mutex mutex;
+    mutable BoundBackend latest;
+};
+
 } // namespace
 
+void BoundBackend::follow_schema(AnyBackend& any) {
+    const Result<BoundBackend> first =
+        bind(any.target_.backend, *any.target_.functions, any.source_->index, any.own_);
+    any.bound_ = std::make_shared<GrowingBinding>(first ? *first : BoundBackend{});
+}
+
 Result<BoundBackend> BoundBackend::of(const AnyBackend& any) {
-    if (any.source_ != nullptr &&
-        (any.bound_ == nullptr || any.bound_->schema != any.source_->index)) {
-        return without_bad_alloc([&] {
-            return bind(any.target_.backend, *any.target_.functions, any.source_->index, any.own_);
-        });
-    }
     if (!any.fault_) return any.fault_.error();
-    return *any.bound_;
+    if (any.source_ == nullptr || any.bound_->schema == any.source_->index) return *any.bound_;
+    // Sound: with a source, `follow_schema` has made it.
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-static-cast-downcast)
+    const auto& growing = static_cast<const GrowingBinding&>(*any.bound_);
+    const std::lock_guard held{growing.mutex};
+    if (growing.latest.schema == any.source_->index) return growing.latest;
+    Result<BoundBackend> bound = without_bad_alloc([&] {
+        return bind(any.target_.backend, *any.target_.functions, any.source_->index, any.own_);
+    });
+    if (bound) growing.latest = *bound;
+    return bound;
 }
 
 Result<BoundBackend> BoundBackend::for_writing(const AnyBackend& any) {

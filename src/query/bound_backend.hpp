@@ -32,7 +32,10 @@ class BoundBackend {
 public:
     using Kind = SchemaIndex::Kind;
 
-    /// For its schema as that is now.
+    /// Ends the construction of one that has a DynamicSchema. `of` reports a schema's faults, since
+    /// a later addition may mend them.
+    static void follow_schema(AnyBackend& any);
+    /// For its schema as that is now, which is bound once. Several threads may call it at once.
     static Result<BoundBackend> of(const AnyBackend& any);
     /// The same, but it fails if the backend is const.
     static Result<BoundBackend> for_writing(const AnyBackend& any);

@@ -6,6 +6,8 @@
 #include <ontic/adapters/entt.hpp>
 #endif
 
+#include <thread>
+
 namespace any_backend_test {
 
 using namespace test::mod;
@@ -200,6 +202,18 @@ TEST_F(AnyOnWorld, AConstBackendIsOnlyRead) {
     EXPECT_FALSE(reader.each_block({"Spot"}, [](const AnyBlock&) {}));
     EXPECT_FALSE(reader.set(hero, "Spot.x", 1) || reader.add(hero, "Mana") || reader.spawn("Imp") ||
                  reader.erase(hero, "Bag") || reader.destroy(hero) || reader.add_resource("Moon"));
+}
+
+TEST_F(AnyOnWorld, SeveralThreadsSeeEachGrowthOfTheSchema) {
+    for (const std::string name : {"First", "Second"}) {
+        ASSERT_TRUE(ok(types.add_component({ontic::make_struct({name}).value().get()})));
+        ASSERT_TRUE(ok(AnyBackend{world, types}.add(hero, name)));
+        bool seen_there = false;
+        std::thread other{[&, copy = any] { seen_there = copy.has(hero, name); }};
+        EXPECT_TRUE(any.has(hero, name));
+        other.join();
+        EXPECT_TRUE(seen_there);
+    }
 }
 
 template <class B>

@@ -106,6 +106,19 @@ std::size_t count_allocations(std::size_t threads, bool rolls_back = false) {
     return allocations - before + (ontic::resource<Spark>(world)->life == 0 ? 0 : 1'000'000);
 }
 
+/// To bind a backend to a schema allocates, so this counts any binding after the first.
+std::size_t count_allocations_by_name() {
+    ontic::World world;
+    const ontic::Entity spark = world.spawn(Spark{});
+    ontic::DynamicSchema types;
+    const ontic::AnyBackend any{world, types};
+    types.add(ontic::schema<Spark>()).value();
+    any.status().value();
+    const std::size_t before = allocations;
+    const bool found = any.has(spark, "Spark");
+    return allocations - before + (found ? 0 : 1'000'000);
+}
+
 } // namespace
 
 void* operator new(std::size_t bytes) { return allocate(bytes, alignof(std::max_align_t)); }
@@ -121,8 +134,8 @@ void operator delete(void* place, std::size_t /*bytes*/, std::align_val_t /*alig
 }
 
 int main() {
-    const std::size_t found =
-        count_allocations(1) + count_allocations(3) + count_allocations(1, true);
+    const std::size_t found = count_allocations(1) + count_allocations(3) +
+                              count_allocations(1, true) + count_allocations_by_name();
     std::printf("%zu allocations in steady frames\n", found);
     return found == 0 ? 0 : 1;
 }
