@@ -588,4 +588,22 @@ TEST(Unknown, AHotReloadReplacesItAndALevelHasNone) {
     EXPECT_EQ(saved(level, game).find("Mana"), std::string::npos);
 }
 
+TEST(Unknown, AHotReloadReplacesItAfterTheGameHasLoadedTheFileAgain) {
+    for (const int points : {7, 1234}) { // the same version, and another
+        const test::TemporaryFolder folder;
+        test::write_all(folder / "save.json", modded_save(SaveFormat::json));
+        World world;
+        auto watch = ontic::watch(world, game, folder / "save.json").value();
+        for (const Entity hero : all_with<Health>(world)) world.destroy(hero).value();
+        test::write_all(folder / "save.json", modded_save(SaveFormat::json, points));
+        ASSERT_TRUE(ok(ontic::load(world, game, folder / "save.json")));
+        ASSERT_TRUE(ok(watch.apply()));
+
+        test::write_all(folder / "save.json", modded_save(SaveFormat::json, 56789));
+        ASSERT_TRUE(ok(watch.apply()));
+        EXPECT_EQ(ontic::hash(loaded(modded, saved(world, game)), modded),
+                  ontic::hash(loaded(modded, modded_save(SaveFormat::json, 56789)), modded));
+    }
+}
+
 } // namespace unknown_test

@@ -160,9 +160,9 @@ std::shared_ptr<Loaded> PendingLoad::start_report() const {
     return loaded;
 }
 
-Result<void> PendingLoad::keep(const Settings& settings, Undo& undo, const PendingLoad* earlier) {
-    Result<Keeping> keeping = keep_unknown(loader, settings, is_saved(),
-                                           earlier != nullptr ? &earlier->unknown_files : nullptr);
+Result<void> PendingLoad::keep(const Settings& settings, Undo& undo,
+                               const std::vector<std::uint32_t>* replaced) {
+    Result<Keeping> keeping = keep_unknown(loader, settings, is_saved(), replaced);
     if (!keeping || !keeping->data) return keeping.transform([](const Keeping&) {});
     const BoundBackend& target = loader.target;
     const auto give = [context = target.functions->make_context(target.backend)](
@@ -179,6 +179,7 @@ Result<void> PendingLoad::keep(const Settings& settings, Undo& undo, const Pendi
 
 LoadReport PendingLoad::finish(std::shared_ptr<Loaded> loaded, bool for_good) {
     loaded->notes = notes.list;
+    if (!unknown_files.empty()) loaded->unknown_file = unknown_files.back();
     if (!notes.unknown.empty() && is_saved()) {
         for (const std::size_t note : notes.unknown) {
             loaded->notes[note].message +=

@@ -23,6 +23,7 @@ struct Loaded {
     std::vector<LoadNote> notes;
     Document prefabs; ///< With the file's "versions" and "objects".
     std::shared_ptr<LiveObjects> objects;
+    std::uint32_t unknown_file = 0; ///< The serial of what was kept of it, or 0.
 
     /// A prefab by itself, expanded when it was first spawned.
     struct Instance {
@@ -62,8 +63,9 @@ public:
     /// Fails if the document, as an edit of an earlier one, has more that isn't understood.
     [[nodiscard]] Result<void> check_edit_of(const PendingLoad& earlier) const;
     /// Sets aside what the schema doesn't know, once all else is in the backend. For a hot reload,
-    /// this takes the place of what the `earlier` document had.
-    Result<void> keep(const Settings& settings, Undo& undo, const PendingLoad* earlier = nullptr);
+    /// this takes the place of the files whose serials are `replaced`.
+    Result<void> keep(const Settings& settings, Undo& undo,
+                      const std::vector<std::uint32_t>* replaced = nullptr);
     LoadReport finish(std::shared_ptr<Loaded> loaded, bool for_good);
 
     DocumentPointer document;

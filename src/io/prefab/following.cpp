@@ -53,6 +53,10 @@ public:
         Version version;
         if (own_file_ && !same_ && placement_.source_.watched)
             version = {arrival_.source.digest, arrival_.loaded};
+        if (own_file_) {
+            version.unknown_file = arrival_.loaded->unknown_file;
+            version.objects = arrival_.loaded->objects;
+        }
         if (!changed && !version.loaded) return nullptr;
         return make_stage(arrival_.load, std::move(handles), std::move(claims), std::move(version));
     }

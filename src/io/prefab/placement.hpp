@@ -54,6 +54,9 @@ public:
     struct Version {
         std::uint64_t digest = 0;
         std::shared_ptr<const Loaded> loaded = {}; ///< Null if there is none.
+        // These are that load's, also if it has read this very version.
+        std::uint32_t unknown_file = 0;
+        std::shared_ptr<LiveObjects> objects = {};
     };
 
     struct Stage {

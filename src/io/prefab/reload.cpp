@@ -22,6 +22,13 @@ namespace ontic::detail::io {
 
 namespace {
 
+/// Gives the loader the objects that are alive of a later load of its document, or else none.
+void take_objects(Loader& loader, const LiveObjects* later) {
+    const std::vector<FileObject> all = later != nullptr ? later->all() : std::vector<FileObject>{};
+    loader.decoder.objects.live->clear();
+    for (const FileObject& object : all) loader.decoder.objects.live->remember(object);
+}
+
 class Reloader {
 public:
     Reloader(PendingLoad& before, PendingLoad& after, const Placement::Stage& stage)
@@ -39,7 +46,7 @@ public:
     Result<void> match() {
         // The entities that have taken the place of the file's have objects of their own.
         if (!std::ranges::equal(stage_.handles, before_.handles))
-            before_.decoder.objects.live->clear();
+            take_objects(before_, stage_.version.loaded ? nullptr : stage_.version.objects.get());
         std::ranges::copy(stage_.handles, before_.handles.begin());
         after_.prepare();
         keep_objects();
@@ -391,6 +398,10 @@ bool adopt(Edition& before, Edition& after) {
         if (auto objects = earlier.objects_of(after.digest))
             loader.decoder.objects.live = std::move(objects);
     }
+    if (loaded) {
+        after.pending->unknown_files.push_back(stage->version.unknown_file);
+        take_objects(loader, stage->version.objects.get());
+    }
     const std::vector<std::size_t> olds =
         loaded ? find_loaded(before.pending->loader, loader, *stage->version.loaded)
                : find_saved(loader, *stage, *own);
@@ -418,9 +429,11 @@ Result<Reload> reload(Edition& before, Edition& after) {
         if (Result<void> matched = reloader.match(); !matched) return matched;
         std::shared_ptr<Placement> placement =
             Placement::succeed(earlier, target, after.digest, reloader.matches(), false);
+        std::vector<std::uint32_t> replaced = before.pending->unknown_files;
+        replaced.push_back(stage->version.unknown_file);
         Undo undo;
         Result<void> applied = reloader.apply(undo);
-        if (applied) applied = after.pending->keep(reloader.settings(), undo, before.pending.get());
+        if (applied) applied = after.pending->keep(reloader.settings(), undo, &replaced);
         if (!applied) return applied;
         after.report = after.pending->finish(after.pending->start_report(), false);
         Placement::attach(std::move(placement), target, after.report);
