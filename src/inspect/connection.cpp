@@ -30,8 +30,8 @@ bool may_retry() noexcept { return errno == EAGAIN || errno == EINTR; }
 
 } // namespace
 
-Connection::Connection(int socket, std::size_t most_bytes,
-                       const std::atomic<bool>& stopping) noexcept
+ClientConnection::ClientConnection(int socket, std::size_t most_bytes,
+                                   const std::atomic<bool>& stopping) noexcept
     : socket_(socket), allowance_(most_bytes), stopping_(stopping),
       deadline_(Clock::now() + time_to_ask) {
     ::fcntl(socket, F_SETFL, ::fcntl(socket, F_GETFL) | O_NONBLOCK);
@@ -42,9 +42,9 @@ Connection::Connection(int socket, std::size_t most_bytes,
 #endif
 }
 
-Connection::~Connection() { ::close(socket_); }
+ClientConnection::~ClientConnection() { ::close(socket_); }
 
-bool Connection::wait_for(short events) const noexcept {
+bool ClientConnection::wait_for(short events) const noexcept {
     while (!stopping_ && Clock::now() < deadline_) {
         pollfd watched = {socket_, events, 0};
         const int ready = ::poll(&watched, 1, milliseconds_a_wait);
@@ -53,7 +53,7 @@ bool Connection::wait_for(short events) const noexcept {
     return false;
 }
 
-bool Connection::fill() noexcept {
+bool ClientConnection::fill() noexcept {
     while (wait_for(POLLIN)) {
         const ssize_t count = ::recv(socket_, buffer_, sizeof buffer_, 0);
         if (count < 0 && may_retry()) continue;
@@ -64,7 +64,7 @@ bool Connection::fill() noexcept {
     return false;
 }
 
-std::ptrdiff_t Connection::read(char* to, std::size_t size) noexcept {
+std::ptrdiff_t ClientConnection::read(char* to, std::size_t size) noexcept {
     if (allowance_ == 0 || (next_ == end_ && !fill())) return -1;
     const std::size_t count = std::min({size, end_ - next_, allowance_});
     std::copy_n(buffer_ + next_, count, to);
@@ -73,7 +73,7 @@ std::ptrdiff_t Connection::read(char* to, std::size_t size) noexcept {
     return static_cast<std::ptrdiff_t>(count);
 }
 
-std::ptrdiff_t Connection::write(const char* from, std::size_t size) noexcept {
+std::ptrdiff_t ClientConnection::write(const char* from, std::size_t size) noexcept {
     if (!std::exchange(replying_, true)) deadline_ = Clock::now() + time_to_listen;
     for (std::size_t sent = 0; sent != size;) {
         const ssize_t count = ::send(socket_, from + sent, size - sent, no_signal);
@@ -86,7 +86,7 @@ std::ptrdiff_t Connection::write(const char* from, std::size_t size) noexcept {
     return static_cast<std::ptrdiff_t>(size);
 }
 
-void Connection::linger() noexcept {
+void ClientConnection::linger() noexcept {
     ::shutdown(socket_, SHUT_WR);
     deadline_ = Clock::now() + time_to_leave;
     while (replying_ && fill()) {

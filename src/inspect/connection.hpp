@@ -8,12 +8,13 @@ namespace ontic::detail::inspection {
 
 /// Owns an accepted socket, for one request and its reply. However the client behaves, it takes a
 /// bounded time and number of bytes, and no call waits for long once `stopping` is set.
-class Connection {
+class ClientConnection {
 public:
-    Connection(int socket, std::size_t most_bytes, const std::atomic<bool>& stopping) noexcept;
-    Connection(const Connection&) = delete;
-    Connection& operator=(const Connection&) = delete;
-    ~Connection();
+    ClientConnection(int socket, std::size_t most_bytes,
+                     const std::atomic<bool>& stopping) noexcept;
+    ClientConnection(const ClientConnection&) = delete;
+    ClientConnection& operator=(const ClientConnection&) = delete;
+    ~ClientConnection();
 
     // Each gives the number of bytes, or -1. Only `read` may do fewer than it was asked.
     std::ptrdiff_t read(char* to, std::size_t size) noexcept;

@@ -20,7 +20,7 @@ Error refused(std::string_view name, std::string_view cause) noexcept {
 }
 
 /// A new value for one place inside another.
-struct Change {
+struct ValueEdit {
     /// Call once. What is transient in the old value stays, wherever the new one has room for it.
     Result<void> apply(io::Patcher& patcher, void* whole, io::Reversal& reversal) const {
         void* const place = path.follow(whole);
@@ -41,8 +41,8 @@ struct Change {
     const io::Node* was; ///< The text that the new value was made from, if the request says.
 };
 
-Result<Change> read_change(const Attachment& game, const Type& type, std::string name,
-                           const Request& request) {
+Result<ValueEdit> read_change(const Attachment& game, const Type& type, std::string name,
+                              const Request& request) {
     MemberPath path{type};
     for (const io::Node& step : io::items_of(request.find("path"))) {
         if (const Result<void> entered = enter_part(path, step.text()); !entered)
@@ -52,7 +52,7 @@ Result<Change> read_change(const Attachment& game, const Type& type, std::string
     if (path.end().assign == nullptr) return refused(name, "its type can't be assigned to");
     Result<ValueBuffer> value = read_form(game, path.end(), name, request);
     if (!value) return value.error();
-    return Change{std::move(path), *std::move(value), std::move(name), request.find("was")};
+    return ValueEdit{std::move(path), *std::move(value), std::move(name), request.find("was")};
 }
 
 /// A resource, or a share above the entity.
@@ -77,7 +77,7 @@ public:
 
     [[nodiscard]] Result<void> set(const Request& request) const {
         if (value() == nullptr) return refused(name(), "it is absent");
-        const Result<Change> change =
+        const Result<ValueEdit> change =
             read_change(*game_, type_->type(), std::string{name()}, request);
         if (!change) return change.error();
         io::Document none;
@@ -134,16 +134,16 @@ private:
 };
 
 /// One piece of an entity.
-class Component {
+class EditedPiece {
 public:
-    static Result<Component> of(const Attachment& game, const Request& request) {
+    static Result<EditedPiece> of(const Attachment& game, const Request& request) {
         const Result<Entity> entity = game.entity(request.text("entity"));
         if (!entity) return entity.error();
         const std::string_view name = request.text("component");
         std::vector<Piece> pieces = game.view.pieces_of(*entity);
         const auto naming = [](const Piece& piece) { return Naming{piece.name}; };
         const std::size_t index = index_named(pieces, name, naming);
-        if (index != no_index) return Component{game, *entity, std::move(pieces), index};
+        if (index != no_index) return EditedPiece{game, *entity, std::move(pieces), index};
         return bad_request({"there is no field or component ", io::in_quotes(name),
                             suggest_among(pieces, name, naming)});
     }
@@ -151,7 +151,7 @@ public:
     [[nodiscard]] Result<void> set(const Request& request) const {
         if (const auto cause = why_not_set(*game_, piece()); !cause.empty())
             return refused(name(), cause);
-        const Result<Change> change = read_change(*game_, type(), name(), request);
+        const Result<ValueEdit> change = read_change(*game_, type(), name(), request);
         if (!change) return change.error();
         return edit([&](const io::Live& live, io::Undo& undo) {
             const auto apply = [&](void* whole, io::Reversal& reversal) {
@@ -186,7 +186,7 @@ public:
     }
 
 private:
-    Component(const Attachment& game, Entity entity, std::vector<Piece> pieces, std::size_t index)
+    EditedPiece(const Attachment& game, Entity entity, std::vector<Piece> pieces, std::size_t index)
         : game_(&game), entity_(entity), kind_(game.view.source.kind_of(entity)),
           pieces_(std::move(pieces)), index_(index) {}
 
@@ -246,7 +246,7 @@ template <class F>
 Result<void> with_subject(const Attachment& game, const Request& request, F act) {
     if (request.find("resource") != nullptr || request.find("share") != nullptr)
         return Single::of(game, request).and_then(act);
-    return Component::of(game, request).and_then(act);
+    return EditedPiece::of(game, request).and_then(act);
 }
 
 std::string_view why_not_write(const Attachment& game, const Piece& piece) noexcept {

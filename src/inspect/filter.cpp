@@ -35,9 +35,9 @@ struct Word {
 };
 
 /// Takes words and signs off the front of a search.
-class Scanner {
+class SearchScanner {
 public:
-    explicit Scanner(std::string_view text) noexcept : rest_(text) {}
+    explicit SearchScanner(std::string_view text) noexcept : rest_(text) {}
 
     [[nodiscard]] bool at_end() noexcept { return skip_blanks(), rest_.empty(); }
     [[nodiscard]] std::string_view rest() const noexcept { return rest_; }
@@ -48,7 +48,7 @@ public:
     }
 
     bool take_keyword(std::string_view keyword) {
-        Scanner ahead = *this;
+        SearchScanner ahead = *this;
         const Word next = ahead.take_word();
         return !next.quoted && alike(next.text, keyword) && (*this = ahead, true);
     }
@@ -116,31 +116,33 @@ Error no_comparison(std::string_view word) {
                         "put it in quotes to look for it as text"});
 }
 
-class Filter::Parser {
+class SearchFilter::Parser {
 public:
     Parser(const View& view, std::string_view text) noexcept : view_(view), scanner_(text) {}
 
-    Result<Filter> whole() {
-        if (scanner_.at_end()) return Filter{};
-        Result<Filter> filter = alternatives();
+    Result<SearchFilter> whole() {
+        if (scanner_.at_end()) return SearchFilter{};
+        Result<SearchFilter> filter = alternatives();
         if (filter && !scanner_.at_end()) return bad_request({"there is a ) without a ("});
         return filter;
     }
 
 private:
-    static bool take_or(Scanner& from) { return from.take_sign("||") || from.take_keyword("or"); }
-    static bool take_and(Scanner& from) {
+    static bool take_or(SearchScanner& from) {
+        return from.take_sign("||") || from.take_keyword("or");
+    }
+    static bool take_and(SearchScanner& from) {
         const bool comma = from.take_sign(",");
         return from.take_sign("&&") || from.take_keyword("and") || comma;
     }
 
     /// Parses a part for as long as `more` says that another follows.
     template <class More>
-    Result<Filter> series(Join join, Result<Filter> (Parser::*part)(), More more) {
-        Filter filter;
+    Result<SearchFilter> series(Join join, Result<SearchFilter> (Parser::*part)(), More more) {
+        SearchFilter filter;
         filter.join_ = join;
         do {
-            Result<Filter> next = (this->*part)();
+            Result<SearchFilter> next = (this->*part)();
             if (!next) return next;
             filter.parts_.push_back(*std::move(next));
         } while (more());
@@ -148,47 +150,49 @@ private:
         return filter;
     }
 
-    Result<Filter> alternatives() {
+    Result<SearchFilter> alternatives() {
         return series(Join::any, &Parser::requirements, [&] { return take_or(scanner_); });
     }
 
-    Result<Filter> requirements() {
+    Result<SearchFilter> requirements() {
         return series(Join::all, &Parser::unit, [&] {
-            Scanner ahead = scanner_;
+            SearchScanner ahead = scanner_;
             return take_and(scanner_) ||
                    !(ahead.at_end() || ahead.take_sign(")") || take_or(ahead));
         });
     }
 
-    Result<Filter> unit() {
+    Result<SearchFilter> unit() {
         if (depth_ == most_terms)
             return bad_request({"it is nested over ", std::to_string(most_terms), " deep"});
         ++depth_;
-        Result<Filter> filter = nested_unit();
+        Result<SearchFilter> filter = nested_unit();
         --depth_;
         return filter;
     }
 
-    Result<Filter> nested_unit() {
-        if (Scanner ahead = scanner_; ahead.take_comparison() == nullptr &&
-                                      (scanner_.take_sign("!") || scanner_.take_keyword("not")))
+    Result<SearchFilter> nested_unit() {
+        if (SearchScanner ahead = scanner_;
+            ahead.take_comparison() == nullptr &&
+            (scanner_.take_sign("!") || scanner_.take_keyword("not")))
             return series(Join::none, &Parser::unit, [] { return false; });
-        if (Scanner ahead = scanner_; !ahead.take_keyword("(parent)") && scanner_.take_sign("(")) {
-            Result<Filter> inner = alternatives();
+        if (SearchScanner ahead = scanner_;
+            !ahead.take_keyword("(parent)") && scanner_.take_sign("(")) {
+            Result<SearchFilter> inner = alternatives();
             if (inner && !scanner_.take_sign(")")) return bad_request({"a ( isn't closed"});
             return inner;
         }
         if (++terms_ > most_terms)
             return bad_request({"it has over ", std::to_string(most_terms), " terms"});
-        return term().transform([](Term made) {
-            Filter filter;
+        return term().transform([](SearchTerm made) {
+            SearchFilter filter;
             filter.term_ = std::move(made);
             return filter;
         });
     }
 
-    Result<Term> term() {
-        Scanner start = scanner_;
+    Result<SearchTerm> term() {
+        SearchScanner start = scanner_;
         const Word name = scanner_.take_word();
         if (name.text.empty() ||
             (!name.quoted && (alike(name.text, "and") || alike(name.text, "or")))) {
@@ -205,61 +209,61 @@ private:
         if (comparison == nullptr) return word_term(name);
         if (value.text.empty() && !value.quoted)
             return bad_request({"expected a value after ", comparison->sign});
-        return Term::comparison(view_, name.text, *comparison, value.text);
+        return SearchTerm::comparison(view_, name.text, *comparison, value.text);
     }
 
-    Result<Term> word_term(Word word) const {
-        Term made = Term::word(view_, word.text, word.quoted);
+    Result<SearchTerm> word_term(Word word) const {
+        SearchTerm made = SearchTerm::word(view_, word.text, word.quoted);
         if (word.quoted) return made;
         if (alike(word.text, "(parent)"))
             return bad_request({"(parent) is compared with an entity or null, by = or !="});
         if (std::ranges::all_of(word.text, is_punctuation)) return no_comparison(word.text);
         if (const std::size_t sign = word.text.find_first_of(":~");
             sign != std::string_view::npos && !made.is_name() &&
-            Term::word(view_, word.text.substr(0, sign), false).is_name())
+            SearchTerm::word(view_, word.text.substr(0, sign), false).is_name())
             return no_comparison(word.text);
         for (const std::string_view verb : other_verbs) {
-            if (Scanner ahead = scanner_; made.is_name() && ahead.take_keyword(verb))
+            if (SearchScanner ahead = scanner_; made.is_name() && ahead.take_keyword(verb))
                 return no_comparison(verb);
         }
         return made;
     }
 
     const View& view_;
-    Scanner scanner_;
+    SearchScanner scanner_;
     std::size_t terms_ = 0;
     std::size_t depth_ = 0;
 };
 
-Result<Filter> Filter::parse(const View& view, std::string_view text) {
-    Result<Filter> filter = Parser{view, text}.whole();
+Result<SearchFilter> SearchFilter::parse(const View& view, std::string_view text) {
+    Result<SearchFilter> filter = Parser{view, text}.whole();
     if (!filter) return bad_request({"search: ", filter.error().message()});
     return filter;
 }
 
-bool Filter::matches(const View& view, Entity entity, const SchemaIndex::Kind* kind,
-                     bool& in_part) const {
+bool SearchFilter::matches(const View& view, Entity entity, const SchemaIndex::Kind* kind,
+                           bool& in_part) const {
     if (term_) return term_->matches(view, entity, kind, in_part);
-    for (const Filter& part : parts_) {
+    for (const SearchFilter& part : parts_) {
         if (part.matches(view, entity, kind, in_part) != (join_ == Join::all))
             return join_ == Join::any;
     }
     return join_ != Join::any;
 }
 
-std::optional<Entity> Filter::only() const noexcept {
+std::optional<Entity> SearchFilter::only() const noexcept {
     if (term_) return term_->handle();
-    for (const Filter& part : parts_) {
+    for (const SearchFilter& part : parts_) {
         if (const std::optional<Entity> handle = part.only(); handle && join_ == Join::all)
             return handle;
     }
     return std::nullopt;
 }
 
-std::string Filter::reading() const {
+std::string SearchFilter::reading() const {
     if (term_) return term_->reading();
     std::string text = join_ == Join::none ? "not " : "";
-    for (const Filter& part : parts_) {
+    for (const SearchFilter& part : parts_) {
         if (&part != parts_.data()) text += join_ == Join::all ? " and " : " or ";
         const bool bracketed = join_ == Join::none || part.parts_.size() > 1;
         text += bracketed ? io::joined({"(", part.reading(), ")"}) : part.reading();

@@ -12,9 +12,9 @@ namespace ontic::detail::inspection {
 
 /// A search: terms, joined by `not`, `and` and `or`, which bind in that order, and by brackets.
 /// Terms that stand side by side are joined by `and`.
-class Filter {
+class SearchFilter {
 public:
-    static Result<Filter> parse(const View& view, std::string_view text);
+    static Result<SearchFilter> parse(const View& view, std::string_view text);
 
     /// Sets `in_part` if a value was too deep to be searched whole.
     [[nodiscard]] bool matches(const View& view, Entity entity, const SchemaIndex::Kind* kind,
@@ -31,8 +31,8 @@ private:
     enum class Join : std::uint8_t { all, any, none };
 
     Join join_ = Join::all;
-    std::optional<Term> term_; ///< If it has one, it has no parts.
-    std::vector<Filter> parts_;
+    std::optional<SearchTerm> term_; ///< If it has one, it has no parts.
+    std::vector<SearchFilter> parts_;
 };
 
 } // namespace ontic::detail::inspection

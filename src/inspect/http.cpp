@@ -17,7 +17,7 @@
 #include <thread>
 
 // cpp-httplib listens, parses and formats. Its own handling of a connection bounds neither a
-// request's head nor the time that a slow client may take, so each goes through a Connection.
+// request's head nor the time that a slow client may take, so each goes through a ClientConnection.
 
 namespace ontic::detail::inspection {
 
@@ -28,7 +28,7 @@ constexpr std::size_t most_connections = 32;
 
 class Stream final : public ReadyStream<httplib::Stream> {
 public:
-    explicit Stream(Connection& connection) noexcept : connection_(connection) {}
+    explicit Stream(ClientConnection& connection) noexcept : connection_(connection) {}
 
     /// Reads the head before the library sees any of it, and gives whether there is one. A Range
     /// is left out: the library would match it with std::regex, whose stack grows with the text.
@@ -69,7 +69,7 @@ public:
 private:
     static constexpr std::string_view range = "range:";
 
-    Connection& connection_;
+    ClientConnection& connection_;
     std::string head_;
     std::size_t passed_ = 0;
 };
@@ -189,7 +189,7 @@ private:
             [](Client& client) { return client.done && (client.thread.join(), true); });
         const Result<void> started = catch_all([&] {
             auto connection =
-                std::make_unique<Connection>(socket, largest_head + largest_body, stopping_);
+                std::make_unique<ClientConnection>(socket, largest_head + largest_body, stopping_);
             if (clients_.size() == most_connections) return;
             std::list<Client> added{1};
             added.front().thread =
@@ -218,7 +218,8 @@ Result<std::unique_ptr<HttpServer>> HttpServer::start(const InspectOptions& opti
     // To the library, an empty address means all of them.
     if (options.address.empty())
         return Error{ErrorCode::invalid_argument, "inspect: the address is empty"};
-    // The library's constructor has the whole process ignore SIGPIPE. A Connection raises none.
+    // The library's constructor has the whole process ignore SIGPIPE. A ClientConnection raises
+    // none.
     struct sigaction games = {};
     ::sigaction(SIGPIPE, nullptr, &games);
     const Guard restore{[&] { ::sigaction(SIGPIPE, &games, nullptr); }};

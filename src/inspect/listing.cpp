@@ -54,7 +54,7 @@ Result<Listing::Search*> Listing::search_for(std::string_view text, Kinds kinds)
         searches_.splice(searches_.begin(), searches_, known);
         return &searches_.front();
     }
-    Result<Filter> filter = Filter::parse(game_.view, text);
+    Result<SearchFilter> filter = SearchFilter::parse(game_.view, text);
     if (!filter) return filter.error();
     if (searches_.size() == most_searches) searches_.pop_back();
     searches_.push_front({std::string{text}, kinds, *std::move(filter)});

@@ -43,7 +43,7 @@ private:
     struct Search {
         std::string text;
         Kinds kinds;
-        Filter filter;
+        SearchFilter filter;
         Pace pace = {};
         std::shared_ptr<const EntityList> source = {}; ///< Null between passes.
         std::size_t kind = 0;

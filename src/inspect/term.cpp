@@ -123,8 +123,8 @@ Error no_such_place(const View& view, std::string_view name, const io::Suggestio
 } // namespace
 
 /// Fields of different kinds may have one name, and so may a kind and a component.
-std::vector<Term::Place> Term::places_named(const View& view, std::string_view name,
-                                            io::Suggestion& near) {
+std::vector<SearchTerm::Place> SearchTerm::places_named(const View& view, std::string_view name,
+                                                        io::Suggestion& near) {
     std::vector<Place> places;
     const auto consider = [&](std::string_view known, Place place) {
         near.consider(known);
@@ -158,7 +158,7 @@ std::vector<Term::Place> Term::places_named(const View& view, std::string_view n
     return places;
 }
 
-Result<void> Term::enter_members(const View& view, Place& place) {
+Result<void> SearchTerm::enter_members(const View& view, Place& place) {
     const Type* type =
         place.share != nullptr ? &place.share->type() : view.type_of(place.component);
     if (type == nullptr) return bad_request({"it is transient"});
@@ -173,7 +173,7 @@ Result<void> Term::enter_members(const View& view, Place& place) {
     return {};
 }
 
-Result<void> Term::read_operand(const View& view, Place& place) const {
+Result<void> SearchTerm::read_operand(const View& view, Place& place) const {
     const Type& type = place.path->end();
     if (part_count(type) != 0 && !view.ids.is_reference(type))
         return bad_request({"name one of its members, such as .", part_name(type, 0)});
@@ -185,8 +185,8 @@ Result<void> Term::read_operand(const View& view, Place& place) const {
     return {};
 }
 
-Term Term::word(const View& view, std::string_view text, bool quoted) {
-    Term term;
+SearchTerm SearchTerm::word(const View& view, std::string_view text, bool quoted) {
+    SearchTerm term;
     term.text_ = text;
     if (!quoted && !alike(text, "null")) term.entity_ = parse_handle(in_lower_case(text));
     if (term.entity_) return term.reading_ = io::joined({"is ", text}), term;
@@ -205,9 +205,9 @@ Term Term::word(const View& view, std::string_view text, bool quoted) {
     return term;
 }
 
-Result<Term> Term::comparison(const View& view, std::string_view name, const Comparison& comparison,
-                              std::string_view value) {
-    Term term;
+Result<SearchTerm> SearchTerm::comparison(const View& view, std::string_view name,
+                                          const Comparison& comparison, std::string_view value) {
+    SearchTerm term;
     term.text_ = value;
     term.comparison_ = &comparison;
     if (alike(name, "(parent)")) {
@@ -231,7 +231,7 @@ Result<Term> Term::comparison(const View& view, std::string_view name, const Com
     return term;
 }
 
-bool Term::holds_in(const View& view, const Place& place, const void* whole) const {
+bool SearchTerm::holds_in(const View& view, const Place& place, const void* whole) const {
     const void* value = place.path ? place.path->follow(whole) : whole;
     if (value == nullptr || comparison_ == nullptr) return value != nullptr;
     const Type& type = place.path->end();
@@ -250,7 +250,7 @@ bool Term::holds_in(const View& view, const Place& place, const void* whole) con
                                    : accepts.unordered;
 }
 
-bool Term::holds_at(const View& view, Entity entity, const Place& place) const {
+bool SearchTerm::holds_at(const View& view, Entity entity, const Place& place) const {
     if (place.share != nullptr) {
         // The nearest one counts, as it does in a query. The entity's own is another place.
         if (place.component != no_index && view.source.has(entity, place.component)) return false;
@@ -269,8 +269,8 @@ bool Term::holds_at(const View& view, Entity entity, const Place& place) const {
     return held;
 }
 
-bool Term::matches(const View& view, Entity entity, const SchemaIndex::Kind* kind,
-                   bool& in_part) const {
+bool SearchTerm::matches(const View& view, Entity entity, const SchemaIndex::Kind* kind,
+                         bool& in_part) const {
     if (entity_ && comparison_ == nullptr) return entity == *entity_;
     if (entity_) return (view.source.parent_of(entity) == *entity_) == comparison_->equal;
     if (comparison_ == nullptr && contains(kind_name(kind), text_)) return true;
@@ -288,10 +288,10 @@ bool Term::matches(const View& view, Entity entity, const SchemaIndex::Kind* kin
     return false;
 }
 
-std::optional<Entity> Term::handle() const noexcept {
+std::optional<Entity> SearchTerm::handle() const noexcept {
     return comparison_ == nullptr ? entity_ : std::nullopt;
 }
 
-bool Term::is_name() const noexcept { return comparison_ == nullptr && !places_.empty(); }
+bool SearchTerm::is_name() const noexcept { return comparison_ == nullptr && !places_.empty(); }
 
 } // namespace ontic::detail::inspection

@@ -21,12 +21,12 @@ struct Comparison {
 ///     goblin, "old man"   part of a string, an enum's value or the kind's name; or a component
 ///     0x2a                that entity
 ///     (parent) = 0x2a     its children; with null, the roots
-class Term {
+class SearchTerm {
 public:
     /// A word in quotes is never a handle.
-    static Term word(const View& view, std::string_view text, bool quoted);
-    static Result<Term> comparison(const View& view, std::string_view name,
-                                   const Comparison& comparison, std::string_view value);
+    static SearchTerm word(const View& view, std::string_view text, bool quoted);
+    static Result<SearchTerm> comparison(const View& view, std::string_view name,
+                                         const Comparison& comparison, std::string_view value);
 
     /// Sets `in_part` if a value was too deep to be searched whole.
     [[nodiscard]] bool matches(const View& view, Entity entity, const SchemaIndex::Kind* kind,

@@ -9,19 +9,19 @@ namespace ontic::bullet {
 
 namespace {
 
-struct Filter {
+struct CollisionFilter {
     int group = 0;
     int mask = 0;
-    bool operator==(const Filter&) const = default;
+    bool operator==(const CollisionFilter&) const = default;
 };
 
-Filter filter_of(const auto& build) {
+CollisionFilter filter_of(const auto& build) {
     const std::uint32_t usual = build.motion == Motion::dynamic ? dynamic_group : static_group;
     return {static_cast<int>(build.group != 0 ? build.group : usual), static_cast<int>(build.mask)};
 }
 
 /// The filter that a body in the world is to have.
-Filter next_filter(Filter filter, const auto& before, const auto& now) {
+CollisionFilter next_filter(CollisionFilter filter, const auto& before, const auto& now) {
     if (now.group != before.group || filter.group == filter_of(before).group)
         filter.group = filter_of(now).group;
     if (now.mask != before.mask) filter.mask = filter_of(now).mask;
@@ -91,10 +91,10 @@ void Simulation::Engine::build(Record& record, const Build* before) {
     };
 
     // Only a new entry in the world makes Bullet look at a body's shape, motion and filter again.
-    Filter filter = filter_of(now);
+    CollisionFilter filter = filter_of(now);
     bool enters = before == nullptr;
     if (const btBroadphaseProxy* entry = body.getBroadphaseHandle(); entry != nullptr && !enters) {
-        const Filter present{entry->m_collisionFilterGroup, entry->m_collisionFilterMask};
+        const CollisionFilter present{entry->m_collisionFilterGroup, entry->m_collisionFilterMask};
         filter = next_filter(present, *before, now);
         enters = filter != present || changed(&Build::shape, &Build::motion);
         if (enters) world.removeRigidBody(&body);

@@ -42,15 +42,15 @@ bool is_number(const Type& type) noexcept {
 }
 
 /// A type as a key spells it: a word, and perhaps more types in angle brackets.
-class Spelling {
+class AlternativeSpelling {
 public:
     /// A template shows what it holds only if it `opens`, since that may be itself.
-    Spelling(const Type& type, bool opens)
+    AlternativeSpelling(const Type& type, bool opens)
         : type_(&type), word_(word_for(type)), former_(type.naming.former) {
         const bool own = !type.naming.name.empty();
         if (own && (!opens || type.family.empty())) return;
         for (const std::string_view argument : type.arguments) {
-            if (!argument.empty()) inner_.push_back(Spelling{std::string{argument}});
+            if (!argument.empty()) inner_.push_back(AlternativeSpelling{std::string{argument}});
         }
         const auto add = [&](TypeRef inner) {
             if (inner != nullptr) inner_.emplace_back(inner(), opens && !own);
@@ -58,15 +58,16 @@ public:
         add(type.key);
         add(type.element);
         for (const TypeMember& part : type.parts) add(part.type);
-        if (type.sort == TypeSort::array) inner_.push_back(Spelling{std::to_string(type.length)});
-        for (Spelling& argument : inner_) {
+        if (type.sort == TypeSort::array)
+            inner_.push_back(AlternativeSpelling{std::to_string(type.length)});
+        for (AlternativeSpelling& argument : inner_) {
             if (argument.type_ == nullptr) argument.former_ = former_names_of(argument.word_);
         }
     }
 
     [[nodiscard]] std::string text() const {
         std::string text = word_;
-        for (const Spelling& inner : inner_)
+        for (const AlternativeSpelling& inner : inner_)
             (text += &inner == inner_.data() ? '<' : ',') += inner.text();
         return inner_.empty() ? text : text + '>';
     }
@@ -77,7 +78,7 @@ public:
     }
 
 private:
-    explicit Spelling(std::string word) noexcept : word_(std::move(word)) {}
+    explicit AlternativeSpelling(std::string word) noexcept : word_(std::move(word)) {}
 
     static std::string_view word_for(const Type& type) noexcept {
         if (!type.naming.name.empty()) return type.naming.name;
@@ -92,7 +93,7 @@ private:
     [[nodiscard]] std::span<const std::string_view>
     former_names_of(std::string_view word) const noexcept {
         if (word_ == word && !former_.empty()) return former_;
-        for (const Spelling& inner : inner_) {
+        for (const AlternativeSpelling& inner : inner_) {
             if (const auto found = inner.former_names_of(word); !found.empty()) return found;
         }
         return {};
@@ -131,7 +132,7 @@ private:
             !(roughly && resembles(first) && take_name(first)))
             return false;
         if (roughly && type_ != nullptr && !type_->naming.name.empty()) return take_arguments(key);
-        for (const Spelling& inner : inner_) {
+        for (const AlternativeSpelling& inner : inner_) {
             if (roughly && inner.type_ == nullptr && key.starts_with('>')) break;
             if (!take_mark(key, &inner == inner_.data() ? '<' : ',') || !inner.take(key, roughly))
                 return false;
@@ -144,7 +145,7 @@ private:
     /// Passes over a template's members.
     bool take_arguments(std::string_view& key) const {
         if (!take_mark(key, '<')) return true;
-        for (const Spelling& argument : inner_) {
+        for (const AlternativeSpelling& argument : inner_) {
             if (argument.type_ != nullptr) break;
             if (!argument.take(key, false)) return false;
             take_mark(key, ',');
@@ -160,14 +161,14 @@ private:
     const Type* type_ = nullptr; ///< Null for a template's argument or an array's length.
     std::string word_;
     std::span<const std::string_view> former_;
-    std::vector<Spelling> inner_;
+    std::vector<AlternativeSpelling> inner_;
 };
 
 std::vector<std::string> spellings(const Type& variant) {
     std::vector<std::string> all;
     all.reserve(variant.parts.size());
     for (const TypeMember& part : variant.parts) { // a placeholder's have their keys as names
-        all.push_back(part.name().empty() ? Spelling{part.type(), true}.text()
+        all.push_back(part.name().empty() ? AlternativeSpelling{part.type(), true}.text()
                                           : std::string{part.name()});
     }
     return all;
@@ -216,7 +217,7 @@ Choice alternative_named(const Type& variant, std::string_view name, bool format
     if (exact != count) return {exact};
     for (const bool roughly : {false, true}) {
         const auto fits = [&](const Type& type) {
-            return Spelling{type, true}.matches(name, roughly);
+            return AlternativeSpelling{type, true}.matches(name, roughly);
         };
         for (std::size_t i = 0; i != count; ++i) {
             if (fits(variant.parts[i].type()))

@@ -10,7 +10,7 @@
 
 namespace {
 
-using ontic::detail::inspection::Connection;
+using ontic::detail::inspection::ClientConnection;
 
 class Connections : public testing::Test {
 protected:
@@ -22,7 +22,7 @@ protected:
 };
 
 TEST_F(Connections, WaitForNothingOnceTheServerStops) {
-    Connection connection{ends[0], 100, stopping};
+    ClientConnection connection{ends[0], 100, stopping};
     ASSERT_EQ(::write(ends[1], "x", 1), 1);
     stopping = true;
     char byte = 0;
@@ -37,13 +37,13 @@ TEST_F(Connections, SendMoreThanFitsTheBuffers) {
         for (ssize_t count = 0; (count = ::read(ends[1], part, sizeof part)) > 0;) total += count;
         return total;
     });
-    EXPECT_EQ(Connection(ends[0], 0, stopping).write(reply.data(), reply.size()),
+    EXPECT_EQ(ClientConnection(ends[0], 0, stopping).write(reply.data(), reply.size()),
               std::ssize(reply));
     EXPECT_EQ(received.get(), std::ssize(reply));
 }
 
 TEST_F(Connections, RaiseNoSignalWhenTheClientHasLeft) {
-    Connection connection{ends[0], 0, stopping};
+    ClientConnection connection{ends[0], 0, stopping};
     ::shutdown(ends[1], SHUT_RDWR);
     EXPECT_EQ(connection.write("x", 1), -1);
 }

@@ -15,7 +15,7 @@ namespace {
 
 class VariantEncoder {
 public:
-    explicit VariantEncoder(const References& references) noexcept : references_(references) {}
+    explicit VariantEncoder(const NodeReferences& references) noexcept : references_(references) {}
 
     Variant encode(const Type& type, const void* value) {
         if (!fault.empty()) return {};
@@ -100,13 +100,13 @@ private:
         return array;
     }
 
-    const References& references_;
+    const NodeReferences& references_;
     std::size_t depth_ = 0;
 };
 
 class VariantDecoder {
 public:
-    explicit VariantDecoder(const References& references) noexcept : references_(references) {}
+    explicit VariantDecoder(const NodeReferences& references) noexcept : references_(references) {}
 
     bool decode(const Variant& from, const Type& type, void* value) {
         if (type.sort == TypeSort::stand_in) {
@@ -329,12 +329,12 @@ private:
         return item(from, 1, chosen.type(), held.get()) && (chosen.choose(value, held.get()), true);
     }
 
-    const References& references_;
+    const NodeReferences& references_;
 };
 
 } // namespace
 
-Variant encode(const Codec& codec, const void* component, const References& references,
+Variant encode(const Codec& codec, const void* component, const NodeReferences& references,
                std::string_view& fault) {
     if (codec.is_tag) return Variant::boolean(true);
     VariantEncoder encoder{references};
@@ -344,7 +344,7 @@ Variant encode(const Codec& codec, const void* component, const References& refe
 }
 
 std::string decode(const Codec& codec, const Variant& from, void* component,
-                   const References& references) {
+                   const NodeReferences& references) {
     VariantDecoder decoder{references};
     return decoder.decode(from, codec.value(), component) ? std::string{}
                                                           : std::move(decoder.fault);

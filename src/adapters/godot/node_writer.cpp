@@ -10,7 +10,7 @@ namespace ontic::detail::tscn {
 
 namespace {
 
-class NodeWriter final : References {
+class NodeWriter final : NodeReferences {
 public:
     NodeWriter(const State& state, const NodePlan& node_plan, const Planned& node,
                NewResources& resources, Relinker& relinker)

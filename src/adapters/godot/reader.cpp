@@ -116,7 +116,7 @@ Result<void> check_kinds(const Lineage& node, std::span<const KnownKind> known) 
     return {};
 }
 
-class NodeReader final : References {
+class NodeReader final : NodeReferences {
 public:
     /// In a `trial`, nothing is changed.
     NodeReader(godot::Scene& scene, const State& state, Node& node, bool trial)

@@ -53,22 +53,22 @@ struct State : SceneFile {
 };
 
 /// Turns references into paths and back, as seen from one node.
-class References {
+class NodeReferences {
 public:
     [[nodiscard]] virtual std::string path_to(Entity entity) const = 0;
     [[nodiscard]] virtual Entity entity_at(std::string_view path) const = 0;
 
 protected:
-    ~References() = default;
+    ~NodeReferences() = default;
 };
 
 /// Sets `fault` to what it has met and can't write, if anything.
-Variant encode(const Codec& codec, const void* component, const References& references,
+Variant encode(const Codec& codec, const void* component, const NodeReferences& references,
                std::string_view& fault);
 /// Reads onto a value, whose members keep what the Variant doesn't mention. Gives nothing, or a
 /// fault such as ".at.x should be a number".
 [[nodiscard]] std::string decode(const Codec& codec, const Variant& from, void* component,
-                                 const References& references);
+                                 const NodeReferences& references);
 
 /// A component's key in a node's metadata, which Godot 4 wants to be an identifier; or a kind's in
 /// `Node::metadata`.

@@ -14,7 +14,7 @@
 namespace ontic::detail::io {
 
 /// Which rows of a column have a value.
-enum class Presence : std::uint8_t {
+enum class ColumnPresence : std::uint8_t {
     all,
     sparse,  ///< The others are null.
     partial, ///< The others lack the key.
@@ -36,7 +36,8 @@ public:
     BinaryWriter(std::vector<std::byte>& out, NodeBuilder& nodes);
 
     /// Adds to the open list of `nodes` an entry for the bytes since the last column.
-    void end_column(Section section, std::string_view name, const Node& type, Presence presence);
+    void end_column(Section section, std::string_view name, const Node& type,
+                    ColumnPresence presence);
 
     /// An item of "entities".
     Node group(std::size_t rows, bool numbered, const Node& common, const Node& columns);

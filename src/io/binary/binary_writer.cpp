@@ -8,14 +8,14 @@ namespace ontic::detail::io {
 namespace {
 
 /// One value of an entity that a column could hold.
-struct Cell {
+struct EntityValue {
     Section section;
     const Node* value;
 };
 
 /// Nothing for an entity that has more than a group can hold.
-std::optional<std::vector<Cell>> cells_of(const Node& entity) {
-    std::vector<Cell> cells;
+std::optional<std::vector<EntityValue>> cells_of(const Node& entity) {
+    std::vector<EntityValue> cells;
     for (const Node& part : entity.items()) {
         const std::string_view key = *part.key;
         if (key == "fields" || key == "components") {
@@ -31,23 +31,23 @@ std::optional<std::vector<Cell>> cells_of(const Node& entity) {
     return cells;
 }
 
-bool share_columns(const Node& a, const std::vector<Cell>& ours, const Node& b,
-                   const std::vector<Cell>& theirs) {
+bool share_columns(const Node& a, const std::vector<EntityValue>& ours, const Node& b,
+                   const std::vector<EntityValue>& theirs) {
     for (const std::string_view key : {"kind", "without"}) {
         const Node* x = a.find(key);
         const Node* y = b.find(key);
         if (x == nullptr || y == nullptr ? x != y : !equivalent(*x, *y)) return false;
     }
-    return std::ranges::equal(ours, theirs, [](const Cell& x, const Cell& y) {
+    return std::ranges::equal(ours, theirs, [](const EntityValue& x, const EntityValue& y) {
         return x.section == y.section && *x.value->key == *y.value->key;
     });
 }
 
 /// Writes the first of `entities` with those right after it that have the same keys.
 std::size_t write_run(std::span<const Node> entities, BinaryWriter& writer, NodeBuilder& nodes) {
-    std::vector<std::vector<Cell>> rows;
+    std::vector<std::vector<EntityValue>> rows;
     for (const Node& entity : entities) {
-        std::optional<std::vector<Cell>> cells = cells_of(entity);
+        std::optional<std::vector<EntityValue>> cells = cells_of(entity);
         if (!cells || (!rows.empty() && !share_columns(entities[0], rows[0], entity, *cells)))
             break;
         rows.push_back(std::move(*cells));
@@ -60,9 +60,9 @@ std::size_t write_run(std::span<const Node> entities, BinaryWriter& writer, Node
     }
     const Node common = nodes.object(mark);
     for (std::size_t i = 0; i != rows[0].size(); ++i) {
-        for (const std::vector<Cell>& row : rows) writer.packer.pack(*row[i].value);
+        for (const std::vector<EntityValue>& row : rows) writer.packer.pack(*row[i].value);
         writer.end_column(rows[0][i].section, *rows[0][i].value->key, Node::view_of(any_name),
-                          Presence::all);
+                          ColumnPresence::all);
     }
     nodes.add(writer.group(rows.size(), false, common, nodes.list(mark)));
     return rows.size();
@@ -78,14 +78,14 @@ BinaryWriter::BinaryWriter(std::vector<std::byte>& out, NodeBuilder& nodes)
 }
 
 void BinaryWriter::end_column(Section section, std::string_view name, const Node& type,
-                              Presence presence) {
+                              ColumnPresence presence) {
     const std::size_t start = std::exchange(column_start_, packer.out.size());
     const std::size_t mark = nodes_.mark();
     nodes_.add(Node::view_of(section_key(section)));
     nodes_.add(nodes_.text(name));
     nodes_.add(type);
-    nodes_.add(presence == Presence::partial ? Node::view_of(partial_name)
-                                             : Node::of(presence == Presence::sparse));
+    nodes_.add(presence == ColumnPresence::partial ? Node::view_of(partial_name)
+                                                   : Node::of(presence == ColumnPresence::sparse));
     nodes_.add(Node::of(std::uint64_t{column_start_ - start}));
     nodes_.add(nodes_.list(mark));
 }

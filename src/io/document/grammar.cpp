@@ -73,9 +73,9 @@ constexpr Rule scope_rules[] = {{"scope", a_scope},          {"shares", an_objec
                                 {"with", a_list, a_name},    {"without", a_list, a_name},
                                 {"key", an_object}};
 
-class Checker {
+class GrammarChecker {
 public:
-    explicit Checker(const Document& document) noexcept : document_(document) {}
+    explicit GrammarChecker(const Document& document) noexcept : document_(document) {}
 
     Result<void> expect(const Node& node, const Expectation& expectation) const {
         if (expectation.met(node)) return {};
@@ -131,7 +131,8 @@ private:
 };
 
 /// Of the file's root, or of one of its origins.
-Result<void> check_format(const Document& document, const Node& holder, const Checker& checker) {
+Result<void> check_format(const Document& document, const Node& holder,
+                          const GrammarChecker& checker) {
     const Node* version = holder.find("ontic");
     if (version == nullptr) {
         for (const Node& member :
@@ -153,7 +154,7 @@ Result<void> check_format(const Document& document, const Node& holder, const Ch
 } // namespace
 
 Result<void> check_grammar(const Document& document) {
-    const Checker checker{document};
+    const GrammarChecker checker{document};
     const Node& root = document.root;
     Result<void> met = check_format(document, root, checker);
     if (met) met = checker.follows(root, file_rules, "a save");
@@ -185,7 +186,7 @@ Result<void> check_grammar(const Document& document) {
 }
 
 Result<void> check_overrides(const Document& document, const Node& entity) {
-    return Checker{document}.entity(entity, false);
+    return GrammarChecker{document}.entity(entity, false);
 }
 
 } // namespace ontic::detail::io

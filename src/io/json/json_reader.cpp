@@ -51,10 +51,10 @@ bool lacks_comma(std::string_view cause) noexcept {
 }
 
 /// nlohmann-json's SAX interface.
-class Handler {
+class SaxHandler {
 public:
     /// `runs` is null, or takes the entities that it can from under the parser.
-    Handler(Document& document, TextWindow& window, RunReader* runs) noexcept
+    SaxHandler(Document& document, TextWindow& window, RunReader* runs) noexcept
         : document_(document), nodes_(document.nodes), window_(window), runs_(runs) {}
 
     bool parse() {
@@ -208,7 +208,7 @@ private:
 Result<void> read_json(std::string text, Document& document) {
     if (Result<void> tidy = tidy_json(text, document); !tidy) return tidy;
     TextWindow window = {.text = std::move(text)};
-    Handler handler{document, window, nullptr};
+    SaxHandler handler{document, window, nullptr};
     handler.parse();
     return handler.outcome;
 }
@@ -218,7 +218,7 @@ std::optional<std::uint64_t> read_saved_json(const ReadBlock& read, const Column
     TextWindow window = {.read = read};
     if (!window.read_more() || window.untidy) return std::nullopt;
     RunReader runs{document, window, hints};
-    if (!Handler{document, window, &runs}.parse() || window.untidy) return std::nullopt;
+    if (!SaxHandler{document, window, &runs}.parse() || window.untidy) return std::nullopt;
     runs.finish();
     return window.digest;
 }

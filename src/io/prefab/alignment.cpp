@@ -13,7 +13,7 @@ namespace ontic::detail::io {
 namespace {
 
 using Items = std::vector<std::size_t>;
-using Keys = std::vector<std::uint64_t>;
+using ItemKeys = std::vector<std::uint64_t>;
 
 /// Unpaired items that have one key, in order.
 struct Class {
@@ -42,19 +42,19 @@ public:
     explicit Marks(const Sequence& sequence) : leaves(sequence.contents.size()) {
         for (std::size_t item = 0; item != leaves.size(); ++item) {
             sequence.leaves(item, leaves[item]);
-            for (const Leaf& leaf : leaves[item]) {
+            for (const HashedLeaf& leaf : leaves[item]) {
                 std::size_t& owner = owners_.try_emplace(leaf.hash, item).first->second;
                 if (owner != item) owner = unpaired;
             }
         }
     }
 
-    [[nodiscard]] std::size_t owner(const Leaf& leaf) const {
+    [[nodiscard]] std::size_t owner(const HashedLeaf& leaf) const {
         const auto found = owners_.find(leaf.hash);
         return found != owners_.end() ? found->second : unpaired;
     }
 
-    std::vector<std::vector<Leaf>> leaves;
+    std::vector<std::vector<HashedLeaf>> leaves;
 
 private:
     std::unordered_map<std::uint64_t, std::size_t> owners_;
@@ -63,7 +63,7 @@ private:
 /// What the marks of one item say of its being a certain item of the other list.
 struct Evidence {
     Evidence(const Marks& own, std::size_t item, const Marks& other, std::size_t candidate) {
-        for (const Leaf& leaf : own.leaves[item]) {
+        for (const HashedLeaf& leaf : own.leaves[item]) {
             if (own.owner(leaf) != item) continue;
             has_name = has_name || leaf.is_text;
             const std::size_t owner = other.owner(leaf);
@@ -114,9 +114,9 @@ private:
     }
 
     /// For each item of either list, the old number of the last paired one ahead of it.
-    [[nodiscard]] std::pair<Keys, Keys> gaps() const {
-        Keys olds(alignment_.taken.size(), unpaired);
-        Keys news(alignment_.olds.size(), unpaired);
+    [[nodiscard]] std::pair<ItemKeys, ItemKeys> gaps() const {
+        ItemKeys olds(alignment_.taken.size(), unpaired);
+        ItemKeys news(alignment_.olds.size(), unpaired);
         for (std::size_t old = 1; old < olds.size(); ++old)
             olds[old] = alignment_.taken[old - 1] ? old - 1 : olds[old - 1];
         for (std::size_t item = 1; item < news.size(); ++item) {
@@ -171,8 +171,8 @@ private:
         find_marks();
         for (std::size_t item = 0; item != alignment_.olds.size(); ++item) {
             if (alignment_.olds[item] != unpaired) continue;
-            const std::vector<Leaf>& leaves = new_marks_->leaves[item];
-            const auto mark = std::ranges::find_if(leaves, [&](const Leaf& leaf) {
+            const std::vector<HashedLeaf>& leaves = new_marks_->leaves[item];
+            const auto mark = std::ranges::find_if(leaves, [&](const HashedLeaf& leaf) {
                 return new_marks_->owner(leaf) == item && old_marks_->owner(leaf) != unpaired;
             });
             const std::size_t old = mark != leaves.end() ? old_marks_->owner(*mark) : unpaired;
@@ -186,11 +186,12 @@ private:
         }
     }
 
-    static std::size_t changed(const std::vector<Leaf>& now, const std::vector<Leaf>& then) {
+    static std::size_t changed(const std::vector<HashedLeaf>& now,
+                               const std::vector<HashedLeaf>& then) {
         std::unordered_set<std::uint64_t> had;
-        for (const Leaf& leaf : then) had.insert(leaf.hash);
+        for (const HashedLeaf& leaf : then) had.insert(leaf.hash);
         std::size_t kept = 0;
-        for (const Leaf& leaf : now) kept += had.erase(leaf.hash);
+        for (const HashedLeaf& leaf : now) kept += had.erase(leaf.hash);
         return std::max(now.size(), then.size()) - kept;
     }
 
@@ -208,7 +209,7 @@ private:
 
 } // namespace
 
-void add_leaves(const Node& node, std::uint64_t path, std::vector<Leaf>& leaves) {
+void add_leaves(const Node& node, std::uint64_t path, std::vector<HashedLeaf>& leaves) {
     if (node.items().empty())
         return leaves.push_back({combine(path, fingerprint(node)), node.is(Node::Sort::text)});
     std::uint64_t index = 0;

@@ -20,18 +20,18 @@ namespace ontic::detail::io {
 inline constexpr std::size_t unpaired = ~std::size_t{0};
 
 /// A number, a text or the like, with the way to it.
-struct Leaf {
+struct HashedLeaf {
     std::uint64_t hash;
     bool is_text;
 };
 
 /// `path` stands for the way to the node.
-void add_leaves(const Node& node, std::uint64_t path, std::vector<Leaf>& leaves);
+void add_leaves(const Node& node, std::uint64_t path, std::vector<HashedLeaf>& leaves);
 
 struct Sequence {
     std::vector<std::uint64_t> contents; ///< A hash of each item.
     /// Adds an item's leaves. It is called only if contents don't settle everything.
-    std::function<void(std::size_t item, std::vector<Leaf>&)> leaves;
+    std::function<void(std::size_t item, std::vector<HashedLeaf>&)> leaves;
     /// Empty, or for each item: whether its place alone says nothing of which it is.
     std::vector<bool> placeless = {};
     /// Whether an item that has lost all that marked it out may be another in the same place.

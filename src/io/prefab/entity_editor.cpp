@@ -56,8 +56,8 @@ std::vector<EntityEditor::Piece> EntityEditor::pieces_of(StagedEntity& staged) c
     return pieces;
 }
 
-Result<void> EntityEditor::apply(std::span<const Change> changes, Undo& undo) const {
-    for (const Change& next : changes) {
+Result<void> EntityEditor::apply(std::span<const ComponentEdit> changes, Undo& undo) const {
+    for (const ComponentEdit& next : changes) {
         const Piece& after = *next.after;
         const Live piece = live(after.component);
         if (!target_->alive(entity_) ||

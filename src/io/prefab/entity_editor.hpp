@@ -34,7 +34,7 @@ private:
         bool computed = false;
     };
     /// Without `before`, the whole value is new.
-    struct Change {
+    struct ComponentEdit {
         const Piece* before;
         const Piece* after;
     };
@@ -43,7 +43,7 @@ private:
     [[nodiscard]] Live live(std::size_t component) const noexcept {
         return {target_, patcher_, entity_, component};
     }
-    Result<void> apply(std::span<const Change> changes, Undo& undo) const;
+    Result<void> apply(std::span<const ComponentEdit> changes, Undo& undo) const;
 
     const BoundBackend* target_;
     Patcher* patcher_;
@@ -52,8 +52,9 @@ private:
     StagedEntity after_;
     std::vector<Piece> olds_;
     std::vector<Piece> news_;
-    std::vector<Change> changes_;
-    std::vector<Change> stated_; ///< Computed values that the edit gives, which have the last word.
+    std::vector<ComponentEdit> changes_;
+    std::vector<ComponentEdit>
+        stated_; ///< Computed values that the edit gives, which have the last word.
     std::vector<std::size_t> erased_;
     bool differs_ = false;
     bool inputs_differ_ = false;

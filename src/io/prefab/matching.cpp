@@ -65,7 +65,7 @@ public:
     /// It refers to `entities`.
     [[nodiscard]] Sequence sequence(const Entities& entities) const {
         Sequence made = {
-            {}, [this, &entities](std::size_t item, std::vector<Leaf>& leaves) {
+            {}, [this, &entities](std::size_t item, std::vector<HashedLeaf>& leaves) {
                 for (const Node& member : layers(entities[item]).back().node->items()) {
                     if (*member.key != "id" && *member.key != "kind" && *member.key != "prefab")
                         add_leaves(member, hash_text(*member.key), leaves);
@@ -263,13 +263,13 @@ bool has_shifted(const Outline& before, const Outline& after) {
         return entities;
     };
     const auto texts = [](const Outline& outline, std::size_t entity) {
-        std::vector<Leaf> leaves;
+        std::vector<HashedLeaf> leaves;
         for (const Node& member :
              outline.layers_of(outline.stretches[entity]).back().node->items()) {
             if (*member.key != "id") add_leaves(member, hash_text(*member.key), leaves);
         }
         std::uint64_t sum = 0;
-        for (const Leaf& leaf : leaves) sum += leaf.is_text ? leaf.hash : 0;
+        for (const HashedLeaf& leaf : leaves) sum += leaf.is_text ? leaf.hash : 0;
         return sum;
     };
     const auto olds = by_content(before);

@@ -45,7 +45,7 @@ public:
                     ? combine(keys.back(), fingerprint(encoded(type.element(), second)))
                     : keys.back());
         });
-        items.leaves = [this](std::size_t item, std::vector<Leaf>& leaves) {
+        items.leaves = [this](std::size_t item, std::vector<HashedLeaf>& leaves) {
             add_leaves(firsts_[item], 0, leaves);
         };
         if (type.unordered) items.placeless.assign(size(), true);

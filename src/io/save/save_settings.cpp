@@ -13,7 +13,7 @@ struct Held {
     const void* value;
 };
 
-struct Owner {
+struct OwnedShares {
     std::vector<Held> shares;
     std::vector<std::size_t> members; ///< Their places.
 };
@@ -32,7 +32,7 @@ public:
         }
         add_values("resources", OwnerId::none, resources);
 
-        std::map<OwnerId, Owner> owners;
+        std::map<OwnerId, OwnedShares> owners;
         const ValueSet& shares = ContextAccess::shares(context);
         for (const SingleType& type : schema_.shares()) {
             for (const ValueSet::Node* node = nullptr;
@@ -72,7 +72,8 @@ private:
         if (nodes_.mark() != mark) nodes_.add(key, nodes_.object(mark));
     }
 
-    void find_members(const SavedEntities& saved_entities, std::map<OwnerId, Owner>& owners) const {
+    void find_members(const SavedEntities& saved_entities,
+                      std::map<OwnerId, OwnedShares>& owners) const {
         std::size_t place = 0;
         const auto add_run = [&](std::span<const Entity> run, bool /*is_block*/) {
             for (const Entity entity : run) {
@@ -86,7 +87,7 @@ private:
         for (const EntityGroup& group : saved_entities.groups) group.for_each_run(add_run);
     }
 
-    void add_scope(OwnerId id, const Owner& owner) {
+    void add_scope(OwnerId id, const OwnedShares& owner) {
         const std::size_t mark = nodes_.mark();
         nodes_.add("scope", Node::view_of(scope_of(id) == Scope::pool ? "pool" : "archetype"));
         add_values("shares", id, owner.shares);

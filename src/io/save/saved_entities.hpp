@@ -32,9 +32,9 @@ struct EntityGroup {
         bool optional;
         bool may_lack = false; ///< An entity without it has no such key, and not a null.
 
-        [[nodiscard]] Presence presence() const noexcept {
-            if (may_lack && holding == Holding::some) return Presence::partial;
-            return optional ? Presence::sparse : Presence::all;
+        [[nodiscard]] ColumnPresence presence() const noexcept {
+            if (may_lack && holding == Holding::some) return ColumnPresence::partial;
+            return optional ? ColumnPresence::sparse : ColumnPresence::all;
         }
     };
 

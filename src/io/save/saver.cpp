@@ -208,7 +208,7 @@ private:
                 const std::size_t before = nodes.mark();
                 if (column->holding != Holding::none)
                     source_.look(entity, column->component, add_value);
-                if (nodes.mark() == before && column->presence() == Presence::sparse)
+                if (nodes.mark() == before && column->presence() == ColumnPresence::sparse)
                     nodes.add(Node{}, &column->name);
             }
             if (unknown != nullptr)
@@ -321,7 +321,7 @@ private:
         for (const EntityGroup& group : saved_entities_.groups) {
             for (const EntityGroup::Column& column : group.columns) {
                 const std::optional<FlatPlan>& plan = plan_of(column);
-                if (plan && column.presence() == Presence::all)
+                if (plan && column.presence() == ColumnPresence::all)
                     certain += group.rows * plan->size();
                 bytes += 256 + group.rows / 8;
                 if (column.holding != Holding::none)
@@ -398,7 +398,7 @@ private:
                 writer.packer.pack(value);
             }
             writer.end_column(section, *cells[0].second.key, Node::view_of(any_name),
-                              all ? Presence::all : Presence::partial);
+                              all ? ColumnPresence::all : ColumnPresence::partial);
             if (Result<void> within = check_size(out_.size()); !within) return within;
         }
         return {};
@@ -421,7 +421,7 @@ private:
             for (const std::uint64_t number : numbers)
                 store_bits(std::exchange(to, to + 4), number, 4);
         }
-        writer.end_column(Section::entity, "id", Node::view_of(format), Presence::all);
+        writer.end_column(Section::entity, "id", Node::view_of(format), ColumnPresence::all);
     }
 
     /// Starts a sparse column, and gives the place of its presence bits.
@@ -449,7 +449,7 @@ private:
                   : writer.packer.append(&values[row], sizeof values[row]);
         }
         writer.end_column(Section::entity, key, Node::view_of(by_id ? any_name : format),
-                          Presence::sparse);
+                          ColumnPresence::sparse);
     }
 
     Result<void> write(const EntityGroup& group, const EntityGroup::Column& column,
@@ -457,9 +457,9 @@ private:
         const auto inside = [&](const UnknownPart* entity) {
             return unknown_.inside(entity, column);
         };
-        const bool has_bits = column.presence() != Presence::all;
+        const bool has_bits = column.presence() != ColumnPresence::all;
         // A reader marks an optional's value as present only in a sparse column.
-        const bool wraps = column.optional && column.presence() == Presence::partial;
+        const bool wraps = column.optional && column.presence() == ColumnPresence::partial;
         const FlatPlan* plan = plan_of(column) && !wraps && std::ranges::none_of(unknown, inside)
                                    ? &*plan_of(column)
                                    : nullptr;

@@ -22,22 +22,22 @@ std::shared_ptr<BuiltType> placeholder_as(TypeSort sort, std::string_view label)
 
 /// It remembers the keys that are numbers, enums or texts, to notice one that is repeated.
 struct CollectionPlaceholder {
-    using Keys = std::set<std::string>;
+    using SeenKeys = std::set<std::string>;
 
     static bool insert(void* /*value*/, void* /*from*/, void* /*mapped*/, const Type* /*built*/) {
         return true;
     }
     static bool insert_once(void* value, void* from, void* /*mapped*/, const Type* built) {
         const Type& key = built->key != nullptr ? built->key() : built->element();
-        if (key.sort == TypeSort::text) return as<Keys>(value).emplace(key.text(from)).second;
+        if (key.sort == TypeSort::text) return as<SeenKeys>(value).emplace(key.text(from)).second;
         if (key.sort != TypeSort::number && key.sort != TypeSort::enumeration) return true;
-        return as<Keys>(value).insert(std::to_string(load_bits(from, key.size()))).second;
+        return as<SeenKeys>(value).insert(std::to_string(load_bits(from, key.size()))).second;
     }
-    static void clear(void* value, const Type* /*built*/) { as<Keys>(value).clear(); }
+    static void clear(void* value, const Type* /*built*/) { as<SeenKeys>(value).clear(); }
 
     static std::shared_ptr<BuiltType> make(TypeSort sort, std::string_view label, bool keyed,
                                            bool unique) {
-        auto type = placeholder_as<Keys>(sort, label);
+        auto type = placeholder_as<SeenKeys>(sort, label);
         type->keyed = keyed;
         type->insert = {unique ? &insert_once : &insert, type.get()};
         type->clear = {&clear, type.get()};
@@ -48,7 +48,7 @@ struct CollectionPlaceholder {
 
 /// It does keep its value, since a file's shared objects are read where they stand.
 struct PointerPlaceholder {
-    using Owner = std::shared_ptr<void>;
+    using Pointer = std::shared_ptr<void>;
 
     static void* hold(void* value, ValueBuffer made, const Type& element) {
         struct Held {
@@ -56,9 +56,9 @@ struct PointerPlaceholder {
             ValueBuffer value;
         };
         const auto held = std::make_shared<Held>(Held{keep_alive(element), std::move(made)});
-        return (as<Owner>(value) = Owner{held, held->value.get()}).get();
+        return (as<Pointer>(value) = Pointer{held, held->value.get()}).get();
     }
-    static void* held(void* value, const Type* /*built*/) { return as<Owner>(value).get(); }
+    static void* held(void* value, const Type* /*built*/) { return as<Pointer>(value).get(); }
     static void* engage(void* value, const Type* built) {
         return hold(value, ValueBuffer::with_default(built->element()), built->element());
     }
@@ -66,18 +66,18 @@ struct PointerPlaceholder {
         return hold(value, ValueBuffer::moved_from(built->element(), from), built->element()) !=
                nullptr;
     }
-    static void clear(void* value, const Type* /*built*/) { as<Owner>(value).reset(); }
+    static void clear(void* value, const Type* /*built*/) { as<Pointer>(value).reset(); }
 
     static std::shared_ptr<BuiltType> make(std::string_view label, bool shared) {
-        auto type = placeholder_as<Owner>(TypeSort::optional, label);
+        auto type = placeholder_as<Pointer>(TypeSort::optional, label);
         type->indirect = true;
         type->held = {&held, type.get()};
         type->engage = {&engage, type.get()};
         type->insert = {&insert, type.get()};
         type->clear = {&clear, type.get()};
         if (!shared) return type;
-        type->owner = [](const void* value) { return as<Owner>(value); };
-        type->share = [](void* value, const Owner& object) { as<Owner>(value) = object; };
+        type->owner = [](const void* value) { return as<Pointer>(value); };
+        type->share = [](void* value, const Pointer& object) { as<Pointer>(value) = object; };
         return type;
     }
 };
