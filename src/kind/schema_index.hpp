@@ -45,10 +45,6 @@ std::string suggest_among(const Items& items, std::string_view name, NamingOf na
 
 using TypeList = std::span<const TypeInfo* const>;
 
-inline bool is_among(TypeList types, const TypeInfo& type) noexcept {
-    return std::ranges::any_of(types, [&](const TypeInfo* one) { return same_type(*one, type); });
-}
-
 /// It never changes, so any thread may read it.
 class SchemaIndex {
 public:
