@@ -195,6 +195,14 @@ unsafe impl Engine for Bevy {
         listing::other_components(world, known, registered)
     }
 
+    fn component_count(
+        world: &World,
+        entity: u64,
+        registered: impl Fn(ComponentId) -> bool,
+    ) -> usize {
+        living(world, entity).map_or(0, |own| listing::component_count(world, own, registered))
+    }
+
     fn children(world: &World, entity: u64) -> &[u64] {
         living(world, entity)
             .and_then(|parent| world.get::<Children>(parent))

@@ -3,9 +3,10 @@
 use std::any::TypeId;
 use std::collections::BTreeSet;
 
+use bevy_ecs::archetype::Archetype;
 use bevy_ecs::component::{ComponentDescriptor, ComponentId, ComponentInfo};
 use bevy_ecs::observer::ObservedBy;
-use bevy_ecs::prelude::{ChildOf, Children, World};
+use bevy_ecs::prelude::{ChildOf, Children, Entity, World};
 use bevy_transform::components::{GlobalTransform, TransformTreeChanged};
 use ontic_bridge::Other;
 
@@ -35,6 +36,39 @@ fn name_of(id: ComponentId, info: &ComponentInfo) -> String {
     }
 }
 
+/// Whether it is required by one of the archetype's components that is `listed`.
+fn is_required(
+    world: &World,
+    archetype: &Archetype,
+    id: ComponentId,
+    listed: impl Fn(ComponentId) -> bool,
+) -> bool {
+    archetype
+        .iter_components()
+        .filter(|&other| listed(other))
+        .filter_map(|other| world.components().get_info(other))
+        .any(|info| info.required_components().iter_ids().any(|required| required == id))
+}
+
+/// See `Engine::component_count`. The entity must be alive.
+pub(crate) fn component_count(
+    world: &World,
+    entity: Entity,
+    registered: impl Fn(ComponentId) -> bool,
+) -> usize {
+    let entity = world.entity(entity);
+    let archetype = entity.archetype();
+    if internal(world).iter().flatten().any(|id| archetype.contains(*id)) {
+        return 0;
+    }
+    let links = [world.component_id::<ChildOf>(), world.component_id::<Children>()];
+    let bookkeeping = bookkeeping(world);
+    let comes_back =
+        |id| bookkeeping.contains(&Some(id)) || is_required(world, archetype, id, &registered);
+    let counts = |&id: &_| !links.contains(&Some(id)) && (registered(id) || !comes_back(id));
+    archetype.iter_components().filter(counts).count()
+}
+
 /// See `Engine::other_components`.
 pub(crate) fn other_components(
     world: &World,
@@ -50,12 +84,8 @@ pub(crate) fn other_components(
         }
         // A load gets these back from Bevy, with their defaults. That isn't enough for a bound one,
         // whose value the schema could have kept.
-        let implied = |id| {
-            let listed = archetype.iter_components().filter(|other| known.contains(other));
-            let mut required =
-                listed.filter_map(info_of).flat_map(|info| info.required_components().iter_ids());
-            !registered.contains(&id) && required.any(|other| other == id)
-        };
+        let listed = |id| known.contains(&id);
+        let implied = |id| !registered.contains(&id) && is_required(world, archetype, id, listed);
         found.extend(archetype.iter_components().filter(|&id| {
             !known.contains(&id) && !bookkeeping.contains(&Some(id)) && !implied(id)
         }));

@@ -5,7 +5,7 @@
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// The token of a component that the engine doesn't know.
 pub const NO_COMPONENT: u32 = u32::MAX;
@@ -167,6 +167,7 @@ pub struct Api {
     pub children: unsafe extern "C" fn(World, u64) -> Slice<u64>,
     pub set_parent: unsafe extern "C" fn(World, u64, u64, usize, &mut Failure) -> bool,
     pub other_components: unsafe extern "C" fn(World, Slice<u32>, *mut u8, usize) -> usize,
+    pub component_count: unsafe extern "C" fn(World, u64) -> usize,
     pub close: unsafe extern "C" fn(World),
     pub free: unsafe extern "C" fn(World),
 }

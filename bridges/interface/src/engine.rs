@@ -168,6 +168,14 @@ pub unsafe trait Engine: Default + Sized + 'static {
         registered: &[Self::Component],
     ) -> Vec<Other>;
 
+    /// How many components an entity of the game's has, or else 0. The engine's own hierarchy
+    /// doesn't count. Nor does what the engine would make again by itself, unless it is `registered`.
+    fn component_count(
+        world: &Self::World,
+        entity: u64,
+        registered: impl Fn(Self::Component) -> bool,
+    ) -> usize;
+
     /// For an engine with a hierarchy: the entity's children, in order.
     fn children(_world: &Self::World, _entity: u64) -> &[u64] {
         &[]

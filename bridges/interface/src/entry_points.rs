@@ -35,6 +35,7 @@ pub(crate) fn api_of<E: Engine>() -> *const Api {
             children: children::<E>,
             set_parent: set_parent::<E>,
             other_components: other_components::<E>,
+            component_count: component_count::<E>,
             close: close::<E>,
             free: free::<E>,
         }
@@ -309,6 +310,15 @@ unsafe extern "C" fn other_components<E: Engine>(
         unsafe { names.copy_from_nonoverlapping(text.as_ptr(), text.len()) };
     }
     text.len()
+}
+
+unsafe extern "C" fn component_count<E: Engine>(handle: *mut Handle, entity: u64) -> usize {
+    let count = |registry: &Registry<E>, world: &E::World| {
+        let registered = |wanted| registry.components.iter().any(|(known, _)| *known == wanted);
+        Some(E::component_count(world, entity, registered))
+    };
+    // SAFETY: the contract.
+    unsafe { State::<E>::of(handle).read(count) }.unwrap_or(0)
 }
 
 unsafe extern "C" fn report<E: Engine>(handle: *mut Handle, message: Slice<u8>) {

@@ -168,6 +168,11 @@ unsafe impl Engine for Legion {
         };
         found.into_iter().map(describe).collect()
     }
+
+    fn component_count(world: &World, entity: u64, _: impl Fn(Type) -> bool) -> usize {
+        let entry = entity_of(EntityRef(entity)).and_then(|entity| world.entry_ref(entity).ok());
+        entry.map_or(0, |entry| entry.archetype().layout().component_types().len())
+    }
 }
 
 // SAFETY: the operations are T's own.

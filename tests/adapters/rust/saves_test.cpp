@@ -99,6 +99,22 @@ TYPED_TEST(RustSaves, WhatRustAddsIsRefusedByItsGivenName) {
     EXPECT_TRUE(ok(this->save()));
 }
 
+TYPED_TEST(RustSaves, AnEmptyEntityIsKeptBesideThoseThatAreLeftOut) {
+    ontic::AnyBackend any{this->world, divers};
+    rust(this->world, "add secret", any.create().value());
+    const std::uint64_t before = ontic::hash(this->world, divers);
+    const Entity parent = any.create().value();
+    const Entity child = any.create().value();
+    ASSERT_TRUE(ok(ontic::set_parent(this->world, child, parent)));
+    EXPECT_NE(ontic::hash(this->world, divers), before);
+
+    std::vector<std::byte> bytes;
+    ASSERT_TRUE(ok(ontic::save(this->world, divers, bytes, {.leave_out_unlisted = true})));
+    TypeParam there{host_create(is_bevy<TypeParam>)};
+    EXPECT_EQ(ontic::load(there, divers, bytes).value().entities().size(), 3U);
+    EXPECT_EQ(ontic::hash(there, divers), ontic::hash(this->world, divers));
+}
+
 TYPED_TEST(RustSaves, TypesWithoutANameAreToldApart) {
     rust(this->world, "add nameless", this->diver);
     const Names names = others<Depth, ontic::Kind<Diver>>(this->world);

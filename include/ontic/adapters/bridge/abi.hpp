@@ -16,7 +16,7 @@ struct Handle;
 
 namespace ontic::detail::abi {
 
-inline constexpr std::uint32_t version = 2;
+inline constexpr std::uint32_t version = 3;
 inline constexpr std::uint32_t no_component = ~std::uint32_t{0};
 
 template <class T>
@@ -145,6 +145,9 @@ struct Api {
     /// after each name. Gives the size of all that, and writes it only if there is `room`.
     std::size_t (*other_components)(World, Slice<std::uint32_t> known, char* names,
                                     std::size_t room);
+    /// Reads. How many components the entity has, without the engine's own hierarchy, and without
+    /// those that have no token and that the engine would make again by itself.
+    std::size_t (*component_count)(World, std::uint64_t entity);
     /// Drops a world that C++ owns.
     void (*close)(World);
     /// Frees a handle that was given, or whose guest has been released.

@@ -108,6 +108,17 @@ struct ontic::Adapter<ontic::bridge::World<Engine>> {
         }
     }
 
+    static std::size_t component_count(Backend& world, Entity entity) {
+        const detail::Connection& to = world.connection_;
+        std::size_t count = to.api().component_count(to.handle(), entity.bits());
+        // To an engine without a hierarchy, the links are ordinary components.
+        if constexpr (!detail::Converted<Engine, Parent>) {
+            count -= has<Parent>(world, entity) ? 1U : 0U;
+            count -= has<detail::Children>(world, entity) ? 1U : 0U;
+        }
+        return count;
+    }
+
     /// A converted component counts as its Rust type.
     template <class C>
     static std::uint64_t type_id(Backend& world) {
