@@ -115,7 +115,7 @@ Result<void> BoundBackend::choose(Choices& choices, const TypedFunctions* own) c
             return Error::join(
                 ErrorCode::unsupported,
                 {"the DynamicSchema has no code to keep ", type.label(), " in a ", functions->name,
-                 "; include that backend's adapter where the type is added, or add it by "
+                 "; include that backend's adapter where the type is added, or add it by ",
                  "types.add<Backend>(ontic::schema<...>())"});
         }
     }
