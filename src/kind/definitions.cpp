@@ -367,6 +367,27 @@ Result<void> DynamicSchema::add_resource(const ResourceDefinition& definition) {
     return detail::add_definition(*this, &detail::DefinitionBatch::add_resource, definition);
 }
 
+Result<void> DynamicSchema::add_all(const Definitions& definitions) {
+    return detail::catch_bad_alloc([&]() -> Result<void> {
+        DynamicSchema grown = *this;
+        detail::DefinitionBatch batch{grown};
+        for (const ComponentDefinition& component : definitions.components) {
+            if (Result<void> added = batch.add_component(component); !added) return added;
+        }
+        for (const ResourceDefinition& resource : definitions.resources) {
+            if (Result<void> added = batch.add_resource(resource); !added) return added;
+        }
+        // A kind sees only the components that have been committed.
+        if (Result<void> committed = batch.commit(); !committed) return committed;
+        for (const KindDefinition& kind : definitions.kinds) {
+            if (Result<void> added = batch.add_kind(kind); !added) return added;
+        }
+        Result<void> committed = batch.commit();
+        if (committed) *this = grown;
+        return committed;
+    });
+}
+
 Result<void> DynamicSchema::retire(std::string_view name) {
     return detail::catch_bad_alloc([&] {
         detail::DefinitionBatch batch{*this};

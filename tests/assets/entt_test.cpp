@@ -65,15 +65,16 @@ TEST_F(EnttAssets, ARepairedFileLoadsIntoARegistry) {
     EXPECT_TRUE((registry.get<ontic::Field<Hero, "lines">>(hero).value.ready()));
 }
 
+void note_update(std::vector<entt::entity>& all, entt::registry& /*registry*/, entt::entity one) {
+    all.push_back(one);
+}
+
 TEST_F(EnttAssets, ADynamicSchemaSetsEachHandleSoThatListenersHear) {
     using Speech = ontic::Field<Hero, "lines">;
     entt::registry registry;
     const entt::entity hero = ontic::spawn_into(registry, Hero{}).value();
     std::vector<entt::entity> updated;
-    constexpr auto note = +[](std::vector<entt::entity>& all, entt::registry&, entt::entity one) {
-        all.push_back(one);
-    };
-    registry.on_update<Speech>().connect<note>(updated);
+    registry.on_update<Speech>().connect<&note_update>(updated);
 
     const ontic::DynamicSchema types{ontic::schema<Hero>()};
     ASSERT_TRUE(ok(ontic::load_assets<Dialogue>(registry, types, loader).wait()));

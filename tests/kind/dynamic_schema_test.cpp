@@ -57,6 +57,25 @@ TEST(DynamicSchema, OneBuiltTypeIsNotTwoDifferentComponents) {
     EXPECT_TRUE(ok(plain.add_component({halo.get()})));
 }
 
+TEST(DynamicSchema, ManyDefinitionsAreAddedAllOrNone) {
+    ontic::DynamicSchema types{game};
+    ontic::World world;
+    ontic::AnyBackend any{world, types};
+    const ontic::SharedType halo = ontic::make_struct({"Halo"}).value();
+    const ontic::SharedType moon = ontic::make_struct({"Moon"}).value();
+    ontic::Definitions all = {.components = {{.type = halo.get(), .needs = {"Spot"}}},
+                              .resources = {{moon.get()}},
+                              .kinds = {{"Saint", {{{"halo", halo.get()}}}}}};
+    EXPECT_EQ(types.add_all(all).error().code(), ErrorCode::unmet_need);
+    EXPECT_EQ(types.find_type("Halo"), nullptr);
+
+    all.kinds[0].fields.push_back({{"spot", types.find_type("Spot")}});
+    ASSERT_TRUE(ok(types.add_all(all)));
+    EXPECT_TRUE(any.has(any.spawn("Saint").value(), "Halo"));
+    ASSERT_TRUE(ok(any.add_resource("Moon")));
+    EXPECT_TRUE(any.has_resource("Moon"));
+}
+
 struct Title {
     Title() : text("untitled") {}
     std::string text;

@@ -39,6 +39,12 @@ struct ResourceDefinition {
     bool rewound = true;        ///< If not, it is listed as `NotRewound` too.
 };
 
+struct Definitions {
+    std::vector<ComponentDefinition> components = {}; ///< One may need an earlier one.
+    std::vector<ResourceDefinition> resources = {};
+    std::vector<KindDefinition> kinds = {};
+};
+
 namespace detail {
 
 class SchemaIndex;
@@ -97,6 +103,8 @@ public:
     Result<void> add_component(const ComponentDefinition& definition);
     Result<void> add_kind(const KindDefinition& definition);
     Result<void> add_resource(const ResourceDefinition& definition);
+    /// Each call above indexes the whole schema again. This does so twice, however many it adds.
+    Result<void> add_all(const Definitions& definitions);
 
     /// The same as `add(schema<>(retired<"name">))`.
     Result<void> retire(std::string_view name);
