@@ -342,9 +342,10 @@ TEST(Unknown, EntitiesKeepTheirPlacesInTheHierarchy) {
             });
         };
         const Entity top = hero(0);
-        ontic::set_parent(world, top, hero(5)).value(); // a cycle, but for the unknown link
+        EXPECT_EQ(ontic::parent_of(world, hero(5)), top);
         EXPECT_EQ(imps_in(world), 2U);
         world.destroy(top);
+        EXPECT_EQ(world.size(), 0U);
         EXPECT_EQ(imps_in(world), 0U);
     }
 }

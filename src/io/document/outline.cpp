@@ -282,6 +282,28 @@ Result<Outline> outline_of(Prefabs& prefabs, const Node& entity, const SaveLimit
     return outline_of(prefabs, {&entity, 1}, {}, limits);
 }
 
+std::vector<Outline::Link> links_without(const Outline& outline, const std::vector<bool>& gone) {
+    std::unordered_map<std::size_t, std::vector<std::size_t>> orphans;
+    for (const Outline::Link& link : outline.links) {
+        if (gone[link.parent]) orphans[link.parent].push_back(link.child);
+    }
+    std::vector<Outline::Link> links;
+    std::vector<std::size_t> next;
+    for (const Outline::Link& link : outline.links) {
+        if (!gone[link.parent]) next.push_back(link.child);
+        while (!next.empty()) {
+            const std::size_t child = next.back();
+            next.pop_back();
+            if (!gone[child]) {
+                links.push_back({child, link.parent, link.order});
+            } else if (const auto own = orphans.find(child); own != orphans.end()) {
+                next.insert(next.end(), own->second.rbegin(), own->second.rend());
+            }
+        }
+    }
+    return links;
+}
+
 Node instance_of(std::string_view prefab, NodeBuilder& nodes) {
     const std::size_t mark = nodes.mark();
     nodes.add("prefab", nodes.text(prefab));

@@ -61,6 +61,10 @@ struct Outline {
     return stretch.group != nullptr ? stretch.group->rows : 1;
 }
 
+/// The links without the entities that are `gone`, whose children take their places.
+[[nodiscard]] std::vector<Outline::Link> links_without(const Outline& outline,
+                                                       const std::vector<bool>& gone);
+
 /// Checks the document's grammar first. The outline refers to the document.
 Result<Outline> outline_of(const Document& document, const SaveLimits& limits);
 

@@ -4,6 +4,7 @@ target_sources(ontic_io PRIVATE
   decode_enum.cpp
   decode_leaves.cpp
   decode_objects.cpp
+  decode_renamed.cpp
   decoder.cpp
   load.cpp
   load_layout.cpp

@@ -1,5 +1,6 @@
 #include "decoder.hpp"
 #include "io/document/wording.hpp"
+#include "io/unknown/given_defaults.hpp"
 #include "merge.hpp"
 #include "query/bound_backend.hpp"
 
@@ -7,6 +8,7 @@
 #include <ontic/core/detail/mix.hpp>
 
 #include <cstring>
+#include <memory>
 
 namespace ontic::detail::io {
 
@@ -122,7 +124,7 @@ bool Decoder::variant(const Type& type, void* value, Layers layers) {
 void Decoder::no_such_member(const Type& type, const Type& owner, const Node& member) {
     const std::string_view name = *member.key;
     const Absence absence = std::max(why_absent(type, name), why_absent(owner, name));
-    if (absence == Absence::retired) return;
+    if (absence == Absence::retired || is_defaults(member)) return;
     const Inside inside{*this, name, true};
     if (absence == Absence::transient)
         return note(Notes::Cause::not_understood, member, [] { return "it is transient"; });
@@ -134,6 +136,7 @@ void Decoder::no_such_member(const Type& type, const Type& owner, const Node& me
 
 bool Decoder::record(const Type& type, const Type& owner, void* value, Layers layers) {
     Merge members{type.parts.size(), layers.size()};
+    const std::size_t start = mark();
     for (std::size_t i = 0; i != layers.size(); ++i) {
         const Node& object = *layers[i].node;
         if (!object.is(NodeSort::object)) return expected("an object", object);
@@ -147,15 +150,17 @@ bool Decoder::record(const Type& type, const Type& owner, void* value, Layers la
                 no_such_member(type, owner, member);
                 continue;
             }
-            const TypeMember& own = type.parts[part];
+            // A save writes what it has kept after what the game has.
             const Node* const first = members.given(part, i);
             const Node* const given =
-                first != nullptr ? one_of(own.type(), own.in(value), *first, member) : &member;
+                first != nullptr ? one_of(*first, member, is_untouched(&object, *first)) : &member;
             if (given == nullptr)
                 return fail(member, "this is given twice, by an earlier name too");
             members.put(part, i, {given, layers[i].scope});
         }
     }
+    const auto defaults =
+        mark() != start ? std::make_unique<GivenDefaults>(*this, layers.back().node) : nullptr;
     for (std::size_t i = 0; i != type.parts.size(); ++i) {
         const TypeMember& part = type.parts[i];
         const Layers given = members.take(i);
@@ -167,7 +172,11 @@ bool Decoder::record(const Type& type, const Type& owner, void* value, Layers la
             return false;
         }
         if (collector != nullptr) nest(since, hash_text(part.naming.name));
+        if (defaults)
+            defaults->add(part.naming.name, given.empty() ? nullptr : given.back().node,
+                          part.type(), part.in(value));
     }
+    if (defaults) defaults->keep();
     return true;
 }
 

@@ -1,7 +1,6 @@
 #include "decoder.hpp"
 
 #include "io/document/wording.hpp"
-#include "io/save/encoder.hpp"
 #include "io/unknown/origins.hpp"
 #include "kind/schema_index.hpp"
 
@@ -83,33 +82,6 @@ void Decoder::note_unknown(const Node& at, const std::function<std::string()>& e
 
 bool Decoder::retired(std::string_view name) const {
     return schema != nullptr && schema->is_retired(name);
-}
-
-bool Decoder::is_default(const Type& type, const void* fresh, const Node& node) const {
-    if (fresh == nullptr)
-        return type.construct != nullptr &&
-               is_default(type, ValueBuffer::with_default(type).get(), node);
-    NodeBuilder nodes;
-    std::size_t unused = 0;
-    const Node* const inner = unwrap_origin(node, origins_.size(), unused);
-    const Result<Node> standard = Encoder{nodes, ids}.encode(type, fresh);
-    return standard && equivalent(*standard, inner != nullptr ? *inner : node);
-}
-
-// A program that had the new name and no `was` gave it the default, and saved it ahead of the old.
-// So the old value counts, unless the game has given the new one a value of its own.
-const Node* Decoder::one_of(const Type& type, const void* fresh, const Node& first,
-                            const Node& later) {
-    if (!resaved) return nullptr;
-    if (is_default(type, fresh, first)) return &later;
-    if (!is_default(type, fresh, later) && !equivalent(first, later)) {
-        const Inside inside{*this, *later.key, true};
-        note(Notes::Cause::not_understood, later, [&] {
-            return joined({"it is left out, since the game has saved a newer value as ",
-                           in_quotes(*first.key)});
-        });
-    }
-    return &first;
 }
 
 void Decoder::read_origins() {

@@ -81,10 +81,20 @@ public:
     /// Whether the schema has retired this name of a type.
     [[nodiscard]] bool retired(std::string_view name) const;
 
-    /// Which counts, where a value is given under two names. That is a fault, and gives null,
-    /// unless a save has written the later one back. `fresh` is the default value, or null.
-    const Node* one_of(const Type& type, const void* fresh, const Node& first, const Node& later);
-    [[nodiscard]] bool is_default(const Type& type, const void* fresh, const Node& node) const;
+    /// Which counts, where a value is given under two names: the older if the newer is `untouched`.
+    /// That is a fault, and gives null, unless a save has written the older one back.
+    const Node* one_of(const Node& newer, const Node& older, bool untouched);
+    void note_choice(std::string_view newer, std::string_view older, const Node& at,
+                     bool untouched);
+
+    // These read what given_defaults.hpp has kept. `holder` is an object of the file, or null.
+    [[nodiscard]] bool is_defaults(const Node& member) const noexcept;
+    [[nodiscard]] const Node* defaults_in(const Node* holder) const noexcept;
+    [[nodiscard]] const Node* default_in(const Node* holder, std::string_view name) const noexcept;
+    /// Whether the member still has the default that a load gave it. Where there is no record of
+    /// that, the default of `type` stands in, if that is given.
+    [[nodiscard]] bool is_untouched(const Node* holder, const Node& member,
+                                    const Type* type = nullptr) const;
 
     /// Call once, for a document whose grammar has been checked.
     void read_origins();
@@ -171,6 +181,9 @@ private:
         references.renamed = origin != 0 ? &origins_[origin].ids : nullptr;
         origin_ = origin;
     }
+
+    /// The value inside, if the node names an origin.
+    [[nodiscard]] const Node& unwrapped(const Node& node) const noexcept;
 
     /// Whether it is an enumerator or an alternative that is gone.
     bool is_retired(const Type& type, const Node& node);

@@ -23,10 +23,13 @@ template <class F>
 Result<void> Loader::for_each_staged(const Outline::Stretch& stretch, std::size_t count,
                                      bool partial, F&& use) {
     StagedEntity staged;
+    const auto read = [&](std::size_t entity, Layers layers) {
+        if (is_aside(entity)) return stage_aside(decoder, *layers.back().node, staged), true;
+        return read_staged(target, decoder, layers, staged, partial);
+    };
     if (stretch.group == nullptr) {
         decoder.entity = no_entity;
-        if (!read_staged(target, decoder, outline.layers_of(stretch), staged, partial))
-            return decoder.error();
+        if (!read(stretch.first, outline.layers_of(stretch))) return decoder.error();
         return as_result([&] { return use(stretch.first, staged); });
     }
     NodeBuilder nodes;
@@ -37,7 +40,7 @@ Result<void> Loader::for_each_staged(const Outline::Stretch& stretch, std::size_
         const Result<Node> row = rows.next(nodes);
         if (!row) return row.error();
         const Layer layer = {&*row, 0};
-        if (!read_staged(target, decoder, {&layer, 1}, staged)) return decoder.error();
+        if (!read(entity, {&layer, 1})) return decoder.error();
         if (Result<void> used = as_result([&] { return use(entity, staged); }); !used) return used;
     }
     return {};
@@ -57,9 +60,9 @@ Result<void> Loader::check(Notes& notes, bool partial) {
     plans.reserve(outline.stretches.size());
     for (const Outline::Stretch& stretch : outline.stretches) {
         Plan& plan = plans.emplace_back();
-        const auto note_kind = [&](std::size_t, const StagedEntity& staged) {
+        const auto note_kind = [&](std::size_t entity, const StagedEntity& staged) {
             plan = {staged.kind, staged.dropped, staged.unknown_kind};
-            return check_disabled(stretch, staged);
+            return check_entity(stretch, entity, staged);
         };
         const std::size_t unknowns = decoder.unknowns;
         Result<void> checked = stretch.group != nullptr
@@ -70,7 +73,14 @@ Result<void> Loader::check(Notes& notes, bool partial) {
         plan.has_references = std::exchange(decoder.met_reference, false);
         has_references_ = has_references_ || plan.has_references;
     }
+    settle_links();
     return {};
+}
+
+Result<void> Loader::check_entity(const Outline::Stretch& stretch, std::size_t entity,
+                                  const StagedEntity& staged) {
+    if (staged.blank) blanks.push_back({entity, staged.spawned});
+    return check_disabled(stretch, staged);
 }
 
 Result<void> Loader::check_disabled(const Outline::Stretch& stretch,
@@ -102,9 +112,40 @@ Result<void> Loader::check_group(const Outline::Stretch& stretch, Plan& plan) {
     decoder.notes = notes;
     if (!sampled) return sampled;
     if (plan.columns) return plan.columns->check(stretch.first);
-    return for_each_staged(
-        stretch, size_of(stretch), false,
-        [&](std::size_t, const StagedEntity& staged) { return check_disabled(stretch, staged); });
+    return for_each_staged(stretch, size_of(stretch), false,
+                           [&](std::size_t entity, const StagedEntity& staged) {
+                               return check_entity(stretch, entity, staged);
+                           });
+}
+
+void Loader::set_aside(std::vector<bool> entities) {
+    aside_ = std::move(entities);
+    for (std::size_t i = 0; i != plans.size(); ++i) {
+        const Outline::Stretch& stretch = outline.stretches[i];
+        std::size_t row = 0;
+        while (row != size_of(stretch) && aside_[stretch.first + row]) ++row;
+        if (row == size_of(stretch)) plans[i].dropped = plans[i].unknown_kind = true;
+    }
+    settle_links();
+}
+
+bool Loader::drops_any() const noexcept {
+    return !aside_.empty() || std::ranges::any_of(plans, &Plan::dropped);
+}
+
+std::vector<bool> Loader::dropped() const {
+    std::vector<bool> entities = aside_;
+    entities.resize(outline.size);
+    for (std::size_t i = 0; i != plans.size(); ++i) {
+        const Outline::Stretch& stretch = outline.stretches[i];
+        for (std::size_t row = 0; plans[i].dropped && row != size_of(stretch); ++row)
+            entities[stretch.first + row] = true;
+    }
+    return entities;
+}
+
+void Loader::settle_links() {
+    if (!outline.links.empty() && drops_any()) links_ = links_without(outline, dropped());
 }
 
 void Loader::prepare() {
@@ -146,6 +187,7 @@ Result<void> Loader::spawn(Undo& undo, bool reserved) {
     const bool ahead = has_references_ || reserved;
     for (std::size_t i = 0; ahead && i != pending->size(); ++i) {
         for (Entity& handle : handles_of((*pending)[i])) {
+            if (is_aside(static_cast<std::size_t>(&handle - handles.data()))) continue;
             if (Result<void> made = handle ? Result<void>{} : reserve(plans[(*pending)[i]], handle);
                 !made)
                 return document.fault(0, {}, made.error().message(), made.error().code());
@@ -175,6 +217,7 @@ Result<void> Loader::spawn(const Outline::Stretch& stretch, const Plan& plan, bo
             std::span{handles}.subspan(stretch.first, size_of(stretch)), reserved));
     return for_each_staged(
         stretch, size_of(stretch), false, [&](std::size_t entity, StagedEntity& staged) {
+            if (staged.dropped) return Result<void>{};
             Result<void> placed = reserved ? Result<void>{} : reserve(plan, handles[entity]);
             if (placed) placed = place_staged(target, staged, handles[entity]);
             return located(placed);
@@ -182,7 +225,7 @@ Result<void> Loader::spawn(const Outline::Stretch& stretch, const Plan& plan, bo
 }
 
 Result<void> Loader::link() {
-    for (const Outline::Link& link : outline.links) {
+    for (const Outline::Link& link : links()) {
         const Entity child = handles[link.child];
         const Entity parent = handles[link.parent];
         if (!target.alive(child) || !target.alive(parent)) continue;

@@ -1,6 +1,7 @@
 #include "pending_load.hpp"
 #include "io/prefab/matching.hpp"
 #include "io/save/entity_ids.hpp"
+#include "io/unknown/blank_entities.hpp"
 #include "io/unknown/keep.hpp"
 #include "load_layout.hpp"
 #include "roles.hpp"
@@ -34,6 +35,8 @@ PendingLoad::check(BoundBackend target, DocumentPointer document, const LoadOpti
     pending->loader.decoder.object_uses = &pending->object_uses;
     pending->check_versions();
     Result<void> sound = pending->check_prefabs();
+    std::vector<std::size_t> referred;
+    pending->loader.decoder.references.found = &referred;
     if (sound) sound = pending->loader.check(pending->notes);
     // What a game has saved is put back as it was.
     if (sound && !pending->is_saved())
@@ -44,16 +47,20 @@ PendingLoad::check(BoundBackend target, DocumentPointer document, const LoadOpti
     decoder.notes = &pending->notes;
     Settings settings{pending->loader.target};
     ValueBuffer value;
-    if (!settings.gather(*pending->document, decoder, false) ||
-        !std::ranges::all_of(settings.list, [&](const Setting& setting) {
+    decoder.references.found = nullptr; // A scope's list of entities doesn't refer to them.
+    if (!settings.gather(*pending->document, decoder, false)) return decoder.error();
+    decoder.references.found = &referred;
+    if (!std::ranges::all_of(settings.list, [&](const Setting& setting) {
             return settings.read(setting, decoder, value);
         }))
         return decoder.error();
     decoder.notes = nullptr;
+    decoder.references.found = nullptr;
+    decoder.object_uses = nullptr;
+    if (pending->is_saved()) sound = set_blanks_aside(pending->loader, std::move(referred));
     value = {};
     decoder.objects.discard();
-    decoder.object_uses = nullptr;
-    sound = pending->check_losses();
+    if (sound) sound = pending->check_losses();
     if (sound && !pending->is_saved()) sound = pending->check_upgrades({});
     if (!sound) return sound.error();
     return pending;
@@ -188,7 +195,7 @@ LoadReport PendingLoad::finish(std::shared_ptr<Loaded> loaded, bool for_good) {
                     : " (lost, since this backend has no Context to keep it in)";
         }
     }
-    if (std::ranges::any_of(loader.plans, &Loader::Plan::dropped))
+    if (loader.drops_any())
         std::ranges::remove_copy(loader.handles, std::back_inserter(loaded->living.emplace()),
                                  Entity{});
     record_ids(loader, with_unknown_.empty() ? loader.handles : with_unknown_);

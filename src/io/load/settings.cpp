@@ -148,6 +148,7 @@ bool Settings::gather_values(const Node* values, bool is_resource,
         is_resource ? target_.schema->resources() : target_.schema->shares();
     std::vector<const Node*> seen(singles.size());
     for (const Node& value : items_of(values)) {
+        if (decoder.is_defaults(value)) continue;
         const Inside inside{decoder, *value.key, true};
         const std::size_t index = index_named(singles, *value.key, single_naming);
         if (index == no_index) {
@@ -167,7 +168,8 @@ bool Settings::gather_values(const Node* values, bool is_resource,
                                 ErrorCode::unsupported);
         const Node* const first = std::exchange(seen[index], &value);
         if (first != nullptr) {
-            seen[index] = decoder.one_of(singles[index].type(), nullptr, *first, value);
+            seen[index] = decoder.one_of(
+                *first, value, decoder.is_untouched(values, *first, &singles[index].type()));
             if (seen[index] == nullptr)
                 return decoder.fail(value, "this is given twice, by an earlier name too");
             std::erase_if(list, [&](const Setting& setting) { return setting.node == first; });

@@ -1,6 +1,8 @@
 #include "staged_entity.hpp"
 
 #include "io/document/stable_sort.hpp"
+#include "io/unknown/blank_entities.hpp"
+#include "io/unknown/given_defaults.hpp"
 #include "merge.hpp"
 
 #include <algorithm>
@@ -35,13 +37,15 @@ public:
             }
             if (!decoder_.choose_upgrade(type, given, own_, upgrade_)) return false;
         }
+        const std::size_t start = decoder_.mark();
         for (std::size_t i = 0; i != layers_.size(); ++i) {
             if (!sort_fields(i) || !sort_components(i)) return false;
             for (const Node& name : items_of(layers_[i].node->find("without"))) {
                 if (!remove(name, i)) return false;
             }
         }
-        return (staged_.kind == nullptr || read_kind()) && read_extras() &&
+        staged_.blank = staged_.kind == nullptr && lacks_some_ && !knows_some_;
+        return (staged_.kind == nullptr || read_kind(decoder_.mark() != start)) && read_extras() &&
                (!checks_needs_ || check_needs());
     }
 
@@ -69,12 +73,45 @@ private:
                why_absent(staged_.kind->type->type(), name) == Absence::retired;
     }
 
-    [[nodiscard]] ValueBuffer default_kind() const {
-        return ValueBuffer::with_default(staged_.kind->type->type());
-    }
-
     [[nodiscard]] std::uint64_t signature_of(std::size_t component) const noexcept {
         return target_.type_of(component).identity->signature;
+    }
+
+    [[nodiscard]] const Node* fields_in(std::size_t layer) const noexcept {
+        return layers_[layer].node->find("fields");
+    }
+
+    [[nodiscard]] bool is_field(std::size_t layer, const Node& value) const noexcept {
+        return fields_in(layer) != nullptr && fields_in(layer)->find(*value.key) == &value;
+    }
+
+    /// A save has the field `name`, and its type as a component too, so the game that saved it knew
+    /// only one. That was the component, unless a load had defaulted the field and the type has
+    /// been renamed.
+    [[nodiscard]] bool is_newer_component(const Node& component, std::size_t field,
+                                          std::string_view name, std::size_t layer) const {
+        return *component.key == schema_.components[staged_.kind->components[field]].name ||
+               decoder_.default_in(fields_in(layer), name) == nullptr;
+    }
+
+    /// As `Decoder::one_of`. Of two in one section, a save writes the game's first.
+    const Node* one_of(std::size_t field, std::size_t layer, const Node& first, const Node& later) {
+        if (is_field(layer, first) && !is_field(layer, later) &&
+            is_newer_component(later, field, *first.key, layer))
+            return decoder_.one_of(later, first, false);
+        return decoder_.one_of(first, later, decoder_.is_untouched(fields_in(layer), first));
+    }
+
+    /// A save gives the field a value under one name, and lacks it under another. Notes the choice.
+    bool value_counts(std::size_t field, std::size_t layer, const Node& value, const Node& absent) {
+        const Inside inside{decoder_, staged_.kind->name()};
+        const bool is_newer = is_field(layer, value)
+                                  ? absent.text() != fields_[field].part.naming.name
+                                  : is_newer_component(value, field, absent.text(), layer);
+        if (!is_newer) return decoder_.note_choice(absent.text(), *value.key, value, false), false;
+        const bool untouched = decoder_.is_untouched(fields_in(layer), value);
+        decoder_.note_choice(*value.key, absent.text(), absent, untouched);
+        return !untouched;
     }
 
     bool give_field(std::size_t field, std::size_t layer, const Node& value) {
@@ -84,14 +121,14 @@ private:
         removed_[field] = false;
         const Node* given = &value;
         if (const Node* first = merge_.given(field, layer))
-            given = decoder_.one_of(part.type(), part.in(default_kind().get()), *first, value);
+            given = one_of(field, layer, *first, value);
         if (given == nullptr)
             return decoder_.fail(value, "this is given twice, by another name too");
         return merge_.put(field, layer, {given, layers_[layer].scope}), true;
     }
 
     bool sort_fields(std::size_t layer) {
-        const Node* fields = layers_[layer].node->find("fields");
+        const Node* fields = fields_in(layer);
         if (fields == nullptr || staged_.kind == nullptr) return true;
         if (upgrade_ != nullptr && !is_override(layers_[layer]))
             return old_fields_.push_back({fields, layers_[layer].scope}), true;
@@ -99,7 +136,7 @@ private:
         return std::ranges::all_of(fields->items(), [&](const Node& value) {
             const std::size_t field = staged_.kind->find_field(*value.key);
             if (field != no_index) return give_field(field, layer, value);
-            if (is_retired_field(*value.key)) return true;
+            if (is_retired_field(*value.key) || decoder_.is_defaults(value)) return true;
             unknown(UnknownPart::Sort::member, *value.key, value, [&] {
                 return "there is no such field" + suggest_among(fields_, *value.key, field_naming);
             });
@@ -117,7 +154,12 @@ private:
 
     bool sort_components(std::size_t layer) {
         for (const Node& value : items_of(layers_[layer].node->find("components"))) {
+            if (decoder_.resaved && *value.key == spawned_key) {
+                staged_.spawned = true;
+                continue;
+            }
             const std::optional<SchemaIndex::Slot> slot = schema_.find_component(*value.key);
+            (slot ? knows_some_ : lacks_some_) = true;
             if (!slot && decoder_.retired(*value.key)) continue;
             if (slot &&
                 schema_.components[slot->component].standing == SchemaIndex::Standing::transient) {
@@ -146,8 +188,8 @@ private:
                 continue;
             }
             const Node*& given = known->layers.back().node;
-            given =
-                decoder_.one_of(target_.type_of(slot->component).type(), nullptr, *given, value);
+            const Type& type = target_.type_of(slot->component).type();
+            given = decoder_.one_of(*given, value, decoder_.is_untouched(nullptr, *given, &type));
             if (given == nullptr)
                 return decoder_.fail(value, "this is given twice, by another name too");
         }
@@ -165,14 +207,11 @@ private:
             given = merge_.given(field, layer);
             // A save may have written one of the two back, under an earlier name.
             if (given != nullptr && decoder_.resaved && *given->key != name.text()) {
-                const TypeMember& part = fields_[field].part;
-                if (name.text() != part.naming.name &&
-                    !decoder_.is_default(part.type(), part.in(default_kind().get()), *given))
-                    return true;
+                if (value_counts(field, layer, *given, name)) return true;
                 given = nullptr;
             }
             // The fields of a kind that is upgraded whole aren't sorted.
-            const Node* fields = layers_[layer].node->find("fields");
+            const Node* fields = fields_in(layer);
             if (given == nullptr && fields != nullptr) given = fields->find(name.text());
             merge_.forget(field);
             removed_[field] = true;
@@ -194,7 +233,7 @@ private:
                                            " is both given a value and taken away; keep one"}));
     }
 
-    bool read_kind() {
+    bool read_kind(bool has_kept) {
         const KindType& kind = *staged_.kind->type;
         const Inside inside{decoder_, kind.naming.name};
         staged_.given.assign(fields_.size(), 0);
@@ -208,14 +247,30 @@ private:
         } else {
             staged_.value = ValueBuffer::with_default(kind.type());
         }
+        std::vector<const Node*> given;
         for (std::size_t i = 0; i != fields_.size(); ++i) {
+            if (has_kept && upgrade_ == nullptr)
+                given.push_back(merge_.given(i, layers_.size() - 1));
             if (!read_field(i)) return false;
         }
         order_erasures();
-        if (kind.settle == nullptr) return true;
-        const Result<void> settled = kind.settle(staged_.value.get(), staged_.given.data());
+        const Result<void> settled = kind.settle != nullptr
+                                         ? kind.settle(staged_.value.get(), staged_.given.data())
+                                         : Result<void>{};
+        if (!given.empty()) keep_defaults(given);
         return settled || !checks_needs_ ||
                decoder_.fail(own_, settled.error().message(), settled.error().code());
+    }
+
+    /// `given` has each field's node, or null.
+    void keep_defaults(std::span<const Node* const> given) {
+        GivenDefaults defaults{decoder_, own_.find("fields")};
+        for (std::size_t i = 0; i != fields_.size(); ++i) {
+            const TypeMember& part = fields_[i].part;
+            if (part.type != nullptr)
+                defaults.add(part.naming.name, given[i], part.type(), part.in(staged_.value.get()));
+        }
+        defaults.keep();
     }
 
     /// Dependants go first, and a transient one goes with what it needs.
@@ -353,7 +408,9 @@ private:
     std::span<const SchemaIndex::Field> fields_;
     Merge merge_;
     std::vector<bool> removed_;
-    bool checks_needs_; ///< What a game has saved is put back as it was.
+    bool checks_needs_;       ///< What a game has saved is put back as it was.
+    bool knows_some_ = false; ///< The schema has one of its components.
+    bool lacks_some_ = false;
     std::vector<Loose> loose_;
     const UpgradeStep* upgrade_ = nullptr; ///< The whole kind's.
     std::vector<Layer> old_fields_;
@@ -388,6 +445,11 @@ bool choose_kind(const BoundBackend& target, Decoder& decoder, const Node& name,
     return true;
 }
 
+std::size_t origin_of_entity(const Node& entity) {
+    const Node* const origin = entity.find("from");
+    return origin != nullptr ? static_cast<std::size_t>(origin->whole()->bits) + 1 : 0;
+}
+
 } // namespace
 
 bool read_staged(const BoundBackend& target, Decoder& decoder, Layers layers, StagedEntity& staged,
@@ -405,11 +467,16 @@ bool read_staged(const BoundBackend& target, Decoder& decoder, Layers layers, St
                             ErrorCode::unsupported);
     }
     const Node& own = *layers.back().node;
-    const Node* const origin = own.find("from");
-    const Decoder::From from{
-        decoder, origin != nullptr ? static_cast<std::size_t>(origin->whole()->bits) + 1 : 0};
+    const Decoder::From from{decoder, origin_of_entity(own)};
     if (staged.unknown_kind && decoder.collector != nullptr) decoder.collector->add_entity(own);
     return staged.dropped || EntityStager{target, decoder, layers, staged, partial}.read();
+}
+
+void stage_aside(Decoder& decoder, const Node& entity, StagedEntity& staged) {
+    staged = {};
+    staged.dropped = staged.unknown_kind = true;
+    const Decoder::From from{decoder, origin_of_entity(entity)};
+    if (decoder.collector != nullptr) decoder.collector->add_entity(entity);
 }
 
 bool read_component(const SchemaIndex& schema, Decoder& decoder, const SchemaIndex::Slot& slot,

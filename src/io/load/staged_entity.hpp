@@ -18,6 +18,8 @@ struct StagedEntity {
 
     bool dropped = false;      ///< Its kind is gone, or transient now.
     bool unknown_kind = false; ///< It is dropped, and can be kept aside.
+    bool blank = false;        ///< See blank_entities.hpp, also for the next.
+    bool spawned = false;      ///< It has the `spawned_key`.
     const SchemaIndex::Kind* kind = nullptr;
     ValueBuffer value;
     std::vector<std::uint8_t> given;  ///< For each field.
@@ -29,6 +31,9 @@ struct StagedEntity {
 /// lack a kind, or what it needs.
 bool read_staged(const BoundBackend& target, Decoder& decoder, Layers layers, StagedEntity& staged,
                  bool partial = false);
+
+/// Reads a blank entity that is set aside, as `read_staged` reads one of an unknown kind.
+void stage_aside(Decoder& decoder, const Node& entity, StagedEntity& staged);
 
 /// Reads a component that is on an entity by itself, onto the box's value if it has one.
 bool read_component(const SchemaIndex& schema, Decoder& decoder, const SchemaIndex::Slot& slot,

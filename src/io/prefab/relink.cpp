@@ -10,7 +10,7 @@ namespace {
 /// A file's hierarchy, by handles.
 struct Forest {
     explicit Forest(const Loader& loader) {
-        for (const Outline::Link& link : loader.outline.links) {
+        for (const Outline::Link& link : loader.links()) {
             const Entity child = loader.handles[link.child];
             const Entity parent = loader.handles[link.parent];
             if (!child || !parent) continue;
@@ -84,7 +84,7 @@ void guard_links(const Loader& before, const Loader& after, Undo& undo) {
     if (before.outline.links.empty()) return;
     const Forest is{after};
     const auto mover = std::make_shared<Mover>(after.target);
-    for (const Outline::Link& link : before.outline.links) {
+    for (const Outline::Link& link : before.links()) {
         const Entity child = before.handles[link.child];
         if (!is.parent_of(child) && after.target.alive(child) && mover->parent_of(child))
             mover->note(child);

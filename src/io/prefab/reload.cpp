@@ -211,7 +211,7 @@ private:
     void drop_orphans() {
         std::unordered_multimap<std::size_t, std::size_t> new_children;
         std::vector<std::size_t> gone;
-        for (const Outline::Link& link : after_.outline.links) {
+        for (const Outline::Link& link : after_.links()) {
             if (matches_[link.child] != no_entity) continue;
             new_children.emplace(link.parent, link.child);
             if (matches_[link.parent] != no_entity && !target_.alive(after_.handles[link.parent]))

@@ -48,7 +48,7 @@ void UnknownCollector::add_entity(const Node& entity) {
     for (const std::string_view key : {"kind", "without", "fields", "components"}) {
         if (const Node* part = entity.find(key)) nodes_.add(*part, part->key);
     }
-    const std::string_view kind = entity.find("kind")->text();
+    const std::string_view kind = entity.find("kind") != nullptr ? entity.find("kind")->text() : "";
     add(Sort::whole, kind, nodes_.object(0));
 
     const Node* const id = entity.find("id");

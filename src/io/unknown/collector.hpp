@@ -25,7 +25,7 @@ public:
     [[nodiscard]] std::size_t mark() const noexcept { return open_.size(); }
     void add(Sort sort, std::string_view name, const Node& value);
     void add_target(Entity target) { open_.push_back({Sort::target, 0, target.bits()}); }
-    /// An entity of an unknown kind.
+    /// An entity of an unknown kind, or a blank one, whose name is empty.
     void add_entity(const Node& entity);
 
     void nest(std::size_t mark, std::uint64_t key);

@@ -1,6 +1,7 @@
 #include "keep.hpp"
 
 #include "collector.hpp"
+#include "given_defaults.hpp"
 #include "io/save/encoder.hpp"
 
 #include <ontic/core/detail/mix.hpp>
@@ -37,7 +38,10 @@ public:
           collector(*file, loader.document, loader.decoder), loader_(loader),
           target_(loader.target), decoder_(loader.decoder), data_(data) {
         file->serial = serial;
-        std::ranges::remove_copy(handles, std::back_inserter(file->loaded), Entity{});
+        // The game can't be expected to find a blank entity, and destroy it with the others.
+        file->loaded = handles;
+        for (const Loader::Blank& blank : loader.blanks) file->loaded[blank.entity] = {};
+        std::erase(file->loaded, Entity{});
     }
 
     Result<void> keep(const Settings& settings) {
@@ -62,11 +66,12 @@ private:
         const Outline& outline = loader_.outline;
         bool any_unknown = false;
         for (std::size_t i = 0; i != loader_.plans.size(); ++i) {
-            if (!loader_.plans[i].unknown_kind) continue;
-            any_unknown = true;
             const Outline::Stretch& stretch = outline.stretches[i];
-            for (std::size_t row = 0; row != size_of(stretch); ++row)
-                handles[stretch.first + row] = unknown_entity(file->serial, stretch.first + row);
+            for (std::size_t at = stretch.first; at != stretch.first + size_of(stretch); ++at) {
+                if (!loader_.plans[i].unknown_kind && !loader_.is_aside(at)) continue;
+                any_unknown = loader_.plans[i].has_unknown = true;
+                handles[at] = unknown_entity(file->serial, at);
+            }
         }
         const std::vector<Entity> ancestors = any_unknown ? keep_links() : std::vector<Entity>{};
         const auto hold = [&](std::size_t entity, const StagedEntity& staged) {
@@ -90,13 +95,15 @@ private:
 
     /// Gives each unknown entity's nearest known ancestor.
     std::vector<Entity> keep_links() {
-        const std::vector<Outline::Link>& links = loader_.outline.links;
+        std::vector<bool> gone(handles.size());
+        for (std::size_t i = 0; i != handles.size(); ++i) gone[i] = !handles[i];
+        const std::vector<Outline::Link> links = links_without(loader_.outline, gone);
         std::unordered_map<std::size_t, std::size_t> families;
         std::unordered_multimap<std::size_t, std::size_t> unknown_children;
         std::vector<std::size_t> next;
         for (const Outline::Link& link : links) {
             const Entity parent = handles[link.parent];
-            if (!parent || (!is_unknown(parent) && !is_unknown(handles[link.child]))) continue;
+            if (!is_unknown(parent) && !is_unknown(handles[link.child])) continue;
             if (is_unknown(handles[link.child])) unknown_children.emplace(link.parent, link.child);
             if (!families.emplace(link.parent, file->families.size()).second) continue;
             file->families.push_back({parent, {}});
@@ -170,16 +177,39 @@ private:
             data_.settings.try_emplace(setting_key(setting),
                                        UnknownData::Setting{file, std::move(part)});
         }
-        for (const bool is_resource : {true, false}) {
-            for (const Node& value : items_of(root.find(is_resource ? "resources" : "shares"))) {
-                if (!settings.is_unknown(*value.key, is_resource)) continue;
-                collector.add(Sort::member, *value.key, value);
-                data_.settings[{is_resource ? OwnerId::none : OwnerId::world,
-                                std::string{*value.key}}] = {file, collector.take().parts[0]};
-            }
-        }
+        keep_singles(settings, root.find("resources"), true);
+        keep_singles(settings, root.find("shares"), false);
         for (const Node& scope : items_of(root.find("scopes"))) keep_scope(scope);
         return true;
+    }
+
+    /// The unknown ones among the resources or the world's shares.
+    void keep_singles(const Settings& settings, const Node* values, bool is_resource) {
+        const auto store = [&](std::string_view name) {
+            for (UnknownPart& part : collector.take().parts)
+                data_.settings[{is_resource ? OwnerId::none : OwnerId::world, std::string{name}}] =
+                    {file, std::move(part)};
+        };
+        bool any = false;
+        for (const Node& value : items_of(values)) {
+            if (decoder_.is_defaults(value) || !settings.is_unknown(*value.key, is_resource))
+                continue;
+            collector.add(Sort::member, *value.key, value);
+            store(*value.key);
+            any = true;
+        }
+        if (!any) return;
+        // The game may yet make one that the file lacks.
+        GivenDefaults defaults{decoder_, values};
+        const SchemaIndex& schema = *target_.schema;
+        for (const SingleType& single : is_resource ? schema.resources() : schema.shares()) {
+            const Type& type = single.type();
+            if (type.construct != nullptr && values->find(single.naming.name) == nullptr)
+                defaults.add(single.naming.name, nullptr, type,
+                             ValueBuffer::with_default(type).get());
+        }
+        defaults.keep();
+        store(defaults_key);
     }
 
     /// Those of its shares that are unknown, or whose place is.
@@ -276,11 +306,15 @@ Result<Keeping> keep_unknown(Loader& loader, const Settings& settings, bool save
         UnknownData::Load& load = entry->second;
         const UnknownFile& file = *load.file;
         const bool repeated = keeper && keeper->collector.entities.contains(file.first_unknown);
+        const auto lives = [&](const UnknownFile::Holder& holder) {
+            return is_unknown(holder.entity) ? !load.ended : alive(holder.entity);
+        };
         load.followed = load.followed || saved;
-        load.ended = load.ended || load.deserted(alive) ||
-                     (file.loaded.empty() && (file.holders.empty() || repeated));
-        const bool goes =
-            load.ended && std::ranges::all_of(file.known_objects,
+        load.ended =
+            load.ended || load.deserted(alive) ||
+            (file.loaded.empty() && (repeated || std::ranges::none_of(file.holders, lives)));
+        const bool goes = load.ended && std::ranges::none_of(file.holders, lives) &&
+                          std::ranges::all_of(file.known_objects,
                                               [](const auto& one) { return one.live.expired(); });
         entry = goes ? data->loads.erase(entry) : std::next(entry);
     }

@@ -2,32 +2,17 @@
 
 #include "io/binary/packing.hpp"
 #include "keep.hpp"
+#include "unknown_links.hpp"
 
 #include <ontic/core/detail/mix.hpp>
 
 #include <algorithm>
-#include <unordered_map>
 
 namespace ontic::detail::io {
 
 namespace {
 
 using PartSort = UnknownPart::Sort;
-
-/// The game may have put an unknown entity's ancestor below its child. The game's link stays.
-void break_cycles(SavedEntities& saved_entities) {
-    std::vector<std::uint32_t>& parents = saved_entities.parents;
-    const std::size_t known = saved_entities.known();
-    std::vector<std::size_t> reached_from(parents.size(), no_index);
-    for (std::size_t start = known; start != parents.size(); ++start) {
-        std::size_t at = start;
-        for (; at != null_reference && reached_from[at] == no_index; at = parents[at])
-            reached_from[at] = start;
-        if (at == null_reference || reached_from[at] != start) continue;
-        while (at >= known || parents[at] < known) at = parents[at];
-        parents[at] = saved_entities.orders[at] = null_reference;
-    }
-}
 
 } // namespace
 
@@ -41,14 +26,11 @@ UnknownEntities::UnknownEntities(const BoundBackend& source, const SaveOptions& 
     if (!data) return;
     const auto alive = [&](Entity entity) { return source.alive(entity); };
     for (const auto& [serial, load] : data->loads) {
-        if (!load.ended && !(load.followed && load.deserted(alive)))
-            files.push_back(load.file.get());
-    }
-    for (const UnknownFile* file : files) {
-        for (const auto& [entity, part, ancestor] : file->holders) {
+        const bool stands = !load.ended && !(load.followed && load.deserted(alive));
+        if (stands) files.push_back(load.file.get());
+        for (const auto& [entity, part, ancestor] : load.file->holders) {
             if (is_unknown(entity)) {
-                names_.clear();
-                if ((ancestor && !alive(ancestor)) || drops(*unpacked(part, names_).key)) continue;
+                if (!stands || (ancestor && !alive(ancestor)) || drops_entity(part)) continue;
                 unknown_.push_back(entity);
                 if (ancestor) needed.push_back(ancestor);
             } else if (!alive(entity)) {
@@ -66,6 +48,14 @@ UnknownEntities::UnknownEntities(const BoundBackend& source, const SaveOptions& 
 
 bool UnknownEntities::drops(std::string_view name) const {
     return source_.schema->is_retired(name) || std::ranges::count(options_.leave_out, name) != 0;
+}
+
+bool UnknownEntities::drops_entity(const UnknownPart& whole) {
+    names_.clear();
+    const Node entity = unpacked(whole, names_);
+    if (entity.find("kind") != nullptr) return drops(*entity.key);
+    return std::ranges::all_of(items_of(entity.find("components")),
+                               [&](const Node& value) { return drops(*value.key); });
 }
 
 std::vector<const UnknownPart*> UnknownEntities::of(const EntityGroup& group) const {
@@ -108,41 +98,8 @@ Result<void> UnknownEntities::join(SavedEntities& saved_entities) {
         return added;
     saved_entities.parents.resize(saved_entities.size, null_reference);
     saved_entities.orders.resize(saved_entities.size, null_reference);
-    for (const UnknownFile* file : files) {
-        for (const UnknownFile::Family& family : file->families) link(family, saved_entities);
-    }
-    break_cycles(saved_entities);
+    for (const UnknownFile* file : files) link_unknown(source_, *file, saved_entities);
     return {};
-}
-
-/// Each child that the backend doesn't have there follows the nearest sibling before it that it
-/// has.
-void UnknownEntities::link(const UnknownFile::Family& family, SavedEntities& saved_entities) const {
-    const std::optional<std::uint64_t> above = saved_entities.place_of(family.parent);
-    if (!above) return;
-    const bool known = !is_unknown(family.parent);
-    std::unordered_map<Entity, std::vector<Entity>> followers;
-    Entity last;
-    for (const Entity child : family.children) {
-        if (is_unknown(child) || (!known && !source_.parent_of(child))) {
-            followers[last].push_back(child);
-        } else if (source_.parent_of(child) == family.parent) {
-            last = child;
-        }
-    }
-    std::uint32_t rank = 0;
-    const auto add = [&](Entity child) {
-        const std::optional<std::uint64_t> place = saved_entities.place_of(child);
-        if (!place) return;
-        saved_entities.parents[static_cast<std::size_t>(*place)] =
-            static_cast<std::uint32_t>(*above);
-        saved_entities.orders[static_cast<std::size_t>(*place)] = rank++;
-    };
-    std::ranges::for_each(followers[Entity{}], add);
-    for (const Entity child : known ? source_.children(family.parent) : std::vector<Entity>{}) {
-        add(child);
-        std::ranges::for_each(followers[child], add);
-    }
 }
 
 /// All the rows of a group lack the same fields, so it is cut wherever those change.

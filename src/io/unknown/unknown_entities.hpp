@@ -39,7 +39,8 @@ public:
     std::vector<Entity> needed;            ///< These are saved, whatever else they have.
 
 private:
-    void link(const UnknownFile::Family& family, SavedEntities& saved_entities) const;
+    /// Whether that goes for an unknown entity's kind, or for all the components of a blank one.
+    [[nodiscard]] bool drops_entity(const UnknownPart& whole);
     void add_absent_fields(SavedEntities& saved_entities);
 
     const BoundBackend& source_;

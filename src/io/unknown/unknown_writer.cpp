@@ -1,5 +1,6 @@
 #include "unknown_writer.hpp"
 
+#include "blank_entities.hpp"
 #include "io/document/ids.hpp"
 #include "origins.hpp"
 
@@ -20,7 +21,7 @@ void UnknownWriter::survey() {
     for (const Entity entity : saved_entities_.unknown) {
         scratch.clear();
         add_entity(entity, scratch);
-        kinds.emplace(scratch.object(0).find("kind")->text());
+        if (const Node* kind = scratch.object(0).find("kind")) kinds.emplace(kind->text());
     }
     for (const UnknownPart* part : unknown_.parts) survey(*part, scratch);
     for (const auto& [key, setting] : unknown_.data->settings) survey(setting.part, scratch);
@@ -237,11 +238,18 @@ void UnknownWriter::for_each_value(const UnknownPart* own, const EntityGroup& gr
     if (own == nullptr) return;
     const auto sort =
         section == Section::fields ? UnknownPart::Sort::member : UnknownPart::Sort::component;
+    bool any = false;
     for (const UnknownPart& part : own->parts) {
         if (part.sort != sort) continue;
         const Node value = value_of(part, nodes);
-        if (unknown_.writes(*own, part, *value.key, group)) visit(value);
+        if (!unknown_.writes(*own, part, *value.key, group)) continue;
+        visit(value);
+        any = true;
     }
+    if (!any || group.kind != nullptr || !group.columns.empty()) return;
+    Node spawned = Node::of(true);
+    spawned.key = &spawned_key;
+    visit(spawned);
 }
 
 } // namespace ontic::detail::io
