@@ -9,10 +9,10 @@
 
 namespace ontic::detail::io {
 
-const Node& Decoder::unwrapped(const Node& node) const noexcept {
+const Node* Decoder::unwrapped(const Node* node) const noexcept {
     std::size_t unused = 0;
-    const Node* const inner = unwrap_origin(node, origins_.size(), unused);
-    return inner != nullptr ? *inner : node;
+    const Node* const inner = unwrap_origin(*node, origins_.size(), unused);
+    return inner != nullptr ? inner : node;
 }
 
 bool Decoder::is_defaults(const Node& member) const noexcept {
@@ -21,7 +21,7 @@ bool Decoder::is_defaults(const Node& member) const noexcept {
 
 const Node* Decoder::defaults_in(const Node* holder) const noexcept {
     const Node* const all = holder != nullptr ? holder->find(defaults_key) : nullptr;
-    return all != nullptr && is_defaults(*all) ? &unwrapped(*all) : nullptr;
+    return all != nullptr && is_defaults(*all) ? unwrapped(all) : nullptr;
 }
 
 const Node* Decoder::default_in(const Node* holder, std::string_view name) const noexcept {
@@ -31,17 +31,17 @@ const Node* Decoder::default_in(const Node* holder, std::string_view name) const
 
 bool Decoder::is_untouched(const Node* holder, const Node& member, const Type* type) const {
     if (const Node* given = default_in(holder, *member.key))
-        return equivalent(*given, unwrapped(member));
+        return equivalent(*given, *unwrapped(&member));
     if (type == nullptr || type->construct == nullptr) return false;
     NodeBuilder nodes;
     const ValueBuffer fresh = ValueBuffer::with_default(*type);
     const Result<Node> standard = Encoder{nodes, ids}.encode(*type, fresh.get());
-    return standard && equivalent(*standard, unwrapped(member));
+    return standard && equivalent(*standard, *unwrapped(&member));
 }
 
 const Node* Decoder::one_of(const Node& newer, const Node& older, bool untouched) {
     if (!resaved) return nullptr;
-    if (!equivalent(unwrapped(newer), unwrapped(older)))
+    if (!equivalent(*unwrapped(&newer), *unwrapped(&older)))
         note_choice(*newer.key, *older.key, older, untouched);
     return untouched ? &older : &newer;
 }

@@ -183,7 +183,7 @@ private:
     }
 
     /// The value inside, if the node names an origin.
-    [[nodiscard]] const Node& unwrapped(const Node& node) const noexcept;
+    [[nodiscard]] const Node* unwrapped(const Node* node) const noexcept;
 
     /// Whether it is an enumerator or an alternative that is gone.
     bool is_retired(const Type& type, const Node& node);
