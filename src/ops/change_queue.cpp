@@ -74,6 +74,8 @@ Change& ChangeQueue::append(const ChangeType& type, Entity entity, void* value) 
     return *change;
 }
 
+void ChangeQueue::keep(std::shared_ptr<const void> owner) { kept_.push_front(std::move(owner)); }
+
 Result<void> ChangeQueue::push(const ChangeType& type, Entity entity, void* value) {
     const Result<void> done = catch_bad_alloc([&] { append(type, entity, value); });
     if (done) return {};

@@ -249,6 +249,11 @@ void RuntimeQuery::visit(const RowBlock& block,
 
 } // namespace detail
 
+Result<void> AnyBackend::each_block(std::initializer_list<std::string_view> terms,
+                                    const std::function<void(const AnyBlock&)>& visit) const {
+    return each_block(std::span{terms.begin(), terms.size()}, visit);
+}
+
 Result<void> AnyBackend::each_block(std::span<const std::string_view> terms,
                                     const std::function<void(const AnyBlock&)>& visit) const {
     using namespace detail;

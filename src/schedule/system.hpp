@@ -112,7 +112,7 @@ private:
 
     struct StatefulTerm {
         std::size_t term;
-        std::unique_ptr<ParameterState> state;
+        OwnedState state;
     };
 
     [[nodiscard]] LoopCall call_for(std::size_t piece) const noexcept;

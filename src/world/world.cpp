@@ -4,6 +4,10 @@
 
 namespace ontic {
 
+static_assert(
+    detail::adapter_check::check_adapter<Adapter<World>, World>() &&
+    detail::adapter_check::Supports<Adapter<World>, World, detail::adapter_check::Sample>);
+
 namespace {
 
 Error busy(std::string_view operation) noexcept {

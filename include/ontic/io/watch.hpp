@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/core/detail/owned.hpp>
 #include <ontic/io/load.hpp>
 
 #include <cstddef>
@@ -39,7 +40,7 @@ public:
     [[nodiscard]] const LoadReport& report() const noexcept;
 
 private:
-    std::unique_ptr<detail::io::Watched> watched_;
+    detail::Owned<detail::io::Watched> watched_;
 };
 
 /// Loads a file as `load` does, and keeps what hot reload needs to know of it.

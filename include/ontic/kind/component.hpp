@@ -2,6 +2,7 @@
 
 #include <ontic/core/description.hpp>
 #include <ontic/core/detail/meta.hpp>
+#include <ontic/core/detail/traits.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/kind/attributes.hpp>
 #include <ontic/type/detail/sorts.hpp>
@@ -46,8 +47,9 @@ struct Kind {};
 
 namespace detail {
 
-template <class T>
-concept Movable = std::is_move_constructible_v<T>;
+/// This only saves searching the longer name.
+template <class K>
+inline constexpr bool file_local<Kind<K>> = file_local<K>;
 
 template <class C>
 struct ComponentTraits {
@@ -137,7 +139,7 @@ constexpr bool falsely_copyable() noexcept {
 
 /// A component with nothing to store: it is only present or absent.
 template <class C>
-inline constexpr bool is_tag = std::is_empty_v<C> && std::is_trivially_copyable_v<C>;
+inline constexpr bool is_tag = std::is_empty_v<C> && TriviallyCopyable<C>;
 
 template <class C>
 struct EmptyStorage {

@@ -132,7 +132,7 @@ public:
             K moved(std::move(kind));
             Result<Id> later =
                 queue_spawn(backend, Deferral<B>::template reserve<Reserved>(backend), type,
-                            std::addressof(moved));
+                            __builtin_addressof(moved));
             if (!later) return std::move(later).error();
             return *later;
         }

@@ -169,9 +169,7 @@ public:
     Result<void> each_block(std::span<const std::string_view> terms,
                             const std::function<void(const AnyBlock&)>& visit) const;
     Result<void> each_block(std::initializer_list<std::string_view> terms,
-                            const std::function<void(const AnyBlock&)>& visit) const {
-        return each_block(std::span{terms.begin(), terms.size()}, visit);
-    }
+                            const std::function<void(const AnyBlock&)>& visit) const;
 
 private:
     friend class detail::BoundBackend;

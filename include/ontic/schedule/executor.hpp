@@ -1,7 +1,8 @@
 #pragma once
 
+#include <ontic/core/detail/owned.hpp>
+
 #include <cstddef>
-#include <memory>
 
 namespace ontic {
 
@@ -36,7 +37,7 @@ public:
 
 private:
     struct State;
-    std::unique_ptr<State> state_;
+    detail::Owned<State> state_;
 };
 
 } // namespace ontic

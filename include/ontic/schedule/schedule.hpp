@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/core/detail/owned.hpp>
 #include <ontic/events/bus.hpp>
 #include <ontic/schedule/detail/make_system.hpp>
 #include <ontic/schedule/game_loop.hpp>
@@ -81,8 +82,7 @@ template <class B>
 class Schedule {
 public:
     explicit Schedule(B& backend, ScheduleOptions options = {})
-        : own_bus_(std::make_unique<EventBus<B>>(backend)), bus_(own_bus_.get()),
-          scheduler_(host(), options) {}
+        : own_bus_(new EventBus<B>(backend)), bus_(own_bus_.get()), scheduler_(host(), options) {}
 
     /// Runs on the bus's backend, and shares the bus with whoever else has it. It must outlive
     /// this.
@@ -162,7 +162,7 @@ private:
             }};
     }
 
-    std::unique_ptr<EventBus<B>> own_bus_;
+    detail::Owned<EventBus<B>> own_bus_;
     EventBus<B>* bus_;
     detail::Scheduler scheduler_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/backend/skipped.hpp>
+#include <ontic/core/detail/owned.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/core/subscription.hpp>
 #include <ontic/events/detail/exchange.hpp>
@@ -12,7 +13,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -73,7 +73,7 @@ public:
 
 private:
     struct State;
-    std::unique_ptr<State> state_;
+    Owned<State> state_;
 };
 
 } // namespace detail

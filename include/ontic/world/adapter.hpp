@@ -28,6 +28,9 @@ Storage& storage_of(World& world) noexcept;
 List<World> known_backend(BackendSlot<0>*, const void*);
 struct WorldPools;
 struct WorldRewinding;
+
+template <>
+inline constexpr bool adapter_check::is_prechecked<Adapter<World>> = true; // in world.cpp
 } // namespace detail
 
 template <>

@@ -165,14 +165,14 @@ Watch& Watch::operator=(Watch&& other) noexcept = default;
 Watch::~Watch() = default;
 
 const LoadReport& Watch::report() const noexcept {
-    ONTIC_CHECK(watched_ != nullptr, "ontic: this Watch has been moved from");
+    ONTIC_CHECK(watched_.get() != nullptr, "ontic: this Watch has been moved from");
     return watched_->present_report();
 }
 
 Result<Reload> Watch::apply() {
     using namespace detail;
     using namespace detail::io;
-    ONTIC_CHECK(watched_ != nullptr, "ontic: this Watch has been moved from");
+    ONTIC_CHECK(watched_.get() != nullptr, "ontic: this Watch has been moved from");
     Watched& watched = *watched_;
     const BoundBackend& target = watched.target;
     if (!Placement::of(watched.editions[0]->report)->is_in(target)) {

@@ -49,6 +49,11 @@ ONTIC_MEMBER_PROBE(Visit, visit, "template <class... Terms, class Take> void vis
 ONTIC_MEMBER_PROBE(OpenBlocks, open_blocks,
                    "BlockSource& open_blocks(B&, const QueryRequest&, std::pmr::memory_resource&)");
 
+/// An adapter that supports every component and is checked when Ontic is built, so that a program
+/// needn't check it again for each type.
+template <class A>
+inline constexpr bool is_prechecked = false;
+
 /// Stands for any component.
 struct Sample {
     int value;
@@ -162,6 +167,9 @@ constexpr bool check_adapter() noexcept {
            CheckMember<Visit, A, Terms, Engine&, Callback&> &&
            CheckArity<Cursor, A, Terms, Engine&> && CheckArity<GetWriter, A, One, Engine&>;
 }
+
+template <class A, class Engine>
+concept CheckAdapter = is_prechecked<A> || check_adapter<A, Engine>();
 
 template <class A, class C>
 concept SaysIfSupported = requires {

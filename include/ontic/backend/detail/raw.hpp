@@ -4,6 +4,7 @@
 #include <ontic/backend/detail/adapter_check.hpp>
 #include <ontic/backend/detail/open_copy.hpp>
 #include <ontic/backend/detail/rewinding.hpp>
+#include <ontic/core/detail/traits.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/kind/component.hpp>
 #include <ontic/kind/detail/diagnosis.hpp>
@@ -24,7 +25,7 @@ struct Raw {
     using A = typename Bound::Type;
     using Engine = typename Bound::Engine;
     using Id = typename A::Id;
-    static_assert(adapter_check::check_adapter<A, Engine>());
+    static_assert(adapter_check::CheckAdapter<A, Engine>);
 
     /// The engine has a hierarchy of its own, and stores no Parent.
     static constexpr bool own_tree =
@@ -33,8 +34,10 @@ struct Raw {
     static constexpr bool from_tree = own_tree && std::is_same_v<C, Parent>;
 
     template <class C>
-    static constexpr bool supports =
-        requires { requires from_tree<C> || adapter_check::Supports<A, Engine, C>; };
+    static constexpr bool supports = requires {
+        requires adapter_check::is_prechecked<A> || from_tree<C> ||
+                     adapter_check::Supports<A, Engine, C>;
+    };
 
     /// False for a component that the engine keeps in another form, and gives only through `read`.
     template <class C>
@@ -46,8 +49,7 @@ struct Raw {
     /// Whether `set` can replace a `C` under a running query. Without an assignment the value may
     /// get a new address. A share's value is structure, on every backend.
     template <class C>
-    static constexpr bool replaces_in_place =
-        is_tag<C> || (std::is_move_assignable_v<C> && !is_share<C>);
+    static constexpr bool replaces_in_place = is_tag<C> || (MoveAssignable<C> && !is_share<C>);
 
     /// Whether running queries may hold an `OpenCopy` that reads and writes have to go to.
     template <class C>

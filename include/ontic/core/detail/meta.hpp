@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/core/detail/config.hpp>
+#include <ontic/core/detail/traits.hpp>
 
 #include <cstddef>
 #include <new>
@@ -54,6 +55,11 @@ struct List {
 template <class... Lists>
 struct Concatenation {
     using type = decltype((List<>{} + ... + Lists{}));
+};
+/// The usual case needs no list for each step.
+template <class... T>
+struct Concatenation<List<T>...> {
+    using type = List<T...>;
 };
 template <class... Lists>
 using Concat = typename Concatenation<Lists...>::type;
@@ -167,13 +173,13 @@ ONTIC_INLINE constexpr void assign(T& to, U&& from) {
 /// Whether `overwrite` can replace a `T`. One that has no assignment is destroyed and built again,
 /// which is safe only if that can't throw.
 template <class T>
-concept Overwritable = std::is_move_assignable_v<T> || std::is_nothrow_move_constructible_v<T>;
+concept Overwritable = MoveAssignable<T> || NothrowMovable<T>;
 
 template <class T>
 ONTIC_INLINE void overwrite(T& to, T& from) {
     static_assert(Overwritable<T>, "ontic: this value is replaced in place; give its type an "
                                    "assignment, or a move constructor that is noexcept");
-    if constexpr (std::is_move_assignable_v<T>) {
+    if constexpr (MoveAssignable<T>) {
         to = std::move(from);
     } else {
         to.~T();

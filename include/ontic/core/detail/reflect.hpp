@@ -155,16 +155,24 @@ constexpr void report_obstacle() noexcept {
 template <class T>
 inline constexpr std::size_t field_count = reflection<T>.fields;
 
-template <std::size_t I, class T>
-ONTIC_INLINE constexpr auto& field_at(T& value) noexcept {
-    using Class = std::remove_const_t<T>;
-    if constexpr (type_has<MembersTag, Class>) {
-        constexpr auto listed = at<I>(listed_members<Class>);
-        return listed.in(value);
-    } else {
-        return at<I>(Arity<field_count<Class>>::tie(value).references);
+template <std::size_t I>
+struct FieldAt {
+    template <class T>
+    ONTIC_INLINE constexpr auto& operator()(T& value) const noexcept {
+        using Class = std::remove_const_t<T>;
+        if constexpr (type_has<MembersTag, Class>) {
+            constexpr auto listed = at<I>(listed_members<Class>);
+            return listed.in(value);
+        } else {
+            // Calling `at` would add a function for each field to an unoptimised build.
+            const auto tied = Arity<field_count<Class>>::tie(value);
+            using Field = Slot<I, decltype(at<I>(tied.references))>;
+            return static_cast<const Field&>(tied.references).value;
+        }
     }
-}
+};
+template <std::size_t I>
+inline constexpr FieldAt<I> field_at{};
 
 template <class T, class Indices, class... M>
 auto listed_types(const IndexedPack<Indices, M...>&)

@@ -2,7 +2,7 @@
 
 #include <ontic/core/detail/meta.hpp>
 
-#include <type_traits>
+#include <utility>
 
 // The parameter types of a function, or of a callable with one call operator that is no template.
 
@@ -22,9 +22,9 @@ template <class F>
 auto arguments(const F&) -> decltype(detail::arguments(&F::operator()));
 
 template <class F>
-concept HasSignature = requires(std::decay_t<F> function) { detail::arguments(function); };
+concept HasSignature = requires(F& function) { detail::arguments(function); };
 
 template <class F>
-using ArgumentsOf = decltype(detail::arguments(std::declval<std::decay_t<F>>()));
+using ArgumentsOf = decltype(detail::arguments(std::declval<F&>()));
 
 } // namespace ontic::detail

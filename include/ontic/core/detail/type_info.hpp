@@ -2,6 +2,7 @@
 
 #include <ontic/core/detail/config.hpp>
 #include <ontic/core/detail/mix.hpp>
+#include <ontic/core/detail/traits.hpp>
 #include <ontic/core/detail/type_name.hpp>
 
 #include <cstddef>
@@ -29,8 +30,8 @@ struct TypeInfo {
 /// Clang spells the type of a string argument as the source file first wrote it, with or without
 /// its namespaces. So only the string itself counts.
 constexpr std::uint64_t hash_type_name(std::string_view name) noexcept {
-    const std::size_t at = name.ends_with('>') ? name.find("FixedString<") : std::string_view::npos;
-    if (at == std::string_view::npos) return hash_text(name);
+    if (!contains(name, "FixedString<") || !name.ends_with('>')) return hash_text(name);
+    const std::size_t at = name.find("FixedString<");
     std::string_view before = name.substr(0, at);
     for (const std::string_view scope : {"detail::", "ontic::"}) {
         if (before.ends_with(scope)) before.remove_suffix(scope.size());
@@ -40,9 +41,8 @@ constexpr std::uint64_t hash_type_name(std::string_view name) noexcept {
 
 template <class T>
 inline constexpr std::uint64_t signature_of =
-    combine_all(hash_type_name(type_name<T>), sizeof(T), alignof(T),
-                std::is_trivially_copyable_v<T>, std::is_empty_v<T>,
-                std::is_nothrow_move_constructible_v<T>);
+    combine_all(hash_type_name(type_name<T>), sizeof(T), alignof(T), TriviallyCopyable<T>,
+                std::is_empty_v<T>, NothrowMovable<T>);
 
 // Not const, so that no linker folds the descriptions of two types into one.
 template <class T>

@@ -19,9 +19,13 @@ constexpr auto type_signature() noexcept {
 }
 
 constexpr bool contains(std::string_view text, std::string_view part) noexcept {
-    const char first = part.front();
-    for (const char c : text) {
-        if (c == first) return text.find(part) != std::string_view::npos;
+    const char* const whole = text.data();
+    const char* const wanted = part.data();
+    for (std::size_t start = 0, size = part.size(), end = text.size(); start + size <= end;
+         ++start) {
+        std::size_t same = 0;
+        while (same != size && whole[start + same] == wanted[same]) ++same;
+        if (same == size) return true;
     }
     return false;
 }

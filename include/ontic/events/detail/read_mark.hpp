@@ -1,9 +1,9 @@
 #pragma once
 
+#include <ontic/core/detail/owned.hpp>
 #include <ontic/events/channel.hpp>
 
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 namespace ontic::detail {
@@ -27,7 +27,7 @@ public:
 private:
     static constexpr std::uint64_t nothing_unread = ~std::uint64_t{0};
 
-    std::unique_ptr<ReadPosition> keeper_;
+    Owned<ReadPosition> keeper_;
     std::vector<ReadPosition::UndoneEvents> undone_;
     std::uint64_t next_ = nothing_unread;
     std::uint64_t end_ = 0;

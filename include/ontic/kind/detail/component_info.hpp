@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/core/detail/meta.hpp>
+#include <ontic/core/detail/traits.hpp>
 #include <ontic/core/detail/type_info.hpp>
 #include <ontic/kind/component.hpp>
 #include <ontic/kind/detail/children.hpp>
@@ -26,13 +27,12 @@
 namespace ontic::detail {
 
 template <class C>
-inline constexpr bool is_boxed = !std::is_nothrow_move_constructible_v<C> && !is_share<C>;
+inline constexpr bool is_boxed = !NothrowMovable<C> && !is_share<C>;
 
 /// Storing, moving and destroying such a component runs none of the user's code.
 template <class C>
 inline constexpr bool is_inert =
-    std::is_trivially_copyable_v<C> && std::is_trivially_move_constructible_v<C> && !is_boxed<C> &&
-    !is_share<C>;
+    TriviallyCopyable<C> && TriviallyMovable<C> && !is_boxed<C> && !is_share<C>;
 
 template <class C>
 using Cell = std::conditional_t<is_boxed<C>, C*, C>;
@@ -85,7 +85,7 @@ constexpr ComponentInfo describe_component() noexcept {
     info.label = component_label<C>;
     if constexpr (NeedsOf<C>::size != 0) info.needs = needed_types<C>;
     info.lifetime = &lifetime_of<C, Wanted{.move = true,
-                                           .assign = is_boxed<C> && std::is_move_assignable_v<C>,
+                                           .assign = is_boxed<C> && MoveAssignable<C>,
                                            .relocate = !is_share<C>}>;
     info.boxed = is_boxed<C>;
     info.tracked = is_tracked<C>;

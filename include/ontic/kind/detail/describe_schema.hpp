@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/core/detail/traits.hpp>
 #include <ontic/kind/detail/field_details.hpp>
 #include <ontic/kind/detail/parts.hpp>
 #include <ontic/kind/detail/schema_types.hpp>
@@ -51,7 +52,7 @@ constexpr ComponentType describe_component_type() noexcept {
         type.savable = Savable;
         type.transient = is_marked<TransientTag, C>;
         type.overwritable = Overwritable<C>;
-        type.assignable = is_tag<C> || (std::is_move_assignable_v<C> && !is_share<C>);
+        type.assignable = is_tag<C> || (MoveAssignable<C> && !is_share<C>);
         type.keeps_order = type_has<KeepsOrderTag, Value>;
         if constexpr (!is_plain<Value>)
             type.own_lifetime =
@@ -118,7 +119,7 @@ constexpr EntryType describe_entry() noexcept {
     } else if constexpr (Listed::sort == EntrySort::retired) {
         entry.single.naming.name = T::value;
     } else if constexpr (!Listed::transient ||
-                         (Listed::sort == EntrySort::resource && std::is_trivially_copyable_v<T>)) {
+                         (Listed::sort == EntrySort::resource && TriviallyCopyable<T>)) {
         entry.single = {&type_info_of<T>, naming_of<T>(),  &static_type<ComponentValue<T>>,
                         &lifetime_of<T>,  Overwritable<T>, &Roles<T>::other};
     }

@@ -143,8 +143,8 @@ constexpr auto diagnose_component([[maybe_unused]] List<All...> fields) noexcept
     using C = typename F::Component;
     if constexpr (has_attribute<GlobalShareTag, typename F::Attributes>) {
         return Diagnosis<KindFault::global_share, K, Names<F::name>>{};
-    } else if constexpr (!F::named &&
-                         (F::template adds<ShareTag> || F::template adds<TrackedTag>)) {
+    } else if constexpr (!F::named && (AddsAttribute<ShareTag, C, typename F::Attributes> ||
+                                       AddsAttribute<TrackedTag, C, typename F::Attributes>)) {
         return Diagnosis<KindFault::marks_a_type, K, Names<F::name>>{};
     } else if constexpr (std::is_same_v<C, Parent>) {
         return Diagnosis<KindFault::parent_field, K, Names<F::name>>{};

@@ -41,6 +41,21 @@ using NamedWith = std::conditional_t<
     Shared, std::conditional_t<Tracked, Named<Name, T, share, tracked>, Named<Name, T, share>>,
     std::conditional_t<Tracked, Named<Name, T, tracked>, Named<Name, T>>>;
 
+/// Whether a field has this attribute, and its type doesn't.
+template <class Tag, class Value, class Attributes>
+concept AddsAttribute = has_attribute<Tag, Attributes> && !type_has<Tag, Value>;
+
+/// A field's name is costly to find, so only a named component asks for it.
+template <class Path, class Value, class Attributes, bool IsNamed>
+struct FieldComponent {
+    using type = Value;
+};
+template <class Path, class Value, class Attributes>
+struct FieldComponent<Path, Value, Attributes, true> {
+    using type = NamedWith<Path::name, Value, AddsAttribute<ShareTag, Value, Attributes>,
+                           AddsAttribute<TrackedTag, Value, Attributes>>;
+};
+
 /// A field that becomes one component.
 template <class Path>
 struct FieldInfo : Path {
@@ -61,13 +76,7 @@ struct FieldInfo : Path {
     static constexpr std::string_view category =
         attribute_or<CategoryTag>(attributes, std::string_view{});
 
-    /// The field has this attribute, and its type doesn't.
-    template <class Tag>
-    static constexpr bool adds = has_attribute<Tag, Attributes> && !type_has<Tag, Value>;
-
-    using Component =
-        std::conditional_t<named, NamedWith<Path::name, Value, adds<ShareTag>, adds<TrackedTag>>,
-                           Value>;
+    using Component = typename FieldComponent<Path, Value, Attributes, named>::type;
 
     /// The component's stable name. Where its type has none, that is the field's.
     static constexpr std::string_view saved =
@@ -92,10 +101,14 @@ struct FieldInfo : Path {
 };
 
 template <class Path>
-struct FieldIfLeaf : std::type_identity<List<FieldInfo<Path>>> {};
+struct FieldIfLeaf {
+    using type = List<FieldInfo<Path>>;
+};
 template <class Path>
     requires(Path::flattened)
-struct FieldIfLeaf<Path> : std::type_identity<List<>> {};
+struct FieldIfLeaf<Path> {
+    using type = List<>;
+};
 
 template <class... Path>
 auto leaf_fields(List<Path...>) -> Concat<typename FieldIfLeaf<Path>::type...>;

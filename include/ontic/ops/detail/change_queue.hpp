@@ -157,7 +157,7 @@ public:
 
     /// Keeps what some change refers to, until the queue is empty. Throws what the allocator
     /// throws.
-    void keep(std::shared_ptr<const void> owner) { kept_.push_front(std::move(owner)); }
+    void keep(std::shared_ptr<const void> owner);
 
     /// Applies each change, including those queued meanwhile, and gives the first error. An
     /// exception drops the rest. A call from inside a change does nothing.

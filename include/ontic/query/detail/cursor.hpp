@@ -62,7 +62,11 @@ struct QueryHost {
 };
 
 struct QueryInfo {
-    [[nodiscard]] std::span<const QueryTerm> terms() const noexcept { return {first, count}; }
+    /// It is a template so that only its callers compile the span's constructor.
+    template <class Span = std::span<const QueryTerm>>
+    [[nodiscard]] Span terms() const noexcept {
+        return {first, count};
+    }
     /// Such a query is about no entity. It runs once, or once for each instance of its one share.
     [[nodiscard]] bool only_global_shares() const noexcept;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/core/detail/traits.hpp>
 #include <ontic/query/detail/cursor.hpp>
 #include <ontic/query/parameter.hpp>
 
@@ -68,7 +69,7 @@ struct ColumnView {
     ONTIC_INLINE auto& operator[](ListedRow row) noexcept {
         using T = TermOf<P>;
         if (T::match == Match::maybe && !column.holds(row)) return cell.at(nullptr, 0);
-        if (T::uniform || !std::is_trivially_copyable_v<typename T::Component>)
+        if (T::uniform || !TriviallyCopyable<typename T::Component>)
             return cell.at(T::fetched ? column.value(row) : nullptr, 0);
         return cell.at(column.data, row);
     }
@@ -109,7 +110,7 @@ struct LoopArgument {
 
 template <class B, class P>
     requires requires { typename Parameter<P>::IsComponent; } &&
-             (!TermOf<P>::uniform) && std::is_trivially_copyable_v<typename TermOf<P>::Component> &&
+             (!TermOf<P>::uniform) && TriviallyCopyable<typename TermOf<P>::Component> &&
              (!std::is_empty_v<P>)
 struct LoopArgument<B, P> {
     using Wanted = TermOf<P>;

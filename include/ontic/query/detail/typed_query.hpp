@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ontic/core/detail/traits.hpp>
 #include <ontic/ops/shares.hpp>
 #include <ontic/ops/tracking.hpp>
 #include <ontic/query/detail/cursor.hpp>
@@ -156,9 +157,8 @@ concept OrdinaryTerm = !T::uniform && !T::recent && !Attended<B, T> && !Copied<B
 
 /// Whether a parallel system's rows may be independent, as far as this term goes.
 template <class B, class T>
-concept Vectorisable =
-    !Attended<B, T> && !T::recent &&
-    (!T::fetched || T::uniform || std::is_trivially_copyable_v<typename T::Component>);
+concept Vectorisable = !Attended<B, T> && !T::recent &&
+                       (!T::fetched || T::uniform || TriviallyCopyable<typename T::Component>);
 
 template <class B, class T, bool Scanned>
 constexpr QueryTerm describe_term() noexcept {
@@ -169,7 +169,7 @@ constexpr QueryTerm describe_term() noexcept {
         return {.supplied = std::is_same_v<T, SuppliedTerm>};
     } else {
         QueryTerm term = {&type_info_of<C>, component_label<C>, T::match, T::written};
-        term.trivial = std::is_trivially_copyable_v<C>;
+        term.trivial = TriviallyCopyable<C>;
         if constexpr (T::uniform) {
             term.scopes = T::scopes;
             term.unsupported = Stored::match == Match::any;

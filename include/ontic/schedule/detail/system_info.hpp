@@ -2,6 +2,7 @@
 
 #include <ontic/backend/detail/directory.hpp>
 #include <ontic/backend/skipped.hpp>
+#include <ontic/core/detail/owned.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/core/time.hpp>
 #include <ontic/events/writer.hpp>
@@ -58,7 +59,7 @@ public:
     virtual void apply(Settlement& /*settlement*/) {}
     virtual void drop() noexcept {}
 };
-using OwnedState = std::unique_ptr<ParameterState>;
+using OwnedState = Owned<ParameterState>;
 
 /// Finds out whether a system takes a kind or a resource for a component.
 struct RoleCheck {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ontic/core/description.hpp>
+#include <ontic/core/detail/traits.hpp>
 #include <ontic/core/detail/type_info.hpp>
 #include <ontic/type/attributes.hpp>
 #include <ontic/type/detail/own_resources.hpp>
@@ -103,8 +104,7 @@ using Whole = std::conditional_t<std::is_array_v<T>, Wrapped<T>, T>;
 
 /// Copying its bytes copies it.
 template <class T>
-inline constexpr bool is_plain =
-    std::is_trivially_copyable_v<T> && std::is_trivially_move_constructible_v<Whole<T>>;
+inline constexpr bool is_plain = TriviallyCopyable<T> && TriviallyMovable<Whole<T>>;
 
 /// All plain types of one size share these.
 template <std::size_t Size, class From>
@@ -190,11 +190,10 @@ constexpr Lifetime make_lifetime() noexcept {
         if constexpr (Asked.copy) made.copy = &Functions::copy;
         if constexpr (Asked.copy_assign) made.copy_assign = &Functions::copy_assign;
         if constexpr (Asked.move) {
-            if constexpr (std::is_move_constructible_v<Object>) made.move = &Functions::move;
+            if constexpr (Movable<Object>) made.move = &Functions::move;
         }
         if constexpr (Asked.relocate) {
-            if constexpr (std::is_nothrow_move_constructible_v<Object>)
-                made.relocate = &Functions::relocate;
+            if constexpr (NothrowMovable<Object>) made.relocate = &Functions::relocate;
         }
         if constexpr (Asked.destroy && !std::is_trivially_destructible_v<Object> &&
                       std::is_destructible_v<Object> && !std::is_abstract_v<Object>)
@@ -206,12 +205,12 @@ constexpr Lifetime make_lifetime() noexcept {
     }
     // Not by its bytes: the padding of a member may hold its neighbour.
     if constexpr (Asked.assign) {
-        constexpr bool rebuilds = std::is_nothrow_move_constructible_v<Object>;
+        constexpr bool rebuilds = NothrowMovable<Object>;
         made.nothrow_assign = std::is_nothrow_move_assignable_v<Object> || rebuilds;
         if constexpr (std::is_nothrow_move_assignable_v<Object> ||
-                      (std::is_move_assignable_v<Object> && !rebuilds)) {
+                      (MoveAssignable<Object> && !rebuilds)) {
             made.assign = &Functions::assign;
-        } else if constexpr (std::is_move_constructible_v<Object>) {
+        } else if constexpr (Movable<Object>) {
             made.assign = &Functions::rebuild;
         }
     }

@@ -96,18 +96,13 @@ struct DirectPath {
     using Declared = FieldType<Owner, I>;
     using Type = std::remove_cv_t<Declared>;
     static constexpr auto name = field_name<Owner, I>;
-    using Name = Names<name>;
     static constexpr auto own = attributes_at<Owner, I>();
     static constexpr Pack<> inherited = {};
     static constexpr bool marked_flatten =
         has_attribute<FlattenTag, decltype(own)> || type_has<FlattenTag, WithoutOptional<Type>>;
     /// What can't be flattened is a fault in a kind, and elsewhere stays one member.
     static constexpr bool flattened = Flattens<Owner, Type, marked_flatten>;
-
-    template <class T>
-    ONTIC_INLINE static constexpr auto& in(T& owner) noexcept {
-        return field_at<I>(owner);
-    }
+    static constexpr FieldAt<I> in = {};
 };
 
 template <class Tag, class Attributes>
@@ -126,7 +121,6 @@ struct NestedPath {
     using Declared = typename Inner::Declared;
     using Type = typename Inner::Type;
     static constexpr auto name = Inner::name;
-    using Name = typename Inner::Name;
     static constexpr auto own = join_packs(attributes_for<Owner, name>(), Inner::own);
     static constexpr auto group = join_packs(Group::own, type_attributes<typename Group::Type>);
     static constexpr auto inherited = join_packs(Inner::inherited, only<CategoryTag>(group),
@@ -153,11 +147,18 @@ constexpr auto paths_through() noexcept {
     }
 }
 
+template <class K, std::size_t... I>
+constexpr auto paths_at(std::index_sequence<I...> /*fields*/) noexcept {
+    if constexpr ((DirectPath<K, I>::flattened || ...)) {
+        return (List<>{} + ... + paths_through<K, DirectPath<K, I>>());
+    } else {
+        return List<DirectPath<K, I>...>{};
+    }
+}
+
 template <class K>
 constexpr auto all_paths() noexcept {
-    return []<std::size_t... I>(std::index_sequence<I...>) {
-        return (List<>{} + ... + paths_through<K, DirectPath<K, I>>());
-    }(Indices<field_count<K>>{});
+    return paths_at<K>(Indices<field_count<K>>{});
 }
 
 /// Every field of `K` at every depth, each flattened field ahead of its own.
@@ -166,7 +167,7 @@ using PathsOf = decltype(all_paths<K>());
 
 template <FixedString Name, class... F>
 constexpr std::size_t position_of(List<F...> /*fields*/) noexcept {
-    return first_true<std::is_same_v<typename F::Name, Names<Name>>...>;
+    return first_true<std::is_same_v<Names<F::name>, Names<Name>>...>;
 }
 
 } // namespace ontic::detail

@@ -2,13 +2,13 @@
 
 #include <ontic/core/detail/hash_table.hpp>
 #include <ontic/core/detail/mix.hpp>
+#include <ontic/core/detail/owned.hpp>
 #include <ontic/world/detail/cell.hpp>
 #include <ontic/world/detail/layout.hpp>
 #include <ontic/world/detail/swap_remove.hpp>
 
 #include <array>
 #include <cstdint>
-#include <memory>
 #include <memory_resource>
 #include <span>
 #include <vector>
@@ -56,7 +56,7 @@ struct SpawnSite {
 struct ObserverLeft {
     void operator()(Observers* observers) const noexcept;
 };
-using ObserverTicket = std::unique_ptr<Observers, ObserverLeft>;
+using ObserverTicket = Owned<Observers, ObserverLeft>;
 
 /// Stands before a hash table. The slot is known at compile time, so a hit is two loads.
 template <class T, std::size_t Slots>
@@ -130,14 +130,17 @@ public:
     void watch(Observers& observers) noexcept;
     void forget_observers() noexcept;
 
-    /// In the order of iteration. A new one goes last.
-    [[nodiscard]] std::span<Archetype* const> archetypes() const noexcept {
+    /// In the order of iteration. A new one goes last. Like `types`, it is a template so that only
+    /// its callers compile the span's constructor.
+    template <class Span = std::span<Archetype* const>>
+    [[nodiscard]] Span archetypes() const noexcept {
         return {archetypes_.data(), archetypes_.size()};
     }
     /// The one whose id, or whose plain pool's, this is; null if it has been freed.
     [[nodiscard]] Archetype* find_archetype(OwnerId owner) const noexcept;
     /// By their numbers.
-    [[nodiscard]] std::span<StoredType* const> types() const noexcept {
+    template <class Span = std::span<StoredType* const>>
+    [[nodiscard]] Span types() const noexcept {
         return {types_.data(), types_.size()};
     }
 

@@ -4,6 +4,7 @@
 #include <ontic/backend/context.hpp>
 #include <ontic/backend/functions.hpp>
 #include <ontic/core/detail/counted.hpp>
+#include <ontic/core/detail/owned.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/ops/detail/change_queue.hpp>
 #include <ontic/world/detail/catalog.hpp>
@@ -17,7 +18,6 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <memory_resource>
 #include <span>
 #include <string_view>
@@ -172,7 +172,7 @@ public:
     ChangeQueue lock;
     ClearMark cleared;               ///< Where `clear_changes` last was.
     Counted<SnapshotList> snapshots; ///< Made by the first snapshot.
-    std::unique_ptr<RestoreScratch, FreeRestoreScratch> restore_scratch;
+    Owned<RestoreScratch, FreeRestoreScratch> restore_scratch;
 
 private:
     friend class Restoration;
