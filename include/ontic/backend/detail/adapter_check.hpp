@@ -138,14 +138,16 @@ constexpr bool check_tree() noexcept {
     }
 }
 
+/// A source that was given by value would be gone before its first block.
+template <class Given>
+concept LastingSource =
+    std::is_convertible_v<Given, BlockSource&> || std::is_convertible_v<Given, BlockSource*>;
+
 template <class A, class Engine, class Memory = std::pmr::memory_resource>
 constexpr bool check_blocks() noexcept {
     if constexpr (Takes<OpenBlocks, A, List<>, Engine&, const QueryRequest&, Memory&>) {
-        // A source that was given by value would be gone before its first block.
         using Given = CallResult<OpenBlocks, A, List<>, Engine&, const QueryRequest&, Memory&>;
-        constexpr bool lasts = std::is_convertible_v<Given, BlockSource&> ||
-                               std::is_convertible_v<Given, BlockSource*>;
-        return ReportIf<OpenBlocks, A, !lasts>;
+        return ReportIf<OpenBlocks, A, !LastingSource<Given>>;
     } else {
         return ReportIf<OpenBlocks, A, HasMember<OpenBlocks, A>>;
     }

@@ -26,7 +26,7 @@ namespace ontic::detail {
 template <class B>
 concept OpensBlocks = requires(typename Raw<B>::A& adapter, typename Raw<B>::Engine& engine,
                                const QueryRequest& request, std::pmr::memory_resource& memory) {
-    adapter.open_blocks(engine, request, memory);
+    { adapter.open_blocks(engine, request, memory) } -> adapter_check::LastingSource;
 };
 
 template <class B>
