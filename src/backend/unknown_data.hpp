@@ -10,6 +10,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -117,11 +118,15 @@ inline constexpr std::uint32_t highest_serial = 0xff'ffff;
     return (entity.bits() & 0xff00'0000'c000'0000) == unknown_entity_bits;
 }
 
+/// By the name that a shared field is saved under, its names in the other kinds.
+using FieldAliases = std::map<std::string, std::set<std::string>>;
+
 struct UnknownData {
     struct Load {
         Counted<const UnknownFile> file;
-        bool followed = false; ///< Another save has been loaded since.
-        bool ended = false;    ///< Only its known objects still count.
+        bool followed = false;     ///< Another save has been loaded since.
+        bool ended = false;        ///< Only its known objects still count.
+        FieldAliases aliases = {}; ///< Those of its unknown components.
 
         /// Whether all the entities that it came with have been destroyed.
         template <class Alive>

@@ -1,4 +1,5 @@
 target_sources(ontic_io PRIVATE
+  aliases.cpp
   alternatives.cpp
   enum_names.cpp
 )

@@ -1,5 +1,7 @@
 #include "definitions.hpp"
 
+#include "type/built_type.hpp"
+
 #include <ontic/core/detail/guard.hpp>
 
 // Components, kinds and resources that are defined at run time. Each is described just as the
@@ -97,11 +99,18 @@ public:
         StructDefinition whole = {definition_.name,    {},    definition_.was,
                                   definition_.version, false, definition_.upgrades};
         whole.retired = definition_.retired;
-        for (const FieldDefinition& field : definition_.fields)
+        TypeShape shape;
+        shape.add("kind");
+        for (const FieldDefinition& field : definition_.fields) {
             whole.members.push_back(field.member);
-        const Result<SharedType> type = make_struct(whole);
+            shape.add(field.by_name ? 1U : 0U);
+        }
+        if (Result<void> named = check_member_names(whole); !named && !traits_.exported)
+            return named;
+        const Result<SharedType> type = build_struct(whole, shape);
         if (!type) return type.error();
-        const Result<SharedType> tag = make_struct({joined({"Kind<", definition_.name, ">"})});
+        const Result<SharedType> tag = build_struct({joined({"Kind<", definition_.name, ">"})},
+                                                    TypeShape{}.add(*(*type)->identity));
         if (!tag) return tag.error();
 
         const auto own_tag =
@@ -170,7 +179,8 @@ private:
         MemberDefinition held = {.name = "value", .type = &value, .transient = member.transient};
         if (!member.upgrades_held)
             held.default_value = definition_.fields[made_.fields.size()].member.default_value;
-        const Result<SharedType> stored = make_struct({std::string{member.name()}, {held}});
+        const Result<SharedType> stored =
+            build_struct({std::string{member.name()}, {held}}, TypeShape{}.add("field"));
         if (!stored) return refused(member, stored.error().message());
         const auto made = DefinedComponent::make(**stored, value, ComponentRole::field);
         made->type.savable = !member.transient;

@@ -30,6 +30,30 @@ Result<void> check_names_kept(const SchemaIndex& earlier, const SchemaIndex& lat
     return {};
 }
 
+/// Two definitions with one identity may differ in their defaults, so a schema takes only one.
+Result<void> check_defined_once(const SchemaIndex& index,
+                                std::span<const SchemaIndex::Source> added) {
+    std::unordered_map<const TypeInfo*, const Lifetime*> resources;
+    for (const SingleType& resource : index.all_resources)
+        resources.emplace(resource.identity, resource.stored);
+    for (const SchemaIndex::Source& source : added) {
+        for (const EntryType* entry : source.part->entries) {
+            const SingleType& single = entry->single;
+            if (const auto first = resources.find(single.identity);
+                first != resources.end() && first->second->built != nullptr &&
+                first->second != single.stored)
+                return name_is_taken(single.naming.name);
+            const ComponentType* const type =
+                entry->kind != nullptr ? entry->kind->tags.back() : entry->component;
+            if (type != nullptr && type->is_defined() &&
+                index.components[index.index_of(*type->identity)].type->info->lifetime !=
+                    type->info->lifetime)
+                return name_is_taken(type->naming.name);
+        }
+    }
+    return {};
+}
+
 /// One built Type may have been made a component twice, and only the first counts.
 Result<void> check_defined_alike(const SchemaIndex& index,
                                  std::span<const SchemaIndex::Source> added) {
@@ -64,6 +88,7 @@ Result<void> extend(SchemaState& state, std::span<const SchemaIndex::Source> mor
         }
         auto later = std::make_shared<const SchemaIndex>(std::move(all), true);
         Result<void> sound = later->status ? check_names_kept(earlier, *later) : later->status;
+        if (sound) sound = check_defined_once(*later, more);
         if (sound) sound = check_defined_alike(*later, more);
         if (sound) state.index = std::move(later);
         return sound;

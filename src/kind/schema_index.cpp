@@ -36,6 +36,28 @@ std::size_t SchemaIndex::Kind::field_of(std::size_t component) const noexcept {
                                      : no_index;
 }
 
+bool SchemaIndex::Component::is_dropped(std::span<const std::size_t> held) const noexcept {
+    return !dropped_by.empty() && std::ranges::any_of(held, [&](std::size_t tag) {
+        return std::ranges::binary_search(dropped_by, tag);
+    });
+}
+
+// A transient kind comes first, then the one with the most tags, and then the earliest.
+const SchemaIndex::Kind* SchemaIndex::kind_for(std::span<const std::size_t> held) const noexcept {
+    const auto is_held = [&](std::size_t tag) { return std::ranges::binary_search(held, tag); };
+    const auto rank = [](const Kind& kind) {
+        return std::pair{kind.transient() ? no_index : kind.tags.size(), ~kind.number};
+    };
+    const Kind* best = nullptr;
+    for (const std::size_t component : held) {
+        const Kind* const kind = components[component].kind;
+        if (kind != nullptr && (best == nullptr || rank(*kind) > rank(*best)) &&
+            (kind->transient() || std::ranges::all_of(kind->tags, is_held)))
+            best = kind;
+    }
+    return best;
+}
+
 SchemaIndex::SchemaIndex(std::vector<Source> all, bool named) : sources(std::move(all)) {
     std::vector<Mentions> mentions;
     for (const Source& source : sources) {
@@ -57,9 +79,11 @@ SchemaIndex::SchemaIndex(std::vector<Source> all, bool named) : sources(std::mov
                      part.details.empty() ? std::span<const FieldDetails>{} : part.details[i]);
         }
     }
+    for (Component& component : components) std::ranges::sort(component.dropped_by);
     add_copies();
     add_singles(mentions);
     if (named) status = name_components();
+    if (named && status) status = check_former_names();
     if (named && status) status = gather_versions();
 }
 

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <set>
 #include <span>
@@ -45,7 +46,7 @@ std::string suggest_among(const Items& items, std::string_view name, NamingOf na
 
 using TypeList = std::span<const TypeInfo* const>;
 
-/// It never changes, so any thread may read it.
+/// It never changes, so any thread may read it. Only `bindings` do, under their lock.
 class SchemaIndex {
 public:
     /// A part of the schema, and what keeps it alive if it was defined at run time.
@@ -96,6 +97,8 @@ public:
         [[nodiscard]] bool kept() const noexcept {
             return standing == Standing::kept && !type->is_link();
         }
+        /// Whether an entity with these components has it as a transient field.
+        [[nodiscard]] bool is_dropped(std::span<const std::size_t> held) const noexcept;
 
         const ComponentType* type = nullptr;
         Standing standing = Standing::kept;
@@ -107,7 +110,7 @@ public:
         Slot slot = {};
         std::vector<std::size_t> needs = {};
         std::size_t rank = 0; ///< Higher than that of whatever it needs.
-        /// An entity with one of these tags has it as a transient field.
+        /// An entity with one of these tags has it as a transient field. They rise.
         std::vector<std::size_t> dropped_by = {};
     };
 
@@ -125,19 +128,8 @@ public:
     [[nodiscard]] std::string suggest_kind(std::string_view name) const;
     [[nodiscard]] std::string suggest_component(std::string_view name) const;
 
-    /// The kind that an entity is saved as, or null. `held(component)` says what the entity has.
-    template <class Held>
-    [[nodiscard]] const Kind* kind_for(const Held& held) const {
-        const Kind* best = nullptr;
-        for (const Kind& kind : kinds) {
-            if (!held(kind.tags.back())) continue;
-            if (kind.transient()) return &kind;
-            if ((best == nullptr || kind.tags.size() > best->tags.size()) &&
-                std::ranges::all_of(kind.tags, held))
-                best = &kind;
-        }
-        return best;
-    }
+    /// The kind that an entity is saved as, or null. `held` has its tags at least, in rising order.
+    [[nodiscard]] const Kind* kind_for(std::span<const std::size_t> held) const noexcept;
 
     // Those that are kept.
     [[nodiscard]] std::span<const SingleType> resources() const noexcept {
@@ -163,6 +155,13 @@ public:
     std::set<std::string, std::less<>> version_keys; ///< All that mean something, by any name.
     std::set<std::string_view> retired; ///< The names of types and kinds that are gone.
 
+    /// What BoundBackend has worked out, by the address and the signature of a backend's functions.
+    struct Bindings {
+        std::mutex mutex;
+        std::map<std::pair<const void*, std::uint64_t>, std::shared_ptr<const void>> by_backend;
+    };
+    mutable Bindings bindings;
+
 private:
     /// What the entries say of one component.
     struct Mentions {
@@ -178,6 +177,7 @@ private:
     void add_singles(std::span<const Mentions> mentions);
     void add_copies();
     Result<void> name_components();
+    [[nodiscard]] Result<void> check_former_names() const;
     Result<void> gather_versions();
     std::size_t settle_rank(std::size_t component, std::vector<bool>& settled) noexcept;
 
@@ -198,6 +198,17 @@ inline const Naming& field_naming(const SchemaIndex::Field& field) noexcept {
 inline const Naming& single_naming(const SingleType& single) noexcept { return single.naming; }
 
 ONTIC_COLD Error name_is_taken(std::string_view name) noexcept;
+
+/// Finds two types of one sort that both had some name, since a load could give its values to only
+/// one of them.
+class FormerNames {
+public:
+    /// The names must outlive this.
+    Result<void> add(const Naming& naming);
+
+private:
+    std::unordered_map<std::string_view, std::string_view> owners_;
+};
 
 /// Adds those parts, or else changes nothing.
 Result<void> extend(SchemaState& state, std::span<const SchemaIndex::Source> more);

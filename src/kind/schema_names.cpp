@@ -138,6 +138,40 @@ Result<void> SchemaIndex::name_components() {
     return {};
 }
 
+Result<void> FormerNames::add(const Naming& naming) {
+    for (const std::string_view former : naming.former) {
+        const std::string_view owner = owners_.emplace(former, naming.name).first->second;
+        if (owner != naming.name) {
+            return Error::join(ErrorCode::type_conflict,
+                               {owner, " and ", naming.name, " both have the earlier name ",
+                                in_quotes(former),
+                                ", whose values only one can get; take it from "
+                                "the other"});
+        }
+    }
+    return {};
+}
+
+Result<void> SchemaIndex::check_former_names() const {
+    Result<void> distinct;
+    FormerNames of_kinds;
+    for (const Kind& kind : kinds) {
+        if (distinct && !kind.transient()) distinct = of_kinds.add(kind.type->naming);
+    }
+    FormerNames of_components;
+    for (const Component& component : components) {
+        if (distinct && component.kept() && component.type->role == Role::value)
+            distinct = of_components.add(component.type->naming);
+    }
+    for (const std::span<const SingleType> singles : {resources(), shares()}) {
+        FormerNames of_singles;
+        for (const SingleType& single : singles) {
+            if (distinct) distinct = of_singles.add(single.naming);
+        }
+    }
+    return distinct;
+}
+
 Result<void> SchemaIndex::gather_versions() {
     VersionSearch search;
     for (const Kind& kind : kinds) search.add(kind.transient() ? nullptr : kind.type->type);

@@ -2,6 +2,7 @@ target_sources(ontic PRIVATE
   any_backend.cpp
   any_values.cpp
   bound_backend.cpp
+  candidates.cpp
   cursor.cpp
   each_batch.cpp
   global_shares.cpp

@@ -1,6 +1,7 @@
 #include "any_names.hpp"
 #include "type/convert.hpp"
 #include "type/value_buffer.hpp"
+#include "type/visit.hpp"
 
 #include <ontic/type/detail/member_path.hpp>
 
@@ -164,7 +165,7 @@ private:
             return ValueBuffer::moved_from(lifetime, from);
         if (lifetime.construct == nullptr)
             return Error::join(ErrorCode::invalid_argument,
-                               {type.name(), " doesn't convert to ", end.name()});
+                               {shown_name(type), " doesn't convert to ", shown_name(end)});
         ValueBuffer value = ValueBuffer::with_default(lifetime);
         const Result<void> made = convert_value(end, value.get(), type, from, true, bound_.ids());
         if (!made) return made.error();

@@ -66,9 +66,19 @@ Result<BoundBackend> BoundBackend::bind(void* backend, const BackendFunctions& f
     bound.backend = backend;
     bound.functions = &functions;
     bound.schema = std::move(schema);
-    auto choices = std::make_shared<Choices>();
-    if (Result<void> served = bound.choose(*choices, own); !served) return served.error();
-    bound.choices_ = std::move(choices);
+    // Choosing goes through the whole schema, and a caller may make an AnyBackend for each use.
+    SchemaIndex::Bindings& bindings = bound.schema->bindings;
+    const std::lock_guard held{bindings.mutex};
+    std::shared_ptr<const void> unlisted;
+    std::shared_ptr<const void>& known =
+        own == nullptr ? bindings.by_backend[{&functions, functions.identity->signature}]
+                       : unlisted;
+    if (known == nullptr) {
+        auto choices = std::make_shared<Choices>();
+        if (Result<void> served = bound.choose(*choices, own); !served) return served.error();
+        known = std::move(choices);
+    }
+    bound.choices_ = std::static_pointer_cast<const Choices>(known);
     return bound;
 }
 
@@ -290,6 +300,14 @@ Result<void> BoundBackend::check_engine(const NameTest& left_out) const {
             components.push_back(functions_for(i).type_id(backend, type_of(i)));
     }
     return functions->check_save(backend, resources, components, left_out);
+}
+
+const SchemaIndex::Kind* BoundBackend::kind_of(Entity entity) const {
+    std::vector<std::size_t> tags;
+    for (std::size_t i = 0; i != schema->components.size(); ++i) {
+        if (type_of(i).role == ComponentType::Role::kind_tag && has(entity, i)) tags.push_back(i);
+    }
+    return schema->kind_for(tags);
 }
 
 bool BoundBackend::holds(const Kind* kind) const noexcept {

@@ -124,9 +124,7 @@ public:
 
     // Kinds. Null stands for an entity without one.
 
-    [[nodiscard]] const Kind* kind_of(Entity entity) const {
-        return schema->kind_for([&](std::size_t tag) { return has(entity, tag); });
-    }
+    [[nodiscard]] const Kind* kind_of(Entity entity) const;
     [[nodiscard]] const KindFunctions& functions_for(const Kind& kind) const noexcept {
         return *choices_->kinds[kind.number];
     }

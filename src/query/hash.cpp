@@ -1,5 +1,5 @@
 #include "backend/number_map.hpp"
-#include "bound_backend.hpp"
+#include "candidates.hpp"
 
 #include <ontic/core/detail/mix.hpp>
 #include <ontic/query/hash.hpp>
@@ -28,7 +28,7 @@ constexpr int reference_depth = 6;
 class StateHasher {
 public:
     explicit StateHasher(const BoundBackend& bound)
-        : bound_(bound), schema_(*bound.schema), values_(bound.ids()) {
+        : bound_(bound), schema_(*bound.schema), values_(bound.ids()), possible_(bound) {
         for (const SchemaIndex::Component& component : schema_.components) {
             const std::uint64_t name = hash_text(component.stable_name);
             const bool is_tag = component.type->role == ComponentType::Role::kind_tag;
@@ -137,7 +137,7 @@ private:
     void gather(std::span<const Entity> block) {
         const ArchetypeFunctions* archetypes = bound_.functions->archetypes;
         candidates_.clear();
-        for (std::size_t i = 0; i != schema_.components.size(); ++i) {
+        for (const std::size_t i : possible_.of(block[0])) {
             if (archetypes == nullptr ||
                 archetypes->holding(bound_.backend, block[0], *bound_.type_of(i).identity) !=
                     Holding::none)
@@ -170,9 +170,7 @@ private:
     }
     [[nodiscard]] bool is_kept(std::size_t component) const noexcept {
         const SchemaIndex::Component& described = schema_.components[component];
-        return described.kept() && std::ranges::none_of(described.dropped_by, [&](std::size_t tag) {
-                   return is_held(tag);
-               });
+        return described.kept() && !described.is_dropped(held_);
     }
 
     /// An entity counts if it has an entry or an entry's tag. So does any other that a save would
@@ -192,7 +190,8 @@ private:
         // One that waits for a queued spawn isn't alive yet.
         const ChangeQueue* queue = bound_.functions->queue(bound_.backend, false);
         if (queue != nullptr && queue->awaits_spawn(entity)) return false;
-        if (const std::optional<bool> has_more = bound_.has_unknown(entity)) return !*has_more;
+        if (const auto count = bound_.functions->component_count)
+            return count(bound_.backend, entity) <= held_.size();
         if (!all_known_) {
             const auto unknown =
                 bound_.functions->lists_all ? bound_.unknown_components() : std::nullopt;
@@ -254,8 +253,7 @@ private:
         for (const PlaceColumn& column : columns) held_.push_back(schema_.index_of(*column.type));
         std::ranges::sort(held_);
         if (is_held(no_index)) return std::nullopt;
-        const SchemaIndex::Kind* kind =
-            schema_.kind_for([&](std::size_t tag) { return is_held(tag); });
+        const SchemaIndex::Kind* kind = schema_.kind_for(held_);
         if (kind != nullptr && kind->transient()) return std::nullopt;
         for (const PlaceColumn& column : columns) {
             const std::size_t component = schema_.index_of(*column.type);
@@ -361,6 +359,7 @@ private:
     const BoundBackend& bound_;
     const SchemaIndex& schema_;
     ValueHasher values_;
+    ComponentCandidates possible_;
     std::vector<std::uint64_t> seeds_; ///< By component, and so is the next.
     std::vector<bool> shares_objects_;
     std::vector<std::size_t> candidates_; ///< What some entity of the block may have.

@@ -1,6 +1,7 @@
 target_sources(ontic PRIVATE
   builder.cpp
   built_containers.cpp
+  built_identity.cpp
   compare.cpp
   convert.cpp
   member_path.cpp

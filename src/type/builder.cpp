@@ -17,6 +17,15 @@ namespace {
 // This bounds the recursion over a value.
 constexpr std::size_t deepest_built_type = 64;
 
+constexpr std::pair<std::string_view, const Type& (*)() noexcept> builtin_types[] = {
+    {"bool", &type_of<bool>},         {"i8", &type_of<std::int8_t>},
+    {"i16", &type_of<std::int16_t>},  {"i32", &type_of<std::int32_t>},
+    {"i64", &type_of<std::int64_t>},  {"u8", &type_of<std::uint8_t>},
+    {"u16", &type_of<std::uint16_t>}, {"u32", &type_of<std::uint32_t>},
+    {"u64", &type_of<std::uint64_t>}, {"f32", &type_of<float>},
+    {"f64", &type_of<double>},        {"string", &type_of<std::string>},
+    {"entity", &type_of<Entity>}};
+
 template <class From>
 void copy_built_bytes(void* to, From* from, const Type* built) noexcept {
     std::memmove(to, from, built->empty ? 0 : built->size());
@@ -135,6 +144,13 @@ bool is_transient(const MemberDefinition& member) noexcept {
 
 } // namespace
 
+std::string_view shown_name(const Type& type) noexcept {
+    for (const auto& [word, builtin] : builtin_types) {
+        if (same_type(*builtin().identity, *type.identity)) return word;
+    }
+    return type.name();
+}
+
 std::shared_ptr<const Type> keep_alive(const Lifetime& lifetime) noexcept {
     if (lifetime.built == nullptr) return nullptr;
     return BuiltType::of(lifetime.built).weak_from_this().lock();
@@ -178,13 +194,23 @@ TypeRef BuiltType::use(const Type& inner) {
     return used.emplace_back(keep_alive(inner)).get();
 }
 
-SharedType BuiltType::complete(std::string_view shown, std::size_t bytes, std::size_t boundary) {
+SharedType BuiltType::complete(std::string_view shown, std::size_t bytes, std::size_t boundary,
+                               TypeShape shape) {
     label = keep(shown);
     byte_size = bytes;
     byte_alignment = boundary;
-    // As a file-local type is, it is told from another of its name by its address.
-    own_identity = {combine_all(hash_text(label), bytes, boundary), &this_library, true};
-    identity = &own_identity;
+    shape.add(label).add(static_cast<std::uint64_t>(sort)).add(bytes).add(history.version);
+    shape.add(static_cast<std::uint64_t>(number)).add(transient ? 1U : 0U).add(length);
+    if (element != nullptr) shape.add(*element().identity);
+    for (const TypeMember& member : own_members) {
+        shape.add(member.name()).add(*member.type().identity).add(member.history.version);
+        shape.add(member.transient ? 1U : 0U);
+    }
+    for (const Enumerator& value : own_enumerators) {
+        if (!value.former) shape.add(value.name).add(value.bits);
+    }
+    shared_identity = shape.identity(combine_all(hash_text(label), bytes, boundary));
+    identity = shared_identity.get();
     built = this;
     if (plain) {
         copy = copy_assign = {&copy_built_bytes<const void>, this};
@@ -212,27 +238,16 @@ std::string_view why_not_held(const Type& type, bool saved, bool has_default) {
     return {};
 }
 
-} // namespace ontic::detail
-
-namespace ontic {
-
-const Type* builtin_type(std::string_view name) noexcept {
-    static constexpr std::pair<std::string_view, const Type& (*)() noexcept> all[] = {
-        {"bool", &type_of<bool>},         {"i8", &type_of<std::int8_t>},
-        {"i16", &type_of<std::int16_t>},  {"i32", &type_of<std::int32_t>},
-        {"i64", &type_of<std::int64_t>},  {"u8", &type_of<std::uint8_t>},
-        {"u16", &type_of<std::uint16_t>}, {"u32", &type_of<std::uint32_t>},
-        {"u64", &type_of<std::uint64_t>}, {"f32", &type_of<float>},
-        {"f64", &type_of<double>},        {"string", &type_of<std::string>},
-        {"entity", &type_of<Entity>}};
-    for (const auto& [known, type] : all) {
-        if (known == name) return &type();
+Result<void> check_member_names(const StructDefinition& definition) {
+    for (const MemberDefinition& member : definition.members) {
+        if (member.name.find_first_of(".[") != std::string::npos)
+            return bad_definition(definition.name, member.name,
+                                  "a path can't reach a name with . or [ in it; rename it");
     }
-    return nullptr;
+    return {};
 }
 
-Result<SharedType> make_struct(const StructDefinition& definition) {
-    using namespace detail;
+Result<SharedType> build_struct(const StructDefinition& definition, TypeShape shape) {
     if (Result<void> named = check_names(definition.name, definition.members); !named)
         return named.error();
 
@@ -280,7 +295,23 @@ Result<SharedType> make_struct(const StructDefinition& definition) {
     if (!history) return bad_definition(definition.name, {}, history.error().message());
     type->history = *history;
     return type->complete(definition.name, std::max<std::size_t>(aligned_up(end, alignment), 1),
-                          alignment);
+                          alignment, std::move(shape));
+}
+
+} // namespace ontic::detail
+
+namespace ontic {
+
+const Type* builtin_type(std::string_view name) noexcept {
+    for (const auto& [known, type] : detail::builtin_types) {
+        if (known == name) return &type();
+    }
+    return nullptr;
+}
+
+Result<SharedType> make_struct(const StructDefinition& definition) {
+    if (Result<void> named = detail::check_member_names(definition); !named) return named.error();
+    return detail::build_struct(definition);
 }
 
 Result<SharedType> make_enum(const EnumDefinition& definition) {

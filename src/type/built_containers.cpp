@@ -1,4 +1,5 @@
 #include "built_type.hpp"
+#include "visit.hpp"
 
 #include <ontic/core/detail/guard.hpp>
 
@@ -166,7 +167,7 @@ struct BuiltArray {
 Result<std::shared_ptr<BuiltType>> container_of(const Type& element, std::string_view what) {
     if (const std::string_view cause = why_not_held(element, true, false); !cause.empty())
         return Error::join(ErrorCode::invalid_argument,
-                           {what, " of ", element.name(), ": ", cause});
+                           {what, " of ", shown_name(element), ": ", cause});
     auto type = std::make_shared<BuiltType>();
     type->element = type->use(element);
     return type;
@@ -196,7 +197,7 @@ Result<SharedType> make_list(const Type& element) {
     const bool of_bools =
         element.sort == Type::Sort::number && element.number == detail::Number::boolean;
     const std::size_t size = of_bools ? sizeof(std::vector<bool>) : sizeof(std::vector<int>);
-    return type.complete(std::string{"list<"}.append(element.name()) + ">",
+    return type.complete(std::string{"list<"}.append(detail::shown_name(element)) + ">",
                          std::max(size, sizeof(BuiltList)), alignof(BuiltList));
 }
 
@@ -222,9 +223,10 @@ Result<SharedType> make_array(const Type& element, std::uint64_t length) {
         type.assign = {&BuiltArray::each<&Type::assign, void, false>, &type};
         type.destroy = {&BuiltArray::destroy, &type};
     }
-    return type.complete(
-        std::string{"array<"}.append(element.name()) + "," + std::to_string(length) + ">",
-        std::max<std::size_t>(type.length, 1) * element.size(), element.alignment());
+    return type.complete(std::string{"array<"}.append(detail::shown_name(element)) + "," +
+                             std::to_string(length) + ">",
+                         std::max<std::size_t>(type.length, 1) * element.size(),
+                         element.alignment());
 }
 
 Result<SharedType> make_optional(const Type& element) {
@@ -247,7 +249,7 @@ Result<SharedType> make_optional(const Type& element) {
     type.engage = {&BuiltOptional::engage, &type};
     type.clear = {&BuiltOptional::clear, &type};
     type.insert = {&BuiltOptional::insert, &type};
-    return type.complete(std::string{"optional<"}.append(element.name()) + ">",
+    return type.complete(std::string{"optional<"}.append(detail::shown_name(element)) + ">",
                          element.size() + element.alignment(), element.alignment());
 }
 

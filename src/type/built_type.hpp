@@ -1,5 +1,6 @@
 #pragma once
 
+#include "built_identity.hpp"
 #include "value_buffer.hpp"
 
 #include <ontic/type/builder.hpp>
@@ -27,11 +28,14 @@ struct BuiltType : Type, std::enable_shared_from_this<BuiltType> {
                          const Type& made);
     TypeRef use(const Type& inner);
 
-    /// Call last. A plain type gets the functions that copy and move its bytes.
-    SharedType complete(std::string_view shown, std::size_t bytes, std::size_t boundary);
+    /// Call last. A plain type gets the functions that copy and move its bytes. `shape` has
+    /// whatever else tells it from a type with the same name, members and values.
+    SharedType complete(std::string_view shown, std::size_t bytes, std::size_t boundary,
+                        TypeShape shape = {});
 
-    TypeInfo own_identity = {};
+    std::shared_ptr<const TypeInfo> shared_identity;
     std::size_t depth = 1; ///< Of the built types inside each other.
+    bool exported = false; ///< It is from an export, so it may stand for a C++ type.
     std::deque<std::string> texts;
     std::deque<std::vector<std::string_view>> name_lists;
     std::vector<SharedType> used;
@@ -52,5 +56,11 @@ constexpr std::size_t aligned_up(std::size_t size, std::size_t alignment) noexce
 /// Why a built type can't hold a value of this one, or nothing. It needs no default if one is
 /// given.
 [[nodiscard]] std::string_view why_not_held(const Type& type, bool saved, bool has_default);
+
+/// `make_struct`, but a member may have any name, as one in C++ may.
+[[nodiscard]] Result<SharedType> build_struct(const StructDefinition& definition,
+                                              TypeShape shape = {});
+/// Fails for a member that no path could name.
+[[nodiscard]] Result<void> check_member_names(const StructDefinition& definition);
 
 } // namespace ontic::detail

@@ -167,9 +167,9 @@ Result<void> convert_value(const Type& to_type, void* to, const Type& from_type,
         from_sort != TypeSort::reference) {
         const AnyNumber number{from_type, from};
         if (number.write(to_type, to)) return {};
-        return not_convertible({to_type.name(), " can't hold ", number.text(), " exactly"});
+        return not_convertible({shown_name(to_type), " can't hold ", number.text(), " exactly"});
     }
-    return not_convertible({from_type.name(), " doesn't convert to ", to_type.name()});
+    return not_convertible({shown_name(from_type), " doesn't convert to ", shown_name(to_type)});
 }
 
 } // namespace ontic::detail

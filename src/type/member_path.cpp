@@ -1,4 +1,5 @@
 #include "core/messages.hpp"
+#include "visit.hpp"
 
 #include <ontic/type/detail/member_path.hpp>
 
@@ -75,7 +76,7 @@ Result<MemberPath> MemberPath::parse(const Type& root, std::string_view text) {
         if (!path.enter(name)) {
             const bool dotted = !before.empty() && before[0] != '[';
             return Error::join(ErrorCode::invalid_argument,
-                               {root.name(), dotted ? "." : "", before, " has no member ",
+                               {shown_name(root), dotted ? "." : "", before, " has no member ",
                                 in_quotes(name), advice(path.end(), name)});
         }
         at = bracketed ? end + 1 : end;

@@ -37,6 +37,9 @@ enum class SharedPointers : std::uint8_t { followed, not_followed };
 /// Today's name, and then the earlier ones.
 [[nodiscard]] std::vector<std::string_view> all_names(const Naming& naming);
 
+/// For a message: its name, but a types file's word for a number, a string or an entity.
+[[nodiscard]] std::string_view shown_name(const Type& type) noexcept;
+
 enum class Absence : std::uint8_t { unknown, retired, transient };
 
 /// Why a record saves no member of this name, or an enum has no such value.

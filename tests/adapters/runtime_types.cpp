@@ -207,15 +207,48 @@ TEST_P(RuntimeTypes, SavesTravelToAWorldAndBackWithOneHash) {
     }
 }
 
+TEST_P(RuntimeTypes, ASchemaThatIsBuiltAgainHasTheSameTypes) {
+    const Entity imp = populate(any, 3)[1];
+    ontic::DynamicSchema again = GetParam()().types;
+    define(again);
+    AnyBackend now = engine.open(again);
+    EXPECT_EQ(count(now, {"const Book", "with Kind<Imp>"}), 2U);
+    EXPECT_EQ(now.get<std::string>(imp, "Book.pages[1]").value(), long_text(2));
+    ASSERT_TRUE(ok(now.set(now.spawn("Imp").value(), "Imp.master", imp)));
+    EXPECT_EQ(count(any, {"const Mana"}), 3U);
+    EXPECT_EQ(ontic::hash(now), ontic::hash(any));
+    std::vector<std::byte> bytes;
+    EXPECT_TRUE(ok(ontic::save(now, bytes)));
+}
+
 TEST_P(RuntimeTypes, ASaveTakesNoNamesakeForAListedType) {
     populate(any, 1);
     ontic::DynamicSchema other = GetParam()().types;
-    define(other);
+    for (const char* name : {"Book", "Cursed", "Rune"}) {
+        const auto namesake = ontic::make_struct({name, {{"size", ontic::builtin_type("i32")}}});
+        ASSERT_TRUE(ok(other.add_component({namesake->get()})));
+    }
     std::vector<std::byte> bytes;
     EXPECT_TRUE(fails(ontic::save(engine.open(other), bytes), ErrorCode::unlisted_component,
-                      "know Book, Cursed, Rune;"));
+                      "know Book, Cursed, Rune; the backend's Book has another definition"));
     EXPECT_TRUE(ok(
         ontic::save(engine.open(other), bytes, {.leave_out = {"Book", "Cursed", "Rune", "Moon"}})));
+}
+
+TEST_P(RuntimeTypes, ALargeSchemaSavesAndHashesWhatASmallOneDoes) {
+    populate(any, 12);
+    ASSERT_TRUE(ok(any.create()));
+    ontic::DynamicSchema large = engine.types;
+    for (int i = 0; i != 70; ++i) {
+        const auto unused = ontic::make_struct({"Unused" + std::to_string(i)});
+        ASSERT_TRUE(ok(large.add_component({unused->get()})));
+    }
+    EXPECT_EQ(ontic::hash(engine.open(large)), ontic::hash(any));
+    std::vector<std::byte> expected;
+    std::vector<std::byte> bytes;
+    ASSERT_TRUE(ok(ontic::save(any, expected)));
+    ASSERT_TRUE(ok(ontic::save(engine.open(large), bytes)));
+    EXPECT_EQ(bytes, expected);
 }
 
 TEST_P(RuntimeTypes, ANewDefinitionLoadsTheOldOnesSaveBesideIt) {

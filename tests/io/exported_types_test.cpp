@@ -113,6 +113,21 @@ TEST(ExportedTypes, TakeTheFrozenFilesAndTheExamplesLevels) {
     expect_verdicts(shooter::level_schema, {level, wrong.replace(wrong.find("spin"), 4, "spn")}, 1);
 }
 
+TEST(ExportedTypes, KnowAFloatsRangeAndWhichEnumsAreFlags) {
+    const std::string_view text = R"({"ontic_types": 1,
+        "enums": {"School": ["fire", "frost"], "Gifts": {"wings": 1, "horns": 4}},
+        "components": {"Mana": {"small": "f32", "large": "f64", "school": "School", "gifts": "Gifts"}}})";
+    ontic::DynamicSchema types;
+    ASSERT_TRUE(ok(ontic::load_types(types, std::as_bytes(std::span{text}))));
+    std::vector<std::string> files;
+    for (const std::string members :
+         {R"("small": 3.4028235e38, "large": 1e39)", R"("small": "-Infinity")",
+          R"("gifts": "wings|horns")", R"("small": 1e39)", R"("small": -1e39)",
+          R"("school": "fire|frost")"})
+        files.push_back(with_entities({R"({"components": {"Mana": {)" + members + "}}}"}));
+    expect_verdicts(types, files, 3);
+}
+
 struct Cold {
     int celsius = 0;
 };

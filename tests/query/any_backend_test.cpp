@@ -62,7 +62,7 @@ TEST_F(AnyOnWorld, ReadsAndWritesByPath) {
 TEST_F(AnyOnWorld, RefusesToLoseAnythingAndSaysWhy) {
     const std::uint64_t before = ontic::hash(any);
     EXPECT_EQ(refusal(any.set(hero, "Hero.health", 1.5)),
-              "set Hero.health: int can't hold 1.5 exactly");
+              "set Hero.health: i32 can't hold 1.5 exactly");
     EXPECT_FALSE(any.set(hero, "Hero.health", std::int64_t{1} << 31));
     EXPECT_FALSE(any.set(hero, "Spot.x", 16'777'217));
     EXPECT_FALSE(any.set(hero, "Spot.x", 1.0 / 3));

@@ -52,7 +52,8 @@ constexpr Rule file_rules[] = {{"ontic", a_version},           {"versions", an_o
                                {"scopes", a_list, an_object},  {"prefabs", an_object, an_object},
                                {"entities", a_list},           {"next_id", a_count},
                                {"objects", an_object},         {"layout", an_object},
-                               {"origins", a_list, an_object}, {"$schema", anything}};
+                               {"origins", a_list, an_object}, {"$schema", anything},
+                               {"aliases", an_object, a_list}};
 
 constexpr Rule origin_rules[] = {
     {"ontic", a_version}, {"versions", an_object, a_version}, {"ids", an_object, an_id_or_null}};

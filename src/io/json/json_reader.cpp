@@ -102,7 +102,7 @@ public:
                      const nlohmann::json::exception& thrown) {
         // What doesn't even start as JSON is more likely another sort of file.
         if (const std::string slip = slip_before(window_.text, position);
-            !slip.empty() && !open_.empty())
+            !slip.empty() && (!open_.empty() || token.ends_with('#')))
             return fail(window_.token_line, slip);
         if (token.ends_with('`') && open_.empty())
             return fail(window_.token_line,

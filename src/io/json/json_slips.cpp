@@ -98,7 +98,7 @@ std::string slip_before(std::string_view text, std::size_t stop) {
         }
         const std::size_t end = std::min(text.find_first_of(marks, at), text.size());
         // The file was cut short, which the parser says better.
-        if (end == text.size()) break;
+        if (end == text.size() && text[at] != '#') break;
         std::string slip = word_slip(text.substr(at, end - at), text.substr(end).starts_with(':'));
         if (!slip.empty()) return slip;
         // In a list, such a comma parts two numbers.

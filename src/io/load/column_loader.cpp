@@ -20,9 +20,8 @@ std::optional<FlatPlan> plan_for(const BoundBackend& target, const SchemaIndex::
 
 } // namespace
 
-ColumnHint column_hint(const BoundBackend& target, Document& document, std::string_view kind_name,
-                       Section section, std::string_view name) {
-    const Versions versions{document.root};
+ColumnHint column_hint(const BoundBackend& target, Document& document, const Versions& versions,
+                       std::string_view kind_name, Section section, std::string_view name) {
     const SchemaIndex::Kind* kind = target.schema->find_kind(kind_name);
     if (kind != nullptr && versions.of(kind->type->type()) != kind->type->type().history.version)
         return {};

@@ -13,9 +13,10 @@
 
 namespace ontic::detail::io {
 
-/// For `read_saved_json`: the form in which a ColumnLoader would copy these values.
-ColumnHint column_hint(const BoundBackend& target, Document& document, std::string_view kind_name,
-                       Section section, std::string_view name);
+/// For `read_saved_json`: the form in which a ColumnLoader would copy these values. `versions` are
+/// the document's.
+ColumnHint column_hint(const BoundBackend& target, Document& document, const Versions& versions,
+                       std::string_view kind_name, Section section, std::string_view name);
 
 /// Loads a group a column at a time. That is possible when its columns are the fields of
 /// today's kind and components that today's schema has; any other group goes row by row.

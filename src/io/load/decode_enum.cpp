@@ -2,6 +2,7 @@
 #include "io/binary/packing.hpp"
 #include "io/document/wording.hpp"
 #include "io/enum_names.hpp"
+#include "type/built_type.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -23,6 +24,12 @@ std::string no_such_value(const Type& type, std::string_view name) {
     const std::string near = suggestion.text();
     std::string cause = joined({"there is no value ", in_quotes(name), near});
     if (type.naming.name.empty()) return cause;
+    if (type.built != nullptr) {
+        if (BuiltType::of(type.built).exported) return cause;
+        return joined({cause, near.empty() ? "; if" : " If",
+                       R"( it is an earlier name of one, give that value "was": )", in_quotes(name),
+                       R"(; if it is gone for good, give the enum "$retired": )", in_quotes(name)});
+    }
     return joined({cause, near.empty() ? "; if" : " If",
                    " it is a second or an earlier name of one, give the enum the attribute ",
                    "ontic::enumerator<", type.naming.name, "::value, ", in_quotes(name),

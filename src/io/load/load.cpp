@@ -28,8 +28,12 @@ std::optional<Result<LoadReport>> load_saved_json(const BoundBackend& target,
     auto document = std::make_unique<Document>();
     document->name = name_of(source);
     const std::string without_line = document->name + ": ";
-    const std::optional<std::uint64_t> digest = read_saved_json(
-        read, std::bind_front(column_hint, std::cref(target), std::ref(*document)), *document);
+    std::optional<Versions> versions; // They have been read before the first column is.
+    const auto hint = [&](std::string_view kind, Section section, std::string_view name) {
+        if (!versions) versions.emplace(document->root);
+        return column_hint(target, *document, *versions, kind, section, name);
+    };
+    const std::optional<std::uint64_t> digest = read_saved_json(read, hint, *document);
     if (!digest) return std::nullopt;
     const Result<std::unique_ptr<PendingLoad>> pending =
         PendingLoad::check(target, std::move(document), options);

@@ -1,4 +1,5 @@
 #include "pending_load.hpp"
+#include "io/aliases.hpp"
 #include "io/prefab/matching.hpp"
 #include "io/save/entity_ids.hpp"
 #include "io/unknown/blank_entities.hpp"
@@ -28,10 +29,12 @@ PendingLoad::PendingLoad(BoundBackend target, DocumentPointer source, Outline en
 Result<std::unique_ptr<PendingLoad>>
 PendingLoad::check(BoundBackend target, DocumentPointer document, const LoadOptions& options) {
     Notes notes{document->name};
+    FieldAliases aliases = apply_aliases(*target.schema, *document);
     Result<Outline> outline = outline_of(*document, options.limits);
     if (!outline) return outline.error();
     auto pending = std::make_unique<PendingLoad>(std::move(target), std::move(document),
                                                  std::move(*outline), std::move(notes), options);
+    pending->aliases_ = std::move(aliases);
     pending->loader.decoder.object_uses = &pending->object_uses;
     pending->check_versions();
     Result<void> sound = pending->check_prefabs();
@@ -171,6 +174,11 @@ Result<void> PendingLoad::keep(const Settings& settings, Undo& undo,
                                const std::vector<std::uint32_t>* replaced) {
     Result<Keeping> keeping = keep_unknown(loader, settings, is_saved(), replaced);
     if (!keeping || !keeping->data) return keeping.transform([](const Keeping&) {});
+    if (!aliases_.empty() && keeping->data->loads.contains(keeping->serial)) {
+        const auto data = Counted<UnknownData>::make(*keeping->data);
+        data->loads[keeping->serial].aliases = aliases_;
+        keeping->data = data;
+    }
     const BoundBackend& target = loader.target;
     const auto give = [context = target.functions->make_context(target.backend)](
                           const Counted<const UnknownData>& data) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backend/unknown_data.hpp"
 #include "loader.hpp"
 #include "settings.hpp"
 
@@ -86,6 +87,7 @@ private:
     [[nodiscard]] Result<void> check_upgrades(const Versions& excused) const;
 
     std::vector<Entity> with_unknown_; ///< The handles, with those of unknown kinds; or empty.
+    FieldAliases aliases_;             ///< Of the fields that the schema has no name for.
 };
 
 /// Fails in a query.

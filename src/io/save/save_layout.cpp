@@ -9,28 +9,30 @@ namespace ontic::detail::io {
 
 namespace {
 
-/// One by which a load finds this component, also if it is transient; or nothing.
-std::string name_of(const SchemaIndex& schema, std::size_t index) {
-    const SchemaIndex::Component& component = schema.components[index];
-    std::vector<std::string> names = {component.name, std::string{component.type->naming.name}};
-    for (const SchemaIndex::Kind& kind : schema.kinds) {
-        if (const std::size_t field = kind.field_of(index); field != no_index)
-            names.push_back(joined({kind.name(), ".", kind.fields[field].part.naming.name}));
-    }
-    for (std::string& name : names) {
+/// For each component, one by which a load finds it, also if it is transient; or nothing.
+std::vector<std::string> layout_names(const SchemaIndex& schema) {
+    std::vector<std::string> names(schema.components.size());
+    const auto offer = [&](std::size_t index, std::string_view name) {
+        if (!names[index].empty()) return;
         if (const auto slot = schema.find_component(name); slot && slot->component == index)
-            return std::move(name);
+            names[index] = name;
+    };
+    for (std::size_t i = 0; i != names.size(); ++i) {
+        offer(i, schema.components[i].name);
+        offer(i, schema.components[i].type->naming.name);
     }
-    return {};
+    for (const SchemaIndex::Kind& kind : schema.kinds) {
+        for (std::size_t i = 0; i != kind.fields.size(); ++i)
+            offer(kind.components[i], joined({kind.name(), ".", kind.fields[i].part.naming.name}));
+    }
+    return names;
 }
 
 class LayoutSaver {
 public:
     LayoutSaver(const BoundBackend& source, SavedEntities& saved_entities, NodeBuilder& nodes)
-        : schema_(*source.schema), source_(source), saved_entities_(saved_entities), nodes_(nodes) {
-        for (std::size_t i = 0; i != schema_.components.size(); ++i)
-            names_.push_back(name_of(schema_, i));
-    }
+        : schema_(*source.schema), source_(source), saved_entities_(saved_entities), nodes_(nodes),
+          names_(layout_names(schema_)) {}
 
     void add_world(std::span<const OwnerId> scopes) {
         std::map<OwnerId, std::optional<std::uint64_t>> pools; // with a member's place

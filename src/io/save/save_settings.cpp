@@ -104,29 +104,28 @@ private:
 
     /// Names a place by its components. False if it has one that no load would bring back.
     bool describe(const std::vector<PlaceColumn>& columns) {
-        std::vector<Holding> holdings(schema_.components.size(), Holding::none);
+        std::set<std::size_t> held;
         for (const PlaceColumn& column : columns) {
             const std::size_t component = schema_.index_of(*column.type);
             if (component == no_index) return false;
             if (column.value != nullptr && !schema_.components[component].kept()) return false;
-            holdings[component] = Holding::all;
+            held.insert(component);
         }
         if (const SchemaIndex::Kind* kind =
-                schema_.kind_for([&](std::size_t tag) { return holdings[tag] != Holding::none; })) {
+                schema_.kind_for(std::vector(held.begin(), held.end()))) {
             if (kind->transient()) return false;
             nodes_.add("kind", Node::view_of(kind->name()));
             const std::size_t without = nodes_.mark();
             for (std::size_t i = 0; i != kind->components.size(); ++i) {
-                if (std::exchange(holdings[kind->components[i]], Holding::none) == Holding::none)
+                if (held.erase(kind->components[i]) == 0)
                     nodes_.add(Node::view_of(kind->fields[i].part.naming.name));
             }
             if (nodes_.mark() != without) nodes_.add("without", nodes_.list(without));
-            for (const std::size_t tag : kind->tags) holdings[tag] = Holding::none;
+            for (const std::size_t tag : kind->tags) held.erase(tag);
         }
         const std::size_t with = nodes_.mark();
-        for (std::size_t i = 0; i != holdings.size(); ++i) {
+        for (const std::size_t i : held) {
             const SchemaIndex::Component& component = schema_.components[i];
-            if (holdings[i] == Holding::none) continue;
             if (component.standing != SchemaIndex::Standing::kept) return false;
             nodes_.add(nodes_.text(component.name));
         }
@@ -224,8 +223,14 @@ Result<void> check_settings(const BoundBackend& source, const SaveOptions& optio
     if (context == nullptr) return {};
     const ValueSet& shares = ContextAccess::shares(*context);
     const ValueSet& resources = ContextAccess::resources(*context);
-    Result<void> known = refuse(undeclared(resources, source.schema->declared_resources, options),
-                                "resource", "ontic::Resource<T>");
+    const std::set<std::string_view> names =
+        undeclared(resources, source.schema->declared_resources, options);
+    for (const SingleType& listed : source.schema->resources()) {
+        if (listed.stored->built != nullptr && names.contains(listed.naming.name))
+            return Error::join(ErrorCode::unlisted_component,
+                               {other_definition(listed.naming.name)});
+    }
+    Result<void> known = refuse(names, "resource", "ontic::Resource<T>");
     if (known) known = check_own(resources, source.schema->declared_resources, options);
     if (known)
         known = refuse(undeclared(shares, source.schema->declared_shares, options), "share", "T");

@@ -1,11 +1,14 @@
 #include "saved_entities.hpp"
 
+#include "query/candidates.hpp"
+
 #include <ontic/kind/disabled.hpp>
 
 #include <algorithm>
 #include <iterator>
 #include <map>
 #include <set>
+#include <tuple>
 
 namespace ontic::detail::io {
 
@@ -23,8 +26,7 @@ Result<void> check_count(std::size_t entities, const SaveLimits& limits) {
 class SavedEntities::Taker {
 public:
     Taker(const BoundBackend& source, std::span<const Entity> wanted)
-        : saved_entities(source), schema_(*source.schema), source_(source),
-          holdings_(schema_.components.size(), Holding::none) {
+        : saved_entities(source), schema_(*source.schema), source_(source), candidates_(source) {
         for (const Entity entity : wanted) wanted_.set(entity.bits(), 0);
         auto others = source.unknown_components();
         saved_entities.may_have_other_ =
@@ -40,12 +42,15 @@ public:
 
     void visit(std::span<const Entity> block) {
         if (const ArchetypeFunctions* archetypes = source_.functions->archetypes) {
-            for (std::size_t i = 0; i != holdings_.size(); ++i)
-                holdings_[i] = archetypes->holding(source_.backend, block[0],
-                                                   *schema_.components[i].type->identity);
-            // Whether a Parent still counts is known only for each entity.
-            const bool linked =
-                std::exchange(holdings_[schema_.parent], Holding::none) != Holding::none;
+            bool linked = false;
+            read_holdings(block[0], [&](std::size_t component) {
+                const Holding holding = archetypes->holding(source_.backend, block[0],
+                                                            *source_.type_of(component).identity);
+                if (component != schema_.parent) return holding;
+                // Whether a Parent still counts is known only for each entity.
+                linked = holding != Holding::none;
+                return Holding::none;
+            });
             const std::size_t group = group_of(block[0]);
             if (group != mixed && (group != unsaved || !linked)) {
                 if (group == unsaved)
@@ -74,6 +79,12 @@ public:
             names.append(names.empty() ? "" : ", ").append(name);
             if (name.starts_with("Kind<"))
                 kinds.append(kinds.empty() ? "" : ", ").append(name, 5, name.size() - 6);
+        }
+        if (const auto redefined = std::ranges::find_if(
+                unlisted_, [&](const std::string& name) { return is_redefined(name); });
+            redefined != unlisted_.end()) {
+            return Error::join(ErrorCode::unlisted_component, {"the schema doesn't know ", names,
+                                                               "; ", other_definition(*redefined)});
         }
         if (!kinds.empty()) {
             return Error::join(
@@ -166,16 +177,36 @@ private:
     /// They have nothing that the schema knows.
     static constexpr std::size_t unknown = no_index - 2;
 
-    void read_holdings(Entity entity) {
-        for (std::size_t i = 0; i != holdings_.size(); ++i)
-            holdings_[i] = source_.has(entity, i) ? Holding::all : Holding::none;
+    /// The components that an entity or a block has, in rising order, and how it holds each.
+    struct Holdings {
+        friend bool operator==(const Holdings&, const Holdings&) = default;
+        friend bool operator<(const Holdings& a, const Holdings& b) {
+            return std::tie(a.components, a.ways) < std::tie(b.components, b.ways);
+        }
+
+        std::vector<std::size_t> components;
+        std::vector<Holding> ways;
+    };
+
+    template <class F>
+    void read_holdings(Entity entity, F way_of) {
+        holdings_.components.clear();
+        holdings_.ways.clear();
+        for (const std::size_t component : candidates_.of(entity)) {
+            const Holding way = way_of(component);
+            if (way == Holding::none) continue;
+            holdings_.components.push_back(component);
+            holdings_.ways.push_back(way);
+        }
     }
 
     void visit(Entity entity) {
-        read_holdings(entity);
-        // A schema that lists Parent covers every child.
-        if (schema_.components[schema_.parent].listed && source_.parent_of(entity))
-            holdings_[schema_.parent] = Holding::all;
+        read_holdings(entity, [&](std::size_t component) {
+            // A schema that lists Parent covers every child.
+            const bool covers = component == schema_.parent &&
+                                schema_.components[component].listed && source_.parent_of(entity);
+            return covers || source_.has(entity, component) ? Holding::all : Holding::none;
+        });
         if (const std::size_t group = group_of(entity); group != unsaved) {
             if (std::ranges::any_of(root_tags_, [&](std::size_t tag) { return held(tag); })) {
                 children_of_types_.emplace_back(group, entity);
@@ -196,6 +227,13 @@ private:
             return unsaved;
         if (!empty_group_) empty_group_ = add({});
         return *empty_group_;
+    }
+
+    /// For the name of a component that the schema doesn't know.
+    [[nodiscard]] bool is_redefined(std::string_view name) const {
+        const std::optional<SchemaIndex::Slot> slot = schema_.find_component(name);
+        return slot && schema_.components[slot->component].kept() &&
+               source_.type_of(slot->component).is_defined();
     }
 
     [[nodiscard]] bool any_disabled() const {
@@ -243,47 +281,51 @@ private:
         return last_->second;
     }
 
+    [[nodiscard]] Holding holding_of(std::size_t component) const noexcept {
+        const std::vector<std::size_t>& all = holdings_.components;
+        const auto found = std::ranges::lower_bound(all, component);
+        if (found == all.end() || *found != component) return Holding::none;
+        return holdings_.ways[static_cast<std::size_t>(found - all.begin())];
+    }
     [[nodiscard]] bool held(std::size_t component) const noexcept {
-        return holdings_[component] != Holding::none;
+        return holding_of(component) != Holding::none;
     }
     [[nodiscard]] bool dropped(std::size_t component) const noexcept {
-        return std::ranges::any_of(schema_.components[component].dropped_by,
-                                   [&](std::size_t tag) { return held(tag); });
+        return schema_.components[component].is_dropped(holdings_.components);
     }
 
     /// The schema knows the tag of a kind that is flattened into a listed one, but not that kind.
     void note_unlisted_kinds() {
-        for (std::size_t i = 0; i != holdings_.size(); ++i) {
+        for (const std::size_t i : holdings_.components) {
             const SchemaIndex::Component& component = schema_.components[i];
-            if (held(i) && component.kept() &&
-                component.type->role == ComponentType::Role::kind_tag)
+            if (component.kept() && component.type->role == ComponentType::Role::kind_tag)
                 unlisted_.emplace(component.type->naming.name);
         }
     }
 
     std::size_t new_group() {
         EntityGroup group;
-        group.kind = schema_.kind_for([&](std::size_t tag) { return held(tag); });
+        group.kind = schema_.kind_for(holdings_.components);
         if (group.kind != nullptr && group.kind->transient()) return unsaved;
         if (group.kind == nullptr && source_.functions->fixed_kinds)
             return note_unlisted_kinds(), unsaved;
-        std::vector<bool> done(holdings_.size());
+        std::set<std::size_t> done;
         if (group.kind != nullptr && !add_fields(group, done)) return mixed;
-        for (std::size_t i = 0; i != holdings_.size(); ++i) {
+        for (const std::size_t i : holdings_.components) {
             const SchemaIndex::Component& component = schema_.components[i];
-            if (done[i] || !held(i) || dropped(i)) continue;
+            if (done.contains(i) || dropped(i)) continue;
             if (component.standing == Standing::unlisted)
                 unlisted_.emplace(component.type->naming.name);
             if (!component.kept()) continue;
-            if (holdings_[i] == Holding::some) return mixed;
+            if (holding_of(i) == Holding::some) return mixed;
             if (component.name.empty()) nameless_ = component.type->naming.name;
-            group.columns.push_back({Section::components, component.name, i, holdings_[i], false});
+            group.columns.push_back({Section::components, component.name, i, holding_of(i), false});
         }
         if (group.kind != nullptr || !group.columns.empty() || held(schema_.parent))
             return add(std::move(group));
-        for (std::size_t i = 0; i != holdings_.size(); ++i) {
-            if (held(i) && !schema_.components[i].type->is_link())
-                return holdings_[i] == Holding::some ? mixed : unsaved;
+        for (const std::size_t i : holdings_.components) {
+            if (!schema_.components[i].type->is_link())
+                return holding_of(i) == Holding::some ? mixed : unsaved;
         }
         return unknown;
     }
@@ -306,13 +348,13 @@ private:
         return saved_entities.groups.size() - 1;
     }
 
-    bool add_fields(EntityGroup& group, std::vector<bool>& done) const {
-        for (const std::size_t tag : group.kind->tags) done[tag] = true;
+    bool add_fields(EntityGroup& group, std::set<std::size_t>& done) const {
+        done.insert(group.kind->tags.begin(), group.kind->tags.end());
         for (std::size_t i = 0; i != group.kind->components.size(); ++i) {
             const SchemaIndex::Field& field = group.kind->fields[i];
             const std::size_t component = group.kind->components[i];
-            const Holding holding = holdings_[component];
-            done[component] = true;
+            const Holding holding = holding_of(component);
+            done.insert(component);
             if (field.part.type == nullptr || dropped(component)) continue;
             const bool nullable = field.optional && !field.lazy;
             const bool may_lack = !nullable && (field.lazy || field.custom);
@@ -329,9 +371,10 @@ private:
 
     const SchemaIndex& schema_;
     const BoundBackend& source_;
-    std::vector<Holding> holdings_;
-    std::map<std::vector<Holding>, std::size_t> known_;
-    const std::pair<const std::vector<Holding>, std::size_t>* last_ = nullptr;
+    ComponentCandidates candidates_;
+    Holdings holdings_;
+    std::map<Holdings, std::size_t> known_;
+    const std::pair<const Holdings, std::size_t>* last_ = nullptr;
     std::map<std::vector<std::size_t>, std::size_t> alike_;
     std::optional<std::size_t> empty_group_;
     NumberMap wanted_;
@@ -341,6 +384,12 @@ private:
     std::set<std::string, std::less<>> unlisted_;
     std::string_view nameless_;
 };
+
+std::string other_definition(std::string_view name) {
+    return joined({"the backend's ", name,
+                   " has another definition than the schema's. Save with the schema that made it, "
+                   "and load that into a new backend with this one"});
+}
 
 bool is_left_out(const SaveOptions& options, std::string_view name) {
     return options.leave_out_unlisted || std::ranges::count(options.leave_out, name) != 0;

@@ -110,6 +110,9 @@ private:
     std::unordered_map<const Entity*, std::size_t> blocks_;
 };
 
+/// What a save says of a defined type that has the name of one of the schema's, and is another.
+[[nodiscard]] std::string other_definition(std::string_view name);
+
 /// Whether the options let a save pass over the unlisted type of this name.
 [[nodiscard]] bool is_left_out(const SaveOptions& options, std::string_view name);
 

@@ -2,6 +2,7 @@
 
 #include "core/pages.hpp"
 #include "entity_ids.hpp"
+#include "io/aliases.hpp"
 #include "io/binary/binary.hpp"
 #include "io/binary/flat_plan.hpp"
 #include "io/json/json.hpp"
@@ -53,6 +54,7 @@ public:
             save_settings(source_, saved_entities_, ids_, unknown_writer_, encoder, nodes_);
         if (!scopes) return scopes.error();
         if (!missed.empty()) blame(setting_with(missed.front()));
+        add_aliases(schema_, component_names(), unknown_.data ? &*unknown_.data : nullptr, nodes_);
         return output_.format == SaveFormat::json ? save_json(*scopes) : save_binary(*scopes);
     }
 
@@ -343,6 +345,17 @@ private:
         for (const auto& [name, version] : versions)
             nodes_.add(name, Node::of(std::uint64_t{version}));
         nodes_.add("versions", nodes_.object(mark));
+    }
+
+    /// Of those that some entity has outside its kind.
+    [[nodiscard]] std::set<std::string_view> component_names() const {
+        std::set<std::string_view> names;
+        for (const EntityGroup& group : saved_entities_.groups) {
+            for (const EntityGroup::Column& column : group.columns) {
+                if (column.section == Section::components) names.insert(column.name);
+            }
+        }
+        return names;
     }
 
     /// The keys that all of the rows have alike.

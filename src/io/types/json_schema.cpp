@@ -1,11 +1,13 @@
 #include "io/alternatives.hpp"
 #include "io/binary/column_format.hpp"
+#include "io/enum_names.hpp"
 #include "json_pieces.hpp"
 #include "query/bound_backend.hpp"
 #include "type/visit.hpp"
 
 #include <ontic/io/types.hpp>
 
+#include <bit>
 #include <deque>
 
 // Writes the JSON Schema of a schema's files. It follows document/grammar.cpp and the Decoder, and
@@ -29,6 +31,7 @@ constexpr std::string_view file_outline = R"(
       "scopes": {"type": "array", "items": @scope},
       "prefabs": {"type": "object", "additionalProperties": @entity},
       "entities": {"type": "array", "items": @entity},
+      "aliases": {"type": "object", "additionalProperties": {"type": "array"}},
       "objects": {"type": "object"}, "layout": {"type": "object"},
       "next_id": {"type": "integer", "minimum": 0}})";
 constexpr std::string_view entity_outline = R"(
@@ -86,7 +89,13 @@ std::string one_of_names(const Names& names) {
 
 std::string number_schema(const Type& type) {
     if (type.number == Number::boolean) return R"({"type": "boolean"})";
-    if (type.number == Number::real) return reference_to("real");
+    if (type.number == Number::real) {
+        if (type.size() != sizeof(float)) return reference_to("real");
+        char digits[longest_spelling];
+        const std::string_view limit = spell(Node::finite(float_overflow), digits);
+        return joined({R"({"allOf": [)", reference_to("real"), R"(], "exclusiveMinimum": -)", limit,
+                       R"(, "exclusiveMaximum": )", limit, "}"});
+    }
     const bool has_sign = type.number == Number::integer;
     const std::uint64_t most = ~std::uint64_t{0} >> (64 - 8 * type.size() + (has_sign ? 1 : 0));
     return joined({R"({"type": "integer", "minimum": )",
@@ -109,11 +118,18 @@ std::string pattern_of(const Names& names) {
     return pattern;
 }
 
+/// An enum that isn't surely one of flags joins only the names of single bits, unless a retired
+/// name is among them.
 std::string enum_schema(const Type& type) {
     std::vector<std::string_view> names = retired_names(type);
-    for (const Enumerator& known : type.enumerators) names.push_back(known.name);
+    const bool flags = type.plain_number || !names.empty() || EnumNames{type}.surely_flags();
+    std::vector<std::string_view> joinable = names;
+    for (const Enumerator& known : type.enumerators) {
+        names.push_back(known.name);
+        if (flags || std::has_single_bit(known.bits)) joinable.push_back(known.name);
+    }
     const std::string word =
-        joined({" *(-?[0-9]+", names.empty() ? "" : "|", pattern_of(names), ") *"});
+        joined({" *(-?[0-9]+", joinable.empty() ? "" : "|", pattern_of(joinable), ") *"});
     return any_of(joined({one_of_names(names), ",", number_schema(type),
                           R"(, {"type": "string", "pattern": )",
                           json_string(joined({"^", word, R"((\|)", word, ")+$"})), "}"}));

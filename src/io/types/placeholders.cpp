@@ -16,7 +16,9 @@ std::shared_ptr<BuiltType> placeholder_as(TypeSort sort, std::string_view label)
         Wanted{.construct = true, .copy = true, .move = true, .assign = true, .relocate = true}>;
     type->sort = sort;
     type->plain = false;
-    type->complete(label, sizeof(Stored), alignof(Stored));
+    // It is filled in later, so it is like no other.
+    type->complete(label, sizeof(Stored), alignof(Stored),
+                   TypeShape{}.add(reinterpret_cast<std::uintptr_t>(type.get())));
     return type;
 }
 

@@ -35,6 +35,14 @@ void TypeReader::read() {
     for (TypeDeclaration& definition : definitions) {
         if (type_of(definition) == nullptr) break;
     }
+    // The schema checks its entries. An export's types are the compiler's, which may share a name.
+    FormerNames inner;
+    for (const TypeDeclaration& definition : definitions) {
+        if (!file_.outcome || file_.exported) break;
+        if (!definition.is("enums") && !definition.is("structs")) continue;
+        if (const Result<void> distinct = inner.add(definition.type->naming); !distinct)
+            file_.refused(*definition.node, distinct.error());
+    }
     for (; file_.outcome && !unfinished_.empty(); unfinished_.pop_front()) unfinished_.front()();
 }
 
@@ -240,7 +248,9 @@ const Type* TypeReader::enum_in(const Node& node) {
                                    file_.former_names(item, "was")});
         }
     }
-    return file_.outcome ? keep(make_enum(made), node) : nullptr;
+    const Type* type = file_.outcome ? keep(make_enum(made), node) : nullptr;
+    if (type != nullptr) rename(*type, made.name).exported = file_.exported;
+    return type;
 }
 
 const Type* TypeReader::described_in(const Node& node) {
@@ -288,7 +298,13 @@ const Type* TypeReader::struct_in(TypeDeclaration& definition) {
             definition.kind.fields.push_back({member, file_.flag(item, "by_name")});
         made.members.push_back(std::move(member));
     }
-    const Type* type = file_.outcome ? keep(make_struct(made), node) : nullptr;
+    if (const Result<void> named = check_member_names(made); !named && !file_.exported)
+        return file_.refused(node, named.error());
+    // A backend keeps the attributes that a component had when it first stored one.
+    TypeShape shape;
+    if (file_.flag(node, "$tracked")) shape.add("tracked");
+    for (const Node& need : file_.names(node, "$needs")) shape.add("needs").add(need.text());
+    const Type* type = file_.outcome ? keep(build_struct(made, shape), node) : nullptr;
     if (bytes > most_default_bytes)
         return file_.beyond(node, most_default_bytes, " bytes of default values");
     default_bytes_[type] = bytes;
