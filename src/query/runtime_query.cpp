@@ -162,11 +162,6 @@ QueryTerm describe_runtime_term(const RuntimeTerm& own, Match match, bool consta
     return term;
 }
 
-std::string_view trimmed(std::string_view text) noexcept {
-    const std::size_t first = std::min(text.find_first_not_of(' '), text.size());
-    return text.substr(first, text.find_last_not_of(' ') + 1 - first);
-}
-
 } // namespace
 
 Result<void> RuntimeQuery::add(std::string_view text) {

@@ -14,6 +14,7 @@ endif()
 # The figures and cells of limits.md and backends.md, against the code.
 add_test_program(manual_tables tables_test.cpp)
 target_compile_definitions(manual_tables PRIVATE TEST_DOCS="${PROJECT_SOURCE_DIR}/docs")
+target_include_directories(manual_tables PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(manual_tables PRIVATE ontic::bridge ontic::godot)
 foreach(engine entt flecs)
   if(TARGET ontic::${engine})

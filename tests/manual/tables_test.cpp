@@ -1,5 +1,6 @@
 // Reads the tables of docs/backends.md and docs/limits.md, and compares them with the code.
 
+#include "adapters/godot/variant.hpp"
 #include "support/minimal_ecs.hpp"
 
 #include <ontic/adapters/bevy.hpp>

@@ -4,12 +4,12 @@
 #include <ontic/backend/context.hpp>
 #include <ontic/backend/detail/entity_functions.hpp>
 #include <ontic/backend/scope.hpp>
-#include <ontic/core/detail/std_function.hpp>
 #include <ontic/kind/component_type.hpp>
 #include <ontic/type/detail/engine_ids.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>

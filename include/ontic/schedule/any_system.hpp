@@ -1,9 +1,9 @@
 #pragma once
 
-#include <ontic/core/detail/std_function.hpp>
 #include <ontic/query/any_backend.hpp>
 #include <ontic/schedule/schedule.hpp>
 
+#include <functional>
 #include <initializer_list>
 #include <span>
 #include <string_view>

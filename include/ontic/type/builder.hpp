@@ -1,9 +1,9 @@
 #pragma once
 
-#include <ontic/core/detail/std_function.hpp>
 #include <ontic/type/type.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>

@@ -1,5 +1,7 @@
 #include "containers.hpp"
 
+#include <ontic/core/detail/type_name.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -144,11 +146,6 @@ bool pack(Variant& value, const Variant& model, int format) {
         packed.items = {{Variant::Sort::string, to_base64(bytes)}};
     value = std::move(packed);
     return arity == 0 || value.items.size() % arity == 0;
-}
-
-std::string_view trimmed(std::string_view text) noexcept {
-    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
-    return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
 }
 
 } // namespace

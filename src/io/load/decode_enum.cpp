@@ -39,12 +39,6 @@ std::string no_such_value(const Type& type, std::string_view name) {
                        : "; if saves don't find it by themselves, ontic::enum_range<Low, High>"});
 }
 
-std::string_view trimmed(std::string_view text) noexcept {
-    while (text.starts_with(' ')) text.remove_prefix(1);
-    while (text.ends_with(' ')) text.remove_suffix(1);
-    return text;
-}
-
 } // namespace
 
 const Enumerator* Decoder::enumerator_named(const Type& type, std::string_view name) {

@@ -53,11 +53,11 @@ struct PointerPlaceholder {
     using Pointer = std::shared_ptr<void>;
 
     static void* hold(void* value, ValueBuffer made, const Type& element) {
-        struct Held {
+        struct Pointee {
             SharedType type;
             ValueBuffer value;
         };
-        const auto held = std::make_shared<Held>(Held{keep_alive(element), std::move(made)});
+        const auto held = std::make_shared<Pointee>(Pointee{keep_alive(element), std::move(made)});
         return (as<Pointer>(value) = Pointer{held, held->value.get()}).get();
     }
     static void* held(void* value, const Type* /*built*/) { return as<Pointer>(value).get(); }

@@ -18,6 +18,13 @@ constexpr auto type_signature() noexcept {
     return std::string_view{ONTIC_SIGNATURE, sizeof(ONTIC_SIGNATURE) - 1};
 }
 
+constexpr std::string_view trimmed(std::string_view text) noexcept {
+    constexpr std::string_view spaces = " \t\r\n";
+    const std::size_t first = text.find_first_not_of(spaces);
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(spaces) + 1 - first);
+}
+
 constexpr bool contains(std::string_view text, std::string_view part) noexcept {
     const char* const whole = text.data();
     const char* const wanted = part.data();

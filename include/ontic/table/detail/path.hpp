@@ -24,12 +24,6 @@ namespace ontic::detail {
 
 constexpr bool is_path_space(char c) noexcept { return c == ' ' || c == '\t'; }
 
-constexpr std::string_view trimmed(std::string_view text) noexcept {
-    while (!text.empty() && is_path_space(text.front())) text.remove_prefix(1);
-    while (!text.empty() && is_path_space(text.back())) text.remove_suffix(1);
-    return text;
-}
-
 template <FixedString Path>
 struct PathText {
     static constexpr std::string_view whole = trimmed(Path.view());

@@ -307,8 +307,8 @@ constexpr void describe_text(Type& type) noexcept {
     };
     type.set_text = [](void* value, std::string_view text) {
         // Sound: both are one byte, and the string only copies them.
-        using Character = typename T::value_type;
-        as<T>(value).assign(reinterpret_cast<const Character*>(text.data()), text.size());
+        using CodeUnit = typename T::value_type;
+        as<T>(value).assign(reinterpret_cast<const CodeUnit*>(text.data()), text.size());
     };
 }
 

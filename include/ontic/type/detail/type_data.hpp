@@ -1,12 +1,12 @@
 #pragma once
 
-#include <ontic/core/detail/std_function.hpp>
 #include <ontic/core/entity.hpp>
 #include <ontic/core/result.hpp>
 #include <ontic/type/detail/lifetime.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
