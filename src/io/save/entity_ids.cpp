@@ -120,9 +120,9 @@ std::vector<EntityIds::Stretch> EntityIds::look_up(const SavedEntities& saved_en
 
 std::vector<EntityIds::Stretch> EntityIds::sift(SavedEntities& saved_entities,
                                                 Counted<IdRecord>& record, const Alive& alive) {
-    constexpr std::uint64_t none = ~std::uint64_t{0};
+    constexpr std::uint64_t unnumbered = ~std::uint64_t{0};
     reserve_pages(numbers_, size_);
-    numbers_.assign(size_, none);
+    numbers_.assign(size_, unnumbered);
     Counted<IdRecord> living = Counted<IdRecord>::make();
     living->pairs.reserve(std::min(size_, 2 * record->pairs.runs().size()));
     for (const RunMap::Run& run : record->pairs.runs()) {
@@ -143,7 +143,7 @@ std::vector<EntityIds::Stretch> EntityIds::sift(SavedEntities& saved_entities,
     std::uint32_t place = 0;
     saved_entities.for_each_run([&](std::span<const Entity> run, bool /*is_block*/) {
         for (const Entity entity : run) {
-            if (numbers_[place] == none) extend(fresh, {entity.bits(), place, 1});
+            if (numbers_[place] == unnumbered) extend(fresh, {entity.bits(), place, 1});
             ++place;
         }
     });
