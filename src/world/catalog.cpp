@@ -226,7 +226,8 @@ bool Catalog::stays_loaded(const void* library) const noexcept {
 SpawnSite& Catalog::site(const SpawnLayout& layout) {
     if (SpawnSite* known = find_site(layout)) return *known;
     Archetype& target = archetype_of(layout.parts);
-    if (stays_loaded(layout.library)) offer_remover(target, layout.swap_remove);
+    if (layout.swap_remove != nullptr && stays_loaded(layout.library))
+        offer_remover(target, layout.swap_remove);
 
     SpawnSite fresh{&layout, &target.plain, layout.hash, std::pmr::vector<std::uint32_t>{memory_}};
     fresh.columns.reserve(layout.parts.size());
