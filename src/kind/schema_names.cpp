@@ -145,8 +145,7 @@ Result<void> FormerNames::add(const Naming& naming) {
             return Error::join(ErrorCode::type_conflict,
                                {owner, " and ", naming.name, " both have the earlier name ",
                                 in_quotes(former),
-                                ", whose values only one can get; take it from "
-                                "the other"});
+                                ", whose values only one can get; keep it on one"});
         }
     }
     return {};

@@ -155,8 +155,8 @@ struct BuiltArray {
         std::size_t done = 0;
         Guard unfinished{[&] { destroy_first(to, element, Builds ? done : 0); }};
         for (; done != built->length; ++done) {
-            // Sound: `Function` is given the same constness back.
-            auto* const source = static_cast<std::byte*>(const_cast<void*>(from));
+            using Byte = std::conditional_t<std::is_const_v<From>, const std::byte, std::byte>;
+            auto* const source = static_cast<Byte*>(from);
             (element.*Function)(static_cast<std::byte*>(to) + done * element.size(),
                                 source + done * element.size());
         }

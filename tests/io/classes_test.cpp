@@ -186,13 +186,13 @@ TEST(Classes, AreComponentsAndNoKinds) {
 /// Its members are public, and it is a container all the same.
 struct Trail {
     using value_type = int;
-    Trail() noexcept : capacity(8) {}
+    Trail() noexcept { capacity *= 2; }
     [[nodiscard]] auto begin() const { return points.begin(); }
     [[nodiscard]] auto end() const { return points.end(); }
     void clear() { points.clear(); }
     void push_back(int point) { points.push_back(point); }
     std::vector<int> points;
-    int capacity;
+    int capacity = 4;
 };
 struct Code {
     explicit Code(int given = 0) : number(given) {}

@@ -70,7 +70,8 @@ std::string thing(std::string_view fields) {
 TEST(ExportedTypes, CoverEverySortOfValue) {
     std::vector<std::string> files =
         fixtures({"fixtures/format_1", "fixtures/format_2", "corpus/game", "corpus/prefabs"});
-    files.push_back(R"({"$schema": "schema.json", "ontic": 2, "objects": {"one": 1}, "entities": [
+    files.emplace_back(
+        R"({"$schema": "schema.json", "ontic": 2, "objects": {"one": 1}, "entities": [
         {"kind": "Thing", "fields": {"others": {"shared": {"$object": "one"}, "choices": [{"Point": {}}]},
                                      "containers": {"by_number": {"4": "red"}}}},
         {"components": {"Player.health": 3, "Kind<Monster>": {}, "Disabled": {}}}]})");

@@ -36,7 +36,7 @@ using KnotLevel = Level<World, std::remove_const_t<decltype(listed)>>;
 
 /// Keeps the knots that a first one leads to by `left`, and unties them without a recursion.
 struct Knots {
-    explicit Knots(std::shared_ptr<Knot> first) {
+    explicit Knots(const std::shared_ptr<Knot>& first) {
         for (auto next = first; next && (all.empty() || next != first); next = next->left)
             all.push_back(next);
     }

@@ -21,7 +21,7 @@ inline constexpr ontic::SaveFormat both_formats[] = {ontic::SaveFormat::json,
                                                      ontic::SaveFormat::binary};
 
 template <class B, class Schema>
-std::string saved(const B& backend, Schema schema,
+std::string saved(const B& backend, const Schema& schema,
                   ontic::SaveFormat format = ontic::SaveFormat::json) {
     std::ostringstream out;
     EXPECT_TRUE(ok(ontic::save(backend, schema, out, {.format = format})));
@@ -29,7 +29,7 @@ std::string saved(const B& backend, Schema schema,
 }
 
 template <class B, class Schema>
-ontic::Result<ontic::LoadReport> load_text(B& backend, Schema schema, std::string_view text,
+ontic::Result<ontic::LoadReport> load_text(B& backend, const Schema& schema, std::string_view text,
                                            const ontic::LoadOptions& options = {}) {
     return ontic::load(backend, schema, std::as_bytes(std::span{text}), options);
 }

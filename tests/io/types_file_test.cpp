@@ -149,9 +149,13 @@ TEST_F(TypesFile, TakesAFileAtItsLimitsAndRefusesOneBeyond) {
             name += entry(std::to_string(i), std::to_string(i + 1)) + ",";
         return name + "},";
     };
-    const auto component = [](std::string n, auto) { return "\"C" + n + R"(": {"x": "f32"})"; };
-    const auto kind = [](std::string n, auto) { return "\"K" + n + R"(": {"c": "C)" + n + "\"}"; };
-    const auto chain = [](std::string n, std::string next) {
+    const auto component = [](const std::string& n, const auto&) {
+        return "\"C" + n + R"(": {"x": "f32"})";
+    };
+    const auto kind = [](const std::string& n, const auto&) {
+        return "\"K" + n + R"(": {"c": "C)" + n + "\"}";
+    };
+    const auto chain = [](const std::string& n, const std::string& next) {
         return "\"S" + n + R"(": {"s": {"type": "list<S)" + next +
                R"(>", "default": [{}, {}, {}]}})";
     };

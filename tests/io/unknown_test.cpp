@@ -477,6 +477,7 @@ TEST(Unknown, MembersFollowTheirElements) {
             loaded(ontic::schema<v3::Knight>(), saved(world, ontic::schema<v2::Knight>(), format));
         const v1::Bag& back = *later.find<v1::Bag>(all_with<v1::Bag>(later).at(0));
         std::vector<int> curses;
+        curses.reserve(back.items.size());
         for (const v1::Item& item : back.items) curses.push_back(item.curse);
         EXPECT_EQ(curses, (std::vector{3, 0, 1, 0, 6}));
         EXPECT_EQ(back.worn.at("head").curse, 7);

@@ -186,7 +186,8 @@ struct TypedKind<B, K, List<F...>> {
             return nullptr;
         }
     }
-    template <class = void>
+    /// A template, so that only a use that needs them compiles them.
+    template <SchemaUse>
     static constexpr KindFunctions::Install installers[] = {installer<F>()...};
 
     /// A DynamicSchema is made for backends that a `custom` function may not be meant for.
@@ -208,7 +209,7 @@ struct TypedKind<B, K, List<F...>> {
                     if constexpr (!computes) made.spawn = &spawn;
                 }
                 if constexpr (computes && Use > SchemaUse::load) made.recompute = &recompute;
-                if constexpr (customised && Use > SchemaUse::load) made.custom = installers<>;
+                if constexpr (customised && Use > SchemaUse::load) made.custom = installers<Use>;
             }
         }
         return made;
