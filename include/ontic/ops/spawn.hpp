@@ -210,8 +210,9 @@ private:
         if constexpr (fixed) {
             return A::spawn_kind(backend, kind);
         } else if constexpr (at_once) {
-            return Bound::adapter(backend).spawn(Bound::engine(backend), take_part<F>(kind)...,
-                                                 Tag{}...);
+            // Were this one expression, GCC would move a static member's result through memory.
+            auto&& adapter = Bound::adapter(backend);
+            return adapter.spawn(Bound::engine(backend), take_part<F>(kind)..., Tag{}...);
         } else {
             return Raw<B>::create(backend);
         }
