@@ -1,4 +1,4 @@
-#include "support.hpp"
+#include "unknown.hpp"
 
 #include <ontic/ontic.hpp>
 
@@ -17,6 +17,8 @@ using test::both_formats;
 using test::load_text;
 using test::ok;
 using test::saved;
+using test::unknown::all_with;
+using test::unknown::loaded;
 
 struct Knight {
     Entity target;
@@ -36,20 +38,6 @@ constexpr auto game = ontic::schema<Knight, ontic::Resource<Goal>>();
 constexpr auto modded = ontic::schema<Knight, ontic::Resource<Goal>, Imp, Mana>();
 constexpr auto forgetful =
     ontic::schema<Knight, ontic::Resource<Goal>>(ontic::retired<"Imp">, ontic::retired<"Mana">);
-
-template <class Schema>
-World loaded(Schema schema, const std::string& bytes) {
-    World world;
-    EXPECT_TRUE(ok(load_text(world, schema, bytes)));
-    return world;
-}
-
-template <class C>
-std::vector<Entity> all_with(World& world) {
-    std::vector<Entity> found;
-    ontic::each(world, [&](Entity entity, const C&) { found.push_back(entity); });
-    return found;
-}
 
 Entity spawn_mana(World& world, int points) {
     const Entity entity = world.create();
